@@ -1,0 +1,1 @@
+"""Pinned flows and the ledger of known divergences. Data only."""

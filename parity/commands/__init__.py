@@ -1,0 +1,37 @@
+"""The subcommands, and the options that they share. Each returns its exit status."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from parity.outcome import EXPORTERS
+
+DEFAULT_OUT = Path("reports/fuzz")
+
+
+def _in_order(_context: click.Context, _option: click.Parameter, chosen: Sequence[str]) -> tuple[str, ...]:
+    return tuple(name for name in EXPORTERS if name in chosen or not chosen)
+
+
+exporter_option = click.option(
+    "--exporter",
+    "exporters",
+    multiple=True,
+    type=click.Choice(EXPORTERS, case_sensitive=False),
+    callback=_in_order,
+    help="Check only this export. Repeatable; all by default.",
+)
+flowfile_option = click.option(
+    "--flowfile",
+    metavar="FLOWFILE",
+    help="The Flowfile to test: a source checkout or a folder that holds the packages. By default the installed one.",
+)
+no_ledger_option = click.option("--no-ledger", is_flag=True, help="Treat known divergences as new.")
+seconds = click.FloatRange(min=0, min_open=True)
+
+
+def command_line(*words: object, flowfile: str | None = None) -> str:
+    """A `parity` command that a shell reads back as these words."""
+    return shlex.join(["parity", *map(str, words), *(["--flowfile", flowfile] if flowfile else [])])

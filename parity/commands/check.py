@@ -1,0 +1,92 @@
+"""parity check"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from parity.commands import exporter_option, flowfile_option, no_ledger_option, seconds
+from parity.errors import InputError
+from parity.outcome import AGREEING, API, DIVERGENT, SCHEMA, Request
+
+if TYPE_CHECKING:
+    from parity.scoreboard import Scoreboard
+    from parity.triage import Triage
+
+
+@click.command()
+@click.argument("flows", metavar="FLOW...", nargs=-1, required=True)
+@exporter_option
+@flowfile_option
+@no_ledger_option
+@click.option("--json", "json_file", type=click.Path(dir_okay=False, path_type=Path), help="Write a scoreboard here.")
+@click.option("--timeout", type=seconds, default=600, show_default=True, help="Seconds that one flow may take.")
+@click.option(
+    "--memory", type=click.IntRange(min=1), default=8192, show_default=True, help="MiB that one flow may take."
+)
+def check(
+    flows: tuple[str, ...],
+    exporters: tuple[str, ...],
+    flowfile: str | None,
+    no_ledger: bool,
+    json_file: Path | None,
+    timeout: float,
+    memory: int,
+) -> int:
+    """Check saved flows (files or folders) on each exporter."""
+    from parity.client import Limits, Worker
+    from parity.target import find_target
+
+    with Worker(find_target(flowfile), Limits(timeout, memory)) as worker:  # starts while the rest is imported
+        from parity.ledger import Ledger
+        from parity.rendering import one_line
+        from parity.scoreboard import Scoreboard
+        from parity.triage import Triage
+
+        ledger = Ledger() if no_ledger else Ledger.load()
+        board = Scoreboard(flowfile=worker.about.version)
+        triage = Triage(worker, ledger.for_release(board.flowfile))
+        statuses = []
+        for name in _expanded(flows):
+            try:
+                statuses.append(_check_flow(triage, name, exporters, board))
+            except InputError as error:
+                click.echo(f"error: {one_line(error)}", err=True)
+                statuses.append(2)
+    if json_file:
+        board.write(json_file)
+    if len(statuses) > 1:
+        click.echo(f"{statuses.count(0)} agree, {statuses.count(1)} diverge, {statuses.count(2)} could not be checked")
+    return max(statuses)
+
+
+def _expanded(names: tuple[str, ...]) -> Iterator[str]:
+    from parity.loading import flow_files
+
+    for name in dict.fromkeys(names):
+        yield from [str(path) for path in flow_files(Path(name))] or [name] if Path(name).is_dir() else [name]
+
+
+def _check_flow(triage: "Triage", name: str, exporters: tuple[str, ...], board: "Scoreboard") -> int:
+    from parity.explaining import explain
+    from parity.loading import load_case
+    from parity.rendering import one_line
+    from parity.scoreboard import case_result
+
+    if Path(name).is_dir():
+        raise InputError(f"{name}: the folder holds no flow files")
+    case = load_case(name)
+    compared = (*(exporters if case.nodes else ()), *[API] * bool(case.program))
+    try:
+        examination = triage.examine(case, Request((*compared, *[SCHEMA] * bool(case.nodes)), strict=True))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+    board.stats.count(case, examination)
+    for side in compared:
+        board.add(case_result(name, case, examination, side))
+    click.echo(f"{one_line(name)}\n{explain(examination, triage.ledger)}")
+    verdicts = {examination.result.outcomes[side].verdict for side in compared}
+    if not verdicts & (AGREEING | DIVERGENT):
+        raise InputError(f"{name}: nothing could be compared: {examination.result.outcomes[compared[0]].reason}")
+    return 1 if verdicts & DIVERGENT else 2 * ("killed" in verdicts)

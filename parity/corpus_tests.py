@@ -1,0 +1,99 @@
+"""Each corpus flow on each exporter, as a pytest item."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from parity.assertion import shared_worker
+from parity.errors import InputError
+from parity.explaining import explain
+from parity.ledger import Entry, Ledger
+from parity.loading import load_case
+from parity.outcome import AGREEING, API, EXPORTERS, SCHEMA, Request
+from parity.plugin import PROPERTY
+from parity.scoreboard import CaseResult, Scoreboard, Status, case_result
+from parity.triage import Examination, Triage
+from parity.upkeep import passes
+
+
+@cache
+def _ledger(folders: tuple[Path, ...]) -> Ledger:
+    return Ledger.load(list(folders))
+
+
+_case = lru_cache(maxsize=8)(load_case)
+
+
+class FlowFile(pytest.File):
+    def __init__(self, *, flow: str, folders: list[Path], **options: Any) -> None:
+        super().__init__(**options)
+        self.flow, self.folders = flow, tuple(folders)
+
+    def collect(self) -> Iterator["FlowTest"]:
+        try:
+            ledger, case = _ledger(self.folders), _case(self.path)
+        except InputError as error:
+            raise self.CollectError(str(error)) from error
+        sides = [*(EXPORTERS if case.nodes else ()), *[API] * bool(case.program)]
+        sides += [SCHEMA] * bool(ledger.pinning(self.flow, SCHEMA))
+        yield from (FlowTest.from_parent(self, name=side, flow=self.flow, ledger=ledger) for side in sides)
+
+
+class FlowTest(pytest.Item):
+    def __init__(self, *, flow: str, ledger: Ledger, **options: Any) -> None:
+        super().__init__(**options)
+        self.flow, self.ledger = flow, ledger
+
+    def runtest(self) -> None:
+        worker, side, case = shared_worker(), self.name, _case(self.path)
+        ledger = self.ledger.for_release(worker.about.version)
+        examination = Triage(worker, ledger).examine(case, Request((side,), strict=True))
+        row = case_result(self.nodeid.partition("::")[0], case, examination, side)
+        pins = ledger.pinning(self.flow, side)
+        row.status, problem = _judged(examination, side, pins)
+        if row.status == "xpassed":
+            row.known = pins[0].id
+        self.user_properties.append((PROPERTY, {"flowfile": worker.about.version, "result": row.model_dump()}))
+        if row.status == "xfailed":
+            pytest.xfail(f"{row.known}: {ledger.entry(row.known or '').title}")
+        if row.status == "skipped":
+            pytest.skip(f"{row.verdict}: {row.reason}")
+        if problem:
+            pytest.fail(f"{problem}\n{explain(examination, ledger)}", pytrace=False)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        return str(excinfo.value) if isinstance(excinfo.value, InputError) else super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.flow} on {self.name}"
+
+
+def _judged(examination: Examination, side: str, pins: list[Entry]) -> tuple[Status, str]:
+    """A pin is a strict xfail: passing is a failure, and so is failing in another way."""
+    outcome, known = examination.result.outcomes[side], examination.known_id(side)
+    if outcome.verdict == "unsupported":
+        return "skipped", ""
+    if pins and known in [entry.id for entry in pins]:
+        return "xfailed", ""
+    if pins and passes(pins[0], outcome):
+        return "xpassed", f"[XPASS(strict)] {pins[0].id} is fixed on this side: run `parity ledger retire`"
+    if pins:
+        return "failed", f"it fails in another way than {pins[0].id} describes"
+    if outcome.cause or outcome.verdict == "killed":
+        return "failed", "no ledger entry pins this flow on this side, so it must agree"
+    return ("passed" if outcome.verdict in AGREEING else "skipped"), ""
+
+
+def scoreboard(rows: Iterable[dict[str, Any]]) -> Scoreboard:
+    """In a fixed order and without timings, so that it is the same however the tests were spread."""
+    rows = list(rows)
+    board = Scoreboard(flowfile=next((row["flowfile"] for row in rows if "flowfile" in row), "unknown"))
+    for result in sorted(
+        (CaseResult(**row["result"]) for row in rows), key=lambda result: (result.case, result.exporter)
+    ):
+        board.add(result)
+    board.stats.count_results(board.results)
+    return board

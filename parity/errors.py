@@ -1,0 +1,21 @@
+"""The two ways in which a command gives up."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+
+class InputError(Exception):
+    """Bad usage or input (exit status 2). The message names the file and the cause."""
+
+
+class HarnessError(Exception):
+    """The harness itself failed (exit status 3)."""
+
+
+def first_problem(error: "ValidationError") -> str:
+    """One line for a pydantic error: the field, then what is wrong with it."""
+    problem = error.errors()[0]
+    field = ".".join(str(part) for part in problem["loc"])
+    return f"{field}: {problem['msg']}" if field else problem["msg"]

@@ -1,0 +1,78 @@
+"""From a seed and a case's number to the case. No other case, and no timing, has a say in it."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from parity.case import Case
+from parity.client import KilledError, Worker
+from parity.ledger import Ledger
+from parity.loading import case_from_program
+from parity.outcome import API, SCHEMA, Profile
+from parity.strategies.api_calls import draw_program
+from parity.strategies.choices import Choices, Seeded, Sweep
+from parity.strategies.draw import NODE_KINDS, Draw
+from parity.strategies.graphs import Recipe, draw_case
+
+OPENING = 450  # cases, of which two in three sweep single nodes
+SWEEP_EVERY = 6  # after the opening
+PROGRAM_SHARE = 0.06
+SCHEMA_SHARE = 0.25
+GUARDED_SHARE = 0.85  # steered away from the ledger's triggers; the rest finds what hides near them
+
+
+class DrawKilledError(Exception):
+    def __init__(self, case: Case, reason: str) -> None:
+        super().__init__(reason)
+        self.case = case
+
+
+@dataclass
+class Plan:
+    seed: int
+    weights: Mapping[str, float]  # by node type
+    exporters: tuple[str, ...]
+    steering: Ledger
+    extra_sides: bool = True  # predicted schemas, and programs against plain Polars
+    programs: bool = True
+
+    @cached_property
+    def _round(self) -> list[tuple[str, int, int]]:
+        """One round of the sweep: a node type, its turn within the round, and how many turns it has."""
+        turns = {name: max(1, min(4, round(NODE_KINDS[name].weight))) for name in self.weights}
+        return [(name, turn, turns[name]) for turn in range(4) for name in turns if turn < turns[name]]
+
+    def draw(
+        self, number: int, worker: Worker, weights: Mapping[str, float] | None = None
+    ) -> tuple[Case, tuple[str, ...]]:
+        """The case, and the sides on which to check it. `weights` adapt a timed run."""
+        key = f"{self.seed} {number}"
+        roll = random.Random(f"{key} kind").random
+        sides = (*self.exporters, *[SCHEMA] * (self.extra_sides and roll() < SCHEMA_SHARE))
+        avoid = partial(self.steering.triggered, sides=self.exporters) if roll() < GUARDED_SHARE else None
+
+        def peek(case: Case) -> list[Profile] | None:
+            try:
+                return worker.peek(case)
+            except KilledError as error:
+                raise DrawKilledError(case, str(error)) from error
+
+        choices: Choices = Seeded(key)
+        only = None
+        if (place := _sweep_place(number)) is not None:
+            lap, step = divmod(place, len(self._round))
+            only, turn, turns = self._round[step]
+            choices = Sweep(key, self.seed % 997 * 64 + lap * turns + turn)
+        elif self.programs and roll() < PROGRAM_SHARE:
+            program = draw_program(Draw(choices))
+            if case := case_from_program(program, worker.build(program)):
+                return case, (*(sides if case.nodes else ()), *[API] * (self.extra_sides or not case.nodes))
+        return draw_case(Draw(choices), Recipe(peek, weights or self.weights, avoid), only), sides
+
+
+def _sweep_place(number: int) -> int | None:
+    if number < OPENING:
+        return None if number % 3 == 2 else number - number // 3
+    later, rest = divmod(number - OPENING, SWEEP_EVERY)
+    return None if rest else OPENING - OPENING // 3 + later

@@ -1,0 +1,171 @@
+"""What one output of a flow promises, and questions about its rows that settle how much."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import polars as pl
+
+from parity.case import Port
+
+
+@dataclass(frozen=True)
+class Promise:
+    """Unless `rows_free`, the rows are a fixed multiset once the loose columns are left out."""
+
+    total: bool = True  # their order is fixed too
+    keys: tuple[str, ...] = ()  # or else they are sorted by these columns, with free ties
+    loose: frozenset[str] = frozenset()  # columns whose values are left to chance
+    shuffled: frozenset[str] = frozenset()  # loose columns with fixed values, in whichever rows
+    inexact: Mapping[str, float] = field(default_factory=dict)  # floats, and how far summation order can move them
+    pool: Port | None = None  # each row is one of that output's rows
+    rows_free: bool = False
+    columns_free: bool = False
+
+    @property
+    def determined(self) -> bool:
+        return not (self.loose or self.rows_free)
+
+    @property
+    def unstable(self) -> frozenset[str]:
+        """Columns from which nothing fixed can be computed."""
+        return self.loose.union(self.inexact)
+
+    def unordered(self) -> "Promise":
+        return replace(self, total=False, keys=())
+
+    def overwriting(self, name: str, *, loose: bool = False, tolerance: float | None = None) -> "Promise":
+        """After a column is added or replaced."""
+        loose = loose or tolerance == math.inf
+        inexact = {column: bound for column, bound in self.inexact.items() if column != name}
+        return replace(
+            self,
+            keys=self.keys[: self.keys.index(name)] if name in self.keys else self.keys,
+            loose=self.loose | {name} if loose else self.loose - {name},
+            shuffled=self.shuffled - {name},
+            inexact=inexact if loose or tolerance is None else {**inexact, name: tolerance},
+            pool=None,
+        )
+
+    def renamed(self, names: Mapping[str, str]) -> "Promise":
+        """After a projection, in which columns missing from `names` are dropped."""
+        sorted_prefix = next((place for place, key in enumerate(self.keys) if key not in names), len(self.keys))
+        return replace(
+            self,
+            keys=tuple(names[key] for key in self.keys[:sorted_prefix]),
+            loose=frozenset(names[name] for name in self.loose if name in names),
+            shuffled=frozenset(names[name] for name in self.shuffled if name in names),
+            inexact={names[name]: bound for name, bound in self.inexact.items() if name in names},
+            pool=self.pool if all(old == new for old, new in names.items()) else None,
+        )
+
+    def on_other_rows(self) -> "Promise":
+        """After rows were dropped or repeated."""
+        return replace(self, shuffled=frozenset())
+
+
+EXACT = Promise()
+UNORDERED = Promise(total=False)
+ROWS_FREE = Promise(total=False, rows_free=True)
+FREE = Promise(total=False, rows_free=True, columns_free=True)
+
+
+class Flow:
+    """One output as the rules see it: its promise, and the engine's rows if a rule asks for them."""
+
+    def __init__(self, port: Port, promise: Promise, collect: Callable[[], pl.DataFrame]) -> None:
+        self.port, self.promise, self._collect = port, promise, collect
+
+    @cached_property
+    def frame(self) -> pl.DataFrame:
+        return self._collect()
+
+    def unstable(self, names: Iterable[str]) -> bool:
+        return not self.promise.unstable.isdisjoint(names)
+
+    def varying(self, groups: Sequence[str]) -> set[str]:
+        """The columns, loose ones aside, that differ between two rows of some group."""
+        frame, groups = self.frame, list(dict.fromkeys(groups))
+        if frame.height < 2 or (groups and not frame[groups].is_duplicated().any()):
+            return set()
+        names = [name for name in frame.columns if name not in self.promise.loose]
+        distinct = frame[groups].n_unique() if groups else 1
+        return {
+            name
+            for name in names
+            if name in self.promise.inexact
+            or self.has_both_zeros(name)
+            or frame[list(dict.fromkeys([*groups, name]))].n_unique() > distinct
+        }
+
+    def order_dependent(self, groups: Sequence[str] = ()) -> set[str]:
+        """The columns whose sequence of values, within a group, is left to chance."""
+        if self.promise.total:
+            return set()
+        return self.varying([*groups, *(key for key in self.promise.keys if key not in self.promise.inexact)])
+
+    @property
+    def ordered(self) -> bool:
+        return not self.promise.rows_free and not self.order_dependent()
+
+    def has_both_zeros(self, name: str) -> bool:
+        """0.0 and -0.0 are equal, so either may stand for both, yet they print and divide differently."""
+        column = self.frame[name]
+        if not column.dtype.is_float():
+            return False
+        column = column.cast(pl.Float64)
+        return (1 / column.filter(column == 0)).n_unique() > 1
+
+    def sorted_by(self, keys: Sequence[str]) -> Promise:
+        usable: list[str] = []
+        for key in keys:
+            if key in self.promise.loose:
+                break
+            usable.append(key)
+            if key in self.promise.inexact:
+                gaps = self.frame[key].sort().diff().drop_nulls()
+                if self.frame[key].null_count() < 2 and (gaps.fill_nan(0) > 2 * self.promise.inexact[key]).all():
+                    return replace(self.promise, total=True, keys=())
+                break  # rounding may order near ties, so the later keys promise nothing
+        promise = replace(self.promise, total=False, keys=tuple(usable))
+        return replace(promise, total=True, keys=()) if self.under(promise).ordered else promise
+
+    def under(self, promise: Promise) -> "Flow":
+        return Flow(self.port, promise, lambda: self.frame)
+
+    def summation_error(self, name: str, function: str) -> float | None:
+        """How far the order of summation can move an aggregate of a column; None if it cannot."""
+        column, carried = self.frame[name], self.promise.inexact.get(name)
+        if function in ("min", "max", "median", "first", "last"):
+            return 0.0 if carried is None and self.has_both_zeros(name) else carried
+        if function == "sum" and not column.dtype.is_float():
+            return None
+        if column.dtype.is_temporal():  # averaged as floats, then rounded
+            return None if self.promise.total else math.inf
+        if not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
+            return None
+        sizes = column.cast(pl.Float64).abs()
+        sizes = sizes.filter(sizes.is_finite())
+        digits, largest = _FLOAT_LIMITS.get(str(column.dtype), _FLOAT_LIMITS["Float64"])
+        total, count = float(sizes.sum()), sizes.len()
+        if function in ("std", "var"):
+            if total * total > largest:
+                return math.inf
+            bound = 8 * count * 2.0**-digits * total * total / max(count, 1) + 8 * total * (carried or 0)
+            return bound if function == "var" else math.sqrt(bound)
+        if total > largest:
+            return math.inf  # whether it overflows depends on the order
+        scaled = sizes * 16
+        if (
+            carried is None
+            and total * 16 < 2.0**digits
+            and (scaled == scaled.round()).all()
+            and column.dtype != pl.Decimal
+        ):
+            return None  # every partial sum is exact
+        bound = count * (2.0 ** (1 - digits) * total + (carried or 0))
+        return bound if function == "sum" else 2 * bound / max(count, 1) + 2.0 ** (1 - digits) * total
+
+
+_FLOAT_LIMITS = {"Float64": (53, 1.7e308), "Float32": (24, 3.4e38), "Float16": (11, 65504.0)}

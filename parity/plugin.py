@@ -1,0 +1,93 @@
+"""The pytest plugin's entry point. It loads in every pytest run, so it imports nothing until a corpus is collected."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from parity.corpus_folders import LEDGER, corpus_folders
+from parity.errors import InputError
+
+PROPERTY = "parity"
+_FOLDERS = pytest.StashKey[list[Path]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("parity", "Flowfile parity")
+    group.addoption("--flowfile", metavar="FLOWFILE", help="the Flowfile to test, as for `parity check`")
+    group.addoption(
+        "--scoreboard", metavar="FILE", help="where to write the corpus results (default: reports/scoreboard.json)"
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if flowfile := config.getoption("flowfile"):
+        from parity.assertion import FLOWFILE_VARIABLE
+        from parity.target import find_target
+
+        try:
+            find_target(flowfile)
+        except InputError as error:
+            raise pytest.UsageError(str(error)) from error
+        os.environ[FLOWFILE_VARIABLE] = str(Path(flowfile).resolve()) if Path(flowfile).is_dir() else flowfile
+    if not hasattr(config, "workerinput"):  # under xdist, the controller alone keeps the score
+        config.pluginmanager.register(_Scorer(config))
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix.lower() not in (".yaml", ".yml", ".json") or file_path.name == LEDGER:
+        return None
+    stash = parent.config.stash
+    if _FOLDERS not in stash:
+        stash[_FOLDERS] = corpus_folders(parent.config.rootpath)
+    folder = next((folder for folder in stash[_FOLDERS] if file_path.resolve().is_relative_to(folder)), None)
+    if folder is None:
+        return None
+    from parity.corpus_tests import FlowFile
+
+    flow = file_path.resolve().relative_to(folder).as_posix()
+    inside = file_path.is_relative_to(parent.config.rootpath) and "site-packages" not in file_path.parts
+    name = file_path.relative_to(parent.config.rootpath).as_posix() if inside else f"corpus/{flow}"
+    return FlowFile.from_parent(parent, path=file_path, nodeid=name, flow=flow, folders=stash[_FOLDERS])
+
+
+class _Scorer:
+    """Builds the scoreboard from test reports, which are all that an xdist controller sees."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._rows: dict[str, dict[str, object]] = {}
+        self._path: Path | None = None
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        case, _, side = report.nodeid.partition("::")
+        row = dict(report.user_properties).get(PROPERTY)
+        if isinstance(row, dict):
+            self._rows[report.nodeid] = row
+        elif report.failed and case.lower().endswith((".yaml", ".yml", ".json")):
+            # A crashed pytest worker, or a flow that cannot be read, leaves no row of its own.
+            verdict = "killed" if report.when == "???" else "both-error"  # type: ignore[comparison-overlap]
+            result = {
+                "case": case,
+                "exporter": side,
+                "verdict": verdict,
+                "status": "failed",
+                "reason": report.longreprtext[-300:],
+            }
+            self._rows[report.nodeid] = {"result": result}
+
+    def pytest_sessionfinish(self) -> None:
+        if self._rows:
+            from parity.corpus_tests import scoreboard
+
+            given = self._config.getoption("scoreboard")
+            self._path = (
+                self._config.invocation_params.dir / given
+                if given
+                else self._config.rootpath / "reports/scoreboard.json"
+            )
+            scoreboard(self._rows.values()).write(self._path)
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._path:
+            terminalreporter.write_line(f"parity scoreboard: {self._path}")

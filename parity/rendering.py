@@ -1,0 +1,67 @@
+"""Templates, and the filters that keep a flow's text as text in them."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from parity.outcome import Excerpt
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: object) -> str:
+    """Without characters that a terminal would act on."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
+
+
+def one_line(text: object) -> str:
+    return printable(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def code(text: object) -> str:
+    """A Markdown code span, in which nothing is markup, a link or a mention."""
+    line = one_line(text)
+    fence = _fence(line, 1)
+    return f"{fence}{line}{fence}" if line and line == line.strip("` ") else f"{fence} {line} {fence}"
+
+
+def block(text: object, language: str = "") -> str:
+    lines = printable(text).rstrip("\n")
+    return f"{_fence(lines, 3)}{language}\n{lines}\n{_fence(lines, 3)}"
+
+
+def grid(rows: Sequence[Sequence[str]]) -> str:
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def excerpt_text(excerpt: Excerpt) -> str:
+    return (
+        grid([list(excerpt.schema), list(excerpt.schema.values()), *excerpt.rows]) if excerpt.schema else "(no columns)"
+    )
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("parity"),
+        autoescape=jinja2.select_autoescape(["html.j2"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters.update(code=code, block=block, excerpt=excerpt_text, repr=repr)
+    return templates
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(**values)

@@ -1,0 +1,37 @@
+"""A pytest file for one divergence that needs nothing but Flowfile."""
+
+import json
+import pprint
+from pathlib import PurePosixPath
+
+from parity.case import EXTRAS_KEY, WRITERS, Case, Port
+from parity.outcome import API, ENGINE
+from parity.rendering import render
+from parity.triage import Triage
+
+
+def repro_test(triage: Triage, case: Case, side: str, symptom: str, contents: dict[str, bytes] | None = None) -> str:
+    """Every value from the flow goes in through `repr`, so none can become code."""
+    if side == API:
+        return render("test_api.py.j2", program=pprint.pformat(case.program, width=116))
+    worker = triage.worker
+    flow = {key: value for key, value in case.to_flow(worker.about.version).items() if key != EXTRAS_KEY}
+    finals = [node.id for node in case.finals() if node.type not in WRITERS]
+    expected = (triage.base or worker).tables(case, list(map(Port, finals))) if side == ENGINE else {}
+    stems = {
+        form: [(PurePosixPath(path).stem, path) for path, spec in case.files.items() if spec["format"] == form]
+        for form in ("sqlite", "flow", "custom_node")
+    }
+    values = {
+        "flow": json.dumps(flow, default=str),
+        "files": worker.contents(case) if contents is None else contents,
+        "arguments": case.arguments,
+        "defaults": case.parameter_texts(),
+        "promises": worker.promises(case),
+        "expected": json.dumps({port.node: table for port, table in expected.items()}),
+    }
+    literals = {name: pprint.pformat(value, width=116, sort_dicts=False) for name, value in values.items()}
+    writes = any(node.type in WRITERS for node in case.nodes)
+    return render(
+        "test_flow.py.j2", **literals, side=side, symptom=symptom, returned=finals, stems=stems, writes=writes
+    )

@@ -1,0 +1,118 @@
+"""Checking a case, and sorting what diverges into known and new."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from parity import edits
+from parity.case import Case
+from parity.client import KilledError, Worker
+from parity.errors import InputError
+from parity.ledger import Ledger
+from parity.outcome import AGREEING, API, ENGINE, Divergence, Outcome, Request, Result
+
+_SURROUNDINGS = re.compile(r"(^|[|& ])flow\.(?!has=)")
+
+
+@dataclass
+class Failure:
+    case: Case  # with the known causes taken out
+    cause: Divergence
+
+
+@dataclass
+class Examination:
+    result: Result
+    known: dict[str, list[str]] = field(default_factory=dict)  # side -> ledger ids, in the order met
+    new: dict[str, Failure] = field(default_factory=dict)  # by side
+
+    def known_id(self, side: str) -> str | None:
+        """The entry that explains a side's verdict, unless something new hides behind it."""
+        return self.known[side][0] if side in self.known and side not in self.new else None
+
+
+@dataclass
+class Triage:
+    worker: Worker
+    ledger: Ledger = field(default_factory=Ledger)
+    base: Worker | None = None  # what diverges there as well is not new
+
+    def check(self, case: Case, request: Request) -> Result:
+        if ENGINE not in request.sides:
+            return self.worker.check(case, request)
+        try:
+            return self.worker.check(case, replace(request, reference=(self.base or self.worker).snapshot(case)))
+        except (InputError, KilledError) as error:
+            others = tuple(side for side in request.sides if side != ENGINE)
+            result = self.worker.check(case, replace(request, sides=others))
+            result.outcomes[ENGINE] = Outcome(ENGINE, "unsupported", f"the base cannot run it: {error}")
+            return result
+
+    def examine(self, case: Case, request: Request) -> Examination:
+        examination = Examination(self.check(case, request))
+        pending = [(case, examination.result)]
+        while pending:
+            current, result = pending.pop()
+            for rest, sides in self._sort(current, result, examination):
+                try:
+                    pending.append((rest, self.check(rest, replace(request, sides=sides, trace=()))))
+                except InputError:
+                    continue  # what is left cannot be opened on its own
+        return examination
+
+    def is_new(self, case: Case, cause: Divergence) -> bool:
+        return not self.ledger.explain(case, cause) and not self._old_sides(case, [cause])
+
+    def _sort(self, case: Case, result: Result, into: Examination) -> Iterator[tuple[Case, tuple[str, ...]]]:
+        """Record each cause, and yield what must still be checked behind those that are not new."""
+        causes = {side: outcome.cause for side, outcome in result.outcomes.items() if outcome.cause}
+        explained = {side: self.ledger.explain(case, cause) for side, cause in causes.items()}
+        old = self._old_sides(case, [cause for side, cause in causes.items() if not explained[side]])
+        removals: dict[int | None, list[str]] = {}
+        for side, cause in causes.items():
+            known, node = explained[side], cause.node
+            if known:
+                into.known.setdefault(side, []).append(known[0].id)
+                node = None if any(map(_SURROUNDINGS.search, known[1].when)) else node
+            elif side in old:
+                node = old[side]
+            else:
+                into.new[side] = Failure(case, cause)
+                continue
+            if side != API and cause.verdict != "deprecated":
+                removals.setdefault(node, []).append(side)
+        for node, sides in removals.items():
+            if rest := self._without(case, node, causes[sides[0]]):
+                yield rest, tuple(sides)
+
+    def _old_sides(self, case: Case, causes: list[Divergence]) -> dict[str, int | None]:
+        """The sides that do not agree on the base either, each with the node to blame there."""
+        asked = tuple(cause.side for cause in causes if cause.side != ENGINE)
+        if self.base is None or not asked:
+            return {}
+        try:
+            outcomes = self.base.check(case, Request(asked)).outcomes
+        except InputError:
+            return dict.fromkeys(asked)
+        deprecated = {cause.side for cause in causes if cause.verdict == "deprecated"}
+        return {
+            side: outcome.cause.node if outcome.cause else None
+            for side, outcome in outcomes.items()
+            if outcome.verdict not in AGREEING or (outcome.verdict == "deprecated" and side in deprecated)
+        }
+
+    def _without(self, case: Case, node_id: int | None, cause: Divergence) -> Case | None:
+        """The case with one cause taken out, or None if nothing would be left to check."""
+        if node_id is None:
+            plain = edits.bare(case)
+            if repr(plain) != repr(case):
+                return plain
+            if cause.node is None:
+                return None
+            node_id = cause.node
+        try:
+            ports = edits.consumed_ports(case, node_id)
+            rest = edits.freeze(case, node_id, self.worker.tables(case, ports) if ports else {})
+        except KilledError:
+            return None
+        return rest if any(node.inputs for node in rest.nodes) else None

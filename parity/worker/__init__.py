@@ -1,0 +1,1 @@
+"""The process that runs Flowfile. Nothing outside this package imports Flowfile or this package."""

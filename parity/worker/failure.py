@@ -1,0 +1,37 @@
+"""An error from Flowfile or from exported code, as data."""
+
+import re
+from dataclasses import dataclass
+
+import polars as pl
+
+# A Polars panic is a BaseException, and exported code may call exit().
+CAUGHT = (Exception, pl.exceptions.PanicException, SystemExit)
+MESSAGE_LENGTH = 400
+STEM_WORDS = 4
+
+_PARTICULARS = re.compile(r"""(["'`]).*\1|[(\[{].*|\S*[\d/_]\S*""", re.DOTALL)
+
+
+@dataclass
+class Failure:
+    error: str  # the class of the exception; empty where Flowfile kept only the text
+    message: str
+    line: int | None = None  # of the exported script
+
+    @classmethod
+    def of(cls, error: BaseException, line: int | None = None) -> "Failure":
+        message = error.msg if isinstance(error, SyntaxError) else str(error)
+        return cls(type(error).__name__, message, line)
+
+    @property
+    def kind(self) -> str:
+        """The class and the first fixed words, which stay the same whatever the names and values are."""
+        if self.error in ("SyntaxError", "IndentationError", "KeyError", "ColumnNotFoundError"):
+            return self.error  # their wording depends on the data or on the Python release
+        words = re.findall(r"[A-Za-z]+", _PARTICULARS.sub(" ", self.message.strip().partition("\n")[0]))
+        return " ".join(filter(None, [self.error, *words[:STEM_WORDS]]))
+
+    def __str__(self) -> str:
+        text = " ".join(self.message.strip().partition("\n\n")[0].split())[:MESSAGE_LENGTH]
+        return f"{self.error}: {text}" if self.error else text

@@ -1,0 +1,106 @@
+"""Opening a case in Flowfile, and what Flowfile says of its own node types."""
+
+import enum
+import inspect
+import json
+import logging
+import typing
+from pathlib import Path
+from typing import Any
+
+import flowfile_core
+from flowfile_core.configs.flow_logger import FlowLogger
+from flowfile_core.configs.node_store import node_dict
+from flowfile_core.flowfile.manage.io_flowfile import open_flow
+from flowfile_core.schemas.schemas import NODE_TYPE_TO_SETTINGS_CLASS
+from pydantic import BaseModel, ValidationError
+
+from parity.case import Case, Port
+from parity.errors import InputError, first_problem
+from parity.outcome import About
+from parity.storage import to_yaml
+from parity.worker.failure import CAUGHT, Failure
+from parity.worker.scratch import USER_ID
+
+Graph = Any  # Flowfile's FlowGraph
+_OWNER = {"user_id": USER_ID} if "user_id" in inspect.signature(open_flow).parameters else {}
+
+
+def open_graph(case: Case) -> Graph:
+    """Through a file, just as the user's Designer would open it."""
+    for node in case.nodes:
+        if node.type not in node_dict and not (node.settings or {}).get("is_user_defined"):
+            raise InputError(f"node {node.id} has the unknown type {node.type!r}")
+    flow = case.to_flow()
+    try:
+        path, text = Path("flow.json"), json.dumps(flow)
+    except TypeError:  # YAML dates
+        path, text = Path("flow.yaml"), to_yaml(flow)
+    path.write_text(text, encoding="utf-8")
+    try:
+        return open_flow(path.absolute(), **_OWNER)
+    except ValidationError as error:
+        raise InputError(f"Flowfile cannot open it: {error.title}: {first_problem(error)}") from error
+    except CAUGHT as error:
+        raise InputError(f"Flowfile cannot open it: {Failure.of(error)}") from error
+
+
+def runnable(case: Case, graph: Graph) -> Case:
+    """Without the nodes that are not set up or not connected, which neither side runs."""
+    return case.without(
+        node.id for node in case.nodes if node.settings is None or not graph.get_node(node.id).is_correct
+    )
+
+
+def predicted_schema(graph: Graph, port: Port) -> dict[str, str] | None:
+    try:
+        columns = graph.get_node(port.node).get_predicted_schema()
+    except CAUGHT:
+        return None
+    return {column.column_name: str(column.data_type) for column in columns} if columns and not port.handle else None
+
+
+def release_graphs() -> None:
+    """Each graph, a FlowFrame's too, leaves a logger, a descriptor and a log file behind."""
+    for flow_id, logger in list(FlowLogger._instances.items()):
+        FlowLogger.cleanup_instance(flow_id)
+        logging.root.manager.loggerDict.pop(f"FlowExecution.{flow_id}", None)
+        Path(logger.log_file_path).unlink(missing_ok=True)
+
+
+def about() -> About:
+    from polars_expr_transformer import get_all_expressions
+
+    settings = {
+        name: _options(model)
+        for name, model in NODE_TYPE_TO_SETTINGS_CLASS.items()
+        if name in node_dict and not getattr(node_dict[name], "custom_node", False)
+    }
+    root = str(Path(flowfile_core.__file__).parent)
+    return About(str(flowfile_core.__version__), root, settings, sorted(get_all_expressions()))
+
+
+def _options(model: type[BaseModel]) -> dict[str, list[Any]]:
+    found: dict[str, list[Any]] = {}
+
+    def visit(name: str, annotation: Any) -> None:
+        options = found.setdefault(name, [])
+        if typing.get_origin(annotation) is typing.Literal:
+            options += [option for option in typing.get_args(annotation) if option not in options]
+        elif typing.get_origin(annotation):
+            for argument in typing.get_args(annotation):
+                visit(name, argument)
+        elif isinstance(annotation, type) and issubclass(annotation, enum.Enum):
+            options += [member.value for member in annotation if member.value not in options]
+        elif isinstance(annotation, type) and issubclass(annotation, BaseModel) and annotation not in seen:
+            seen.add(annotation)
+            for field_name, field in annotation.model_fields.items():
+                visit(field_name, field.annotation)
+        elif isinstance(annotation, type) and hasattr(annotation, "__dataclass_fields__"):
+            for field_name, hint in inspect.get_annotations(annotation).items():
+                visit(field_name, hint)
+
+    seen: set[type] = set()
+    visit("", model)
+    del found[""]
+    return found

@@ -1,0 +1,125 @@
+"""From the engine's run and one other side's to a verdict."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from parity.case import WRITERS, Node, Port
+from parity.oracle.compare import Difference, compare, excerpt
+from parity.oracle.promise import Promise
+from parity.outcome import Divergence, Outcome, Verdict
+from parity.worker.failure import Failure
+from parity.worker.runs import EngineRun, Run, Tables, Value
+
+_NOT_ABOUT_DATA = ("SyntaxError", "IndentationError", "NameError", "ColumnNotFoundError", "AttributeError", "TypeError")
+
+
+def judge(side: str, engine: EngineRun, other: Run, ports: list[Port]) -> Outcome:
+    """The verdict on the given outputs. A cause found here is provisional until it is located."""
+    ours = next((value for value in map(engine.value, ports) if isinstance(value, Failure)), None)
+    returned = [value for port, value in other.values.items() if port in ports]
+    theirs = other.failure or next((value for value in returned if isinstance(value, Failure)), None)
+    if ours and theirs:
+        return Outcome(side, "both-error", f"the engine: {first_failure(engine)[1]}; this side: {theirs}")
+    if ours or theirs:
+        cause = failed(side, "engine-error", first_failure(engine)[1]) if ours else failed(side, "code-error", theirs)
+        return Outcome(side, cause.verdict, cause.message, cause)
+    for port in ports:
+        if cause := compare_at(side, engine, other, port):
+            return Outcome(side, "mismatch", cause.message, replace(cause, node=None, node_type="flow"))
+    if other.deprecation:
+        kind = " ".join(other.deprecation.replace("`", "").split()[:3])
+        return Outcome(side, "deprecated", other.deprecation, Divergence(side, "deprecated", kind, other.deprecation))
+    chance = [port.node for port in ports if not engine.model.promise(port).determined]
+    if chance:
+        return Outcome(side, "undetermined", f"part of the result of node {chance[0]} is left to chance")
+    return Outcome(side, "match")
+
+
+def failed(side: str, verdict: Verdict, failure: Failure | None, node: Node | None = None) -> Divergence:
+    assert failure is not None
+    cause = Divergence(side, verdict, failure.kind, str(failure))
+    return replace(cause, node=node.id, node_type=node.kind) if node else cause
+
+
+def first_failure(engine: EngineRun) -> tuple[Node, Failure]:
+    values = ((node, engine.value(Port(node.id, h))) for node in engine.case.nodes for h in range(node.handles))
+    return next((node, value) for node, value in values if isinstance(value, Failure))
+
+
+def compare_at(
+    side: str, engine: EngineRun, other: Run, port: Port, theirs_at: Port | None = None
+) -> Divergence | None:
+    """How one output of the other side departs from the engine's."""
+    node, ours = engine.case.node(port.node), engine.value(port)
+    theirs: Value = None if node.type in WRITERS else other.value(theirs_at or port)
+    if isinstance(ours, Failure):
+        return None if isinstance(theirs, Failure) else failed(side, "engine-error", ours, node)
+    if isinstance(theirs, Failure):
+        return failed(side, "code-error", theirs, node)
+    promise = engine.model.promise(port)
+    if promise.columns_free:
+        return None
+    if node.type in WRITERS:
+        difference = _compare_written(engine.written[node.id], other.written[node.id], promise, node)
+    elif ours is None or theirs is None:
+        difference = _compare_gated(ours, theirs)
+    else:
+        difference = compare(ours, theirs, promise, _pool(engine, promise))
+    if difference is None:
+        return None
+    kind, message = difference.kind, difference.message
+    return Divergence(side, "mismatch", kind, message, node.id, node.kind, difference.engine, difference.other)
+
+
+def may_fail_by_chance(engine: EngineRun, cause: Divergence) -> bool:
+    """Whether a node's error could come and go with the rows that happen to reach it."""
+    if cause.verdict not in ("code-error", "engine-error") or cause.kind.startswith(
+        ("SyntaxError", "IndentationError")
+    ):
+        return False
+    nodes = engine.case.nodes if cause.node is None else [engine.case.node(cause.node)]
+    promises = [engine.model.promise(edge.source) for node in nodes for edge in node.inputs]
+    if any(promise.columns_free for promise in promises):
+        return True
+    return not cause.kind.startswith(_NOT_ABOUT_DATA) and not all(promise.determined for promise in promises)
+
+
+def _pool(engine: EngineRun, promise: Promise) -> pl.DataFrame | None:
+    if promise.pool is None:
+        return None
+    frame, source = engine.frame(promise.pool), engine.model.promise(promise.pool)
+    return None if source.rows_free else pl.DataFrame([c for c in frame if c.name not in source.unstable])
+
+
+def _compare_gated(ours: pl.DataFrame | None, theirs: pl.DataFrame | None) -> Difference | None:
+    """Behind a closed gate an export returns None or an empty frame."""
+    if ours is None and (theirs is None or theirs.height == 0):
+        return None
+    message = "the engine skips it behind a closed gate" if ours is None else "this side returns nothing for it"
+    a, b = (pl.DataFrame() if frame is None else frame for frame in (ours, theirs))
+    return Difference("gate", message, excerpt(a, a.height), excerpt(b, b.height))
+
+
+def _compare_written(ours: Tables, theirs: Tables, promise: Promise, node: Node) -> Difference | None:
+    if ours.keys() != theirs.keys():
+        a, b = (pl.DataFrame({"written": list(tables)}, {"written": pl.String}) for tables in (ours, theirs))
+        message = f"the engine leaves {list(ours)} and this side {list(theirs)}"
+        return Difference("file", message, excerpt(a, a.height), excerpt(b, b.height))
+    for name, table in ours.items():
+        other, holds = theirs[name], replace(promise, shuffled=frozenset())
+        if not promise.unstable.union(promise.keys) <= set(table.columns):  # raw lines, or another sheet
+            holds = Promise(
+                total=promise.total and not promise.unstable, loose=frozenset(table.columns if promise.unstable else ())
+            )
+            holds = replace(holds, rows_free=promise.rows_free)
+        elif pl.String in table.dtypes and set(table.columns) == set(other.columns):
+            # As text, rounding shows and 0.0 is not -0.0.
+            numbers = [pl.col(column).cast(pl.Float64, strict=False) for column in promise.inexact]
+            table, other = table.with_columns(numbers), other.with_columns(numbers)
+            holds = replace(
+                holds, keys=() if any("-0.0" in table[key].cast(pl.String) for key in holds.keys) else holds.keys
+            )
+        if difference := compare(table, other, holds):
+            return replace(difference, message=f"in {name}: {difference.message}")
+    return None

@@ -1,0 +1,81 @@
+"""Finding the first node at which an export leaves the engine."""
+
+import bisect
+from dataclasses import replace
+from functools import cache
+
+import polars as pl
+
+from parity.case import WRITERS, Case, Edge, Node, Port
+from parity.outcome import Divergence, Profile
+from parity.worker.exports import export, run_export
+from parity.worker.graphs import Graph, open_graph, predicted_schema
+from parity.worker.judge import compare_at, failed
+from parity.worker.runs import EngineRun
+from parity.worker.scratch import Scratch
+from parity.worker.tables import profile
+
+
+def locate(scratch: Scratch, case: Case, engine: EngineRun, side: str) -> Divergence | None:
+    """Export with every node returned. That changes the code, so None means that it shows only in composition."""
+    nodes = engine.case.nodes
+    finals = {node.id for node in engine.case.finals()}
+
+    @cache
+    def trial(count: int) -> tuple[Divergence | None, bool]:
+        """The first divergence among the first nodes, and whether its node is certain."""
+        probed, ports = _with_probes(replace(case, nodes=nodes[:count]), finals)
+        scratch.reset_outputs(probed)
+        graph = open_graph(probed)
+        made = export(graph, side, [probe.node for port, probe in ports.items() if port.node not in writers])
+        if made.refusal:
+            return None, False
+        run = None if made.failure else run_export(probed, made)
+        last = nodes[count - 1]
+        if run is None or run.failure:
+            if not all(isinstance(engine.value(port), pl.DataFrame | None) for port in ports):
+                return None, False
+            verdict, failure = ("code-error", run.failure) if run else ("export-error", made.failure)
+            return _with_inputs(failed(side, verdict, failure, last), engine, graph), False  # type: ignore[arg-type]
+        causes = (compare_at(side, engine, run, port, probe) for port, probe in ports.items())
+        return _with_inputs(next(filter(None, causes), None), engine, graph), True
+
+    writers = {node.id for node in nodes if node.type in WRITERS}
+    cause, certain = trial(len(nodes))
+    if certain:
+        return cause
+    # The script fails as a whole, so find the shortest run of nodes that does not agree.
+    count = bisect.bisect_left(range(1, len(nodes)), True, key=lambda count: trial(count)[0] is not None) + 1
+    return trial(count)[0]
+
+
+def _with_probes(case: Case, finals: set[int]) -> tuple[Case, dict[Port, Port]]:
+    """An export returns only a node's first output, and for some nodes no frame. A viewer below each one does."""
+    nodes, ports = list(case.nodes), {}
+    free_id = max(node.id for node in nodes) + 1
+    for node in case.nodes:
+        if node.id in finals or (node.handles == 1 and node.type not in ("gate", "run_flow")):
+            ports[Port(node.id)] = Port(node.id)
+            continue
+        for handle in range(node.handles):
+            nodes.append(Node(free_id, "explore_data", {}, [Edge(Port(node.id, handle))]))
+            ports[Port(node.id, handle)] = Port(free_id)
+            free_id += 1
+    return replace(case, nodes=nodes), ports
+
+
+def _with_inputs(cause: Divergence | None, engine: EngineRun, graph: Graph) -> Divergence | None:
+    return cause and replace(cause, inputs=input_profiles(engine, cause.node, graph))
+
+
+def input_profiles(engine: EngineRun, node_id: int | None, unrun: Graph | None = None) -> list[Profile]:
+    profiles = []
+    for edge in [] if node_id is None else engine.case.node(node_id).inputs:
+        frame = engine.value(edge.source)
+        if not isinstance(frame, pl.DataFrame):
+            profiles.append(Profile((), None))
+            continue
+        predicted = unrun and (predicted_schema(unrun, Port(edge.source.node)) or {})
+        wrong = unrun is not None and predicted != {name: str(dtype) for name, dtype in frame.schema.items()}
+        profiles.append(profile(frame, engine.model.promise(edge.source), wrong))
+    return profiles

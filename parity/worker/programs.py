@@ -1,0 +1,85 @@
+"""Flows built with Flowfile's Python API, and the same calls on plain Polars.
+
+A program is a list of statements that name the library `ff`. Its last statement assigns the result.
+"""
+
+import ast
+import datetime
+import linecache
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import flowfile
+import polars as pl
+
+from parity.case import Case
+from parity.oracle.code import program_promise
+from parity.oracle.compare import compare
+from parity.oracle.promise import FREE, Promise
+from parity.outcome import API, Divergence, Outcome
+from parity.worker.failure import CAUGHT, Failure
+from parity.worker.judge import failed
+
+_FILE = "program.py"
+
+
+class _OnPolars(ast.NodeTransformer):
+    """Takes out the two things that Polars spells differently."""
+
+    def visit_Call(self, call: ast.Call) -> ast.AST:
+        self.generic_visit(call)
+        call.keywords = [keyword for keyword in call.keywords if keyword.arg != "description"]
+        if isinstance(call.func, ast.Attribute) and call.func.attr == "from_dict":
+            call.func.attr = "LazyFrame"
+        return call
+
+
+def _result(program: list[str], library: Any) -> Any:
+    source = "\n".join(program) + "\n"
+    tree = ast.parse(source)
+    linecache.cache[_FILE] = (len(source), None, source.splitlines(True), _FILE)
+    namespace = {"ff": library, "datetime": datetime}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        exec(compile(_OnPolars().visit(tree) if library is pl else tree, _FILE, "exec"), namespace)
+    return namespace[program[-1].partition("=")[0].strip()]
+
+
+def _collected(program: list[str], library: Any) -> pl.DataFrame | Failure:
+    try:
+        frame: pl.DataFrame = _result(program, library).collect()
+    except CAUGHT as error:
+        return Failure.of(error)
+    return frame
+
+
+def saved_flow(program: list[str]) -> dict[str, Any] | None:
+    """The flow file of the graph that a program builds; None if it fails on plain Polars too."""
+    try:
+        flow: dict[str, Any] = _result(program, flowfile).flow_graph.get_flowfile_data().model_dump(mode="json")
+    except CAUGHT:
+        return None if isinstance(_collected(program, pl), Failure) else {}
+    return flow
+
+
+def _promise(program: list[str]) -> Promise:
+    try:
+        return program_promise(program, lambda statements: _result(statements, pl).collect())
+    except CAUGHT:  # a statement on the way fails, though the optimiser spares the last one
+        return FREE
+
+
+def judge_program(case: Case) -> Outcome:
+    ours, theirs = _collected(case.program, flowfile), _collected(case.program, pl)
+    if isinstance(theirs, Failure):  # Flowfile may well accept more than Polars does
+        return Outcome(API, "both-error" if isinstance(ours, Failure) else "refused", str(theirs))
+    if isinstance(ours, Failure):
+        cause = failed(API, "engine-error", ours)
+        return Outcome(API, "engine-error", cause.message, cause)
+    promise = _promise(case.program)
+    difference = compare(ours, theirs, promise)
+    if difference is None:
+        return Outcome(API, "match" if promise.determined else "undetermined")
+    cause = Divergence(API, "mismatch", difference.kind, difference.message, engine=difference.engine)
+    return Outcome(API, "mismatch", cause.message, replace(cause, other=difference.other))

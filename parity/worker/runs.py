@@ -1,0 +1,90 @@
+"""What one side made of a case: frames by output, written tables by node, or a failure."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from parity.case import WRITERS, Case, Node, Port
+from parity.oracle.model import Model, NoFrameError
+from parity.worker import files
+from parity.worker.failure import CAUGHT, Failure
+from parity.worker.graphs import Graph
+from parity.worker.scratch import database_file
+
+Value = pl.DataFrame | Failure | None  # None behind a closed gate
+Tables = dict[str, pl.DataFrame]
+
+
+@dataclass
+class Run:
+    values: dict[Port, Value] = field(default_factory=dict)
+    written: dict[int, Tables] = field(default_factory=dict)
+    failure: Failure | None = None  # of the run as a whole
+    deprecation: str | None = None
+
+    def value(self, port: Port) -> Value:
+        return self.values[port]
+
+
+def read_written(case: Case) -> dict[int, Tables]:
+    return {node.id: _written_by(case, node) for node in case.nodes if node.type in WRITERS and node.settings}
+
+
+def _written_by(case: Case, node: Node) -> Tables:
+    if node.type == "output":
+        return files.read_output(Path("out", str(node.id)), case.resolve(node.settings)["output_settings"])
+    return files.read_database(Path(database_file(case, node) or ""))
+
+
+class EngineRun(Run):
+    """Frames are collected on demand: most checks need only the final ones."""
+
+    def __init__(self, case: Case, graph: Graph, portable: bool = False) -> None:
+        super().__init__()
+        self.case, self._graph = case, graph
+        try:
+            self._steps = {step.node_id: step for step in graph.run_graph().node_step_result}
+        except CAUGHT as error:
+            self._steps, self.failure = {}, Failure.of(error)
+        self.written = read_written(case)
+        self.model = Model(case, self.frame, self._skipped, portable)
+
+    def value(self, port: Port) -> Value:
+        if port not in self.values:
+            self.values[port] = self._collect(port)
+        return self.values[port]
+
+    def frame(self, port: Port) -> pl.DataFrame:
+        value = self.value(port)
+        if not isinstance(value, pl.DataFrame):
+            raise NoFrameError
+        return value
+
+    def _skipped(self, port: Port) -> bool:
+        closed = getattr(self._graph, "last_closed_gate_handles", {}).get(port.node, ())
+        return getattr(self._steps.get(port.node), "skipped", False) or f"output-{port.handle}" in closed
+
+    def _collect(self, port: Port) -> Value:
+        step = self._steps.get(port.node)
+        if step is None:
+            return self.failure or Failure("", "did not run")
+        if not step.success:
+            return Failure("", step.error or "failed")
+        return None if self._skipped(port) else collect_output(self._graph, port)
+
+    def snapshot(self) -> Run:
+        """Every output, collected, for another process to compare with."""
+        ports = [Port(node.id, handle) for node in self.case.nodes for handle in range(node.handles)]
+        return Run({port: self.value(port) for port in ports}, self.written)
+
+
+def collect_output(graph: Graph, port: Port) -> pl.DataFrame | Failure:
+    node = graph.get_node(port.node)
+    try:
+        # Not FlowDataEngine.collect(), which turns an error into a column of nulls.
+        data = (node.get_output(f"output-{port.handle}") if port.handle else node.get_resulting_data()).data_frame
+        frame: pl.DataFrame = data.collect() if isinstance(data, pl.LazyFrame) else data
+    except CAUGHT as error:
+        return Failure("", str(error))
+    return frame

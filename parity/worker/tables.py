@@ -1,0 +1,84 @@
+"""Between Polars frames and the inline tables of a flow file."""
+
+import ast
+import math
+from typing import Any
+
+import polars as pl
+
+from parity.case import Settings
+from parity.oracle.promise import Promise
+from parity.outcome import Column, Profile
+from parity.vocabulary import SCALARS, SYNONYMS
+
+PROFILE_VALUES = 8
+PROFILE_ROWS = 10_000  # a profile of a user's large frame looks at this many rows
+
+
+def parse_dtype(text: str) -> pl.DataType:
+    """A scalar type from the text that Polars prints for it."""
+    tree = ast.parse(SYNONYMS.get(text, text), mode="eval").body
+    call = tree if isinstance(tree, ast.Call) else ast.Call(tree, [], [])
+    options = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in call.keywords}
+    dtype: pl.DataType = getattr(pl, ast.unparse(call.func))(*map(ast.literal_eval, call.args), **options)
+    return dtype
+
+
+def to_frame(table: Settings) -> pl.DataFrame:
+    pairs = zip(table["columns"], table["data"], strict=True)
+    return pl.DataFrame(
+        [pl.Series(c["name"], values, parse_dtype(c["data_type"]), strict=False) for c, values in pairs]
+    )
+
+
+def to_table(frame: pl.DataFrame) -> Settings | None:
+    """The frame as a manual input's table, if one can hold it exactly."""
+    if not frame.width or any(
+        str(dtype.base_type()) not in (*SCALARS, "Categorical", "Null") for dtype in frame.dtypes
+    ):
+        return None
+    try:
+        table = {
+            "columns": [{"name": name, "data_type": str(dtype)} for name, dtype in frame.schema.items()],
+            "data": [_plain_values(column) for column in frame],
+        }
+        again = to_frame(table)
+    except (Exception, pl.exceptions.PanicException):
+        return None
+    return table if again.schema == frame.schema and again.equals(frame) else None
+
+
+def _plain_values(column: pl.Series) -> list[Any]:
+    if column.dtype == pl.Duration:
+        column = column.to_physical()
+    elif column.dtype.is_temporal() or column.dtype in (pl.Decimal, pl.Binary, pl.Categorical):
+        column = column.cast(pl.String)
+    return column.to_list()
+
+
+def profile(frame: pl.DataFrame, promise: Promise, mispredicted: bool = False) -> Profile:
+    """Only what the promise fixes, so that the same seed always draws the same next node."""
+    sample = frame.head(PROFILE_ROWS) if frame.height > PROFILE_ROWS else frame
+    columns = tuple(_column(column, promise.rows_free or column.name in promise.unstable) for column in sample)
+    return Profile(columns, None if promise.rows_free else frame.height, mispredicted)
+
+
+def _column(column: pl.Series, by_chance: bool) -> Column:
+    name, dtype = column.name, str(column.dtype)
+    if by_chance:
+        return Column(name, dtype, (), frozenset({"chance"}))
+    try:
+        present = [] if column.dtype.is_nested() else [value for value in _plain_values(column) if value is not None]
+    except (Exception, pl.exceptions.PanicException):
+        present = []
+    distinct = {value + 0.0 if isinstance(value, float) else value for value in present if value == value}  # no -0.0
+    nulls = column.null_count()
+    traits = {
+        "null": nulls > 0,
+        "all-null": nulls == column.len() > 0,
+        "nan": any(isinstance(value, float) and not math.isfinite(value) for value in present),
+        "duplicates": len(distinct) < len(present),
+    }
+    values = sorted(distinct)
+    values = values[:: math.ceil(len(values) / PROFILE_VALUES) or 1]
+    return Column(name, dtype, tuple(values), frozenset(trait for trait, holds in traits.items() if holds))

@@ -1,0 +1,71 @@
+"""Hypothesis strategies for Flowfile. See docs/strategies.md."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import TypeVar
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from parity.assertion import shared_worker
+from parity.case import Case, Settings
+from parity.loading import case_from_program
+from parity.outcome import Column, Profile
+from parity.strategies import frames, grammar
+from parity.strategies.api_calls import draw_program
+from parity.strategies.choices import Drawn
+from parity.strategies.draw import FEATURES, NODE_KINDS, Draw
+from parity.strategies.graphs import Recipe, draw_case, weights_for
+
+__all__ = ["FEATURES", "NODE_TYPES", "cases", "formulas", "programs", "tables"]
+
+NODE_TYPES = tuple(sorted(NODE_KINDS))
+T = TypeVar("T")
+
+
+@cache
+def _below(limit: int) -> st.SearchStrategy[int]:
+    return st.sampled_from(range(limit))
+
+
+def _strategy(make: Callable[[Draw], T], features: Iterable[str] | None) -> st.SearchStrategy[T]:
+    chosen = None if features is None else frozenset(features)
+    if chosen and not chosen <= FEATURES.keys():
+        raise ValueError(f"unknown features {sorted(chosen - FEATURES.keys())}; choose from {', '.join(FEATURES)}")
+
+    @st.composite
+    def drawn(draw: st.DrawFn) -> T:
+        return make(Draw(Drawn(lambda limit: draw(_below(limit))), chosen))
+
+    return drawn()
+
+
+def cases(node_types: Iterable[str] = (), features: Iterable[str] | None = None) -> st.SearchStrategy[Case]:
+    """Flows over the given node types (all by default), with the given features (a varying mix by default)."""
+    worker = shared_worker()  # started here, so that Hypothesis does not time Flowfile's import
+    recipe = Recipe(worker.peek, weights_for(worker.about, tuple(node_types)))
+    return _strategy(lambda g: draw_case(g, recipe), features)
+
+
+def programs(features: Iterable[str] | None = None) -> st.SearchStrategy[Case]:
+    """Flows built with Flowfile's Python API. `case.program` holds the statements."""
+    worker = shared_worker()
+
+    def make(g: Draw) -> Case:
+        program = draw_program(g)
+        case = case_from_program(program, worker.build(program))
+        assume(case is not None)
+        return case  # type: ignore[return-value]
+
+    return _strategy(make, features)
+
+
+def tables(features: Iterable[str] | None = None) -> st.SearchStrategy[Settings]:
+    """Tables in the shape of a manual input's `raw_data_format`."""
+    return _strategy(frames.table, features)
+
+
+def formulas(schema: dict[str, str], result: str | None = None) -> st.SearchStrategy[str]:
+    """Formulas over columns given as name to type. `result` is int, text, float, bool, date or datetime."""
+    table = Profile(tuple(Column(name, dtype) for name, dtype in schema.items()), None)
+    return _strategy(lambda g: grammar.formula(g, table, result), None)

@@ -1,0 +1,66 @@
+"""Nodes with several inputs."""
+
+from parity.case import Settings
+from parity.outcome import Profile
+from parity.strategies.draw import Draw, UnfitError, generates
+from parity.strategies.nodes.columns import select_rows
+from parity.vocabulary import JOINS, SCALARS
+
+MAX_PAIRS = 4_000  # of rows, so that a chain of joins stays quick
+_MEASURES = ("levenshtein", "jaro", "jaro_winkler", "hamming", "damerau_levenshtein", "indel")
+
+
+def _selects(g: Draw, left: Profile, right: Profile) -> Settings:
+    if left.rows is None or right.rows is None or left.rows * right.rows > MAX_PAIRS:
+        raise UnfitError
+    taken = [*left.names, *right.names]
+    sides = {}
+    for side, table in (("left_select", left), ("right_select", right)):
+        untouched = [{"old_name": name} for name in table.names]
+        sides[side] = {"select": select_rows(g, table, taken) if g.chance(0.5) else untouched if g.chance(0.9) else []}
+    return sides
+
+
+@generates("join", inputs=[2], sides=True, weight=4)
+def join(g: Draw, left: Profile, right: Profile) -> Settings:
+    pairs = [(a, b) for a in left.columns for b in right.columns if a.dtype == b.dtype and a.base in SCALARS]
+    meeting = [(a, b) for a, b in pairs if set(a.values) & set(b.values)]
+    if not pairs:
+        raise UnfitError
+    keys = g.some(meeting or pairs, 1, g.weighted({1: 3, 2: 1}))
+    mapping = [{"left_col": a.name, "right_col": b.name} for a, b in keys]
+    settings = {"join_mapping": mapping, "how": g.option(JOINS), **_selects(g, left, right)}
+    if g.chance(0.3):  # as the Designer does by default
+        for row in settings["right_select"]["select"]:  # type: ignore[index,call-overload]
+            row["keep"] = row.get("keep", True) and row["old_name"] not in [b.name for _, b in keys]
+    return {"join_input": settings, "auto_generate_selection": g.chance(0.95)}
+
+
+@generates("cross_join", inputs=[2], sides=True)
+def cross_join(g: Draw, left: Profile, right: Profile) -> Settings:
+    return {"cross_join_input": _selects(g, left, right)}
+
+
+@generates("fuzzy_match", inputs=[2], sides=True, needs=["String"], weight=0.5)
+def fuzzy_match(g: Draw, left: Profile, right: Profile) -> Settings:
+    pairs = zip(g.names(left, 1, 2, "String"), g.names(right, 1, 2, "String"), strict=False)
+    mapping = [
+        {
+            "left_col": a,
+            "right_col": b,
+            "threshold_score": g.option((50.0, 80.0, 100.0, 1.0)),
+            "fuzzy_type": g.option(_MEASURES),
+        }
+        for a, b in pairs
+    ]
+    return {"join_input": {"join_mapping": mapping, "how": g.pick(("inner", "left")), **_selects(g, left, right)}}
+
+
+@generates("union", inputs=[2, 3, 2, 4, 2, 3, 1], weight=2)
+def union(g: Draw, *tables: Profile) -> Settings:
+    return {"union_input": {"mode": g.option(("relaxed", "selective", "relaxed"))}}
+
+
+@generates("wait_for", inputs=[2], sides=True, weight=0.3)
+def wait_for(g: Draw, table: Profile, dependency: Profile) -> Settings:
+    return {}
