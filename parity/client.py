@@ -21,6 +21,7 @@ import psutil
 from parity.case import Case, Port, Settings
 from parity.errors import HarnessError, InputError
 from parity.outcome import About, Profile, Request, Result
+from parity.support import lacking
 from parity.target import Target
 
 START_SECONDS = 300  # a first import on a slow, busy machine
@@ -65,6 +66,8 @@ class Worker:
 
     def check(self, case: Case, request: Request | None = None) -> Result:
         request = request or Request()
+        if reason := lacking(self.about, case):
+            return Result.all(request.sides, "unsupported", reason)
         self._cases += 1
         if self._cases > CASES_PER_PROCESS:
             self.renew()

@@ -67,7 +67,7 @@ class Finding(BaseModel):
 
     @property
     def silent(self) -> bool:
-        return any(self.sides[side].verdict == "mismatch" for side in self.exporters) and self.kind != "schema"
+        return self.symptom.startswith("mismatch") and self.kind != "schema"
 
     def summary(self, flow: str, seconds: float = 0) -> FindingSummary:
         shared = self.model_dump(include=set(FindingSummary.model_fields))

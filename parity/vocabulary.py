@@ -36,7 +36,11 @@ SIMPLER = {
 
 # Settings that name a column of the node's input.
 COLUMN_SETTINGS = frozenset(
-    ["child_column", "col_from", "col_to", "column", "column_name", "column_to_split", "columns", "field", "group_by_columns", "index_columns", "left_col", "old_name", "parent_column", "partition_by", "pivot_column", "quantity_column", "right_col", "selected_columns", "split_by_column", "value_col", "value_columns"]
+    (
+        "child_column col_from col_to column column_name column_to_split columns field group_by_columns index_columns "
+        "left_col old_name parent_column partition_by pivot_column quantity_column right_col selected_columns "
+        "split_by_column value_col value_columns"
+    ).split()
 )
 # Settings that name a column which the node makes.
 NEW_COLUMN_SETTINGS = frozenset({"include_file_paths", "name", "new_column_name", "new_name", "output_column_name"})
@@ -44,7 +48,10 @@ FORMULA_SETTINGS = frozenset({"advanced_filter", "formula", "function"})
 CODE_SETTINGS = frozenset({"polars_code", "query", "sql_code"})
 # Other settings that hold whatever the user typed. All the rest are choices from a list.
 TEXT_SETTINGS = frozenset(
-    ["constant_value", "default_value", "directory", "filter_value", "input_name", "output_name", "output_prefix", "output_suffix", "parameter", "parameter_name", "path", "prefix", "sheet_name", "split_fixed_value", "suffix", "table_name", "value", "value2"]
+    (
+        "constant_value default_value directory filter_value input_name output_name output_prefix output_suffix "
+        "parameter parameter_name path prefix sheet_name split_fixed_value suffix table_name value value2"
+    ).split()
 )
 
 SERVICES = {

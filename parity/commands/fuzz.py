@@ -91,9 +91,10 @@ def fuzz(
         ledger = ledger.for_release(workers[0].about.version)
         # Against a base, the base says what is old. The ledger then only steers.
         triages = [Triage(w, Ledger() if base else ledger, b) for w, b in zip(workers, bases, strict=True)]
-        plan = Plan(
-            seed, weights_for(workers[0].about, nodes), exporters, ledger, exporters == EXPORTERS, programs=not nodes
-        )
+        releases = [worker.about for worker in (workers[0], bases[0]) if worker]
+        weights = weights_for(releases[0], nodes)
+        weights = {name: weight for name, weight in weights.items() if name in weights_for(releases[-1])}
+        plan = Plan(seed, weights, exporters, ledger, releases, exporters == EXPORTERS, programs=not nodes)
         budget = Budget(time_limit or (None if cases else DEFAULT_SECONDS), cases, max_findings)
         about = Run(seed=seed, cases=cases, shard=shard[0], shards=shard[1], against=against)
         run = FuzzRun(plan, budget, triages, out, about, guide, started)

@@ -3,17 +3,18 @@
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
-from parity.case import Case
+from parity.case import Case, Node
 from parity.client import KilledError, Worker
 from parity.ledger import Ledger
 from parity.loading import case_from_program
-from parity.outcome import API, SCHEMA, Profile
+from parity.outcome import API, SCHEMA, About, Profile
 from parity.strategies.api_calls import draw_program
 from parity.strategies.choices import Choices, Seeded, Sweep
 from parity.strategies.draw import NODE_KINDS, Draw
 from parity.strategies.graphs import Recipe, draw_case
+from parity.support import lacking_for_node
 
 OPENING = 450  # cases, of which two in three sweep single nodes
 SWEEP_EVERY = 6  # after the opening
@@ -34,6 +35,7 @@ class Plan:
     weights: Mapping[str, float]  # by node type
     exporters: tuple[str, ...]
     steering: Ledger
+    releases: list[About]  # under test: nothing is drawn that one of them lacks
     extra_sides: bool = True  # predicted schemas, and programs against plain Polars
     programs: bool = True
 
@@ -50,7 +52,12 @@ class Plan:
         key = f"{self.seed} {number}"
         roll = random.Random(f"{key} kind").random
         sides = (*self.exporters, *[SCHEMA] * (self.extra_sides and roll() < SCHEMA_SHARE))
-        avoid = partial(self.steering.triggered, sides=self.exporters) if roll() < GUARDED_SHARE else None
+        guarded = roll() < GUARDED_SHARE
+
+        def avoid(case: Case, node: Node, inputs: list[Profile]) -> bool:
+            if any(lacking_for_node(release, case, node) for release in self.releases):
+                return True
+            return guarded and self.steering.triggered(case, node, inputs, self.exporters)
 
         def peek(case: Case) -> list[Profile] | None:
             try:

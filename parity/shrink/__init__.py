@@ -100,7 +100,9 @@ class _Shrinker:
         if cause is None or not self.keep(attempt.case, cause):
             return False
         if cause.signature != self.best.cause.signature:
-            if all(cause.signature != other.cause.signature for other in self.best.others):
+            # Where the engine rejects an attempt, the shrinker has most likely just made a setting that no user would.
+            valid = cause.verdict != "engine-error" and cause.side != API
+            if valid and all(cause.signature != other.cause.signature for other in self.best.others):
                 self.best.others.append(Failure(attempt.case, cause))
             return False
         added = cause_features(attempt.case, cause).words - cause_features(self.best.case, self.best.cause).words

@@ -1,5 +1,6 @@
 """Passes over the settings of nodes."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -137,7 +138,7 @@ def _shorter_formulas(state: State, text: str) -> Iterator[str]:
         operands = [term for term in run if term.kind != "operator"]
         for term in operands if len(run) > 1 else []:
             yield spliced(run, source([term]))
-        for first, second in zip(operands, operands[1:], strict=False) if len(operands) > 2 else []:
+        for first, second in itertools.pairwise(operands) if len(operands) > 2 else []:
             yield spliced(run, text[first.start : second.end])
         for term in operands:
             arguments = list(filter(None, term.arguments))

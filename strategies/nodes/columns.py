@@ -10,8 +10,14 @@ from parity.vocabulary import FLOATS, INTEGERS, NUMBERS, SCALARS
 GONE = "gone"  # a column that was removed upstream after the node was set up
 _DESIGNER_TYPES = ("String", "Int64", "Float64", "Boolean", "Int32", "Float32", "Integer", "Double", "Utf8")
 _GROUPS = ("String", "Numeric", "Date", "Boolean", "Binary", "Complex", "Other")
-_CLEANSING_FLAGS = ["remove_null_rows", "remove_null_columns", "replace_nulls_with_blank", "replace_nulls_with_zero", "trim_whitespace", "normalize_whitespace", "remove_all_whitespace", "remove_letters", "remove_numbers", "remove_punctuation"]
-_WINDOWS = ["cum_sum", "cum_count", "cum_min", "cum_max", "rank", "tile", "rolling_sum", "rolling_mean", "rolling_min", "rolling_max", "rolling_std", "sum", "mean", "min", "max", "count", "std", "median"]
+_CLEANSING_FLAGS = (
+    "remove_null_rows remove_null_columns replace_nulls_with_blank replace_nulls_with_zero trim_whitespace "
+    "normalize_whitespace remove_all_whitespace remove_letters remove_numbers remove_punctuation"
+).split()
+_WINDOWS = (
+    "cum_sum cum_count cum_min cum_max rank tile rolling_sum rolling_mean rolling_min rolling_max rolling_std sum "
+    "mean min max count std median"
+).split()
 
 
 def select_rows(g: Draw, table: Profile, taken: list[str], casts: bool = False) -> list[Settings]:

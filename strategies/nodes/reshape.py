@@ -33,7 +33,7 @@ def group_by(g: Draw, table: Profile) -> Settings:
 def pivot(g: Draw, table: Profile) -> Settings:
     on = g.column(table, *(("String",) if g.chance(0.6) else SCALARS), fixed=True)
     rest = Profile(tuple(column for column in table.columns if column is not on), table.rows)
-    functions = [g.option(AGGREGATIONS[:10] + ("len",))]
+    functions = [g.option((*AGGREGATIONS[:10], "len"))]
     value = g.column(rest, *_operand_types(g, functions[0]))
     if g.chance(0.12):
         functions = g.pick(([*functions, "count" if functions != ["count"] else "min"],) * 3 + ([],))

@@ -1,0 +1,1 @@
+"""From a ledger entry to a checked patch."""

@@ -1,0 +1,1 @@
+"""Scoreboards for people: the diff, the merge of shards, and the HTML page."""
