@@ -1,0 +1,1 @@
+"""How much of the Flowfile under test the generators reach."""
