@@ -121,7 +121,7 @@ class Result:
         return cls({side: Outcome(side, verdict, reason) for side in sides})
 
 
-@dataclass
+@dataclass(eq=False)  # hashed by identity, so that what follows from it can be cached
 class About:
     """What the Flowfile under test says of itself."""
 
@@ -129,3 +129,6 @@ class About:
     root: str  # the folder of its flowfile_core package
     settings: dict[str, dict[str, list[Any]]]  # node type -> setting name -> its options, if it has a fixed set
     functions: list[str]
+    # Node type, or "flow" -> the dotted path of a setting -> its "default" and its "options", where it has them.
+    paths: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
+    abilities: frozenset[str] = frozenset()  # what no setting shows: arguments, custom_node

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from parity.errors import InputError
 
-_PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "flowfile_worker", "flowfile_scheduler")
+PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "flowfile_worker", "flowfile_scheduler")
 
 
 @dataclass(frozen=True)
@@ -18,14 +18,22 @@ class Target:
 
 
 def find_target(name: str | None) -> Target:
-    """A source checkout, or a folder that holds the packages."""
+    """A source checkout, a folder that holds the packages, or a release number, which is fetched if need be."""
     if not name:
         return Target()
     folder = Path(name).expanduser().resolve()
-    if not folder.is_dir():
-        raise InputError(f"--flowfile {name}: no such folder")
+    if packages := package_folders(folder):
+        return Target(name, packages)
+    from parity.releases import fetch, release_number
+
+    if release := release_number(name):
+        return Target(name, (str(fetch(release)),))
+    problem = "holds no flowfile_core package" if folder.is_dir() else "no such folder, and not a release number"
+    raise InputError(f"--flowfile {name}: {problem}")
+
+
+def package_folders(folder: Path) -> tuple[str, ...]:
+    """Where to import Flowfile from; nowhere if the folder does not hold it."""
     # A checkout keeps most packages one level down, and `shared` at its root.
-    nested = [folder / package for package in _PACKAGES if (folder / package / package / "__init__.py").is_file()]
-    if not any((place / "flowfile_core" / "__init__.py").is_file() for place in [*nested, folder]):
-        raise InputError(f"--flowfile {name}: holds no flowfile_core package")
-    return Target(name, tuple(map(str, [*nested, folder])))
+    places = [*(folder / name for name in PACKAGES if (folder / name / name / "__init__.py").is_file()), folder]
+    return tuple(map(str, places)) if any((p / "flowfile_core" / "__init__.py").is_file() for p in places) else ()

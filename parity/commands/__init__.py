@@ -26,7 +26,8 @@ exporter_option = click.option(
 flowfile_option = click.option(
     "--flowfile",
     metavar="FLOWFILE",
-    help="The Flowfile to test: a source checkout or a folder that holds the packages. By default the installed one.",
+    help="The Flowfile to test: a release number, a source checkout or a folder that holds the packages. "
+    "By default the installed one.",
 )
 no_ledger_option = click.option("--no-ledger", is_flag=True, help="Treat known divergences as new.")
 seconds = click.FloatRange(min=0, min_open=True)

@@ -9,21 +9,27 @@ from pathlib import Path
 from typing import Any
 
 import flowfile_core
+import tomli
 from flowfile_core.configs.flow_logger import FlowLogger
 from flowfile_core.configs.node_store import node_dict
 from flowfile_core.flowfile.manage.io_flowfile import open_flow
-from flowfile_core.schemas.schemas import NODE_TYPE_TO_SETTINGS_CLASS
+from flowfile_core.schemas.schemas import NODE_TYPE_TO_SETTINGS_CLASS, FlowfileSettings
 from pydantic import BaseModel, ValidationError
 
 from parity.case import Case, Port
 from parity.errors import InputError, first_problem
-from parity.outcome import About
+from parity.outcome import WHOLE_FLOW, About
 from parity.storage import to_yaml
 from parity.worker.failure import CAUGHT, Failure
 from parity.worker.scratch import USER_ID
+from parity.worker.setting_paths import setting_paths
 
 Graph = Any  # Flowfile's FlowGraph
 _OWNER = {"user_id": USER_ID} if "user_id" in inspect.signature(open_flow).parameters else {}
+_ABILITIES = {  # each with the module that provides it
+    "arguments": "flowfile/code_generator/param_codegen.py",
+    "custom_node": "flowfile/user_defined/registry.py",
+}
 
 
 def open_graph(case: Case) -> Graph:
@@ -71,13 +77,30 @@ def release_graphs() -> None:
 def about() -> About:
     from polars_expr_transformer import get_all_expressions
 
-    settings = {
-        name: _options(model)
+    models = {
+        name: model
         for name, model in NODE_TYPE_TO_SETTINGS_CLASS.items()
         if name in node_dict and not getattr(node_dict[name], "custom_node", False)
     }
-    root = str(Path(flowfile_core.__file__).parent)
-    return About(str(flowfile_core.__version__), root, settings, sorted(get_all_expressions()))
+    root = Path(flowfile_core.__file__).parent
+    return About(
+        _checkout_version(root) or str(flowfile_core.__version__),
+        str(root),
+        {name: _options(model) for name, model in models.items()},
+        sorted(get_all_expressions()),
+        {name: setting_paths(model) for name, model in (models | {WHOLE_FLOW: FlowfileSettings}).items()},
+        frozenset(name for name, module in _ABILITIES.items() if (root / module).is_file()),
+    )
+
+
+def _checkout_version(root: Path) -> str | None:
+    """An early checkout takes its `__version__` from whichever release is installed."""
+    if root.parent.name != root.name or (root.parents[1] / "shared" / "_version.py").is_file():
+        return None
+    try:
+        return str(tomli.loads((root.parents[1] / "pyproject.toml").read_text("utf-8"))["tool"]["poetry"]["version"])
+    except (OSError, ValueError, KeyError):
+        return None
 
 
 def _options(model: type[BaseModel]) -> dict[str, list[Any]]:
