@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 
 from parity.assertion import shared_worker
+from parity.case import Case
 from parity.errors import InputError
 from parity.explaining import explain
 from parity.ledger import Entry, Ledger
@@ -37,8 +38,7 @@ class FlowFile(pytest.File):
             ledger, case = _ledger(self.folders), _case(self.path)
         except InputError as error:
             raise self.CollectError(str(error)) from error
-        sides = [*(EXPORTERS if case.nodes else ()), *[API] * bool(case.program)]
-        sides += [SCHEMA] * bool(ledger.pinning(self.flow, SCHEMA))
+        sides = sides_of(case, self.flow, ledger)
         yield from (FlowTest.from_parent(self, name=side, flow=self.flow, ledger=ledger) for side in sides)
 
 
@@ -51,11 +51,7 @@ class FlowTest(pytest.Item):
         worker, side, case = shared_worker(), self.name, _case(self.path)
         ledger = self.ledger.for_release(worker.about.version)
         examination = Triage(worker, ledger).examine(case, Request((side,), strict=True))
-        row = case_result(self.nodeid.partition("::")[0], case, examination, side)
-        pins = ledger.pinning(self.flow, side)
-        row.status, problem = _judged(examination, side, pins)
-        if row.status == "xpassed":
-            row.known = pins[0].id
+        row, problem = judged(self.nodeid.partition("::")[0], self.flow, case, examination, side, ledger)
         self.user_properties.append((PROPERTY, {"flowfile": worker.about.version, "result": row.model_dump()}))
         if row.status == "xfailed":
             pytest.xfail(f"{row.known}: {ledger.entry(row.known or '').title}")
@@ -71,7 +67,23 @@ class FlowTest(pytest.Item):
         return self.path, 0, f"{self.flow} on {self.name}"
 
 
-def _judged(examination: Examination, side: str, pins: list[Entry]) -> tuple[Status, str]:
+def sides_of(case: Case, flow: str, ledger: Ledger) -> list[str]:
+    sides = [*(EXPORTERS if case.nodes else ()), *[API] * bool(case.program)]
+    return sides + [SCHEMA] * bool(ledger.pinning(flow, SCHEMA))
+
+
+def judged(
+    name: str, flow: str, case: Case, examination: Examination, side: str, ledger: Ledger
+) -> tuple[CaseResult, str]:
+    """A corpus flow's row in the scoreboard, and why its test fails, if it does."""
+    row, pins = case_result(name, case, examination, side), ledger.pinning(flow, side)
+    row.status, problem = _status(examination, side, pins)
+    if row.status == "xpassed":
+        row.known = pins[0].id
+    return row, problem
+
+
+def _status(examination: Examination, side: str, pins: list[Entry]) -> tuple[Status, str]:
     """A pin is a strict xfail: passing is a failure, and so is failing in another way."""
     outcome, known = examination.result.outcomes[side], examination.known_id(side)
     if outcome.verdict == "unsupported":

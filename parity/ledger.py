@@ -1,6 +1,7 @@
 """The ledger: Flowfile's known divergences, one entry per root cause."""
 
 from collections import Counter
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -96,6 +97,13 @@ class LedgerFile(BaseModel):
             if count > 1:
                 raise InputError(f"{path}: entry {entry_id!r}: id: used {count} times")
         return ledger
+
+    def revise(self, changed: Sequence[Entry], inherited: Collection[str]) -> None:
+        """An entry without flows is dropped. If a ledger below this one has it too, it is listed as retired."""
+        kept = {entry.id: entry for entry in (*self.entries, *changed)}
+        self.entries = [entry for entry in kept.values() if entry.flows]
+        gone = {entry.id for entry in changed if not entry.flows and entry.id in inherited}
+        self.retired = sorted({*self.retired, *gone} - {entry.id for entry in changed if entry.flows})
 
     def write(self, folder: Path) -> None:
         self.entries.sort(key=lambda entry: entry.id)

@@ -28,16 +28,14 @@ def _own_corpus() -> Path:
     return folder
 
 
-def _store(folder: Path, changed: Sequence[Entry], removed: Sequence[str] = ()) -> None:
+def _store(folder: Path, changed: Sequence[Entry]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".ledger.lock"):
         file = LedgerFile.read(folder)
         bundled = (
             [] if folder == bundled_corpus() else [entry.id for entry in LedgerFile.read(bundled_corpus()).entries]
         )
-        ids = [entry.id for entry in changed]
-        file.entries = [*(entry for entry in file.entries if entry.id not in (*ids, *removed)), *changed]
-        file.retired = sorted({*file.retired, *(name for name in removed if name in bundled)} - set(ids))
+        file.revise(changed, bundled)
         file.write(folder)
     (folder / ".ledger.lock").unlink(missing_ok=True)
 
@@ -102,11 +100,17 @@ def _require_match(rule: Rule, entry: Entry, case: Case, causes: list[Divergence
 
 
 def retire(worker: Worker, ids: Sequence[str] = ()) -> list[str]:
-    """Unpin each flow from the sides on which it passes. An entry goes with its last pin. Returns what changed."""
-    corpus, ledger = _own_corpus(), Ledger.load()
+    """An entry goes with its last pin. Returns what changed."""
+    corpus = _own_corpus()
+    if changed := unpinned(worker, Ledger.load(), ids):
+        _store(corpus, changed)
+    return [f"{e.id} now holds for {', '.join(e.exporters)}" if e.flows else f"retired {e.id}" for e in changed]
+
+
+def unpinned(worker: Worker, ledger: Ledger, ids: Sequence[str] = ()) -> list[Entry]:
+    """Unpin each flow from the sides on which it passes, in memory. Returns the entries that changed."""
     live = ledger.for_release(worker.about.version)
     changed: dict[str, Entry] = {}
-    lines = []
     for entry in [ledger.entry(name) for name in ids] or live.entries:
         for flow, sides in list(entry.flows.items()) if entry in live.entries else []:
             case = load_case(ledger.flow_path(flow))
@@ -120,10 +124,7 @@ def retire(worker: Worker, ids: Sequence[str] = ()) -> list[str]:
     for entry in changed.values():
         entry.flows = {flow: sides for flow, sides in entry.flows.items() if sides}
         entry.exporters = [side for side in entry.exporters if any(side in sides for sides in entry.flows.values())]
-        lines.append(f"{entry.id} now holds for {', '.join(entry.exporters)}" if entry.flows else f"retired {entry.id}")
-    if changed:
-        _store(corpus, [e for e in changed.values() if e.flows], [e.id for e in changed.values() if not e.flows])
-    return lines
+    return list(changed.values())
 
 
 def passes(entry: Entry, outcome: Outcome) -> bool:
