@@ -17,6 +17,7 @@ from pydantic import BaseModel, ConfigDict
 
 from parity.case import Case, Edge, Node, Port, Settings
 from parity.errors import InputError
+from parity.outcome import EXPORTERS
 from parity.storage import read_data
 from parity.target import Target, find_target
 
@@ -38,6 +39,7 @@ class Fault(BaseModel):
     old: str
     new: str
     witness: list[Settings]
+    exporters: tuple[str, ...] = EXPORTERS  # on which the witness is run
     subflow: list[Settings] = []
     parameters: list[Settings] = []
     files: dict[str, Settings] = {}

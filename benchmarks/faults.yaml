@@ -443,8 +443,10 @@ faults:
     witness:
       - table: {a: [1]}
       - run_flow: {input_slots: [rows], output_slots: [result]}
+      - *increment
   - id: project-run-index-from-zero
-    tags: [graph, setting]
+    tags: [graph, setting, beside-known]
+    exporters: [project]  # the FlowFrame export of this witness fails on the unmodified release
     file: *project
     old: "'ff.lit(1).cast(ff.UInt32).alias(\"run_index\")'"
     new: "'ff.lit(0).cast(ff.UInt32).alias(\"run_index\")'"

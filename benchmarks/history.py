@@ -1,0 +1,149 @@
+"""Real history: fuzz an old release against a new one with the ledger off, and count the fixed causes found.
+
+Findings are not causes, since one bug shows in several ways. So each finding's flow is bisected to the release from
+which it agrees, and findings count as one cause if they share that release and their node type, and one's trigger
+holds the other's. The count by release and node type alone is given too, as the cautious one.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+from watching import fuzz
+
+from parity.bisect_points import Release, releases_between
+from parity.case import Case, places
+from parity.client import GENERATED, Worker
+from parity.errors import HarnessError, InputError
+from parity.finding import Finding
+from parity.loading import load_case
+from parity.outcome import AGREEING, Request
+from parity.storage import write_json
+from parity.target import find_target
+
+HISTORY_FORMAT = 1
+PARITY_KINDS = ("divergence", "deprecation")  # a change of the engine alone, say, is no bug of an export
+# Words of a trigger that differ between repros of one bug: the types and the values that happened to be drawn.
+_INCIDENTAL = re.compile(r"(input|table|below|from|literal)[:.].*|.*:(holds~.*|[A-Z]\w+|null|all-null|nan)|.*[=>#]\d+")
+
+
+@dataclass
+class Found:
+    seconds: float
+    finding: Finding
+    case: Case
+    fixed_in: str = ""
+
+    @property
+    def place(self) -> tuple[str, str]:
+        # A reference that is left unresolved is one bug, whatever node holds it.
+        return self.fixed_in, "parameters" if self.case.parameters else self.finding.node_type
+
+    @property
+    def trigger(self) -> set[str]:
+        words = () if self.case.parameters else self.finding.trigger
+        return {word for word in words if not _INCIDENTAL.fullmatch(word)}
+
+    def same_cause(self, other: "Found") -> bool:
+        return self.place == other.place and (self.trigger <= other.trigger or self.trigger >= other.trigger)
+
+    def shows(self, node_type: str, verdict: str, setting: str, test: Callable[[object], bool]) -> bool:
+        finding = self.finding
+        if finding.node is None or finding.node_type != node_type or not finding.symptom.startswith(verdict):
+            return False
+        settings = self.case.node(finding.node).settings
+        return any(place.key == setting and test(place.value) for place in places(settings))
+
+
+# The rows of the maintainer's own table of parity bugs that were fixed in this span.
+NAMED: dict[str, Callable[[Found], bool]] = {
+    "#544": lambda found: found.shows("sort", "mismatch", "how", lambda how: str(how).lower() == "descending"),
+    "X1": lambda found: found.shows("unique", "engine-error", "columns", lambda columns: columns == []),
+    "X2": lambda found: found.shows("group_by", "mismatch", "agg", lambda agg: agg == "concat"),
+}
+
+
+def date_fixes(found: list[Found], releases: Sequence[Release]) -> None:
+    """Bisect all flows together, so that each release starts once. They fail on the first and agree on the last."""
+    if not found or len(releases) == 2:
+        for item in found:
+            item.fixed_in = str(releases[-1].number)
+        return
+    middle = len(releases) // 2
+    with releases[middle].target() as target, Worker(target, GENERATED) as worker:
+        agrees = [_agrees(worker, item) for item in found]
+    date_fixes([item for item, fixed in zip(found, agrees, strict=True) if fixed], releases[: middle + 1])
+    date_fixes([item for item, fixed in zip(found, agrees, strict=True) if not fixed], releases[middle:])
+
+
+def _agrees(worker: Worker, item: Found) -> bool:
+    side = item.finding.side
+    try:
+        verdict = worker.check(item.case, Request((side,))).outcomes[side].verdict
+    except InputError:
+        return False
+    return verdict in AGREEING and not (verdict == "deprecated" and item.finding.kind == "deprecation")
+
+
+def group_causes(found: list[Found]) -> list[list[Found]]:
+    """In the order in which they were first found. A finding that links two causes makes them one."""
+    causes: list[list[Found]] = []
+    for item in found:
+        linked = [cause for cause in causes if any(map(item.same_cause, cause))]
+        causes = [cause for cause in causes if not any(cause is other for other in linked)]
+        causes.append(sorted([item, *(other for cause in linked for other in cause)], key=lambda f: f.seconds))
+    return sorted(causes, key=lambda cause: cause[0].seconds)
+
+
+def _report(causes: list[list[Found]], named: dict[str, float | None], others: int) -> Iterator[str]:
+    yield "| seconds | fixed in | node type | trigger | findings | first finding |"
+    yield "|---|---|---|---|---|---|"
+    for first, *rest in causes:
+        cells = [f"{first.seconds:.0f}", *first.place, " ".join(sorted(first.trigger)), 1 + len(rest), first.finding.id]
+        yield "| " + " | ".join(str(cell).replace("|", "\\|") for cell in cells) + " |"
+    yield ""
+    yield f"{len(causes)} distinct fixed causes, from {sum(map(len, causes))} findings"
+    yield f"{len({cause[0].place for cause in causes})} by release and node type alone"
+    yield f"{others} findings of other kinds are not counted: changes of the engine, of predicted schemas or of the API"
+    for name, seconds in named.items():
+        yield f"{name}: {'not found' if seconds is None else f'{seconds:.1f} s'}"
+
+
+@click.command(help=__doc__)
+@click.option("--old", default="0.12.2", show_default=True)
+@click.option("--new", default="0.23.3", show_default=True)
+@click.option("--time", "limit", type=click.FloatRange(min=1), default=600, show_default=True, help="Seconds to fuzz.")
+@click.option("--seed", type=int, default=1, show_default=True)
+@click.option("--jobs", type=click.IntRange(min=1), default=2, show_default=True)
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default="reports/history", show_default=True)
+def main(old: str, new: str, limit: float, seed: int, jobs: int, out: Path) -> None:
+    releases = releases_between(old, new)
+    for end in (old, new):
+        find_target(end)  # fetched before the clock starts
+    options = ["--flowfile", old, "--against", new, "--no-ledger", "--seed", seed, "--jobs", jobs]
+    everything = [
+        Found(seconds, Finding.read(folder), load_case(folder / "flow.yaml"))
+        for seconds, folder in fuzz(options, out.resolve(), limit)
+    ]
+    found = [item for item in everything if item.finding.kind in PARITY_KINDS]
+    date_fixes(found, releases)
+    causes = group_causes(found)
+    named = {name: next((item.seconds for item in found if is_it(item)), None) for name, is_it in NAMED.items()}
+    rows = [
+        {"seconds": round(c[0].seconds, 1), "fixed_in": c[0].fixed_in, "findings": [item.finding.id for item in c]}
+        for c in causes
+    ]
+    run = {"old": old, "new": new, "time": limit, "seed": seed, "jobs": jobs}
+    write_json(out / "history.json", {"format": HISTORY_FORMAT, **run, "named": named, "causes": rows})
+    click.echo("\n".join(_report(causes, named, len(everything) - len(found))))
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (InputError, HarnessError) as error:
+        click.echo(f"error: {error}", err=True)
+        sys.exit(2 if isinstance(error, InputError) else 3)

@@ -1,0 +1,101 @@
+"""Finding the release or the commit at which a divergence began or ended."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from parity.bisect_points import Point
+from parity.case import Case
+from parity.client import Worker
+from parity.errors import HarnessError, InputError
+from parity.outcome import AGREEING, DIVERGENT, Divergence, Outcome, Request, Result
+
+_TELLING = AGREEING | DIVERGENT | {"refused"}  # a refusal is one way to end a divergence
+
+
+@dataclass
+class Boundary:
+    cause: Divergence
+    began: bool  # otherwise it ended
+    before: Point | None  # None if no earlier point can run the flow
+    after: Point
+    untested: Sequence[Point] = ()  # between the two: any of these may be the place
+
+
+@dataclass
+class Bisection:
+    """Like any bisection, it takes the divergence to change once between the two ends."""
+
+    case: Case
+    sides: tuple[str, ...]
+    points: Sequence[Point]
+    on_result: Callable[[Point, Result], None] = lambda point, result: None
+    _results: dict[int, Result] = field(default_factory=dict)
+
+    def boundary(self) -> Boundary:
+        new = len(self.points) - 1
+        if not self._runs(new):
+            reason = self._outcomes(new)[self.sides[0]].reason
+            raise InputError(f"nothing could be compared on {self.points[new]}: {reason}")
+        # An early point may lack something that the flow uses.
+        old = 0 if self._runs(0) else bisect_left(range(new), True, 1, key=self._runs)
+        changes = [
+            (cause, end == new)
+            for end, other in ((new, old), (old, new))
+            for cause in self._causes(end)
+            if self._shows(other, cause) is False
+        ]
+        if changes:
+            cause, began = min(changes, key=lambda change: self._rank(change[0], old if change[1] else new))
+            return self._narrow(cause, began, old, new)
+        if old and (causes := self._causes(old)):
+            return Boundary(causes[0], True, None, self.points[old])
+        state = "diverges in the same way" if self._causes(new) else "does not diverge"
+        raise InputError(f"nothing to bisect: it {state} on {self.points[old]} and on {self.points[new]}")
+
+    def _rank(self, cause: Divergence, other_end: int) -> tuple[bool, bool]:
+        """A wrong result before a warning, and a side that agrees at the other end before one that fails there too."""
+        return cause.verdict == "deprecated", self._outcomes(other_end)[cause.side].verdict not in AGREEING
+
+    def _narrow(self, cause: Divergence, began: bool, old: int, new: int) -> Boundary:
+        open_places = list(range(old + 1, new))
+        while open_places:
+            middle = open_places.pop(len(open_places) // 2)
+            if (shows := self._shows(middle, cause)) is not None:
+                old, new = (old, middle) if shows == began else (middle, new)
+                open_places = [place for place in open_places if old < place < new]
+        return Boundary(cause, began, self.points[old], self.points[new], self.points[old + 1 : new])
+
+    def _runs(self, place: int) -> bool:
+        return any(outcome.verdict in _TELLING for outcome in self._outcomes(place).values())
+
+    def _causes(self, place: int) -> list[Divergence]:
+        return [outcome.cause for outcome in self._outcomes(place).values() if outcome.cause]
+
+    def _shows(self, place: int, cause: Divergence) -> bool | None:
+        """None if that cannot be told."""
+        outcome = self._outcomes(place)[cause.side]
+        if outcome.verdict not in _TELLING:
+            return None
+        # An error's wording drifts between releases, so only its verdict and its node count.
+        seen = outcome.cause
+        same_kind = seen and (seen.verdict != "mismatch" or seen.kind == cause.kind)
+        return bool(seen and same_kind and (seen.verdict, seen.node) == (cause.verdict, cause.node))
+
+    def _outcomes(self, place: int) -> dict[str, Outcome]:
+        if place not in self._results:
+            self._results[place] = self._check(self.points[place])
+            self.on_result(self.points[place], self._results[place])
+        return self._results[place].outcomes
+
+    def _check(self, point: Point) -> Result:
+        with point.target() as target:
+            if target is None:
+                return Result.all(self.sides, "unsupported", "it holds no flowfile_core package")
+            try:
+                with Worker(target) as worker:
+                    return worker.check(self.case, Request(self.sides, strict=True))
+            except InputError as error:
+                return Result.all(self.sides, "unsupported", str(error))
+            except HarnessError as error:  # such as a commit that cannot be imported
+                return Result.all(self.sides, "unsupported", str(error).strip().rpartition("\n")[2])
