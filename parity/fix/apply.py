@@ -1,0 +1,101 @@
+"""Rebuilding the baseline with the accepted candidates, in a copy, and putting that copy on trial."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from parity.client import GENERATED, Limits, Worker
+from parity.errors import InputError
+from parity.fix.records import Deferred, Effort, Manifest, NeedsInput, Proof, Resolved, Staged
+from parity.fix.snapshots import GitError
+from parity.fix.stage import unedited
+from parity.fix.trial import Trial
+from parity.fix.workspace import APPLIED, Workspace
+from parity.target import find_target
+
+PROOF, SOURCE = "proof.json", "source"
+_LIMITS = Limits(seconds=4 * GENERATED.seconds)  # corpus flows run too, and a patch may well hang
+
+
+def require_manifest(workspace: Workspace, given: str) -> None:
+    """`given` is a manifest's hash or its file."""
+    current = workspace.manifest(workspace.staging())
+    if Path(given).name.removesuffix(".json") != current.fingerprint:
+        raise InputError(
+            f"--manifest {given}: the staged set has changed since, or this was never its manifest; "
+            "review the set again with `parity fix stage`"
+        )
+    remedy = "stage the candidates again with --replace"
+    Manifest.read(workspace.manifest_path(current), remedy, current.fingerprint)
+
+
+def choose(workspace: Workspace, fingerprints: Sequence[str] | None) -> list[Staged]:
+    """None stands for all that can be accepted. The order is that of the gaps' ids, however they were given."""
+    staging, chosen = workspace.staging(), []
+    for mark in staging.candidates if fingerprints is None else dict.fromkeys(fingerprints):
+        if mark not in staging.candidates:
+            raise InputError(f"--accept {mark}: nothing is staged for it; `parity fix stage` lists the fingerprints")
+        staged = unedited(workspace, staging, mark)
+        if not isinstance(staged.candidate, NeedsInput):
+            chosen.append(staged)
+        elif fingerprints is not None:
+            raise InputError(f"--accept {mark}: {staged.gap} still needs input: {staged.candidate.question}")
+    if fingerprints is None and not chosen:
+        raise InputError("nothing is staged that can be accepted: every candidate needs input")
+    return sorted(chosen, key=lambda staged: staged.gap)
+
+
+def patched_tree(workspace: Workspace, accepted: list[Staged]) -> str:
+    tree = workspace.baseline.tree
+    patches = {staged.candidate.patch: staged.gap for staged in accepted if isinstance(staged.candidate, Resolved)}
+    for patch, gap in patches.items():  # one patch may answer several gaps
+        try:
+            tree = workspace.snapshots.patched(tree, patch)
+        except GitError as error:
+            raise InputError(
+                f"the patch for {gap} conflicts with another accepted one ({error}); "
+                "accept one of them, or stage the same joint patch for both"
+            ) from error
+    return tree
+
+
+def apply(workspace: Workspace, accepted: list[Staged], effort: Effort, say: Callable[[str], None]) -> Proof:
+    """With nothing accepted, the copy is the baseline again."""
+    with workspace.replacing(APPLIED) as draft:
+        proof = new_proof(workspace, accepted, effort)
+        workspace.snapshots.restore(proof.tree, draft / SOURCE)
+        if accepted:
+            with tried(workspace, accepted, proof, draft, say):
+                pass
+        proof.write(draft / PROOF)
+    return proof
+
+
+def new_proof(workspace: Workspace, accepted: list[Staged], effort: Effort) -> Proof:
+    return Proof(
+        baseline=workspace.baseline.fingerprint,
+        manifest=workspace.manifest(workspace.staging()).fingerprint,
+        accepted={staged.candidate.fingerprint: staged.fingerprint for staged in accepted},
+        tree=patched_tree(workspace, accepted),
+        effort=effort,
+    )
+
+
+@contextmanager
+def tried(
+    workspace: Workspace, accepted: list[Staged], proof: Proof, folder: Path, say: Callable[[str], None]
+) -> Iterator[Trial]:
+    """A finished trial of the source in `folder`, whose two workers are still there to be asked."""
+    resolved = {staged.gap: staged.candidate for staged in accepted if isinstance(staged.candidate, Resolved)}
+    deferred = {staged.gap: staged.candidate.issue for staged in accepted if isinstance(staged.candidate, Deferred)}
+    engine = any(candidate.side == "engine" for candidate in resolved.values())
+    with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
+        frozen = workspace.snapshots.restore(workspace.baseline.tree, Path(scratch, SOURCE))
+        with (
+            Worker(find_target(str(frozen)), _LIMITS) as base,
+            Worker(find_target(str(folder / SOURCE)), _LIMITS) as patched,
+        ):
+            trial = Trial(workspace, base, patched, list(resolved), deferred, engine, proof, folder, say)
+            trial.run()
+            yield trial

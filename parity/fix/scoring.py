@@ -1,0 +1,33 @@
+"""A frozen corpus on one copy of Flowfile, judged as its pytest run judges it."""
+
+from pathlib import Path
+
+from parity.client import Worker
+from parity.corpus_tests import judged, sides_of
+from parity.errors import InputError
+from parity.ledger import Ledger
+from parity.loading import flow_files, load_case
+from parity.outcome import Request
+from parity.scoreboard import Scoreboard
+from parity.triage import Triage
+
+
+def corpus_flows(ledger: Ledger) -> dict[str, Path]:
+    """By their names in a ledger. A later folder's flow takes the place of an earlier one's."""
+    found = {path.relative_to(folder).as_posix(): path for folder in ledger.folders for path in flow_files(folder)}
+    return dict(sorted(found.items()))
+
+
+def score(worker: Worker, ledger: Ledger) -> Scoreboard:
+    board = Scoreboard(flowfile=worker.about.version)
+    for flow, path in corpus_flows(ledger).items():
+        case = load_case(path)
+        sides = sorted(sides_of(case, flow, ledger))
+        try:
+            examination = Triage(worker, ledger).examine(case, Request(tuple(sides), strict=True))
+        except InputError as error:
+            raise InputError(f"corpus/{flow}: {error}") from error
+        for side in sides:
+            board.add(judged(f"corpus/{flow}", flow, case, examination, side, ledger)[0])
+    board.stats.count_results(board.results)
+    return board

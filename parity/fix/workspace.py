@@ -1,0 +1,154 @@
+"""The folder in which a fix is made, and the checks that its evidence is as the harness left it."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from parity.errors import InputError
+from parity.fix.records import Baseline, Envelope, Manifest, Staged, Staging
+from parity.fix.snapshots import GitError, Snapshots
+from parity.ledger import Ledger
+
+MARKER = ".parity-fix"
+BASELINE, APPLIED, PACKAGE = "baseline", "applied", "package"
+REPOSITORY = "source.git"
+PREPARE_AGAIN = "run `parity fix prepare` again with --replace"
+STAGE_AGAIN = "run `parity fix stage` on it again with --replace"
+
+
+def file_hashes(folder: Path) -> dict[str, str]:
+    """Of a baseline's files. Git checks the source, and baseline.json seals itself."""
+    paths = [path for top in folder.iterdir() if top.name != REPOSITORY for path in (top, *top.rglob("*"))]
+    return {
+        path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in sorted(paths)
+        if path.is_file() and path != folder / "baseline.json"
+    }
+
+
+def corpus_copies(folder: Path, count: int) -> list[Path]:
+    return [folder / "corpus" / str(number) for number in range(1, count + 1)]
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+@dataclass
+class Workspace:
+    folder: Path
+
+    @contextmanager
+    def replacing(self, name: str) -> Iterator[Path]:
+        """A draft of one step's folder. The earlier one stays until the draft is complete."""
+        final, draft, old = self.folder / name, self.folder / f".{name}.draft", self.folder / f".{name}.old"
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        try:
+            yield draft
+            shutil.rmtree(old, ignore_errors=True)
+            if final.exists():
+                final.rename(old)
+            draft.rename(final)
+            shutil.rmtree(old, ignore_errors=True)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    @cached_property
+    def baseline(self) -> Baseline:
+        """Checked against its hashes, file by file."""
+        folder = self.folder / BASELINE
+        if not folder.is_dir():
+            raise InputError(f"{self.folder}: holds no baseline; run `parity fix prepare` first")
+        baseline = Baseline.read(folder / "baseline.json", PREPARE_AGAIN)
+        if edited := sorted({name for name, _ in file_hashes(folder).items() ^ baseline.files.items()}):
+            raise InputError(
+                f"{folder}: the evidence was changed after it was frozen ({_some(edited)}); {PREPARE_AGAIN}"
+            )
+        try:
+            self.snapshots.verify(baseline.tree)
+        except GitError as error:
+            raise InputError(f"{folder / REPOSITORY}: the frozen source is damaged; {PREPARE_AGAIN}") from error
+        return baseline
+
+    @property
+    def snapshots(self) -> Snapshots:
+        return Snapshots(self.folder / BASELINE / REPOSITORY)
+
+    @property
+    def corpus(self) -> list[Path]:
+        return corpus_copies(self.folder / BASELINE, self.baseline.corpora)
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        return Ledger.load(self.corpus).for_release(self.baseline.flowfile)
+
+    def envelope_path(self, gap: str, suffix: str = ".json") -> Path:
+        return self.folder / BASELINE / "envelopes" / f"{gap}{suffix}"
+
+    def envelope(self, gap: str) -> Envelope:
+        return Envelope.read(self.envelope_path(gap), PREPARE_AGAIN, self.baseline.gaps[gap])
+
+    def edits(self, source: Path, tree: str) -> str:
+        """The files in which a folder differs from a snapshot; empty if there are none."""
+        return _some(list(self.snapshots.changed(tree, self.snapshots.take(source))))
+
+    def require_unedited_checkout(self) -> None:
+        checkout = Path(self.baseline.checkout)
+        if not checkout.is_dir():
+            raise InputError(f"{checkout}: the checkout is gone; put it back, or {PREPARE_AGAIN}")
+        if edited := self.edits(checkout, self.baseline.tree):
+            raise InputError(
+                f"{checkout}: the checkout was edited after `prepare` ({edited}); undo the edit, or {PREPARE_AGAIN}"
+            )
+
+    def staging(self) -> Staging:
+        """Without what answers the envelopes of an earlier baseline."""
+        path = self.folder / "staged.json"
+        staging = Staging.read(path, "delete it and stage the candidates again") if path.exists() else Staging()
+        current = (mark for mark in self.baseline.gaps.values() if mark in staging.candidates)
+        staging.candidates = {mark: staging.candidates[mark] for mark in current}
+        return staging
+
+    def manifest(self, staging: Staging) -> Manifest:
+        return Manifest(tree=self.baseline.tree, candidates=staging.candidates).seal()
+
+    def manifest_path(self, manifest: Manifest) -> Path:
+        return self.folder / "manifests" / f"{manifest.fingerprint}.json"
+
+    def staged_path(self, fingerprint: str) -> Path:
+        return self.folder / "staged" / f"{fingerprint}.json"
+
+    def staged(self, fingerprint: str) -> Staged:
+        remedy = f"a candidate must not change after staging: {STAGE_AGAIN}"
+        return Staged.read(self.staged_path(fingerprint), remedy, fingerprint)
+
+
+@contextmanager
+def opened(folder: Path, create: bool = False) -> Iterator[Workspace]:
+    """For one step at a time. A folder that holds anything else is never taken over."""
+    folder = folder.resolve()
+    try:
+        if not (folder / MARKER).exists():
+            if not create:
+                raise InputError(f"{folder}: holds no baseline; run `parity fix prepare` first")
+            if folder.exists() and any(folder.iterdir()):
+                raise InputError(f"{folder}: holds other files; give a new or empty folder with --dir")
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / MARKER).touch()
+        lock = FileLock(folder / ".lock").acquire(timeout=0)
+    except Timeout as error:
+        raise InputError(f"{folder}: another `parity fix` is at work here; wait for it to end") from error
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}") from error
+    with lock:
+        for name in (BASELINE, APPLIED, PACKAGE):
+            if (folder / f".{name}.old").exists() and not (folder / name).exists():  # killed between two renames
+                (folder / f".{name}.old").rename(folder / name)
+        yield Workspace(folder)
