@@ -17,7 +17,7 @@ _TELLING = AGREEING | DIVERGENT | {"refused"}  # a refusal is one way to end a d
 class Boundary:
     cause: Divergence
     began: bool  # otherwise it ended
-    before: Point | None  # None if no earlier point can run the flow
+    before: Point | None  # None if no earlier point that was tried can run the flow
     after: Point
     untested: Sequence[Point] = ()  # between the two: any of these may be the place
 
@@ -37,8 +37,7 @@ class Bisection:
         if not self._runs(new):
             reason = self._outcomes(new)[self.sides[0]].reason
             raise InputError(f"nothing could be compared on {self.points[new]}: {reason}")
-        # An early point may lack something that the flow uses.
-        old = 0 if self._runs(0) else bisect_left(range(new), True, 1, key=self._runs)
+        old = 0 if self._runs(0) else self._earliest(new)
         changes = [
             (cause, end == new)
             for end, other in ((new, old), (old, new))
@@ -52,6 +51,13 @@ class Bisection:
             return Boundary(causes[0], True, None, self.points[old])
         state = "diverges in the same way" if self._causes(new) else "does not diverge"
         raise InputError(f"nothing to bisect: it {state} on {self.points[old]} and on {self.points[new]}")
+
+    def _earliest(self, running: int) -> int:
+        """Early points may lack what the flow uses. A broken commit looks the same, so look behind it as well."""
+        first = bisect_left(range(running), True, 1, key=self._runs)
+        behind = (first - 2**power for power in range(1, (first - 1).bit_length()))
+        earlier = next(filter(self._runs, behind), None)
+        return first if earlier is None else self._earliest(earlier)
 
     def _rank(self, cause: Divergence, other_end: int) -> tuple[bool, bool]:
         """A wrong result before a warning, and a side that agrees at the other end before one that fails there too."""

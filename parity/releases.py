@@ -105,7 +105,9 @@ def _download(release: Version, folder: Path) -> None:
 def _pip(*words: str) -> "subprocess.CompletedProcess[str]":
     """With the user's own index, proxy and certificates."""
     command = [sys.executable, "-m", "pip", *words, *_PIP_OPTIONS]
-    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    # pip asks rustc for its version, and rustup's rustc then makes a folder in the home.
+    environment = os.environ | {"RUSTUP_HOME": os.devnull}
+    return subprocess.run(command, input="", env=environment, capture_output=True, text=True, errors="replace")
 
 
 def _listed(pattern: str, output: str) -> list[Version]:

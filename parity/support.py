@@ -113,10 +113,15 @@ def _holders(value: Any, steps: list[str]) -> Iterator[Settings]:
 def _gaps(flowfile: About, owner: str) -> list[_Gap]:
     """Next to always empty, which is what makes the check quick."""
     known, own = _newest()["paths"], flowfile.paths.get(owner, {})
-    gaps = []
-    for path, newest in (known.get(owner, {}) | (known[_EVERY_NODE] if owner != WHOLE_FLOW else {})).items():
+    paths = known.get(owner, {}) | (known[_EVERY_NODE] if owner != WHOLE_FLOW else {})
+    gaps: list[_Gap] = []
+    for path, newest in paths.items():
         options = own.get(path, {}).get("options")
-        if path not in _DESIGNER_ONLY and (path not in own or options not in (None, newest.get("options"))):
+        if path in _DESIGNER_ONLY or (path in own and options in (None, newest.get("options"))):
+            continue
+        # A group of settings that is always there is judged by its members, and any other as a whole.
+        always_there = newest.get("default") == {} and any(other.startswith(f"{path}.") for other in paths)
+        if not always_there and not any(path.startswith(f"{gap.path}.") for gap in gaps):
             gaps.append(_Gap(path, newest, options))
     return gaps
 

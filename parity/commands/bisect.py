@@ -70,7 +70,7 @@ def _conclusion(boundary: "Boundary") -> Iterator[str]:
     place = "in composition" if cause.node is None else f"at node {cause.node} ({cause.node_type})"
     yield f"{cause.side} {cause.verdict} {place}: {cause.message}"
     if boundary.before is None:
-        yield f"It is there from {boundary.after}, the first that can run the flow."
+        yield f"It is there from {boundary.after}. No earlier one that was tried can run the flow."
         return
     if boundary.untested:
         yield f"It {change} with {boundary.after}, or with one of these, on which nothing could be compared:"

@@ -4,6 +4,7 @@ import pickle
 from typing import Any
 
 import polars as pl
+from flowfile_core.configs.node_store import CUSTOM_NODE_STORE
 from flowfile_core.flowfile.flow_graph import FlowGraph, add_connection
 from flowfile_core.schemas import input_schema, schemas
 
@@ -78,7 +79,8 @@ class Draft:
             }
             add_connection(graph, input_schema.NodeConnection.model_validate(ends))
         if custom:
-            graph._place_user_defined_node(node.type, settings)
+            custom_node = CUSTOM_NODE_STORE[node.type].from_settings(settings.settings)
+            graph.add_user_defined_node(custom_node=custom_node, user_defined_node_settings=settings)
         elif node.type != "run_flow":
             getattr(graph, f"add_{node.type}")(settings)
 

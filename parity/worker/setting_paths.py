@@ -34,9 +34,9 @@ def _is_model(annotation: Any) -> bool:
     return isinstance(annotation, type) and (issubclass(annotation, BaseModel) or dataclasses.is_dataclass(annotation))
 
 
-def _fields(model: type) -> dict[str, FieldInfo]:
+def _fields(model: Any) -> dict[str, FieldInfo]:
     if issubclass(model, BaseModel):
-        return model.model_fields
+        return dict(model.model_fields)
     hints = typing.get_type_hints(model)
     return {f.name: FieldInfo.from_annotated_attribute(hints[f.name], f) for f in dataclasses.fields(model)}
 
