@@ -1,0 +1,46 @@
+name: Parity nightly
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+    inputs:
+      seed:
+        description: By default a fresh one
+        required: false
+
+permissions:
+  contents: read
+
+concurrency: parity-nightly # two runs at once could both open the same issue
+
+jobs:
+  fuzz:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1/4, 2/4, 3/4, 4/4]
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: ./actions/fuzz
+        with:
+          flowfile: ""
+          shard: ${{ matrix.shard }}
+          seed: ${{ inputs.seed }}
+
+  publish:
+    needs: fuzz
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      contents: read
+      issues: write
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: ./actions/publish

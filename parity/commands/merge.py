@@ -1,0 +1,23 @@
+"""parity merge"""
+
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("shards", metavar="SHARD...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default="reports/merged", show_default=True)
+def merge(shards: tuple[Path, ...], out: Path) -> int:
+    """Join the shards of a run (folders or scoreboards) into one."""
+    from parity.rendering import one_line
+    from parity.reporting.changes import new_findings
+    from parity.reporting.merging import merge_shards
+    from parity.reporting.repros import SCOREBOARD, scoreboard_path
+
+    board = merge_shards([scoreboard_path(shard) for shard in shards], out)
+    found = new_findings(board)
+    click.echo(f"{board.stats.cases} cases, {len(found)} new findings\nScoreboard: {out / SCOREBOARD}")
+    for gap in board.gaps:
+        click.echo(f"error: {one_line(gap)}", err=True)
+    return 2 if board.gaps else int(bool(found or board.counts.xpassed or (board.results and board.counts.failed)))

@@ -1,0 +1,298 @@
+"""The workflows that docs/ci.md gives a Flowfile repository, run on a copy of Flowfile."""
+
+import compileall
+import json
+import re
+import shutil
+import subprocess
+from py_compile import PycInvalidationMode
+
+import pytest
+import yaml
+from github_stand_in import BOT, GitHub, Job, git
+from helpers import GENERATOR, REVERSED_SORT, ROOT, chain, copy_flowfile, edit_file, save, source
+from programs import require
+from scoreboards import Rendered, own_ledger, result, write_board
+
+EXAMPLES = dict(re.findall(r"```yaml\n# \S+/(\S+)\.yml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL))
+CHECK, COMMENT, NIGHTLY = (yaml.safe_load(EXAMPLES[name]) for name in ("parity", "parity-comment", "parity-nightly"))
+ACTIONS = [ROOT / "action.yml", *sorted(ROOT.glob("actions/*/action.yml"))]
+CORPUS = "own-flows"
+ONLY_OWN_FLOWS = {"PYTEST_ADDOPTS": f"-k {CORPUS}", "PYTEST_XDIST_AUTO_NUM_WORKERS": "1"}
+FEW_SORTS = "--cases 8 --node sort --exporter polars --jobs 1"
+SOURCE = {"repo": {"full_name": "fork/flowfile"}, "ref": "topic"}
+# Live in 0.23.3: the Polars export of a pivot counts nulls, and the engine does not.
+FIXED_PIVOT = (
+    f"{GENERATOR}/transform_handlers.py",
+    """self._add_code(f"    aggregate_function='{agg_func}'")""",
+    """self._add_code("    aggregate_function=" + {"count": "pl.element().count()"}.get(agg_func, repr(agg_func)))""",
+)
+PIVOT_ENTRY = {
+    "id": "pivot-counts-nulls",
+    "title": "A pivot counts nulls",
+    "exporters": ["polars"],
+    "releases": ">=0",
+    "wrong_side": "export",
+    "silent": True,
+    "flows": {"pivot.yaml": ["polars"]},
+    "rules": [{"nodes": ["pivot"], "symptoms": ["mismatch/values"], "when": ["aggregations=count"]}],
+}
+
+
+@pytest.fixture
+def github(tmp_path):
+    for program in ("gh", "git", "jq"):
+        require(program)
+    with GitHub(tmp_path) as server:
+        yield server
+        server.shutdown()
+
+
+def commit(repository):
+    git(repository, "add", "--all")
+    git(repository, "commit", "-q", "--allow-empty", "-m", "A change")
+    return git(repository, "rev-parse", "HEAD")
+
+
+def start_repository(folder):
+    require("git")
+    git(folder, "init", "-q", "-b", "main")
+    commit(folder)
+    git(folder, "checkout", "-q", "-b", "topic")
+
+
+@pytest.fixture(scope="module")
+def flowfile(tmp_path_factory):
+    """A repository, and its commits: one that breaks the sort and fixes the pivot, and one that mends the sort."""
+    folder = copy_flowfile(tmp_path_factory.mktemp("flowfile"))
+    # Committed bytecode that survives a checkout halves the start of each worker.
+    compileall.compile_dir(folder, force=True, quiet=2, invalidation_mode=PycInvalidationMode.CHECKED_HASH)
+    pivot = {"index_columns": ["d"], "pivot_column": "b", "value_col": "c", "aggregations": ["count"]}
+    flows = {
+        "pivot": chain(source(b=[1, 1], c=[None, 1], d=[1, 1]), ("pivot", {"pivot_input": pivot})),
+        "sort": chain(source(a=[2, 1, 3]), ("sort", {"sort_input": [{"column": "a", "how": "asc"}]})),
+        "count": chain(source(a=[2, 1, 3]), ("record_count", {})),
+    }
+    for name, case in flows.items():
+        save(case, folder / CORPUS / f"{name}.yaml")
+    own_ledger(folder, CORPUS, [PIVOT_ENTRY])
+    (folder / "conftest.py").write_text("raise RuntimeError('the conftest of Flowfile was loaded')\n")
+    start_repository(folder)
+    edit_file(folder, *REVERSED_SORT)
+    edit_file(folder, *FIXED_PIVOT)
+    broken = commit(folder)
+    edit_file(folder, REVERSED_SORT[0], *REVERSED_SORT[:0:-1])
+    own_ledger(folder, CORPUS)
+    return folder, broken, commit(folder)
+
+
+def check(github, run_id, repository, head, environment=ONLY_OWN_FLOWS, **inputs):
+    """A push to pull request 7."""
+    merge = git(repository, "commit-tree", f"{head}^{{tree}}", "-p", "main", "-p", head, "-m", "Merge")
+    git(repository, "update-ref", "refs/pull/7/merge", merge)
+    github.pulls["7"] = {"head": SOURCE | {"sha": head}}
+    event = {"pull_request": {"number": 7}}
+    return Job(github, run_id, event, repository, merge, inputs=inputs, environment=environment).run(CHECK, "parity")
+
+
+def comment(github, run_id, head):
+    run = {"id": run_id, "event": "pull_request", "conclusion": "failure", "html_url": f"{github.url}/runs/{run_id}"}
+    run |= {"head_sha": head, "head_repository": SOURCE["repo"], "head_branch": SOURCE["ref"]}
+    return Job(github, run_id + 1, {"workflow_run": run}).run(COMMENT, "comment")
+
+
+def listed(body):
+    """For each section, the names that its lines start with."""
+    sections = (section.partition(" (") for section in body.split("\n### ")[1:])
+    return {title: re.findall(r"^- `(.*?)`", text, re.MULTILINE) for title, _, text in sections}
+
+
+def test_a_pull_request_gets_one_comment_with_exactly_its_break_and_its_fix(github, flowfile):
+    repository, broken, mended = flowfile
+    people = [{"id": n, "on": "7", "user": {"login": "someone"}, "body": "<!-- flowfile-parity -->"} for n in (1, 2, 3)]
+    github.comments += map(dict, people)
+
+    first = check(github, 100, repository, broken, fuzz=FEW_SORTS)
+    assert first.failed
+    assert not comment(github, 100, broken).failed
+    (ours,) = github.comments[3:]
+    sections = listed(ours["body"])
+    assert {name.partition("-")[0] for name in sections.pop("New findings")} == {"sort"}, first.log
+    assert sections == {"Regressions": [f"{CORPUS}/sort.yaml"], "Stale xfails": [f"{CORPUS}/pivot.yaml"]}
+    assert (repository / CORPUS / "sort.yaml").read_text() in Rendered(ours["body"]).code
+    assert "**Parity: worse.**" in first.summary
+    assert first.summary in ours["body"]
+    assert (github.artifacts(100) / "parity-results/fuzz/report.html").is_file()
+
+    second = check(github, 200, repository, mended, fuzz="")
+    assert not second.failed, second.log
+    assert not comment(github, 200, mended).failed
+    assert github.comments == [*people, ours]
+    assert listed(ours["body"]) == {"Fixes": [f"{CORPUS}/pivot.yaml"]}
+
+    comment(github, 100, broken)  # the first run, finishing late
+    assert mended in ours["body"]
+
+
+def test_the_baseline_is_read_from_the_base_and_other_failing_tests_are_told(github, tmp_path):
+    repository = tmp_path / "repository"
+    write_board(repository / "baseline.json", [result(f"{CORPUS}/gone.yaml", "passed", verdict="match")])
+    start_repository(repository)
+    write_board(repository / "baseline.json")
+    (repository / "test_other.py").write_text("def test_other():\n    assert False\n")
+    own_ledger(repository, CORPUS)
+    save(chain(source(a=[1])), repository / CORPUS / "gone.yaml")
+    inputs = {"flowfile": "", "baseline": "baseline.json", "tests": f"{CORPUS}\ntest_other.py", "fuzz": ""}
+    job = check(github, 100, repository, commit(repository), {"PYTEST_XDIST_AUTO_NUM_WORKERS": "1"}, **inputs)
+    assert job.failed
+    assert "| **total** | 1 → **3** |" in job.summary, job.log
+    assert "**pytest failed** with exit status 1" in job.summary
+    assert f"pip install --quiet --editable {ROOT}[test]" in job.log
+
+
+def test_a_check_that_cannot_even_install_still_comments(github, tmp_path):
+    (repository := tmp_path / "repository").mkdir()
+    start_repository(repository)
+    head = commit(repository)
+    assert check(github, 100, repository, head, {"PIP_STATUS": 1}).failed
+    comment(github, 100, head)
+    assert "the check did not finish" in github.comments[0]["body"]
+
+
+def leave_artifact(github, number, text="Text"):
+    (artifact := github.artifacts(100) / "parity-comment").mkdir(parents=True)
+    (artifact / "number").write_text(number)
+    (artifact / "comment.md").write_text(text)
+    github.pulls["7"] = {"head": SOURCE | {"sha": "abc"}}
+    github.pulls["8"] = {"head": SOURCE | {"sha": "abc", "repo": {"full_name": "other/flowfile"}}}
+    return artifact
+
+
+@pytest.mark.parametrize(
+    ("number", "commit", "message"),
+    [
+        ("8", "abc", "::error::Pull request 8 is not the one"),
+        ("7", "older", "::notice::Pull request 7 is no longer at older"),
+        ("9", "abc", "Not Found"),
+        ("7/../8", "abc", "does not hold a pull request's number"),
+        ("", "abc", "does not hold a pull request's number"),
+    ],
+)
+def test_a_run_comments_only_on_the_pull_request_at_its_commit(github, number, commit, message):
+    leave_artifact(github, number)
+    assert message in comment(github, 100, commit).log
+    assert github.comments == []
+
+
+def test_a_link_in_the_artifact_is_not_followed(github, tmp_path):
+    text = leave_artifact(github, "7") / "comment.md"
+    text.symlink_to(text.rename(tmp_path / "private"))
+    assert comment(github, 100, "abc").failed
+    assert github.comments == []
+
+
+def test_the_text_of_the_artifact_is_only_data(github):
+    text = '@number $(echo ran) "\\(env)" ' + "é" * 70_000
+    leave_artifact(github, "7\n", text)
+    assert not comment(github, 100, "abc").failed
+    assert text[:60_000] in github.comments[0]["body"]
+
+
+def test_two_nights_keep_one_issue_and_carry_their_state(github, flowfile):
+    repository, broken, _ = flowfile
+
+    def night(run_id, *shards):
+        options = {"repository": repository, "commit": broken, "inputs": {"fuzz": FEW_SORTS}}
+        for shard in shards:
+            job = Job(github, run_id, matrix={"shard": shard}, **options).run(NIGHTLY, "fuzz")
+            assert not job.failed, job.log
+            assert f"with seed {run_id}" in job.log
+        return Job(github, run_id, commit=broken).run(NIGHTLY, "publish")
+
+    first = night(100, "1/2", "2/2")
+    assert not first.failed, first.log
+    assert "8 generated cases, with seed 100" in first.summary
+    (issue,) = (issue for issue in github.issues if issue["title"].startswith("Parity: sort-order"))
+    assert "descending=" in issue["body"]
+    assert list(github.artifacts(100).glob("parity-findings/findings/sort-order-*/test_*.py"))
+
+    (key,) = (key for key in github.caches if "1-of-2" in key)
+    github.caches[key] = json.dumps(json.loads(github.caches[key]) | {"reached": ["from the first night"]}).encode()
+    second = night(200, "1/2")
+    assert second.failed
+    assert "shard 2/2 is missing" in second.summary
+    assert "/runs/200" in issue["body"]
+    assert len({issue["title"] for issue in github.issues}) == len(github.issues)
+    assert b"from the first night" in github.caches[key.replace("100", "200")]
+
+
+def publish(github, run_id, *findings, **inputs):
+    shard = github.artifacts(run_id) / "parity-shard-1-of-1"
+    flow = save(chain(source(a=[1])), shard / "flow.yaml").name
+    write_board(shard / "scoreboard.json", findings=[{"known": None, "flow": flow} | found for found in findings])
+    job = Job(github, run_id, inputs=inputs).run(NIGHTLY, "publish")
+    assert not job.failed, job.log
+    return job
+
+
+def test_issues_follow_signatures_and_respect_how_they_were_closed(github):
+    marker = "<!-- flowfile-parity finding: a -->"
+    others = [
+        {"number": 1, "state": "open", "user": {"login": "someone"}, "body": marker},
+        {"number": 2, "state": "open", "user": BOT, "body": None},
+    ]
+    github.issues += map(dict, others)
+    found = [{"id": "a"}, {"id": "a-1", "variant_of": "a"}, {"id": "b"}, {"id": "c"}, {"id": "d", "known": "entry"}]
+    assert "2 opened, 0 updated, 1 left" in publish(github, 100, *found, **{"max-issues": "2"}).summary
+    fixed, dismissed = github.issues[2:]
+    fixed.update(state="closed", state_reason="completed", title="Renamed")
+    dismissed.update(state="closed", state_reason="not_planned", body=dismissed["body"].replace("\n", "\r\n"))
+
+    assert "1 opened, 2 updated, 0 left" in publish(github, 200, {"id": "a-2", "variant_of": "a"}, *found[2:]).summary
+    assert github.issues[:2] == others
+    states = [(issue["title"], issue["state"]) for issue in github.issues[2:]]
+    assert states == [("Renamed", "open"), ("Parity: b", "closed"), ("Parity: c", "open")]
+
+
+def test_a_night_without_any_shard_fails(github):
+    job = Job(github, 100).run(NIGHTLY, "publish")
+    assert job.failed
+    assert "every shard is missing" in job.summary
+
+
+def as_workflow(action):
+    """actionlint does not read the steps of an action, so they are given to it as a workflow."""
+    definition = yaml.safe_load(action.read_text())
+    inputs = {name: about | {"type": "string"} for name, about in definition.get("inputs", {}).items()}
+    job = {"runs-on": "ubuntu-latest", "steps": definition["runs"]["steps"]}
+    return yaml.safe_dump({"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"action": job}})
+
+
+def test_actionlint_and_shellcheck_find_nothing(tmp_path):
+    actionlint, shellcheck = require("actionlint"), require("shellcheck")
+    for name in (".github", "actions"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "action.yml", tmp_path)
+    (tmp_path / ".git").mkdir()
+    # With local paths, the inputs that the examples give are checked against the actions.
+    texts = [re.sub(r"OWNER/flowfile-parity/?(.*)@main", r"./\1", text) for text in EXAMPLES.values()]
+    for number, text in enumerate([*texts, *map(as_workflow, ACTIONS)]):
+        (tmp_path / f".github/workflows/{number}.yml").write_text(text)
+    for command in ([actionlint], [shellcheck, ROOT / ".ci/tools", *ROOT.glob("actions/**/*.sh")]):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_no_job_that_can_write_runs_the_code_of_a_pull_request():
+    ours = [yaml.safe_load(path.read_text()) for path in ROOT.glob(".github/workflows/*.yml")]
+    writers = 0
+    for workflow in [*ours, CHECK, COMMENT, NIGHTLY]:
+        for job in workflow["jobs"].values():
+            if "write" in job.get("permissions", workflow["permissions"]).values():
+                writers += 1
+                assert set(workflow[True]) <= {"workflow_run", "schedule", "workflow_dispatch"}  # YAML reads `on` so
+                assert all(step.keys() <= {"uses", "with"} for step in job["steps"])
+                assert not any({"ref", "repository"} & step.get("with", {}).keys() for step in job["steps"])
+    assert writers == 4
+    for action in ACTIONS:  # an expression inside a script would let a branch's name become code
+        assert not any("${{" in step.get("run", "") for step in yaml.safe_load(action.read_text())["runs"]["steps"])
