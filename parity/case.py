@@ -40,6 +40,11 @@ class Node:
         return "custom_node" if (self.settings or {}).get("is_user_defined") else self.type
 
     @property
+    def routes(self) -> bool:
+        """Whether its frames can be reached in an export only through a node below it."""
+        return self.handles > 1 or self.type in ("gate", "run_flow")
+
+    @property
     def handles(self) -> int:
         """How many outputs the node has."""
         settings = self.settings or {}
@@ -73,6 +78,16 @@ class Case:
     def finals(self) -> list[Node]:
         consumed = {edge.source.node for node in self.nodes for edge in node.inputs}
         return [node for node in self.nodes if node.id not in consumed]
+
+    def returned(self) -> dict[int, int]:
+        """For each final node with a frame, the node that an export is told to return for it."""
+        marks = {}
+        for node in self.finals():
+            # A viewer has no variable in the export. Asking for one would break code that runs as it is.
+            source = self.node(node.inputs[0].source.node) if node.type == "explore_data" and node.inputs else node
+            if node.type not in WRITERS:
+                marks[node.id] = node.id if source.routes else source.id
+        return marks
 
     def upstream(self, node_ids: Iterable[int]) -> "Case":
         """The given nodes and all that they depend on."""

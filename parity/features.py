@@ -1,4 +1,4 @@
-"""Plain words for what is particular about a node. Ledger triggers are written in them; docs/ledger.md lists them."""
+"""Plain words for what is particular about a node. Triggers are written in them; docs/ledger.md lists them."""
 
 import keyword
 import re
@@ -68,7 +68,7 @@ _CODE_TRAITS = {
         "eager": r"collect\(\)|pl\.DataFrame\(",
         "bare-name": r"(?<![.\w])(col|lit|cs|String|datetime)\b",
         "annotation": r"-> DataFrame",
-        "variable": r"\bdf_\d|def source\b",
+        "variable": r"\bdf_\d",
         "non-ascii": r"[^\x00-\x7f]",
         "backslash": r"\\",
         "dunder": r"__\w+__",
@@ -76,7 +76,8 @@ _CODE_TRAITS = {
 }
 # True of nearly every repro, so they say nothing about a cause.
 _ORDINARY = re.compile(
-    r".*[:=](Int64|String|duplicates|manual_input)|.*#1|final|(table|input):name~.*|inputs:other-(columns|types)|flow\.parameter"
+    r".*[:=](Int64|String|duplicates|manual_input)|.*#1|final|(table|input):name~.*"
+    r"|inputs:other-(columns|types)|flow\.parameter"
 )
 
 
@@ -108,7 +109,7 @@ def cause_features(case: Case, cause: Divergence) -> Features:
 def node_features(case: Case, node: Node, inputs: list[Profile]) -> Features:
     found = Features({*_flow_words(case), *_wiring_words(case, node, inputs), *_file_words(case, node)})
     inactive = _inactive(node)
-    for place in places(node.settings):
+    for place in places(_with_blanks(node)):
         if inactive.intersection(place.path):
             found.words.update([f"stale:{place.key}"] if place.key in inactive and place.value else [])
             continue
@@ -138,6 +139,22 @@ def _column_words(name: str, column: Column) -> Iterator[str]:
     yield from (f"{name}:holds~{trait}" for text in texts for trait in text_traits(text))
 
 
+def _with_blanks(node: Node) -> Settings | None:
+    """The settings with those texts filled in that the node reads even when they are left out."""
+    settings = node.settings or {}
+    given = settings.get(key := f"{node.type}_input")
+    if node.type not in ("filter", "gate", "dynamic_rename", "multi_field_formula") or node.settings is None:
+        return node.settings
+    given = {"advanced_filter" if node.type == "filter" else "formula": ""} | (given or {})
+    if node.type == "filter":
+        basic = given.get("basic_filter") or {}
+        given["basic_filter"] = {"field": "", **({} if basic.get("filter_value") else {"value": ""}), **basic}
+    elif node.type == "dynamic_rename":
+        mode = given.get("rename_mode", "prefix")
+        given = {mode: "", "rename_mode": mode} | given if mode != "first_row" else given
+    return {**settings, key: given}
+
+
 def _inactive(node: Node) -> set[str]:
     """Settings left over from another mode, which must not make a trigger match."""
     settings = node.settings or {}
@@ -146,8 +163,11 @@ def _inactive(node: Node) -> set[str]:
         return {"basic_filter" if given.get("mode", given.get("filter_type")) == "advanced" else "advanced_filter"}
     if node.type == "gate" and (settings.get("gate_input") or {}).get("condition_source") != "formula":
         return {"formula"}
-    config = settings.get("output_field_config") or {}
-    return {"flow_reference", "parameter_specs", *([] if config.get("enabled") else ["output_field_config"])}
+    if node.type == "dynamic_rename":
+        return {"prefix", "suffix", "formula"} - {
+            (settings.get("dynamic_rename_input") or {}).get("rename_mode", "prefix")
+        }
+    return {"flow_reference", "parameter_specs"}
 
 
 def _flow_words(case: Case) -> Iterator[str]:
@@ -167,6 +187,8 @@ def _flow_words(case: Case) -> Iterator[str]:
         yield "flow.development"
     for node in case.nodes:
         yield f"flow.has={node.kind}"
+        if node.type == "polars_code":
+            yield from (f"flow.function={name}" for name in re.findall(r"def (\w+)\(", str(node.settings)))
         if reference := node.extra.get("node_reference"):
             yield "flow.reference~keyword" if keyword.iskeyword(reference) else f"flow.reference={reference}"
     yield from (f"flow.group={re.sub(r'[^a-z0-9]', '', str(group.get('name')).lower())}" for group in case.groups)
@@ -188,7 +210,12 @@ def _wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str
         yield from (f"from:{case.node(source).type}", *(["from:later-handle"] if handle else []))
     yield from (f"below:{other.type}" for other in case.upstream([node.id]).nodes[:-1])
     for table in inputs:
-        flags = {"empty": table.rows == 0, "long": (table.rows or 0) > LONG_TABLE, "mispredicted": table.mispredicted}
+        flags = {
+            "empty": table.rows == 0,
+            "long": (table.rows or 0) > LONG_TABLE,
+            "mispredicted": table.mispredicted,
+            "skipped": table.skipped,
+        }
         yield from (f"input:{name}" for name, holds in (flags | {"no-columns": not table.columns}).items() if holds)
         for column in table.columns:
             yield from (f"input:type={column.base}", *_text_words("input:name", column.name))
@@ -227,10 +254,17 @@ def _file_words(case: Case, node: Node) -> Iterator[str]:
         yield from _table_words(table)
 
 
+_OLD_NAMES: dict[tuple[Any, ...], str] = {
+    ("filter_input", "filter_type"): "mode",
+    ("basic_filter", "filter_type"): "operator",
+    ("basic_filter", "filter_value"): "value",
+}
 _FILE_SETTINGS = ("path", "directory", "database_connection_name")
 
 
 def _table_words(table: Settings) -> Iterator[str]:
+    if table["data"] and table["data"][0] and not any(table["data"][0]):
+        yield "table:falsy"  # its first column
     for column, cells in zip(table["columns"], table["data"], strict=False):
         base = str(column.get("data_type", "String")).partition("(")[0]
         yield from (f"table:type={SYNONYMS.get(base, base)}", *_text_words("table:name", column["name"]))
@@ -252,11 +286,13 @@ def _table_words(table: Settings) -> Iterator[str]:
 
 
 def _setting_words(case: Case, node: Node, place: Place, inputs: list[Profile]) -> Iterator[str]:
-    name, value = place.name, place.value
+    name, value = _OLD_NAMES.get(place.path[-2:], place.name), place.value
     right = "right_select" in place.path or name == "right_col" or node.type == "gate"
     columns = {column.name: column for table in (inputs[-1:] if right else inputs[:1]) for column in table.columns}
     if "output_field_config" in place.path:
-        yield "output_field_config"
+        enabled = ((node.settings or {}).get("output_field_config") or {}).get("enabled")
+        yield from ["output_field_config"] * bool(enabled)
+        yield from ["output_field_config:missing"] * bool(enabled and name == "name" and value not in columns)
     elif isinstance(value, list):
         yield from _listing_words(place, columns)
     elif isinstance(value, str):
@@ -295,7 +331,7 @@ def _string_words(name: str, text: str, columns: dict[str, Column], has_input: b
         yield from _text_words(name, text)
     elif name != "database_connection_name":
         choice = OPERATOR_SYMBOLS.get(text, text).partition("(")[0]
-        yield f"{'mode' if name == 'filter_type' else name}={choice}"
+        yield f"{name}={choice}"
 
 
 def _row_words(node: Node, place: Place, inputs: list[Profile]) -> Iterator[str]:

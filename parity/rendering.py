@@ -1,6 +1,7 @@
 """Templates, and the filters that keep a flow's text as text in them."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -21,19 +22,29 @@ def one_line(text: object) -> str:
     return printable(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
+def command_line(*words: object, flowfile: str | None = None) -> str:
+    """A `parity` command that a shell reads back as these words."""
+    return shlex.join(["parity", *map(str, words), *(["--flowfile", flowfile] if flowfile else [])])
+
+
+def _fenceable(text: str) -> str:
+    # GitHub does not honour fences past a certain length, so break up very long runs of backticks.
+    return re.sub(r"`{40}(?=`)", r"\g<0> ", text)
+
+
 def _fence(text: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def code(text: object) -> str:
     """A Markdown code span, in which nothing is markup, a link or a mention."""
-    line = one_line(text)
+    line = _fenceable(one_line(text))
     fence = _fence(line, 1)
     return f"{fence}{line}{fence}" if line and line == line.strip("` ") else f"{fence} {line} {fence}"
 
 
 def block(text: object, language: str = "") -> str:
-    lines = printable(text).rstrip("\n")
+    lines = _fenceable(printable(text)).rstrip("\n")
     return f"{_fence(lines, 3)}{language}\n{lines}\n{_fence(lines, 3)}"
 
 

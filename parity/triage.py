@@ -51,7 +51,9 @@ class Triage:
     def examine(self, case: Case, request: Request) -> Examination:
         examination = Examination(self.check(case, request))
         pending = [(case, examination.result)]
-        while pending:
+        for _ in range(len(request.sides) * (len(case.nodes) + 2)):  # each round takes a node or the surroundings out
+            if not pending:
+                break
             current, result = pending.pop()
             for rest, sides in self._sort(current, result, examination):
                 try:
@@ -111,7 +113,8 @@ class Triage:
                 return None
             node_id = cause.node
         try:
-            ports = edits.consumed_ports(case, node_id)
+            # A manual input in the place of a manual input would take nothing out.
+            ports = [] if case.node(node_id).type == "manual_input" else edits.consumed_ports(case, node_id)
             rest = edits.freeze(case, node_id, self.worker.tables(case, ports) if ports else {})
         except KilledError:
             return None

@@ -4,6 +4,7 @@ Each statement assigns one frame. The calls keep to what both libraries document
 columns is simple enough to follow here.
 """
 
+import datetime
 from collections.abc import Callable
 
 from parity.outcome import Column, Profile
@@ -47,6 +48,8 @@ def _source(g: Draw) -> tuple[str, list[Column]]:
         few = g.some(values.pool(dtype, awkward="awkward-text" in g.features), 2, 4)
         data[name] = [few[0], *(g.pick(few + [None] * g.sometimes("nulls")) for _ in range(rows - 1))]
         columns.append(Column(name, dtype, tuple(few)))
+    if g.sometimes("rare-types"):  # only code can give a manual input real dates; no later call uses them
+        data["when"] = [g.pick((datetime.date(2024, 1, 5), datetime.date(2023, 12, 31))) for _ in range(rows)]
     return f"ff.from_dict({data!r})", columns
 
 

@@ -12,7 +12,7 @@ from parity.strategies.draw import NODE_KINDS, Draw, NodeKind, UnfitError
 
 MAX_NODES = 16
 ATTEMPTS = 4  # at one node, before the flow goes on without it
-KEEP_REJECTED = 0.15  # the engine may be the side that is wrong, but mostly both sides fail
+KEEP_REJECTED = 0.12  # the engine may be the side that is wrong, but mostly both sides fail
 KEEP_EMPTY = 0.15
 KEEP_CHANCE = 0.25
 _ENDS = WRITERS | {"explore_data", "flow_output", "api_response"}
@@ -79,16 +79,31 @@ class _Builder:
         for _ in range(g.weighted(_SIZES) if swarm else 0):
             if self.stopped or len(self.plain) > MAX_NODES - 6:
                 break
-            behind_gate = [output for output in self.outputs if output.gated and not output.used]
-            rejoin = len(self.outputs) > 2 and behind_gate and "union" in self.steps and g.chance(0.4)
-            self.add(NODE_KINDS["union" if rejoin else g.pick(swarm)])
+            branches = [output for output in self.outputs if output.gated and not output.used]
+            if branches and "union" in self.steps and g.chance(0.5):
+                self.rejoin(branches[-2:], NODE_KINDS[g.pick(swarm)])
+            else:
+                self.add(NODE_KINDS[g.pick(swarm)])
         return self.finished()
+
+    def rejoin(self, branches: list[_Output], step: NodeKind) -> None:
+        """The usual way out of a gate: work on one branch, then a union with the other."""
+        count = len(self.outputs)
+        if 1 in step.inputs and self.attempt(step, branches[-1:]) and len(self.outputs) > count:
+            branches = [*branches[:-1], self.outputs[-1]]
+        if len({output.port.node for output in branches}) == 2 and not self.stopped:
+            self.attempt(NODE_KINDS["union"], self.g.some(branches, 2, 2))
+        else:
+            self.add(NODE_KINDS["union"])
 
     def finished(self) -> Case:
         # An export returns only a final node's first output, so give the others a node of their own.
         for output in [o for o in self.outputs if not o.used and self.g.case.node(o.port.node).handles > 1]:
             if not self.stopped and len(self.plain) < MAX_NODES and self.g.chance(0.85):
                 self.attempt(NODE_KINDS["explore_data"], [output])
+        if self.g.sometimes("stale-settings", 0.1) and self.outputs and len(self.plain) < MAX_NODES:
+            unset = Node(self.ids[len(self.plain)], "sort", None, [Edge(self.outputs[0].port)])  # dropped on the canvas
+            self.g.case.nodes.append(unset)
         if not self.plain:
             self.recipe = replace(self.recipe, avoid=None)
             self.attempt(NODE_KINDS["manual_input"], [], insist=True)
@@ -157,7 +172,7 @@ class _Builder:
             if kind.type in _ENDS
             else self.recipe.peek(replace(case.with_arguments_as_defaults(), nodes=[*self.plain, plain]))
         )
-        if not (insist or self.worth_keeping(results, profiles)):
+        if not ((insist and results is not None) or self.worth_keeping(results, profiles)):
             return False
         g.case, self.stopped = case, results is None
         self.plain.append(plain)

@@ -36,7 +36,7 @@ _CLASHING_NAMES = (
 _DESCRIPTIONS = ("Clean up", "two\nlines", 'a "quote"', "back\\slash", "é {x}", '"""')
 _GROUP_NAMES = ("Prepare", "1st step", "class", "Source", "é", 'q"t')
 _LITERAL = re.compile(r'"[^"\\]*"(?![^\[]*\])|(?<![\w."\[])\d+(?:\.\d+)?(?![\w."\]])|\b(?:true|false)\b')
-_CODE_LITERAL = re.compile(r"(?<=[ (]')[a-z]+(?=')|(?<= )\d+(?=\)|$)")
+_CODE_LITERAL = re.compile(r"(?:(?<=[ (]')|(?<=\([rf]')|(?<='''))[a-z]+(?=')|(?<= )\d+(?=\)|$)")
 _NO_REFERENCES = (
     "parameter",
     "parameter_name",

@@ -1,6 +1,5 @@
 """The subcommands, and the options that they share. Each returns its exit status."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -31,8 +30,3 @@ flowfile_option = click.option(
 )
 no_ledger_option = click.option("--no-ledger", is_flag=True, help="Treat known divergences as new.")
 seconds = click.FloatRange(min=0, min_open=True)
-
-
-def command_line(*words: object, flowfile: str | None = None) -> str:
-    """A `parity` command that a shell reads back as these words."""
-    return shlex.join(["parity", *map(str, words), *(["--flowfile", flowfile] if flowfile else [])])

@@ -9,9 +9,8 @@ from rich.console import Console
 from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
 
-from parity.commands import command_line
 from parity.fuzz.run import FuzzRun
-from parity.rendering import one_line
+from parity.rendering import command_line, one_line
 from parity.scoreboard import FindingSummary
 
 PLAIN_EVERY_SECONDS = 15
@@ -40,7 +39,8 @@ class Progress:
 
     def _state(self) -> str:
         board = self._run.board
-        return f"{board.stats.cases} cases, {len(board.findings)} new findings, {sum(board.stats.known.values())} known hits"
+        hits = sum(board.stats.known.values())
+        return f"{board.stats.cases} cases, {len(board.findings)} new findings, {hits} known hits"
 
     def update(self) -> None:
         run = self._run

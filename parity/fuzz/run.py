@@ -11,11 +11,11 @@ from pathlib import Path
 from parity import finding as findings
 from parity.case import Case
 from parity.client import KilledError
-from parity.errors import HarnessError, InputError
+from parity.errors import InputError
 from parity.fuzz.claims import Claims
 from parity.fuzz.guide import TRACE_EVERY, Guide
 from parity.fuzz.plan import DrawKilledError, Plan
-from parity.outcome import API, ENGINE, EXPORTERS, Request
+from parity.outcome import API, ENGINE, EXPORTERS, Request, Result
 from parity.scoreboard import FindingSummary, Run, Scoreboard, status_of
 from parity.shrink import shrink
 from parity.storage import to_yaml, write_text
@@ -62,6 +62,7 @@ class FuzzRun:
 
     def run(self, on_tick: Callable[[], None] = lambda: None) -> None:
         """Until the budget is spent or `interrupted` is set. The scoreboard is written whatever happens."""
+        self.about.interrupted = True  # until it ends, in case this process is killed outright
         self._write()
         with ThreadPoolExecutor(len(self.jobs)) as pool:
             running = {pool.submit(self._job, triage) for triage in self.jobs}
@@ -116,10 +117,7 @@ class FuzzRun:
         try:
             examination = triage.examine(case, Request(sides, share_graph=True, trace=self._trace * traced))
         except InputError as error:
-            path = self._keep(f"invalid/{number}.yaml", case)
-            raise HarnessError(
-                f"case {number} of seed {self.plan.seed} is not a valid flow ({path}): {error}"
-            ) from error
+            examination = Examination(Result.all(sides, "both-error", str(error)))  # this release rejects the settings
         if any(outcome.verdict == "killed" for outcome in examination.result.outcomes.values()):
             self._keep_killed(number, case)
         with self._lock:
@@ -161,13 +159,9 @@ class FuzzRun:
         if evidence.confirmed:
             self.on_finding(summary)
 
-    def _keep(self, name: str, case: Case) -> Path:
-        write_text(self.out / name, to_yaml(case.to_flow(self.board.flowfile)))
-        return self.out / name
-
     def _keep_killed(self, number: int, case: Case) -> None:
         name = f"killed/{self.plan.seed}-{number}.yaml"
-        self._keep(name, case)
+        write_text(self.out / name, to_yaml(case.to_flow(self.board.flowfile)))
         self.board.killed.append(name)
 
     def _write(self) -> None:

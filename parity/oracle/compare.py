@@ -11,6 +11,7 @@ from parity.outcome import Excerpt
 SHOWN_ROWS = 5
 SHOWN_CHARACTERS = 120
 _EPSILON = {"Float64": 2.0**-52, "Float32": 2.0**-23, "Float16": 2.0**-10}
+_STAND_INS: dict[object, pl.DataType] = {pl.Categorical: pl.String(), pl.Null: pl.Boolean(), pl.Float16: pl.Float32()}
 _ROUNDINGS = 4  # of the result itself, on top of the error bound of the sum
 
 
@@ -36,7 +37,7 @@ def compare(
     if set(engine.columns) != set(other.columns):
         only = [[name for name in a.columns if name not in b.columns] for a, b in ((engine, other), (other, engine))]
         return differ("columns", f"columns only in the engine: {only[0]}; only on this side: {only[1]}")
-    other = _take(other, engine.columns)
+    other = take(other, engine.columns)
     for (name, ours), theirs in zip(engine.schema.items(), other.dtypes, strict=True):
         if ours != theirs:
             return differ("types", f"column {name!r} is {ours} in the engine and {theirs} on this side")
@@ -51,10 +52,10 @@ def compare(
         # Each inexact column is paired up on its own: sorting by several mis-pairs near-equal rows.
         views = [exact, *([*exact, name] for name in fixed if name in promise.inexact)]
         for names in [*views, *([name] for name in sorted(promise.shuffled))]:
-            if not _close(_sorted(engine, names), _sorted(other, names), promise.inexact):
+            if not _close(engine, other, names, promise):
                 return differ("values", "the rows hold other values", _unmatched(engine, other, names))
         in_order = fixed if promise.total else list(dict.fromkeys(promise.keys))
-        if not _close(_take(engine, in_order), _take(other, in_order), promise.inexact):
+        if not _close(engine, other, in_order, promise, in_order=True):
             first = _first_difference(engine, other, in_order)
             message = f"the same rows in another order, from row {first + 1} on"
             return differ("order", message, (engine.slice(first), other.slice(first)))
@@ -66,7 +67,7 @@ def compare(
 
 
 def excerpt(frame: pl.DataFrame, height: int) -> Excerpt:
-    columns = [_texts(column) for column in frame.head(SHOWN_ROWS)]
+    columns = [_texts(column.alias("c")) for column in frame.head(SHOWN_ROWS)]
     schema = {name: str(dtype) for name, dtype in frame.schema.items()}
     return Excerpt(schema, [list(row) for row in zip(*columns, strict=True)], height)
 
@@ -81,9 +82,9 @@ def _texts(column: pl.Series) -> list[str]:
     return ["null" if value is None else repr(value)[:SHOWN_CHARACTERS] for value in column.to_list()]
 
 
-def _take(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
-    # Not `select`, which reads "*" and "^a$" as patterns.
-    return frame if frame.columns == names else pl.DataFrame([frame.get_column(name) for name in names])
+def take(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
+    # Not `select`, which reads "*" and "^a$" as patterns, and not a list of series, which renames "".
+    return frame if frame.columns == names else pl.DataFrame({name: frame.get_column(name) for name in names})
 
 
 def _plain(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
@@ -92,26 +93,23 @@ def _plain(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
     return pl.DataFrame([column.cast(_STAND_INS.get(column.dtype.base_type(), column.dtype)) for column in columns])
 
 
-_STAND_INS: dict[object, pl.DataType] = {pl.Categorical: pl.String(), pl.Null: pl.Boolean(), pl.Float16: pl.Float32()}
+def _sorted(plain: pl.DataFrame) -> pl.DataFrame:
+    return plain.sort(plain.columns) if plain.width else plain
 
 
-def _sorted(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
-    if not names:
-        return pl.DataFrame()
-    plain = _plain(frame, names)
-    order = plain.with_row_index().sort(plain.columns)["index"]
-    return pl.DataFrame([frame.get_column(name).gather(order) for name in names])
-
-
-def _close(ours: pl.DataFrame, theirs: pl.DataFrame, tolerances: Mapping[str, float]) -> bool:
-    for a, b in zip(ours, theirs, strict=True):
+def _close(
+    engine: pl.DataFrame, other: pl.DataFrame, names: Sequence[str], promise: Promise, in_order: bool = False
+) -> bool:
+    """Whether the named columns hold the same rows, as multisets or in order."""
+    ours, theirs = (_plain(frame, names) if in_order else _sorted(_plain(frame, names)) for frame in (engine, other))
+    for name, a, b in zip(names, ours, theirs, strict=True):
         if a.equals(b):
             continue
-        if a.name not in tolerances or not a.dtype.is_float():
+        if name not in promise.inexact or not a.dtype.is_float():
             return False
-        epsilon = _EPSILON[str(a.dtype)]
+        epsilon = _EPSILON[str(engine.schema[name])]
         a, b = a.cast(pl.Float64), b.cast(pl.Float64)
-        near = a.is_finite() & b.is_finite() & ((a - b).abs() <= tolerances[a.name] + _ROUNDINGS * epsilon * a.abs())
+        near = a.is_finite() & b.is_finite() & ((a - b).abs() <= promise.inexact[name] + _ROUNDINGS * epsilon * a.abs())
         if not (a.eq_missing(b) | near.fill_null(False)).all():
             return False
     return True
@@ -126,7 +124,7 @@ def _unmatched(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str]) -
 
     def lonely(frame: pl.DataFrame, own: pl.DataFrame, partners: pl.DataFrame) -> pl.DataFrame:
         rows = own.with_row_index().join(partners, on=[*keys, "copy"], how="anti", nulls_equal=True)["index"].sort()
-        return pl.DataFrame([column.gather(rows) for column in frame])
+        return pl.DataFrame({column.name: column.alias("c").gather(rows) for column in frame})
 
     return lonely(ours, a, b), lonely(theirs, b, a)
 

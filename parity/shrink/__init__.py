@@ -99,20 +99,22 @@ class _Shrinker:
         cause = self.run(attempt)
         if cause is None or not self.keep(attempt.case, cause):
             return False
+        added = cause_features(attempt.case, cause).words - cause_features(self.best.case, self.best.cause).words
+        if any(word.endswith(_ODDITIES) for word in added):
+            return False
         if cause.signature != self.best.cause.signature:
             # Where the engine rejects an attempt, the shrinker has most likely just made a setting that no user would.
             valid = cause.verdict != "engine-error" and cause.side != API
             if valid and all(cause.signature != other.cause.signature for other in self.best.others):
                 self.best.others.append(Failure(attempt.case, cause))
             return False
-        added = cause_features(attempt.case, cause).words - cause_features(self.best.case, self.best.cause).words
-        if any(word.endswith(_ODDITIES) for word in added):
-            return False
         self.best.case, self.best.cause, self.best.nearest = attempt.case, cause, []
         return True
 
     def run(self, attempt: Attempt) -> Divergence | None:
         key, side, cause = repr(attempt.case), self.best.cause.side, None
+        if not _well_wired(attempt.case):
+            return None
         if key not in self.tried:
             self.best.runs += 1
             try:
@@ -134,3 +136,14 @@ class _Shrinker:
                 break
             self.run(attempt)
         self.best.nearest.sort(key=lambda attempt: not attempt.setting)
+
+
+def _well_wired(case: Case) -> bool:
+    """Each edge leaves from an output that exists, and no node reads two outputs of another, which cannot be saved."""
+    for node in case.nodes:
+        ports = {edge.source for edge in node.inputs}
+        if any(port.handle >= case.node(port.node).handles for port in ports) or len({p.node for p in ports}) < len(
+            ports
+        ):
+            return False
+    return True

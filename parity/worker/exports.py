@@ -22,7 +22,7 @@ _NEEDS_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
 
 @dataclass
 class Export:
-    outputs: list[int]
+    outputs: dict[int, int]  # as Case.returned gives them
     files: dict[str, str] = field(default_factory=dict)
     failure: Failure | None = None
     refusal: str | None = None
@@ -36,11 +36,11 @@ def offers(side: str) -> bool:
     return hasattr(code_generator, f"export_flow_to_{side}")
 
 
-def export(graph: Graph, side: str, outputs: list[int]) -> Export:
+def export(graph: Graph, side: str, outputs: dict[int, int]) -> Export:
     """The mark on the nodes to return is not saved in a flow file, so it is set here."""
     for node in graph.nodes:
         if hasattr(node.setting_input, "is_flow_output"):
-            node.setting_input.is_flow_output = node.node_id in outputs
+            node.setting_input.is_flow_output = node.node_id in outputs.values()
     try:
         made = getattr(code_generator, f"export_flow_to_{side}")(graph)
     except code_generator.UnsupportedNodeError as refusal:
@@ -53,12 +53,12 @@ def export(graph: Graph, side: str, outputs: list[int]) -> Export:
 def run_export(case: Case, made: Export, standalone: bool = False) -> Run:
     """With `standalone`, a script that does not import Flowfile runs where it could not."""
     runner = run_without_flowfile if standalone and not _NEEDS_FLOWFILE.search(made.code) else run_script
-    returned = runner(made.files, case.arguments, made.outputs)
-    values = {Port(node): frame for node, frame in returned.frames.items()}
+    returned = runner(made.files, case.arguments, list(dict.fromkeys(made.outputs.values())))
+    values = {Port(node): returned.frames[mark] for node, mark in made.outputs.items() if mark in returned.frames}
     return Run(values, read_written(case), returned.failure, returned.deprecation)
 
 
-def emitted_for(graph: Graph, side: str, outputs: list[int], node_id: int) -> tuple[str, list[str]]:
+def emitted_for(graph: Graph, side: str, outputs: dict[int, int], node_id: int) -> tuple[str, list[str]]:
     """The handler that exports one node, as `file:line (name)`, and the lines that it emits."""
     handler, lines, start = "", [], 0
     watched: FrameType | None = None

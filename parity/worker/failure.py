@@ -10,7 +10,9 @@ CAUGHT = (Exception, pl.exceptions.PanicException, SystemExit)
 MESSAGE_LENGTH = 400
 STEM_WORDS = 4
 
-_PARTICULARS = re.compile(r"""(?<!\w)(["'`]).*?\1(?!\w)|\(["'].*?["']\)|[\[{].*|\S*[\d/_]\S*""", re.DOTALL)
+_PARTICULARS = re.compile(
+    r"""(?<!\w)(["'`]).*?\1(?!\w)|\(["'].*?["']\)|(?<=^Series )\S+|[\[{].*|\S*[\d/_]\S*""", re.DOTALL
+)
 
 
 @dataclass

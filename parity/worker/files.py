@@ -22,6 +22,7 @@ import polars as pl
 
 from parity.case import Settings
 from parity.errors import InputError
+from parity.worker.failure import CAUGHT
 from parity.worker.tables import to_frame
 
 _SQLITE_TYPES = {"Int64": "INTEGER", "Float64": "REAL", "Boolean": "BOOLEAN", "Date": "DATE"}
@@ -31,7 +32,7 @@ def write_file(path: Path, spec: Settings) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _write(path, spec)
-    except (Exception, pl.exceptions.PanicException) as error:
+    except CAUGHT as error:
         raise InputError(f"the carried file {path.name} cannot be made: {error!r}") from error
 
 
@@ -104,7 +105,7 @@ def read_output(folder: Path, settings: Settings) -> dict[str, pl.DataFrame]:
     for path in sorted(folder.glob("*")):
         try:
             found = _read_tables(path, settings)
-        except Exception as error:
+        except CAUGHT as error:
             found = {"": pl.DataFrame({"unreadable": [type(error).__name__]})}
         tables |= {f"{path.name} {part}".strip(): table for part, table in found.items()}
     return tables

@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from parity.case import WRITERS, Node, Port
-from parity.oracle.compare import Difference, compare, excerpt
+from parity.oracle.compare import Difference, compare, excerpt, take
 from parity.oracle.promise import Promise
 from parity.outcome import Divergence, Outcome, Verdict
 from parity.worker.failure import Failure
@@ -62,6 +62,8 @@ def compare_at(
         return None
     if node.type in WRITERS:
         difference = _compare_written(engine.written[node.id], other.written[node.id], promise, node)
+    elif ours is None and node.type == "gate" and theirs_at in (None, port):
+        difference = None  # a final gate has nothing to hold back
     elif ours is None or theirs is None:
         difference = _compare_gated(ours, theirs)
     else:
@@ -89,7 +91,7 @@ def _pool(engine: EngineRun, promise: Promise) -> pl.DataFrame | None:
     if promise.pool is None:
         return None
     frame, source = engine.frame(promise.pool), engine.model.promise(promise.pool)
-    return None if source.rows_free else pl.DataFrame([c for c in frame if c.name not in source.unstable])
+    return None if source.rows_free else take(frame, [name for name in frame.columns if name not in source.unstable])
 
 
 def _compare_gated(ours: pl.DataFrame | None, theirs: pl.DataFrame | None) -> Difference | None:

@@ -27,7 +27,9 @@ def locate(scratch: Scratch, case: Case, engine: EngineRun, side: str) -> Diverg
         probed, ports = _with_probes(replace(case, nodes=nodes[:count]), finals)
         scratch.reset_outputs(probed)
         graph = open_graph(probed)
-        made = export(graph, side, [probe.node for port, probe in ports.items() if port.node not in writers])
+        made = export(
+            graph, side, {probe.node: probe.node for port, probe in ports.items() if port.node not in writers}
+        )
         if made.refusal:
             return None, False
         run = None if made.failure else run_export(probed, made)
@@ -54,7 +56,7 @@ def _with_probes(case: Case, finals: set[int]) -> tuple[Case, dict[Port, Port]]:
     nodes, ports = list(case.nodes), {}
     free_id = max(node.id for node in nodes) + 1
     for node in case.nodes:
-        if node.id in finals or (node.handles == 1 and node.type not in ("gate", "run_flow")):
+        if node.id in finals or not node.routes:
             ports[Port(node.id)] = Port(node.id)
             continue
         for handle in range(node.handles):
@@ -71,11 +73,12 @@ def _with_inputs(cause: Divergence | None, engine: EngineRun, graph: Graph) -> D
 def input_profiles(engine: EngineRun, node_id: int | None, unrun: Graph | None = None) -> list[Profile]:
     profiles = []
     for edge in [] if node_id is None else engine.case.node(node_id).inputs:
-        frame = engine.value(edge.source)
+        frame = engine.ungated(edge.source)
         if not isinstance(frame, pl.DataFrame):
             profiles.append(Profile((), None))
             continue
         predicted = unrun and (predicted_schema(unrun, Port(edge.source.node)) or {})
         wrong = unrun is not None and predicted != {name: str(dtype) for name, dtype in frame.schema.items()}
-        profiles.append(profile(frame, engine.model.promise(edge.source), wrong))
+        found = profile(frame, engine.model.promise(edge.source))
+        profiles.append(replace(found, mispredicted=wrong, skipped=engine.value(edge.source) is None))
     return profiles

@@ -61,6 +61,11 @@ class EngineRun(Run):
             raise NoFrameError
         return value
 
+    def ungated(self, port: Port) -> Value:
+        """Behind a closed gate, what the output would be if it were open."""
+        value = self.value(port)
+        return collect_output(self._graph, port) if value is None else value
+
     def _skipped(self, port: Port) -> bool:
         closed = getattr(self._graph, "last_closed_gate_handles", {}).get(port.node, ())
         return getattr(self._steps.get(port.node), "skipped", False) or f"output-{port.handle}" in closed

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from parity.case import Case, Node, Settings
+from parity.errors import InputError
 from parity.vocabulary import SERVICES
 from parity.worker.files import write_file
 
@@ -69,7 +70,9 @@ class Scratch:
 def _store_connection(path: Path) -> None:
     import flowfile
 
-    flowfile.create_database_connection_if_not_exists(path.stem, database_type="sqlite", database=str(path))
+    flowfile.create_database_connection_if_not_exists(
+        path.stem, database_type="sqlite", database=str(path), username="", password=""
+    )
 
 
 def _register_subflow(path: Path) -> None:
@@ -104,7 +107,10 @@ def database_file(case: Case, node: Node) -> str | None:
 def missing_service(case: Case) -> str | None:
     """Why the case cannot run here, if it needs anything that it does not carry."""
     for node in case.nodes:
-        service = _service(case, node) if node.settings is not None else None
+        try:
+            service = _service(case, node) if node.settings is not None else None
+        except (AttributeError, TypeError) as error:  # Flowfile has not validated them yet
+            raise InputError(f"node {node.id} ({node.type}) has malformed settings") from error
         if service:
             return f"node {node.id} ({node.type}) needs {service}"
     return None

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from parity.case import WRITERS, Case, Port, Settings
+from parity.case import Case, Port, Settings
 from parity.errors import InputError
 from parity.outcome import API, DIVERGENT, ENGINE, EXPORTERS, SCHEMA, About, Outcome, Profile, Request, Result
 from parity.worker import exports, graphs, programs, sandbox
@@ -57,7 +57,7 @@ class Service:
         if not live.nodes:
             raise InputError("no node is set up and connected, so there is nothing to run")
         finals = [Port(node.id) for node in live.finals()]
-        marked = [node.id for node in live.finals() if node.type not in WRITERS]
+        marked = live.returned()
 
         def unrun() -> graphs.Graph:
             return graphs.open_graph(case) if request.strict else graph
@@ -71,7 +71,7 @@ class Service:
                 if side in EXPORTERS and exports.offers(side)
             }
             predictions = predict(live, unrun()) if SCHEMA in request.sides else {}
-            # Predicting a schema can run nodes before their parameters are resolved, and the graph keeps what they gave.
+            # Predicting a schema can run nodes with their parameters unresolved, and the graph keeps the result.
             apart = bool(case.parameters) or not request.share_graph
             engine = self._last = self._engine(case, live, None if apart else graph, portable=ENGINE in request.sides)
         outcomes: dict[str, Outcome] = {}
@@ -193,8 +193,7 @@ class Service:
 
     def emitted(self, case: Case, side: str, node_id: int) -> tuple[str, list[str]]:
         self._begin(case)
-        marked = [node.id for node in case.finals() if node.type not in WRITERS]
-        handler, lines = exports.emitted_for(graphs.open_graph(case), side, marked, node_id)
+        handler, lines = exports.emitted_for(graphs.open_graph(case), side, case.returned(), node_id)
         return handler, [self._portable(line) for line in lines]
 
     def contents(self, case: Case) -> dict[str, bytes]:

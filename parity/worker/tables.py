@@ -10,6 +10,7 @@ from parity.case import Settings
 from parity.oracle.promise import Promise
 from parity.outcome import Column, Profile
 from parity.vocabulary import SCALARS, SYNONYMS
+from parity.worker.failure import CAUGHT
 
 PROFILE_VALUES = 8
 PROFILE_ROWS = 10_000  # a profile of a user's large frame looks at this many rows
@@ -43,7 +44,7 @@ def to_table(frame: pl.DataFrame) -> Settings | None:
             "data": [_plain_values(column) for column in frame],
         }
         again = to_frame(table)
-    except (Exception, pl.exceptions.PanicException):
+    except CAUGHT:
         return None
     return table if again.schema == frame.schema and again.equals(frame) else None
 
@@ -56,11 +57,11 @@ def _plain_values(column: pl.Series) -> list[Any]:
     return column.to_list()
 
 
-def profile(frame: pl.DataFrame, promise: Promise, mispredicted: bool = False) -> Profile:
+def profile(frame: pl.DataFrame, promise: Promise) -> Profile:
     """Only what the promise fixes, so that the same seed always draws the same next node."""
     sample = frame.head(PROFILE_ROWS) if frame.height > PROFILE_ROWS else frame
     columns = tuple(_column(column, promise.rows_free or column.name in promise.unstable) for column in sample)
-    return Profile(columns, None if promise.rows_free else frame.height, mispredicted)
+    return Profile(columns, None if promise.rows_free else frame.height)
 
 
 def _column(column: pl.Series, by_chance: bool) -> Column:
@@ -69,7 +70,7 @@ def _column(column: pl.Series, by_chance: bool) -> Column:
         return Column(name, dtype, (), frozenset({"chance"}))
     try:
         present = [] if column.dtype.is_nested() else [value for value in _plain_values(column) if value is not None]
-    except (Exception, pl.exceptions.PanicException):
+    except CAUGHT:
         present = []
     distinct = {value + 0.0 if isinstance(value, float) else value for value in present if value == value}  # no -0.0
     nulls = column.null_count()

@@ -5,6 +5,7 @@ from parity.outcome import Profile
 from parity.strategies.draw import Draw, generates
 from parity.strategies.values import as_typed
 
+_QUOTES = ("'", "'''")
 _PLAIN = ("Int64", "String", "Float64", "Boolean")
 # The ways to write one expression as a node's code. {names} are the inputs.
 _FORMS = (
@@ -27,6 +28,7 @@ _FORMS = (
     "(\n    {code}\n)",
     "result = {code}",
 )
+_BROKEN_FORMS = ("output_df = ({code}", "result = ({code}\nreturn result", "{code})")
 
 
 def _step(g: Draw, table: Profile) -> str:
@@ -47,6 +49,8 @@ def _step(g: Draw, table: Profile) -> str:
             f".with_columns(pl.lit('''a\n\n  b''').alias({new}))",
             f".with_columns(df_1=pl.col({name}))",
             f".rename({{{name}: {new}}})",
+            f".with_columns(pl.lit({g.pick(('r', 'f', ''))}{g.pick(_QUOTES).join(('', 'text', ''))}).alias({new}))",
+            f".with_columns(pl.lit(1 + {g.between(1, 9)}).alias({new}))",
         )
     )
 
@@ -65,7 +69,11 @@ def polars_code(g: Draw, *tables: Profile) -> Settings:
         code = g.pick((f"pl.concat([{tagged}])", f"pl.concat([{', '.join(names)}], how='diagonal_relaxed')", names[-1]))
     typed = ", ".join(f"{name}: pl.LazyFrame" for name in names)
     return {
-        "polars_code_input": {"polars_code": g.option(_FORMS).format(code=code, names=", ".join(names), typed=typed)}
+        "polars_code_input": {
+            "polars_code": g.option(_BROKEN_FORMS if g.chance(0.03) else _FORMS).format(
+                code=code, names=", ".join(names), typed=typed
+            )
+        }
     }
 
 
@@ -125,6 +133,12 @@ _CUSTOM_NODES = {  # name -> inputs, outputs, imports, body
         _SDK,
         f"if not inputs:\n    flowfile_ctx.log_info('x')\n    display(inputs)\nreturn {_TAG}",
     ),
+    "Noted": (
+        1,
+        ["main"],
+        f'"""A node."""\nfrom __future__ import generator_stop\n{_SDK}',
+        f"_ = lambda: display\nreturn {_TAG}",
+    ),
     "Last": (2, ["main"], _SDK, f"return {_TAG}"),
 }
 
@@ -134,7 +148,7 @@ def custom_node(g: Draw, *tables: Profile) -> Settings:
     name = g.option([name for name, (inputs, *_) in _CUSTOM_NODES.items() if inputs == len(tables)])
     inputs, outputs, imports, body = _CUSTOM_NODES[name]
     body = "\n".join(" " * 8 + line for line in body.splitlines())
-    sdk = "nd." if imports is _SDK else ""
+    sdk = "nd." if imports.endswith(_SDK) else ""
     source = _CUSTOM_NODE.format(
         name=name, inputs=inputs, count=len(outputs), outputs=outputs, imports=imports, body=body, sdk=sdk
     )

@@ -37,6 +37,14 @@ def select_rows(g: Draw, table: Profile, taken: list[str], casts: bool = False) 
         if casts and g.chance(0.2):
             row |= {"data_type": _cast_target(g, column), "data_type_change": True}
         rows.append(row)
+    if typed and casts:  # and its place, which the user may have dragged
+        order = g.some(range(len(rows)), len(rows), len(rows))
+        for row, (first, now) in zip(rows, enumerate(order), strict=True):
+            row |= {
+                "original_position": first,
+                "position": now,
+                "is_altered": "new_name" in row or row["data_type_change"],
+            }
     if g.sometimes("stale-settings"):
         rows.append({"old_name": GONE, **g.pick(({}, {"keep": False}, {"is_available": False}))})
     return rows
@@ -113,7 +121,9 @@ def multi_field_formula(g: Draw, table: Profile) -> Settings:
             "output_mode": g.pick(("new", "new", "new", "replace")),
             g.pick(("output_prefix", "output_suffix")): g.text(),
         }
-    settings["output_data_type"] = g.pick(("Auto", "Auto", "String"))
+    elif g.chance(0.03):
+        settings["output_mode"] = "new"  # with neither prefix nor suffix
+    settings["output_data_type"] = _output_type(g)
     return {"multi_field_formula_input": settings}
 
 
@@ -138,7 +148,7 @@ def data_cleansing(g: Draw, table: Profile) -> Settings:
             "selected_columns": g.names(table, 0, 3) + [GONE] * g.sometimes("stale-settings"),
         }
     elif g.sometimes("stale-settings"):
-        settings["selected_columns"] = g.names(table, 1, 1)
+        settings |= {"selection_mode": "all", "selected_columns": g.names(table, 1, 1)}
     return {"cleansing_input": settings}
 
 
@@ -177,6 +187,8 @@ def window_functions(g: Draw, table: Profile) -> Settings:
             window["rank_method"] = g.option(("ordinal", "dense", "min", "max", "average"))
         if function == "tile":
             window["number_of_groups"] = g.between(1, 4)
+        if g.sometimes("stale-settings", 0.2):  # from when it was another function
+            window["output_type"] = "Float64"
         windows.append(window)
     ordered = g.chance(0.5) or any(w["function"].startswith(("rolling", "tile")) for w in windows)
     order = sort_keys(g, table, 4) if ordered else []

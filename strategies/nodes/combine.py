@@ -18,7 +18,19 @@ def _selects(g: Draw, left: Profile, right: Profile) -> Settings:
     for side, table in (("left_select", left), ("right_select", right)):
         untouched = [{"old_name": name} for name in table.names]
         sides[side] = {"select": select_rows(g, table, taken) if g.chance(0.5) else untouched if g.chance(0.9) else []}
+    if g.chance(0.15):  # a suffix on each name that clashes, which has an export of its own
+        suffixes = g.pick((("_r",), ("_right",), ("_r", "_2")))
+        rows = [{"old_name": n, "new_name": n + g.pick(suffixes) * (n in left.names)} for n in right.names]
+        sides = {
+            "left_select": {"select": [{"old_name": name} for name in left.names]},
+            "right_select": {"select": rows},
+        }
     return sides
+
+
+def _switches(g: Draw) -> Settings:
+    names = ("auto_generate_selection", "verify_integrity", "auto_keep_all", "auto_keep_left", "auto_keep_right")
+    return {name: False for name in names if g.chance(0.04)}
 
 
 @generates("join", inputs=[2], sides=True, weight=4)
@@ -33,12 +45,12 @@ def join(g: Draw, left: Profile, right: Profile) -> Settings:
     if g.chance(0.3):  # as the Designer does by default
         for row in settings["right_select"]["select"]:  # type: ignore[index,call-overload]
             row["keep"] = row.get("keep", True) and row["old_name"] not in [b.name for _, b in keys]
-    return {"join_input": settings, "auto_generate_selection": g.chance(0.95)}
+    return {"join_input": settings, **_switches(g)}
 
 
 @generates("cross_join", inputs=[2], sides=True)
 def cross_join(g: Draw, left: Profile, right: Profile) -> Settings:
-    return {"cross_join_input": _selects(g, left, right)}
+    return {"cross_join_input": _selects(g, left, right), **_switches(g)}
 
 
 @generates("fuzzy_match", inputs=[2], sides=True, needs=["String"], weight=0.5)
@@ -53,7 +65,10 @@ def fuzzy_match(g: Draw, left: Profile, right: Profile) -> Settings:
         }
         for a, b in pairs
     ]
-    return {"join_input": {"join_mapping": mapping, "how": g.pick(("inner", "left")), **_selects(g, left, right)}}
+    if g.chance(0.15):
+        mapping[0]["output_column_name"] = g.new_name([*left.names, *right.names])
+    options = {"how": g.option((*JOINS, "cross")), "aggregate_output": g.chance(0.1)}
+    return {"join_input": {"join_mapping": mapping, **options, **_selects(g, left, right)}, **_switches(g)}
 
 
 @generates("union", inputs=[2, 3, 2, 4, 2, 3, 1], weight=2)

@@ -27,6 +27,12 @@ def gate(g: Draw, *tables: Profile) -> Settings:
         value = "" if operator == "is_set" and kind == "string" and g.chance(0.5) else g.pick(pool)
         compared = ", ".join(g.some(pool, 1, 2)) if operator.endswith("in") else g.pick(pool)
         settings |= {"parameter": declare_parameter(g, kind, value, pool), "operator": operator, "value": compared}
+        if g.sometimes("parameters", 0.2):
+            settings["value"] = "${" + declare_parameter(g, kind, g.pick(pool), pool) + "}"
+    elif g.sometimes("parameters", 0.2):
+        settings["formula"] = "${" + declare_parameter(g, "boolean", g.pick(("true", "false")), ("true", "false")) + "}"
+    if g.sometimes("stale-settings", 0.1):  # the parameter was deleted, or the formula never written
+        settings |= {"parameter": "gone", "formula": ""}
     return {"gate_input": settings, "else_output": g.flag()}
 
 
@@ -57,14 +63,17 @@ def flow_output(g: Draw, table: Profile) -> Settings:
 _SPECS: list[Settings] = [
     {"name": "n", "type": "integer", "default_value": "1"},
     {"name": "s", "type": "string", "default_value": "x"},
+    {"name": "f", "type": "float", "default_value": "1.5"},
+    {"name": "b", "type": "boolean", "default_value": "true"},
+    {"name": "e", "type": "enum", "default_value": "a", "enum_values": ["a", "b"]},
 ]
 _SAMPLE: Settings = {"columns": [{"name": "a", "data_type": "Int64"}], "data": [[1, 2]]}
 _SUBFLOWS = {  # name -> input names, output names, parameters
     "plain": (["rows"], ["result"], []),
-    "tuned": (["rows"], ["result"], _SPECS),
+    "tuned": (["rows"], ["result"], _SPECS[:2]),
     "twin": (["rows", "class"], ["first", "second"], _SPECS[:1]),
     "sampled": ([], ["result"], _SPECS),
-    "silent": (["rows"], [], []),
+    "silent": (["rows"], [], _SPECS[:1]),
 }
 
 
@@ -74,9 +83,13 @@ def _subflow(inputs: list[str], outputs: list[str], parameters: list[Settings]) 
     for place, name in enumerate(inputs or [""]):
         first = 3 * place + 1
         nodes.append(
-            Node(first, "flow_input" if name else "manual_input", {"input_name": name, "raw_data_format": _SAMPLE})
+            Node(
+                first,
+                "flow_input" if name else "manual_input",
+                {"input_name": name, "raw_data_format": None if place else _SAMPLE},
+            )
         )
-        mark = {"field": {"name": "mark", "data_type": "Int64"}, "function": "${n}" if parameters else "7"}
+        mark = {"field": {"name": "mark", "data_type": "Int64"}, "function": "0 + ${n}" if parameters else "7"}
         nodes.append(Node(first + 1, "formula", {"function": mark}, [Edge(Port(first))]))
         nodes += [
             Node(first + 2, "flow_output", {"output_name": out}, [Edge(Port(first + 1))])
@@ -108,12 +121,15 @@ def run_flow(g: Draw, *tables: Profile) -> Settings:
                 }
             )
         else:
-            value = g.text() if spec["type"] == "string" else "5"
+            value = g.text() if spec["type"] == "string" else g.pick(PARAMETER_VALUES[spec["type"]])
+            value = "05" if spec["type"] == "integer" and g.sometimes("awkward-text") else value
             bindings.append(
                 {"parameter_name": spec["name"], "source": g.option(("constant", "default")), "constant_value": value}
             )
+    if g.sometimes("stale-settings"):
+        bindings.append({"parameter_name": "gone", "source": "constant", "constant_value": "1"})
     path = g.carry(f"files/{name}.json", {"format": "flow", "flow": _subflow(inputs, outputs, specs)})
-    iterate = g.flag() and (not from_rows or (tables[0].rows or 0) <= 8)
+    iterate = g.flag() and (tables[0].rows or 0) <= 8 if from_rows else g.chance(0.1)
     return {
         "flow_reference": {"registration_id": 0, "flow_uuid": name, "flow_path": path},
         "input_slots": inputs,

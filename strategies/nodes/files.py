@@ -14,6 +14,7 @@ _COMPRESSIONS = {
     "ndjson": ("uncompressed", "gzip", "zstd"),
     "avro": ("uncompressed", "snappy", "deflate"),
 }
+_UTF8 = ("utf8", "utf8-lossy", "UTF-8")  # a folder can be read in no other encoding
 _DELIMITERS = (",", ";", "\t", "|")
 _EXISTING: Settings = {"columns": [{"name": "old", "data_type": "Int64"}], "data": [[1]]}
 
@@ -45,12 +46,14 @@ def read(g: Draw) -> Settings:
     options = _csv_options(g, spec) if file_type == "csv" else _excel_options(g, spec) if file_type == "excel" else {}
     folder = f"files/{g.node_id}"
     received = {"path": g.carry(f"{folder}/{_file_name(g, file_type)}", spec), "file_type": file_type}
-    if file_type in ("csv", "parquet", "ipc") and g.chance(0.2):
+    if file_type in ("csv", "parquet", "ipc") and options.get("encoding", "utf8") in _UTF8 and g.chance(0.2):
         g.carry(
             f"{folder}/more.{_SUFFIXES[file_type]}",
             {**spec, "table": {**table, "data": [c[:2] for c in table["data"]]}},
         )
         received |= {"path": g.pick((folder, f"{folder}/*.{_SUFFIXES[file_type]}")), "scan_mode": "directory"}
+    elif g.chance(0.1):  # as the Designer saves it
+        received |= {"scan_mode": "single_file", "name": received["path"].rpartition("/")[2]}
     if g.chance(0.12):
         received["include_file_paths"] = g.new_name(column["name"] for column in table["columns"])
     if g.sometimes("stale-settings"):  # the schema as it was when the file was last looked at
@@ -73,7 +76,13 @@ def _csv_options(g: Draw, spec: Settings) -> Settings:
         spec["ragged"], options["truncate_ragged_lines"] = [[1] * (len(spec["table"]["columns"]) + 1)], g.chance(0.8)
     if g.chance(0.25):
         options |= g.option(
-            ({"infer_schema": False}, {"infer_schema_length": 1}, {"infer_schema_length": 100}, {"ignore_errors": True})
+            (
+                {"infer_schema": False},
+                {"infer_schema_length": 1},
+                {"infer_schema_length": 100},
+                {"ignore_errors": True},
+                {"row_delimiter": spec["newline"]},
+            )
         )
     return options
 

@@ -37,6 +37,10 @@ def _basic_filter(g: Draw, table: Profile) -> Settings:
         basic["value"] = ""
     if operator != "between" and g.sometimes("stale-settings"):
         basic["value2"] = _typed(g, column)
+    elif g.sometimes("stale-settings", 0.1):
+        basic.pop("value2", None)
+    if g.chance(0.04):  # as early releases spelled them
+        basic["filter_type"], basic["filter_value"] = basic.pop("operator"), basic.pop("value")
     return basic
 
 
