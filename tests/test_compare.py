@@ -1,0 +1,113 @@
+"""The comparator, on frames of every scalar type."""
+
+import math
+
+import polars as pl
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from parity.oracle.compare import compare
+from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Promise
+from parity.strategies import tables
+from parity.worker.tables import to_frame
+
+frames = tables(["nulls", "boundaries", "rare-types", "awkward-text", "awkward-names", "empty-frames"]).map(to_frame)
+some = settings(max_examples=60)
+
+
+def kind(engine, other, promise, pool=None):
+    difference = compare(pl.DataFrame(engine), pl.DataFrame(other), promise, pool)
+    return difference and difference.kind
+
+
+def rows(frame, places):
+    return pl.DataFrame([column.gather(list(places)) for column in frame])
+
+
+@some
+@given(frames, st.data())
+def test_a_permutation_differs_in_order_alone(frame, data):
+    shuffled = rows(frame, data.draw(st.permutations(range(frame.height))))
+    assert kind(frame, shuffled, UNORDERED) is None
+    assert kind(frame, shuffled, EXACT) == (None if shuffled.equals(frame) else "order")
+
+
+@some
+@given(frames, st.data())
+def test_column_order_is_not_compared(frame, data):
+    assert kind(frame, data.draw(st.permutations(frame.get_columns())), EXACT) is None
+
+
+@some
+@given(frames.filter(len), st.data())
+def test_a_lost_or_repeated_row_is_caught(frame, data):
+    place, places = data.draw(st.integers(0, frame.height - 1)), list(range(frame.height))
+    assert kind(frame, rows(frame, [*places, place]), UNORDERED) == "rows"
+    assert kind(frame, rows(frame, set(places) - {place}), UNORDERED) == "rows"
+
+
+@some
+@given(frames.filter(len), st.data())
+def test_one_changed_cell_is_caught_unless_its_column_is_loose(frame, data):
+    column, place = data.draw(st.sampled_from(frame.get_columns())), data.draw(st.integers(0, frame.height - 1))
+    assume(not column.is_null()[place])
+    changed = column.gather(pl.Series([None if row == place else row for row in range(frame.height)], dtype=pl.UInt32))
+    other = [changed if c.name == column.name else c for c in frame]
+    assert kind(frame, other, UNORDERED) == "values"
+    assert kind(frame, other, Promise(loose=frozenset([column.name]))) is None
+
+
+@pytest.mark.parametrize(
+    ("engine", "other", "promise", "expected"),
+    [
+        ({"a": [1, 1, 2]}, {"a": [1, 2, 2]}, UNORDERED, "values"),  # multisets, not sets
+        ({"a": [1, 2], "b": [1, 2]}, {"a": [1, 2], "b": [2, 1]}, UNORDERED, "values"),  # rows, not columns
+        ({"a": [1_000_000.0]}, {"a": [1_000_009.0]}, EXACT, "values"),
+        ({"a": [0.1 + 0.2]}, {"a": [0.3]}, EXACT, "values"),
+        ({"a": [0.1 + 0.2]}, {"a": [0.3]}, Promise(inexact={"a": 1e-16}), None),
+        ({"a": [0.3]}, {"a": [0.3000001]}, Promise(inexact={"a": 1e-16}), "values"),
+        ({"a": [math.nan]}, {"a": [math.nan]}, EXACT, None),
+        ({"a": [math.nan, 1.0]}, {"a": [None, 1.0]}, Promise(inexact={"a": 1.0}), "values"),
+        ({"a": [math.inf]}, {"a": [1e308]}, Promise(inexact={"a": 1.0}), "values"),
+        ({"a": [2**63 - 1]}, {"a": [2**63 - 2]}, EXACT, "values"),
+        ({"a": ["", "a"]}, {"a": [None, "a"]}, EXACT, "values"),
+        ({"a": [1]}, {"a": [1.0]}, ROWS_FREE, "types"),
+        ({"a": [1]}, {"A": [1]}, ROWS_FREE, "columns"),
+        ({"a": [1]}, {"a": [2, 3]}, ROWS_FREE, None),
+        ({"a": [1]}, {"b": [2]}, FREE, None),
+        ({"*": [1, 2], "^a$": [1, 2]}, {"^a$": [1, 3], "*": [1, 2]}, EXACT, "values"),
+        ({"a": [[1], [2]]}, {"a": [[2], [1]]}, UNORDERED, None),
+        ({"a": [[1, 2]]}, {"a": [[2, 1]]}, UNORDERED, "values"),
+        ({"a": [{"x": 1}, {"x": 2}]}, {"a": [{"x": 2}, {"x": 3}]}, UNORDERED, "values"),
+        ({"k": [1, 1, 2], "v": [1, 2, 3]}, {"k": [1, 1, 2], "v": [2, 1, 3]}, Promise(False, ("k",)), None),
+        ({"k": [1, 1, 2], "v": [1, 2, 3]}, {"k": [2, 1, 1], "v": [3, 1, 2]}, Promise(False, ("k",)), "order"),
+    ],
+)
+def test_verdicts_on_small_frames(engine, other, promise, expected):
+    assert kind(engine, other, promise) == expected
+
+
+def test_near_equal_floats_are_not_paired_with_the_wrong_rows():
+    low, high = 0.3, 0.1 + 0.2
+    engine, other = {"x": [low, high], "y": [1.0, 2.0]}, {"x": [high, low], "y": [1.0, 2.0]}
+    assert kind(engine, other, Promise(total=False, inexact={"x": 1e-15, "y": 1e-15})) is None
+
+
+def test_a_shuffled_column_must_keep_its_values():
+    promise = Promise(total=False, loose=frozenset("n"), shuffled=frozenset("n"))
+    assert kind({"k": ["a", "b"], "n": [1, 2]}, {"k": ["a", "b"], "n": [2, 1]}, promise) is None
+    assert kind({"k": ["a", "b"], "n": [1, 2]}, {"k": ["a", "b"], "n": [0, 1]}, promise) == "values"
+
+
+def test_sampled_rows_must_come_from_the_input():
+    promise, pool = Promise(total=False, loose=frozenset("a")), pl.DataFrame({"a": [1, 2, 3]})
+    assert kind({"a": [1, 2]}, {"a": [3, 1]}, promise, pool) is None
+    assert kind({"a": [1, 2]}, {"a": [1, 4]}, promise, pool) == "values"
+    assert kind({"a": [1, 2]}, {"a": [1, 1]}, promise, pool) == "values"
+
+
+def test_the_excerpts_hold_the_rows_that_differ():
+    engine = pl.DataFrame({"a": range(100)})
+    difference = compare(engine, engine.with_columns(pl.col("a").replace(70, -1)), EXACT)
+    assert (difference.engine.rows, difference.other.rows, difference.other.height) == ([["70"]], [["-1"]], 100)
