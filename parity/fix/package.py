@@ -85,26 +85,23 @@ def _write_tests(trial: Trial, accepted: list[Staged], folder: Path) -> dict[str
         # The test of a finding lets both sides fail where the engine did. That of a fix must not.
         symptom = envelope.finding.symptom.replace("engine-error", "mismatch")
         for side in [side for side in envelope.finding.exporters if side in envelope.gap.exporters]:
-            name, text = (
-                f"test_{staged.gap.replace('-', '_')}_{side}",
-                repro_test(Triage(trial.patched), case, side, symptom),
-            )
+            name = f"test_{staged.gap.replace('-', '_')}_{side}"
+            text = repro_test(Triage(trial.patched), case, side, symptom)
             if isinstance(candidate, Deferred):
                 text += f"\n\npytestmark = pytest.mark.xfail(strict=True, reason={candidate.issue!r})\n"
             write_text(folder / f"{name}.py", text)
             names.setdefault(staged.gap, []).append(f"{name}.py")
             wanted[name] = ("skipped", "skipped") if isinstance(candidate, Deferred) else ("failure", "passed")
-    before, after = (_run_tests(folder, worker.target) for worker in (trial.base, trial.patched))
-    for name, ends in wanted.items():
-        if (before.get(name), after.get(name)) != ends:
-            raise HarnessError(
-                f"the regression test {name}.py ends as {before.get(name)} before the patch and {after.get(name)} "
-                f"after it, where it should be {' and '.join(ends)}"
-            )
+    for place, (when, worker) in enumerate([("before", trial.base), ("after", trial.patched)]):
+        ended = _run_tests(folder, worker.target)
+        for name, ends in wanted.items():
+            end, message = ended.get(name, ("absent", ""))
+            if end != ends[place]:
+                raise HarnessError(f"{when} the patch, the test {name}.py ends as {end}, not {ends[place]}. {message}")
     return names
 
 
-def _run_tests(folder: Path, target: Target) -> dict[str, str]:
+def _run_tests(folder: Path, target: Target) -> dict[str, tuple[str, str]]:
     """How each file's test ends, in JUnit's words, where an xfail is skipped."""
     with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
         environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
@@ -118,4 +115,7 @@ def _run_tests(folder: Path, target: Target) -> dict[str, str]:
                 f"the regression tests could not be run:\n{(done.stdout + done.stderr).decode()[-2000:]}"
             )
         tests = ElementTree.parse(Path(scratch, "junit.xml")).iter("testcase")
-        return {test.get("classname", ""): next((part.tag for part in test), "passed") for test in tests}
+        return {
+            test.get("classname", ""): next(((part.tag, part.get("message", "")) for part in test), ("passed", ""))
+            for test in tests
+        }
