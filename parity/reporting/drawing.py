@@ -68,7 +68,7 @@ def _arrow(source: Box, target: Box, share: float, label: str) -> Arrow:
     """`share` is how far down the target's side it ends."""
     x1, y1, x2, y2 = source.x + BOX_WIDTH, source.y + BOX_HEIGHT // 2, target.x, target.y + round(BOX_HEIGHT * share)
     gap = COLUMN - BOX_WIDTH
-    path, label_at = f"M{x1} {y1}", (x1 + 4, y1 + (14 if y2 < y1 else -6))
+    path, label_at = f"M{x1} {y1}", (x1 + 4, y1 + (14 if share > 0.5 else -6))
     if x2 - x1 > gap:  # past other columns, in the lane between two rows
         lane = source.y + (BOX_HEIGHT + ROW) // 2
         path += f"C{x1 + gap // 2} {y1} {x1 + gap // 2} {lane} {x1 + gap} {lane}H{x2 - gap}"

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice, zip_longest
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from parity.case import Case, Settings
 from parity.outcome import Excerpt
@@ -33,7 +33,7 @@ def input_tables(case: Case) -> list[Table]:
     return [_input(caption, table) for caption, table in (inline | carried).items() if _is_table(table)]
 
 
-def _is_table(table: Settings | None) -> bool:
+def _is_table(table: object) -> TypeGuard[Settings]:
     """Flowfile, not the loader, validates a node's settings."""
     return isinstance(table, dict) and all(
         isinstance(table.get(key), list) and all(isinstance(item, kind) for item in table[key])
