@@ -48,6 +48,7 @@ class Worker:
 
     def __init__(self, target: Target | None = None, limits: Limits | None = None) -> None:
         self.target, self.limits = target or Target(), limits or Limits()
+        self._serving: psutil.Process | None = None
         self._start()
 
     def __enter__(self) -> "Worker":
@@ -135,8 +136,7 @@ class Worker:
                 start_new_session=True,
             )
         self._stop = weakref.finalize(self, _end, process, self._channel, self._home)
-        self._serving: psutil.Process | None = None
-        self._cases = 0
+        self._serving, self._cases = None, 0
 
     def _ask(self, name: str, *arguments: Any) -> Any:
         if not self._stop.alive:

@@ -141,7 +141,8 @@ def describe(triage: Triage, case: Case, cause: Divergence, outcomes: dict[str, 
         for s, c in causes.items()
         if c.node == cause.node and (c.verdict == "deprecated") == (cause.verdict == "deprecated")
     ]
-    handler, emitted = "", []
+    handler = ""
+    emitted: list[str] = []
     if cause.side in EXPORTERS and cause.node is not None:
         with suppress(KilledError):
             handler, emitted = triage.worker.emitted(case, cause.side, cause.node)
@@ -157,7 +158,7 @@ def describe(triage: Triage, case: Case, cause: Divergence, outcomes: dict[str, 
         node=cause.node,
         node_type=cause.node_type,
         sides={
-            s: SideResult(verdict=o.verdict, signature=o.cause and o.cause.signature, reason=o.reason)
+            s: SideResult(verdict=o.verdict, signature=o.cause.signature if o.cause else None, reason=o.reason)
             for s, o in outcomes.items()
         },
         exporters=alike or [cause.side],

@@ -3,6 +3,7 @@
 import glob
 import graphlib
 import heapq
+import os
 from dataclasses import replace
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, Literal
@@ -56,7 +57,7 @@ class _SavedFlow(BaseModel):
     nodes: list[_SavedNode]
     flowfile_settings: _FlowSettings = _FlowSettings()
     groups: list[Settings] | None = None
-    extras: _Extras = Field(_Extras(), alias=EXTRAS_KEY)
+    extras: _Extras = Field(_Extras(), validation_alias=EXTRAS_KEY)
 
 
 def load_case(path: str | Path) -> Case:
@@ -187,12 +188,12 @@ def _find_input(case: Case, node: Node, source: Settings, folder: Path) -> None:
         return
     name = case.resolve(str(source.get("name") or ""))
     for base in (folder.resolve(), Path.cwd()):
-        place = base / Path(path).expanduser()
+        place = base / os.path.expanduser(path)
         if name and name not in place.name and node.type == "read" and source.get("scan_mode") != "directory":
             place /= name
         if place.exists() or glob.glob(str(place), recursive=True):
             if not Path(path).is_absolute():
-                source["path"] = str(base / Path(written).expanduser())
+                source["path"] = str(base / os.path.expanduser(written))
             source.pop("abs_file_path", None)
             return
     raise InputError(f"node {node.id} reads {path}, which does not exist")

@@ -25,6 +25,8 @@ def pytest_configure(config: pytest.Config) -> None:
         from parity.assertion import FLOWFILE_VARIABLE
         from parity.target import find_target
 
+        if _taken_for_a_test_path(config, flowfile):
+            raise pytest.UsageError(f"write --flowfile={flowfile}: pytest takes a separate word for a path to test")
         try:
             find_target(flowfile)
         except InputError as error:
@@ -32,6 +34,14 @@ def pytest_configure(config: pytest.Config) -> None:
         os.environ[FLOWFILE_VARIABLE] = str(Path(flowfile).resolve()) if Path(flowfile).is_dir() else flowfile
     if not hasattr(config, "workerinput"):  # under xdist, the controller alone keeps the score
         config.pluginmanager.register(_Scorer(config))
+
+
+def _taken_for_a_test_path(config: pytest.Config, flowfile: str) -> bool:
+    """pytest looks for its configuration before it knows this option, and so may have looked in that folder."""
+    here, arguments = config.invocation_params.dir, config.invocation_params.args
+    configured_here = config.inipath is not None and here.is_relative_to(config.inipath.parent)
+    elsewhere = Path(flowfile).is_dir() and not Path(flowfile).samefile(here)
+    return "--flowfile" in arguments and elsewhere and not configured_here
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

@@ -16,7 +16,7 @@ def repro_test(triage: Triage, case: Case, side: str, symptom: str, contents: di
         return render("test_api.py.j2", program=pprint.pformat(case.program, width=116))
     worker = triage.worker
     flow = {key: value for key, value in case.to_flow(worker.about.version).items() if key != EXTRAS_KEY}
-    finals = [node.id for node in case.finals() if node.type not in WRITERS]
+    finals = case.returned()
     expected = (triage.base or worker).tables(case, list(map(Port, finals))) if side == ENGINE else {}
     stems = {
         form: [(PurePosixPath(path).stem, path) for path, spec in case.files.items() if spec["format"] == form]
@@ -27,11 +27,11 @@ def repro_test(triage: Triage, case: Case, side: str, symptom: str, contents: di
         "files": worker.contents(case) if contents is None else contents,
         "arguments": case.arguments,
         "defaults": case.parameter_texts(),
+        "returned": finals,
         "promises": worker.promises(case),
         "expected": json.dumps({port.node: table for port, table in expected.items()}),
     }
     literals = {name: pprint.pformat(value, width=116, sort_dicts=False) for name, value in values.items()}
     writes = any(node.type in WRITERS for node in case.nodes)
-    return render(
-        "test_flow.py.j2", **literals, side=side, symptom=symptom, returned=finals, stems=stems, writes=writes
-    )
+    gates = [node for node in finals if case.node(node).type == "gate"]
+    return render("test_flow.py.j2", **literals, side=side, symptom=symptom, gates=gates, stems=stems, writes=writes)

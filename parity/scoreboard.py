@@ -135,6 +135,7 @@ class Scoreboard(_Open):
     stats: Stats = Stats()
     flaky: list[FindingSummary] = []  # seen once, and not again from the saved file
     killed: list[str] = []  # flows that passed a limit or killed their worker
+    gaps: list[str] = []  # what a merged run lacks, such as a shard that never arrived
     run: Run | None = None
 
     def add(self, result: CaseResult) -> None:

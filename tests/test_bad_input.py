@@ -50,7 +50,7 @@ BAD = {
     "same-id.yaml": (node(1, id=1), "two nodes have the id 1"),
     "unknown-type.yaml": (node(1, type="teleport"), "unknown type 'teleport'"),
     "wrong-settings.yaml": (node(1, setting_input={"sort_input": 3}), "sort_input"),
-    "wrong-reader.yaml": (node(0, type="read", setting_input={"received_file": "a.csv"}), "received_file"),
+    "wrong-reader.yaml": (node(0, type="read", setting_input={"received_file": "a.csv"}), "malformed settings"),
     "wrong-splits.yaml": (node(1, type="random_split", setting_input={"splits": 2}), "splits"),
     "wrong-database.yaml": (node(0, type="database_reader", setting_input={"database_settings": "x"}), "database"),
     "not-set-up.yaml": (node(0, setting_input=None), "nothing to run"),

@@ -10,7 +10,7 @@ from flows import formula, run_pytest, single_node, sort, verdicts, write_csv
 from helpers import chain, source
 
 from parity.case import Case, Edge, Node, Port
-from parity.outcome import API, SCHEMA, Request
+from parity.outcome import AGREEING, API, SCHEMA, Request
 from parity.repro_test import repro_test
 from parity.strategies import NODE_TYPES
 from parity.triage import Triage
@@ -18,6 +18,7 @@ from parity.triage import Triage
 HOSTILE = "\"\"\" ''' {{ x }} \\\n); raise SystemExit # é"
 GENERATED = {"read": "polars", "database_reader": "flowframe", "run_flow": "flowframe", "custom_node": "project"}
 PLANTED = [*GENERATED, "writer", "parameter", "hostile-text", "deprecation", "schema", "api"]
+EXPORTED = [name for name in NODE_TYPES if name != "api_response"]  # which every exporter refuses
 
 
 def then_sorted(worker, node_type, side):
@@ -30,6 +31,15 @@ def then_sorted(worker, node_type, side):
         case = replace(last, nodes=[*last.nodes, Node(99, *sort(*keys), [Edge(Port(last.nodes[-1].id))])])
         if keys and verdicts(worker, case, (side,)) == {side: "match"}:
             return case
+    pytest.fail(f"no {node_type} was generated that agrees")
+
+
+def agreeing(worker, node_type):
+    for seed in range(60):
+        case = single_node(worker, node_type, seed)
+        sides = [side for side, verdict in verdicts(worker, case).items() if verdict in AGREEING]
+        if sides and any(node.kind == node_type for node in case.nodes):
+            return case, sides[len(node_type) % len(sides)]  # a mix of exporters
     pytest.fail(f"no {node_type} was generated that agrees")
 
 
@@ -72,14 +82,8 @@ def folder(worker, edited_worker, tmp_path_factory):
         cause = edited_worker.check(case, Request((side,))).outcomes[side].cause
         text = repro_test(Triage(edited_worker), case, side, cause.symptom)
         (folder / f"planted/test_{name}.py").write_text(text, encoding="utf-8")
-    for name in NODE_TYPES:
-        tried = ((single_node(worker, name, seed), side) for seed in range(30) for side in ("polars", "project"))
-        case, side = next(
-            (case, side)
-            for case, side in tried
-            if any(node.kind == name for node in case.nodes)
-            and verdicts(worker, case, (side,))[side] in ("match", "undetermined", "deprecated")
-        )
+    for name in EXPORTED:
+        case, side = agreeing(worker, name)
         text = repro_test(Triage(worker), case, side, "mismatch/values")
         (folder / f"agreeing/test_a-{name}.py").write_text(text, encoding="utf-8")
     return folder
@@ -101,6 +105,6 @@ def test_it_fails_with_the_bug_and_passes_without(with_the_bugs, without_them, n
     assert ("DeprecationWarning" if name == "deprecation" else "assert") in with_the_bugs[name]
 
 
-@pytest.mark.parametrize("node_type", NODE_TYPES)
+@pytest.mark.parametrize("node_type", EXPORTED)
 def test_it_passes_on_a_flow_that_agrees(without_them, node_type):
     assert without_them[f"a-{node_type}"] is None

@@ -77,6 +77,7 @@ def _check_flow(triage: "Triage", name: str, exporters: tuple[str, ...], board: 
     if Path(name).is_dir():
         raise InputError(f"{name}: the folder holds no flow files")
     case = load_case(name)
+    triage.worker.renew()  # a flow's own code can leave globals and Polars settings behind
     compared = (*(exporters if case.nodes else ()), *[API] * bool(case.program))
     try:
         examination = triage.examine(case, Request((*compared, *[SCHEMA] * bool(case.nodes)), strict=True))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from parity.commands import command_line, exporter_option, flowfile_option
+from parity.commands import exporter_option, flowfile_option
 from parity.errors import InputError
 from parity.outcome import AGREEING, API, DIVERGENT, Request
 
@@ -22,7 +22,7 @@ def shrink(flow: Path, exporters: tuple[str, ...], flowfile: str | None, out: Pa
     from parity import shrink as shrinker
     from parity.client import Worker
     from parity.loading import load_case
-    from parity.rendering import one_line
+    from parity.rendering import command_line, one_line
     from parity.scoreboard import Scoreboard, case_result
     from parity.target import find_target
     from parity.triage import Triage

@@ -6,6 +6,7 @@ code written to escape.
 
 import functools
 import os
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -31,6 +32,7 @@ _CHANGED_PATHS = {  # audit event -> which of its arguments are paths that it ch
     "sqlite3.connect": (0,),
 }
 _WATCHED = frozenset({"open", *_CHANGED_PATHS, *_PROCESS_EVENTS})
+_REMOTE_SQL = re.compile(r"\bread_\w+\s*\(\s*['\"](?!file:)(\w+://)", re.IGNORECASE)
 _WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
@@ -86,11 +88,11 @@ def _guard_polars(check_write: Callable[[Any], None]) -> None:
         def guarded(*arguments: Any, **options: Any) -> Any:
             named = [options[key] for key in ("source", "path", "file", "target", "workbook", "uri") if key in options]
             for value in [*arguments[: 2 if writes else None], *named]:
-                for item in value if isinstance(value, list | tuple) else [value]:
+                for item in map(_path_of, value if isinstance(value, list | tuple) else [value]):
                     if isinstance(item, str) and "://" in item and not item.startswith(("sqlite:", "file:")):
                         _block(f"reach {item.partition('://')[0]}://")
                     if writes:
-                        check_write(getattr(item, "_base_path", None) or getattr(item, "_pl_partition_by", item))
+                        check_write(item)
             if name == "write_database":
                 target = str(options.get("connection", arguments[2] if len(arguments) > 2 else ""))
                 check_write(target.removeprefix("sqlite:///"))
@@ -105,3 +107,22 @@ def _guard_polars(check_write: Callable[[Any], None]) -> None:
         for name in dir(frame):
             if name.startswith(("write_", "sink_")) or name == "serialize":
                 guard(frame, name, writes=True)
+    _guard_sql()
+
+
+def _path_of(target: Any) -> Any:
+    """A partitioned sink holds its folder inside, under a name that depends on the release of Polars."""
+    inner = getattr(target, "__dict__", {})
+    return inner["_pl_partition_by"].base_path if "_pl_partition_by" in inner else inner.get("_base_path", target)
+
+
+def _guard_sql() -> None:
+    """All of Polars' SQL runs through here, and its table functions read URLs."""
+    original = pl.SQLContext.execute
+
+    def execute(context: Any, query: str, **options: Any) -> Any:
+        if remote := _REMOTE_SQL.search(query):
+            _block(f"reach {remote[1]}")
+        return original(context, query, **options)
+
+    pl.SQLContext.execute = execute  # type: ignore[method-assign,assignment]
