@@ -21,6 +21,7 @@ MAX_NEW_ROWS = 6
 _SMALL = 10**6  # a larger number is probably a boundary, and is what the flow is about
 _ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, "123456789")  # 0 stays, so a leading zero does
 _LITERAL = re.compile(r"""\"([^"]*)"|'([^']*)'|\b(\d+)\b""")
+_PLAIN_CELLS: dict[str, tuple[Any, ...]] = {"String": ("m", "n"), "Int64": (4, 7), "Float64": (2.5,)}
 _Respell = Callable[[str], str]
 
 
@@ -130,7 +131,7 @@ def _more_rows(case: Case, rng: random.Random, respell: _Respell) -> Case:
             dtype, pool = column.get("data_type", "String"), list(cells)
             pool += [respell(cell) for cell in cells if dtype == "String" and isinstance(cell, str)]
             pool += [_number(cell, respell) for cell in cells if dtype in ("Int64", "Float64")]
-            pool += {"String": ["m", "n"], "Int64": [4, 7], "Float64": [2.5]}.get(dtype, [])
+            pool += _PLAIN_CELLS.get(dtype, ())
             grown = [*cells, *rng.choices(pool, k=added)]
             cells[:] = [grown[row] for row in order]
     return case
