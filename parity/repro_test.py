@@ -16,7 +16,8 @@ def repro_test(triage: Triage, case: Case, side: str, symptom: str, contents: di
         return render("test_api.py.j2", program=pprint.pformat(case.program, width=116))
     worker = triage.worker
     flow = {key: value for key, value in case.to_flow(worker.about.version).items() if key != EXTRAS_KEY}
-    finals = case.returned()
+    live = case.without(node.id for node in case.nodes if node.settings is None)  # neither side runs the others
+    finals = live.returned()
     expected = (triage.base or worker).tables(case, list(map(Port, finals))) if side == ENGINE else {}
     stems = {
         form: [(PurePosixPath(path).stem, path) for path, spec in case.files.items() if spec["format"] == form]
@@ -28,7 +29,7 @@ def repro_test(triage: Triage, case: Case, side: str, symptom: str, contents: di
         "arguments": case.arguments,
         "defaults": case.parameter_texts(),
         "returned": finals,
-        "promises": worker.promises(case),
+        "promises": worker.promises(live),
         "expected": json.dumps({port.node: table for port, table in expected.items()}),
     }
     literals = {name: pprint.pformat(value, width=116, sort_dicts=False) for name, value in values.items()}

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from flows import formula, run_pytest, single_node, sort, verdicts, write_csv
+from flows import formula, pivot, run_pytest, single_node, sort, verdicts, write_csv
 from helpers import chain, source
 
 from parity.case import Case, Edge, Node, Port
@@ -19,6 +19,13 @@ HOSTILE = "\"\"\" ''' {{ x }} \\\n); raise SystemExit # é"
 GENERATED = {"read": "polars", "database_reader": "flowframe", "run_flow": "flowframe", "custom_node": "project"}
 PLANTED = [*GENERATED, "writer", "parameter", "hostile-text", "deprecation", "schema", "api"]
 EXPORTED = [name for name in NODE_TYPES if name != "api_response"]  # which every exporter refuses
+# The engine puts a pivot's columns in sorted order, and the export in the order met.
+PIVOTED = (source(k=[1, 1], c=["y", "x"], v=[1, 2]), pivot("sum"))
+LOOKALIKES = {
+    "column-order": (chain(*PIVOTED), "polars"),
+    "written-column-order": (chain(*PIVOTED, write_csv(Path("out/3/rows.csv"))), "polars"),
+    "not-set-up": (chain(source(a=[1]), sort("a"), ("filter", None)), "polars"),
+}
 
 
 def then_sorted(worker, node_type, side):
@@ -82,8 +89,7 @@ def folder(worker, edited_worker, tmp_path_factory):
         cause = edited_worker.check(case, Request((side,))).outcomes[side].cause
         text = repro_test(Triage(edited_worker), case, side, cause.symptom)
         (folder / f"planted/test_{name}.py").write_text(text, encoding="utf-8")
-    for name in EXPORTED:
-        case, side = agreeing(worker, name)
+    for name, (case, side) in ({name: agreeing(worker, name) for name in EXPORTED} | LOOKALIKES).items():
         text = repro_test(Triage(worker), case, side, "mismatch/values")
         (folder / f"agreeing/test_a-{name}.py").write_text(text, encoding="utf-8")
     return folder
@@ -105,6 +111,6 @@ def test_it_fails_with_the_bug_and_passes_without(with_the_bugs, without_them, n
     assert ("DeprecationWarning" if name == "deprecation" else "assert") in with_the_bugs[name]
 
 
-@pytest.mark.parametrize("node_type", EXPORTED)
-def test_it_passes_on_a_flow_that_agrees(without_them, node_type):
-    assert without_them[f"a-{node_type}"] is None
+@pytest.mark.parametrize("name", [*EXPORTED, *LOOKALIKES])
+def test_it_passes_on_a_flow_that_agrees(without_them, name):
+    assert without_them[f"a-{name}"] is None
