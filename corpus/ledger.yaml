@@ -1,1 +1,1821 @@
 format: 1
+entries:
+
+- id: api-floor-division
+  title: FlowFrame gives Float64 for the floor division of integers
+  exporters: [api]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: Expr.__floordiv__
+  flows:
+    known/api-floor-division.yaml: [api]
+  rules:
+  - nodes: [flow]
+    symptoms: [mismatch/types, mismatch/values]
+    when: ['op:floor-divide']
+
+- id: api-right-join-keys
+  title: A right join in FlowFrame keeps the left key and drops the right one; Polars does the opposite
+  exporters: [api]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: FlowFrame.join
+  flows:
+    known/api-right-join-keys.yaml: [api]
+  rules:
+  - nodes: [flow]
+    symptoms: [mismatch/columns, mismatch/values, engine-error/*]
+    when: [how=right]
+
+- id: cleansing-column-parameter
+  title: A parameter among the columns to cleanse matches no column at export time
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _cleansing_target_columns
+  flows:
+    known/cleansing-column-parameter.yaml: [polars]
+  rules:
+  - nodes: [data_cleansing]
+    symptoms: [mismatch/values]
+    when: ['column:parameter=*']
+
+- id: cleansing-trusts-predicted-types
+  title: Cleansing in the Polars script picks its columns by their predicted types
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _cleansing_target_columns
+  flows:
+    known/cleansing-trusts-predicted-types.yaml: [polars]
+  rules:
+  - nodes: [data_cleansing]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['input:mispredicted']
+
+- id: cross-join-select-ignored
+  title: The renames and drops of a cross join are not exported
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: TransformHandlersMixin._handle_cross_join
+  flows:
+    known/cross-join-select-ignored.yaml: [polars, flowframe, project]
+    known/cross-join-select-ignored-sample.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [cross_join]
+    symptoms: [mismatch/columns, mismatch/values, mismatch/types, code-error/DuplicateError*, code-error/ValueError Cross
+        join*]
+    when: ['row:renamed|keep=false']
+  - nodes: [cross_join]
+    symptoms: [code-error/DuplicateError*, mismatch/columns, mismatch/values, mismatch/types, code-error/ValueError Cross
+        join*]
+    when: ['input:name~suffixed', 'inputs:shared-names']
+
+- id: csv-dates-not-parsed
+  title: The engine parses dates in a CSV file, and the Polars script leaves them as text
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _csv_scan_kwarg_lines
+  flows:
+    known/csv-dates-not-parsed.yaml: [polars]
+  rules:
+  - nodes: [read]
+    symptoms: [mismatch/types]
+    when: [file_type=csv, 'table:type=Date|table:type=Datetime|table:value~date']
+
+- id: csv-inference-ignored
+  title: A CSV file's settings for type inference are not exported to the Polars script
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._csv_scan_kwarg_lines
+  flows:
+    known/csv-inference-ignored.yaml: [polars]
+  rules:
+  - nodes: [read]
+    symptoms: [code-error/*, mismatch/*]
+    when: [file_type=csv, infer_schema=false]
+  - nodes: [read]
+    symptoms: [code-error/*, mismatch/*]
+    when: [file_type=csv, 'infer_schema_length=1|table:long']
+
+- id: custom-node-eager-result
+  title: A custom node that returns a DataFrame stays eager in the FlowFrame script
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: NativeHandlersMixin._handle_user_defined
+  flows:
+    known/custom-node-eager-result.yaml: [flowframe]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/TypeError expected to*, code-error/AttributeError*]
+    when: ['below:eager-code', 'below:eager', inputs#2|inputs#3]
+
+- id: database-writer-takes-no-flowframe
+  title: The FlowFrame script hands write_database a FlowFrame, which it cannot convert
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.write_database
+  flows:
+    known/database-writer-takes-no-flowframe.yaml: [flowframe, project]
+  rules:
+  - nodes: [database_writer]
+    symptoms: [code-error/ValueError Could not convert*]
+    when: [table_name~*|if_exists=*|connection_mode=reference]
+
+- id: deprecated-explode-default
+  title: Text to rows relies on a default of explode that Polars 2 changes
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: TransformHandlersMixin._handle_text_to_rows
+  flows:
+    known/deprecated-explode-default.yaml: [polars]
+  rules:
+  - nodes: [flow]
+    symptoms: [deprecated/In Polars 2.0*]
+    when: [flow.has=text_to_rows]
+
+- id: deprecated-outer-join
+  title: An outer join is exported with the deprecated how="outer"
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _execute_join_with_post_processing
+  flows:
+    known/deprecated-outer-join.yaml: [polars]
+  rules:
+  - nodes: [flow]
+    symptoms: [deprecated/use of how*]
+    when: [how=outer]
+
+- id: deprecated-pivot-count
+  title: A pivot is exported with the deprecated aggregation "count"
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: TransformHandlersMixin._handle_pivot
+  flows:
+    known/deprecated-pivot-count.yaml: [polars]
+  rules:
+  - nodes: [flow]
+    symptoms: [deprecated/aggregate_function*]
+    when: [aggregations=count]
+
+- id: deprecated-with-row-count
+  title: A record id is exported with the deprecated with_row_count
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: TransformHandlersMixin._handle_record_id
+  flows:
+    known/deprecated-with-row-count.yaml: [polars]
+    known/record-id-predicted-wider-3.yaml: [polars]
+    regression/group-by-then-record-id.yaml: [polars]
+  rules:
+  - nodes: [flow]
+    symptoms: [deprecated/LazyFrame.with_row_count*, deprecated/DataFrame.with_row_count*]
+    when: [flow.has=record_id]
+
+- id: dynamic-rename-blank-affix
+  title: A dynamic rename with a blank prefix or suffix fails in the FlowFrame script
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowFrame.dynamic_rename
+  flows:
+    known/dynamic-rename-blank-affix.yaml: [flowframe, project]
+  rules:
+  - nodes: [dynamic_rename]
+    symptoms: [code-error/ValueError is required*]
+    when: [prefix~empty|suffix~empty|formula~empty]
+
+- id: dynamic-rename-no-type-renames-all
+  title: A dynamic rename by type with no type chosen renames nothing in the engine and everything in the export
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _handle_dynamic_rename
+  flows:
+    known/dynamic-rename-no-type-renames-all.yaml: [flowframe, project]
+  rules:
+  - nodes: [dynamic_rename]
+    symptoms: [mismatch/*, code-error/*]
+    when: [selection_mode=data_type, '!selected_data_type=*']
+
+- id: dynamic-rename-stale-fields
+  title: Fields left over from another rename mode are exported, and rejected
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _handle_dynamic_rename
+  flows:
+    known/dynamic-rename-stale-fields.yaml: [flowframe, project]
+  rules:
+  - nodes: [dynamic_rename]
+    symptoms: [code-error/ValueError*]
+    when: ['stale:prefix|stale:suffix|stale:formula']
+
+- id: excel-header-ignored
+  title: '"No header" is not exported for an Excel file'
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _handle_excel_read
+  flows:
+    known/excel-header-ignored.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [read]
+    symptoms: [code-error/*, mismatch/*]
+    when: [file_type=excel, has_headers=false]
+
+- id: excel-range-ignored
+  title: An Excel file's cell range is not exported
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _handle_excel_read
+  flows:
+    known/excel-range-ignored.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [read]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: [file_type=excel, start_row=1|start_row>1|end_row=1|end_row>1|start_column=1|start_column>1|end_column=1|end_column>1]
+
+- id: excel-read-sheet-name-unescaped
+  title: The name of the Excel sheet to read is pasted into the script unescaped
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _handle_excel_read
+  flows:
+    known/excel-read-sheet-name-unescaped.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [read]
+    symptoms: [code-error/SyntaxError]
+    when: [sheet_name~quote]
+
+- id: excel-sheet-name-unescaped
+  title: An Excel sheet's name is pasted into the script unescaped
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _handle_output_excel
+  flows:
+    known/excel-sheet-name-unescaped.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [output]
+    symptoms: [code-error/SyntaxError]
+    when: [sheet_name~quote]
+
+- id: excel-type-inference-ignored
+  title: The engine reads an Excel sheet with another reader than the export's, and gets other types
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _handle_excel_read
+  flows:
+    known/excel-type-inference-ignored.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [read]
+    symptoms: [mismatch/types, mismatch/values, mismatch/rows]
+    when: [file_type=excel, type_inference=true]
+  - nodes: [read]
+    symptoms: [code-error/*, mismatch/*]
+    when: [file_type=excel, 'table:nan|table:huge']
+
+- id: filter-blank-formula
+  title: An advanced filter without a formula drops every row in the engine, and fails or keeps them in the export
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._advanced_filter_predicate
+  flows:
+    known/filter-blank-formula.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*]
+    when: [formula~empty]
+
+- id: filter-boolean-parameter
+  title: A parameter compared with a Boolean column is always exported as False
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _create_basic_filter_expr (render)
+  flows:
+    known/filter-boolean-parameter.yaml: [polars, flowframe, project]
+    known/param-bool-filter-sample.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [mismatch/values, mismatch/rows]
+    when: ['field:Boolean', 'value:parameter=*|value2:parameter=*']
+
+- id: filter-fractional-seconds
+  title: The engine cannot read fractional seconds in a filter value, and drops every row
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: filter_expressions._render_value
+  flows:
+    known/filter-fractional-seconds.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [mismatch/rows, mismatch/values]
+    when: ['field:Datetime', value~fraction|value2~fraction]
+
+- id: filter-leading-zero
+  title: A filter value such as 007 is written as a Python number
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: expression_helpers._is_number
+  flows:
+    known/filter-leading-zero.yaml: [polars, flowframe, project]
+    known/filter-leading-zero-sample.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/SyntaxError]
+    when: [value~leading-zero|value2~leading-zero]
+  - nodes: [filter]
+    symptoms: [code-error/SyntaxError]
+    when: [mode=advanced, literal~leading-zero, '!fn:*']
+
+- id: filter-number-on-text
+  title: A filter value that looks like a number is compared with a text column as a number
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _create_basic_filter_expr (render)
+  flows:
+    known/filter-number-on-text.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/ComputeError cannot compare*, code-error/InvalidOperationError*, mismatch/rows, mismatch/values]
+    when: ['field:String|field:Categorical', value~number|value2~number]
+  - nodes: [filter]
+    symptoms: [code-error/ComputeError cannot compare*, code-error/InvalidOperationError*, mismatch/rows, mismatch/values]
+    when: [mode=advanced, literal~number, '!fn:*']
+
+- id: filter-split-needs-formula
+  title: A split filter fails unless its predicate can be turned back into a formula
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphToFlowFrameConverter._handle_filter_split
+  flows:
+    known/filter-split-needs-formula.yaml: [flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/ValueError predicates must*]
+    when: [split_mode=true, 'fn:*|op:if|op:modulo|operator=not_contains|operator=contains|operator=starts_with|operator=ends_with|field:Date|field:Datetime']
+
+- id: filter-text-parameter-not-converted
+  title: A text parameter is compared with a number or date column as text
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _create_basic_filter_expr (render)
+  flows:
+    known/filter-text-parameter-not-converted.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['value:parameter=string|value:parameter=enum|value:embedded|value2:parameter=string|value2:parameter=enum|value2:embedded',
+      '!field:String', '!field:Boolean']
+
+- id: filter-trusts-predicted-type
+  title: A filter's value is converted by the predicted type of its column, not the real one
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._column_dtype
+  flows:
+    known/filter-trusts-predicted-type.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['input:mispredicted', 'field:*']
+
+- id: filter-unreadable-value
+  title: A filter value that does not fit its column's type drops every row in the engine, without an error
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: FlowDataEngine.do_filter
+  flows:
+    known/filter-unreadable-value.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['value:unfit']
+
+- id: final-gate-not-a-frame
+  title: A final gate or subflow is returned as its node object, not as a frame
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: NativeHandlersMixin._bind_outputs
+  flows:
+    known/final-gate-not-a-frame.yaml: [flowframe, project]
+  rules:
+  - nodes: [gate]
+    symptoms: [code-error/AttributeError object has*]
+    when: [final]
+  - nodes: [run_flow]
+    symptoms: [code-error/AttributeError object has*]
+    when: [final]
+
+- id: flow-input-falsy-sample
+  title: Sample data whose first column holds only nulls, zeros or blanks is dropped
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: NativeHandlersMixin._handle_flow_input
+  flows:
+    known/flow-input-falsy-sample.yaml: [flowframe]
+  rules:
+  - nodes: [flow_input]
+    symptoms: [mismatch/rows]
+    when: ['table:falsy']
+
+- id: flow-input-float16
+  title: A flow input names a type that the flowfile module does not export
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: native_handlers.schema_literal
+  flows:
+    known/flow-input-float16.yaml: [flowframe]
+  rules:
+  - nodes: [flow_input]
+    symptoms: [code-error/AttributeError module has*]
+    when: ['table:type=Float16|table:type=UInt128']
+
+- id: flow-input-merged-twice
+  title: Combining frames that share a flow input copies it, and FlowFrame rejects the second name
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: combine_flow_graphs_with_mapping
+  flows:
+    known/flow-input-merged-twice.yaml: [flowframe]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/ValueError name is already*]
+    when: ['below:flow_input', 'inputs:diamond']
+
+- id: flow-input-sample-not-serialisable
+  title: A flow input with Binary, Decimal or Duration sample data fails in the FlowFrame script
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.FlowInput
+  flows:
+    known/flow-input-sample-not-serialisable.yaml: [flowframe]
+  rules:
+  - nodes: [flow_input]
+    symptoms: [code-error/NativeNodeError Could not*]
+    when: ['table:type=Binary|table:type=Decimal|table:type=Duration|table:type=Time']
+
+- id: flowframe-dunder-name
+  title: FlowFrame falls back to Polars code, which rejects any text with double underscores
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: PolarsCodeParser._validate_code
+  flows:
+    known/flowframe-dunder-name.yaml: [flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/ValueError Strings containing*]
+    when: ['*~dunder']
+
+- id: flowframe-name-with-newline
+  title: FlowFrame pastes a column name with a line break, quote or backslash into Polars code unescaped
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.expr.Column
+  flows:
+    known/flowframe-name-with-newline.yaml: [flowframe, project]
+  rules:
+  - nodes: [group_by, window_functions]
+    symptoms: [code-error/*]
+    when: [old_name~quote|old_name~apostrophe|old_name~backslash|old_name~newline|old_name~bracket|new_name~quote|new_name~apostrophe|new_name~backslash|new_name~newline|new_name~bracket|partition_by~quote|partition_by~apostrophe|partition_by~backslash|partition_by~newline|partition_by~bracket|column~quote|column~apostrophe|column~backslash|column~newline|column~bracket|new_column_name~quote|new_column_name~apostrophe|new_column_name~backslash|new_column_name~newline|new_column_name~bracket]
+
+- id: formula-column-with-comma
+  title: The engine misreads a reference to a column whose name holds a comma or a bracket, and a filter on it drops every
+    row
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: polars_expr_transformer.process.preprocess
+  flows:
+    known/formula-column-with-comma.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [mismatch/rows, mismatch/values, engine-error/*]
+    when: [field~comma|field~bracket|field~newline|field~backslash|field~quote|field~apostrophe|field~padded]
+
+- id: formula-column-with-quote
+  title: The engine cannot parse a reference to a column whose name holds a quote
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: polars_expr_transformer.process.preprocess
+  flows:
+    known/formula-column-with-quote.yaml: [flowframe, project]
+  rules:
+  - nodes: [filter, formula]
+    symptoms: [engine-error/*]
+    when: [formula.column~apostrophe|formula.column~quote]
+
+- id: formula-constant-text-function
+  title: A text function of constants alone makes the engine fail
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: polars_expr_transformer.funcs.string_funcs
+  flows:
+    known/formula-constant-text-function.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [formula, multi_field_formula, filter]
+    symptoms: [engine-error/Series length*]
+    when: ['fn:contains:on-constant|fn:uppercase:on-constant|fn:lowercase:on-constant|fn:titlecase:on-constant|fn:trim:on-constant|fn:left_trim:on-constant|fn:right_trim:on-constant']
+
+- id: formula-contains-needs-text
+  title: The engine casts the argument of contains to text, and the export does not
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: polars_expr_transformer.code_gen (contains)
+  flows:
+    known/formula-contains-needs-text.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [code-error/InvalidOperationError expected String*]
+    when: ['fn:contains']
+
+- id: formula-date-trim-unit
+  title: date_trim is exported with its unit word in the place of an interval
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: polars_expr_transformer.code_gen (date_trim)
+  flows:
+    known/formula-date-trim-unit.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [code-error/InvalidOperationError expected leading*, code-error/*Error*]
+    when: ['fn:date_trim']
+
+- id: formula-exponent
+  title: The engine cannot parse a number with an exponent
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: polars_expr_transformer.process.tokenize
+  flows:
+    known/formula-exponent.yaml: [flowframe, project]
+  rules:
+  - nodes: [filter, formula]
+    symptoms: [engine-error/*Unexpected token*]
+    when: ['literal:exponent']
+
+- id: formula-format-date-default
+  title: format_date without a format gives the date in the engine and the full timestamp in the export
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: polars_expr_transformer.code_gen (format_date)
+  flows:
+    known/formula-format-date-default.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [mismatch/values, mismatch/rows]
+    when: ['fn:format_date#1']
+
+- id: formula-hashlib-missing
+  title: A hash function of the FlowFrame script needs hashlib, which Polars code nodes cannot see
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphToFlowFrameConverter._translate_to_ff_code
+  flows:
+    known/formula-hashlib-missing.yaml: [flowframe, project]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [code-error/NameError name is not*]
+    when: ['fn:md5|fn:sha1|fn:sha256|fn:sha512']
+
+- id: formula-is-string
+  title: is_string makes the engine fail
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: polars_expr_transformer.funcs.is_string
+  flows:
+    known/formula-is-string.yaml: [flowframe, project]
+  rules:
+  - nodes: [formula, filter, multi_field_formula, gate]
+    symptoms: [engine-error/*]
+    when: ['fn:is_string']
+
+- id: formula-name-unescaped
+  title: A formula's output name is pasted into the FlowFrame script unescaped
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _formula_entry_native_expr
+  flows:
+    known/formula-name-unescaped.yaml: [flowframe, project]
+  rules:
+  - nodes: [formula]
+    symptoms: [code-error/*, mismatch/*]
+    when: [name~quote|name~backslash|name~newline]
+
+- id: formula-pl-prefix-in-literal
+  title: '"pl." inside a text literal becomes "ff."'
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: polars_expr_transformer.to_flowframe_code
+  flows:
+    known/formula-pl-prefix-in-literal.yaml: [flowframe, project]
+    known/formula-pl-prefix-in-literal-sample.yaml: [flowframe, project]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [mismatch/values, mismatch/rows]
+    when: [literal~module|formula.column~module]
+
+- id: formula-repeat-zero
+  title: repeat with a count of 0 fails in the export
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: polars_expr_transformer.code_gen (repeat)
+  flows:
+    known/formula-repeat-zero.yaml: [polars]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [code-error/ComputeError expression*]
+    when: ['fn:repeat.2=literal']
+
+- id: formula-replace-by-column
+  title: replace with a column as the text to find makes the engine fail
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: polars_expr_transformer.funcs.replace
+  flows:
+    known/formula-replace-by-column.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [formula, filter, multi_field_formula]
+    symptoms: [engine-error/*]
+    when: ['fn:replace.2=column|fn:replace.2=call|fn:replace.3=column|fn:replace.3=call']
+
+- id: formula-text-parameter-unquoted
+  title: A text parameter in a formula is pasted in without its quotes
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: param_codegen.apply_param_sentinels
+  flows:
+    known/formula-text-parameter-unquoted.yaml: [polars, flowframe, project]
+    known/formula-hashlib-missing.yaml: [polars]
+  rules:
+  - nodes: [formula, filter, multi_field_formula, dynamic_rename]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['formula:parameter=string|formula:parameter=enum']
+
+- id: formula-whitespace-in-text
+  title: The engine turns a tab, a line break or a run of spaces inside a text literal into one space
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: polars_expr_transformer.process.preprocess
+  flows:
+    known/formula-whitespace-in-text.yaml: [polars]
+  rules:
+  - nodes: [filter]
+    symptoms: [mismatch/rows, mismatch/values]
+    when: [value~tab|value~newline|value2~tab|value2~newline]
+
+- id: gate-branches-rejoined-directly
+  title: FlowFrame drops a union of one input, and then cannot read both of a gate's outputs
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.concat
+  flows:
+    known/gate-branches-rejoined-directly.yaml: [flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/NativeNodeError*cannot read both*]
+    when: ['inputs:two-handles']
+
+- id: graph-solver-name-unescaped
+  title: A graph solver's column names are pasted into the FlowFrame script unescaped
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphToFlowFrameConverter._handle_graph_solver
+  flows:
+    known/graph-solver-name-unescaped.yaml: [flowframe, project]
+  rules:
+  - nodes: [graph_solver]
+    symptoms: [code-error/*, mismatch/*]
+    when: [col_from~quote|col_from~backslash|col_from~newline|col_to~quote|col_to~backslash|col_to~newline|output_column_name~quote|output_column_name~backslash|output_column_name~newline]
+
+- id: group-by-nothing
+  title: A group by without columns gives no row in the engine and one in the Polars script
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: TransformHandlersMixin._handle_group_by
+  flows:
+    known/group-by-nothing.yaml: [polars]
+  rules:
+  - nodes: [group_by]
+    symptoms: [mismatch/rows]
+    when: [agg_cols#0]
+
+- id: group-by-parameter-in-default-name
+  title: An aggregate's default name, made from a parameter, is exported with the exporter's placeholder in it
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: param_codegen._SENTINEL_RE
+  flows:
+    known/group-by-parameter-in-default-name.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [group_by]
+    symptoms: [mismatch/columns, code-error/ValueError Strings*]
+    when: ['column:parameter=*', '!new_name&column:parameter=*']
+
+- id: group-spans-graphs
+  title: A group that holds nodes of two separate sources fails in the FlowFrame script
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphToFlowFrameConverter._tag_group
+  flows:
+    known/group-spans-graphs.yaml: [flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/NativeNodeError FlowGroup*]
+    when: [flow.group=*]
+
+- id: join-column-parameter
+  title: A parameter among a join's column names is not matched with the names around it
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: JoinHandlersMixin._handle_standard_join
+  flows:
+    known/join-column-parameter.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [join, fuzzy_match]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['column:parameter=*|new_name:parameter=*']
+
+- id: join-dropped-left-key-clash
+  title: A right column named like a dropped left key gets a suffix in the export only
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _handle_left_inner_join_keys
+  flows:
+    known/join-dropped-left-key-clash.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [join]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: ['row:left&row:key&keep=false&row:clash', '!how=semi', '!how=anti', '!how=right']
+
+- id: join-full-leaks-key
+  title: A join of type "full" leaves internal key names in its result
+  exporters: [polars, flowframe, project, api]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: FlowDataEngine.join
+  flows:
+    known/join-full-leaks-key.yaml: [polars, flowframe, project]
+    known/join-full-leaks-key-2.yaml: [api]
+  rules:
+  - nodes: [join]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: [how=full]
+  - nodes: [flow]
+    symptoms: [mismatch/columns]
+    when: [how=full]
+  - nodes: [flow]
+    symptoms: [engine-error/DuplicateError*, mismatch/*]
+    when: [how=full]
+
+- id: join-key-copied-by-formula
+  title: FlowFrame copies a join key through a formula, which cannot name every column
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.expr.Column._ff_repr
+  flows:
+    known/join-key-copied-by-formula.yaml: [flowframe, project]
+  rules:
+  - nodes: [join]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['left_col~quote|left_col~apostrophe|left_col~backslash|left_col~newline|left_col~bracket|right_col~quote|right_col~apostrophe|right_col~backslash|right_col~newline|right_col~bracket|row:key&new_name~quote|row:key&new_name~apostrophe|row:key&new_name~backslash|row:key&new_name~newline|row:key&new_name~bracket']
+
+- id: join-key-suffix-clash
+  title: A left or inner join leaves a right key under its old name, where it clashes with a renamed column
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _apply_pre_join_transformations
+  flows:
+    known/join-key-suffix-clash.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [join]
+    symptoms: [code-error/DuplicateError*, code-error/ValueError Select*, code-error/ValueError Join*, mismatch/columns,
+      mismatch/values, mismatch/types]
+    when: ['row:right&row:key&old_name~suffixed|new_name~suffixed&row:right|row:right&row:key&row:renamed', 'inputs:shared-names|new_name:exists',
+      '!how=right', '!how=outer', '!how=full', '!how=semi', '!how=anti']
+
+- id: join-no-auto-rename
+  title: The export renames clashing columns even where the join is set not to
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: JoinHandlersMixin._handle_standard_join
+  flows:
+    known/join-no-auto-rename.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [join]
+    symptoms: [engine-error/Join is not valid]
+    when: [auto_generate_selection=false]
+
+- id: join-right-dropped-key-clash
+  title: In a right join, a dropped right key takes the left column of the same name with it
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _handle_right_join_keys
+  flows:
+    known/join-right-dropped-key-clash.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [join]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: [how=right, 'row:right&row:key&keep=false&row:clash']
+
+- id: join-stale-column
+  title: A join that lists a column removed upstream is skipped over by the engine and fails in the export
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _apply_pre_join_transformations
+  flows:
+    known/join-stale-column.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [join]
+    symptoms: [code-error/ColumnNotFoundError, mismatch/columns, engine-error/Join is not*]
+    when: ['old_name:missing']
+
+- id: join-unlisted-columns
+  title: Columns missing from a join's select lists are handled by the engine but not by the export
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: JoinHandlersMixin._handle_standard_join
+  flows:
+    known/join-unlisted-columns.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [join]
+    symptoms: [mismatch/columns, mismatch/values, mismatch/types, code-error/ColumnNotFoundError, code-error/DuplicateError*,
+      code-error/Exception Join is*, code-error/ValueError Join is*]
+    when: ['left.select:partial|right.select:partial', '!how=semi', '!how=anti']
+
+- id: manual-input-categorical
+  title: A Categorical manual input is exported as String
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: get_manual_schema_input
+  flows:
+    known/manual-input-categorical.yaml: [polars]
+  rules:
+  - nodes: [manual_input, flow_input]
+    symptoms: [mismatch/types]
+    when: ['table:type=Categorical']
+
+- id: ndjson-file-paths-ignored
+  title: The engine ignores the file path column of an NDJSON file, and the export adds it
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: create_from_path_ndjson
+  flows:
+    known/ndjson-file-paths-ignored.yaml: [polars]
+  rules:
+  - nodes: [read]
+    symptoms: [mismatch/columns]
+    when: [file_type=ndjson, include_file_paths]
+
+- id: output-append-overwrites
+  title: A CSV output set to append overwrites the file
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._handle_output
+  flows:
+    known/output-append-overwrites.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [output]
+    symptoms: [mismatch/*]
+    when: [file_type=csv, write_mode=append, 'file:exists']
+
+- id: output-create-overwrites
+  title: An output set to leave an existing file alone overwrites it
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._handle_output
+  flows:
+    known/output-create-overwrites.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [output]
+    symptoms: [mismatch/*]
+    when: [file_type=csv|file_type=parquet, write_mode=create, 'file:exists']
+
+- id: output-field-config-ignored
+  title: A node's output field configuration is not exported
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._generate_node_code
+  flows:
+    known/output-field-config-ignored.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [mismatch/columns, engine-error/Data type validation*, engine-error/Missing required columns*]
+    when: [output_field_config]
+
+- id: output-format-not-written
+  title: IPC, NDJSON and Avro outputs are silently not written
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._handle_output
+  flows:
+    known/output-format-not-written.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [output]
+    symptoms: [mismatch/*, engine-error/*]
+    when: [file_type=ipc|file_type=ndjson|file_type=avro]
+
+- id: parameter-named-after-keyword
+  title: A parameter named after a Python keyword becomes an argument name
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: param_codegen.codegen_parameters
+  flows:
+    known/parameter-named-after-keyword.yaml: [polars, flowframe, project]
+    known/param-keyword-name-sample.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/SyntaxError]
+    when: [flow.parameter~keyword]
+
+- id: parameter-shadows-import
+  title: A parameter named pl, ff, datetime or after a builtin hides it from the script
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: param_codegen.param_arg
+  flows:
+    known/parameter-shadows-import.yaml: [polars]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/AttributeError*, code-error/TypeError*]
+    when: [flow.parameter=pl|flow.parameter=ff|flow.parameter=datetime|flow.parameter=str|flow.parameter=len]
+
+- id: pivot-count-includes-nulls
+  title: A pivot with "count" counts nulls in the Polars script
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: TransformHandlersMixin._handle_pivot
+  flows:
+    known/pivot-count-includes-nulls.yaml: [polars]
+    known/pivot-count-includes-nulls-sample.yaml: [polars]
+  rules:
+  - nodes: [pivot]
+    symptoms: [mismatch/values]
+    when: [aggregations=count, 'value_col:null']
+
+- id: pivot-empty-input
+  title: A pivot of no rows makes the engine fail
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: fetch_unique_values
+  flows:
+    known/pivot-empty-input.yaml: [polars]
+  rules:
+  - nodes: [pivot]
+    symptoms: [engine-error/Failed to fetch*]
+    when: ['input:empty']
+
+- id: pivot-len
+  title: The aggregation "len" makes the engine fail
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: AggColl.agg_func
+  flows:
+    known/pivot-len.yaml: [polars]
+  rules:
+  - nodes: [pivot]
+    symptoms: [engine-error/len takes*]
+    when: [aggregations=len]
+
+- id: pivot-name-unescaped
+  title: A pivot's column names are pasted into the FlowFrame script unescaped
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphToFlowFrameConverter._handle_pivot
+  flows:
+    known/pivot-name-unescaped.yaml: [flowframe, project]
+  rules:
+  - nodes: [pivot]
+    symptoms: [code-error/*]
+    when: [pivot_column~quote|pivot_column~apostrophe|pivot_column~backslash|pivot_column~newline|value_col~quote|value_col~apostrophe|value_col~backslash|value_col~newline]
+
+- id: pivot-null-key
+  title: A null in the pivot column makes the engine fail
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: FlowDataEngine.do_pivot
+  flows:
+    known/pivot-null-key.yaml: [polars]
+    known/pivot-null-key-sample.yaml: [polars]
+  rules:
+  - nodes: [pivot]
+    symptoms: [engine-error/is not an instance*]
+    when: ['pivot_column:null']
+
+- id: pivot-second-aggregation-dropped
+  title: Only a pivot's first aggregation is exported
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: TransformHandlersMixin._handle_pivot
+  flows:
+    known/pivot-second-aggregation-dropped.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [pivot]
+    symptoms: [mismatch/columns]
+    when: [aggregations#2]
+
+- id: pivot-unknown-aggregation
+  title: The aggregations "n_unique" and "concat" are passed to a pivot call that has neither
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: TransformHandlersMixin._handle_pivot
+  flows:
+    known/pivot-unknown-aggregation.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [pivot]
+    symptoms: [code-error/ValueError invalid input*, code-error/ValueError Invalid*]
+    when: [aggregations=n_unique|aggregations=concat]
+
+- id: polars-code-blank-line-in-text
+  title: Blank lines inside a multi-line text are treated differently by the engine and the export
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: remove_comments_and_docstrings
+  flows:
+    known/polars-code-blank-line-in-text.yaml: [polars]
+  rules:
+  - nodes: [polars_code]
+    symptoms: [mismatch/values]
+    when: ['code:triple-quote', 'code:lines']
+
+- id: polars-code-eager-result
+  title: Polars code that returns a DataFrame stays eager, and the nodes below it fail
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._handle_polars_code
+  flows:
+    known/polars-code-eager-result.yaml: [polars]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/AttributeError*, code-error/TypeError*, code-error/ValueError*, engine-error/object has*]
+    when: ['below:eager-code', 'below:polars_code']
+
+- id: polars-code-function-shadows-variable
+  title: A Polars code function named like a generated variable replaces it
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._handle_polars_code
+  flows:
+    known/polars-code-function-shadows-variable.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/AttributeError*, code-error/TypeError*]
+    when: [flow.function=source]
+
+- id: polars-code-multiline-text-indent
+  title: A multi-line text in Polars code breaks the indentation of the FlowFrame script
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: snippet_function_lines
+  flows:
+    known/polars-code-multiline-text-indent.yaml: [flowframe, project]
+    known/polars-code-blank-line-in-text.yaml: [flowframe, project]
+  rules:
+  - nodes: [polars_code]
+    symptoms: [code-error/IndentationError, mismatch/values]
+    when: ['code:triple-quote', 'code:lines']
+  - nodes: [polars_code]
+    symptoms: [code-error/IndentationError]
+    when: ['code:lines', '!code:output_df', '!code:def']
+
+- id: polars-code-other-variable
+  title: The export accepts Polars code that never assigns output_df, and the engine does not
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _polars_code_function_body
+  flows:
+    known/polars-code-other-variable.yaml: [polars]
+  rules:
+  - nodes: [polars_code]
+    symptoms: [engine-error/name is not*]
+    when: ['!code:output_df', '!code:def']
+
+- id: query-parameter-left-as-text
+  title: A parameter in a database query stays in the script as the text ${name}
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _handle_database_reader
+  flows:
+    known/query-parameter-left-as-text.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [database_reader]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['query:parameter=*']
+
+- id: random-split-single-output
+  title: A random split with one output is exported as a tuple that nothing unpacks
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphToFlowFrameConverter._handle_random_split
+  flows:
+    known/random-split-single-output.yaml: [flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/AttributeError*]
+    when: [splits#1]
+
+- id: read-name-parameter
+  title: A parameter in a file's name is joined to the path before it is resolved
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: ReceivedTable.set_absolute_filepath
+  flows:
+    known/read-name-parameter.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [read]
+    symptoms: [code-error/OSError*, code-error/FileNotFound*, code-error/NotADirectory*]
+    when: ['name:parameter=*|path:parameter=*', name]
+
+- id: record-id-predicted-wider
+  title: A record id is predicted as UInt64 and is UInt32, so a later select casts it in the engine only
+  exporters: [polars, flowframe, project, schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: FlowDataEngine.add_record_id
+  flows:
+    known/record-id-predicted-wider.yaml: [schema]
+    known/record-id-predicted-wider-2.yaml: [polars]
+    known/record-id-predicted-wider-3.yaml: [flowframe, project]
+  rules:
+  - nodes: [record_id]
+    symptoms: [mismatch/types]
+    when: [flow.has=record_id]
+  - nodes: [select]
+    symptoms: [mismatch/types]
+    when: ['below:record_id', 'old_name:UInt32|input:type=UInt32']
+
+- id: reference-collides-with-variable
+  title: A node reference such as df_1 overwrites another node's variable
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._generate_node_code
+  flows:
+    known/reference-collides-with-variable.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/*, mismatch/*]
+    when: [flow.reference=df_1|flow.reference=flow|flow.reference=df_right&flow.has=join|flow.reference=df_right]
+
+- id: reference-is-keyword
+  title: A node reference that is a Python keyword becomes a variable name
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: NodeBase.validate_node_reference
+  flows:
+    known/reference-is-keyword.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/SyntaxError]
+    when: [flow.reference~keyword]
+
+- id: reference-shadows-import
+  title: A node reference named pl, ff or datetime hides the module from the script
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._generate_node_code
+  flows:
+    known/reference-shadows-import.yaml: [flowframe, project]
+    known/reference-shadows-import-2.yaml: [polars]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/UnboundLocalError*, code-error/AttributeError*, code-error/TypeError*]
+    when: [flow.reference=pl|flow.reference=ff|flow.reference=datetime|flow.reference=str|flow.reference=len]
+
+- id: schema-aggregate-types
+  title: The types of a group by's aggregates are predicted from a table that Polars does not follow
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: get_func_type_mapping
+  flows:
+    known/schema-aggregate-types.yaml: [schema]
+  rules:
+  - nodes: [group_by]
+    symptoms: [mismatch/types]
+    when: ['agg=count|agg=n_unique|agg=sum&!old_name:Int64&!old_name:Float64|agg=mean&!old_name:Int64&!old_name:Float64|agg=median&!old_name:Int64&!old_name:Float64|agg=std&!old_name:Int64&!old_name:Float64|agg=var&!old_name:Int64&!old_name:Float64']
+
+- id: schema-excel-headerless
+  title: The columns of an Excel sheet without a header are predicted from 0 and read from 1
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: get_open_xlsx_datatypes
+  flows:
+    known/schema-excel-headerless.yaml: [schema]
+  rules:
+  - nodes: [read]
+    symptoms: [mismatch/columns]
+    when: [file_type=excel, has_headers=false]
+
+- id: schema-excel-types
+  title: An Excel sheet's types are predicted with another reader than the one that reads it
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: get_xlsx_schema
+  flows:
+    known/schema-excel-types.yaml: [schema]
+  rules:
+  - nodes: [read]
+    symptoms: [mismatch/types, mismatch/columns]
+    when: [file_type=excel, '!has_headers=false']
+  - nodes: [read]
+    symptoms: [mismatch/types]
+    when: [file_type=excel]
+
+- id: schema-field-config
+  title: A node's configured fields are predicted even where select_only drops the missing ones
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: create_schema_from_output_field_config
+  flows:
+    known/schema-field-config.yaml: [schema]
+  rules:
+  - nodes: ['*']
+    symptoms: [mismatch/columns, mismatch/types]
+    when: [output_field_config]
+
+- id: schema-full-join-keys
+  title: A full join is predicted without the internal key columns that it leaks
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: calculate_join_schema
+  flows:
+    known/schema-full-join-keys.yaml: [schema]
+  rules:
+  - nodes: [join]
+    symptoms: [mismatch/columns]
+    when: [how=full]
+
+- id: schema-later-output
+  title: A viewer or an output below a node's second output is predicted with the first output's schema
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: add_explore_data
+  flows:
+    known/schema-later-output.yaml: [schema]
+  rules:
+  - nodes: ['*']
+    symptoms: [mismatch/columns, mismatch/types]
+    when: ['from:later-handle']
+
+- id: schema-null-columns
+  title: Columns that cleansing drops for being null are still predicted
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: apply_data_cleansing
+  flows:
+    known/schema-null-columns.yaml: [schema]
+  rules:
+  - nodes: [data_cleansing]
+    symptoms: [mismatch/columns]
+    when: [remove_null_columns=true, 'input:all-null']
+
+- id: schema-parameter-in-name
+  title: A schema is predicted with parameter references unresolved
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: FlowNode.get_predicted_schema
+  flows:
+    known/schema-parameter-in-name.yaml: [schema]
+  rules:
+  - nodes: ['*']
+    symptoms: [mismatch/columns, mismatch/types]
+    when: [parameter]
+
+- id: schema-pivot-types
+  title: A pivot's values are predicted as Float64 or String whatever they are
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: pre_calculate_pivot_schema
+  flows:
+    known/schema-pivot-types.yaml: [schema]
+  rules:
+  - nodes: [pivot]
+    symptoms: [mismatch/types]
+    when: [aggregations=*]
+
+- id: schema-sqlite-types
+  title: The types of an SQLite table are predicted differently from how they are read
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: SqlSource.get_schema
+  flows:
+    known/schema-sqlite-types.yaml: [schema]
+  rules:
+  - nodes: [database_reader]
+    symptoms: [mismatch/types]
+    when: [connection_mode=reference]
+
+- id: schema-stale-fields
+  title: A file's schema is predicted from the fields saved with the node
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: add_read (schema_from_fields)
+  flows:
+    known/schema-stale-fields.yaml: [schema]
+  rules:
+  - nodes: [read]
+    symptoms: [mismatch/columns, mismatch/types]
+    when: [fields#1|fields#2]
+
+- id: schema-subflow-sample
+  title: A subflow's result is predicted from its sample data, not from its input
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: predict_run_flow_named_schemas
+  flows:
+    known/schema-subflow-sample.yaml: [schema]
+  rules:
+  - nodes: [run_flow]
+    symptoms: [mismatch/columns, mismatch/types]
+    when: [input_slots#1|input_slots#2]
+
+- id: schema-window-types
+  title: The types of window functions are predicted from a table that Polars does not follow
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: get_window_output_type
+  flows:
+    known/schema-window-types.yaml: [schema]
+  rules:
+  - nodes: [window_functions]
+    symptoms: [mismatch/types]
+    when: ['function=cum_count|rank_method=average|output_type=*|function=*sum&!column:Int64&!column:Float64|function=*mean&!column:Int64&!column:Float64|function=*std&!column:Int64&!column:Float64|function=median&!column:Int64&!column:Float64|function=rolling_*&!column:Int64&!column:Float64']
+
+- id: select-cast-is-strict
+  title: A cast that the engine turns into null fails in the Polars script
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._handle_select
+  flows:
+    known/select-cast-is-strict.yaml: [polars]
+  rules:
+  - nodes: [select]
+    symptoms: [code-error/InvalidOperationError conversion*]
+    when: ['row:cast&!data_type=String&!data_type=Utf8']
+
+- id: select-column-parameter
+  title: A column that a select names through a parameter also counts as unlisted
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._handle_select
+  flows:
+    known/select-column-parameter.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [select]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['column:parameter=*']
+
+- id: select-nothing-keeps-all
+  title: A select that keeps no column is exported as one that keeps them all
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._handle_select
+  flows:
+    known/select-nothing-keeps-all.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [select]
+    symptoms: [mismatch/columns]
+    when: ['select_input:keeps-none|!select_input#*']
+
+- id: select-rename-emits-cast
+  title: A renamed column is cast to its saved type, which turns most types into String
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._handle_select
+  flows:
+    known/select-rename-emits-cast.yaml: [polars, flowframe, project]
+    known/select-rename-emits-cast-sample.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [select]
+    symptoms: [mismatch/types, code-error/*]
+    when: ['row:renamed&data_type_change=false&!data_type=Int64&!data_type=String&!data_type=Float64&!data_type=Boolean&!data_type=Date']
+  - nodes: [select]
+    symptoms: [mismatch/types]
+    when: ['row:renamed&data_type:detailed']
+  - nodes: [select]
+    symptoms: [mismatch/types, code-error/*]
+    when: ['row:altered&data_type_change=false&!data_type=Int64&!data_type=String&!data_type=Float64&!data_type=Boolean&!data_type=Date']
+
+- id: select-saved-type-not-restored
+  title: The engine casts a column back to its saved type when the type changed upstream, and the export does not
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: FlowDataEngine.change_column_types
+  flows:
+    known/select-saved-type-not-restored.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [select]
+    symptoms: [mismatch/types]
+    when: ['row:other-type&data_type_change=false']
+
+- id: select-stale-column
+  title: A select that lists a column removed upstream is skipped over by the engine and fails in the export
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._handle_select
+  flows:
+    known/select-stale-column.yaml: [polars]
+  rules:
+  - nodes: [select]
+    symptoms: [code-error/ColumnNotFoundError]
+    when: ['old_name:missing']
+
+- id: select-trusts-predicted-columns
+  title: A select that keeps unlisted columns names those of the predicted schema, not the real ones
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._input_column_names
+  flows:
+    known/select-trusts-predicted-columns.yaml: [polars]
+    known/select-after-null-col-drop-sample.yaml: [polars]
+  rules:
+  - nodes: [select]
+    symptoms: [code-error/ColumnNotFoundError, mismatch/columns]
+    when: ['input:mispredicted', '!keep_missing=false']
+
+- id: select-unknown-type-becomes-text
+  title: A cast to a type that the exporter does not list becomes a cast to String
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: ExpressionHelpersMixin._get_polars_dtype
+  flows:
+    known/select-unknown-type-becomes-text.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [select]
+    symptoms: [mismatch/types, code-error/InvalidOperationError*]
+    when: ['row:cast&data_type=Int8|row:cast&data_type=Int16|row:cast&data_type=Int128|row:cast&data_type=UInt*|row:cast&data_type=Float16|row:cast&data_type=Decimal|row:cast&data_type=Time|row:cast&data_type=Duration|row:cast&data_type=Binary|row:cast&data_type=List|row:cast&data_type=Categorical|row:cast&data_type=Null']
+  - nodes: [select]
+    symptoms: [mismatch/types]
+    when: ['row:cast&data_type=Datetime&data_type:detailed']
+
+- id: subflow-iterate-needs-column
+  title: A subflow set to iterate without a column binding fails in the FlowFrame script
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: NativeHandlersMixin._handle_run_flow
+  flows:
+    known/subflow-iterate-needs-column.yaml: [flowframe]
+  rules:
+  - nodes: [run_flow]
+    symptoms: [code-error/NativeNodeError iterate*]
+    when: [iteration_mode=iterate, '!source=column']
+
+- id: subflow-summary-missing
+  title: A subflow without outputs gives a run summary in the engine and None in the project
+  exporters: [project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphToProjectConverter._handle_run_flow
+  flows:
+    known/subflow-summary-missing.yaml: [project]
+    known/subflow-unused-parameter-input.yaml: [project]
+  rules:
+  - nodes: [run_flow]
+    symptoms: [mismatch/gate, code-error/AttributeError*]
+    when: [output_slots#0]
+
+- id: subflow-unused-parameter-input
+  title: A subflow whose parameter input is connected but unused fails in the FlowFrame script
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: NativeHandlersMixin._handle_run_flow
+  flows:
+    known/subflow-unused-parameter-input.yaml: [flowframe]
+    known/subflow-summary-missing.yaml: [flowframe]
+  rules:
+  - nodes: [run_flow]
+    symptoms: [code-error/NativeNodeError is only read*]
+    when: [inputs#2|inputs#3|input_slots#0, '!source=column']
+
+- id: text-to-rows-by-column-ignored
+  title: Splitting by another column is exported as splitting by the fixed text
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: TransformHandlersMixin._handle_text_to_rows
+  flows:
+    known/text-to-rows-by-column-ignored.yaml: [polars]
+  rules:
+  - nodes: [text_to_rows]
+    symptoms: [mismatch/rows, mismatch/values]
+    when: [split_by_fixed_value=false]
+
+- id: union-selective-below-gate
+  title: A selective union in the FlowFrame script is not told which branches a gate has closed
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: flowfile_frame.concat
+  flows:
+    known/union-selective-below-gate.yaml: [flowframe, project]
+  rules:
+  - nodes: [union]
+    symptoms: [mismatch/rows, mismatch/columns]
+    when: [mode=selective, 'input:skipped']
+
+- id: union-selective-is-strict
+  title: The engine relaxes types in a selective union, and the export does not
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: add_union
+  flows:
+    known/union-selective-is-strict.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [union]
+    symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*]
+    when: [mode=selective, 'inputs:other-types']
+
+- id: unpivot-no-columns
+  title: An unpivot with no value columns gives no rows in the engine and melts every column in the export
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: TransformHandlersMixin._handle_unpivot
+  flows:
+    known/unpivot-no-columns.yaml: [polars]
+  rules:
+  - nodes: [unpivot]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['!value_columns#1', '!value_columns#2', '!data_type_selector_mode=data_type']
+
+- id: unpivot-type-selector-ignored
+  title: An unpivot's choice of columns by data type is not exported
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: TransformHandlersMixin._handle_unpivot
+  flows:
+    known/unpivot-type-selector-ignored.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [unpivot]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: [data_type_selector_mode=data_type]
+
+- id: variable-overwrites-parameter
+  title: A generated variable such as source or df_1 overwrites the parameter of that name
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._plan_boundary_names
+  flows:
+    known/variable-overwrites-parameter.yaml: [flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/*, mismatch/*]
+    when: [flow.parameter=source|flow.parameter=filtered|flow.parameter=df_1|flow.parameter=df_right|flow.parameter=flow]
+
+- id: window-tile-null-order
+  title: A null in the order column puts its row in tile 2147483648
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _build_window_expr_code
+  flows:
+    known/window-tile-null-order.yaml: [polars, flowframe, project]
+    known/window-tile-null-order-sample.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [window_functions]
+    symptoms: [mismatch/values]
+    when: [function=tile, 'column:null']
+
+- id: window-without-functions-sorts
+  title: A window node without functions sorts in the export only
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _handle_window_functions
+  flows:
+    known/window-without-functions-sorts.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [window_functions]
+    symptoms: [mismatch/order]
+    when: ['!function=*']

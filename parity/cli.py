@@ -6,7 +6,7 @@ import traceback
 
 import click
 
-from parity.commands import check, fuzz, ledger, shrink
+from parity.commands import bisect, check, coverage, diff, fix, fuzz, ledger, merge, report, shrink
 from parity.errors import HarnessError, InputError
 
 
@@ -20,7 +20,19 @@ def parity() -> None:
     """
 
 
-for command in (check.check, fuzz.fuzz, shrink.shrink, ledger.show, ledger.ledger):
+for command in (
+    check.check,
+    fuzz.fuzz,
+    shrink.shrink,
+    ledger.show,
+    ledger.ledger,
+    diff.diff,
+    merge.merge,
+    report.report,
+    coverage.coverage,
+    bisect.bisect,
+    fix.fix,
+):
     parity.add_command(command)
 
 

@@ -20,7 +20,8 @@ from parity.storage import read_data, to_yaml, write_text
 LEDGER_FORMAT = 1
 Side = Literal["polars", "flowframe", "project", "schema", "api"]
 _Symptom = Annotated[str, StringConstraints(pattern=r"^(mismatch|code-error|export-error|engine-error|deprecated)/")]
-_Term = Annotated[str, StringConstraints(pattern=r"^\s*!?[^\s|&!*][^\s|&]*(\s*[|&]\s*!?[^\s|&!][^\s|&]*)*\s*$")]
+_WORD = r"\s*!?\**[^\s|&!*][^\s|&]*\s*"  # a wildcard alone would hold for every case
+_Term = Annotated[str, StringConstraints(pattern=rf"^{_WORD}([|&]{_WORD})*$")]
 
 
 def _specifier(text: str) -> str:

@@ -34,7 +34,7 @@ class Column:
     name: str
     dtype: str  # as Polars prints it
     values: tuple[Any, ...] = ()  # a few distinct ones, sorted, in the form of a flow file; none if left to chance
-    traits: frozenset[str] = frozenset()  # null, all-null, nan, duplicates, chance
+    traits: frozenset[str] = frozenset()  # null, all-null, nan, huge, duplicates, chance
 
     @property
     def base(self) -> str:
@@ -48,6 +48,7 @@ class Profile:
     columns: tuple[Column, ...]
     rows: int | None  # None if left to chance
     mispredicted: bool = False
+    skipped: bool = False  # behind a closed gate
 
     @property
     def names(self) -> list[str]:

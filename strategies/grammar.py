@@ -34,7 +34,7 @@ datetime_diff_seconds datetime_diff_nanoseconds: datetime datetime -> int
 to_integer: numeric -> int
 hash: any -> int
 mod: int int -> int
-sign negation abs: int -> int
+sign abs: int -> int
 negative: -> int
 random_int: zero width -> int
 negation abs ceil floor sign: float -> float
@@ -101,7 +101,7 @@ FUNCTIONS = [
     for arguments, result in [rest.split("->")]
     for name in names.split()
 ]
-_VOLATILE = ("now", "today", "random_int")
+_RARE = ("now", "today", "random_int", "negation")  # left to chance, or the parser's own name for a minus
 
 
 def formula(g: Draw, table: Profile, result: str | None = None) -> str:
@@ -143,7 +143,7 @@ class _Grammar:
             return f"if {' elseif '.join(branches)} else {self.argument(kind, depth)} endif"
         if form == "operator" and kind not in _UNIONS["moment"]:
             return self.predicate(depth) if kind == "bool" else self.arithmetic(kind, depth)
-        fitting = [f for f in FUNCTIONS if f.result in (kind, "same") and (f.name not in _VOLATILE or g.chance(0.1))]
+        fitting = [f for f in FUNCTIONS if f.result in (kind, "same") and (f.name not in _RARE or g.chance(0.1))]
         return self.call(g.pick(fitting), kind, depth)
 
     def call(self, function: Function, same: str, depth: int) -> str:

@@ -21,6 +21,7 @@ SWEEP_EVERY = 6  # after the opening
 PROGRAM_SHARE = 0.06
 SCHEMA_SHARE = 0.25
 GUARDED_SHARE = 0.85  # steered away from the ledger's triggers; the rest finds what hides near them
+ONE_SIDED_SHARE = 0.25  # of those, guarded for one exporter only: a bug of the other must not put a node off limits
 
 
 class DrawKilledError(Exception):
@@ -52,12 +53,14 @@ class Plan:
         key = f"{self.seed} {number}"
         roll = random.Random(f"{key} kind").random
         sides = (*self.exporters, *[SCHEMA] * (self.extra_sides and roll() < SCHEMA_SHARE))
-        guarded = roll() < GUARDED_SHARE
+        guarded = self.exporters if roll() < GUARDED_SHARE else ()
+        if roll() < ONE_SIDED_SHARE:
+            guarded = guarded[:1] if roll() < 0.5 else guarded[-1:]
 
         def avoid(case: Case, node: Node, inputs: list[Profile]) -> bool:
             if any(lacking_for_node(release, case, node) for release in self.releases):
                 return True
-            return guarded and self.steering.triggered(case, node, inputs, self.exporters)
+            return self.steering.triggered(case, node, inputs, guarded)
 
         def peek(case: Case) -> list[Profile] | None:
             try:

@@ -34,7 +34,19 @@ PASSES: tuple[Pass, ...] = (
     graph.renumber,
 )
 # A step that brings one of these in would swap the bug at hand for another with the same signature.
-_ODDITIES = (":missing", "~empty", ":empty", ":no-columns", "#0", ":keeps-none", ":no-keys", ":only-keys", ":all-null")
+_ODDITIES = (
+    ":missing",
+    ":unfit",
+    ":other-type",
+    "~empty",
+    ":empty",
+    ":no-columns",
+    "#0",
+    ":keeps-none",
+    ":no-keys",
+    ":only-keys",
+    ":all-null",
+)
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Any
 
 from parity import formula_text
 from parity.case import Node, Place, places
-from parity.features import text_traits
+from parity.features.texts import text_traits
 from parity.formula_text import Term
 from parity.shrink.attempt import Attempt, State, holder, spans, without
 from parity.vocabulary import (

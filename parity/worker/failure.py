@@ -10,9 +10,8 @@ CAUGHT = (Exception, pl.exceptions.PanicException, SystemExit)
 MESSAGE_LENGTH = 400
 STEM_WORDS = 4
 
-_PARTICULARS = re.compile(
-    r"""(?<!\w)(["'`]).*?\1(?!\w)|\(["'].*?["']\)|(?<=^Series )\S+|[\[{].*|\S*[\d/_]\S*""", re.DOTALL
-)
+_QUOTED = re.compile(r"""(?<!\w)(["'`]).*?\1(?!\w)""")
+_PARTICULARS = re.compile(r"(?<=^Series )\S+|[\[{].*|\S*[\d/_=]\S*")
 
 
 @dataclass
@@ -31,7 +30,8 @@ class Failure:
         """The class and the first fixed words, which stay the same whatever the names and values are."""
         if self.error in ("SyntaxError", "IndentationError", "KeyError", "ColumnNotFoundError"):
             return self.error  # their wording depends on the data or on the Python release
-        words = re.findall(r"[A-Za-z]+", _PARTICULARS.sub(" ", self.message.strip().partition("\n")[0]))
+        first_line = self.message.strip().partition("\n")[0]
+        words = re.findall(r"[A-Za-z]+", _PARTICULARS.sub(" ", _QUOTED.sub("0", first_line).replace("(", " ")))
         return " ".join(filter(None, [self.error, *words[:STEM_WORDS]]))
 
     def __str__(self) -> str:

@@ -63,7 +63,10 @@ def predicted_schema(graph: Graph, port: Port) -> dict[str, str] | None:
         columns = graph.get_node(port.node).get_predicted_schema()
     except CAUGHT:
         return None
-    return {column.column_name: str(column.data_type) for column in columns} if columns and not port.handle else None
+    schema: dict[str, str] = {}
+    for column in columns if columns and not port.handle else []:
+        schema[column.column_name + " (again)" * (column.column_name in schema)] = str(column.data_type)
+    return schema or None
 
 
 def release_graphs() -> None:

@@ -103,8 +103,8 @@ class Service:
     def _begin(self, case: Case) -> None:
         self._draft = self._last = None
         graphs.release_graphs()
-        sandbox.blocked.clear()
         self._scratch.prepare(case)
+        sandbox.blocked.clear()  # storing a connection makes Flowfile look for git
 
     def _engine(self, case: Case, live: Case, graph: graphs.Graph | None = None, portable: bool = False) -> EngineRun:
         self._scratch.reset_outputs(case)

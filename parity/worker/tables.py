@@ -78,6 +78,7 @@ def _column(column: pl.Series, by_chance: bool) -> Column:
         "null": nulls > 0,
         "all-null": nulls == column.len() > 0,
         "nan": any(isinstance(value, float) and not math.isfinite(value) for value in present),
+        "huge": any(isinstance(value, int | float) and abs(value) >= 2**31 for value in present),
         "duplicates": len(distinct) < len(present),
     }
     values = sorted(distinct)

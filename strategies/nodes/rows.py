@@ -45,6 +45,8 @@ def _basic_filter(g: Draw, table: Profile) -> Settings:
 
 
 def _typed(g: Draw, column: Column) -> str:
+    if g.sometimes("stale-settings", 0.1):  # typed when the column had another type
+        return g.pick(("a", ""))
     text = as_typed(g.value(column))
     if not g.sometimes("awkward-text", 0.4):
         return text

@@ -1,0 +1,65 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [4]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: w
+        data_type: Datetime(time_unit='us', time_zone=None)
+      data:
+      - ['2024-01-05 00:00:00.000000']
+- id: 2
+  type: manual_input
+  x_position: 200
+  is_start_node: true
+  outputs: [3]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: c
+        data_type: Datetime
+      data:
+      - ['2023-12-31T12:30:15']
+- id: 3
+  type: eager
+  x_position: 400
+  input_ids: [2]
+  outputs: [4]
+  setting_input:
+    is_user_defined: true
+    output_names: [main]
+- id: 4
+  type: join
+  x_position: 600
+  input_ids: [1]
+  right_input_id: 3
+  setting_input:
+    join_input:
+      join_mapping:
+      - left_col: w
+        right_col: c
+      how: right
+      left_select:
+        select:
+        - old_name: w
+      right_select:
+        select:
+        - old_name: c
+_parity:
+  format: 1
+  files:
+    files/eager.py:
+      format: custom_node
+      text: "# A node.\nfrom math import (\n    floor,\n)\nimport polars as pl\nfrom flowfile_core.flowfile.node_designer\
+        \ import (\n    CustomNodeBase, NodeSettings, Section, TextInput,\n)\n\n\nclass EagerSettings(NodeSettings):\n\
+        \    main: Section = Section(title=\"Main\", text=TextInput(label=\"Text\", default=\"x\"))\n\n\nclass Eager(CustomNodeBase):\n\
+        \    node_name: str = \"Eager\"\n    number_of_inputs: int = 1\n    number_of_outputs: int = 1\n    output_names:\
+        \ list[str] = ['main']\n    settings_schema: EagerSettings = EagerSettings()\n\n    def process(self, *inputs):\n\
+        \        return inputs[-1].with_columns(pl.lit(self.settings_schema.main.text.value).alias('tag')).collect().head(floor(1000.5))\n"

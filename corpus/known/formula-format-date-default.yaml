@@ -1,0 +1,28 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [2]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: c
+        data_type: Datetime
+      data:
+      - ['2024-01-05T10:00:00']
+- id: 2
+  type: formula
+  x_position: 200
+  input_ids: [1]
+  setting_input:
+    function:
+      field:
+        name: a
+      function: format_date([c])
+_parity:
+  format: 1

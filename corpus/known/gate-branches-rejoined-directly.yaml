@@ -1,0 +1,43 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [2]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: c
+        data_type: Int64
+      data:
+      - [1]
+- id: 2
+  type: gate
+  x_position: 200
+  input_ids: [1]
+  outputs: [3, 4]
+  output_handles: [output-1, output-0]
+  setting_input:
+    gate_input:
+      condition_source: formula
+      formula: '[c] >= [c]'
+    else_output: true
+- id: 3
+  type: union
+  x_position: 400
+  input_ids: [2]
+  outputs: [4]
+  setting_input:
+    union_input: {}
+- id: 4
+  type: union
+  x_position: 600
+  input_ids: [2, 3]
+  setting_input:
+    union_input: {}
+_parity:
+  format: 1

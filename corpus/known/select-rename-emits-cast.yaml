@@ -1,0 +1,29 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [2]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: b
+        data_type: Datetime
+      data:
+      - ['2024-01-05T00:00:00']
+- id: 2
+  type: select
+  x_position: 200
+  input_ids: [1]
+  setting_input:
+    select_input:
+    - old_name: b
+      data_type: Datetime(time_unit='us', time_zone=None)
+      data_type_change: false
+      is_altered: true
+_parity:
+  format: 1

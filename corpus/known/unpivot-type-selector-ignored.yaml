@@ -1,0 +1,30 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [2]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: c
+        data_type: String
+      - name: e
+        data_type: Int64
+      data:
+      - [a]
+      - [1]
+- id: 2
+  type: unpivot
+  x_position: 200
+  input_ids: [1]
+  setting_input:
+    unpivot_input:
+      data_type_selector: string
+      data_type_selector_mode: data_type
+_parity:
+  format: 1

@@ -1,0 +1,143 @@
+"""Words for what is around a node: its flow, its inputs and its files."""
+
+import keyword
+import re
+from collections.abc import Iterator
+
+from parity.case import Case, Node, Settings, places
+from parity.features.texts import text_words
+from parity.outcome import Profile
+from parity.vocabulary import (
+    SYNONYMS,
+)
+
+LONG_TABLE = 100
+
+_FILE_SETTINGS = ("path", "directory", "database_connection_name")
+
+
+def flow_words(case: Case) -> Iterator[str]:
+    for parameter in case.parameters:
+        yield "flow.parameter"
+        if not re.fullmatch(r"p\d+", parameter["name"]):
+            yield (
+                "flow.parameter~keyword"
+                if keyword.iskeyword(parameter["name"])
+                else f"flow.parameter={parameter['name']}"
+            )
+        if parameter.get("default_value", "") == "" and parameter.get("type", "string") != "string":
+            yield "flow.parameter~empty"
+    if case.arguments:
+        yield "flow.arguments"
+    if case.settings.get("execution_mode") == "Development":
+        yield "flow.development"
+    for node in case.nodes:
+        yield f"flow.has={node.kind}"
+        if node.type == "polars_code" and "def " in str(node.settings):
+            yield from (f"flow.function={name}" for name in re.findall(r"def (\w+)\(", str(node.settings)))
+        if reference := node.extra.get("node_reference"):
+            yield "flow.reference~keyword" if keyword.iskeyword(reference) else f"flow.reference={reference}"
+    yield from (f"flow.group={re.sub(r'[^a-z0-9]', '', str(group.get('name')).lower())}" for group in case.groups)
+
+
+def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]:
+    yield from (word for key, word in (("node_reference", "reference"), ("group_id", "group")) if node.extra.get(key))
+    if description := node.extra.get("description"):
+        yield from ("description", *text_words("description", description))
+    if node.kind == "custom_node":
+        yield f"custom={node.type}"
+    if not any(edge.source.node == node.id for other in case.nodes for edge in other.inputs):
+        yield "final"
+    if len(node.inputs) != 1:
+        yield f"inputs#{min(len(node.inputs), 3)}"
+    if len({edge.source for edge in node.inputs}) < len(node.inputs):
+        yield "inputs:same"
+    if any(
+        re.search(r"\.collect\(\)|pl\.DataFrame\(", _code_of(case, other))
+        for other in case.upstream([node.id]).nodes[:-1]
+    ):
+        yield "below:eager-code"
+    for source, handle in (edge.source for edge in node.inputs):
+        yield from (f"from:{case.node(source).type}", *(["from:later-handle"] if handle else []))
+    yield from (f"below:{other.type}" for other in case.upstream([node.id]).nodes[:-1])
+    fed = (
+        [edge.source for other in case.upstream([node.id]).nodes for edge in other.inputs]
+        if len(node.inputs) > 1
+        else []
+    )
+    if any(a.node == b.node and a.handle != b.handle for a in fed for b in fed):
+        yield "inputs:two-handles"  # of one node, which meet again here
+    if any(fed.count(port) > 1 for port in fed):
+        yield "inputs:diamond"
+    for table in inputs:
+        flags = {
+            "empty": table.rows == 0,
+            "long": (table.rows or 0) > LONG_TABLE,
+            "mispredicted": table.mispredicted,
+            "skipped": table.skipped,
+        }
+        yield from (f"input:{name}" for name, holds in (flags | {"no-columns": not table.columns}).items() if holds)
+        for column in table.columns:
+            yield from (f"input:type={column.base}", *text_words("input:name", column.name))
+            yield from (f"input:{trait}" for trait in column.traits)
+    types = [{column.name: column.dtype for column in table.columns} for table in inputs]
+    for other in types[1:]:
+        shared = types[0].keys() & other.keys()
+        yield from ["inputs:shared-names"] * bool(shared) + ["inputs:other-columns"] * (types[0].keys() != other.keys())
+    if any(a[name] != b[name] for a in types for b in types for name in a.keys() & b.keys()):
+        yield "inputs:other-types"
+
+
+def _code_of(case: Case, node: Node) -> str:
+    custom = case.files.get(f"files/{node.type}.py", {}).get("text", "")
+    return str((node.settings or {}).get("polars_code_input", "") if node.type == "polars_code" else custom)
+
+
+def file_words(case: Case, node: Node) -> Iterator[str]:
+    settings = node.settings or {}
+    tables = [settings["raw_data_format"]] if settings.get("raw_data_format") else []
+    named = (
+        str(case.resolve([place.value for place in places(settings) if place.key in _FILE_SETTINGS]))
+        if case.files
+        else ""
+    )
+    for path, spec in case.files.items():
+        folder, _, name = path.rpartition("/")
+        if (
+            f"'{folder}/" in named
+            or f'"{folder}/' in named
+            or f"'{folder}'" in named
+            or f"'{name.partition('.')[0]}'" in named
+        ):
+            if folder.startswith("out"):
+                yield "file:exists"
+                continue
+            tables += [spec["table"]] if "table" in spec else []
+            yield from (f"file.{key}" for key in ("preamble", "ragged", "sheets_before") if spec.get(key))
+            yield from ["file.encoding"] * (spec.get("encoding", "utf").lower().replace("-", "") not in ("utf", "utf8"))
+    for table in tables:
+        yield from _table_words(table)
+
+
+def _table_words(table: Settings) -> Iterator[str]:
+    if table["data"] and table["data"][0] and not any(table["data"][0]):
+        yield "table:falsy"  # its first column
+    for column, cells in zip(table["columns"], table["data"], strict=False):
+        base = str(column.get("data_type", "String")).partition("(")[0]
+        yield from (f"table:type={SYNONYMS.get(base, base)}", *text_words("table:name", column["name"]))
+        flags = {
+            "empty": not cells,
+            "long": len(cells) > LONG_TABLE,
+            "null": None in cells,
+            "synonym": base in SYNONYMS,
+        }
+        flags |= {"all-null": bool(cells) and all(cell is None for cell in cells), "zone": "UTC" in str(column)}
+        flags["huge"] = any(isinstance(cell, int | float) and abs(cell) >= 2**53 for cell in cells)
+        flags["nan"] = any(isinstance(cell, float) and cell - cell != 0 for cell in cells)
+        yield from (f"table:{name}" for name, holds in flags.items() if holds)
+        if base == "String":
+            yield from (
+                word
+                for cell in set(map(str, filter(None, cells[:LONG_TABLE])))
+                for word in text_words("table:value", cell)
+            )
