@@ -64,7 +64,8 @@ def test_a_known_bug_hides_no_new_one_beside_it(worker):
 
 
 def test_a_known_bug_that_stops_the_script_hides_no_silent_one(edited_worker):
-    case = chain(source(v=[5, 5, 0], a=[2, 1, 3]), where("v", ">", "001"), sort("a"))
+    case = chain(source(v=[2, 1]), LEADING_ZERO)
+    case.nodes.append(Node(3, *sort("v"), [Edge(Port(1))]))
     known = rule(nodes=["filter"], symptoms=["code-error/*"], when=["value~leading-zero"])
     assert examined(edited_worker, case, **known).new["polars"].cause.signature == "sort/mismatch/order"
 

@@ -57,9 +57,10 @@ def test_the_scoreboard_is_the_same_under_xdist(project, serial):
     assert (project / "spread.json").read_text() == serial[1]
 
 
-def test_the_case_of_a_crashed_pytest_worker_is_on_the_scoreboard(tmp_path):
+@pytest.mark.parametrize("wiring", ["", (ROOT / "conftest.py").read_text()], ids=["a user's project", "this one"])
+def test_the_case_of_a_crashed_pytest_worker_is_on_the_scoreboard(tmp_path, wiring):
     save(sorted_rows(), own_project(tmp_path) / "agrees.yaml")
-    (tmp_path / "conftest.py").write_text(CRASH)
+    (tmp_path / "conftest.py").write_text(wiring + CRASH)
     assert run_pytest("-n", 1, cwd=tmp_path).returncode == 1
     results = json.loads((tmp_path / "reports/scoreboard.json").read_text())["results"]
     rows = {row["exporter"]: (row["verdict"], row["status"]) for row in results}
