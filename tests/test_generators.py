@@ -1,5 +1,7 @@
 """Seeded quality tests: each generator reaches its options, and whole flows reach every shape."""
 
+from contextlib import suppress
+
 import pytest
 from flows import formula, single_node
 from helpers import chain
@@ -159,3 +161,13 @@ def test_many_filters_keep_some_rows_and_drop_some(worker):
     cases = [single_node(worker, "filter", seed) for seed in range(60)]
     counts = [[rows(Case(case.nodes[:end])) for end in (1, 2)] for case in cases if len(case.nodes) > 1]
     assert sum(0 < (kept or 0) < given for given, kept in counts) > len(counts) / 3
+
+
+@pytest.mark.parametrize("node_type", ["read", "database_reader"])
+def test_every_carried_file_can_be_made(worker, node_type):
+    """One that cannot would end a whole fuzz run."""
+    for seed in range(150):
+        g = Draw(Seeded(seed), ["awkward-names", "awkward-text", "boundaries", "nulls", "rare-types"])
+        with suppress(UnfitError):
+            NODE_KINDS[node_type].draw(g)
+            assert worker.contents(g.case).keys() == g.case.files.keys() != set()
