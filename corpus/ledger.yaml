@@ -1,6 +1,20 @@
 format: 1
 entries:
 
+- id: api-empty-column
+  title: from_dict makes a column without values a list
+  exporters: [api]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: RawData.from_pydict
+  flows:
+    known/api-empty-column.yaml: [api]
+  rules:
+  - nodes: [flow]
+    symptoms: [mismatch/types, mismatch/rows]
+    when: ['table:empty']
+
 - id: api-floor-division
   title: FlowFrame gives Float64 for the floor division of integers
   exporters: [api]
@@ -12,7 +26,7 @@ entries:
     known/api-floor-division.yaml: [api]
   rules:
   - nodes: [flow]
-    symptoms: [mismatch/types, mismatch/values]
+    symptoms: [mismatch/*, engine-error/*]
     when: ['op:floor-divide']
 
 - id: api-right-join-keys
@@ -57,6 +71,20 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     when: ['input:mispredicted']
 
+- id: codeless-final-node-fused
+  title: A final node that emits no code returns a variable that chain fusion has removed
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._render_body
+  flows:
+    known/codeless-final-node-fused.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [flow]
+    symptoms: [code-error/NameError*]
+    when: [flow.has=select|flow.has=gate|flow.has=flow_output|flow.has=explore_data]
+
 - id: cross-join-select-ignored
   title: The renames and drops of a cross join are not exported
   exporters: [polars, flowframe, project]
@@ -100,6 +128,7 @@ entries:
   source: FlowGraphCodeConverter._csv_scan_kwarg_lines
   flows:
     known/csv-inference-ignored.yaml: [polars]
+    known/csv-other-encoding-options.yaml: [polars]
   rules:
   - nodes: [read]
     symptoms: [code-error/*, mismatch/*]
@@ -107,6 +136,20 @@ entries:
   - nodes: [read]
     symptoms: [code-error/*, mismatch/*]
     when: [file_type=csv, 'infer_schema_length=1|table:long']
+
+- id: csv-other-encoding-options
+  title: A CSV file in another encoding than UTF-8 is read without its inference and quoting options
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._handle_csv_read_non_utf8
+  flows:
+    known/csv-other-encoding-options.yaml: [flowframe, project]
+  rules:
+  - nodes: [read]
+    symptoms: [code-error/*, mismatch/*]
+    when: [encoding=latin1|encoding=utf-16|encoding=cp1252, infer_schema=false|infer_schema_length=1]
 
 - id: custom-node-eager-result
   title: A custom node that returns a DataFrame stays eager in the FlowFrame script
@@ -119,8 +162,36 @@ entries:
     known/custom-node-eager-result.yaml: [flowframe]
   rules:
   - nodes: ['*']
-    symptoms: [code-error/TypeError expected to*, code-error/AttributeError*]
-    when: ['below:eager-code', 'below:eager', inputs#2|inputs#3]
+    symptoms: [code-error/TypeError expected to*, code-error/AttributeError*, code-error/ValueError Failed to*]
+    when: ['below:eager']
+
+- id: custom-node-ignores-gate
+  title: A custom node behind a closed gate still runs in the project
+  exporters: [project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphToFlowFrameConverter._custom_node_input_expr
+  flows:
+    known/custom-node-ignores-gate.yaml: [project]
+  rules:
+  - nodes: [custom_node]
+    symptoms: [mismatch/gate]
+    when: ['from:gate|below:gate']
+
+- id: database-query-with-stale-table
+  title: A table name left over in query mode makes the engine fail
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: add_database_reader
+  flows:
+    known/database-query-with-stale-table.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [database_reader]
+    symptoms: [engine-error/Only one of*]
+    when: [query_mode=query]
 
 - id: database-writer-takes-no-flowframe
   title: The FlowFrame script hands write_database a FlowFrame, which it cannot convert
@@ -135,6 +206,20 @@ entries:
   - nodes: [database_writer]
     symptoms: [code-error/ValueError Could not convert*]
     when: [table_name~*|if_exists=*|connection_mode=reference]
+
+- id: deferred-eager-code
+  title: Below a gate, FlowFrame hands Polars code an eager frame
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.native.seed_deferred_node
+  flows:
+    known/deferred-eager-code.yaml: [flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/AttributeError*]
+    when: ['below:gate|below:run_flow', 'code:eager']
 
 - id: deprecated-explode-default
   title: Text to rows relies on a default of explode that Polars 2 changes
@@ -187,7 +272,7 @@ entries:
   source: TransformHandlersMixin._handle_record_id
   flows:
     known/deprecated-with-row-count.yaml: [polars]
-    known/record-id-predicted-wider-3.yaml: [polars]
+    known/record-id-cast-to-predicted-type-2.yaml: [polars]
     regression/group-by-then-record-id.yaml: [polars]
   rules:
   - nodes: [flow]
@@ -323,6 +408,20 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     when: [formula~empty]
 
+- id: filter-boolean-list
+  title: '"in" on a Boolean column is exported with text or numbers as its members'
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _create_basic_filter_expr (IN)
+  flows:
+    known/filter-boolean-list.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['field:Boolean', operator=in|operator=not_in]
+
 - id: filter-boolean-parameter
   title: A parameter compared with a Boolean column is always exported as False
   exporters: [polars, flowframe, project]
@@ -337,6 +436,34 @@ entries:
   - nodes: [filter]
     symptoms: [mismatch/values, mismatch/rows]
     when: ['field:Boolean', 'value:parameter=*|value2:parameter=*']
+
+- id: filter-ends-with-blank
+  title: '"ends with" a blank value keeps every row in the export and none in the engine'
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: filter_expressions._build_ends_with_expression
+  flows:
+    known/filter-ends-with-blank.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [mismatch/rows]
+    when: [operator=ends_with, value~empty]
+
+- id: filter-exponent-as-text
+  title: A filter value such as 5e4, +5 or one with a leading space is compared as text
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: expression_helpers._NUMBER
+  flows:
+    known/filter-exponent-as-text.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*]
+    when: [value~odd-number|value2~odd-number, '!field:String']
 
 - id: filter-fractional-seconds
   title: The engine cannot read fractional seconds in a filter value, and drops every row
@@ -370,6 +497,48 @@ entries:
     symptoms: [code-error/SyntaxError]
     when: [mode=advanced, literal~leading-zero, '!fn:*']
 
+- id: filter-list-parameter
+  title: A parameter that holds the list for "in" is exported as one member
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _create_basic_filter_expr (IN)
+  flows:
+    known/filter-list-parameter.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*]
+    when: [operator=in|operator=not_in, 'value:parameter=*']
+
+- id: filter-mixed-number-list
+  title: A list for "in" that mixes whole and fractional numbers fails in the export
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _create_basic_filter_expr (IN)
+  flows:
+    known/filter-mixed-number-list.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/TypeError unexpected value*, code-error/InvalidOperationError*]
+    when: [operator=in|operator=not_in, value~fraction]
+
+- id: filter-no-column
+  title: A basic filter without a column fails in the engine and is exported as no filter
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: add_filter
+  flows:
+    known/filter-no-column.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [engine-error/unable to find*, mismatch/rows]
+    when: [field~empty]
+
 - id: filter-number-on-text
   title: A filter value that looks like a number is compared with a text column as a number
   exporters: [polars, flowframe, project]
@@ -399,7 +568,7 @@ entries:
   rules:
   - nodes: [filter]
     symptoms: [code-error/ValueError predicates must*]
-    when: [split_mode=true, 'fn:*|op:if|op:modulo|operator=not_contains|operator=contains|operator=starts_with|operator=ends_with|field:Date|field:Datetime']
+    when: [split_mode=true, 'fn:*|op:in|operator=not_in|op:if|op:modulo|operator=not_contains|operator=contains|operator=starts_with|operator=ends_with|field:Date|field:Datetime']
 
 - id: filter-text-parameter-not-converted
   title: A text parameter is compared with a number or date column as text
@@ -416,6 +585,20 @@ entries:
     when: ['value:parameter=string|value:parameter=enum|value:embedded|value2:parameter=string|value2:parameter=enum|value2:embedded',
       '!field:String', '!field:Boolean']
 
+- id: filter-time-or-duration
+  title: A filter on a Time, Duration, Binary or Decimal column is compared as another type on each side
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: filter_expressions.resolve_filter_field_type
+  flows:
+    known/filter-time-or-duration.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: ['field:Duration|field:Time|field:Binary|field:Decimal', '!operator=is_*']
+
 - id: filter-trusts-predicted-type
   title: A filter's value is converted by the predicted type of its column, not the real one
   exporters: [polars, flowframe, project]
@@ -429,6 +612,20 @@ entries:
   - nodes: [filter]
     symptoms: [code-error/*, mismatch/*]
     when: ['input:mispredicted', 'field:*']
+
+- id: filter-typed-parameter
+  title: A number or Boolean parameter reaches a basic filter as a non-text value, and the engine fails
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: parameter_resolver._substitute
+  flows:
+    known/filter-typed-parameter.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [engine-error/object has no*, engine-error/object of type*, engine-error/*]
+    when: ['value:parameter=integer|value:parameter=float|value:parameter=boolean|value2:parameter=*']
 
 - id: filter-unreadable-value
   title: A filter value that does not fit its column's type drops every row in the engine, without an error
@@ -444,6 +641,21 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     when: ['value:unfit']
 
+- id: filter-value-unescaped
+  title: The engine pastes a filter value into a formula unescaped, so a quote, bracket or backslash in it drops every
+    row
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: filter_expressions._render_value
+  flows:
+    known/filter-value-unescaped.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [mismatch/rows, mismatch/values, engine-error/*]
+    when: ['field:String|field:Categorical', value~quote|value~backslash|value~bracket|value~comment|value2~quote|value2~backslash|value2~bracket|value2~comment]
+
 - id: final-gate-not-a-frame
   title: A final gate or subflow is returned as its node object, not as a frame
   exporters: [flowframe, project]
@@ -453,6 +665,7 @@ entries:
   source: NativeHandlersMixin._bind_outputs
   flows:
     known/final-gate-not-a-frame.yaml: [flowframe, project]
+    known/subflow-no-parameter-rows.yaml: [flowframe]
   rules:
   - nodes: [gate]
     symptoms: [code-error/AttributeError object has*]
@@ -460,6 +673,9 @@ entries:
   - nodes: [run_flow]
     symptoms: [code-error/AttributeError object has*]
     when: [final]
+  - nodes: [custom_node]
+    symptoms: [code-error/AttributeError object has*]
+    when: [final, output_names#2]
 
 - id: flow-input-falsy-sample
   title: Sample data whose first column holds only nulls, zeros or blanks is dropped
@@ -517,6 +733,20 @@ entries:
     symptoms: [code-error/NativeNodeError Could not*]
     when: ['table:type=Binary|table:type=Decimal|table:type=Duration|table:type=Time']
 
+- id: flowframe-blank-column-name
+  title: FlowFrame loses the name of a column that is called ""
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.expr.Column
+  flows:
+    known/flowframe-blank-column-name.yaml: [flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/*, mismatch/*]
+    when: ['input:name~empty']
+
 - id: flowframe-dunder-name
   title: FlowFrame falls back to Polars code, which rejects any text with double underscores
   exporters: [flowframe, project]
@@ -529,7 +759,46 @@ entries:
   rules:
   - nodes: ['*']
     symptoms: [code-error/ValueError Strings containing*]
-    when: ['*~dunder']
+    when: ['*~dunder|left_col~underscores|right_col~underscores|new_name~underscores']
+
+- id: flowframe-merged-graph-ids
+  title: After FlowFrame has merged two graphs, it takes different frames for the same node
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.native.merge_frames
+  flows:
+    known/flowframe-merged-graph-ids.yaml: [flowframe, project]
+  rules:
+  - nodes: [polars_code, sql_query, union]
+    symptoms: [code-error/NativeNodeError*]
+    when: [inputs#3]
+
+- id: flowframe-name-through-formula
+  title: FlowFrame turns expressions into formulas, which cannot name a column with a quote, bracket or backslash
+  exporters: [flowframe, project, api]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: flowfile_frame.expr.Column._ff_repr
+  flows:
+    known/flowframe-name-through-formula.yaml: [flowframe, project]
+    known/flowframe-name-through-formula-2.yaml: [api]
+    known/formula-column-with-comma-2.yaml: [flowframe, project]
+  rules:
+  - nodes: [join]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['left_col~quote|left_col~apostrophe|left_col~backslash|left_col~newline|left_col~bracket|left_col~tab|left_col~comma|right_col~quote|right_col~apostrophe|right_col~backslash|right_col~newline|right_col~bracket|right_col~tab|right_col~comma|row:key&new_name~quote|row:key&new_name~apostrophe|row:key&new_name~backslash|row:key&new_name~newline|row:key&new_name~bracket']
+  - nodes: [filter, formula]
+    symptoms: [code-error/*, mismatch/*]
+    when: [field~tab|field~quote|field~apostrophe|field~backslash|field~newline|field~bracket|field~comma|formula.column~tab|formula.column~quote|formula.column~apostrophe|formula.column~backslash|formula.column~newline|formula.column~bracket|formula.column~comma]
+  - nodes: [select]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['old_name~quote|old_name~apostrophe|old_name~backslash|old_name~newline|new_name~quote|new_name~apostrophe|new_name~backslash|new_name~newline|input:name~quote|input:name~apostrophe|input:name~backslash|input:name~newline']
+  - nodes: [flow]
+    symptoms: [engine-error/*, mismatch/*]
+    when: [literal~backslash|literal~quote|literal~apostrophe|literal~newline|literal~bracket|literal~comma]
 
 - id: flowframe-name-with-newline
   title: FlowFrame pastes a column name with a line break, quote or backslash into Polars code unescaped
@@ -544,6 +813,23 @@ entries:
   - nodes: [group_by, window_functions]
     symptoms: [code-error/*]
     when: [old_name~quote|old_name~apostrophe|old_name~backslash|old_name~newline|old_name~bracket|new_name~quote|new_name~apostrophe|new_name~backslash|new_name~newline|new_name~bracket|partition_by~quote|partition_by~apostrophe|partition_by~backslash|partition_by~newline|partition_by~bracket|column~quote|column~apostrophe|column~backslash|column~newline|column~bracket|new_column_name~quote|new_column_name~apostrophe|new_column_name~backslash|new_column_name~newline|new_column_name~bracket]
+  - nodes: [sort, unique, unpivot, text_to_rows, cross_join, record_id, sample, union, fuzzy_match, data_cleansing]
+    symptoms: [code-error/ValueError Invalid Python*, code-error/ColumnNotFound*]
+    when: [column~quote|column~apostrophe|column~backslash|column~newline|columns~quote|columns~apostrophe|columns~backslash|columns~newline|index_columns~quote|index_columns~apostrophe|index_columns~backslash|index_columns~newline|value_columns~quote|value_columns~apostrophe|value_columns~backslash|value_columns~newline|old_name~quote|old_name~apostrophe|old_name~backslash|old_name~newline]
+
+- id: formula-backslash-in-text
+  title: A text literal with a quote or a backslash is changed on its way through FlowFrame
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: translate_advanced_filter
+  flows:
+    known/formula-backslash-in-text.yaml: [flowframe, project]
+  rules:
+  - nodes: [filter, formula]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: [literal~backslash|literal~quote]
 
 - id: formula-column-with-comma
   title: The engine misreads a reference to a column whose name holds a comma or a bracket, and a filter on it drops every
@@ -554,11 +840,15 @@ entries:
   silent: true
   source: polars_expr_transformer.process.preprocess
   flows:
-    known/formula-column-with-comma.yaml: [polars, flowframe, project]
+    known/formula-column-with-comma.yaml: [flowframe, project]
+    known/formula-column-with-comma-2.yaml: [polars]
   rules:
   - nodes: [filter]
     symptoms: [mismatch/rows, mismatch/values, engine-error/*]
-    when: [field~comma|field~bracket|field~newline|field~backslash|field~quote|field~apostrophe|field~padded]
+    when: [field~tab|field~comma|field~bracket|field~newline|field~backslash|field~quote|field~apostrophe|field~padded]
+  - nodes: [filter, formula]
+    symptoms: [engine-error/*]
+    when: [formula.column~tab|formula.column~comma|formula.column~bracket|formula.column~newline|formula.column~backslash]
 
 - id: formula-column-with-quote
   title: The engine cannot parse a reference to a column whose name holds a quote
@@ -585,8 +875,8 @@ entries:
     known/formula-constant-text-function.yaml: [polars, flowframe, project]
   rules:
   - nodes: [formula, multi_field_formula, filter]
-    symptoms: [engine-error/Series length*]
-    when: ['fn:contains:on-constant|fn:uppercase:on-constant|fn:lowercase:on-constant|fn:titlecase:on-constant|fn:trim:on-constant|fn:left_trim:on-constant|fn:right_trim:on-constant']
+    symptoms: [engine-error/Series length*, engine-error/Formula*Series*]
+    when: ['fn:length:on-constant|fn:count_match:on-constant|fn:find_position:on-constant|fn:reverse:on-constant|fn:left:on-constant|fn:right:on-constant|fn:mid:on-constant|fn:substring:on-constant|fn:pad_left:on-constant|fn:pad_right:on-constant|fn:starts_with:on-constant|fn:ends_with:on-constant|fn:replace:on-constant|fn:repeat:on-constant|fn:split:on-constant|fn:contains:on-constant|fn:uppercase:on-constant|fn:lowercase:on-constant|fn:titlecase:on-constant|fn:trim:on-constant|fn:left_trim:on-constant|fn:right_trim:on-constant']
 
 - id: formula-contains-needs-text
   title: The engine casts the argument of contains to text, and the export does not
@@ -729,6 +1019,20 @@ entries:
     symptoms: [engine-error/*]
     when: ['fn:replace.2=column|fn:replace.2=call|fn:replace.3=column|fn:replace.3=call']
 
+- id: formula-similarity-of-constant
+  title: string_similarity with a constant as its first text makes the engine fail
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: polars_expr_transformer.funcs.string_similarity
+  flows:
+    known/formula-similarity-of-constant.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [engine-error/the plugin failed*, engine-error/Series*]
+    when: ['fn:string_similarity:on-constant']
+
 - id: formula-text-parameter-unquoted
   title: A text parameter in a formula is pasted in without its quotes
   exporters: [polars, flowframe, project]
@@ -746,31 +1050,99 @@ entries:
 
 - id: formula-whitespace-in-text
   title: The engine turns a tab, a line break or a run of spaces inside a text literal into one space
-  exporters: [polars]
+  exporters: [polars, api]
   releases: '>=0.23.3'
   wrong_side: engine
   silent: true
   source: polars_expr_transformer.process.preprocess
   flows:
     known/formula-whitespace-in-text.yaml: [polars]
+    known/formula-whitespace-in-text-2.yaml: [api]
   rules:
   - nodes: [filter]
     symptoms: [mismatch/rows, mismatch/values]
     when: [value~tab|value~newline|value2~tab|value2~newline]
+  - nodes: [flow]
+    symptoms: [mismatch/*]
+    when: [literal~tab]
+  - nodes: [filter, formula]
+    symptoms: [mismatch/rows, mismatch/values]
+    when: [literal~tab|literal~newline]
 
-- id: gate-branches-rejoined-directly
-  title: FlowFrame drops a union of one input, and then cannot read both of a gate's outputs
-  exporters: [flowframe, project]
+- id: formula-whole-parameter
+  title: A formula that is nothing but a number parameter is passed on as a number, not as text
+  exporters: [polars, flowframe, project]
   releases: '>=0.23.3'
   wrong_side: export
   silent: false
-  source: flowfile_frame.concat
+  source: param_codegen._rewrite_string_token
   flows:
-    known/gate-branches-rejoined-directly.yaml: [flowframe, project]
+    known/formula-whole-parameter.yaml: [polars, flowframe, project]
   rules:
-  - nodes: ['*']
-    symptoms: [code-error/NativeNodeError*cannot read both*]
-    when: ['inputs:two-handles']
+  - nodes: [formula, filter]
+    symptoms: [code-error/*]
+    when: ['formula:parameter=*', '!formula:embedded']
+  - nodes: [run_flow]
+    symptoms: [code-error/ValidationError*, code-error/AttributeError*]
+    when: [output_slots#1|output_slots#2, parameter_bindings#1|parameter_bindings#2|!parameter_bindings#*]
+
+- id: fuzzy-match-empty-input
+  title: A fuzzy match on an empty input fails on whichever side has clashing names
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: pl_fuzzy_frame_match.fuzzy_match_dfs
+  flows:
+    known/fuzzy-match-empty-input.yaml: [flowframe, project]
+    known/fuzzy-match-empty-input-2.yaml: [polars]
+  rules:
+  - nodes: [fuzzy_match]
+    symptoms: [code-error/DuplicateError*, engine-error/projections*, mismatch/columns]
+    when: ['input:empty', 'inputs:shared-names']
+
+- id: fuzzy-match-name-clash
+  title: The engine and the export settle the clashing column names of a fuzzy match differently
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: TransformHandlersMixin._fuzzy_match_inputs
+  flows:
+    known/fuzzy-match-name-clash.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [fuzzy_match]
+    symptoms: [engine-error/column is duplicate*, mismatch/columns, mismatch/values, mismatch/types, code-error/DuplicateError*,
+      code-error/ColumnNotFound*]
+    when: ['inputs:shared-names|inputs:same']
+
+- id: fuzzy-match-stale-column
+  title: A fuzzy match that lists a missing column fails in the export where the input schema is not predicted
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: TransformHandlersMixin._fuzzy_select
+  flows:
+    known/fuzzy-match-stale-column.yaml: [polars]
+  rules:
+  - nodes: [fuzzy_match]
+    symptoms: [code-error/ColumnNotFoundError]
+    when: ['old_name:missing|input:mispredicted']
+
+- id: gate-list-parameter
+  title: A parameter that holds a gate's list of values is exported as one member
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _gate_condition_expr
+  flows:
+    known/gate-list-parameter.yaml: [polars]
+  rules:
+  - nodes: [gate]
+    symptoms: [mismatch/gate, mismatch/rows]
+    when: ['value:parameter=*', operator=in|operator=not_in]
 
 - id: graph-solver-name-unescaped
   title: A graph solver's column names are pasted into the FlowFrame script unescaped
@@ -828,6 +1200,20 @@ entries:
     symptoms: [code-error/NativeNodeError FlowGroup*]
     when: [flow.group=*]
 
+- id: hierarchy-trusts-predicted-types
+  title: A hierarchy's id columns are cast by their predicted types, not the real ones
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _hierarchy_node_id_args
+  flows:
+    known/hierarchy-trusts-predicted-types.yaml: [polars]
+  rules:
+  - nodes: [explode_hierarchy]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['input:mispredicted']
+
 - id: join-column-parameter
   title: A parameter among a join's column names is not matched with the names around it
   exporters: [polars, flowframe, project]
@@ -855,6 +1241,9 @@ entries:
   - nodes: [join]
     symptoms: [code-error/*, mismatch/*, engine-error/*]
     when: ['row:left&row:key&keep=false&row:clash', '!how=semi', '!how=anti', '!how=right']
+  - nodes: [join]
+    symptoms: [mismatch/columns, mismatch/values, mismatch/types, code-error/DuplicateError*, code-error/ColumnNotFound*]
+    when: ['row:key&keep=false&old_name~suffixed', 'inputs:shared-names']
 
 - id: join-full-leaks-key
   title: A join of type "full" leaves internal key names in its result
@@ -876,20 +1265,6 @@ entries:
   - nodes: [flow]
     symptoms: [engine-error/DuplicateError*, mismatch/*]
     when: [how=full]
-
-- id: join-key-copied-by-formula
-  title: FlowFrame copies a join key through a formula, which cannot name every column
-  exporters: [flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: false
-  source: flowfile_frame.expr.Column._ff_repr
-  flows:
-    known/join-key-copied-by-formula.yaml: [flowframe, project]
-  rules:
-  - nodes: [join]
-    symptoms: [code-error/*, mismatch/*]
-    when: ['left_col~quote|left_col~apostrophe|left_col~backslash|left_col~newline|left_col~bracket|right_col~quote|right_col~apostrophe|right_col~backslash|right_col~newline|right_col~bracket|row:key&new_name~quote|row:key&new_name~apostrophe|row:key&new_name~backslash|row:key&new_name~newline|row:key&new_name~bracket']
 
 - id: join-key-suffix-clash
   title: A left or inner join leaves a right key under its old name, where it clashes with a renamed column
@@ -920,6 +1295,20 @@ entries:
   - nodes: [join]
     symptoms: [engine-error/Join is not valid]
     when: [auto_generate_selection=false]
+
+- id: join-outer-dropped-key-clash
+  title: In an outer join, a dropped right key takes the left column of the same name with it
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _handle_outer_join_keys
+  flows:
+    known/join-outer-dropped-key-clash.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [join]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: [how=outer, 'row:right&row:key&keep=false&row:clash']
 
 - id: join-right-dropped-key-clash
   title: In a right join, a dropped right key takes the left column of the same name with it
@@ -963,6 +1352,40 @@ entries:
     symptoms: [mismatch/columns, mismatch/values, mismatch/types, code-error/ColumnNotFoundError, code-error/DuplicateError*,
       code-error/Exception Join is*, code-error/ValueError Join is*]
     when: ['left.select:partial|right.select:partial', '!how=semi', '!how=anti']
+  - nodes: [join]
+    symptoms: [code-error/ValueError Select is*]
+    when: ['left.select:partial|right.select:partial']
+
+- id: list-files-eager
+  title: A file listing is an eager frame in the export, and the nodes below it fail
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: ConnectorHandlersMixin._handle_list_files
+  flows:
+    known/list-files-eager.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/AttributeError*, code-error/TypeError*, code-error/ValueError Failed to*]
+    when: ['below:list_files']
+
+- id: lone-union-is-its-input
+  title: FlowFrame drops a union of one input, so a later node finds the same frame twice among its inputs
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.concat
+  flows:
+    known/lone-union-is-its-input.yaml: [flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/NativeNodeError*]
+    when: ['below:lone-union', 'inputs:diamond']
+  - nodes: ['*']
+    symptoms: [code-error/NativeNodeError*cannot read both*, code-error/NativeNodeError Node already*]
+    when: ['inputs:two-handles']
 
 - id: manual-input-categorical
   title: A Categorical manual input is exported as String
@@ -1048,6 +1471,48 @@ entries:
     symptoms: [mismatch/*, engine-error/*]
     when: [file_type=ipc|file_type=ndjson|file_type=avro]
 
+- id: parameter-empty-number
+  title: A number parameter without a default is exported with the default ""
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: param_codegen.parameter_default_repr
+  flows:
+    known/parameter-empty-number.yaml: [flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: [flow.parameter~empty, 'parameter|*:parameter=*']
+
+- id: parameter-in-column-name-flowframe
+  title: FlowFrame rejects a select below a column that is named through a parameter
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._input_column_names
+  flows:
+    known/parameter-in-column-name-flowframe.yaml: [flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/NativeNodeError Flow parameters*]
+    when: ['below:parameter-name']
+
+- id: parameter-in-raw-text
+  title: A parameter inside a raw, formatted or triple-quoted text of Polars code is not filled in
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: param_codegen._rewrite_string_token
+  flows:
+    known/parameter-in-raw-text.yaml: [polars]
+  rules:
+  - nodes: [polars_code]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['polars_code:parameter=*', 'code:prefixed-text|code:triple-quote']
+
 - id: parameter-named-after-keyword
   title: A parameter named after a Python keyword becomes an argument name
   exporters: [polars, flowframe, project]
@@ -1065,13 +1530,14 @@ entries:
 
 - id: parameter-shadows-import
   title: A parameter named pl, ff, datetime or after a builtin hides it from the script
-  exporters: [polars]
+  exporters: [polars, flowframe, project]
   releases: '>=0.23.3'
   wrong_side: export
   silent: false
   source: param_codegen.param_arg
   flows:
-    known/parameter-shadows-import.yaml: [polars]
+    known/parameter-shadows-import.yaml: [flowframe, project]
+    known/parameter-shadows-import-2.yaml: [polars]
   rules:
   - nodes: ['*']
     symptoms: [code-error/AttributeError*, code-error/TypeError*]
@@ -1134,6 +1600,20 @@ entries:
     symptoms: [code-error/*]
     when: [pivot_column~quote|pivot_column~apostrophe|pivot_column~backslash|pivot_column~newline|value_col~quote|value_col~apostrophe|value_col~backslash|value_col~newline]
 
+- id: pivot-no-aggregation
+  title: A pivot without an aggregation makes the engine fail, and is exported with "first"
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: FlowDataEngine.do_pivot
+  flows:
+    known/pivot-no-aggregation.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [pivot]
+    symptoms: [engine-error/expected at least*]
+    when: [aggregations#0]
+
 - id: pivot-null-key
   title: A null in the pivot column makes the engine fail
   exporters: [polars]
@@ -1163,6 +1643,20 @@ entries:
     symptoms: [mismatch/columns]
     when: [aggregations#2]
 
+- id: pivot-temp-index-clash
+  title: A pivot without index columns overwrites a column called _temp_index_ or __temp__
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _handle_pivot_no_index
+  flows:
+    known/pivot-temp-index-clash.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [pivot]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: [index_columns#0, value_col~reserved|pivot_column~reserved]
+
 - id: pivot-unknown-aggregation
   title: The aggregations "n_unique" and "concat" are passed to a pivot call that has neither
   exporters: [polars, flowframe, project]
@@ -1191,6 +1685,20 @@ entries:
     symptoms: [mismatch/values]
     when: ['code:triple-quote', 'code:lines']
 
+- id: polars-code-dunder-text
+  title: The engine rejects Polars code with a text such as "__temp__", which the export runs
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: PolarsCodeParser._validate_code
+  flows:
+    known/polars-code-dunder-text.yaml: [polars]
+  rules:
+  - nodes: [polars_code]
+    symptoms: [engine-error/Strings containing*]
+    when: ['code:dunder']
+
 - id: polars-code-eager-result
   title: Polars code that returns a DataFrame stays eager, and the nodes below it fail
   exporters: [polars]
@@ -1216,7 +1724,7 @@ entries:
     known/polars-code-function-shadows-variable.yaml: [polars, flowframe, project]
   rules:
   - nodes: ['*']
-    symptoms: [code-error/AttributeError*, code-error/TypeError*]
+    symptoms: [code-error/AttributeError*, code-error/TypeError*, code-error/NativeNodeError*, code-error/ValueError*]
     when: [flow.function=source]
 
 - id: polars-code-multiline-text-indent
@@ -1235,7 +1743,7 @@ entries:
     when: ['code:triple-quote', 'code:lines']
   - nodes: [polars_code]
     symptoms: [code-error/IndentationError]
-    when: ['code:lines', '!code:output_df', '!code:def']
+    when: ['code:parenthesised']
 
 - id: polars-code-other-variable
   title: The export accepts Polars code that never assigns output_df, and the engine does not
@@ -1249,7 +1757,7 @@ entries:
   rules:
   - nodes: [polars_code]
     symptoms: [engine-error/name is not*]
-    when: ['!code:output_df', '!code:def']
+    when: ['!code:output_df', '!code:def', 'code:assignment|code:parenthesised']
 
 - id: query-parameter-left-as-text
   title: A parameter in a database query stays in the script as the text ${name}
@@ -1293,24 +1801,34 @@ entries:
     symptoms: [code-error/OSError*, code-error/FileNotFound*, code-error/NotADirectory*]
     when: ['name:parameter=*|path:parameter=*', name]
 
-- id: record-id-predicted-wider
-  title: A record id is predicted as UInt64 and is UInt32, so a later select casts it in the engine only
-  exporters: [polars, flowframe, project, schema]
+- id: read-path-taken-for-glob
+  title: A file name with brackets is taken for a pattern
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: create_from_path
+  flows:
+    known/read-path-taken-for-glob.yaml: [flowframe, project]
+  rules:
+  - nodes: [read]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: [path~bracket]
+
+- id: record-id-cast-to-predicted-type
+  title: The engine takes a record id for UInt64 though it is UInt32, and later nodes cast it on one side only
+  exporters: [polars, flowframe, project]
   releases: '>=0.23.3'
   wrong_side: engine
   silent: true
   source: FlowDataEngine.add_record_id
   flows:
-    known/record-id-predicted-wider.yaml: [schema]
-    known/record-id-predicted-wider-2.yaml: [polars]
-    known/record-id-predicted-wider-3.yaml: [flowframe, project]
+    known/record-id-cast-to-predicted-type.yaml: [polars]
+    known/record-id-cast-to-predicted-type-2.yaml: [flowframe, project]
   rules:
-  - nodes: [record_id]
-    symptoms: [mismatch/types]
-    when: [flow.has=record_id]
-  - nodes: [select]
-    symptoms: [mismatch/types]
-    when: ['below:record_id', 'old_name:UInt32|input:type=UInt32']
+  - nodes: [select, join, explode_hierarchy, cross_join, fuzzy_match]
+    symptoms: [mismatch/types, code-error/SchemaError*, engine-error/datatypes*]
+    when: ['below:record_id', 'input:type=UInt32', 'input:mispredicted']
 
 - id: reference-collides-with-variable
   title: A node reference such as df_1 overwrites another node's variable
@@ -1469,6 +1987,9 @@ entries:
   - nodes: ['*']
     symptoms: [mismatch/columns, mismatch/types]
     when: [parameter]
+  - nodes: ['*']
+    symptoms: [mismatch/columns, mismatch/types]
+    when: ['below:polars_code|below:sql_query', flow.parameter]
 
 - id: schema-pivot-types
   title: A pivot's values are predicted as Float64 or String whatever they are
@@ -1483,6 +2004,20 @@ entries:
   - nodes: [pivot]
     symptoms: [mismatch/types]
     when: [aggregations=*]
+
+- id: schema-record-id
+  title: A record id is predicted as UInt64 and is UInt32
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: FlowDataEngine.add_record_id
+  flows:
+    known/schema-record-id.yaml: [schema]
+  rules:
+  - nodes: [record_id]
+    symptoms: [mismatch/types]
+    when: [flow.has=record_id]
 
 - id: schema-sqlite-types
   title: The types of an SQLite table are predicted differently from how they are read
@@ -1526,6 +2061,20 @@ entries:
     symptoms: [mismatch/columns, mismatch/types]
     when: [input_slots#1|input_slots#2]
 
+- id: schema-window-overwrites
+  title: A window function that overwrites a column is predicted as a second column of that name
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: add_window_functions
+  flows:
+    known/schema-window-overwrites.yaml: [schema]
+  rules:
+  - nodes: [window_functions]
+    symptoms: [mismatch/columns]
+    when: ['new_column_name:exists']
+
 - id: schema-window-types
   title: The types of window functions are predicted from a table that Polars does not follow
   exporters: [schema]
@@ -1552,7 +2101,7 @@ entries:
   rules:
   - nodes: [select]
     symptoms: [code-error/InvalidOperationError conversion*]
-    when: ['row:cast&!data_type=String&!data_type=Utf8']
+    when: ['row:cast&old_name:String&!data_type=String&!data_type=Utf8|row:cast&old_name:nan&!data_type=String&!data_type=Utf8|row:cast&old_name:huge&!data_type=String&!data_type=Utf8|row:cast&old_name:Datetime&data_type=Int32&!data_type=String&!data_type=Utf8|row:cast&old_name:Duration&!data_type=String&!data_type=Utf8|row:cast&old_name:Time&!data_type=String&!data_type=Utf8|row:cast&old_name:Categorical&!data_type=String&!data_type=Utf8|row:cast&old_name:Binary&!data_type=String&!data_type=Utf8|row:cast&old_name:chance&!data_type=String&!data_type=Utf8|row:cast&data_type=Date&!old_name:Date&!old_name:Datetime&!data_type=String&!data_type=Utf8|row:cast&data_type=Datetime&old_name:Int128&!data_type=String&!data_type=Utf8']
 
 - id: select-column-parameter
   title: A column that a select names through a parameter also counts as unlisted
@@ -1580,7 +2129,7 @@ entries:
   rules:
   - nodes: [select]
     symptoms: [mismatch/columns]
-    when: ['select_input:keeps-none|!select_input#*']
+    when: ['select_input:keeps-none|!select_input#*', 'keep_missing=false|!select_input:partial&select_input#*|input:no-columns']
 
 - id: select-rename-emits-cast
   title: A renamed column is cast to its saved type, which turns most types into String
@@ -1633,17 +2182,19 @@ entries:
 
 - id: select-trusts-predicted-columns
   title: A select that keeps unlisted columns names those of the predicted schema, not the real ones
-  exporters: [polars]
+  exporters: [polars, flowframe, project]
   releases: '>=0.23.3'
   wrong_side: export
-  silent: false
+  silent: true
   source: FlowGraphCodeConverter._input_column_names
   flows:
-    known/select-trusts-predicted-columns.yaml: [polars]
+    known/select-trusts-predicted-columns.yaml: [flowframe, project]
+    known/select-trusts-predicted-columns-2.yaml: [polars, flowframe, project]
+    known/parameter-in-column-name-flowframe.yaml: [polars]
     known/select-after-null-col-drop-sample.yaml: [polars]
   rules:
   - nodes: [select]
-    symptoms: [code-error/ColumnNotFoundError, mismatch/columns]
+    symptoms: [code-error/ColumnNotFoundError, code-error/DuplicateError*, code-error/ValueError Select*, mismatch/columns]
     when: ['input:mispredicted', '!keep_missing=false']
 
 - id: select-unknown-type-becomes-text
@@ -1676,6 +2227,34 @@ entries:
   - nodes: [run_flow]
     symptoms: [code-error/NativeNodeError iterate*]
     when: [iteration_mode=iterate, '!source=column']
+
+- id: subflow-no-parameter-rows
+  title: A subflow whose parameter input has no rows fails in the project
+  exporters: [project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphToProjectConverter._handle_run_flow
+  flows:
+    known/subflow-no-parameter-rows.yaml: [project]
+  rules:
+  - nodes: [run_flow]
+    symptoms: [code-error/IndexError*, code-error/ValueError No frames*]
+    when: [source=column, 'input:empty']
+
+- id: subflow-result-typed-by-sample
+  title: FlowFrame checks the nodes below a subflow against the subflow's sample data
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: flowfile_frame.RunFlow
+  flows:
+    known/subflow-result-typed-by-sample.yaml: [flowframe]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/*, mismatch/*]
+    when: ['below:run_flow', 'input:mispredicted']
 
 - id: subflow-summary-missing
   title: A subflow without outputs gives a run summary in the engine and None in the project
@@ -1721,6 +2300,34 @@ entries:
     symptoms: [mismatch/rows, mismatch/values]
     when: [split_by_fixed_value=false]
 
+- id: union-of-closed-branch-types
+  title: FlowFrame looks for a union's common types in branches that a gate has closed
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.concat
+  flows:
+    known/union-of-closed-branch-types.yaml: [flowframe, project]
+  rules:
+  - nodes: [union]
+    symptoms: [code-error/SchemaError*, code-error/InvalidOperationError*]
+    when: ['input:skipped', 'inputs:other-types']
+
+- id: union-of-eager-frame
+  title: The engine's union fails when a file listing or eager code meets a lazy frame
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: add_union
+  flows:
+    known/union-of-eager-frame.yaml: [polars]
+  rules:
+  - nodes: [union]
+    symptoms: [engine-error/object has no*]
+    when: ['below:list_files|below:eager-code']
+
 - id: union-selective-below-gate
   title: A selective union in the FlowFrame script is not told which branches a gate has closed
   exporters: [flowframe, project]
@@ -1751,13 +2358,14 @@ entries:
 
 - id: unpivot-no-columns
   title: An unpivot with no value columns gives no rows in the engine and melts every column in the export
-  exporters: [polars]
+  exporters: [polars, flowframe, project]
   releases: '>=0.23.3'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._handle_unpivot
   flows:
     known/unpivot-no-columns.yaml: [polars]
+    known/unpivot-no-columns-2.yaml: [flowframe, project]
   rules:
   - nodes: [unpivot]
     symptoms: [code-error/*, mismatch/*]
@@ -1779,17 +2387,18 @@ entries:
 
 - id: variable-overwrites-parameter
   title: A generated variable such as source or df_1 overwrites the parameter of that name
-  exporters: [flowframe, project]
+  exporters: [polars, flowframe, project]
   releases: '>=0.23.3'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._plan_boundary_names
   flows:
     known/variable-overwrites-parameter.yaml: [flowframe, project]
+    known/variable-overwrites-parameter-2.yaml: [polars]
   rules:
   - nodes: ['*']
     symptoms: [code-error/*, mismatch/*]
-    when: [flow.parameter=source|flow.parameter=filtered|flow.parameter=df_1|flow.parameter=df_right|flow.parameter=flow]
+    when: [flow.parameter=source|flow.parameter=filtered|flow.parameter=df_1|flow.parameter=df_right|flow.parameter=flow|flow.parameter=df]
 
 - id: window-tile-null-order
   title: A null in the order column puts its row in tile 2147483648
@@ -1819,3 +2428,17 @@ entries:
   - nodes: [window_functions]
     symptoms: [mismatch/order]
     when: ['!function=*']
+
+- id: writer-below-gate-never-runs
+  title: An output below a gate or a subflow is never written by the FlowFrame script
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphToFlowFrameConverter._handle_output
+  flows:
+    known/writer-below-gate-never-runs.yaml: [flowframe, project]
+  rules:
+  - nodes: [output]
+    symptoms: [mismatch/*]
+    when: ['below:gate|below:run_flow']

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 _TOKEN = re.compile(
-    r"""\$\{\w+\}|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\[[^\]]*\]|\w+\(|[\d.]+e[-+]?\d+|[\w.]+|[<>=!]=?|\S""", re.DOTALL
+    r"""\$\{\w+\}|"[^"]*"|'[^']*'|\[[^\]]*\]|\w+\(|[\d.]+e[-+]?\d+|[\w.]+|[<>=!]=?|\S""", re.DOTALL
 )
 OPERATORS = {
     **{"+": "plus", "-": "minus", "*": "times", "/": "divide", "%": "modulo", "&": "and", "|": "or"},

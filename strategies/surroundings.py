@@ -94,6 +94,8 @@ def _may_hold_reference(node: Node, place: Place) -> bool:
         or "flow_reference" in place.path
     ):
         return False
+    if "${" in place.value:  # a parameter's value is not searched for further references
+        return False
     if place.name in NEW_COLUMN_SETTINGS:
         return node.type not in ("random_split", "run_flow", "output") and "fields" not in place.path
     return place.name in TEXT_SETTINGS | COLUMN_SETTINGS | CODE_SETTINGS or holds_formula(node.type, place.name)

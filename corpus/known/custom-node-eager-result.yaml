@@ -1,57 +1,49 @@
 flowfile_version: 0.23.3
 flowfile_id: 1
 flowfile_name: flow
-flowfile_settings: {}
+flowfile_settings:
+  parameters:
+  - name: p1
+    type: float
+    default_value: ''
 nodes:
 - id: 1
   type: manual_input
   x_position: 0
   is_start_node: true
-  outputs: [4]
+  outputs: [2]
   setting_input:
     raw_data_format:
       columns:
-      - name: w
-        data_type: Datetime(time_unit='us', time_zone=None)
+      - name: e
+        data_type: Int64
       data:
-      - ['2024-01-05 00:00:00.000000']
+      - [1]
 - id: 2
-  type: manual_input
-  x_position: 200
-  is_start_node: true
-  outputs: [3]
-  setting_input:
-    raw_data_format:
-      columns:
-      - name: c
-        data_type: Datetime
-      data:
-      - ['2023-12-31T12:30:15']
-- id: 3
   type: eager
-  x_position: 400
-  input_ids: [2]
-  outputs: [4]
+  x_position: 200
+  input_ids: [1]
+  outputs: [3]
   setting_input:
     is_user_defined: true
     output_names: [main]
-- id: 4
-  type: join
-  x_position: 600
-  input_ids: [1]
-  right_input_id: 3
+- id: 3
+  type: gate
+  x_position: 400
+  input_ids: [2]
+  outputs: [4]
+  output_handles: [output-1]
   setting_input:
-    join_input:
-      join_mapping:
-      - left_col: w
-        right_col: c
-      how: right
-      left_select:
-        select:
-        - old_name: w
-      right_select:
-        select:
-        - old_name: c
+    gate_input:
+      parameter: p1
+      operator: not_equals
+      value: '1'
+    else_output: true
+- id: 4
+  type: sample
+  x_position: 600
+  input_ids: [3]
+  setting_input: {}
 _parity:
   format: 1
   files:

@@ -11,7 +11,7 @@ nodes:
   setting_input:
     raw_data_format:
       columns:
-      - name: a
+      - name: c
         data_type: Int64
       data:
       - [1]
@@ -22,7 +22,7 @@ nodes:
   setting_input:
     filter_input:
       mode: advanced
-      advanced_filter: between([a], [a], [a])
+      advanced_filter: '[c] not in "a"'
     split_mode: true
 _parity:
   format: 1

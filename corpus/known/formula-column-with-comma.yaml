@@ -11,19 +11,17 @@ nodes:
   setting_input:
     raw_data_format:
       columns:
-      - name: a,b
-        data_type: String
+      - name: a
+        data_type: Int64
       data:
-      - [b]
+      - [1]
 - id: 2
   type: filter
   x_position: 200
   input_ids: [1]
   setting_input:
     filter_input:
-      basic_filter:
-        field: a,b
-        operator: not_equals
-        value: a
+      mode: advanced
+      advanced_filter: '[ba,b]'
 _parity:
   format: 1

@@ -5,10 +5,7 @@ flowfile_settings:
   parameters:
   - name: p1
     type: string
-    default_value: b c
-  - name: p2
-    type: string
-    default_value: a
+    default_value: b
 nodes:
 - id: 1
   type: manual_input
@@ -18,26 +15,30 @@ nodes:
   setting_input:
     raw_data_format:
       columns:
-      - name: c
+      - name: a
+        data_type: Int64
+      - name: b
         data_type: Int64
       data:
       - [1]
+      - [1]
 - id: 2
-  type: polars_code
+  type: dynamic_rename
   x_position: 200
   input_ids: [1]
   outputs: [3]
   setting_input:
-    polars_code_input:
-      polars_code: 'input_df.rename({''c'': ''${p1}''})'
+    dynamic_rename_input:
+      rename_mode: suffix
+      suffix: ${p1}
 - id: 3
   type: select
   x_position: 400
   input_ids: [2]
   setting_input:
     select_input:
-    - old_name: z
+    - old_name: bab
 _parity:
   format: 1
   arguments:
-    p1: z
+    p1: ab

@@ -8,6 +8,7 @@ from parity.case import Case, Node, Settings, places
 from parity.features.texts import text_words
 from parity.outcome import Profile
 from parity.vocabulary import (
+    NEW_COLUMN_SETTINGS,
     SYNONYMS,
 )
 
@@ -41,9 +42,16 @@ def flow_words(case: Case) -> Iterator[str]:
 
 
 def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]:
+    above = case.upstream([node.id]).nodes[:-1]
     yield from (word for key, word in (("node_reference", "reference"), ("group_id", "group")) if node.extra.get(key))
     if description := node.extra.get("description"):
         yield from ("description", *text_words("description", description))
+    if any(
+        "${" in str(place.value) and place.name in NEW_COLUMN_SETTINGS
+        for other in above * bool(case.parameters)
+        for place in places(other.settings)
+    ):
+        yield "below:parameter-name"
     if node.kind == "custom_node":
         yield f"custom={node.type}"
     if not any(edge.source.node == node.id for other in case.nodes for edge in other.inputs):
@@ -52,21 +60,16 @@ def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]
         yield f"inputs#{min(len(node.inputs), 3)}"
     if len({edge.source for edge in node.inputs}) < len(node.inputs):
         yield "inputs:same"
-    if any(
-        re.search(r"\.collect\(\)|pl\.DataFrame\(", _code_of(case, other))
-        for other in case.upstream([node.id]).nodes[:-1]
-    ):
+    if any(re.search(r"\.collect\(\)|pl\.DataFrame\(", _code_of(case, other)) for other in above):
         yield "below:eager-code"
     for source, handle in (edge.source for edge in node.inputs):
         yield from (f"from:{case.node(source).type}", *(["from:later-handle"] if handle else []))
-    yield from (f"below:{other.type}" for other in case.upstream([node.id]).nodes[:-1])
-    fed = (
-        [edge.source for other in case.upstream([node.id]).nodes for edge in other.inputs]
-        if len(node.inputs) > 1
-        else []
-    )
+    yield from (f"below:{other.type}" for other in above)
+    fed = [edge.source for other in (*above, node) for edge in other.inputs] if len(node.inputs) > 1 else []
     if any(a.node == b.node and a.handle != b.handle for a in fed for b in fed):
         yield "inputs:two-handles"  # of one node, which meet again here
+    if any(other.type == "union" and len(other.inputs) == 1 for other in above):
+        yield "below:lone-union"
     if any(fed.count(port) > 1 for port in fed):
         yield "inputs:diamond"
     for table in inputs:

@@ -76,6 +76,10 @@ def setting_words(case: Case, node: Node, place: Place, inputs: list[Profile]) -
             yield from (word for word in text_words("parameter", case.parameter_texts().get(reference, "")))
         if name in ("value", "value2") and node.type == "filter" and not _fits(case, place, columns):
             yield "value:unfit"
+        if name == "parameter_name" and not any(
+            spec["name"] == value for spec in (node.settings or {}).get("parameter_specs", [])
+        ):
+            yield "parameter_name:missing"
         if name == "old_name" and node.type != "group_by":
             yield from _row_words(node, place, inputs)
         if holds_formula(node.type, name):

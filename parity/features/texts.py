@@ -27,7 +27,7 @@ _TEXT_TRAITS = {
         "non-ascii": r"[^\x00-\x7f]",
         "number": r"(?i)(\A|,)\s*[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf)\s*(,|\Z)",
         "odd-number": r"(?i)(\A|,)\s*(\+\d.*|[-\d.]+e[-+]?\d+|-?nan|-?inf)\s*(,|\Z)|\A \d",
-        "fraction": r"\d\.\d",
+        "fraction": r"\d\.(\d|,|\Z)",
         "leading-zero": r"(\A|,)\s*-?0\d+(,|\Z)",
         "boolean": r"(?i)(\A|,)\s*(true|false)\s*(,|\Z)",
         "date": r"\d{4}-\d\d-\d\d",
@@ -35,6 +35,7 @@ _TEXT_TRAITS = {
         "variable": r"\bdf_\d",
         "operator": r"\b(and|or)\b",
         "dunder": r"__\w+__",
+        "underscores": r"\A_\w*_\Z",
         "suffixed": r"_right\Z|\Aright_",
         "reserved": r"\A(value|variable|vals|record_id|index|len|sum|_temp_index_|__temp__)\Z",
     }.items()
@@ -50,6 +51,7 @@ CODE_TRAITS = {
         "output_df": r"^\s*output_df =",
         "assignment": r"^\s*\w+ =",
         "parenthesised": r"\A\s*\(",
+        "prefixed-text": r"\b[rf]['\"]",
         "loop": r"^for ",
         "comment": r"#|--",
         "triple-quote": r"\('''|\(\"\"\"",
@@ -134,4 +136,4 @@ def program_words(program: list[str]) -> Iterator[str]:
     yield from (f"keyword:{name}" for name in re.findall(r"[(,] ?(\w\w+)=(?!=)", bare))
     symbols = formula_text.OPERATORS | {"//": "floor-divide", "~": "not"}
     yield from (f"op:{symbols[symbol]}" for symbol in re.findall(r"(?<= )(?:(?://|[-+*/%&|<>]|[=!<>]=)(?= )|~)", bare))
-    yield from ["table:null"] * ("None" in bare)
+    yield from ["table:null"] * ("None" in bare) + ["table:empty"] * (": []" in bare)

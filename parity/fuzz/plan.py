@@ -1,12 +1,13 @@
 """From a seed and a case's number to the case. No other case, and no timing, has a say in it."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from parity.case import Case, Node
 from parity.client import KilledError, Worker
+from parity.errors import InputError
 from parity.ledger import Ledger
 from parity.loading import case_from_program
 from parity.outcome import API, SCHEMA, About, Profile
@@ -18,6 +19,7 @@ from parity.support import lacking_for_node
 
 OPENING = 450  # cases, of which two in three sweep single nodes
 SWEEP_EVERY = 6  # after the opening
+FOCUSED_SHARE = 0.8  # of the sweep, where some node types are known to matter most
 PROGRAM_SHARE = 0.06
 SCHEMA_SHARE = 0.25
 GUARDED_SHARE = 0.85  # steered away from the ledger's triggers; the rest finds what hides near them
@@ -47,9 +49,9 @@ class Plan:
         return [(name, turn, turns[name]) for turn in range(4) for name in turns if turn < turns[name]]
 
     def draw(
-        self, number: int, worker: Worker, weights: Mapping[str, float] | None = None
+        self, number: int, worker: Worker, weights: Mapping[str, float] | None = None, focus: Sequence[str] = ()
     ) -> tuple[Case, tuple[str, ...]]:
-        """The case, and the sides on which to check it. `weights` adapt a timed run."""
+        """The case, and the sides on which to check it. `weights` and `focus` adapt a timed run."""
         key = f"{self.seed} {number}"
         roll = random.Random(f"{key} kind").random
         sides = (*self.exporters, *[SCHEMA] * (self.extra_sides and roll() < SCHEMA_SHARE))
@@ -65,6 +67,8 @@ class Plan:
         def peek(case: Case) -> list[Profile] | None:
             try:
                 return worker.peek(case)
+            except InputError:  # such as a file that its format cannot hold
+                return None
             except KilledError as error:
                 raise DrawKilledError(case, str(error)) from error
 
@@ -73,7 +77,9 @@ class Plan:
         if (place := _sweep_place(number)) is not None:
             lap, step = divmod(place, len(self._round))
             only, turn, turns = self._round[step]
-            choices = Sweep(key, self.seed % 997 * 64 + lap * turns + turn)
+            if focus and roll() < (FOCUSED_SHARE if lap else FOCUSED_SHARE / 4):  # the first round is a survey too
+                only, turns = focus[int(roll() * len(focus))], 0
+            choices = Sweep(key, self.seed % 997 * 64 + (lap * turns + turn if turns else place))
         elif self.programs and roll() < PROGRAM_SHARE:
             program = draw_program(Draw(choices))
             if case := case_from_program(program, worker.build(program)):

@@ -12,6 +12,7 @@ from parity import finding as findings
 from parity.case import Case
 from parity.client import KilledError
 from parity.errors import InputError
+from parity.fuzz.changes import Changes
 from parity.fuzz.claims import Claims
 from parity.fuzz.guide import TRACE_EVERY, Guide
 from parity.fuzz.plan import DrawKilledError, Plan
@@ -22,6 +23,7 @@ from parity.storage import to_yaml, write_text
 from parity.triage import Examination, Failure, Triage
 
 SHRINK_SHARE = 0.4  # of the time, past which only new signatures are shrunk
+SURVEY_CASES = 110  # a round of the sweep, all traced, shows which node types run changed code
 OVERTIME_SECONDS = 5  # for a shrink that is under way when the time is up
 _TICK_SECONDS = 0.25
 
@@ -51,6 +53,9 @@ class FuzzRun:
         self._adaptive = self.budget.cases is None
         self._weights = self.guide.weights(self.plan.weights)
         self._trace = (f"{flowfile.root}/flowfile/code_generator",)
+        base = self.jobs[0].base
+        self._changes = Changes(Path(flowfile.root), Path(base.about.root)) if base and self._adaptive else None
+        self._focus: list[str] = []
         self._claims = Claims(variants=self._adaptive)
         self._lock = threading.Lock()
         self._numbers = itertools.count(self.about.shard - 1, self.about.shards)
@@ -106,16 +111,19 @@ class FuzzRun:
 
     def _examine(self, triage: Triage, number: int) -> Examination | None:
         try:
-            case, sides = self.plan.draw(number, triage.worker, self._weights)
+            case, sides = self.plan.draw(number, triage.worker, self._weights, self._focus)
         except DrawKilledError as killed:
             self._keep_killed(number, killed.case)
             return None
         except KilledError:
             return None
-        traced = self._adaptive and number // self.about.shards % TRACE_EVERY == 0
+        turn, changed = number // self.about.shards, self._changes.files if self._changes else ()
+        traced = self._adaptive and (turn % TRACE_EVERY == 0 or (bool(changed) and turn < SURVEY_CASES))
         sides += (ENGINE,) * (triage.base is not None and sides != (API,))
         try:
-            examination = triage.examine(case, Request(sides, share_graph=True, trace=self._trace * traced))
+            examination = triage.examine(
+                case, Request(sides, share_graph=True, trace=(changed or self._trace) * traced)
+            )
         except InputError as error:
             examination = Examination(Result.all(sides, "both-error", str(error)))  # this release rejects the settings
         if any(outcome.verdict == "killed" for outcome in examination.result.outcomes.values()):
@@ -125,9 +133,17 @@ class FuzzRun:
             for side in set(sides).intersection(EXPORTERS):
                 self.board.counts.add(status_of(examination, side))
             if traced:
-                self.guide.learn((node.kind for node in case.nodes), examination.result.arcs)
-                self._weights = self.guide.weights(self.plan.weights)
+                self._learn([node.kind for node in case.nodes], examination.result.arcs)
         return examination
+
+    def _learn(self, node_types: list[str], arcs: set[tuple[str, int, int]]) -> None:
+        if self._changes and self._changes.files:
+            self._changes.learn(node_types, arcs)
+            self._weights = {name: weight * self._changes.pull(name) for name, weight in self.plan.weights.items()}
+            self._focus = [name for name in self._changes.focus() if name in self.plan.weights]
+        else:
+            self.guide.learn(node_types, arcs)
+            self._weights = self.guide.weights(self.plan.weights)
 
     def _follow_up(self, triage: Triage, failure: Failure) -> list[Failure]:
         """Shrink, confirm and save. Returns the other failures that were met on the way."""

@@ -27,6 +27,7 @@ _FIXED = (
     "input_slots",
     "output_slots",
     "parameter_specs",
+    "parameter_name",
     "database_connection_name",
     "directory",
     "path",

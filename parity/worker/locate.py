@@ -75,7 +75,7 @@ def input_profiles(engine: EngineRun, node_id: int | None, unrun: Graph | None =
     for edge in [] if node_id is None else engine.case.node(node_id).inputs:
         frame = engine.ungated(edge.source)
         if not isinstance(frame, pl.DataFrame):
-            profiles.append(Profile((), None))
+            profiles.append(Profile((), None, skipped=engine.value(edge.source) is None))
             continue
         predicted = unrun and (predicted_schema(unrun, Port(edge.source.node)) or {})
         wrong = unrun is not None and predicted != {name: str(dtype) for name, dtype in frame.schema.items()}

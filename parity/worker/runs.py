@@ -44,9 +44,10 @@ class EngineRun(Run):
         super().__init__()
         self.case, self._graph = case, graph
         try:
-            self._steps = {step.node_id: step for step in graph.run_graph().node_step_result}
-        except CAUGHT as error:
-            self._steps, self.failure = {}, Failure.of(error)
+            graph.run_graph()
+        except CAUGHT as error:  # a panic ends the whole run
+            self.failure = Failure.of(error)
+        self._steps = {step.node_id: step for step in getattr(graph.latest_run_info, "node_step_result", [])}
         self.written = read_written(case)
         self.model = Model(case, self.frame, self._skipped, portable)
 
@@ -75,7 +76,7 @@ class EngineRun(Run):
         if step is None:
             return self.failure or Failure("", "did not run")
         if not step.success:
-            return Failure("", step.error or "failed")
+            return Failure("", step.error) if step.error else self.failure or Failure("", "failed")
         return None if self._skipped(port) else collect_output(self._graph, port)
 
     def snapshot(self) -> Run:

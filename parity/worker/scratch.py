@@ -1,7 +1,6 @@
 """The folder and the private catalog in which a case runs."""
 
 import os
-import re
 import shutil
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from parity.vocabulary import SERVICES
 from parity.worker.files import write_file
 
 USER_ID = 1  # the local user of a new catalog
-_REMOTE_SQL = re.compile(r"\bread_\w+\s*\(\s*['\"]\w+://", re.IGNORECASE)
 
 
 class Scratch:
@@ -127,9 +125,5 @@ def _service(case: Case, node: Node) -> str | None:
         carried = any(spec["format"] == "custom_node" for spec in case.files.values())
         return None if carried and not settings.get("kernel_id") else "a custom node from the user's Flowfile home"
     if node.type == "read" and "://" in str(case.resolve(settings).get("received_file", {}).get("path")):
-        return "the network"
-    if node.type == "sql_query" and _REMOTE_SQL.search(
-        str((case.resolve(settings).get("sql_query_input") or {}).get("sql_code"))
-    ):
         return "the network"
     return SERVICES.get(node.type)

@@ -3,7 +3,7 @@
 from parity.case import Settings
 from parity.outcome import Profile
 from parity.strategies import frames
-from parity.strategies.draw import Draw, generates
+from parity.strategies.draw import Draw, UnfitError, generates
 
 _TEXT_TYPES = ("Int64", "String", "Float64", "Boolean", "Date", "Datetime")
 _SUFFIXES = {"csv": "csv", "parquet": "parquet", "excel": "xlsx", "ipc": "arrow", "ndjson": "ndjson", "avro": "avro"}
@@ -145,6 +145,8 @@ def _connection(g: Draw, folder: str, table: Settings, name: str = "t") -> Setti
 @generates("database_reader", inputs=[0], weight=0.5)
 def database_reader(g: Draw) -> Settings:
     table = frames.table(g, ("Int64", "String", "Float64"))
+    if len({column["name"].lower() for column in table["columns"]}) < len(table["columns"]):
+        raise UnfitError  # SQLite's names ignore case
     settings = _connection(g, "files", table) | {"query_mode": g.option(("table", "query"))}
     if settings["query_mode"] == "table" or g.sometimes("stale-settings"):
         settings |= {"table_name": "t", "schema_name": g.pick((None, None, "main"))}

@@ -7,32 +7,20 @@ nodes:
   type: manual_input
   x_position: 0
   is_start_node: true
-  outputs: [2, 2]
+  outputs: [2]
   setting_input:
     raw_data_format:
       columns:
-      - name: "a\nb"
-        data_type: Int64
-      - name: d
+      - name: a
         data_type: Int64
       data:
       - [1]
-      - [1]
 - id: 2
-  type: join
+  type: polars_code
   x_position: 200
   input_ids: [1]
-  right_input_id: 1
   setting_input:
-    join_input:
-      join_mapping:
-      - left_col: "a\nb"
-      left_select:
-        select:
-        - old_name: "a\nb"
-      right_select:
-        select:
-        - old_name: d
-      how: right
+    polars_code_input:
+      polars_code: result = input_df.with_columns(col('a').alias('__temp__'), lit(1))
 _parity:
   format: 1

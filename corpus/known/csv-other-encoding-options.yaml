@@ -1,0 +1,29 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes:
+- id: 1
+  type: read
+  x_position: 0
+  is_start_node: true
+  setting_input:
+    received_file:
+      path: files/1/data.csv
+      file_type: csv
+      table_settings:
+        has_headers: false
+        encoding: latin1
+        infer_schema: false
+_parity:
+  format: 1
+  files:
+    files/1/data.csv:
+      format: csv
+      table:
+        columns:
+        - name: d
+          data_type: Int64
+        data:
+        - [1]
+      header: false

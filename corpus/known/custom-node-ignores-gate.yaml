@@ -1,0 +1,47 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings:
+  parameters:
+  - name: p1
+    type: boolean
+    default_value: 'true'
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [2]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: c
+        data_type: Int64
+      data:
+      - [1]
+- id: 2
+  type: gate
+  x_position: 200
+  input_ids: [1]
+  outputs: [3]
+  setting_input:
+    gate_input:
+      parameter: p1
+      operator: is_false
+- id: 3
+  type: noted
+  x_position: 400
+  input_ids: [2]
+  setting_input:
+    is_user_defined: true
+    output_names: [main]
+_parity:
+  format: 1
+  files:
+    files/noted.py:
+      format: custom_node
+      text: "\"\"\"A node.\"\"\"\nfrom __future__ import generator_stop\nimport polars as pl\n\nfrom flowfile import node_designer\
+        \ as nd\n\n\nclass NotedSettings(nd.NodeSettings):\n    main: nd.Section = nd.Section(title=\"Main\", text=nd.TextInput(label=\"\
+        Text\", default=\"x\"))\n\n\nclass Noted(nd.CustomNodeBase):\n    node_name: str = \"Noted\"\n    number_of_inputs:\
+        \ int = 1\n    number_of_outputs: int = 1\n    output_names: list[str] = ['main']\n    settings_schema: NotedSettings\
+        \ = NotedSettings()\n\n    def process(self, *inputs):\n        _ = lambda: display\n        return inputs[-1].with_columns(pl.lit(self.settings_schema.main.text.value).alias('tag'))\n"

@@ -1,0 +1,48 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [3]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: s
+        data_type: String
+      data:
+      - [apple, pear]
+- id: 2
+  type: manual_input
+  x_position: 200
+  is_start_node: true
+  outputs: [3]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: t
+        data_type: String
+      data:
+      - [appel, plum]
+- id: 3
+  type: fuzzy_match
+  x_position: 400
+  input_ids: [1]
+  right_input_id: 2
+  setting_input:
+    join_input:
+      join_mapping:
+      - left_col: s
+        right_col: t
+        threshold_score: 60.0
+      left_select:
+        select:
+        - old_name: s
+      right_select:
+        select:
+        - old_name: t
+_parity:
+  format: 1
