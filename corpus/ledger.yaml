@@ -85,6 +85,19 @@ entries:
     symptoms: [code-error/NameError*]
     when: [flow.has=select|flow.has=gate|flow.has=flow_output|flow.has=explore_data]
 
+- id: concat-delimiter
+  title: The aggregation "concat" is exported with another delimiter
+  exporters: [polars, flowframe, project]
+  releases: <=0.17.3
+  wrong_side: export
+  silent: true
+  flows:
+    regression/group-by-concat.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [group_by]
+    symptoms: [mismatch/values]
+    when: [agg=concat]
+
 - id: cross-join-select-ignored
   title: The renames and drops of a cross join are not exported
   exporters: [polars, flowframe, project]
@@ -230,6 +243,7 @@ entries:
   source: TransformHandlersMixin._handle_text_to_rows
   flows:
     known/deprecated-explode-default.yaml: [polars]
+    known/text-to-rows-blank-delimiter.yaml: [polars]
   rules:
   - nodes: [flow]
     symptoms: [deprecated/In Polars 2.0*]
@@ -437,6 +451,20 @@ entries:
     symptoms: [mismatch/values, mismatch/rows]
     when: ['field:Boolean', 'value:parameter=*|value2:parameter=*']
 
+- id: filter-column-parameter
+  title: A filter whose column is a parameter converts its value without knowing the column's type
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._column_dtype
+  flows:
+    known/filter-column-parameter.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['column:parameter=*', 'field:Date|field:Datetime|field:Boolean']
+
 - id: filter-ends-with-blank
   title: '"ends with" a blank value keeps every row in the export and none in the engine'
   exporters: [polars, flowframe, project]
@@ -568,7 +596,7 @@ entries:
   rules:
   - nodes: [filter]
     symptoms: [code-error/ValueError predicates must*]
-    when: [split_mode=true, 'fn:*|op:in|operator=not_in|op:if|op:modulo|operator=not_contains|operator=contains|operator=starts_with|operator=ends_with|field:Date|field:Datetime']
+    when: [split_mode=true, 'fn:*|op:minus|op:in|operator=not_in|op:if|op:modulo|operator=not_contains|operator=contains|operator=starts_with|operator=ends_with|field:Date|field:Datetime']
 
 - id: filter-text-parameter-not-converted
   title: A text parameter is compared with a number or date column as text
@@ -665,6 +693,7 @@ entries:
   source: NativeHandlersMixin._bind_outputs
   flows:
     known/final-gate-not-a-frame.yaml: [flowframe, project]
+    known/parquet-int128-filter-panic.yaml: [flowframe, project]
     known/subflow-no-parameter-rows.yaml: [flowframe]
   rules:
   - nodes: [gate]
@@ -817,6 +846,23 @@ entries:
     symptoms: [code-error/ValueError Invalid Python*, code-error/ColumnNotFound*]
     when: [column~quote|column~apostrophe|column~backslash|column~newline|columns~quote|columns~apostrophe|columns~backslash|columns~newline|index_columns~quote|index_columns~apostrophe|index_columns~backslash|index_columns~newline|value_columns~quote|value_columns~apostrophe|value_columns~backslash|value_columns~newline|old_name~quote|old_name~apostrophe|old_name~backslash|old_name~newline]
 
+- id: flowframe-no-op-is-its-input
+  title: A node that does nothing is its own input in the FlowFrame script, so a later node finds one frame twice
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.concat
+  flows:
+    known/flowframe-no-op-is-its-input.yaml: [flowframe, project]
+  rules:
+  - nodes: [polars_code, sql_query, union]
+    symptoms: [code-error/NativeNodeError*]
+    when: ['below:no-op', 'inputs:diamond']
+  - nodes: ['*']
+    symptoms: [code-error/NativeNodeError*cannot read both*, code-error/NativeNodeError Node already*]
+    when: ['inputs:two-handles']
+
 - id: formula-backslash-in-text
   title: A text literal with a quote or a backslash is changed on its way through FlowFrame
   exporters: [flowframe, project]
@@ -890,7 +936,7 @@ entries:
   rules:
   - nodes: [formula, filter]
     symptoms: [code-error/InvalidOperationError expected String*]
-    when: ['fn:contains']
+    when: ['fn:contains', 'formula:Int*|formula:UInt*|formula:Float*|formula:Date*|formula:Boolean|literal:number']
 
 - id: formula-date-trim-unit
   title: date_trim is exported with its unit word in the place of an interval
@@ -1018,6 +1064,20 @@ entries:
   - nodes: [formula, filter, multi_field_formula]
     symptoms: [engine-error/*]
     when: ['fn:replace.2=column|fn:replace.2=call|fn:replace.3=column|fn:replace.3=call']
+
+- id: formula-right-needs-text
+  title: The engine casts the arguments of right, and the export does not
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: polars_expr_transformer.code_gen (right)
+  flows:
+    known/formula-right-needs-text.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*]
+    when: ['fn:right', 'formula:Int*|formula:UInt*|formula:Float*|formula:Date*|formula:Boolean']
 
 - id: formula-similarity-of-constant
   title: string_similarity with a constant as its first text makes the engine fail
@@ -1370,23 +1430,6 @@ entries:
     symptoms: [code-error/AttributeError*, code-error/TypeError*, code-error/ValueError Failed to*]
     when: ['below:list_files']
 
-- id: lone-union-is-its-input
-  title: FlowFrame drops a union of one input, so a later node finds the same frame twice among its inputs
-  exporters: [flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: false
-  source: flowfile_frame.concat
-  flows:
-    known/lone-union-is-its-input.yaml: [flowframe, project]
-  rules:
-  - nodes: ['*']
-    symptoms: [code-error/NativeNodeError*]
-    when: ['below:lone-union', 'inputs:diamond']
-  - nodes: ['*']
-    symptoms: [code-error/NativeNodeError*cannot read both*, code-error/NativeNodeError Node already*]
-    when: ['inputs:two-handles']
-
 - id: manual-input-categorical
   title: A Categorical manual input is exported as String
   exporters: [polars]
@@ -1543,6 +1586,35 @@ entries:
     symptoms: [code-error/AttributeError*, code-error/TypeError*]
     when: [flow.parameter=pl|flow.parameter=ff|flow.parameter=datetime|flow.parameter=str|flow.parameter=len]
 
+- id: parquet-int128-filter-panic
+  title: Polars panics when a gate filters a scanned Parquet file on a 128-bit integer, and only the script pushes the
+    filter down
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _flowfile_gate_formula_matches
+  flows:
+    known/parquet-int128-filter-panic.yaml: [polars]
+  rules:
+  - nodes: [gate, filter]
+    symptoms: [code-error/PanicException*, engine-error/called*]
+    when: ['below:read', 'formula:Int128|formula:UInt128|field:Int128|field:UInt128']
+
+- id: pivot-column-called-vals
+  title: A pivot column or index called "vals", or like its aggregation, makes the engine fail
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: PivotInput.get_values_expr
+  flows:
+    known/pivot-column-called-vals.yaml: [polars]
+  rules:
+  - nodes: [pivot]
+    symptoms: [engine-error/projections*, engine-error/column with*, engine-error/duplicate*, engine-error/*duplicate*]
+    when: ['pivot_column~reserved|index_columns~reserved|pivot_column:holds~reserved']
+
 - id: pivot-count-includes-nulls
   title: A pivot with "count" counts nulls in the Polars script
   exporters: [polars]
@@ -1571,6 +1643,20 @@ entries:
   - nodes: [pivot]
     symptoms: [engine-error/Failed to fetch*]
     when: ['input:empty']
+
+- id: pivot-keys-with-one-name
+  title: Pivot keys that print alike are merged by the engine and make the Polars script fail
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: FlowDataEngine.do_pivot
+  flows:
+    known/pivot-keys-with-one-name.yaml: [polars]
+  rules:
+  - nodes: [pivot]
+    symptoms: [code-error/DuplicateError column with*]
+    when: ['pivot_column:Time']
 
 - id: pivot-len
   title: The aggregation "len" makes the engine fail
@@ -1759,6 +1845,20 @@ entries:
     symptoms: [engine-error/name is not*]
     when: ['!code:output_df', '!code:def', 'code:assignment|code:parenthesised']
 
+- id: project-custom-node-below-gate
+  title: A custom node with two inputs leaves a node that is not set up in the project, and a gate below it cannot run
+  exporters: [project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphToFlowFrameConverter._normalize_custom_output
+  flows:
+    known/project-custom-node-below-gate.yaml: [project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/NativeNodeError Running the*]
+    when: ['below:last', 'below:gate|below:run_flow|final|else_output=*|condition_source=*']
+
 - id: query-parameter-left-as-text
   title: A parameter in a database query stays in the script as the text ${name}
   exporters: [polars, flowframe, project]
@@ -1931,6 +2031,20 @@ entries:
   - nodes: ['*']
     symptoms: [mismatch/columns, mismatch/types]
     when: [output_field_config]
+
+- id: schema-formula-huge-literal
+  title: A formula with a literal at the limit of Int64 is predicted with another type than it gets
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: apply_formula_entries
+  flows:
+    known/schema-formula-huge-literal.yaml: [schema]
+  rules:
+  - nodes: [formula]
+    symptoms: [mismatch/types]
+    when: ['literal:huge']
 
 - id: schema-full-join-keys
   title: A full join is predicted without the internal key columns that it leaks
@@ -2214,6 +2328,20 @@ entries:
     symptoms: [mismatch/types]
     when: ['row:cast&data_type=Datetime&data_type:detailed']
 
+- id: sort-descending-spelled-out
+  title: The sort direction "Descending" is exported as ascending
+  exporters: [polars, flowframe, project]
+  releases: <=0.12.2
+  wrong_side: export
+  silent: true
+  issue: https://github.com/Edwardvaneechoud/Flowfile/issues/544
+  flows:
+    regression/sort-descending-spelled-out.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [sort]
+    symptoms: [mismatch/order]
+    when: [how=Descending|how=descending|how=DESC]
+
 - id: subflow-iterate-needs-column
   title: A subflow set to iterate without a column binding fails in the FlowFrame script
   exporters: [flowframe]
@@ -2286,6 +2414,20 @@ entries:
     symptoms: [code-error/NativeNodeError is only read*]
     when: [inputs#2|inputs#3|input_slots#0, '!source=column']
 
+- id: text-to-rows-blank-delimiter
+  title: A blank delimiter splits into characters in the engine and is exported as a comma
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphToFlowFrameConverter._handle_text_to_rows
+  flows:
+    known/text-to-rows-blank-delimiter.yaml: [flowframe, project]
+  rules:
+  - nodes: [text_to_rows]
+    symptoms: [mismatch/rows, mismatch/values]
+    when: [split_fixed_value~empty]
+
 - id: text-to-rows-by-column-ignored
   title: Splitting by another column is exported as splitting by the fixed text
   exporters: [polars]
@@ -2312,7 +2454,7 @@ entries:
   rules:
   - nodes: [union]
     symptoms: [code-error/SchemaError*, code-error/InvalidOperationError*]
-    when: ['input:skipped', 'inputs:other-types']
+    when: ['below:gate', 'inputs:other-types|input:mispredicted|from:union']
 
 - id: union-of-eager-frame
   title: The engine's union fails when a file listing or eager code meets a lazy frame
@@ -2355,6 +2497,19 @@ entries:
   - nodes: [union]
     symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*]
     when: [mode=selective, 'inputs:other-types']
+
+- id: unique-empty-column-list
+  title: A unique node with an empty list of columns makes the engine fail
+  exporters: [polars, flowframe, project]
+  releases: <=0.17.3
+  wrong_side: engine
+  silent: false
+  flows:
+    regression/unique-empty-column-list.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [unique]
+    symptoms: [engine-error/*]
+    when: [columns#0]
 
 - id: unpivot-no-columns
   title: An unpivot with no value columns gives no rows in the engine and melts every column in the export

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-_TOKEN = re.compile(
-    r"""\$\{\w+\}|"[^"]*"|'[^']*'|\[[^\]]*\]|\w+\(|[\d.]+e[-+]?\d+|[\w.]+|[<>=!]=?|\S""", re.DOTALL
-)
+_TOKEN = re.compile(r"""\$\{\w+\}|"[^"]*"|'[^']*'|\[[^\]]*\]|\w+\(|[\d.]+e[-+]?\d+|[\w.]+|[<>=!]=?|\S""", re.DOTALL)
 OPERATORS = {
     **{"+": "plus", "-": "minus", "*": "times", "/": "divide", "%": "modulo", "&": "and", "|": "or"},
     **{"=": "equals", "==": "equals", "!=": "differs", "<": "less", ">": "more", "<=": "less", ">=": "more"},

@@ -48,6 +48,15 @@ def block(text: object, language: str = "") -> str:
     return f"{_fence(lines, 3)}{language}\n{lines}\n{_fence(lines, 3)}"
 
 
+def prose(text: object) -> str:
+    """Markdown that shows the text as it is, also in a table."""
+    return re.sub(
+        r"[\\`*_|<>\[\]&$~@#!]",
+        lambda found: f"&#{ord(found[0])};" if found[0] in "@#" else f"\\{found[0]}",
+        one_line(text),
+    )
+
+
 def grid(rows: Sequence[Sequence[str]]) -> str:
     cells = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -70,7 +79,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters.update(code=code, block=block, excerpt=excerpt_text, repr=repr)
+    templates.filters.update(code=code, prose=prose, block=block, excerpt=excerpt_text, repr=repr)
     return templates
 
 

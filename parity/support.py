@@ -150,10 +150,3 @@ def newest_release_text(flowfile: About) -> str:
     ]
     head = json.dumps({"format": NEWEST_FORMAT, "flowfile": flowfile.version, "functions": flowfile.functions})
     return head[:-1] + ', "paths": {\n' + ",\n".join(blocks) + "\n}}\n"
-
-
-if __name__ == "__main__":
-    from parity.client import Worker
-
-    with Worker() as worker:
-        NEWEST.write_text(newest_release_text(worker.about), encoding="utf-8")

@@ -42,7 +42,8 @@ def draw_program(g: Draw) -> list[str]:
 
 
 def _source(g: Draw) -> tuple[str, list[Column]]:
-    rows, columns, data = g.between(2, 5), [], {}
+    rows, columns = g.between(2, 5), []
+    data: dict[str, list[object]] = {}
     for plain, dtype in zip(values.PLAIN_NAMES, ("Int64", "String", *g.some(_TYPES, 0, 2)), strict=False):
         name = g.new_name(data) if g.sometimes("awkward-names") else plain
         few = g.some(values.pool(dtype, awkward="awkward-text" in g.features), 2, 4)

@@ -50,9 +50,9 @@ _NO_REFERENCES = (
 
 
 def _typed(kind: str, text: str) -> Any:
-    return {"integer": int, "float": float, "boolean": lambda text: text.lower() in ("true", "yes")}.get(kind, str)(
-        text
-    )
+    if kind == "boolean":
+        return text.lower() in ("true", "yes")
+    return int(text) if kind == "integer" else float(text) if kind == "float" else text
 
 
 def declare_parameter(g: Draw, kind: str, value: str, others: Sequence[str]) -> str:

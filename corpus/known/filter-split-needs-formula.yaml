@@ -22,7 +22,7 @@ nodes:
   setting_input:
     filter_input:
       mode: advanced
-      advanced_filter: '[c] not in "a"'
+      advanced_filter: '[c] = -1'
     split_mode: true
 _parity:
   format: 1

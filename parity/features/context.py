@@ -68,8 +68,8 @@ def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]
     fed = [edge.source for other in (*above, node) for edge in other.inputs] if len(node.inputs) > 1 else []
     if any(a.node == b.node and a.handle != b.handle for a in fed for b in fed):
         yield "inputs:two-handles"  # of one node, which meet again here
-    if any(other.type == "union" and len(other.inputs) == 1 for other in above):
-        yield "below:lone-union"
+    if fed and any(map(_does_nothing, above)):
+        yield "below:no-op"
     if any(fed.count(port) > 1 for port in fed):
         yield "inputs:diamond"
     for table in inputs:
@@ -89,6 +89,17 @@ def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]
         yield from ["inputs:shared-names"] * bool(shared) + ["inputs:other-columns"] * (types[0].keys() != other.keys())
     if any(a[name] != b[name] for a in types for b in types for name in a.keys() & b.keys()):
         yield "inputs:other-types"
+
+
+def _does_nothing(node: Node) -> bool:
+    texts = [
+        place.value
+        for place in places(node.settings)
+        if place.name in ("function", "field", "old_name") and isinstance(place.value, str)
+    ]
+    if node.type in ("formula", "select"):
+        return not any(texts)
+    return (node.type == "union" and len(node.inputs) == 1) or (node.type == "filter" and "" in texts)
 
 
 def _code_of(case: Case, node: Node) -> str:

@@ -31,7 +31,7 @@ def with_blanks(node: Node) -> Settings | None:
         return node.settings
     given = {"advanced_filter" if node.type == "filter" else "formula": ""} | (given or {})
     if node.type == "filter":
-        basic = given.get("basic_filter") or {}
+        basic: Any = given.get("basic_filter") or {}
         given["basic_filter"] = {"field": "", **({} if basic.get("filter_value") else {"value": ""}), **basic}
     elif node.type == "dynamic_rename":
         mode = given.get("rename_mode", "prefix")

@@ -112,6 +112,7 @@ def formula_words(text: str, columns: dict[str, Column]) -> Iterator[str]:
                 if "e" in term.token
                 else "literal:number"
             )
+            yield from ["literal:huge"] * (term.token.isdigit() and int(term.token) >= 2**31)
         elif term.kind == "call":
             function = term.token[:-1]
             yield from (f"fn:{function}", f"fn:{function}#{len(list(filter(None, term.arguments)))}")

@@ -94,7 +94,7 @@ def _column_names(arguments: list[ast.expr]) -> tuple[str, ...]:
 
 
 def _sql_operations(query: str) -> list[Operation]:
-    query = re.sub(r"'(?:[^']|'')*'|--[^\n]*", " ", query)
+    query = re.sub(r"""("[^"]*")|'[^']*'|--[^\n]*""", lambda found: found[1] or " ", query)
     key = r'\s*(?:"([^"]+)"|(\w+))(?:\s+(?:asc|desc))?(?:\s+nulls\s+\w+)?\s*'
     final = re.search(rf"\border\s+by((?:{key},)*{key})(limit\s+\d+)?[\s;]*$", query, re.IGNORECASE)
     body = re.sub(r'"[^"]*"', " ", query[: final.start()] if final else query).lower()

@@ -1,6 +1,6 @@
 """Whether two frames agree on all that a flow promises."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl

@@ -285,6 +285,8 @@ def _pivot(step: Step) -> Promise:
     index, on = settings["index_columns"], settings["pivot_column"]
     if source.promise.rows_free or source.unstable([on]) or source.has_both_zeros(on):
         return FREE
+    if source.frame[on].cast(str).n_unique() < source.frame[on].n_unique():
+        return FREE  # two keys share a column's name, and either may fill it
     if source.unstable(index):
         return ROWS_FREE
     promise, functions = _grouped(source, {name: name for name in index}), settings["aggregations"] or ["first"]
@@ -359,7 +361,7 @@ def _join(step: Step) -> Promise:
         if flow.unstable(pair.get(f"{side}_col") or pair["left_col"] for pair in settings.get("join_mapping", [])):
             return ROWS_FREE
         select = settings[f"{side}_select"]
-        rows = select.get("select", select.get("renames", [])) if isinstance(select, dict) else select
+        rows = (select.get("select") or select.get("renames") or []) if isinstance(select, dict) else select
         renames = {row["old_name"]: row.get("new_name") or row["old_name"] for row in rows}
         for old in flow.promise.unstable:
             # Flowfile settles a clash of names with a prefix or a suffix.

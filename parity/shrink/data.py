@@ -20,9 +20,9 @@ _SIMPLEST = {"Int64": 1, "String": "a", "Float64": 1.0, "Boolean": True, "Date":
 
 def carry_inputs(state: State) -> Iterator[Attempt]:
     """Take the user's files into the case, so that they can shrink and the repro can be moved."""
-    for path, spec in state.case.files.items():
+    for carried, spec in state.case.files.items():
         if spec["format"] == "copy":
-            yield Attempt(replace(state.case, files={**state.case.files, path: _as_bytes(Path(spec["source"]))}))
+            yield Attempt(replace(state.case, files={**state.case.files, carried: _as_bytes(Path(spec["source"]))}))
     for node in state.case.nodes:
         source = (node.settings or {}).get("received_file") or (node.settings if node.type == "list_files" else None)
         path = Path(state.case.resolve((source or {}).get("path", "")))
@@ -185,7 +185,7 @@ def plain_cells(state: State) -> Iterator[Attempt]:
         for place, (column, cells) in enumerate(zip(table["columns"], table["data"], strict=False)):
             simplest = _SIMPLEST.get(column.get("data_type", "String"))
             for old in [] if simplest is None else {repr(cell): cell for cell in cells[:20]}.values():
-                second = {1: 2, "a": "b"}.get(simplest) if not isinstance(simplest, bool) else None  # type: ignore[arg-type]
+                second = {1: 2, "a": "b"}.get(simplest) if not isinstance(simplest, bool) else None
                 plain = [value for value in (simplest, second) if value is not None]
                 texts = shorter_texts(old) if isinstance(old, str) else []
                 for new in plain[: plain.index(old)] if old in plain else [*plain, *texts]:

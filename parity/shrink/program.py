@@ -3,7 +3,7 @@
 import ast
 import copy
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from parity.loading import case_from_program
 from parity.shrink.attempt import Attempt, State
@@ -39,7 +39,7 @@ def drop_parts(state: State) -> Iterator[Attempt]:
                 yield from _built(state, [*program[:place], text, *program[place + 1 :]], f"the statement is {text}")
 
 
-def _simpler(node: ast.AST) -> Iterator[dict[str, object]]:
+def _simpler(node: ast.AST) -> Iterator[Mapping[str, object]]:
     """New values for some of a syntax node's fields."""
     if isinstance(node, ast.Dict):
         for place in range(len(node.keys) if len(node.keys) > 1 else 0):

@@ -19,10 +19,9 @@ def run_without_flowfile(files: dict[str, str], arguments: dict[str, Any], outpu
     done = subprocess.run([sys.executable, "-m", "parity.worker.bare"], input=request, stdout=subprocess.PIPE)
     if done.returncode:
         return Returned(failure=Failure("", f"the script ended its process with status {done.returncode}"))
-    returned: Returned
-    returned, blocked = pickle.loads(done.stdout)
-    sandbox.blocked += blocked
-    return returned
+    answer: tuple[Returned, list[str]] = pickle.loads(done.stdout)
+    sandbox.blocked += answer[1]
+    return answer[0]
 
 
 def main() -> None:

@@ -101,7 +101,7 @@ def _quoted(name: str) -> str:
 
 def read_output(folder: Path, settings: Settings) -> dict[str, pl.DataFrame]:
     """The tables in an output node's folder, by file and sheet. Quoting and compression are not data."""
-    tables = {}
+    tables: dict[str, pl.DataFrame] = {}
     for path in sorted(folder.glob("*")):
         try:
             found = _read_tables(path, settings)

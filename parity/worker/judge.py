@@ -7,7 +7,7 @@ import polars as pl
 from parity.case import WRITERS, Node, Port
 from parity.oracle.compare import Difference, compare, excerpt, take
 from parity.oracle.promise import Promise
-from parity.outcome import Divergence, Outcome, Verdict
+from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
 from parity.worker.failure import Failure
 from parity.worker.runs import EngineRun, Run, Tables, Value
 
@@ -25,8 +25,8 @@ def judge(side: str, engine: EngineRun, other: Run, ports: list[Port]) -> Outcom
         cause = failed(side, "engine-error", first_failure(engine)[1]) if ours else failed(side, "code-error", theirs)
         return Outcome(side, cause.verdict, cause.message, cause)
     for port in ports:
-        if cause := compare_at(side, engine, other, port):
-            return Outcome(side, "mismatch", cause.message, replace(cause, node=None, node_type="flow"))
+        if found := compare_at(side, engine, other, port):
+            return Outcome(side, "mismatch", found.message, replace(found, node=None, node_type=WHOLE_FLOW))
     if other.deprecation:
         kind = " ".join(other.deprecation.replace("`", "").split()[:3])
         return Outcome(side, "deprecated", other.deprecation, Divergence(side, "deprecated", kind, other.deprecation))

@@ -22,7 +22,7 @@ _WINDOWS = (
 
 def select_rows(g: Draw, table: Profile, taken: list[str], casts: bool = False) -> list[Settings]:
     """The rows of a select or of one side of a join. `taken` grows by each new name."""
-    rows = []
+    rows: list[Settings] = []
     listed = table.columns if g.chance(0.6) else g.some(table.columns, 1, len(table.columns))
     typed = g.chance(0.3)  # the Designer saves each column's type, changed or not
     for column in listed:

@@ -43,7 +43,7 @@ def join(g: Draw, left: Profile, right: Profile) -> Settings:
     mapping = [{"left_col": a.name, "right_col": b.name} for a, b in keys]
     settings = {"join_mapping": mapping, "how": g.option(JOINS), **_selects(g, left, right)}
     if g.chance(0.3):  # as the Designer does by default
-        for row in settings["right_select"]["select"]:  # type: ignore[index,call-overload]
+        for row in settings["right_select"]["select"]:
             row["keep"] = row.get("keep", True) and row["old_name"] not in [b.name for _, b in keys]
     return {"join_input": settings, **_switches(g)}
 

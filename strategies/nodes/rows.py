@@ -70,7 +70,7 @@ def sort(g: Draw, table: Profile) -> Settings:
 
 @generates("unique", weight=2)
 def unique(g: Draw, table: Profile) -> Settings:
-    columns = g.names(table, 1, 2) if g.chance(0.7) else g.pick(([], None))
+    columns = g.names(table, 1, 2) if g.chance(0.7) else [] if g.chance(0.5) else None
     return {"unique_input": {"columns": columns, "strategy": g.option(("first", "last", "any", "none"))}}
 
 
