@@ -13,9 +13,10 @@ import click
 import psutil
 
 from parity.client import GENERATED, Worker
+from parity.errors import InputError
 from parity.fuzz.plan import Plan
 from parity.ledger import Ledger
-from parity.outcome import API, ENGINE, EXPORTERS, Request
+from parity.outcome import API, ENGINE, EXPORTERS, Request, Result
 from parity.storage import to_yaml, write_text
 from parity.strategies.graphs import weights_for
 from parity.triage import Triage
@@ -48,7 +49,10 @@ def main(cases: int, seed: int, jobs: int, nodes: tuple[str, ...], exports: bool
                 case, planned = plan.draw(number, worker)
                 if planned == (API,):  # Flowfile built no graph from the program
                     continue
-                result = Triage(worker).check(case, Request(sides))
+                try:
+                    result = Triage(worker).check(case, Request(sides))
+                except InputError as error:  # Flowfile does not open it
+                    result = Result.all(sides, "both-error", str(error))
                 tally.update((side, outcome.verdict) for side, outcome in result.outcomes.items())
                 tally["cases", "with only empty outputs"] += result.empty
                 outcome = result.outcomes[ENGINE]

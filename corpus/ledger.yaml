@@ -287,6 +287,7 @@ entries:
   flows:
     known/deprecated-with-row-count.yaml: [polars]
     known/record-id-cast-to-predicted-type-2.yaml: [polars]
+    known/schema-record-id.yaml: [polars]
     regression/group-by-then-record-id.yaml: [polars]
   rules:
   - nodes: [flow]
@@ -344,6 +345,7 @@ entries:
   source: _handle_excel_read
   flows:
     known/excel-header-ignored.yaml: [polars, flowframe, project]
+    known/schema-excel-headerless.yaml: [polars, flowframe, project]
   rules:
   - nodes: [read]
     symptoms: [code-error/*, mismatch/*]
@@ -694,6 +696,7 @@ entries:
   flows:
     known/final-gate-not-a-frame.yaml: [flowframe, project]
     known/parquet-int128-filter-panic.yaml: [flowframe, project]
+    known/schema-subflow-sample.yaml: [flowframe, project]
     known/subflow-no-parameter-rows.yaml: [flowframe]
   rules:
   - nodes: [gate]
@@ -1314,7 +1317,8 @@ entries:
   source: FlowDataEngine.join
   flows:
     known/join-full-leaks-key.yaml: [polars, flowframe, project]
-    known/join-full-leaks-key-2.yaml: [api]
+    known/join-full-leaks-key-2.yaml: [api, polars]
+    known/schema-full-join-keys.yaml: [polars]
   rules:
   - nodes: [join]
     symptoms: [code-error/*, mismatch/*, engine-error/*]
@@ -1495,9 +1499,10 @@ entries:
   source: FlowGraphCodeConverter._generate_node_code
   flows:
     known/output-field-config-ignored.yaml: [polars, flowframe, project]
+    known/schema-field-config.yaml: [polars, flowframe, project]
   rules:
   - nodes: ['*']
-    symptoms: [mismatch/columns, engine-error/Data type validation*, engine-error/Missing required columns*]
+    symptoms: [mismatch/columns, code-error/*, engine-error/Data type validation*, engine-error/Missing required columns*]
     when: [output_field_config]
 
 - id: output-format-not-written
@@ -2341,20 +2346,6 @@ entries:
   - nodes: [sort]
     symptoms: [mismatch/order]
     when: [how=Descending|how=descending|how=DESC]
-
-- id: subflow-iterate-needs-column
-  title: A subflow set to iterate without a column binding fails in the FlowFrame script
-  exporters: [flowframe]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: false
-  source: NativeHandlersMixin._handle_run_flow
-  flows:
-    known/subflow-iterate-needs-column.yaml: [flowframe]
-  rules:
-  - nodes: [run_flow]
-    symptoms: [code-error/NativeNodeError iterate*]
-    when: [iteration_mode=iterate, '!source=column']
 
 - id: subflow-no-parameter-rows
   title: A subflow whose parameter input has no rows fails in the project

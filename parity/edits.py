@@ -60,6 +60,8 @@ def inline_parameters(case: Case, names: Iterable[str]) -> Case:
     case, texts = case.with_arguments_as_defaults().copy() if case.arguments else case.copy(), case.parameter_texts()
     for parameter in [parameter for parameter in case.parameters if parameter["name"] in names]:
         name, read_by_gate = parameter["name"], False
+        if not texts[name] and parameter.get("type", "string") != "string":
+            texts[name] = "1"  # a number that was never filled in
         plain = name if re.fullmatch(r"p\d+", name) else next(f"p{n}" for n in range(1, 10_000) if f"p{n}" not in texts)
         for node in case.nodes:
             for place in places(node.settings):

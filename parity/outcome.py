@@ -47,6 +47,7 @@ class Profile:
 
     columns: tuple[Column, ...]
     rows: int | None  # None if left to chance
+    ordered: bool = True
     mispredicted: bool = False
     skipped: bool = False  # behind a closed gate
 

@@ -1,7 +1,7 @@
 """Whether a release has all that a case uses. An old release silently ignores settings that it does not know.
 
 A release can say what it has, but not what came after it. That is in newest_release.json: what the newest release
-that this package knows says of itself. `python -m parity.support` writes that file anew from the installed release.
+that this package knows says of itself. `.ci/record-release` writes that file anew from the installed release.
 """
 
 import json

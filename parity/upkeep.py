@@ -50,17 +50,24 @@ def adopt(
         raise InputError(f"{folder}: a change of the engine's result is no divergence, and has no place in the ledger")
     if not existing and any(entry.id == entry_id for entry in ledger.entries):
         raise InputError(f"the ledger already has {entry_id!r}; use --into to add to it, or --id to name a new entry")
-    outcomes = worker.check(case, Request(tuple(finding.exporters), strict=True)).outcomes
-    causes = [outcome.cause for outcome in outcomes.values() if outcome.cause]
-    if not any(cause.signature == finding.signature for cause in causes):
+    asked = tuple(dict.fromkeys([*(EXPORTERS if case.nodes else ()), finding.side]))
+    found = [
+        outcome.cause for outcome in worker.check(case, Request(asked, strict=True)).outcomes.values() if outcome.cause
+    ]
+    if not any(cause.signature == finding.signature for cause in found):
         raise InputError(f"{folder}: does not reproduce on Flowfile {worker.about.version}")
-    causes = [c for c in causes if c.signature == finding.signature or not ledger.explain(case, c)]
+    # The repro may show other known bugs on other sides. It is pinned to those too, or its tests would fail.
+    live = ledger.for_release(worker.about.version)
+    others = {c.side: known[0] for c in found if c.signature != finding.signature and (known := live.explain(case, c))}
+    causes = [cause for cause in found if cause.side in finding.exporters and cause.side not in others]
     flow = to_yaml(case.to_flow(worker.about.version))
     name = f"known/{entry_id}-{digest(flow, 4)}.yaml" if existing else f"known/{entry_id}.yaml"
+    for side, other in others.items():
+        other.flows.setdefault(name, []).append(side)  # type: ignore[arg-type]
     fields = ledger.entry(entry_id).model_dump() if existing else _new_entry(entry_id, finding, worker.about.version)
     sides = [cause.side for cause in causes]
     fields["exporters"] = list(dict.fromkeys([*fields["exporters"], *sides]))
-    fields["flows"][name] = sides
+    fields["flows"][name] = list(dict.fromkeys([*fields["flows"].get(name, []), *sides]))
     trigger = when or finding.trigger or sorted(cause_features(case, causes[0]).words)
     fields["rules"].append(
         {"nodes": [finding.node_type], "symptoms": sorted({c.symptom for c in causes}), "when": trigger}
@@ -71,7 +78,7 @@ def adopt(
         raise InputError(f"entry {entry_id!r}: {first_problem(error)}") from error
     _require_match(entry.rules[-1], entry, case, causes)
     write_text(corpus / name, flow)
-    _store(corpus, [entry])
+    _store(corpus, list({changed.id: changed for changed in (*others.values(), entry)}.values()))
     return entry
 
 

@@ -7,6 +7,7 @@ import polars as pl
 from parity.case import WRITERS, Node, Port
 from parity.oracle.compare import Difference, compare, excerpt, take
 from parity.oracle.promise import Promise
+from parity.oracle.rules import VOLATILE
 from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
 from parity.worker.failure import Failure
 from parity.worker.runs import EngineRun, Run, Tables, Value
@@ -84,7 +85,18 @@ def may_fail_by_chance(engine: EngineRun, cause: Divergence) -> bool:
     promises = [engine.model.promise(edge.source) for node in nodes for edge in node.inputs]
     if any(promise.columns_free for promise in promises):
         return True
-    return not cause.kind.startswith(_NOT_ABOUT_DATA) and not all(promise.determined for promise in promises)
+    if cause.kind.startswith(_NOT_ABOUT_DATA):
+        return False
+    free_order = any(
+        _reads_by_position(node) and not engine.model.promise(e.source).total for node in nodes for e in node.inputs
+    )
+    volatile = any(VOLATILE.search(str(node.settings)) for node in nodes if node.inputs)
+    return free_order or volatile or not all(promise.determined for promise in promises)
+
+
+def _reads_by_position(node: Node) -> bool:
+    first_row = ((node.settings or {}).get("dynamic_rename_input") or {}).get("rename_mode") == "first_row"
+    return first_row or node.type in ("polars_code", "sql_query", "run_flow")
 
 
 def _pool(engine: EngineRun, promise: Promise) -> pl.DataFrame | None:

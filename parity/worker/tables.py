@@ -61,7 +61,7 @@ def profile(frame: pl.DataFrame, promise: Promise) -> Profile:
     """Only what the promise fixes, so that the same seed always draws the same next node."""
     sample = frame.head(PROFILE_ROWS) if frame.height > PROFILE_ROWS else frame
     columns = tuple(_column(column, promise.rows_free or column.name in promise.unstable) for column in sample)
-    return Profile(columns, None if promise.rows_free else frame.height)
+    return Profile(columns, None if promise.rows_free else frame.height, promise.total and promise.determined)
 
 
 def _column(column: pl.Series, by_chance: bool) -> Column:

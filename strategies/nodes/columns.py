@@ -2,7 +2,7 @@
 
 from parity.case import Settings
 from parity.outcome import Column, Profile
-from parity.strategies.draw import Draw, generates
+from parity.strategies.draw import Draw, UnfitError, generates
 from parity.strategies.grammar import formula
 from parity.strategies.nodes.rows import sort_keys
 from parity.vocabulary import FLOATS, INTEGERS, NUMBERS, SCALARS
@@ -130,6 +130,8 @@ def multi_field_formula(g: Draw, table: Profile) -> Settings:
 @generates("dynamic_rename", needs=["String"])
 def dynamic_rename(g: Draw, table: Profile) -> Settings:
     mode = g.option(("prefix", "suffix", "formula", "first_row"))
+    if mode == "first_row" and not table.ordered:
+        raise UnfitError  # whether the engine accepts it would change from run to run
     settings = {"rename_mode": mode, **_selection(g, table)}
     for key in ("prefix", "suffix", "formula"):
         if key == mode or g.sometimes("stale-settings"):
