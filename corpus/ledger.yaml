@@ -438,21 +438,6 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     when: ['field:Boolean', operator=in|operator=not_in]
 
-- id: filter-boolean-parameter
-  title: A parameter compared with a Boolean column is always exported as False
-  exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: true
-  source: _create_basic_filter_expr (render)
-  flows:
-    known/filter-boolean-parameter.yaml: [polars, flowframe, project]
-    known/param-bool-filter-sample.yaml: [polars, flowframe, project]
-  rules:
-  - nodes: [filter]
-    symptoms: [mismatch/values, mismatch/rows]
-    when: ['field:Boolean', 'value:parameter=*|value2:parameter=*']
-
 - id: filter-column-parameter
   title: A filter whose column is a parameter converts its value without knowing the column's type
   exporters: [polars, flowframe, project]
@@ -586,6 +571,25 @@ entries:
     symptoms: [code-error/ComputeError cannot compare*, code-error/InvalidOperationError*, mismatch/rows, mismatch/values]
     when: [mode=advanced, literal~number, '!fn:*']
 
+- id: filter-parameter-not-converted
+  title: A parameter in a filter is not converted to its column's type; on a Boolean column it is always False
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: _create_basic_filter_expr (render)
+  flows:
+    known/filter-parameter-not-converted.yaml: [polars, flowframe, project]
+    known/param-bool-filter-sample.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [mismatch/values, mismatch/rows]
+    when: ['field:Boolean', 'value:parameter=*|value2:parameter=*']
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*]
+    when: ['value:parameter=string|value:parameter=enum|value:embedded|value2:parameter=string|value2:parameter=enum|value2:embedded',
+      '!field:String', '!field:Boolean']
+
 - id: filter-split-needs-formula
   title: A split filter fails unless its predicate can be turned back into a formula
   exporters: [flowframe, project]
@@ -599,21 +603,6 @@ entries:
   - nodes: [filter]
     symptoms: [code-error/ValueError predicates must*]
     when: [split_mode=true, 'fn:*|op:minus|op:in|operator=not_in|op:if|op:modulo|operator=not_contains|operator=contains|operator=starts_with|operator=ends_with|field:Date|field:Datetime']
-
-- id: filter-text-parameter-not-converted
-  title: A text parameter is compared with a number or date column as text
-  exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: false
-  source: _create_basic_filter_expr (render)
-  flows:
-    known/filter-text-parameter-not-converted.yaml: [polars, flowframe, project]
-  rules:
-  - nodes: [filter]
-    symptoms: [code-error/*, mismatch/*]
-    when: ['value:parameter=string|value:parameter=enum|value:embedded|value2:parameter=string|value2:parameter=enum|value2:embedded',
-      '!field:String', '!field:Boolean']
 
 - id: filter-time-or-duration
   title: A filter on a Time, Duration, Binary or Decimal column is compared as another type on each side
@@ -805,7 +794,7 @@ entries:
   rules:
   - nodes: [polars_code, sql_query, union]
     symptoms: [code-error/NativeNodeError*]
-    when: [inputs#3]
+    when: ['!below:no-op', inputs#3]
 
 - id: flowframe-name-through-formula
   title: FlowFrame turns expressions into formulas, which cannot name a column with a quote, bracket or backslash
@@ -817,7 +806,7 @@ entries:
   flows:
     known/flowframe-name-through-formula.yaml: [flowframe, project]
     known/flowframe-name-through-formula-2.yaml: [api]
-    known/formula-column-with-comma-2.yaml: [flowframe, project]
+    known/formula-column-name-misread-2.yaml: [flowframe, project]
   rules:
   - nodes: [join]
     symptoms: [code-error/*, mismatch/*]
@@ -880,17 +869,17 @@ entries:
     symptoms: [code-error/*, mismatch/*, engine-error/*]
     when: [literal~backslash|literal~quote]
 
-- id: formula-column-with-comma
-  title: The engine misreads a reference to a column whose name holds a comma or a bracket, and a filter on it drops every
-    row
+- id: formula-column-name-misread
+  title: The engine misreads a reference to a column whose name holds a comma, a quote or a bracket, and a filter on it
+    drops every row
   exporters: [polars, flowframe, project]
   releases: '>=0.23.3'
   wrong_side: engine
   silent: true
   source: polars_expr_transformer.process.preprocess
   flows:
-    known/formula-column-with-comma.yaml: [flowframe, project]
-    known/formula-column-with-comma-2.yaml: [polars]
+    known/formula-column-name-misread.yaml: [flowframe, project]
+    known/formula-column-name-misread-2.yaml: [polars]
   rules:
   - nodes: [filter]
     symptoms: [mismatch/rows, mismatch/values, engine-error/*]
@@ -898,17 +887,6 @@ entries:
   - nodes: [filter, formula]
     symptoms: [engine-error/*]
     when: [formula.column~tab|formula.column~comma|formula.column~bracket|formula.column~newline|formula.column~backslash]
-
-- id: formula-column-with-quote
-  title: The engine cannot parse a reference to a column whose name holds a quote
-  exporters: [flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: engine
-  silent: false
-  source: polars_expr_transformer.process.preprocess
-  flows:
-    known/formula-column-with-quote.yaml: [flowframe, project]
-  rules:
   - nodes: [filter, formula]
     symptoms: [engine-error/*]
     when: [formula.column~apostrophe|formula.column~quote]
@@ -919,27 +897,13 @@ entries:
   releases: '>=0.23.3'
   wrong_side: engine
   silent: false
-  source: polars_expr_transformer.funcs.string_funcs
+  source: polars_expr_transformer.funcs (as_string_expr)
   flows:
     known/formula-constant-text-function.yaml: [polars, flowframe, project]
   rules:
   - nodes: [formula, multi_field_formula, filter]
     symptoms: [engine-error/Series length*, engine-error/Formula*Series*]
     when: ['fn:length:on-constant|fn:count_match:on-constant|fn:find_position:on-constant|fn:reverse:on-constant|fn:left:on-constant|fn:right:on-constant|fn:mid:on-constant|fn:substring:on-constant|fn:pad_left:on-constant|fn:pad_right:on-constant|fn:starts_with:on-constant|fn:ends_with:on-constant|fn:replace:on-constant|fn:repeat:on-constant|fn:split:on-constant|fn:contains:on-constant|fn:uppercase:on-constant|fn:lowercase:on-constant|fn:titlecase:on-constant|fn:trim:on-constant|fn:left_trim:on-constant|fn:right_trim:on-constant']
-
-- id: formula-contains-needs-text
-  title: The engine casts the argument of contains to text, and the export does not
-  exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: false
-  source: polars_expr_transformer.code_gen (contains)
-  flows:
-    known/formula-contains-needs-text.yaml: [polars, flowframe, project]
-  rules:
-  - nodes: [formula, filter]
-    symptoms: [code-error/InvalidOperationError expected String*]
-    when: ['fn:contains', 'formula:Int*|formula:UInt*|formula:Float*|formula:Date*|formula:Boolean|literal:number']
 
 - id: formula-date-trim-unit
   title: date_trim is exported with its unit word in the place of an interval
@@ -954,20 +918,6 @@ entries:
   - nodes: [formula, filter]
     symptoms: [code-error/InvalidOperationError expected leading*, code-error/*Error*]
     when: ['fn:date_trim']
-
-- id: formula-exponent
-  title: The engine cannot parse a number with an exponent
-  exporters: [flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: engine
-  silent: false
-  source: polars_expr_transformer.process.tokenize
-  flows:
-    known/formula-exponent.yaml: [flowframe, project]
-  rules:
-  - nodes: [filter, formula]
-    symptoms: [engine-error/*Unexpected token*]
-    when: ['literal:exponent']
 
 - id: formula-format-date-default
   title: format_date without a format gives the date in the engine and the full timestamp in the export
@@ -1068,20 +1018,6 @@ entries:
     symptoms: [engine-error/*]
     when: ['fn:replace.2=column|fn:replace.2=call|fn:replace.3=column|fn:replace.3=call']
 
-- id: formula-right-needs-text
-  title: The engine casts the arguments of right, and the export does not
-  exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: false
-  source: polars_expr_transformer.code_gen (right)
-  flows:
-    known/formula-right-needs-text.yaml: [polars, flowframe, project]
-  rules:
-  - nodes: [formula, filter]
-    symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*]
-    when: ['fn:right', 'formula:Int*|formula:UInt*|formula:Float*|formula:Date*|formula:Boolean']
-
 - id: formula-similarity-of-constant
   title: string_similarity with a constant as its first text makes the engine fail
   exporters: [polars, flowframe, project]
@@ -1095,6 +1031,23 @@ entries:
   - nodes: [formula, filter]
     symptoms: [engine-error/the plugin failed*, engine-error/Series*]
     when: ['fn:string_similarity:on-constant']
+
+- id: formula-text-function-on-number
+  title: The engine casts the argument of a text function to text, and the export does not
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: polars_expr_transformer.code_gen
+  flows:
+    known/formula-text-function-on-number.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [code-error/InvalidOperationError expected String*]
+    when: ['fn:contains', 'formula:Int*|formula:UInt*|formula:Float*|formula:Date*|formula:Boolean|literal:number']
+  - nodes: [formula, filter]
+    symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*]
+    when: ['fn:right', 'formula:Int*|formula:UInt*|formula:Float*|formula:Date*|formula:Boolean']
 
 - id: formula-text-parameter-unquoted
   title: A text parameter in a formula is pasted in without its quotes
@@ -1166,32 +1119,32 @@ entries:
 
 - id: fuzzy-match-name-clash
   title: The engine and the export settle the clashing column names of a fuzzy match differently
-  exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: true
-  source: TransformHandlersMixin._fuzzy_match_inputs
-  flows:
-    known/fuzzy-match-name-clash.yaml: [polars, flowframe, project]
-  rules:
-  - nodes: [fuzzy_match]
-    symptoms: [engine-error/column is duplicate*, mismatch/columns, mismatch/values, mismatch/types, code-error/DuplicateError*,
-      code-error/ColumnNotFound*]
-    when: ['inputs:shared-names|inputs:same']
-
-- id: fuzzy-match-stale-column
-  title: A fuzzy match that lists a missing column fails in the export where the input schema is not predicted
   exporters: [polars]
   releases: '>=0.23.3'
   wrong_side: export
   silent: false
-  source: TransformHandlersMixin._fuzzy_select
+  source: TransformHandlersMixin._fuzzy_match_inputs
   flows:
-    known/fuzzy-match-stale-column.yaml: [polars]
+    known/fuzzy-match-name-clash.yaml: [polars]
   rules:
   - nodes: [fuzzy_match]
-    symptoms: [code-error/ColumnNotFoundError]
-    when: ['old_name:missing|input:mispredicted']
+    symptoms: [engine-error/column is duplicate*, mismatch/columns, mismatch/values, mismatch/types, code-error/DuplicateError*,
+      code-error/ColumnNotFound*]
+    when: ['inputs:shared-names|inputs:same', '!input:mispredicted']
+
+- id: fuzzy-match-trusts-predicted-columns
+  title: A fuzzy match renames and drops by the predicted columns of its inputs, not the real ones
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: TransformHandlersMixin._fuzzy_select
+  flows:
+    known/fuzzy-match-trusts-predicted-columns.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [fuzzy_match]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: ['input:mispredicted']
 
 - id: gate-list-parameter
   title: A parameter that holds a gate's list of values is exported as one member
@@ -1462,34 +1415,6 @@ entries:
     symptoms: [mismatch/columns]
     when: [file_type=ndjson, include_file_paths]
 
-- id: output-append-overwrites
-  title: A CSV output set to append overwrites the file
-  exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: true
-  source: FlowGraphCodeConverter._handle_output
-  flows:
-    known/output-append-overwrites.yaml: [polars, flowframe, project]
-  rules:
-  - nodes: [output]
-    symptoms: [mismatch/*]
-    when: [file_type=csv, write_mode=append, 'file:exists']
-
-- id: output-create-overwrites
-  title: An output set to leave an existing file alone overwrites it
-  exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: true
-  source: FlowGraphCodeConverter._handle_output
-  flows:
-    known/output-create-overwrites.yaml: [polars, flowframe, project]
-  rules:
-  - nodes: [output]
-    symptoms: [mismatch/*]
-    when: [file_type=csv|file_type=parquet, write_mode=create, 'file:exists']
-
 - id: output-field-config-ignored
   title: A node's output field configuration is not exported
   exporters: [polars, flowframe, project]
@@ -1518,6 +1443,23 @@ entries:
   - nodes: [output]
     symptoms: [mismatch/*, engine-error/*]
     when: [file_type=ipc|file_type=ndjson|file_type=avro]
+
+- id: output-write-mode-ignored
+  title: A CSV or Parquet output always overwrites, also when set to append or to leave an existing file alone
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._handle_output
+  flows:
+    known/output-write-mode-ignored.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [output]
+    symptoms: [mismatch/*]
+    when: [file_type=csv, write_mode=append, 'file:exists']
+  - nodes: [output]
+    symptoms: [mismatch/*]
+    when: [file_type=csv|file_type=parquet, write_mode=create, 'file:exists']
 
 - id: parameter-empty-number
   title: A number parameter without a default is exported with the default ""
@@ -1561,32 +1503,20 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     when: ['polars_code:parameter=*', 'code:prefixed-text|code:triple-quote']
 
-- id: parameter-named-after-keyword
-  title: A parameter named after a Python keyword becomes an argument name
+- id: parameter-name-not-checked
+  title: A parameter becomes an argument unchecked, even if it is named after a keyword, a module or a builtin
   exporters: [polars, flowframe, project]
   releases: '>=0.23.3'
   wrong_side: export
   silent: false
   source: param_codegen.codegen_parameters
   flows:
-    known/parameter-named-after-keyword.yaml: [polars, flowframe, project]
+    known/parameter-name-not-checked.yaml: [polars, flowframe, project]
     known/param-keyword-name-sample.yaml: [polars, flowframe, project]
   rules:
   - nodes: ['*']
     symptoms: [code-error/SyntaxError]
     when: [flow.parameter~keyword]
-
-- id: parameter-shadows-import
-  title: A parameter named pl, ff, datetime or after a builtin hides it from the script
-  exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: false
-  source: param_codegen.param_arg
-  flows:
-    known/parameter-shadows-import.yaml: [flowframe, project]
-    known/parameter-shadows-import-2.yaml: [polars]
-  rules:
   - nodes: ['*']
     symptoms: [code-error/AttributeError*, code-error/TypeError*]
     when: [flow.parameter=pl|flow.parameter=ff|flow.parameter=datetime|flow.parameter=str|flow.parameter=len]
@@ -1935,48 +1865,25 @@ entries:
     symptoms: [mismatch/types, code-error/SchemaError*, engine-error/datatypes*]
     when: ['below:record_id', 'input:type=UInt32', 'input:mispredicted']
 
-- id: reference-collides-with-variable
-  title: A node reference such as df_1 overwrites another node's variable
+- id: reference-not-checked
+  title: A node reference becomes a variable unchecked, even if it is a keyword, a module or another node's variable
   exporters: [polars, flowframe, project]
   releases: '>=0.23.3'
   wrong_side: export
   silent: true
-  source: FlowGraphCodeConverter._generate_node_code
-  flows:
-    known/reference-collides-with-variable.yaml: [polars, flowframe, project]
-  rules:
-  - nodes: ['*']
-    symptoms: [code-error/*, mismatch/*]
-    when: [flow.reference=df_1|flow.reference=flow|flow.reference=df_right&flow.has=join|flow.reference=df_right]
-
-- id: reference-is-keyword
-  title: A node reference that is a Python keyword becomes a variable name
-  exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: false
   source: NodeBase.validate_node_reference
   flows:
-    known/reference-is-keyword.yaml: [polars, flowframe, project]
+    known/reference-not-checked.yaml: [polars, flowframe, project]
   rules:
   - nodes: ['*']
     symptoms: [code-error/SyntaxError]
     when: [flow.reference~keyword]
-
-- id: reference-shadows-import
-  title: A node reference named pl, ff or datetime hides the module from the script
-  exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
-  wrong_side: export
-  silent: false
-  source: FlowGraphCodeConverter._generate_node_code
-  flows:
-    known/reference-shadows-import.yaml: [flowframe, project]
-    known/reference-shadows-import-2.yaml: [polars]
-  rules:
   - nodes: ['*']
     symptoms: [code-error/UnboundLocalError*, code-error/AttributeError*, code-error/TypeError*]
     when: [flow.reference=pl|flow.reference=ff|flow.reference=datetime|flow.reference=str|flow.reference=len]
+  - nodes: ['*']
+    symptoms: [code-error/*, mismatch/*]
+    when: [flow.reference=df_1|flow.reference=flow|flow.reference=df_right&flow.has=join|flow.reference=df_right]
 
 - id: schema-aggregate-types
   title: The types of a group by's aggregates are predicted from a table that Polars does not follow

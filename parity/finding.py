@@ -22,7 +22,7 @@ from parity.repro_test import repro_test
 from parity.scoreboard import FindingSummary
 from parity.shrink import Shrunk
 from parity.shrink.attempt import tables
-from parity.storage import read_data, to_yaml, write_json, write_text
+from parity.storage import read_data, refuse_newer, to_yaml, write_json, write_text
 from parity.triage import Triage
 
 FINDING_FORMAT = 1
@@ -76,10 +76,7 @@ class Finding(BaseModel):
     @classmethod
     def read(cls, folder: Path) -> "Finding":
         data = read_data(folder / RECORD)
-        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FINDING_FORMAT:
-            raise InputError(
-                f"{folder}: finding format {data['format']} is newer than this flowfile-parity reads; upgrade it"
-            )
+        refuse_newer(folder, data, "finding", FINDING_FORMAT)
         try:
             return cls.model_validate(data)
         except ValidationError as error:

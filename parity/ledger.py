@@ -15,7 +15,7 @@ from parity.corpus_folders import LEDGER, corpus_folders
 from parity.errors import InputError, first_problem
 from parity.features import Features, cause_features, node_features
 from parity.outcome import API, EXPORTERS, SCHEMA, Divergence, Profile
-from parity.storage import read_data, to_yaml, write_text
+from parity.storage import read_data, refuse_newer, to_yaml, write_text
 
 LEDGER_FORMAT = 1
 Side = Literal["polars", "flowframe", "project", "schema", "api"]
@@ -86,10 +86,7 @@ class LedgerFile(BaseModel):
         if not path.exists():
             return cls(format=LEDGER_FORMAT)
         data = read_data(path)
-        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > LEDGER_FORMAT:
-            raise InputError(
-                f"{path}: ledger format {data['format']} is newer than this flowfile-parity reads; upgrade it"
-            )
+        refuse_newer(path, data, "ledger", LEDGER_FORMAT)
         try:
             ledger = cls.model_validate(data)
         except ValidationError as error:

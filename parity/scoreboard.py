@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from parity.case import Case
 from parity.errors import InputError, first_problem
 from parity.outcome import AGREEING, DIVERGENT, EXPORTERS
-from parity.storage import read_data, write_json
+from parity.storage import read_data, refuse_newer, write_json
 from parity.triage import Examination
 
 SCOREBOARD_FORMAT = 1
@@ -152,10 +152,7 @@ class Scoreboard(_Open):
         data = read_data(path, json_only=True)
         if not isinstance(data, dict) or not isinstance(data.get("format"), int) or "counts" not in data:
             raise InputError(f"{path}: not a scoreboard")
-        if data["format"] > SCOREBOARD_FORMAT:
-            raise InputError(
-                f"{path}: scoreboard format {data['format']} is newer than this flowfile-parity reads; upgrade it"
-            )
+        refuse_newer(path, data, "scoreboard", SCOREBOARD_FORMAT)
         try:
             return cls.model_validate(data)
         except ValidationError as error:

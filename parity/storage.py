@@ -37,6 +37,12 @@ def read_data(path: Path, json_only: bool = False) -> Any:
         raise InputError(f"{path}: not valid {'JSON' if is_json else 'YAML'}: {cause}") from error
 
 
+def refuse_newer(path: Path, data: Any, what: str, newest: int) -> None:
+    """Before validating, which would blame some field instead."""
+    if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > newest:
+        raise InputError(f"{path}: {what} format {data['format']} is newer than this flowfile-parity reads; upgrade it")
+
+
 def _check_expansion(path: Path, content: bytes) -> None:
     values = added = 0
     sizes: dict[str | None, int] = {}

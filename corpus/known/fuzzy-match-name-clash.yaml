@@ -4,23 +4,46 @@ flowfile_name: flow
 flowfile_settings: {}
 nodes:
 - id: 1
-  type: read
+  type: manual_input
   x_position: 0
   is_start_node: true
-  outputs: [2, 2]
+  outputs: [3]
   setting_input:
-    received_file:
-      path: files/1/data.csv
-      file_type: csv
-      fields:
-      - name: d
-      table_settings:
-        starting_from_line: 2
+    raw_data_format:
+      columns:
+      - name: a
+        data_type: String
+      - name: x
+        data_type: Int64
+      data:
+      - [a]
+      - [1]
 - id: 2
-  type: fuzzy_match
+  type: manual_input
   x_position: 200
+  is_start_node: true
+  outputs: [3]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: a
+        data_type: String
+      - name: d
+        data_type: Int64
+      - name: x
+        data_type: Int64
+      - name: x_right
+        data_type: Int64
+      data:
+      - [a]
+      - [1]
+      - [1]
+      - [1]
+- id: 3
+  type: fuzzy_match
+  x_position: 400
   input_ids: [1]
-  right_input_id: 1
+  right_input_id: 2
   setting_input:
     join_input:
       join_mapping:
@@ -31,17 +54,6 @@ nodes:
         - old_name: a
       right_select:
         select:
-        - old_name: a
-          new_name: b
+        - old_name: d
 _parity:
   format: 1
-  files:
-    files/1/data.csv:
-      format: csv
-      table:
-        columns:
-        - name: a
-          data_type: String
-        data:
-        - [a]
-      preamble: [title, title]

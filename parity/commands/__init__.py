@@ -1,5 +1,6 @@
 """The subcommands, and the options that they share. Each returns its exit status."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import click
 
 from parity.outcome import EXPORTERS
 
+DEFAULT_SECONDS = 60
 DEFAULT_OUT = Path("reports/fuzz")
 
 
@@ -30,3 +32,18 @@ flowfile_option = click.option(
 )
 no_ledger_option = click.option("--no-ledger", is_flag=True, help="Treat known divergences as new.")
 seconds = click.FloatRange(min=0, min_open=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+time_option = click.option(
+    "--time", "time_limit", type=seconds, metavar="SECONDS", help=f"Stop after this long. [default: {DEFAULT_SECONDS}]"
+)
+cases_option = click.option(
+    "--cases", type=click.IntRange(min=1), metavar="N", help="Stop after this many cases, the same for any --jobs."
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", default=_cores, help="Workers. By default one per core."
+)

@@ -1,28 +1,19 @@
 """parity coverage"""
 
-import os
 from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
-from parity.commands import flowfile_option, no_ledger_option, seconds
+from parity.commands import DEFAULT_SECONDS, cases_option, flowfile_option, jobs_option, no_ledger_option, time_option
 from parity.outcome import EXPORTERS
-
-DEFAULT_SECONDS = 60
 
 
 @click.command()
-@click.option(
-    "--time", "time_limit", type=seconds, metavar="SECONDS", help=f"Stop after this long. [default: {DEFAULT_SECONDS}]"
-)
-@click.option(
-    "--cases", type=click.IntRange(min=1), metavar="N", help="Stop after this many cases, the same for any --jobs."
-)
-@click.option("--seed", type=int, metavar="N", default=0, show_default=True)
-@click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", default=os.cpu_count, help="Workers. By default one per core."
-)
+@time_option
+@cases_option
+@click.option("--seed", type=int, metavar="N", default=0, show_default=True, help="Chooses the cases.")
+@jobs_option
 @no_ledger_option
 @flowfile_option
 @click.option(

@@ -1,6 +1,5 @@
 """parity fuzz"""
 
-import os
 import secrets
 import signal
 import time
@@ -9,10 +8,17 @@ from pathlib import Path
 
 import click
 
-from parity.commands import DEFAULT_OUT, exporter_option, flowfile_option, no_ledger_option, seconds
+from parity.commands import (
+    DEFAULT_OUT,
+    DEFAULT_SECONDS,
+    cases_option,
+    exporter_option,
+    flowfile_option,
+    jobs_option,
+    no_ledger_option,
+    time_option,
+)
 from parity.outcome import EXPORTERS
-
-DEFAULT_SECONDS = 60
 
 
 def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, int]:
@@ -22,22 +28,18 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tupl
     return int(number), int(count)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @click.command()
-@click.option(
-    "--time", "time_limit", type=seconds, metavar="SECONDS", help=f"Stop after this long. [default: {DEFAULT_SECONDS}]"
-)
-@click.option(
-    "--cases", type=click.IntRange(min=1), metavar="N", help="Stop after this many cases, the same for any --jobs."
-)
+@time_option
+@cases_option
 @click.option("--seed", type=int, metavar="N", help="By default a fresh one, which is printed.")
+@jobs_option
 @click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", default=_cores, help="Workers. By default one per core."
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=DEFAULT_OUT,
+    show_default=True,
+    help="Where the scoreboard and the findings go.",
 )
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=DEFAULT_OUT, show_default=True)
 @click.option("--max-findings", type=click.IntRange(min=1), metavar="N", help="Stop after this many new findings.")
 @no_ledger_option
 @click.option(

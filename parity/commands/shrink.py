@@ -14,7 +14,11 @@ from parity.outcome import AGREEING, API, DIVERGENT, Request
 @exporter_option
 @flowfile_option
 @click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), default=Path("reports/shrink"), show_default=True
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=Path("reports/shrink"),
+    show_default=True,
+    help="Where the scoreboard and the findings go.",
 )
 def shrink(flow: Path, exporters: tuple[str, ...], flowfile: str | None, out: Path) -> int:
     """Reduce a flow that diverges to a minimal repro. The flow itself is not changed."""

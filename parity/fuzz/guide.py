@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from parity.errors import InputError, first_problem
-from parity.storage import read_data, write_json
+from parity.storage import read_data, refuse_newer, write_json
 
 STATE_FORMAT = 1
 TRACE_EVERY = 8  # tracing about doubles the cost of a case
@@ -36,15 +36,12 @@ class Guide(BaseModel):
         """A file that is not there yet is a first night."""
         if path is None or not path.exists():
             return cls()
+        data = read_data(path, json_only=True)
+        refuse_newer(path, data, "state", STATE_FORMAT)
         try:
-            guide = cls.model_validate(read_data(path, json_only=True))
+            return cls.model_validate(data)
         except ValidationError as error:
             raise InputError(f"{path}: not a search state: {first_problem(error)}") from error
-        if guide.format > STATE_FORMAT:
-            raise InputError(
-                f"{path}: state format {guide.format} is newer than this flowfile-parity reads; upgrade it"
-            )
-        return guide
 
     def write(self, path: Path) -> None:
         write_json(path, self.model_dump() | {"reached": sorted(self.reached)})
