@@ -98,6 +98,20 @@ entries:
     symptoms: [mismatch/values]
     when: [agg=concat]
 
+- id: count-through-cross-join
+  title: Polars' optimiser loses a record count that feeds a plain cross join, and only the export joins that way
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: TransformHandlersMixin._handle_cross_join
+  flows:
+    known/count-through-cross-join.yaml: [polars]
+  rules:
+  - nodes: ['*']
+    symptoms: [mismatch/rows, mismatch/values]
+    when: ['below:record_count', 'below:cross_join']
+
 - id: cross-join-select-ignored
   title: The renames and drops of a cross join are not exported
   exporters: [polars, flowframe, project]
@@ -589,6 +603,9 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     when: ['value:parameter=string|value:parameter=enum|value:embedded|value2:parameter=string|value2:parameter=enum|value2:embedded',
       '!field:String', '!field:Boolean']
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*]
+    when: [operator=between, 'value:parameter=*|value2:parameter=*']
 
 - id: filter-split-needs-formula
   title: A split filter fails unless its predicate can be turned back into a formula
@@ -686,6 +703,7 @@ entries:
     known/final-gate-not-a-frame.yaml: [flowframe, project]
     known/parquet-int128-filter-panic.yaml: [flowframe, project]
     known/schema-subflow-sample.yaml: [flowframe, project]
+    known/subflow-metadata-name-clash.yaml: [flowframe]
     known/subflow-no-parameter-rows.yaml: [flowframe]
   rules:
   - nodes: [gate]
@@ -792,9 +810,9 @@ entries:
   flows:
     known/flowframe-merged-graph-ids.yaml: [flowframe, project]
   rules:
-  - nodes: [polars_code, sql_query, union]
-    symptoms: [code-error/NativeNodeError*]
-    when: ['!below:no-op', inputs#3]
+  - nodes: [polars_code, sql_query]
+    symptoms: [code-error/NativeNodeError reads each*]
+    when: ['!below:no-op', inputs#3|inputs#2, 'from:sql_query|from:polars_code|inputs:diamond|inputs#3']
 
 - id: flowframe-name-through-formula
   title: FlowFrame turns expressions into formulas, which cannot name a column with a quote, bracket or backslash
@@ -1998,7 +2016,7 @@ entries:
   rules:
   - nodes: [data_cleansing]
     symptoms: [mismatch/columns]
-    when: [remove_null_columns=true, 'input:all-null']
+    when: [remove_null_columns=true, 'input:all-null|input:chance']
 
 - id: schema-parameter-in-name
   title: A schema is predicted with parameter references unresolved
@@ -2254,6 +2272,35 @@ entries:
     symptoms: [mismatch/order]
     when: [how=Descending|how=descending|how=DESC]
 
+- id: subflow-iterate-needs-column
+  title: A subflow set to iterate without a column binding fails in the FlowFrame script
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: NativeHandlersMixin._handle_run_flow
+  flows:
+    known/subflow-iterate-needs-column.yaml: [flowframe]
+    known/subflow-summary-missing.yaml: [flowframe]
+  rules:
+  - nodes: [run_flow]
+    symptoms: [code-error/NativeNodeError runs the flow*]
+    when: [iteration_mode=iterate, '!source=column']
+
+- id: subflow-metadata-name-clash
+  title: The engine renames a run's metadata column where the name is taken, and the project overwrites the column
+  exporters: [project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphToProjectConverter._metadata_exprs
+  flows:
+    known/subflow-metadata-name-clash.yaml: [project]
+  rules:
+  - nodes: [run_flow]
+    symptoms: [mismatch/columns]
+    when: [iteration_mode=iterate, '!append_run_metadata=false', 'below:run_flow|input:name~metadata']
+
 - id: subflow-no-parameter-rows
   title: A subflow whose parameter input has no rows fails in the project
   exporters: [project]
@@ -2306,7 +2353,6 @@ entries:
   source: NativeHandlersMixin._handle_run_flow
   flows:
     known/subflow-unused-parameter-input.yaml: [flowframe]
-    known/subflow-summary-missing.yaml: [flowframe]
   rules:
   - nodes: [run_flow]
     symptoms: [code-error/NativeNodeError is only read*]
@@ -2367,6 +2413,20 @@ entries:
   - nodes: [union]
     symptoms: [engine-error/object has no*]
     when: ['below:list_files|below:eager-code']
+
+- id: union-reads-closed-branch
+  title: Resolving a parameter above a union makes the engine forget which of its branches a gate has closed
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: parameter_resolver.node_parameters_resolved
+  flows:
+    known/union-reads-closed-branch.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [union]
+    symptoms: [mismatch/*, engine-error/*]
+    when: ['input:skipped', 'below:parameter']
 
 - id: union-selective-below-gate
   title: A selective union in the FlowFrame script is not told which branches a gate has closed
@@ -2493,5 +2553,5 @@ entries:
     known/writer-below-gate-never-runs.yaml: [flowframe, project]
   rules:
   - nodes: [output]
-    symptoms: [mismatch/*]
+    symptoms: [mismatch/*, engine-error/*]
     when: ['below:gate|below:run_flow']

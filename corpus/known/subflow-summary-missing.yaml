@@ -7,33 +7,18 @@ nodes:
   type: manual_input
   x_position: 0
   is_start_node: true
-  outputs: [3]
+  outputs: [2]
   setting_input:
     raw_data_format:
       columns:
-      - name: e
+      - name: y
         data_type: Int64
       data:
-      - [1]
+      - []
 - id: 2
-  type: manual_input
-  x_position: 200
-  is_start_node: true
-  outputs: [3]
-  setting_input:
-    raw_data_format:
-      columns:
-      - name: b
-        data_type: Int64
-      data:
-      - [1]
-- id: 3
   type: run_flow
-  x_position: 400
+  x_position: 200
   input_connections:
-  - from_id: 2
-    input_handle: input-0
-    source_handle: output-0
   - from_id: 1
     input_handle: input-1
     source_handle: output-0
@@ -48,6 +33,7 @@ nodes:
     - name: n
       type: integer
       default_value: '1'
+    iteration_mode: iterate
 _parity:
   format: 1
   files:

@@ -46,12 +46,9 @@ def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]
     yield from (word for key, word in (("node_reference", "reference"), ("group_id", "group")) if node.extra.get(key))
     if description := node.extra.get("description"):
         yield from ("description", *text_words("description", description))
-    if any(
-        "${" in str(place.value) and place.name in NEW_COLUMN_SETTINGS
-        for other in above * bool(case.parameters)
-        for place in places(other.settings)
-    ):
-        yield "below:parameter-name"
+    settings_above = (place for other in above * bool(case.parameters) for place in places(other.settings))
+    for place in (place for place in settings_above if isinstance(place.value, str) and "${" in place.value):
+        yield from ("below:parameter", *["below:parameter-name"] * (place.name in NEW_COLUMN_SETTINGS))
     if node.kind == "custom_node":
         yield f"custom={node.type}"
     if not any(edge.source.node == node.id for other in case.nodes for edge in other.inputs):

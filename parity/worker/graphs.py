@@ -5,6 +5,7 @@ import inspect
 import json
 import logging
 import typing
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +73,8 @@ def predicted_schema(graph: Graph, port: Port) -> dict[str, str] | None:
 def release_graphs() -> None:
     """Each graph, a FlowFrame's too, leaves a logger, a descriptor and a log file behind."""
     for flow_id, logger in list(FlowLogger._instances.items()):
-        FlowLogger.cleanup_instance(flow_id)
+        with suppress(KeyError):  # the collector may run an older logger's __del__, which drops the same id
+            FlowLogger.cleanup_instance(flow_id)
         logging.root.manager.loggerDict.pop(f"FlowExecution.{flow_id}", None)
         Path(logger.log_file_path).unlink(missing_ok=True)
 

@@ -128,12 +128,9 @@ def _compare_written(ours: Tables, theirs: Tables, promise: Promise, node: Node)
             )
             holds = replace(holds, rows_free=promise.rows_free)
         elif pl.String in table.dtypes and set(table.columns) == set(other.columns):
-            # As text, rounding shows and 0.0 is not -0.0.
+            # As text, rounding would show.
             numbers = [pl.col(column).cast(pl.Float64, strict=False) for column in promise.inexact]
             table, other = table.with_columns(numbers), other.with_columns(numbers)
-            holds = replace(
-                holds, keys=() if any("-0.0" in table[key].cast(pl.String) for key in holds.keys) else holds.keys
-            )
         if difference := compare(table, other, holds):
             return replace(difference, message=f"in {name}: {difference.message}")
     return None
