@@ -812,7 +812,7 @@ entries:
   rules:
   - nodes: [polars_code, sql_query]
     symptoms: [code-error/NativeNodeError reads each*]
-    when: ['!below:no-op', inputs#3|inputs#2, 'from:sql_query|from:polars_code|inputs:diamond|inputs#3']
+    when: ['!below:no-op', inputs#3|inputs#2, 'inputs:merged-before|inputs:diamond']
 
 - id: flowframe-name-through-formula
   title: FlowFrame turns expressions into formulas, which cannot name a column with a quote, bracket or backslash

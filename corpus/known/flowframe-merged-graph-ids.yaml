@@ -7,7 +7,7 @@ nodes:
   type: manual_input
   x_position: 0
   is_start_node: true
-  outputs: [4, 6]
+  outputs: [3]
   setting_input:
     raw_data_format:
       columns:
@@ -19,19 +19,7 @@ nodes:
   type: manual_input
   x_position: 200
   is_start_node: true
-  outputs: [4]
-  setting_input:
-    raw_data_format:
-      columns:
-      - name: b
-        data_type: Int64
-      data:
-      - [1]
-- id: 3
-  type: manual_input
-  x_position: 400
-  is_start_node: true
-  outputs: [4]
+  outputs: [3, 5]
   setting_input:
     raw_data_format:
       columns:
@@ -39,19 +27,18 @@ nodes:
         data_type: Int64
       data:
       - [1]
-- id: 4
-  type: polars_code
-  x_position: 600
-  input_ids: [1, 3, 2]
-  outputs: [6]
+- id: 3
+  type: sql_query
+  x_position: 400
+  input_ids: [2, 1]
   setting_input:
-    polars_code_input:
-      polars_code: input_df_3
-- id: 5
+    sql_query_input:
+      sql_code: SELECT "c" FROM input_2 ORDER BY "c" DESC
+- id: 4
   type: manual_input
-  x_position: 800
+  x_position: 600
   is_start_node: true
-  outputs: [6]
+  outputs: [5]
   setting_input:
     raw_data_format:
       columns:
@@ -59,12 +46,12 @@ nodes:
         data_type: Int64
       data:
       - [1]
-- id: 6
+- id: 5
   type: polars_code
-  x_position: 1000
-  input_ids: [1, 4, 5]
+  x_position: 800
+  input_ids: [4, 2]
   setting_input:
     polars_code_input:
-      polars_code: "    result = pl.concat([input_df_1, input_df_2, input_df_3], how='diagonal_relaxed')\n    return result"
+      polars_code: output_df = pl.concat([input_df_1.select(pl.len(), place=0), input_df_2.select(pl.len(), place=1)])
 _parity:
   format: 1

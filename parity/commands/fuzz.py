@@ -96,7 +96,8 @@ def fuzz(
         releases = [worker.about for worker in (workers[0], bases[0]) if worker]
         weights = weights_for(releases[0], nodes)
         weights = {name: weight for name, weight in weights.items() if name in weights_for(releases[-1])}
-        plan = Plan(seed, weights, exporters, ledger, releases, exporters == EXPORTERS, programs=not nodes)
+        steering = ledger.for_release(releases[-1].version)  # a bug that the base lacks is what the run is after
+        plan = Plan(seed, weights, exporters, steering, releases, exporters == EXPORTERS, programs=not nodes)
         budget = Budget(time_limit or (None if cases else DEFAULT_SECONDS), cases, max_findings)
         about = Run(seed=seed, cases=cases, shard=shard[0], shards=shard[1], against=against)
         run = FuzzRun(plan, budget, triages, out, about, guide, started)

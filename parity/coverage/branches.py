@@ -18,7 +18,7 @@ SERVICE, NOTEBOOK = "needs a service", "renders notebooks"
 SERVICE_FILES = ("project_shim.py",)  # shipped for the code of python_script nodes, which run on a kernel
 # Only Flowfile's notebook view calls these: no export does.
 _NOTEBOOK_FUNCTIONS = (
-    "_has_formula_form _interprets_without_a_kernel _static_placeholder_reason snippet_function_lines topological_order"
+    "_has_formula_form _interprets_without_a_kernel _static_placeholder_reason topological_order"
 ).split()
 
 

@@ -65,6 +65,9 @@ def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]
     fed = [edge.source for other in (*above, node) for edge in other.inputs] if len(node.inputs) > 1 else []
     if any(a.node == b.node and a.handle != b.handle for a in fed for b in fed):
         yield "inputs:two-handles"  # of one node, which meet again here
+    merging = [other for other in case.nodes if len(other.inputs) > 1 and other is not node] if fed else []
+    if any(edge.source in fed for other in merging for edge in other.inputs):
+        yield "inputs:merged-before"  # into another node with several inputs
     if fed and any(map(_does_nothing, above)):
         yield "below:no-op"
     if any(fed.count(port) > 1 for port in fed):
