@@ -4,7 +4,7 @@ entries:
 - id: api-empty-column
   title: from_dict makes a column without values a list
   exporters: [api]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: true
   source: RawData.from_pydict
@@ -18,7 +18,7 @@ entries:
 - id: api-floor-division
   title: FlowFrame gives Float64 for the floor division of integers
   exporters: [api]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: true
   source: Expr.__floordiv__
@@ -32,7 +32,7 @@ entries:
 - id: api-right-join-keys
   title: A right join in FlowFrame keeps the left key and drops the right one; Polars does the opposite
   exporters: [api]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: true
   source: FlowFrame.join
@@ -46,7 +46,7 @@ entries:
 - id: cleansing-column-parameter
   title: A parameter among the columns to cleanse matches no column at export time
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.17.0'
   wrong_side: export
   silent: true
   source: _cleansing_target_columns
@@ -60,7 +60,7 @@ entries:
 - id: cleansing-trusts-predicted-types
   title: Cleansing in the Polars script picks its columns by their predicted types
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.17.0'
   wrong_side: export
   silent: true
   source: _cleansing_target_columns
@@ -74,7 +74,7 @@ entries:
 - id: codeless-final-node-fused
   title: A final node that emits no code returns a variable that chain fusion has removed
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._render_body
@@ -101,7 +101,7 @@ entries:
 - id: count-through-cross-join
   title: Polars' optimiser loses a record count that feeds a plain cross join, and only the export joins that way
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._handle_cross_join
@@ -115,7 +115,7 @@ entries:
 - id: cross-join-select-ignored
   title: The renames and drops of a cross join are not exported
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._handle_cross_join
@@ -135,7 +135,7 @@ entries:
 - id: csv-dates-not-parsed
   title: The engine parses dates in a CSV file, and the Polars script leaves them as text
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _csv_scan_kwarg_lines
@@ -149,7 +149,7 @@ entries:
 - id: csv-inference-ignored
   title: A CSV file's settings for type inference are not exported to the Polars script
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.15.0'
   wrong_side: export
   silent: true
   source: FlowGraphCodeConverter._csv_scan_kwarg_lines
@@ -167,7 +167,7 @@ entries:
 - id: csv-other-encoding-options
   title: A CSV file in another encoding than UTF-8 is read without its inference and quoting options
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.15.0'
   wrong_side: export
   silent: true
   source: FlowGraphCodeConverter._handle_csv_read_non_utf8
@@ -181,7 +181,7 @@ entries:
 - id: custom-node-eager-result
   title: A custom node that returns a DataFrame stays eager in the FlowFrame script
   exporters: [flowframe]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: NativeHandlersMixin._handle_user_defined
@@ -195,7 +195,7 @@ entries:
 - id: custom-node-ignores-gate
   title: A custom node behind a closed gate still runs in the project
   exporters: [project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: true
   source: FlowGraphToFlowFrameConverter._custom_node_input_expr
@@ -209,7 +209,7 @@ entries:
 - id: database-query-with-stale-table
   title: A table name left over in query mode makes the engine fail
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: add_database_reader
@@ -223,7 +223,7 @@ entries:
 - id: database-writer-takes-no-flowframe
   title: The FlowFrame script hands write_database a FlowFrame, which it cannot convert
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: flowfile_frame.write_database
@@ -237,7 +237,7 @@ entries:
 - id: deferred-eager-code
   title: Below a gate, FlowFrame hands Polars code an eager frame
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: flowfile_frame.native.seed_deferred_node
@@ -251,7 +251,7 @@ entries:
 - id: deprecated-explode-default
   title: Text to rows relies on a default of explode that Polars 2 changes
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: TransformHandlersMixin._handle_text_to_rows
@@ -266,7 +266,7 @@ entries:
 - id: deprecated-outer-join
   title: An outer join is exported with the deprecated how="outer"
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: _execute_join_with_post_processing
@@ -280,7 +280,7 @@ entries:
 - id: deprecated-pivot-count
   title: A pivot is exported with the deprecated aggregation "count"
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: TransformHandlersMixin._handle_pivot
@@ -294,7 +294,7 @@ entries:
 - id: deprecated-with-row-count
   title: A record id is exported with the deprecated with_row_count
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: TransformHandlersMixin._handle_record_id
@@ -311,7 +311,7 @@ entries:
 - id: dynamic-rename-blank-affix
   title: A dynamic rename with a blank prefix or suffix fails in the FlowFrame script
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: FlowFrame.dynamic_rename
@@ -325,7 +325,7 @@ entries:
 - id: dynamic-rename-no-type-renames-all
   title: A dynamic rename by type with no type chosen renames nothing in the engine and everything in the export
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _handle_dynamic_rename
@@ -339,7 +339,7 @@ entries:
 - id: dynamic-rename-stale-fields
   title: Fields left over from another rename mode are exported, and rejected
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: _handle_dynamic_rename
@@ -353,7 +353,7 @@ entries:
 - id: excel-header-ignored
   title: '"No header" is not exported for an Excel file'
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: export
   silent: true
   source: _handle_excel_read
@@ -368,7 +368,7 @@ entries:
 - id: excel-range-ignored
   title: An Excel file's cell range is not exported
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _handle_excel_read
@@ -382,7 +382,7 @@ entries:
 - id: excel-read-sheet-name-unescaped
   title: The name of the Excel sheet to read is pasted into the script unescaped
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: _handle_excel_read
@@ -396,7 +396,7 @@ entries:
 - id: excel-sheet-name-unescaped
   title: An Excel sheet's name is pasted into the script unescaped
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: _handle_output_excel
@@ -410,7 +410,7 @@ entries:
 - id: excel-type-inference-ignored
   title: The engine reads an Excel sheet with another reader than the export's, and gets other types
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _handle_excel_read
@@ -427,7 +427,7 @@ entries:
 - id: filter-blank-formula
   title: An advanced filter without a formula drops every row in the engine, and fails or keeps them in the export
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: FlowGraphCodeConverter._advanced_filter_predicate
@@ -441,7 +441,7 @@ entries:
 - id: filter-boolean-list
   title: '"in" on a Boolean column is exported with text or numbers as its members'
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: _create_basic_filter_expr (IN)
@@ -455,7 +455,7 @@ entries:
 - id: filter-column-parameter
   title: A filter whose column is a parameter converts its value without knowing the column's type
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.20.0'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._column_dtype
@@ -469,7 +469,7 @@ entries:
 - id: filter-ends-with-blank
   title: '"ends with" a blank value keeps every row in the export and none in the engine'
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: true
   source: filter_expressions._build_ends_with_expression
@@ -483,7 +483,7 @@ entries:
 - id: filter-exponent-as-text
   title: A filter value such as 5e4, +5 or one with a leading space is compared as text
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: expression_helpers._NUMBER
@@ -497,7 +497,7 @@ entries:
 - id: filter-fractional-seconds
   title: The engine cannot read fractional seconds in a filter value, and drops every row
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.20.0'
   wrong_side: engine
   silent: true
   source: filter_expressions._render_value
@@ -511,7 +511,7 @@ entries:
 - id: filter-leading-zero
   title: A filter value such as 007 is written as a Python number
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: expression_helpers._is_number
@@ -529,7 +529,7 @@ entries:
 - id: filter-list-parameter
   title: A parameter that holds the list for "in" is exported as one member
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _create_basic_filter_expr (IN)
@@ -543,7 +543,7 @@ entries:
 - id: filter-mixed-number-list
   title: A list for "in" that mixes whole and fractional numbers fails in the export
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: _create_basic_filter_expr (IN)
@@ -557,7 +557,7 @@ entries:
 - id: filter-no-column
   title: A basic filter without a column fails in the engine and is exported as no filter
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: add_filter
@@ -571,7 +571,7 @@ entries:
 - id: filter-number-on-text
   title: A filter value that looks like a number is compared with a text column as a number
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: _create_basic_filter_expr (render)
@@ -588,7 +588,7 @@ entries:
 - id: filter-parameter-not-converted
   title: A parameter in a filter is not converted to its column's type; on a Boolean column it is always False
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _create_basic_filter_expr (render)
@@ -610,7 +610,7 @@ entries:
 - id: filter-split-needs-formula
   title: A split filter fails unless its predicate can be turned back into a formula
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: export
   silent: false
   source: FlowGraphToFlowFrameConverter._handle_filter_split
@@ -624,7 +624,7 @@ entries:
 - id: filter-time-or-duration
   title: A filter on a Time, Duration, Binary or Decimal column is compared as another type on each side
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: filter_expressions.resolve_filter_field_type
@@ -638,7 +638,7 @@ entries:
 - id: filter-trusts-predicted-type
   title: A filter's value is converted by the predicted type of its column, not the real one
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.20.0'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._column_dtype
@@ -652,7 +652,7 @@ entries:
 - id: filter-typed-parameter
   title: A number or Boolean parameter reaches a basic filter as a non-text value, and the engine fails
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: engine
   silent: false
   source: parameter_resolver._substitute
@@ -666,7 +666,7 @@ entries:
 - id: filter-unreadable-value
   title: A filter value that does not fit its column's type drops every row in the engine, without an error
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: true
   source: FlowDataEngine.do_filter
@@ -681,7 +681,7 @@ entries:
   title: The engine pastes a filter value into a formula unescaped, so a quote, bracket or backslash in it drops every
     row
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: engine
   silent: true
   source: filter_expressions._render_value
@@ -695,7 +695,7 @@ entries:
 - id: final-gate-not-a-frame
   title: A final gate or subflow is returned as its node object, not as a frame
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: NativeHandlersMixin._bind_outputs
@@ -719,7 +719,7 @@ entries:
 - id: flow-input-falsy-sample
   title: Sample data whose first column holds only nulls, zeros or blanks is dropped
   exporters: [flowframe]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: true
   source: NativeHandlersMixin._handle_flow_input
@@ -733,7 +733,7 @@ entries:
 - id: flow-input-float16
   title: A flow input names a type that the flowfile module does not export
   exporters: [flowframe]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: native_handlers.schema_literal
@@ -761,7 +761,7 @@ entries:
 - id: flow-input-sample-not-serialisable
   title: A flow input with Binary, Decimal or Duration sample data fails in the FlowFrame script
   exporters: [flowframe]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: flowfile_frame.FlowInput
@@ -775,7 +775,7 @@ entries:
 - id: flowframe-blank-column-name
   title: FlowFrame loses the name of a column that is called ""
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: flowfile_frame.expr.Column
@@ -789,7 +789,7 @@ entries:
 - id: flowframe-dunder-name
   title: FlowFrame falls back to Polars code, which rejects any text with double underscores
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: PolarsCodeParser._validate_code
@@ -803,7 +803,7 @@ entries:
 - id: flowframe-merged-graph-ids
   title: After FlowFrame has merged two graphs, it takes different frames for the same node
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: flowfile_frame.native.merge_frames
@@ -817,7 +817,7 @@ entries:
 - id: flowframe-name-through-formula
   title: FlowFrame turns expressions into formulas, which cannot name a column with a quote, bracket or backslash
   exporters: [flowframe, project, api]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: flowfile_frame.expr.Column._ff_repr
@@ -842,7 +842,7 @@ entries:
 - id: flowframe-name-with-newline
   title: FlowFrame pastes a column name with a line break, quote or backslash into Polars code unescaped
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: flowfile_frame.expr.Column
@@ -859,7 +859,7 @@ entries:
 - id: flowframe-no-op-is-its-input
   title: A node that does nothing is its own input in the FlowFrame script, so a later node finds one frame twice
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: flowfile_frame.concat
@@ -876,7 +876,7 @@ entries:
 - id: formula-backslash-in-text
   title: A text literal with a quote or a backslash is changed on its way through FlowFrame
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: true
   source: translate_advanced_filter
@@ -891,7 +891,7 @@ entries:
   title: The engine misreads a reference to a column whose name holds a comma, a quote or a bracket, and a filter on it
     drops every row
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: engine
   silent: true
   source: polars_expr_transformer.process.preprocess
@@ -912,7 +912,7 @@ entries:
 - id: formula-constant-text-function
   title: A text function of constants alone makes the engine fail
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: engine
   silent: false
   source: polars_expr_transformer.funcs (as_string_expr)
@@ -926,7 +926,7 @@ entries:
 - id: formula-date-trim-unit
   title: date_trim is exported with its unit word in the place of an interval
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: polars_expr_transformer.code_gen (date_trim)
@@ -940,7 +940,7 @@ entries:
 - id: formula-format-date-default
   title: format_date without a format gives the date in the engine and the full timestamp in the export
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: polars_expr_transformer.code_gen (format_date)
@@ -954,7 +954,7 @@ entries:
 - id: formula-hashlib-missing
   title: A hash function of the FlowFrame script needs hashlib, which Polars code nodes cannot see
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: export
   silent: false
   source: FlowGraphToFlowFrameConverter._translate_to_ff_code
@@ -968,7 +968,7 @@ entries:
 - id: formula-is-string
   title: is_string makes the engine fail
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: engine
   silent: false
   source: polars_expr_transformer.funcs.is_string
@@ -982,7 +982,7 @@ entries:
 - id: formula-name-unescaped
   title: A formula's output name is pasted into the FlowFrame script unescaped
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _formula_entry_native_expr
@@ -1011,7 +1011,7 @@ entries:
 - id: formula-repeat-zero
   title: repeat with a count of 0 fails in the export
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: polars_expr_transformer.code_gen (repeat)
@@ -1025,7 +1025,7 @@ entries:
 - id: formula-replace-by-column
   title: replace with a column as the text to find makes the engine fail
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: engine
   silent: false
   source: polars_expr_transformer.funcs.replace
@@ -1039,7 +1039,7 @@ entries:
 - id: formula-similarity-of-constant
   title: string_similarity with a constant as its first text makes the engine fail
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: engine
   silent: false
   source: polars_expr_transformer.funcs.string_similarity
@@ -1053,7 +1053,7 @@ entries:
 - id: formula-text-function-on-number
   title: The engine casts the argument of a text function to text, and the export does not
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: export
   silent: false
   source: polars_expr_transformer.code_gen
@@ -1070,7 +1070,7 @@ entries:
 - id: formula-text-parameter-unquoted
   title: A text parameter in a formula is pasted in without its quotes
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: param_codegen.apply_param_sentinels
@@ -1085,7 +1085,7 @@ entries:
 - id: formula-whitespace-in-text
   title: The engine turns a tab, a line break or a run of spaces inside a text literal into one space
   exporters: [polars, api]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: true
   source: polars_expr_transformer.process.preprocess
@@ -1106,7 +1106,7 @@ entries:
 - id: formula-whole-parameter
   title: A formula that is nothing but a number parameter is passed on as a number, not as text
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: false
   source: param_codegen._rewrite_string_token
@@ -1123,7 +1123,7 @@ entries:
 - id: fuzzy-match-empty-input
   title: A fuzzy match on an empty input fails on whichever side has clashing names
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: pl_fuzzy_frame_match.fuzzy_match_dfs
@@ -1138,7 +1138,7 @@ entries:
 - id: fuzzy-match-name-clash
   title: The engine and the export settle the clashing column names of a fuzzy match differently
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: TransformHandlersMixin._fuzzy_match_inputs
@@ -1153,7 +1153,7 @@ entries:
 - id: fuzzy-match-trusts-predicted-columns
   title: A fuzzy match renames and drops by the predicted columns of its inputs, not the real ones
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._fuzzy_select
@@ -1167,7 +1167,7 @@ entries:
 - id: gate-list-parameter
   title: A parameter that holds a gate's list of values is exported as one member
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.17.0'
   wrong_side: export
   silent: true
   source: _gate_condition_expr
@@ -1181,7 +1181,7 @@ entries:
 - id: graph-solver-name-unescaped
   title: A graph solver's column names are pasted into the FlowFrame script unescaped
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: FlowGraphToFlowFrameConverter._handle_graph_solver
@@ -1195,7 +1195,7 @@ entries:
 - id: group-by-nothing
   title: A group by without columns gives no row in the engine and one in the Polars script
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._handle_group_by
@@ -1209,7 +1209,7 @@ entries:
 - id: group-by-parameter-in-default-name
   title: An aggregate's default name, made from a parameter, is exported with the exporter's placeholder in it
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: true
   source: param_codegen._SENTINEL_RE
@@ -1223,7 +1223,7 @@ entries:
 - id: group-spans-graphs
   title: A group that holds nodes of two separate sources fails in the FlowFrame script
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.23.0'
   wrong_side: export
   silent: false
   source: FlowGraphToFlowFrameConverter._tag_group
@@ -1237,7 +1237,7 @@ entries:
 - id: hierarchy-trusts-predicted-types
   title: A hierarchy's id columns are cast by their predicted types, not the real ones
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: true
   source: _hierarchy_node_id_args
@@ -1251,7 +1251,7 @@ entries:
 - id: join-column-parameter
   title: A parameter among a join's column names is not matched with the names around it
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: JoinHandlersMixin._handle_standard_join
@@ -1265,7 +1265,7 @@ entries:
 - id: join-dropped-left-key-clash
   title: A right column named like a dropped left key gets a suffix in the export only
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: true
   source: _handle_left_inner_join_keys
@@ -1282,7 +1282,7 @@ entries:
 - id: join-full-leaks-key
   title: A join of type "full" leaves internal key names in its result
   exporters: [polars, flowframe, project, api]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: true
   source: FlowDataEngine.join
@@ -1304,7 +1304,7 @@ entries:
 - id: join-key-suffix-clash
   title: A left or inner join leaves a right key under its old name, where it clashes with a renamed column
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: false
   source: _apply_pre_join_transformations
@@ -1320,7 +1320,7 @@ entries:
 - id: join-no-auto-rename
   title: The export renames clashing columns even where the join is set not to
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.23.0'
   wrong_side: export
   silent: false
   source: JoinHandlersMixin._handle_standard_join
@@ -1334,7 +1334,7 @@ entries:
 - id: join-outer-dropped-key-clash
   title: In an outer join, a dropped right key takes the left column of the same name with it
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _handle_outer_join_keys
@@ -1348,7 +1348,7 @@ entries:
 - id: join-right-dropped-key-clash
   title: In a right join, a dropped right key takes the left column of the same name with it
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: true
   source: _handle_right_join_keys
@@ -1362,7 +1362,7 @@ entries:
 - id: join-stale-column
   title: A join that lists a column removed upstream is skipped over by the engine and fails in the export
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: false
   source: _apply_pre_join_transformations
@@ -1376,7 +1376,7 @@ entries:
 - id: join-unlisted-columns
   title: Columns missing from a join's select lists are handled by the engine but not by the export
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: true
   source: JoinHandlersMixin._handle_standard_join
@@ -1394,7 +1394,7 @@ entries:
 - id: list-files-eager
   title: A file listing is an eager frame in the export, and the nodes below it fail
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.20.0'
   wrong_side: export
   silent: false
   source: ConnectorHandlersMixin._handle_list_files
@@ -1408,7 +1408,7 @@ entries:
 - id: manual-input-categorical
   title: A Categorical manual input is exported as String
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: get_manual_schema_input
@@ -1422,7 +1422,7 @@ entries:
 - id: ndjson-file-paths-ignored
   title: The engine ignores the file path column of an NDJSON file, and the export adds it
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.20.0'
   wrong_side: engine
   silent: true
   source: create_from_path_ndjson
@@ -1436,7 +1436,7 @@ entries:
 - id: output-field-config-ignored
   title: A node's output field configuration is not exported
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: export
   silent: true
   source: FlowGraphCodeConverter._generate_node_code
@@ -1451,7 +1451,7 @@ entries:
 - id: output-format-not-written
   title: IPC, NDJSON and Avro outputs are silently not written
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: FlowGraphCodeConverter._handle_output
@@ -1465,7 +1465,7 @@ entries:
 - id: output-write-mode-ignored
   title: A CSV or Parquet output always overwrites, also when set to append or to leave an existing file alone
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: FlowGraphCodeConverter._handle_output
@@ -1482,7 +1482,7 @@ entries:
 - id: parameter-empty-number
   title: A number parameter without a default is exported with the default ""
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: false
   source: param_codegen.parameter_default_repr
@@ -1496,7 +1496,7 @@ entries:
 - id: parameter-in-column-name-flowframe
   title: FlowFrame rejects a select below a column that is named through a parameter
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._input_column_names
@@ -1510,7 +1510,7 @@ entries:
 - id: parameter-in-raw-text
   title: A parameter inside a raw, formatted or triple-quoted text of Polars code is not filled in
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: param_codegen._rewrite_string_token
@@ -1524,7 +1524,7 @@ entries:
 - id: parameter-name-not-checked
   title: A parameter becomes an argument unchecked, even if it is named after a keyword, a module or a builtin
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: false
   source: param_codegen.codegen_parameters
@@ -1543,7 +1543,7 @@ entries:
   title: Polars panics when a gate filters a scanned Parquet file on a 128-bit integer, and only the script pushes the
     filter down
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.17.0'
   wrong_side: export
   silent: false
   source: _flowfile_gate_formula_matches
@@ -1557,7 +1557,7 @@ entries:
 - id: pivot-column-called-vals
   title: A pivot column or index called "vals", or like its aggregation, makes the engine fail
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: PivotInput.get_values_expr
@@ -1571,7 +1571,7 @@ entries:
 - id: pivot-count-includes-nulls
   title: A pivot with "count" counts nulls in the Polars script
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._handle_pivot
@@ -1586,7 +1586,7 @@ entries:
 - id: pivot-empty-input
   title: A pivot of no rows makes the engine fail
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: fetch_unique_values
@@ -1600,7 +1600,7 @@ entries:
 - id: pivot-keys-with-one-name
   title: Pivot keys that print alike are merged by the engine and make the Polars script fail
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: FlowDataEngine.do_pivot
@@ -1614,7 +1614,7 @@ entries:
 - id: pivot-len
   title: The aggregation "len" makes the engine fail
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: AggColl.agg_func
@@ -1628,7 +1628,7 @@ entries:
 - id: pivot-name-unescaped
   title: A pivot's column names are pasted into the FlowFrame script unescaped
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: FlowGraphToFlowFrameConverter._handle_pivot
@@ -1642,7 +1642,7 @@ entries:
 - id: pivot-no-aggregation
   title: A pivot without an aggregation makes the engine fail, and is exported with "first"
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: FlowDataEngine.do_pivot
@@ -1656,7 +1656,7 @@ entries:
 - id: pivot-null-key
   title: A null in the pivot column makes the engine fail
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: FlowDataEngine.do_pivot
@@ -1671,7 +1671,7 @@ entries:
 - id: pivot-second-aggregation-dropped
   title: Only a pivot's first aggregation is exported
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._handle_pivot
@@ -1685,7 +1685,7 @@ entries:
 - id: pivot-temp-index-clash
   title: A pivot without index columns overwrites a column called _temp_index_ or __temp__
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _handle_pivot_no_index
@@ -1699,7 +1699,7 @@ entries:
 - id: pivot-unknown-aggregation
   title: The aggregations "n_unique" and "concat" are passed to a pivot call that has neither
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: TransformHandlersMixin._handle_pivot
@@ -1713,7 +1713,7 @@ entries:
 - id: polars-code-blank-line-in-text
   title: Blank lines inside a multi-line text are treated differently by the engine and the export
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: true
   source: remove_comments_and_docstrings
@@ -1741,7 +1741,7 @@ entries:
 - id: polars-code-eager-result
   title: Polars code that returns a DataFrame stays eager, and the nodes below it fail
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._handle_polars_code
@@ -1755,7 +1755,7 @@ entries:
 - id: polars-code-function-shadows-variable
   title: A Polars code function named like a generated variable replaces it
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.23.0'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._handle_polars_code
@@ -1769,7 +1769,7 @@ entries:
 - id: polars-code-multiline-text-indent
   title: A multi-line text in Polars code breaks the indentation of the FlowFrame script
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: snippet_function_lines
@@ -1787,7 +1787,7 @@ entries:
 - id: polars-code-other-variable
   title: The export accepts Polars code that never assigns output_df, and the engine does not
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: _polars_code_function_body
@@ -1801,7 +1801,7 @@ entries:
 - id: project-custom-node-below-gate
   title: A custom node with two inputs leaves a node that is not set up in the project, and a gate below it cannot run
   exporters: [project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: FlowGraphToFlowFrameConverter._normalize_custom_output
@@ -1815,7 +1815,7 @@ entries:
 - id: query-parameter-left-as-text
   title: A parameter in a database query stays in the script as the text ${name}
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _handle_database_reader
@@ -1829,7 +1829,7 @@ entries:
 - id: random-split-single-output
   title: A random split with one output is exported as a tuple that nothing unpacks
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: FlowGraphToFlowFrameConverter._handle_random_split
@@ -1843,7 +1843,7 @@ entries:
 - id: read-name-parameter
   title: A parameter in a file's name is joined to the path before it is resolved
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.20.0'
   wrong_side: export
   silent: false
   source: ReceivedTable.set_absolute_filepath
@@ -1857,7 +1857,7 @@ entries:
 - id: read-path-taken-for-glob
   title: A file name with brackets is taken for a pattern
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.17.0'
   wrong_side: engine
   silent: false
   source: create_from_path
@@ -1871,7 +1871,7 @@ entries:
 - id: record-id-cast-to-predicted-type
   title: The engine takes a record id for UInt64 though it is UInt32, and later nodes cast it on one side only
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: engine
   silent: true
   source: FlowDataEngine.add_record_id
@@ -1886,7 +1886,7 @@ entries:
 - id: reference-not-checked
   title: A node reference becomes a variable unchecked, even if it is a keyword, a module or another node's variable
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: NodeBase.validate_node_reference
@@ -1906,7 +1906,7 @@ entries:
 - id: schema-aggregate-types
   title: The types of a group by's aggregates are predicted from a table that Polars does not follow
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: get_func_type_mapping
@@ -1920,7 +1920,7 @@ entries:
 - id: schema-excel-headerless
   title: The columns of an Excel sheet without a header are predicted from 0 and read from 1
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: get_open_xlsx_datatypes
@@ -1934,7 +1934,7 @@ entries:
 - id: schema-excel-types
   title: An Excel sheet's types are predicted with another reader than the one that reads it
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: get_xlsx_schema
@@ -1951,7 +1951,7 @@ entries:
 - id: schema-field-config
   title: A node's configured fields are predicted even where select_only drops the missing ones
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: engine
   silent: false
   source: create_schema_from_output_field_config
@@ -1965,7 +1965,7 @@ entries:
 - id: schema-formula-huge-literal
   title: A formula with a literal at the limit of Int64 is predicted with another type than it gets
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: engine
   silent: false
   source: apply_formula_entries
@@ -1979,7 +1979,7 @@ entries:
 - id: schema-full-join-keys
   title: A full join is predicted without the internal key columns that it leaks
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: calculate_join_schema
@@ -1993,7 +1993,7 @@ entries:
 - id: schema-later-output
   title: A viewer or an output below a node's second output is predicted with the first output's schema
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: engine
   silent: false
   source: add_explore_data
@@ -2007,7 +2007,7 @@ entries:
 - id: schema-null-columns
   title: Columns that cleansing drops for being null are still predicted
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.17.0'
   wrong_side: engine
   silent: false
   source: apply_data_cleansing
@@ -2021,7 +2021,7 @@ entries:
 - id: schema-parameter-in-name
   title: A schema is predicted with parameter references unresolved
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: engine
   silent: false
   source: FlowNode.get_predicted_schema
@@ -2038,7 +2038,7 @@ entries:
 - id: schema-pivot-types
   title: A pivot's values are predicted as Float64 or String whatever they are
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: pre_calculate_pivot_schema
@@ -2052,7 +2052,7 @@ entries:
 - id: schema-record-id
   title: A record id is predicted as UInt64 and is UInt32
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: FlowDataEngine.add_record_id
@@ -2066,7 +2066,7 @@ entries:
 - id: schema-sqlite-types
   title: The types of an SQLite table are predicted differently from how they are read
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: SqlSource.get_schema
@@ -2080,7 +2080,7 @@ entries:
 - id: schema-stale-fields
   title: A file's schema is predicted from the fields saved with the node
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: add_read (schema_from_fields)
@@ -2094,7 +2094,7 @@ entries:
 - id: schema-subflow-sample
   title: A subflow's result is predicted from its sample data, not from its input
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: engine
   silent: false
   source: predict_run_flow_named_schemas
@@ -2108,7 +2108,7 @@ entries:
 - id: schema-window-overwrites
   title: A window function that overwrites a column is predicted as a second column of that name
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: add_window_functions
@@ -2122,7 +2122,7 @@ entries:
 - id: schema-window-types
   title: The types of window functions are predicted from a table that Polars does not follow
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: get_window_output_type
@@ -2136,7 +2136,7 @@ entries:
 - id: select-cast-is-strict
   title: A cast that the engine turns into null fails in the Polars script
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._handle_select
@@ -2150,7 +2150,7 @@ entries:
 - id: select-column-parameter
   title: A column that a select names through a parameter also counts as unlisted
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._handle_select
@@ -2164,7 +2164,7 @@ entries:
 - id: select-nothing-keeps-all
   title: A select that keeps no column is exported as one that keeps them all
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: FlowGraphCodeConverter._handle_select
@@ -2178,7 +2178,7 @@ entries:
 - id: select-rename-emits-cast
   title: A renamed column is cast to its saved type, which turns most types into String
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: FlowGraphCodeConverter._handle_select
@@ -2199,7 +2199,7 @@ entries:
 - id: select-saved-type-not-restored
   title: The engine casts a column back to its saved type when the type changed upstream, and the export does not
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: true
   source: FlowDataEngine.change_column_types
@@ -2213,7 +2213,7 @@ entries:
 - id: select-stale-column
   title: A select that lists a column removed upstream is skipped over by the engine and fails in the export
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.15.0'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._handle_select
@@ -2227,7 +2227,7 @@ entries:
 - id: select-trusts-predicted-columns
   title: A select that keeps unlisted columns names those of the predicted schema, not the real ones
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: true
   source: FlowGraphCodeConverter._input_column_names
@@ -2244,7 +2244,7 @@ entries:
 - id: select-unknown-type-becomes-text
   title: A cast to a type that the exporter does not list becomes a cast to String
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: ExpressionHelpersMixin._get_polars_dtype
@@ -2275,7 +2275,7 @@ entries:
 - id: subflow-iterate-needs-column
   title: A subflow set to iterate without a column binding fails in the FlowFrame script
   exporters: [flowframe]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: NativeHandlersMixin._handle_run_flow
@@ -2290,7 +2290,7 @@ entries:
 - id: subflow-metadata-name-clash
   title: The engine renames a run's metadata column where the name is taken, and the project overwrites the column
   exporters: [project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: true
   source: FlowGraphToProjectConverter._metadata_exprs
@@ -2304,7 +2304,7 @@ entries:
 - id: subflow-no-parameter-rows
   title: A subflow whose parameter input has no rows fails in the project
   exporters: [project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: false
   source: FlowGraphToProjectConverter._handle_run_flow
@@ -2318,7 +2318,7 @@ entries:
 - id: subflow-result-typed-by-sample
   title: FlowFrame checks the nodes below a subflow against the subflow's sample data
   exporters: [flowframe]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: true
   source: flowfile_frame.RunFlow
@@ -2332,7 +2332,7 @@ entries:
 - id: subflow-summary-missing
   title: A subflow without outputs gives a run summary in the engine and None in the project
   exporters: [project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: true
   source: FlowGraphToProjectConverter._handle_run_flow
@@ -2347,7 +2347,7 @@ entries:
 - id: subflow-unused-parameter-input
   title: A subflow whose parameter input is connected but unused fails in the FlowFrame script
   exporters: [flowframe]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: NativeHandlersMixin._handle_run_flow
@@ -2361,7 +2361,7 @@ entries:
 - id: text-to-rows-blank-delimiter
   title: A blank delimiter splits into characters in the engine and is exported as a comma
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: true
   source: FlowGraphToFlowFrameConverter._handle_text_to_rows
@@ -2375,7 +2375,7 @@ entries:
 - id: text-to-rows-by-column-ignored
   title: Splitting by another column is exported as splitting by the fixed text
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._handle_text_to_rows
@@ -2389,7 +2389,7 @@ entries:
 - id: union-of-closed-branch-types
   title: FlowFrame looks for a union's common types in branches that a gate has closed
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: flowfile_frame.concat
@@ -2403,7 +2403,7 @@ entries:
 - id: union-of-eager-frame
   title: The engine's union fails when a file listing or eager code meets a lazy frame
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.20.0'
   wrong_side: engine
   silent: false
   source: add_union
@@ -2417,7 +2417,7 @@ entries:
 - id: union-reads-closed-branch
   title: Resolving a parameter above a union makes the engine forget which of its branches a gate has closed
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.21.0'
   wrong_side: engine
   silent: true
   source: parameter_resolver.node_parameters_resolved
@@ -2431,7 +2431,7 @@ entries:
 - id: union-selective-below-gate
   title: A selective union in the FlowFrame script is not told which branches a gate has closed
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: true
   source: flowfile_frame.concat
@@ -2445,7 +2445,7 @@ entries:
 - id: union-selective-is-strict
   title: The engine relaxes types in a selective union, and the export does not
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: add_union
@@ -2472,7 +2472,7 @@ entries:
 - id: unpivot-no-columns
   title: An unpivot with no value columns gives no rows in the engine and melts every column in the export
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._handle_unpivot
@@ -2487,7 +2487,7 @@ entries:
 - id: unpivot-type-selector-ignored
   title: An unpivot's choice of columns by data type is not exported
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._handle_unpivot
@@ -2501,7 +2501,7 @@ entries:
 - id: variable-overwrites-parameter
   title: A generated variable such as source or df_1 overwrites the parameter of that name
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._plan_boundary_names
@@ -2516,7 +2516,7 @@ entries:
 - id: window-tile-null-order
   title: A null in the order column puts its row in tile 2147483648
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _build_window_expr_code
@@ -2531,7 +2531,7 @@ entries:
 - id: window-without-functions-sorts
   title: A window node without functions sorts in the export only
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: _handle_window_functions
@@ -2545,7 +2545,7 @@ entries:
 - id: writer-below-gate-never-runs
   title: An output below a gate or a subflow is never written by the FlowFrame script
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: true
   source: FlowGraphToFlowFrameConverter._handle_output

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from parity.case import Case
+from parity.case import Case, map_text
 from parity.client import KilledError
 from parity.errors import InputError
 from parity.features import cause_features
@@ -69,10 +69,16 @@ def shrink(
         shrinker.reduce((program.drop_statements, program.drop_parts))
         shrinker.best.program = shrinker.best.case.program
     if failure.cause.side != API:
-        shrinker.best.case = replace(shrinker.best.case, program=[])
+        shrinker.best.case = _unshared(shrinker.best.case)
         shrinker.reduce(PASSES)
         shrinker.find_neighbour()
     return shrinker.best
+
+
+def _unshared(case: Case) -> Case:
+    """Without its program, and with no list standing in two places, as a YAML alias does. Passes edit in place."""
+    nodes = [replace(node, settings=map_text(node.settings, str)) for node in case.nodes]
+    return replace(case, nodes=nodes, files=map_text(case.files, str), program=[])
 
 
 class _Shrinker:
