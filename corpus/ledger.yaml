@@ -176,7 +176,7 @@ entries:
   rules:
   - nodes: [read]
     symptoms: [code-error/*, mismatch/*]
-    when: [encoding=latin1|encoding=utf-16|encoding=cp1252, infer_schema=false|infer_schema_length=1]
+    when: [encoding=latin1|encoding=utf-16|encoding=cp1252|encoding=utf8-lossy, infer_schema=false|infer_schema_length=1]
 
 - id: custom-node-eager-result
   title: A custom node that returns a DataFrame stays eager in the FlowFrame script
@@ -203,8 +203,8 @@ entries:
     known/custom-node-ignores-gate.yaml: [project]
   rules:
   - nodes: [custom_node]
-    symptoms: [mismatch/gate]
-    when: ['from:gate|below:gate']
+    symptoms: [mismatch/gate, mismatch/columns, mismatch/rows, mismatch/types]
+    when: ['below:gate']
 
 - id: database-query-with-stale-table
   title: A table name left over in query mode makes the engine fail
@@ -465,6 +465,20 @@ entries:
   - nodes: [filter]
     symptoms: [code-error/*, mismatch/*]
     when: ['column:parameter=*', 'field:Date|field:Datetime|field:Boolean']
+
+- id: filter-datetime-with-zone
+  title: A filter on a Datetime column with a time zone or another unit makes the engine fail
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: filter_expressions._render_value
+  flows:
+    known/filter-datetime-with-zone.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [filter]
+    symptoms: [code-error/*, mismatch/*, engine-error/*]
+    when: ['field:zone', '!operator=is_*']
 
 - id: filter-ends-with-blank
   title: '"ends with" a blank value keeps every row in the export and none in the engine'
@@ -756,7 +770,8 @@ entries:
   rules:
   - nodes: ['*']
     symptoms: [code-error/ValueError name is already*]
-    when: ['below:flow_input', 'inputs:diamond']
+    when: ['below:flow_input', 'inputs:diamond|inputs:merged-before|below:join|below:union|below:cross_join|below:sql_query|below:polars_code',
+      inputs#2|inputs#3]
 
 - id: flow-input-sample-not-serialisable
   title: A flow input with Binary, Decimal or Duration sample data fails in the FlowFrame script
@@ -785,6 +800,20 @@ entries:
   - nodes: ['*']
     symptoms: [code-error/*, mismatch/*]
     when: ['input:name~empty']
+
+- id: flowframe-builds-closed-branch
+  title: FlowFrame evaluates the nodes behind a closed gate while it builds them, and fails where the engine skips them
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.native.materialise
+  flows:
+    known/flowframe-builds-closed-branch.yaml: [flowframe, project]
+  rules:
+  - nodes: ['*']
+    symptoms: [code-error/*]
+    when: ['input:skipped']
 
 - id: flowframe-dunder-name
   title: FlowFrame falls back to Polars code, which rejects any text with double underscores
@@ -1554,6 +1583,20 @@ entries:
     symptoms: [code-error/PanicException*, engine-error/called*]
     when: ['below:read', 'formula:Int128|formula:UInt128|field:Int128|field:UInt128']
 
+- id: pivot-below-deferred-node
+  title: A pivot below a subflow or a gate looks for its keys in a frame that has no rows yet
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: flowfile_frame.FlowFrame.pivot
+  flows:
+    known/pivot-below-deferred-node.yaml: [flowframe]
+  rules:
+  - nodes: [pivot]
+    symptoms: [code-error/ValueError Failed to fetch*, mismatch/columns]
+    when: ['below:run_flow|below:gate']
+
 - id: pivot-column-called-vals
   title: A pivot column or index called "vals", or like its aggregation, makes the engine fail
   exporters: [polars]
@@ -1739,14 +1782,14 @@ entries:
     when: ['code:dunder']
 
 - id: polars-code-eager-result
-  title: Polars code that returns a DataFrame stays eager, and the nodes below it fail
-  exporters: [polars]
+  title: Polars code that returns a DataFrame stays eager in the export, and the nodes below it fail
+  exporters: [polars, flowframe, project]
   releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._handle_polars_code
   flows:
-    known/polars-code-eager-result.yaml: [polars]
+    known/polars-code-eager-result.yaml: [polars, flowframe, project]
   rules:
   - nodes: ['*']
     symptoms: [code-error/AttributeError*, code-error/TypeError*, code-error/ValueError*, engine-error/object has*]
@@ -2133,6 +2176,20 @@ entries:
     symptoms: [mismatch/types]
     when: ['function=cum_count|rank_method=average|output_type=*|function=*sum&!column:Int64&!column:Float64|function=*mean&!column:Int64&!column:Float64|function=*std&!column:Int64&!column:Float64|function=median&!column:Int64&!column:Float64|function=rolling_*&!column:Int64&!column:Float64']
 
+- id: select-cast-changes-time-unit
+  title: A cast to Datetime leaves a Datetime column as it is in the engine, and resets its unit and zone in the export
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._handle_select
+  flows:
+    known/select-cast-changes-time-unit.yaml: [polars]
+  rules:
+  - nodes: [select]
+    symptoms: [mismatch/types]
+    when: ['old_name:unit&data_type=Datetime|old_name:zone&data_type=Datetime']
+
 - id: select-cast-is-strict
   title: A cast that the engine turns into null fails in the Polars script
   exporters: [polars]
@@ -2313,7 +2370,7 @@ entries:
   rules:
   - nodes: [run_flow]
     symptoms: [code-error/IndexError*, code-error/ValueError No frames*]
-    when: [source=column, 'input:empty']
+    when: [source=column, 'input:empty|input:skipped']
 
 - id: subflow-result-typed-by-sample
   title: FlowFrame checks the nodes below a subflow against the subflow's sample data
@@ -2329,6 +2386,20 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     when: ['below:run_flow', 'input:mispredicted']
 
+- id: subflow-summary-eager
+  title: A subflow's run summary is an eager frame, and a join with it fails in the FlowFrame script
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: subflow.execute_run_flow_node
+  flows:
+    known/subflow-summary-eager.yaml: [flowframe]
+  rules:
+  - nodes: [join, cross_join, union]
+    symptoms: [code-error/NativeNodeError Running the*]
+    when: ['below:run_flow']
+
 - id: subflow-summary-missing
   title: A subflow without outputs gives a run summary in the engine and None in the project
   exporters: [project]
@@ -2338,6 +2409,7 @@ entries:
   source: FlowGraphToProjectConverter._handle_run_flow
   flows:
     known/subflow-summary-missing.yaml: [project]
+    known/subflow-summary-eager.yaml: [project]
     known/subflow-unused-parameter-input.yaml: [project]
   rules:
   - nodes: [run_flow]
@@ -2471,14 +2543,13 @@ entries:
 
 - id: unpivot-no-columns
   title: An unpivot with no value columns gives no rows in the engine and melts every column in the export
-  exporters: [polars, flowframe, project]
+  exporters: [polars]
   releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._handle_unpivot
   flows:
     known/unpivot-no-columns.yaml: [polars]
-    known/unpivot-no-columns-2.yaml: [flowframe, project]
   rules:
   - nodes: [unpivot]
     symptoms: [code-error/*, mismatch/*]

@@ -12,7 +12,7 @@ from flowfile_core.flowfile import code_generator
 from parity.case import Case, Port
 from parity.worker.bare import run_without_flowfile
 from parity.worker.failure import CAUGHT, Failure
-from parity.worker.graphs import Graph
+from parity.worker.graphs import Graph, restart_node_ids
 from parity.worker.runs import Run, read_written
 from parity.worker.scripts import ENTRY, run_script
 
@@ -53,6 +53,7 @@ def export(graph: Graph, side: str, outputs: dict[int, int]) -> Export:
 def run_export(case: Case, made: Export, standalone: bool = False) -> Run:
     """With `standalone`, a script that does not import Flowfile runs where it could not."""
     runner = run_without_flowfile if standalone and not _NEEDS_FLOWFILE.search(made.code) else run_script
+    restart_node_ids()
     returned = runner(made.files, case.arguments, list(dict.fromkeys(made.outputs.values())))
     values = {Port(node): returned.frames[mark] for node, mark in made.outputs.items() if mark in returned.frames}
     return Run(values, read_written(case), returned.failure, returned.deprecation)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import flowfile_core
+import flowfile_frame.utils
 import tomli
 from flowfile_core.configs.flow_logger import FlowLogger
 from flowfile_core.configs.node_store import node_dict
@@ -68,6 +69,11 @@ def predicted_schema(graph: Graph, port: Port) -> dict[str, str] | None:
     for column in columns if columns and not port.handle else []:
         schema[column.column_name + " (again)" * (column.column_name in schema)] = str(column.data_type)
     return schema or None
+
+
+def restart_node_ids() -> None:
+    """FlowFrame numbers its nodes across a whole process. Each script is to start as it would in a new one."""
+    getattr(flowfile_frame.utils, "data", {})["c"] = 0
 
 
 def release_graphs() -> None:

@@ -12,6 +12,7 @@ from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
 from parity.worker.failure import Failure
 from parity.worker.runs import EngineRun, Run, Tables, Value
 
+_ABOUT_VALUES = ("ComputeError", "InvalidOperationError", "ValueError Dynamic rename")
 _NOT_ABOUT_DATA = ("SyntaxError", "IndentationError", "NameError", "ColumnNotFoundError", "AttributeError", "TypeError")
 
 
@@ -43,8 +44,9 @@ def failed(side: str, verdict: Verdict, failure: Failure | None, node: Node | No
     return replace(cause, node=node.id, node_type=node.kind) if node else cause
 
 
-def first_failure(engine: EngineRun) -> tuple[Node, Failure]:
-    values = ((node, engine.value(Port(node.id, h))) for node in engine.case.nodes for h in range(node.handles))
+def first_failure(engine: EngineRun, above: int | None = None) -> tuple[Node, Failure]:
+    nodes = (engine.case if above is None else engine.case.upstream([above])).nodes
+    values = ((node, engine.value(Port(node.id, h))) for node in nodes for h in range(node.handles))
     return next((node, value) for node, value in values if isinstance(value, Failure))
 
 
@@ -55,7 +57,8 @@ def compare_at(
     node, ours = engine.case.node(port.node), engine.value(port)
     theirs: Value = None if node.type in WRITERS else other.value(theirs_at or port)
     if isinstance(ours, Failure):
-        return None if isinstance(theirs, Failure) else failed(side, "engine-error", ours, node)
+        culprit, failure = first_failure(engine, node.id)  # a lazy export may never meet an error above
+        return None if isinstance(theirs, Failure) else failed(side, "engine-error", failure, culprit)
     if isinstance(theirs, Failure):
         return failed(side, "code-error", theirs, node)
     promise = engine.model.promise(port)
@@ -91,7 +94,8 @@ def may_fail_by_chance(engine: EngineRun, cause: Divergence) -> bool:
         _reads_by_position(node) and not engine.model.promise(e.source).total for node in nodes for e in node.inputs
     )
     volatile = any(VOLATILE.search(str(node.settings)) for node in nodes if node.inputs)
-    return free_order or volatile or not all(promise.determined for promise in promises)
+    about_values = cause.verdict == "engine-error" or cause.kind.startswith(_ABOUT_VALUES)
+    return (about_values and (free_order or volatile)) or not all(promise.determined for promise in promises)
 
 
 def _reads_by_position(node: Node) -> bool:

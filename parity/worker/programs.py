@@ -19,6 +19,7 @@ from parity.oracle.compare import compare
 from parity.oracle.promise import FREE, Promise
 from parity.outcome import API, Divergence, Outcome
 from parity.worker.failure import CAUGHT, Failure
+from parity.worker.graphs import restart_node_ids
 from parity.worker.judge import failed
 
 _FILE = "program.py"
@@ -39,6 +40,7 @@ def _result(program: list[str], library: Any) -> Any:
     source = "\n".join(program) + "\n"
     tree = ast.parse(source)
     linecache.cache[_FILE] = (len(source), None, source.splitlines(True), _FILE)
+    restart_node_ids()
     namespace = {"ff": library, "datetime": datetime}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
