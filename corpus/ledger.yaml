@@ -144,7 +144,7 @@ entries:
   rules:
   - nodes: [read]
     symptoms: [mismatch/types]
-    when: [file_type=csv, 'table:type=Date|table:type=Datetime|table:value~date']
+    when: [file_type=csv, 'table:type=Date|table:type=Datetime|table:value~date|read:type=Date|read:type=Datetime|read:type=Time']
 
 - id: csv-inference-ignored
   title: A CSV file's settings for type inference are not exported to the Polars script
@@ -1842,7 +1842,7 @@ entries:
     when: ['!code:output_df', '!code:def', 'code:assignment|code:parenthesised']
 
 - id: project-custom-node-below-gate
-  title: A custom node with two inputs leaves a node that is not set up in the project, and a gate below it cannot run
+  title: In the project a custom node leaves a node that is not set up, so a gate below it cannot run
   exporters: [project]
   releases: '>=0.22.0'
   wrong_side: export
@@ -1851,9 +1851,12 @@ entries:
   flows:
     known/project-custom-node-below-gate.yaml: [project]
   rules:
+  - nodes: [gate, run_flow]
+    symptoms: [code-error/NativeNodeError Running the*]
+    when: ['from:tag|from:last|from:fork|from:eager|from:logged|from:noted']
   - nodes: ['*']
     symptoms: [code-error/NativeNodeError Running the*]
-    when: ['below:last', 'below:gate|below:run_flow|final|else_output=*|condition_source=*']
+    when: ['below:tag|below:last|below:fork|below:eager|below:logged|below:noted', 'below:gate|below:run_flow']
 
 - id: query-parameter-left-as-text
   title: A parameter in a database query stays in the script as the text ${name}
@@ -2415,6 +2418,20 @@ entries:
   - nodes: [run_flow]
     symptoms: [mismatch/gate, code-error/AttributeError*]
     when: [output_slots#0]
+
+- id: subflow-unknown-binding
+  title: The engine rejects a binding to a parameter that the subflow lacks, and the project ignores it
+  exporters: [project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphToProjectConverter._handle_run_flow
+  flows:
+    known/subflow-unknown-binding.yaml: [project]
+  rules:
+  - nodes: [run_flow]
+    symptoms: [engine-error/Parameter does not*]
+    when: ['parameter_name:missing']
 
 - id: subflow-unused-parameter-input
   title: A subflow whose parameter input is connected but unused fails in the FlowFrame script

@@ -16,7 +16,8 @@ def table(g: Draw, types: Sequence[str] | None = None) -> Settings:
     wanted = [dtype for dtype in g.wanted_types if types is None or dtype in types]
     dtypes = [*wanted, *(_dtype(g, types) for _ in range(g.between(1 if wanted else 2, 3)))]
     names: list[str] = []
-    for plain in values.PLAIN_NAMES[: len(dtypes)]:
+    # A later table often has names of its own, or every join and union would be about names that clash.
+    for plain in (values.OTHER_NAMES if g.case.nodes and g.chance(0.5) else values.PLAIN_NAMES)[: len(dtypes)]:
         names.append(
             g.pick([n for n in values.AWKWARD_NAMES if n not in names]) if g.sometimes("awkward-names") else plain
         )

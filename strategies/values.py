@@ -42,6 +42,7 @@ AWKWARD_TEXT = (
     ),
 )
 PLAIN_NAMES = ("a", "b", "c", "d", "e", "f", "g", "h")
+OTHER_NAMES = ("k", "l", "m", "n", "o", "p", "q", "r")
 AWKWARD_NAMES = (
     *(
         "my col",

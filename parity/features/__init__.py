@@ -33,7 +33,10 @@ def cause_features(case: Case, cause: Divergence) -> Features:
     if cause.side == API:
         return Features(set(program_words(case.program)))
     if cause.node is not None:
-        return node_features(case, case.node(cause.node), cause.inputs)
+        found = node_features(case, case.node(cause.node), cause.inputs)
+        if cause.engine and cause.node_type == "read":  # all that is known of a file that the case does not carry
+            found.words |= {f"read:type={dtype.partition('(')[0]}" for dtype in cause.engine.schema.values()}
+        return found
     whole = Features()
     for node in case.nodes:
         found = node_features(case, node, [])

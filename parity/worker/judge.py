@@ -18,7 +18,7 @@ _NOT_ABOUT_DATA = ("SyntaxError", "IndentationError", "NameError", "ColumnNotFou
 
 def judge(side: str, engine: EngineRun, other: Run, ports: list[Port]) -> Outcome:
     """The verdict on the given outputs. A cause found here is provisional until it is located."""
-    ours = next((value for value in map(engine.value, ports) if isinstance(value, Failure)), None)
+    ours = next((value for value in map(engine.value, ports) if isinstance(value, Failure)), engine.failure)
     returned = [value for port, value in other.values.items() if port in ports]
     theirs = other.failure or next((value for value in returned if isinstance(value, Failure)), None)
     if ours and theirs:
@@ -47,7 +47,8 @@ def failed(side: str, verdict: Verdict, failure: Failure | None, node: Node | No
 def first_failure(engine: EngineRun, above: int | None = None) -> tuple[Node, Failure]:
     nodes = (engine.case if above is None else engine.case.upstream([above])).nodes
     values = ((node, engine.value(Port(node.id, h))) for node in nodes for h in range(node.handles))
-    return next((node, value) for node, value in values if isinstance(value, Failure))
+    failures = ((node, value) for node, value in values if isinstance(value, Failure))
+    return next(failures, (nodes[-1], engine.failure or Failure("", "failed")))
 
 
 def compare_at(

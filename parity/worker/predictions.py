@@ -40,5 +40,5 @@ def judge_predictions(predictions: Predictions, engine: EngineRun) -> Outcome:
 
 
 def _same_type(predicted: str, actual: str) -> bool:
-    # A bare "Datetime" promises no unit.
-    return SYNONYMS.get(predicted, predicted) in (actual, actual.partition("(")[0])
+    # A bare "Datetime" promises no unit, and "Unknown" nothing at all.
+    return SYNONYMS.get(predicted, predicted) in (actual, actual.partition("(")[0], "Unknown")

@@ -77,6 +77,9 @@ def judge_program(case: Case) -> Outcome:
     if isinstance(theirs, Failure):  # Flowfile may well accept more than Polars does
         return Outcome(API, "both-error" if isinstance(ours, Failure) else "refused", str(theirs))
     if isinstance(ours, Failure):
+        # Flowfile checks each statement as it is made. Polars checks only those that are collected.
+        if any(isinstance(_collected(case.program[:count], pl), Failure) for count in range(1, len(case.program))):
+            return Outcome(API, "both-error", str(ours))
         cause = failed(API, "engine-error", ours)
         return Outcome(API, "engine-error", cause.message, cause)
     promise = _promise(case.program)

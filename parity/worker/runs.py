@@ -48,6 +48,11 @@ class EngineRun(Run):
         except CAUGHT as error:  # a panic ends the whole run
             self.failure = Failure.of(error)
         self._steps = {step.node_id: step for step in getattr(graph.latest_run_info, "node_step_result", [])}
+        # A failed node fails the run, even if a closed gate keeps it from every final node.
+        errors = (
+            Failure("", self._steps[n.id].error) for n in case.nodes if getattr(self._steps.get(n.id), "error", "")
+        )
+        self.failure = self.failure or next(errors, None)
         self.written = read_written(case)
         self.model = Model(case, self.frame, self._skipped, portable)
 
@@ -82,7 +87,7 @@ class EngineRun(Run):
     def snapshot(self) -> Run:
         """Every output, collected, for another process to compare with."""
         ports = [Port(node.id, handle) for node in self.case.nodes for handle in range(node.handles)]
-        return Run({port: self.value(port) for port in ports}, self.written)
+        return Run({port: self.value(port) for port in ports}, self.written, self.failure)
 
 
 def collect_output(graph: Graph, port: Port) -> pl.DataFrame | Failure:
