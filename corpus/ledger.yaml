@@ -810,6 +810,7 @@ entries:
   source: flowfile_frame.native.materialise
   flows:
     known/flowframe-builds-closed-branch.yaml: [flowframe, project]
+    known/subflow-ignores-gate.yaml: [flowframe]
   rules:
   - nodes: ['*']
     symptoms: [code-error/*]
@@ -842,6 +843,9 @@ entries:
   - nodes: [polars_code, sql_query]
     symptoms: [code-error/NativeNodeError reads each*]
     when: ['!below:no-op', inputs#3|inputs#2, 'inputs:merged-before|inputs:diamond']
+  - nodes: [join, cross_join, fuzzy_match, union, wait_for, gate]
+    symptoms: [code-error/NativeNodeError Node s not found*]
+    when: ['inputs:merged-before', 'inputs:diamond', 'from:cross_join|from:join', 'from:join|from:union|from:fuzzy_match']
 
 - id: flowframe-name-through-formula
   title: FlowFrame turns expressions into formulas, which cannot name a column with a quote, bracket or backslash
@@ -1584,7 +1588,7 @@ entries:
     when: ['below:read', 'formula:Int128|formula:UInt128|field:Int128|field:UInt128']
 
 - id: pivot-below-deferred-node
-  title: A pivot below a subflow or a gate looks for its keys in a frame that has no rows yet
+  title: A pivot or a first-row rename below a subflow or a gate looks at a frame that has no rows yet
   exporters: [flowframe]
   releases: '>=0.23.3'
   wrong_side: export
@@ -1596,6 +1600,9 @@ entries:
   - nodes: [pivot]
     symptoms: [code-error/ValueError Failed to fetch*, mismatch/columns]
     when: ['below:run_flow|below:gate']
+  - nodes: [dynamic_rename]
+    symptoms: [code-error/ValueError Dynamic rename*]
+    when: [rename_mode=first_row, 'below:run_flow|below:gate']
 
 - id: pivot-column-called-vals
   title: A pivot column or index called "vals", or like its aggregation, makes the engine fail
@@ -2331,6 +2338,20 @@ entries:
   - nodes: [sort]
     symptoms: [mismatch/order]
     when: [how=Descending|how=descending|how=DESC]
+
+- id: subflow-ignores-gate
+  title: A subflow whose parameter input is behind a closed gate still runs in the project
+  exporters: [project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphToProjectConverter._handle_run_flow
+  flows:
+    known/subflow-ignores-gate.yaml: [project]
+  rules:
+  - nodes: [run_flow]
+    symptoms: [mismatch/gate]
+    when: ['input:skipped']
 
 - id: subflow-iterate-needs-column
   title: A subflow set to iterate without a column binding fails in the FlowFrame script

@@ -14,7 +14,7 @@ nodes:
       - name: a
         data_type: Int64
       data:
-      - [1]
+      - [2]
 - id: 2
   type: run_flow
   x_position: 200
@@ -51,23 +51,13 @@ nodes:
     - parameter_name: n
       source: column
       column_name: a
-    - parameter_name: b
-      source: constant
-      constant_value: '1'
-    - parameter_name: e
-      source: constant
-      constant_value: a
-    iteration_mode: iterate
 - id: 3
-  type: pivot
+  type: dynamic_rename
   x_position: 400
   input_ids: [2]
   setting_input:
-    pivot_input:
-      index_columns: [param_n]
-      pivot_column: param_e
-      value_col: param_b
-      aggregations: [sum]
+    dynamic_rename_input:
+      rename_mode: first_row
 _parity:
   format: 1
   files:

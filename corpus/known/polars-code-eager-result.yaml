@@ -11,48 +11,33 @@ nodes:
   setting_input:
     raw_data_format:
       columns:
-      - name: c
+      - name: a
         data_type: Int64
       data:
       - [1]
 - id: 2
-  type: manual_input
+  type: polars_code
   x_position: 200
   is_start_node: true
   outputs: [3]
   setting_input:
-    raw_data_format:
-      columns:
-      - name: c
-        data_type: Int64
-      data:
-      - [1]
-- id: 3
-  type: polars_code
-  x_position: 400
-  input_ids: [2, 1]
-  outputs: [5]
-  setting_input:
     polars_code_input:
-      polars_code: output_df = input_df_2.collect()
-- id: 4
-  type: manual_input
-  x_position: 600
-  is_start_node: true
-  outputs: [5]
+      polars_code: 'output_df = pl.DataFrame({''a'': [1, 2, 2], ''b'': [''a'', ''12'', None]})'
+- id: 3
+  type: join
+  x_position: 400
+  input_ids: [2]
+  right_input_id: 1
   setting_input:
-    raw_data_format:
-      columns:
-      - name: c
-        data_type: Int64
-      data:
-      - [1]
-- id: 5
-  type: union
-  x_position: 800
-  input_ids: [3, 4]
-  setting_input:
-    union_input:
-      mode: selective
+    join_input:
+      join_mapping:
+      - left_col: a
+      how: outer
+      left_select:
+        select:
+        - old_name: a
+      right_select:
+        select:
+        - old_name: a
 _parity:
   format: 1

@@ -49,9 +49,7 @@ class EngineRun(Run):
             self.failure = Failure.of(error)
         self._steps = {step.node_id: step for step in getattr(graph.latest_run_info, "node_step_result", [])}
         # A failed node fails the run, even if a closed gate keeps it from every final node.
-        errors = (
-            Failure("", self._steps[n.id].error) for n in case.nodes if getattr(self._steps.get(n.id), "error", "")
-        )
+        errors = (Failure("", step.error) for step in self._steps.values() if step.success is False)
         self.failure = self.failure or next(errors, None)
         self.written = read_written(case)
         self.model = Model(case, self.frame, self._skipped, portable)
