@@ -715,7 +715,6 @@ entries:
   source: NativeHandlersMixin._bind_outputs
   flows:
     known/final-gate-not-a-frame.yaml: [flowframe, project]
-    known/parquet-int128-filter-panic.yaml: [flowframe, project]
     known/schema-subflow-sample.yaml: [flowframe, project]
     known/subflow-metadata-name-clash.yaml: [flowframe]
     known/subflow-no-parameter-rows.yaml: [flowframe]
@@ -1572,21 +1571,6 @@ entries:
     symptoms: [code-error/AttributeError*, code-error/TypeError*]
     when: [flow.parameter=pl|flow.parameter=ff|flow.parameter=datetime|flow.parameter=str|flow.parameter=len]
 
-- id: parquet-int128-filter-panic
-  title: Polars panics when a gate filters a scanned Parquet file on a 128-bit integer, and only the script pushes the
-    filter down
-  exporters: [polars]
-  releases: '>=0.17.0'
-  wrong_side: export
-  silent: false
-  source: _flowfile_gate_formula_matches
-  flows:
-    known/parquet-int128-filter-panic.yaml: [polars]
-  rules:
-  - nodes: [gate, filter]
-    symptoms: [code-error/PanicException*, engine-error/called*]
-    when: ['below:read', 'formula:Int128|formula:UInt128|field:Int128|field:UInt128']
-
 - id: pivot-below-deferred-node
   title: A pivot or a first-row rename below a subflow or a gate looks at a frame that has no rows yet
   exporters: [flowframe]
@@ -1731,6 +1715,20 @@ entries:
   - nodes: [pivot]
     symptoms: [mismatch/columns]
     when: [aggregations#2]
+
+- id: pivot-stops-at-200-keys
+  title: The engine keeps only the first 200 keys of a pivot, and the Polars script keeps them all
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: FlowDataEngine.do_pivot
+  flows:
+    known/pivot-stops-at-200-keys.yaml: [polars]
+  rules:
+  - nodes: [pivot]
+    symptoms: [mismatch/columns]
+    when: ['input:long']
 
 - id: pivot-temp-index-clash
   title: A pivot without index columns overwrites a column called _temp_index_ or __temp__
@@ -2511,16 +2509,19 @@ entries:
     when: ['below:gate', 'inputs:other-types|input:mispredicted|from:union']
 
 - id: union-of-eager-frame
-  title: The engine's union fails when a file listing or eager code meets a lazy frame
-  exporters: [polars]
+  title: The engine leaves a file listing or the result of eager code eager, and a union or a random split below it fails
+  exporters: [polars, project]
   releases: '>=0.20.0'
   wrong_side: engine
   silent: false
   source: add_union
   flows:
-    known/union-of-eager-frame.yaml: [polars]
+    known/union-of-eager-frame.yaml: [polars, project]
   rules:
   - nodes: [union]
+    symptoms: [engine-error/object has no*]
+    when: ['below:list_files|below:eager-code']
+  - nodes: [random_split]
     symptoms: [engine-error/object has no*]
     when: ['below:list_files|below:eager-code']
 
