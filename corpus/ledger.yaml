@@ -291,6 +291,20 @@ entries:
     symptoms: [deprecated/aggregate_function*]
     when: [aggregations=count]
 
+- id: deprecated-replace-many
+  title: replace is exported with text where Polars now wants a list
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: polars_expr_transformer.code_gen (replace)
+  flows:
+    known/deprecated-replace-many.yaml: [polars]
+  rules:
+  - nodes: [flow]
+    symptoms: [deprecated/str.replace_many*]
+    when: ['fn:replace']
+
 - id: deprecated-with-row-count
   title: A record id is exported with the deprecated with_row_count
   exporters: [polars]
@@ -771,6 +785,9 @@ entries:
     symptoms: [code-error/ValueError name is already*]
     when: ['below:flow_input', 'inputs:diamond|inputs:merged-before|below:join|below:union|below:cross_join|below:sql_query|below:polars_code',
       inputs#2|inputs#3]
+  - nodes: ['*']
+    symptoms: [code-error/ValueError name is already*]
+    when: [flow.has=flow_output, 'inputs:diamond|inputs:merged-before']
 
 - id: flow-input-sample-not-serialisable
   title: A flow input with Binary, Decimal or Duration sample data fails in the FlowFrame script
@@ -845,6 +862,9 @@ entries:
   - nodes: [join, cross_join, fuzzy_match, union, wait_for, gate]
     symptoms: [code-error/NativeNodeError Node s not found*]
     when: ['inputs:merged-before', 'inputs:diamond', 'from:cross_join|from:join', 'from:join|from:union|from:fuzzy_match']
+  - nodes: [cross_join, join]
+    symptoms: [code-error/NativeNodeError reads each*]
+    when: [flow.has=polars_code, 'inputs:merged-before']
 
 - id: flowframe-name-through-formula
   title: FlowFrame turns expressions into formulas, which cannot name a column with a quote, bracket or backslash
@@ -968,6 +988,20 @@ entries:
   - nodes: [formula, filter]
     symptoms: [code-error/InvalidOperationError expected leading*, code-error/*Error*]
     when: ['fn:date_trim']
+
+- id: formula-exponent
+  title: The engine cannot parse a number with an exponent
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: polars_expr_transformer.process.tokenize
+  flows:
+    known/formula-exponent.yaml: [flowframe, project]
+  rules:
+  - nodes: [filter, formula]
+    symptoms: [engine-error/*Unexpected token*]
+    when: ['literal:exponent']
 
 - id: formula-format-date-default
   title: format_date without a format gives the date in the engine and the full timestamp in the export
@@ -1098,6 +1132,12 @@ entries:
   - nodes: [formula, filter]
     symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*]
     when: ['fn:right', 'formula:Int*|formula:UInt*|formula:Float*|formula:Date*|formula:Boolean']
+  - nodes: [filter]
+    symptoms: [code-error/InvalidOperationError expected String*]
+    when: [operator=contains|operator=not_contains|operator=starts_with|operator=ends_with, '!field:String']
+  - nodes: [formula, filter]
+    symptoms: [code-error/InvalidOperationError operation not*]
+    when: ['fn:replace', 'formula:Int*|formula:UInt*|formula:Float*']
 
 - id: formula-text-parameter-unquoted
   title: A text parameter in a formula is pasted in without its quotes
@@ -1153,19 +1193,22 @@ entries:
     when: [output_slots#1|output_slots#2, parameter_bindings#1|parameter_bindings#2|!parameter_bindings#*]
 
 - id: fuzzy-match-empty-input
-  title: A fuzzy match on an empty input fails on whichever side has clashing names
+  title: A fuzzy match on an empty input names its columns differently on each side, or fails on one
   exporters: [polars, flowframe, project]
   releases: '>=0.12.2'
   wrong_side: export
-  silent: false
+  silent: true
   source: pl_fuzzy_frame_match.fuzzy_match_dfs
   flows:
-    known/fuzzy-match-empty-input.yaml: [flowframe, project]
-    known/fuzzy-match-empty-input-2.yaml: [polars]
+    known/fuzzy-match-empty-input.yaml: [polars]
+    known/fuzzy-match-empty-input-2.yaml: [flowframe, project]
   rules:
   - nodes: [fuzzy_match]
     symptoms: [code-error/DuplicateError*, engine-error/projections*, mismatch/columns]
     when: ['input:empty', 'inputs:shared-names']
+  - nodes: [fuzzy_match]
+    symptoms: [mismatch/columns]
+    when: ['input:empty']
 
 - id: fuzzy-match-name-clash
   title: The engine and the export settle the clashing column names of a fuzzy match differently
@@ -1967,6 +2010,20 @@ entries:
   - nodes: [group_by]
     symptoms: [mismatch/types]
     when: ['agg=count|agg=n_unique|agg=sum&!old_name:Int64&!old_name:Float64|agg=mean&!old_name:Int64&!old_name:Float64|agg=median&!old_name:Int64&!old_name:Float64|agg=std&!old_name:Int64&!old_name:Float64|agg=var&!old_name:Int64&!old_name:Float64']
+
+- id: schema-directory-first-file
+  title: A folder's schema is predicted from its first file alone
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: get_directory_schema_callback
+  flows:
+    known/schema-directory-first-file.yaml: [schema]
+  rules:
+  - nodes: [read]
+    symptoms: [mismatch/types]
+    when: [scan_mode=directory, file_type=csv]
 
 - id: schema-excel-headerless
   title: The columns of an Excel sheet without a header are predicted from 0 and read from 1

@@ -7,72 +7,51 @@ nodes:
   type: manual_input
   x_position: 0
   is_start_node: true
-  outputs: [4]
+  outputs: [3, 4, 5]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: d
+        data_type: Int64
+      data:
+      - [1]
+- id: 2
+  type: manual_input
+  x_position: 200
+  is_start_node: true
+  outputs: [4, 6]
   setting_input:
     raw_data_format:
       columns:
       - name: b
         data_type: Int64
       data:
-      - [-9223372036854775808]
-- id: 2
-  type: flow_input
-  x_position: 200
-  is_start_node: true
-  outputs: [4]
-  setting_input:
-    raw_data_format:
-      columns:
-      - name: a
-        data_type: Utf8
-      data:
-      - [df_1]
-- id: 4
-  type: sql_query
+      - [1]
+- id: 3
+  type: flow_output
   x_position: 400
-  input_ids: [2, 1]
-  outputs: [5, 10]
-  setting_input:
-    sql_query_input:
-      sql_code: "SELECT \"b\", COUNT(*) AS n\nFROM input_2"
-- id: 5
-  type: unpivot
+  input_ids: [1]
+  setting_input: {}
+- id: 4
+  type: union
   x_position: 600
-  input_ids: [4]
-  outputs: [8]
+  input_ids: [1, 2]
   setting_input:
-    unpivot_input:
-      value_columns: [b]
-- id: 7
-  type: manual_input
+    union_input: {}
+- id: 5
+  type: gate
   x_position: 800
-  is_start_node: true
-  outputs: [8]
+  input_ids: [1]
+  outputs: [6]
   setting_input:
-    raw_data_format:
-      columns:
-      - name: a
-        data_type: UInt16
-      data:
-      - [3]
-- id: 8
-  type: cross_join
+    gate_input:
+      condition_source: formula
+      formula: is_not_empty([d])
+- id: 6
+  type: union
   x_position: 1000
-  input_ids: [5]
-  right_input_id: 7
-  outputs: [10]
+  input_ids: [5, 2]
   setting_input:
-    cross_join_input:
-      left_select:
-        select: []
-      right_select:
-        select: []
-- id: 10
-  type: sql_query
-  x_position: 1200
-  input_ids: [4, 8]
-  setting_input:
-    sql_query_input:
-      sql_code: select *, 'b' as z from input_2;
+    union_input: {}
 _parity:
   format: 1

@@ -13,8 +13,11 @@ nodes:
       columns:
       - name: a
         data_type: Int64
+      - name: c
+        data_type: Int64
       data:
-      - [1]
+      - []
+      - []
 - id: 2
   type: manual_input
   x_position: 200
@@ -25,8 +28,11 @@ nodes:
       columns:
       - name: a
         data_type: Int64
+      - name: c
+        data_type: Int64
       data:
-      - []
+      - [1]
+      - [1]
 - id: 3
   type: fuzzy_match
   x_position: 400
@@ -40,8 +46,10 @@ nodes:
       left_select:
         select:
         - old_name: a
+          keep: false
+        - old_name: c
       right_select:
         select:
-        - old_name: a
+        - old_name: c
 _parity:
   format: 1

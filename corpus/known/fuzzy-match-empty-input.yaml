@@ -13,10 +13,7 @@ nodes:
       columns:
       - name: a
         data_type: Int64
-      - name: c
-        data_type: Int64
       data:
-      - []
       - []
 - id: 2
   type: manual_input
@@ -26,13 +23,10 @@ nodes:
   setting_input:
     raw_data_format:
       columns:
-      - name: a
-        data_type: Int64
-      - name: c
+      - name: k
         data_type: Int64
       data:
-      - [1]
-      - [1]
+      - []
 - id: 3
   type: fuzzy_match
   x_position: 400
@@ -42,14 +36,12 @@ nodes:
     join_input:
       join_mapping:
       - left_col: a
-        right_col: a
+        right_col: k
       left_select:
         select:
         - old_name: a
-          keep: false
-        - old_name: c
       right_select:
         select:
-        - old_name: c
+        - old_name: k
 _parity:
   format: 1
