@@ -10,6 +10,7 @@ CAUGHT = (Exception, pl.exceptions.PanicException, SystemExit)
 MESSAGE_LENGTH = 400
 STEM_WORDS = 4
 
+_OF_THIS_RUN = re.compile(r"(?<= at )0x[0-9A-Fa-f]+|(?<=Flow id: )\d+")  # would make two scoreboards differ
 _QUOTED = re.compile(r"""(?<!\w)(["'`]).*?\1(?!\w)""")
 _PARTICULARS = re.compile(r"(?<=^Series )\S+|[\[{].*|\S*[\d/_=]\S*")
 
@@ -35,5 +36,5 @@ class Failure:
         return " ".join(filter(None, [self.error, *words[:STEM_WORDS]]))
 
     def __str__(self) -> str:
-        text = " ".join(self.message.strip().partition("\n\n")[0].split())[:MESSAGE_LENGTH]
+        text = " ".join(_OF_THIS_RUN.sub("...", self.message).strip().partition("\n\n")[0].split())[:MESSAGE_LENGTH]
         return f"{self.error}: {text}" if self.error else text
