@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapte
 from parity.errors import InputError, first_problem
 from parity.finding import Finding, digest
 from parity.ledger import Entry
-from parity.storage import read_data, write_json
+from parity.storage import read_data, refuse_newer, write_json
 
 FIX_FORMAT = 1
 FINGERPRINT_LENGTH = 16
@@ -21,8 +21,7 @@ def read_versioned(path: Path) -> dict[str, Any]:
     data = read_data(path, json_only=True)
     if not isinstance(data, dict) or not isinstance(data.get("format"), int):
         raise InputError(f'{path}: must be a JSON object with "format": {FIX_FORMAT}')
-    if data["format"] > FIX_FORMAT:
-        raise InputError(f"{path}: format {data['format']} is newer than this flowfile-parity reads; upgrade it")
+    refuse_newer(path, data, "fix", FIX_FORMAT)
     return data
 
 
