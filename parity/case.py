@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 Settings = dict[str, Any]
 
 CASE_FORMAT = 1
+FLOW_ID = 1
 EXTRAS_KEY = "_parity"  # Flowfile ignores unknown top-level keys, so the file still opens there
 WRITERS = frozenset({"output", "database_writer"})
 PARAMETER = re.compile(r"\$\{([a-zA-Z_][a-zA-Z0-9_]*)\}")
@@ -147,7 +148,7 @@ class Case:
                 targets[edge.source.node].append((node.id, edge.source.handle))
         flow: dict[str, Any] = {
             "flowfile_version": version,
-            "flowfile_id": 1,
+            "flowfile_id": FLOW_ID,
             "flowfile_name": "flow",
             "flowfile_settings": self.settings,
             "nodes": [_saved(node, place, targets[node.id]) for place, node in enumerate(self.nodes)],

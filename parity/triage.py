@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from parity import edits
@@ -12,6 +13,7 @@ from parity.ledger import Ledger
 from parity.outcome import AGREEING, API, ENGINE, Divergence, Outcome, Request, Result
 
 _SURROUNDINGS = re.compile(r"(^|[|& ])flow\.(?!has=)")
+_FROM_ABOVE = re.compile(r"(^|[|& ])(below:|from:|input:(skipped|mispredicted)|inputs:(diamond|merged|two-handles))")
 
 
 @dataclass
@@ -51,7 +53,7 @@ class Triage:
     def examine(self, case: Case, request: Request) -> Examination:
         examination = Examination(self.check(case, request))
         pending = [(case, examination.result)]
-        for _ in range(len(request.sides) * (len(case.nodes) + 2)):  # each round takes a node or the surroundings out
+        for _ in range(len(request.sides) * (len(case.nodes) + 2)):  # each round takes nodes or the surroundings out
             if not pending:
                 break
             current, result = pending.pop()
@@ -70,22 +72,25 @@ class Triage:
         causes = {side: outcome.cause for side, outcome in result.outcomes.items() if outcome.cause}
         explained = {side: self.ledger.explain(case, cause) for side, cause in causes.items()}
         old = self._old_sides(case, [cause for side, cause in causes.items() if not explained[side]])
-        removals: dict[int | None, list[str]] = {}
+        removals: dict[tuple[int | None, bool], list[str]] = {}
         for side, cause in causes.items():
-            known, node = explained[side], cause.node
+            known, node, above = explained[side], cause.node, False
             if known:
                 into.known.setdefault(side, []).append(known[0].id)
                 node = None if any(map(_SURROUNDINGS.search, known[1].when)) else node
+                above = any(map(_FROM_ABOVE.search, known[1].when))
             elif side in old:
                 node = old[side]
             else:
                 into.new[side] = Failure(case, cause)
                 continue
             if side != API and cause.verdict != "deprecated":
-                removals.setdefault(node, []).append(side)
-        for node, sides in removals.items():
-            if rest := self._without(case, node, causes[sides[0]]):
-                yield rest, tuple(sides)
+                removals.setdefault((node, above), []).append(side)
+        for (node, above), sides in removals.items():
+            with suppress(KilledError):
+                rest = self._on_plain_inputs(case, node) if above and node is not None else None
+                if rest := rest or self._without(case, node, causes[sides[0]]):
+                    yield rest, tuple(sides)
 
     def _old_sides(self, case: Case, causes: list[Divergence]) -> dict[str, int | None]:
         """The sides that do not agree on the base either, each with the node to blame there."""
@@ -103,6 +108,18 @@ class Triage:
             if outcome.verdict not in AGREEING or (outcome.verdict == "deprecated" and side in deprecated)
         }
 
+    def _on_plain_inputs(self, case: Case, node_id: int) -> Case | None:
+        """Where the cause lies above a node, the node itself is still to be checked."""
+        parents = dict.fromkeys(edge.source.node for edge in case.node(node_id).inputs)
+        ports = {p: edits.consumed_ports(case, p) for p in parents if case.node(p).type != "manual_input"}
+        wanted = [port for own in ports.values() for port in own]
+        tables = self.worker.tables(case, wanted) if wanted else {}
+        if not wanted or len(tables) < len(wanted):
+            return None
+        for parent, own in ports.items():
+            case = edits.freeze(case, parent, {port: tables[port] for port in own})
+        return case
+
     def _without(self, case: Case, node_id: int | None, cause: Divergence) -> Case | None:
         """The case with one cause taken out, or None if nothing would be left to check."""
         if node_id is None:
@@ -112,10 +129,7 @@ class Triage:
             if cause.node is None:
                 return None
             node_id = cause.node
-        try:
-            # A manual input in the place of a manual input would take nothing out.
-            ports = [] if case.node(node_id).type == "manual_input" else edits.consumed_ports(case, node_id)
-            rest = edits.freeze(case, node_id, self.worker.tables(case, ports) if ports else {})
-        except KilledError:
-            return None
+        # A manual input in the place of a manual input would take nothing out.
+        ports = [] if case.node(node_id).type == "manual_input" else edits.consumed_ports(case, node_id)
+        rest = edits.freeze(case, node_id, self.worker.tables(case, ports) if ports else {})
         return rest if any(node.inputs for node in rest.nodes) else None

@@ -101,7 +101,7 @@ FUNCTIONS = [
     for arguments, result in [rest.split("->")]
     for name in names.split()
 ]
-_RARE = ("now", "today", "random_int", "negation")  # left to chance, or the parser's own name for a minus
+_RARE = ("now", "today", "random_int")  # left to chance
 
 
 def formula(g: Draw, table: Profile, result: str | None = None) -> str:

@@ -79,6 +79,13 @@ def test_a_known_bug_in_the_surroundings_hides_no_new_one(edited_worker):
     assert (examination.known["polars"][0], examination.new["polars"].cause.node_type) == ("own-pivot", "sort")
 
 
+def test_a_known_cause_above_a_node_hides_no_new_bug_in_that_node(edited_worker):
+    known = rule(nodes=["*"], symptoms=["mismatch/*"], when=["below:filter"])
+    examination = examined(edited_worker, chain(source(a=[2, 3, 1]), where("a", ">", "1"), sort("a")), **known)
+    assert examination.known == {"polars": ["own-pivot"]}
+    assert examination.new["polars"].cause.signature == "sort/mismatch/order"
+
+
 def test_most_cases_are_steered_away_from_a_trigger_and_some_are_not(worker):
     ledger = Ledger([Entry(**pivot_entry(**rule(nodes=["sort"], when=["sort_input#1"])))])
 

@@ -1,7 +1,9 @@
 """The model of order: what a flow promises must be compared, and nothing else."""
 
+from pathlib import Path
+
 import pytest
-from flows import code, formula, group_by, head, record_id, sort, unique, verdicts, where
+from flows import code, formula, group_by, head, record_id, sort, unique, verdicts, where, write_csv
 from helpers import chain, source
 
 from parity.outcome import AGREEING, ENGINE, Request
@@ -80,6 +82,26 @@ def test_the_other_legal_result_raises_no_alarm(worker, name):
     """Reversing the input forces the result that reruns may never happen to give."""
     steps, verdict = CHANCE[name]
     assert against(worker, steps, steps, {key: cells[::-1] for key, cells in ROWS.items()}).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [("input_df.select(pl.col('k').cast(int))", "engine-error"), ("input_df.head(1).cast(int)", "undetermined")],
+)
+def test_an_error_below_unordered_rows_is_excused_only_if_the_code_picks_rows(worker, text, verdict):
+    assert against(worker, [GROUPED, code(text)], [GROUPED, code("input_df")]).verdict == verdict
+
+
+@pytest.mark.parametrize(("ours", "theirs", "verdict"), [(0.0, -0.0, "match"), ("0.0", "-0.0", "mismatch")])
+def test_written_zeros_are_equal_only_as_numbers(worker, ours, theirs, verdict):
+    one, other = (chain(source(x=[cell]), write_csv(Path("out/2/a.csv"))) for cell in (ours, theirs))
+    assert worker.check(one, Request((ENGINE,), reference=worker.snapshot(other))).outcomes[ENGINE].verdict == verdict
+
+
+@pytest.mark.parametrize(("limit", "verdict"), [("0", "match"), ("3", "mismatch")])
+def test_a_closed_final_gate_may_give_its_input_and_nothing_else(worker, limit, verdict):
+    closed = ("gate", {"gate_input": {"condition_source": "formula", "formula": "[n] > 9"}})
+    assert against(worker, [closed], [where("n", ">", limit)]).verdict == verdict
 
 
 def test_a_reversed_export_is_labelled_as_row_order_on_every_exporter(edited_worker):

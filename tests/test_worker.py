@@ -90,8 +90,11 @@ def test_cases_leave_no_descriptors_or_log_files_behind(worker):
             worker.check(sorted_rows())
         return outcome_of(worker, probe).reason
 
-    assert "ValueError: (" in after(2)
-    assert after(2) == after(20)
+    worker.check(sorted_rows())
+    worker.renew()  # what the last case of one process left is cleared by the next
+    first = after(2)
+    assert "ValueError: (" in first
+    assert after(20) == first
 
 
 def test_a_flowfile_that_cannot_be_imported_is_a_failure_of_the_harness(tmp_path):

@@ -18,6 +18,9 @@ class Changes:
         changed = {
             file: twin for file, twin in twins.items() if not (twin.is_file() and filecmp.cmp(file, twin, False))
         }
+        self.exporters_only = bool(changed) and all(
+            "code_generator" in file.relative_to(head).parts for file in changed
+        )
         few = changed if len(changed) <= MAX_FILES else {}
         self._lines = {str(file): set(_changed_functions(file, twin)) for file, twin in few.items()}
         self._seen: Counter[str] = Counter()

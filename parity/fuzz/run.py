@@ -24,6 +24,7 @@ from parity.triage import Examination, Failure, Triage
 
 SHRINK_SHARE = 0.4  # of the time, past which only new signatures are shrunk
 SURVEY_CASES = 110  # a round of the sweep, all traced, shows which node types run changed code
+ENGINE_EVERY = 7  # cases, where the two engines have the same source and only a package that they use can differ
 OVERTIME_SECONDS = 5  # for a shrink that is under way when the time is up
 _TICK_SECONDS = 0.25
 
@@ -119,7 +120,8 @@ class FuzzRun:
             return None
         turn, changed = number // self.about.shards, self._changes.files if self._changes else ()
         traced = self._adaptive and (turn % TRACE_EVERY == 0 or (bool(changed) and turn < SURVEY_CASES))
-        sides += (ENGINE,) * (triage.base is not None and sides != (API,))
+        same_engine = self._changes is not None and self._changes.exporters_only and turn % ENGINE_EVERY > 0
+        sides += (ENGINE,) * (triage.base is not None and sides != (API,) and not same_engine)
         try:
             examination = triage.examine(
                 case, Request(sides, share_graph=True, trace=(changed or self._trace) * traced)

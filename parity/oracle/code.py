@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from parity.case import Port
+from parity.case import Port, Settings
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 from parity.oracle.rules import VOLATILE, Step, rule
 
@@ -154,9 +154,32 @@ def _rounding(step: Step, names: set[str]) -> float | None:
     return max(found, default=0.0 if any(dtype.is_float() for dtype in step.output.frame.dtypes) else None)
 
 
+def _body_operations(code: str) -> list[Operation]:
+    return list(_python_operations(ast.parse("def _():\n" + textwrap.indent(textwrap.dedent(code).strip(), " "))))
+
+
 def _python(step: Step, code: str) -> Promise:
-    tree = ast.parse("def _():\n" + textwrap.indent(textwrap.dedent(code).strip(), " "))
-    return _promise(step, list(_python_operations(tree)), all(flow.ordered for flow in step.inputs))
+    return _promise(step, _body_operations(code), all(flow.ordered for flow in step.inputs))
+
+
+def reads_by_position(node_type: str, settings: Settings) -> bool:
+    """Whether the order of a node's input can decide which values it works on, and so whether it fails."""
+    try:
+        if node_type == "polars_code":
+            operations = _body_operations(settings["polars_code_input"]["polars_code"])
+        elif node_type == "sql_query":
+            operations = _sql_operations(settings["sql_query_input"]["sql_code"])
+        elif node_type == "run_flow":
+            return _binds_rows(settings)
+        else:
+            return bool(settings["dynamic_rename_input"]["rename_mode"] == "first_row")
+    except (LookupError, SyntaxError, TypeError, ValueError):  # another node, or code that fails on any rows
+        return False
+    return any(operation.name in _NEEDS_ORDER | _RANDOM for operation in operations)
+
+
+def _binds_rows(settings: Settings) -> bool:
+    return any(binding.get("source") == "column" for binding in settings.get("parameter_bindings", []))
 
 
 @rule("polars_code")
@@ -190,8 +213,7 @@ def _run_flow(step: Step) -> Promise:
     if any(flow.promise.unstable or flow.promise.rows_free for flow in step.inputs):
         return ROWS_FREE
     ordered = all(flow.ordered for flow in step.inputs)
-    from_rows = any(binding.get("source") == "column" for binding in step.settings.get("parameter_bindings", []))
-    return ROWS_FREE if from_rows and not ordered else replace(EXACT, total=ordered)
+    return ROWS_FREE if _binds_rows(step.settings) and not ordered else replace(EXACT, total=ordered)
 
 
 def program_promise(program: list[str], collect: Callable[[list[str]], pl.DataFrame]) -> Promise:

@@ -12,6 +12,8 @@ from pathlib import Path
 
 from parity.errors import InputError
 
+YOUNG_OBJECTS = 10_000  # between collections: about one case, whose graphs become garbage all at once
+
 
 def main(descriptor: int, home: Path, packages: list[str]) -> None:
     channel = Connection(descriptor)
@@ -23,6 +25,7 @@ def main(descriptor: int, home: Path, packages: list[str]) -> None:
         from parity.worker.service import Service
 
         gc.freeze()
+        gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()
     except Exception:
         channel.send(("crash", traceback.format_exc()))

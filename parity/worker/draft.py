@@ -12,18 +12,18 @@ from parity.case import Case, Node, Port
 from parity.oracle.model import Model, NoFrameError
 from parity.outcome import Profile
 from parity.worker.failure import CAUGHT
+from parity.worker.graphs import DRAFT_ID
 from parity.worker.runs import collect_output
 from parity.worker.scratch import USER_ID
 from parity.worker.tables import profile
 
-_FLOW_ID = 2
 _SLOTS = {"main": "input-0", "right": "input-1", "left": "input-2"}
 
 
 class Draft:
     def __init__(self) -> None:
         settings = schemas.FlowSettings(
-            flow_id=_FLOW_ID, name="draft", path="", track_history=False, execution_location="local"
+            flow_id=DRAFT_ID, name="draft", path="", track_history=False, execution_location="local"
         )
         self._graph = FlowGraph(flow_settings=settings)
         self._frames: dict[Port, pl.DataFrame] = {}
@@ -63,10 +63,10 @@ class Draft:
 
     def _add(self, node: Node) -> None:
         graph, custom = self._graph, (node.settings or {}).get("is_user_defined")
-        graph.add_node_promise(input_schema.NodePromise(flow_id=_FLOW_ID, node_id=node.id, node_type=node.type))
+        graph.add_node_promise(input_schema.NodePromise(flow_id=DRAFT_ID, node_id=node.id, node_type=node.type))
         sources = [edge.source.node for edge in node.inputs]
         data: dict[str, Any] = pickle.loads(pickle.dumps(node.settings))  # Flowfile's validators change what they get
-        data |= {"flow_id": _FLOW_ID, "node_id": node.id, "user_id": USER_ID, "depending_on_ids": sources}
+        data |= {"flow_id": DRAFT_ID, "node_id": node.id, "user_id": USER_ID, "depending_on_ids": sources}
         data |= {"depending_on_id": sources[0] if sources else -1}
         model = input_schema.UserDefinedNode if custom else schemas.NODE_TYPE_TO_SETTINGS_CLASS[node.type]
         settings = model.model_validate(data)

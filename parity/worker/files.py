@@ -25,6 +25,7 @@ from parity.errors import InputError
 from parity.worker.failure import CAUGHT
 from parity.worker.tables import to_frame
 
+RAW_LINES = "line of the file"  # the one column of a written text that is no table
 _SQLITE_TYPES = {"Int64": "INTEGER", "Float64": "REAL", "Boolean": "BOOLEAN", "Date": "DATE"}
 
 
@@ -138,7 +139,6 @@ def read_database(path: Path) -> dict[str, pl.DataFrame]:
 
 
 def _text_table(rows: list[list[str]]) -> pl.DataFrame:
-    rows = [["0.0" if cell == "-0.0" else cell for cell in row] for row in rows]  # equal in a frame, so here too
     if rows and all(len(row) == len(set(rows[0])) == len(rows[0]) for row in rows):
         return pl.DataFrame(rows[1:], schema=dict.fromkeys(rows[0], pl.String), orient="row")
-    return pl.DataFrame({"line": [repr(row) for row in rows]}, schema={"line": pl.String})
+    return pl.DataFrame({RAW_LINES: [repr(row) for row in rows]}, schema={RAW_LINES: pl.String})

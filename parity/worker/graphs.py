@@ -12,13 +12,13 @@ from typing import Any
 import flowfile_core
 import flowfile_frame.utils
 import tomli
-from flowfile_core.configs.flow_logger import FlowLogger
+from flowfile_core.configs.flow_logger import FlowLogger, get_flow_log_file
 from flowfile_core.configs.node_store import node_dict
 from flowfile_core.flowfile.manage.io_flowfile import open_flow
 from flowfile_core.schemas.schemas import NODE_TYPE_TO_SETTINGS_CLASS, FlowfileSettings
 from pydantic import BaseModel, ValidationError
 
-from parity.case import Case, Port
+from parity.case import FLOW_ID, Case, Port
 from parity.errors import InputError, first_problem
 from parity.outcome import WHOLE_FLOW, About
 from parity.storage import to_yaml
@@ -27,6 +27,7 @@ from parity.worker.scratch import USER_ID
 from parity.worker.setting_paths import setting_paths
 
 Graph = Any  # Flowfile's FlowGraph
+DRAFT_ID = FLOW_ID + 1
 _OWNER = {"user_id": USER_ID} if "user_id" in inspect.signature(open_flow).parameters else {}
 _ABILITIES = {  # each with the module that provides it
     "arguments": "flowfile/code_generator/param_codegen.py",
@@ -77,12 +78,15 @@ def restart_node_ids() -> None:
 
 
 def release_graphs() -> None:
-    """Each graph, a FlowFrame's too, leaves a logger, a descriptor and a log file behind."""
-    for flow_id, logger in list(FlowLogger._instances.items()):
+    """Each graph under a fresh id, as a FlowFrame's is, leaves a logger, a descriptor and a log file behind."""
+    for flow_id in FlowLogger._instances.keys() - {FLOW_ID, DRAFT_ID}:
         with suppress(KeyError):  # the collector may run an older logger's __del__, which drops the same id
             FlowLogger.cleanup_instance(flow_id)
         logging.root.manager.loggerDict.pop(f"FlowExecution.{flow_id}", None)
-        Path(logger.log_file_path).unlink(missing_ok=True)
+    kept = [get_flow_log_file(flow_id) for flow_id in (FLOW_ID, DRAFT_ID)]
+    # By folder, because the process before this one left its last case's files.
+    for file in set(kept[0].parent.glob("flow_*.log")).difference(kept):
+        file.unlink()
 
 
 def about() -> About:

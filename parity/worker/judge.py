@@ -5,11 +5,13 @@ from dataclasses import replace
 import polars as pl
 
 from parity.case import WRITERS, Node, Port
+from parity.oracle.code import reads_by_position
 from parity.oracle.compare import Difference, compare, excerpt, take
 from parity.oracle.promise import Promise
 from parity.oracle.rules import VOLATILE
 from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
 from parity.worker.failure import Failure
+from parity.worker.files import RAW_LINES
 from parity.worker.runs import EngineRun, Run, Tables, Value
 
 _ABOUT_VALUES = ("ComputeError", "InvalidOperationError", "ValueError Dynamic rename")
@@ -66,9 +68,16 @@ def compare_at(
     if promise.columns_free:
         return None
     if node.type in WRITERS:
-        difference = _compare_written(engine.written[node.id], other.written[node.id], promise, node)
-    elif ours is None and node.type == "gate" and theirs_at in (None, port):
-        difference = None  # a final gate has nothing to hold back
+        floats = [] if ours is None else [column.name for column in ours if column.dtype.is_float()]
+        written = (_unsigned_zeros(run.written[node.id], floats) for run in (engine, other))
+        difference = _compare_written(next(written), next(written), promise)
+    elif ours is None and node.type == "gate" and theirs_at in (None, port) and theirs is not None and theirs.height:
+        # A final gate has no node to hold back, so it may also give what it would let through.
+        source = node.inputs[0].source
+        passed, holds = engine.value(source), engine.model.promise(source)
+        difference = (
+            compare(passed, theirs, holds) if isinstance(passed, pl.DataFrame) else _compare_gated(None, theirs)
+        )
     elif ours is None or theirs is None:
         difference = _compare_gated(ours, theirs)
     else:
@@ -92,16 +101,13 @@ def may_fail_by_chance(engine: EngineRun, cause: Divergence) -> bool:
     if cause.kind.startswith(_NOT_ABOUT_DATA):
         return False
     free_order = any(
-        _reads_by_position(node) and not engine.model.promise(e.source).total for node in nodes for e in node.inputs
+        reads_by_position(node.type, engine.case.resolve(node.settings))
+        for node in nodes
+        if not all(engine.model.promise(edge.source).total for edge in node.inputs)
     )
     volatile = any(VOLATILE.search(str(node.settings)) for node in nodes if node.inputs)
     about_values = cause.verdict == "engine-error" or cause.kind.startswith(_ABOUT_VALUES)
     return (about_values and (free_order or volatile)) or not all(promise.determined for promise in promises)
-
-
-def _reads_by_position(node: Node) -> bool:
-    first_row = ((node.settings or {}).get("dynamic_rename_input") or {}).get("rename_mode") == "first_row"
-    return first_row or node.type in ("polars_code", "sql_query", "run_flow")
 
 
 def _pool(engine: EngineRun, promise: Promise) -> pl.DataFrame | None:
@@ -120,7 +126,20 @@ def _compare_gated(ours: pl.DataFrame | None, theirs: pl.DataFrame | None) -> Di
     return Difference("gate", message, excerpt(a, a.height), excerpt(b, b.height))
 
 
-def _compare_written(ours: Tables, theirs: Tables, promise: Promise, node: Node) -> Difference | None:
+def _unsigned_zeros(tables: Tables, floats: list[str]) -> Tables:
+    """-0.0 equals 0.0 in a frame, so it does where a float column was written as text."""
+
+    def unsigned(column: pl.Series) -> pl.Series:
+        if column.dtype != pl.String or not floats:
+            return column
+        if column.name == RAW_LINES:
+            return column.str.replace_all("'-0.0'", "'0.0'", literal=True)
+        return column.replace("-0.0", "0.0") if column.name in floats else column
+
+    return {name: pl.DataFrame({c.name: unsigned(c) for c in table}) for name, table in tables.items()}
+
+
+def _compare_written(ours: Tables, theirs: Tables, promise: Promise) -> Difference | None:
     if ours.keys() != theirs.keys():
         a, b = (pl.DataFrame({"written": list(tables)}, {"written": pl.String}) for tables in (ours, theirs))
         message = f"the engine leaves {list(ours)} and this side {list(theirs)}"

@@ -31,22 +31,29 @@ _CHANGED_PATHS = {  # audit event -> which of its arguments are paths that it ch
     "shutil.rmtree": (0,),
     "sqlite3.connect": (0,),
 }
-_WATCHED = frozenset({"open", *_CHANGED_PATHS, *_PROCESS_EVENTS})
 _REMOTE_SQL = re.compile(r"\bread_\w+\s*\(\s*['\"](?!file:)(\w+://)", re.IGNORECASE)
 _WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+_guards: dict[str, Callable[[str, tuple[Any, ...]], None]] = {}  # by audit event
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    """One hook for all the guards, because a case raises thousands of events."""
+    if event in _guards:
+        _guards[event](event, arguments)
 
 
 def refuse_connections() -> None:
     """Some nodes dial Flowfile's worker service even in local mode, and fall back when it refuses."""
 
-    def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if event in _NETWORK_EVENTS:
-            raise ConnectionRefusedError("flowfile-parity allows no network")
+    def refuse(event: str, arguments: tuple[Any, ...]) -> None:
+        raise ConnectionRefusedError("flowfile-parity allows no network")
 
-    sys.addaudithook(hook)
+    _guards.update(dict.fromkeys(_NETWORK_EVENTS, refuse))
+    sys.addaudithook(_audit)
 
 
 def confine_writes(home: Path) -> None:
+    """After `refuse_connections`, which installs the hook."""
     inside = os.path.realpath(home) + os.sep
 
     def check(path: Any) -> None:
@@ -56,20 +63,18 @@ def confine_writes(home: Path) -> None:
             if "://" in name or not (real + os.sep).startswith((inside, os.devnull)):
                 _block(f"write to {name}")
 
-    def hook(event: str, arguments: tuple[Any, ...]) -> None:
-        if event not in _WATCHED:
-            return
+    def confine(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
             if arguments[2] & _WRITE_FLAGS:
                 check(arguments[0])
         elif event in _PROCESS_EVENTS:
-            if sys._getframe(1).f_globals.get("__name__") != "subprocess" or "parity.worker.bare" not in arguments[1]:
+            if sys._getframe(2).f_globals.get("__name__") != "subprocess" or "parity.worker.bare" not in arguments[1]:
                 _block("start a program")
         elif event != "os.mkdir" or not os.path.isdir(arguments[0]):
             for place in _CHANGED_PATHS[event]:
                 check(arguments[place])
 
-    sys.addaudithook(hook)
+    _guards.update(dict.fromkeys(("open", *_CHANGED_PATHS, *_PROCESS_EVENTS), confine))
     _guard_polars(check)
 
 

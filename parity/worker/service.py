@@ -159,7 +159,7 @@ class Service:
         if self._last is None or self._last.case != case:
             self._begin(case)
             self._last = self._engine(case, case)
-        frames = {port: self._last.value(port) for port in ports}
+        frames = {port: self._last.ungated(port) for port in ports}
         tables = {port: to_table(frame) for port, frame in frames.items() if isinstance(frame, pl.DataFrame)}
         return {port: table for port, table in tables.items() if table}
 
