@@ -2,18 +2,22 @@ format: 1
 entries:
 
 - id: api-empty-column
-  title: from_dict makes a column without values a list
+  title: from_dict makes each column a list if the table has fewer than two rows
   exporters: [api]
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
-  source: RawData.from_pydict
+  source: FlowDataEngine._handle_dict_input
   flows:
     known/api-empty-column.yaml: [api]
+    known/api-empty-column-ea90.yaml: [api]
   rules:
   - nodes: [flow]
     symptoms: [mismatch/types, mismatch/rows]
     when: ['table:empty']
+  - nodes: [flow]
+    symptoms: [mismatch/types]
+    when: ['table:one-row']
 
 - id: api-floor-division
   title: FlowFrame gives Float64 for the floor division of integers
@@ -70,6 +74,25 @@ entries:
   - nodes: [data_cleansing]
     symptoms: [code-error/*, mismatch/*]
     when: ['input:mispredicted']
+
+- id: closed-union-keeps-schema
+  title: A union whose branches are all closed is exported as an empty frame with its predicted schema, which a later
+    union mixes in
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: TransformHandlersMixin._handle_union
+  flows:
+    known/closed-union-keeps-schema.yaml: [polars]
+    known/closed-union-keeps-schema-725f.yaml: [polars]
+  rules:
+  - nodes: [union]
+    symptoms: [mismatch/types]
+    when: ['input:skipped', 'from:union']
+  - nodes: [union]
+    symptoms: [code-error/InvalidOperationError inputs should all have]
+    when: ['input:skipped', 'from:union', mode=selective]
 
 - id: codeless-final-node-fused
   title: A final node that emits no code returns a variable that chain fusion has removed
@@ -191,6 +214,7 @@ entries:
   - nodes: ['*']
     symptoms: [code-error/TypeError expected to*, code-error/AttributeError*, code-error/ValueError Failed to*]
     when: ['below:eager']
+    steer: false
 
 - id: custom-node-ignores-gate
   title: A custom node behind a closed gate still runs in the project
@@ -218,7 +242,7 @@ entries:
   rules:
   - nodes: [database_reader]
     symptoms: [engine-error/Only one of*]
-    when: [query_mode=query]
+    when: [query_mode=query, 'stale:table_name']
 
 - id: database-writer-takes-no-flowframe
   title: The FlowFrame script hands write_database a FlowFrame, which it cannot convert
@@ -605,6 +629,8 @@ entries:
   source: _create_basic_filter_expr (render)
   flows:
     known/filter-number-on-text.yaml: [polars, flowframe, project]
+    known/filter-number-on-text-d591.yaml: [flowframe, project]
+    known/filter-number-on-text-3708.yaml: [flowframe, project]
   rules:
   - nodes: [filter]
     symptoms: [code-error/ComputeError cannot compare*, code-error/InvalidOperationError*, mismatch/rows, mismatch/values]
@@ -612,6 +638,12 @@ entries:
   - nodes: [filter]
     symptoms: [code-error/ComputeError cannot compare*, code-error/InvalidOperationError*, mismatch/rows, mismatch/values]
     when: [mode=advanced, literal~number, '!fn:*']
+  - nodes: [filter]
+    symptoms: [code-error/NativeNodeError Running the flow failed]
+    when: [mode=advanced, literal~number, '!fn:*', 'below:gate|below:run_flow']
+  - nodes: [filter]
+    symptoms: [code-error/ComputeError cannot compare string with]
+    when: [mode=advanced, literal~number, 'fn:equals|fn:does_not_equal']
 
 - id: filter-parameter-not-converted
   title: A parameter in a filter is not converted to its column's type; on a Boolean column it is always False
@@ -785,9 +817,11 @@ entries:
     symptoms: [code-error/ValueError name is already*]
     when: ['below:flow_input', 'inputs:diamond|inputs:merged-before|below:join|below:union|below:cross_join|below:sql_query|below:polars_code',
       inputs#2|inputs#3]
+    steer: false
   - nodes: ['*']
     symptoms: [code-error/ValueError name is already*]
     when: [flow.has=flow_output, 'inputs:diamond|inputs:merged-before']
+    steer: false
 
 - id: flow-input-sample-not-serialisable
   title: A flow input with Binary, Decimal or Duration sample data fails in the FlowFrame script
@@ -845,6 +879,7 @@ entries:
   - nodes: ['*']
     symptoms: [code-error/ValueError Strings containing*]
     when: ['*~dunder|left_col~underscores|right_col~underscores|new_name~underscores']
+    steer: false
 
 - id: flowframe-merged-graph-ids
   title: After FlowFrame has merged two graphs, it takes different frames for the same node
@@ -859,12 +894,15 @@ entries:
   - nodes: [polars_code, sql_query]
     symptoms: [code-error/NativeNodeError reads each*]
     when: ['!below:no-op', inputs#3|inputs#2, 'inputs:merged-before|inputs:diamond']
+    steer: false
   - nodes: [join, cross_join, fuzzy_match, union, wait_for, gate]
     symptoms: [code-error/NativeNodeError Node s not found*]
     when: ['inputs:merged-before', 'inputs:diamond', 'from:cross_join|from:join', 'from:join|from:union|from:fuzzy_match']
+    steer: false
   - nodes: [cross_join, join]
     symptoms: [code-error/NativeNodeError reads each*]
     when: [flow.has=polars_code, 'inputs:merged-before']
+    steer: false
 
 - id: flowframe-name-through-formula
   title: FlowFrame turns expressions into formulas, which cannot name a column with a quote, bracket or backslash
@@ -907,6 +945,7 @@ entries:
   - nodes: [sort, unique, unpivot, text_to_rows, cross_join, record_id, sample, union, fuzzy_match, data_cleansing]
     symptoms: [code-error/ValueError Invalid Python*, code-error/ColumnNotFound*]
     when: [column~quote|column~apostrophe|column~backslash|column~newline|columns~quote|columns~apostrophe|columns~backslash|columns~newline|index_columns~quote|index_columns~apostrophe|index_columns~backslash|index_columns~newline|value_columns~quote|value_columns~apostrophe|value_columns~backslash|value_columns~newline|old_name~quote|old_name~apostrophe|old_name~backslash|old_name~newline]
+    steer: false
 
 - id: flowframe-no-op-is-its-input
   title: A node that does nothing is its own input in the FlowFrame script, so a later node finds one frame twice
@@ -921,9 +960,11 @@ entries:
   - nodes: [polars_code, sql_query, union]
     symptoms: [code-error/NativeNodeError*]
     when: ['below:no-op', 'inputs:diamond']
+    steer: false
   - nodes: ['*']
     symptoms: [code-error/NativeNodeError*cannot read both*, code-error/NativeNodeError Node already*]
     when: ['inputs:two-handles']
+    steer: false
 
 - id: formula-backslash-in-text
   title: A text literal with a quote or a backslash is changed on its way through FlowFrame
@@ -1188,9 +1229,6 @@ entries:
   - nodes: [formula, filter]
     symptoms: [code-error/*]
     when: ['formula:parameter=*', '!formula:embedded']
-  - nodes: [run_flow]
-    symptoms: [code-error/ValidationError*, code-error/AttributeError*]
-    when: [output_slots#1|output_slots#2, parameter_bindings#1|parameter_bindings#2|!parameter_bindings#*]
 
 - id: fuzzy-match-empty-input
   title: A fuzzy match on an empty input names its columns differently on each side, or fails on one
@@ -1224,6 +1262,7 @@ entries:
     symptoms: [engine-error/column is duplicate*, mismatch/columns, mismatch/values, mismatch/types, code-error/DuplicateError*,
       code-error/ColumnNotFound*]
     when: ['inputs:shared-names|inputs:same', '!input:mispredicted']
+    steer: false
 
 - id: fuzzy-match-trusts-predicted-columns
   title: A fuzzy match renames and drops by the predicted columns of its inputs, not the real ones
@@ -1307,7 +1346,7 @@ entries:
   rules:
   - nodes: ['*']
     symptoms: [code-error/NativeNodeError FlowGroup*]
-    when: [flow.group=*]
+    when: ['group:spans-sources']
 
 - id: hierarchy-trusts-predicted-types
   title: A hierarchy's id columns are cast by their predicted types, not the real ones
@@ -1391,6 +1430,7 @@ entries:
       mismatch/values, mismatch/types]
     when: ['row:right&row:key&old_name~suffixed|new_name~suffixed&row:right|row:right&row:key&row:renamed', 'inputs:shared-names|new_name:exists',
       '!how=right', '!how=outer', '!how=full', '!how=semi', '!how=anti']
+    steer: false
 
 - id: join-no-auto-rename
   title: The export renames clashing columns even where the join is set not to
@@ -1465,6 +1505,7 @@ entries:
   - nodes: [join]
     symptoms: [code-error/ValueError Select is*]
     when: ['left.select:partial|right.select:partial']
+    steer: false
 
 - id: list-files-eager
   title: A file listing is an eager frame in the export, and the nodes below it fail
@@ -1581,6 +1622,7 @@ entries:
   - nodes: ['*']
     symptoms: [code-error/NativeNodeError Flow parameters*]
     when: ['below:parameter-name']
+    steer: false
 
 - id: parameter-in-raw-text
   title: A parameter inside a raw, formatted or triple-quoted text of Polars code is not filled in
@@ -1838,9 +1880,13 @@ entries:
   source: FlowGraphCodeConverter._handle_polars_code
   flows:
     known/polars-code-eager-result.yaml: [polars, flowframe, project]
+    known/polars-code-eager-result-d195.yaml: [polars, flowframe, project]
   rules:
   - nodes: ['*']
     symptoms: [code-error/AttributeError*, code-error/TypeError*, code-error/ValueError*, engine-error/object has*]
+    when: ['below:eager-code', 'below:polars_code']
+  - nodes: [polars_code]
+    symptoms: [code-error/NativeNodeError Could not build the]
     when: ['below:eager-code', 'below:polars_code']
 
 - id: polars-code-function-shadows-variable
@@ -1887,7 +1933,7 @@ entries:
   rules:
   - nodes: [polars_code]
     symptoms: [engine-error/name is not*]
-    when: ['!code:output_df', '!code:def', 'code:assignment|code:parenthesised']
+    when: ['!code:output_df', '!code:def', 'code:assignment|code:parenthesised', '!code:return']
 
 - id: project-custom-node-below-gate
   title: In the project a custom node leaves a node that is not set up, so a gate below it cannot run
@@ -2564,6 +2610,7 @@ entries:
   - nodes: [union]
     symptoms: [code-error/SchemaError*, code-error/InvalidOperationError*]
     when: ['below:gate', 'inputs:other-types|input:mispredicted|from:union']
+    steer: false
 
 - id: union-of-eager-frame
   title: The engine leaves a file listing or the result of eager code eager, and a union or a random split below it fails
@@ -2605,6 +2652,7 @@ entries:
   source: flowfile_frame.concat
   flows:
     known/union-selective-below-gate.yaml: [flowframe, project]
+    known/closed-union-keeps-schema-725f.yaml: [flowframe, project]
   rules:
   - nodes: [union]
     symptoms: [mismatch/rows, mismatch/columns]

@@ -36,6 +36,7 @@ class Rule(BaseModel):
     nodes: list[str] = Field(min_length=1)
     symptoms: list[_Symptom] = Field(min_length=1)
     when: list[_Term] = Field(min_length=1)
+    steer: bool = True  # false where most cases with this trigger agree, and so are worth drawing
 
     def concerns(self, node_type: str) -> bool:
         return node_type in self.nodes or "*" in self.nodes
@@ -165,7 +166,7 @@ class Ledger:
         if (node.kind, sides) not in self._steering:
             live = [e for e in self.entries if e.kind == "divergence" and not set(sides).isdisjoint(e.exporters)]
             self._steering[node.kind, sides] = [
-                rule for entry in live for rule in entry.rules if rule.concerns(node.kind)
+                rule for entry in live for rule in entry.rules if rule.steer and rule.concerns(node.kind)
             ]
         rules = self._steering[node.kind, sides]
         features = node_features(case, node, inputs) if rules else Features()

@@ -28,6 +28,9 @@ class Choices(ABC):
         """Like `pick`, for a setting of which the opening sweep is to try every value."""
         return self.pick(items)
 
+    def next_turn(self) -> None:  # noqa: B027 - only a sweep has turns
+        """Between two nodes whose options are to differ."""
+
     def flag(self) -> bool:
         return self.option((False, True))
 
@@ -72,6 +75,9 @@ class Sweep(Seeded):
     def __init__(self, seed: object, turn: int) -> None:
         super().__init__(seed)
         self._turn, self._options = turn, 0
+
+    def next_turn(self) -> None:
+        self._turn, self._options = self._turn + 1, 0
 
     def option(self, items: Sequence[T]) -> T:
         self._options += 1

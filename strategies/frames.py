@@ -7,6 +7,7 @@ from parity.case import Settings
 from parity.strategies import values
 from parity.strategies.draw import Draw
 
+ROWS = (1, 2, 3, 4, 5, 5, 6, 6, 7, 8, 8, 10, 12)
 # Past the sizes at which Flowfile and Polars stop looking: 100 rows for type inference, 200 pivot values.
 LONG_ROWS = (30, 120, 260)
 
@@ -21,8 +22,7 @@ def table(g: Draw, types: Sequence[str] | None = None) -> Settings:
         names.append(
             g.pick([n for n in values.AWKWARD_NAMES if n not in names]) if g.sometimes("awkward-names") else plain
         )
-    rows = 0 if g.sometimes("empty-frames") else g.pick(LONG_ROWS) if g.sometimes("long-frames") else g.between(1, 8)
-    rows += rows == 1 and g.chance(0.7)
+    rows = 0 if g.sometimes("empty-frames") else g.pick(LONG_ROWS) if g.sometimes("long-frames") else g.pick(ROWS)
     return {
         "columns": [{"name": name, "data_type": dtype} for name, dtype in zip(names, dtypes, strict=False)],
         "data": [_column(g, dtype, rows) for dtype in dtypes[: len(names)]],
@@ -40,7 +40,7 @@ def _column(g: Draw, dtype: str, rows: int) -> list[Any]:
         return [None] * rows
     pool = g.pool(dtype)
     if g.chance(0.25) and rows <= len(pool):  # a key without ties
-        return g.some(pool, rows, rows)
+        return g.some([*pool, *[None] * g.sometimes("nulls")], rows, rows)
     few = [*g.some(pool, 2, 5), *([None] if g.sometimes("nulls", 0.6) else [])]
     if rows in LONG_ROWS:
         if dtype == "Int64" and g.chance(0.5):

@@ -44,9 +44,9 @@ def weights_for(flowfile: About, focus: Sequence[str] = ()) -> dict[str, float]:
     return {name: weight for name, weight in known.items() if not focus or name in focus}
 
 
-def draw_case(g: Draw, recipe: Recipe, only: str | None = None) -> Case:
-    """With `only`, one node of that type and the sources that it needs."""
-    return _Builder(g, recipe).single(NODE_KINDS[only]) if only else _Builder(g, recipe).flow()
+def draw_case(g: Draw, recipe: Recipe, only: str | None = None, width: int = 1) -> Case:
+    """With `only`, a fan: `width` nodes of that type side by side, and the sources that they share."""
+    return _Builder(g, recipe).fan(NODE_KINDS[only], width) if only else _Builder(g, recipe).flow()
 
 
 class _Builder:
@@ -63,9 +63,13 @@ class _Builder:
         if "development-mode" in g.features:
             g.case.settings["execution_mode"] = "Development"
 
-    def single(self, kind: NodeKind) -> Case:
+    def fan(self, kind: NodeKind, width: int) -> Case:
+        """No node stands below another to hide its result, and each gets the whole table."""
         self.g.wanted_types, self.sources = kind.needs, {"manual_input": 1.0}
-        self.add(kind, sweeping=True)
+        inputs = self.choose_inputs(kind, fresh=True)
+        for place in range(width):
+            self.add(kind, inputs, insist=place == 0)
+            self.g.choices.next_turn()
         return self.finished()
 
     def flow(self) -> Case:
@@ -83,7 +87,8 @@ class _Builder:
             if branches and "union" in self.steps and g.chance(0.5):
                 self.rejoin(branches[-2:], NODE_KINDS[g.pick(swarm)])
             else:
-                self.add(NODE_KINDS[g.pick(swarm)])
+                kind = NODE_KINDS[g.pick(swarm)]
+                self.add(kind, self.choose_inputs(kind))
         return self.finished()
 
     def rejoin(self, branches: list[_Output], step: NodeKind) -> None:
@@ -94,13 +99,14 @@ class _Builder:
         if len({output.port.node for output in branches}) == 2 and not self.stopped:
             self.attempt(NODE_KINDS["union"], self.g.some(branches, 2, 2))
         else:
-            self.add(NODE_KINDS["union"])
+            self.add(NODE_KINDS["union"], self.choose_inputs(NODE_KINDS["union"]))
 
     def finished(self) -> Case:
-        # An export returns only a final node's first output, so give the others a node of their own.
-        for output in [o for o in self.outputs if not o.used and self.g.case.node(o.port.node).handles > 1]:
+        # An export returns only a final node's first output, and a gate shows only in the code of a node below it.
+        for output in [o for o in self.outputs if not o.used and self.g.case.node(o.port.node).routes]:
             if not self.stopped and len(self.plain) < MAX_NODES and self.g.chance(0.85):
-                self.attempt(NODE_KINDS["explore_data"], [output])
+                below = "sort" if output.gated and self.g.chance(0.8) else "explore_data"
+                self.attempt(NODE_KINDS[below], [output])
         if self.g.sometimes("stale-settings", 0.1) and self.outputs and len(self.plain) < MAX_NODES:
             unset = Node(self.ids[len(self.plain)], "sort", None, [Edge(self.outputs[0].port)])  # dropped on the canvas
             self.g.case.nodes.append(unset)
@@ -116,25 +122,24 @@ class _Builder:
                 break
         return self.outputs[-1] if len(self.outputs) > before else None
 
-    def add(self, kind: NodeKind, sweeping: bool = False) -> None:
-        count = self.g.option(kind.inputs)
-        inputs = self.choose_inputs(count, kind, sweeping)
+    def add(self, kind: NodeKind, inputs: list[_Output] | None, insist: bool = False) -> None:
         for attempt in range(ATTEMPTS):
-            if self.stopped or len(inputs) < count or self.attempt(kind, inputs, insist=sweeping and attempt == 0):
+            if self.stopped or inputs is None or self.attempt(kind, inputs, insist and attempt == 0):
                 return
 
-    def choose_inputs(self, count: int, kind: NodeKind, fresh: bool) -> list[_Output]:
+    def choose_inputs(self, kind: NodeKind, fresh: bool = False) -> list[_Output] | None:
         """Mostly the newest output, which makes chains. Older ones make fan-out, diamonds and self-joins."""
         g = self.g
         chosen: list[_Output] = []
-        for place in range(count):
+        for place in range(g.option(kind.inputs)):
             # A saved flow keeps one handle per pair of nodes, and lists an input once.
             taken = {output.port.node: output for output in chosen}
             free = [o for o in self.outputs if o.port.node not in taken or (kind.sides and taken[o.port.node] is o)]
             unused = [output for output in free if not output.used and output not in chosen]
             if not free or (place and not unused and g.chance(0.8 if fresh else 0.45)):
-                source = self.add_source()
-                chosen += [source] if source else []
+                if (source := self.add_source()) is None:
+                    return None
+                chosen.append(source)
             else:
                 chosen.append(unused[-1] if unused and g.chance(0.8) else g.pick(free))
         return g.some(chosen, len(chosen), len(chosen))

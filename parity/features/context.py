@@ -44,6 +44,8 @@ def flow_words(case: Case) -> Iterator[str]:
 def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]:
     above = case.upstream([node.id]).nodes[:-1]
     yield from (word for key, word in (("node_reference", "reference"), ("group_id", "group")) if node.extra.get(key))
+    if node.extra.get("group_id") and len({_sources(case, o) for o in case.nodes if o.extra.get("group_id")}) > 1:
+        yield "group:spans-sources"
     if description := node.extra.get("description"):
         yield from ("description", *text_words("description", description))
     settings_above = (place for other in above * bool(case.parameters) for place in places(other.settings))
@@ -89,6 +91,10 @@ def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]
         yield from ["inputs:shared-names"] * bool(shared) + ["inputs:other-columns"] * (types[0].keys() != other.keys())
     if any(a[name] != b[name] for a in types for b in types for name in a.keys() & b.keys()):
         yield "inputs:other-types"
+
+
+def _sources(case: Case, node: Node) -> frozenset[int]:
+    return frozenset(other.id for other in case.upstream([node.id]).nodes if not other.inputs)
 
 
 def _does_nothing(node: Node) -> bool:

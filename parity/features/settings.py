@@ -47,6 +47,8 @@ def inactive_settings(node: Node) -> set[str]:
         return {"basic_filter" if given.get("mode", given.get("filter_type")) == "advanced" else "advanced_filter"}
     if node.type == "gate" and (settings.get("gate_input") or {}).get("condition_source") != "formula":
         return {"formula"}
+    if node.type == "database_reader":
+        return {"table_name" if (settings.get("database_settings") or {}).get("query_mode") == "query" else "query"}
     if node.type == "dynamic_rename":
         return {"prefix", "suffix", "formula"} - {
             (settings.get("dynamic_rename_input") or {}).get("rename_mode", "prefix")

@@ -35,7 +35,7 @@ _TEXT_TRAITS = {
         "variable": r"\bdf_\d",
         "operator": r"\b(and|or)\b",
         "dunder": r"__\w+__",
-        "underscores": r"\A_\w*_\Z",
+        "underscores": r"\A_",
         "metadata": r"\A(param_\w+|run_index)\Z",
         "suffixed": r"_right\Z|\Aright_",
         "reserved": r"\A(value|variable|vals|record_id|index|len|sum|_temp_index_|__temp__)\Z",
@@ -139,3 +139,4 @@ def program_words(program: list[str]) -> Iterator[str]:
     symbols = formula_text.OPERATORS | {"//": "floor-divide", "~": "not"}
     yield from (f"op:{symbols[symbol]}" for symbol in re.findall(r"(?<= )(?:(?://|[-+*/%&|<>]|[=!<>]=)(?= )|~)", bare))
     yield from ["table:null"] * ("None" in bare) + ["table:empty"] * (": []" in bare)
+    yield from ["table:one-row"] * bool(re.search(r": \[[^,\]]+\]", bare))

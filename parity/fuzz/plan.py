@@ -17,8 +17,10 @@ from parity.strategies.draw import NODE_KINDS, Draw
 from parity.strategies.graphs import Recipe, draw_case
 from parity.support import lacking_for_node
 
-OPENING = 450  # cases, of which two in three sweep single nodes
-SWEEP_EVERY = 6  # after the opening
+OPENING = 450  # cases, of which two in three sweep one node type
+SWEEP_EVERY = 3  # after the opening
+FAN = 5  # nodes in a case of the sweep; a wider one too often holds a node that fails on both sides
+NARROW_FAN = 2  # for the node types that have a low weight, being slow or having few settings
 FOCUSED_SHARE = 0.8  # of the sweep, where some node types are known to matter most
 PROGRAM_SHARE = 0.06
 SCHEMA_SHARE = 0.25
@@ -73,18 +75,19 @@ class Plan:
                 raise DrawKilledError(case, str(error)) from error
 
         choices: Choices = Seeded(key)
-        only = None
+        only, width = None, 1
         if (place := _sweep_place(number)) is not None:
             lap, step = divmod(place, len(self._round))
             only, turn, turns = self._round[step]
             if focus and roll() < (FOCUSED_SHARE if lap else FOCUSED_SHARE / 4):  # the first round is a survey too
                 only, turns = focus[int(roll() * len(focus))], 0
-            choices = Sweep(key, self.seed % 997 * 64 + (lap * turns + turn if turns else place))
+            width = FAN if NODE_KINDS[only].weight >= 1 else NARROW_FAN
+            choices = Sweep(key, self.seed % 997 * 64 + width * (lap * turns + turn if turns else place))
         elif self.programs and roll() < PROGRAM_SHARE:
             program = draw_program(Draw(choices))
             if case := case_from_program(program, worker.build(program)):
                 return case, (*(sides if case.nodes else ()), *[API] * (self.extra_sides or not case.nodes))
-        return draw_case(Draw(choices), Recipe(peek, weights or self.weights, avoid), only), sides
+        return draw_case(Draw(choices), Recipe(peek, weights or self.weights, avoid), only, width), sides
 
 
 def _sweep_place(number: int) -> int | None:

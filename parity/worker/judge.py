@@ -7,7 +7,7 @@ import polars as pl
 from parity.case import WRITERS, Node, Port
 from parity.oracle.code import reads_by_position
 from parity.oracle.compare import Difference, compare, excerpt, take
-from parity.oracle.promise import Promise
+from parity.oracle.promise import ROWS_FREE, Promise
 from parity.oracle.rules import VOLATILE
 from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
 from parity.worker.failure import Failure
@@ -74,7 +74,8 @@ def compare_at(
     elif ours is None and node.type == "gate" and theirs_at in (None, port) and theirs is not None and theirs.height:
         # A final gate has no node to hold back, so it may also give what it would let through.
         source = node.inputs[0].source
-        passed, holds = engine.value(source), engine.model.promise(source)
+        passed = engine.ungated(source)
+        holds = ROWS_FREE if engine.value(source) is None else engine.model.promise(source)
         difference = (
             compare(passed, theirs, holds) if isinstance(passed, pl.DataFrame) else _compare_gated(None, theirs)
         )

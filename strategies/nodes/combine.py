@@ -45,6 +45,10 @@ def join(g: Draw, left: Profile, right: Profile) -> Settings:
     if g.chance(0.3):  # as the Designer does by default
         for row in settings["right_select"]["select"]:
             row["keep"] = row.get("keep", True) and row["old_name"] not in [b.name for _, b in keys]
+    if g.chance(0.3):  # a key is joined on under one name and returned under another, or not at all
+        side, key = g.pick((("left_select", keys[0][0]), ("right_select", keys[0][1])))
+        for row in (row for row in settings[side]["select"] if row["old_name"] == key.name):
+            row |= g.pick(({"keep": False}, {"new_name": g.new_name([*left.names, *right.names])}))
     return {"join_input": settings, **_switches(g)}
 
 

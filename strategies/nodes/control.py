@@ -98,7 +98,7 @@ def _subflow(inputs: list[str], outputs: list[str], parameters: list[Settings]) 
     return Case(nodes, {"parameters": parameters}).to_flow()
 
 
-@generates("run_flow", inputs=[1, 2, 1, 3], weight=0.5, needs=["Int64"])
+@generates("run_flow", inputs=[1, 2, 1, 3], weight=1, needs=["Int64"])
 def run_flow(g: Draw, *tables: Profile) -> Settings:
     name = g.option(
         [
@@ -129,7 +129,7 @@ def run_flow(g: Draw, *tables: Profile) -> Settings:
     if g.sometimes("stale-settings"):
         bindings.append({"parameter_name": "gone", "source": "constant", "constant_value": "1"})
     path = g.carry(f"files/{name}.json", {"format": "flow", "flow": _subflow(inputs, outputs, specs)})
-    iterate = g.flag() and (tables[0].rows or 0) <= 8 if from_rows else g.chance(0.1)
+    iterate = g.flag() and (tables[0].rows or 0) <= 8 if from_rows else g.chance(0.3)
     return {
         "flow_reference": {"registration_id": 0, "flow_uuid": name, "flow_path": path},
         "input_slots": inputs,
