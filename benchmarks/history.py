@@ -6,7 +6,6 @@ holds the other's. The count by release and node type alone is given too, as the
 """
 
 import re
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,8 +15,9 @@ from watching import fuzz
 
 from parity.bisect_points import Release, releases_between
 from parity.case import Case, places
+from parity.cli import run_command
 from parity.client import GENERATED, Worker
-from parity.errors import HarnessError, InputError
+from parity.errors import InputError
 from parity.finding import Finding
 from parity.loading import load_case
 from parity.outcome import AGREEING, Request
@@ -142,8 +142,4 @@ def main(old: str, new: str, limit: float, seed: int, jobs: int, out: Path) -> N
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (InputError, HarnessError) as error:
-        click.echo(f"error: {error}", err=True)
-        sys.exit(2 if isinstance(error, InputError) else 3)
+    run_command(main)

@@ -26,8 +26,9 @@ from watching import ROOT, fuzz, watch
 
 from parity.assertion import FLOWFILE_VARIABLE
 from parity.case import Case
+from parity.cli import run_command
 from parity.client import GENERATED, Worker
-from parity.errors import HarnessError, InputError
+from parity.errors import InputError
 from parity.finding import Finding
 from parity.ledger import Ledger
 from parity.loading import load_case
@@ -260,8 +261,4 @@ def main(
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (InputError, HarnessError) as error:
-        click.echo(f"error: {error}", err=True)
-        sys.exit(2 if isinstance(error, InputError) else 3)
+    run_command(main)

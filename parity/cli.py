@@ -37,9 +37,14 @@ for command in (
 
 
 def main() -> None:
+    run_command(parity)
+
+
+def run_command(command: click.Command) -> None:
+    """Exit with the command's status, or with that of its error."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that workers are ended as after Ctrl-C
     try:
-        status = parity.main(standalone_mode=False)
+        status = command.main(standalone_mode=False)
     except click.ClickException as error:
         error.show()
         status = 2
