@@ -98,7 +98,7 @@ def _subflow(inputs: list[str], outputs: list[str], parameters: list[Settings]) 
     return Case(nodes, {"parameters": parameters}).to_flow()
 
 
-@generates("run_flow", inputs=[1, 2, 1, 3], weight=1, needs=["Int64"])
+@generates("run_flow", inputs=[1, 2, 1, 3], weight=0.5, needs=["Int64"])
 def run_flow(g: Draw, *tables: Profile) -> Settings:
     name = g.option(
         [
