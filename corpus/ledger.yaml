@@ -47,6 +47,21 @@ entries:
     symptoms: [mismatch/columns, mismatch/values, engine-error/*]
     when: [how=right]
 
+- id: broken-code-behind-closed-gate
+  title: Polars code with a syntax error breaks the whole script, also behind a closed gate where the engine skips it
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphCodeConverter._handle_polars_code
+  flows:
+    known/broken-code-behind-closed-gate.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [polars_code]
+    symptoms: [code-error/SyntaxError]
+    when: ['input:skipped']
+    steer: false
+
 - id: cleansing-column-parameter
   title: A parameter among the columns to cleanse matches no column at export time
   exporters: [polars]
@@ -76,9 +91,9 @@ entries:
     when: ['input:mispredicted']
 
 - id: closed-union-keeps-schema
-  title: A union whose branches are all closed is exported as an empty frame with its predicted schema, which a later
-    union mixes in
-  exporters: [polars]
+  title: A union whose branches are all closed is exported as an empty frame with its predicted schema, on which later
+    nodes still run
+  exporters: [polars, flowframe, project]
   releases: '>=0.23.3'
   wrong_side: export
   silent: true
@@ -86,13 +101,16 @@ entries:
   flows:
     known/closed-union-keeps-schema.yaml: [polars]
     known/closed-union-keeps-schema-725f.yaml: [polars]
+    known/closed-union-keeps-schema-6f8e.yaml: [polars, flowframe, project]
   rules:
   - nodes: [union]
-    symptoms: [mismatch/types]
-    when: ['input:skipped', 'from:union']
-  - nodes: [union]
-    symptoms: [code-error/InvalidOperationError inputs should all have]
-    when: ['input:skipped', 'from:union', mode=selective]
+    symptoms: [mismatch/types, mismatch/columns]
+    when: ['input:skipped', 'below:union']
+    steer: false
+  - nodes: ['*']
+    symptoms: [code-error/*]
+    when: ['input:skipped', 'below:union']
+    steer: false
 
 - id: codeless-final-node-fused
   title: A final node that emits no code returns a variable that chain fusion has removed
@@ -213,7 +231,7 @@ entries:
   rules:
   - nodes: ['*']
     symptoms: [code-error/TypeError expected to*, code-error/AttributeError*, code-error/ValueError Failed to*]
-    when: ['below:eager']
+    when: ['below:custom_node', 'below:eager-code']
     steer: false
 
 - id: custom-node-ignores-gate
@@ -676,10 +694,14 @@ entries:
   source: FlowGraphToFlowFrameConverter._handle_filter_split
   flows:
     known/filter-split-needs-formula.yaml: [flowframe, project]
+    known/filter-split-needs-formula-1ef9.yaml: [flowframe, project]
   rules:
   - nodes: [filter]
     symptoms: [code-error/ValueError predicates must*]
     when: [split_mode=true, 'fn:*|op:minus|op:in|operator=not_in|op:if|op:modulo|operator=not_contains|operator=contains|operator=starts_with|operator=ends_with|field:Date|field:Datetime']
+  - nodes: [filter]
+    symptoms: [code-error/ValueError predicates must have a]
+    when: [split_mode=true, operator=in, value~bracket|value~quote|value~backslash|value~newline|value~tab]
 
 - id: filter-time-or-duration
   title: A filter on a Time, Duration, Binary or Decimal column is compared as another type on each side
@@ -881,6 +903,20 @@ entries:
     when: ['*~dunder|left_col~underscores|right_col~underscores|new_name~underscores']
     steer: false
 
+- id: flowframe-in-loses-parentheses
+  title: FlowFrame turns an expression back into a formula without parentheses around "in"
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: _membership_ff_repr
+  flows:
+    known/flowframe-in-loses-parentheses.yaml: [flowframe, project]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [code-error/FormulaEntryError Formula cannot check for]
+    when: ['op:in', 'fn:equals|fn:does_not_equal']
+
 - id: flowframe-merged-graph-ids
   title: After FlowFrame has merged two graphs, it takes different frames for the same node
   exporters: [flowframe, project]
@@ -956,6 +992,7 @@ entries:
   source: flowfile_frame.concat
   flows:
     known/flowframe-no-op-is-its-input.yaml: [flowframe, project]
+    known/flowframe-no-op-is-its-input-d743.yaml: [flowframe, project]
   rules:
   - nodes: [polars_code, sql_query, union]
     symptoms: [code-error/NativeNodeError*]
@@ -964,6 +1001,10 @@ entries:
   - nodes: ['*']
     symptoms: [code-error/NativeNodeError*cannot read both*, code-error/NativeNodeError Node already*]
     when: ['inputs:two-handles']
+    steer: false
+  - nodes: [polars_code, sql_query]
+    symptoms: [code-error/NativeNodeError reads each input node]
+    when: ['below:no-op', 'inputs:two-handles']
     steer: false
 
 - id: formula-backslash-in-text
@@ -979,6 +1020,20 @@ entries:
   - nodes: [filter, formula]
     symptoms: [code-error/*, mismatch/*, engine-error/*]
     when: [literal~backslash|literal~quote]
+
+- id: formula-checked-against-first-output
+  title: The engine checks a formula below a node's second output against the schema of its first
+  exporters: [project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: settings_validation._main_input_polars_schema
+  flows:
+    known/formula-checked-against-first-output.yaml: [project]
+  rules:
+  - nodes: [formula]
+    symptoms: [engine-error/Formula*]
+    when: ['from:later-handle', 'input:mispredicted']
 
 - id: formula-column-name-misread
   title: The engine misreads a reference to a column whose name holds a comma, a quote or a bracket, and a filter on it
@@ -1067,10 +1122,14 @@ entries:
   source: FlowGraphToFlowFrameConverter._translate_to_ff_code
   flows:
     known/formula-hashlib-missing.yaml: [flowframe, project]
+    known/formula-hashlib-missing-a1fc.yaml: [flowframe]
   rules:
   - nodes: [formula, filter]
     symptoms: [code-error/NameError name is not*]
     when: ['fn:md5|fn:sha1|fn:sha256|fn:sha512']
+  - nodes: [formula, filter]
+    symptoms: [code-error/NativeNodeError Running the flow failed]
+    when: ['fn:md5|fn:sha1|fn:sha256|fn:sha512', 'below:gate|below:run_flow']
 
 - id: formula-is-string
   title: is_string makes the engine fail
@@ -1166,6 +1225,7 @@ entries:
   source: polars_expr_transformer.code_gen
   flows:
     known/formula-text-function-on-number.yaml: [polars, flowframe, project]
+    known/formula-text-function-on-number-1817.yaml: [polars, flowframe, project]
   rules:
   - nodes: [formula, filter]
     symptoms: [code-error/InvalidOperationError expected String*]
@@ -1179,6 +1239,10 @@ entries:
   - nodes: [formula, filter]
     symptoms: [code-error/InvalidOperationError operation not*]
     when: ['fn:replace', 'formula:Int*|formula:UInt*|formula:Float*']
+  - nodes: [formula, filter]
+    symptoms: [code-error/InvalidOperationError expected String type got]
+    when: ['op:in', 'literal:number']
+    steer: false
 
 - id: formula-text-parameter-unquoted
   title: A text parameter in a formula is pasted in without its quotes
@@ -1197,7 +1261,7 @@ entries:
 
 - id: formula-whitespace-in-text
   title: The engine turns a tab, a line break or a run of spaces inside a text literal into one space
-  exporters: [polars, api]
+  exporters: [polars, api, flowframe, project]
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
@@ -1205,6 +1269,7 @@ entries:
   flows:
     known/formula-whitespace-in-text.yaml: [polars]
     known/formula-whitespace-in-text-2.yaml: [api]
+    known/formula-whitespace-in-text-1d88.yaml: [polars, flowframe, project]
   rules:
   - nodes: [filter]
     symptoms: [mismatch/rows, mismatch/values]
@@ -1215,6 +1280,9 @@ entries:
   - nodes: [filter, formula]
     symptoms: [mismatch/rows, mismatch/values]
     when: [literal~tab|literal~newline]
+  - nodes: [filter]
+    symptoms: [mismatch/rows]
+    when: [value~tab|value~newline, operator=contains|operator=not_contains|operator=starts_with|operator=ends_with|operator=not_in]
 
 - id: formula-whole-parameter
   title: A formula that is nothing but a number parameter is passed on as a number, not as text
@@ -1250,18 +1318,23 @@ entries:
 
 - id: fuzzy-match-name-clash
   title: The engine and the export settle the clashing column names of a fuzzy match differently
-  exporters: [polars]
+  exporters: [polars, flowframe, project]
   releases: '>=0.12.2'
   wrong_side: export
   silent: false
   source: TransformHandlersMixin._fuzzy_match_inputs
   flows:
     known/fuzzy-match-name-clash.yaml: [polars]
+    known/fuzzy-match-name-clash-dd53.yaml: [flowframe, project]
   rules:
   - nodes: [fuzzy_match]
     symptoms: [engine-error/column is duplicate*, mismatch/columns, mismatch/values, mismatch/types, code-error/DuplicateError*,
       code-error/ColumnNotFound*]
     when: ['inputs:shared-names|inputs:same', '!input:mispredicted']
+    steer: false
+  - nodes: [fuzzy_match]
+    symptoms: [code-error/DuplicateError column is duplicate]
+    when: ['inputs:shared-names', 'input:name~suffixed']
     steer: false
 
 - id: fuzzy-match-trusts-predicted-columns
@@ -1343,10 +1416,29 @@ entries:
   source: FlowGraphToFlowFrameConverter._tag_group
   flows:
     known/group-spans-graphs.yaml: [flowframe, project]
+    known/group-spans-graphs-2415.yaml: [project]
+    known/group-spans-graphs-e05d.yaml: [project]
   rules:
   - nodes: ['*']
     symptoms: [code-error/NativeNodeError FlowGroup*]
     when: ['group:spans-sources']
+  - nodes: ['*']
+    symptoms: [code-error/NativeNodeError FlowGroup belongs to another]
+    when: [group, 'from:run_flow']
+
+- id: hash-below-deferred-node
+  title: A hash function is exported as a lambda, which FlowFrame cannot defer below a gate or a subflow
+  exporters: [flowframe]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowGraphToFlowFrameConverter._handle_formula
+  flows:
+    known/hash-below-deferred-node.yaml: [flowframe]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [code-error/NativeNodeError This operation has no]
+    when: ['fn:md5|fn:sha1|fn:sha256|fn:sha512', 'below:gate|below:run_flow']
 
 - id: hierarchy-trusts-predicted-types
   title: A hierarchy's id columns are cast by their predicted types, not the real ones
@@ -1375,6 +1467,21 @@ entries:
   - nodes: [join, fuzzy_match]
     symptoms: [code-error/*, mismatch/*]
     when: ['column:parameter=*|new_name:parameter=*']
+
+- id: join-dropped-key-takes-new-name
+  title: A right key that is both dropped and renamed keeps its new name taken in the export
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: JoinHandlersMixin._handle_right_join_keys
+  flows:
+    known/join-dropped-key-takes-new-name.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [join]
+    symptoms: [mismatch/columns]
+    when: ['row:right&row:key&row:renamed&keep=false']
+    steer: false
 
 - id: join-dropped-left-key-clash
   title: A right column named like a dropped left key gets a suffix in the export only
@@ -1534,6 +1641,20 @@ entries:
   - nodes: [manual_input, flow_input]
     symptoms: [mismatch/types]
     when: ['table:type=Categorical']
+
+- id: manual-input-name-parameter
+  title: A parameter in a manual input's column name is filled in by the export and not by the engine
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: parameter_resolver.apply_parameters_in_place
+  flows:
+    known/manual-input-name-parameter.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [manual_input]
+    symptoms: [mismatch/columns, code-error/DuplicateError*]
+    when: ['table:name~reference']
 
 - id: ndjson-file-paths-ignored
   title: The engine ignores the file path column of an NDJSON file, and the export adds it
@@ -1947,10 +2068,25 @@ entries:
   rules:
   - nodes: [gate, run_flow]
     symptoms: [code-error/NativeNodeError Running the*]
-    when: ['from:tag|from:last|from:fork|from:eager|from:logged|from:noted']
+    when: ['from:custom_node']
   - nodes: ['*']
     symptoms: [code-error/NativeNodeError Running the*]
-    when: ['below:tag|below:last|below:fork|below:eager|below:logged|below:noted', 'below:gate|below:run_flow']
+    when: ['below:custom_node', 'below:gate|below:run_flow']
+
+- id: project-custom-node-eager-result
+  title: The project copies a custom node's eager result into a manual input, which cannot hold every type
+  exporters: [project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: false
+  source: FlowFrame.__new__
+  flows:
+    known/project-custom-node-eager-result.yaml: [project]
+  rules:
+  - nodes: [custom_node]
+    symptoms: [code-error/Exception Value is not serializable]
+    when: [custom=*, 'input:type=Binary|input:type=Decimal|input:type=Duration|input:type=Time']
+    steer: false
 
 - id: query-parameter-left-as-text
   title: A parameter in a database query stays in the script as the text ${name}
@@ -2010,7 +2146,7 @@ entries:
 
 - id: record-id-cast-to-predicted-type
   title: The engine takes a record id for UInt64 though it is UInt32, and later nodes cast it on one side only
-  exporters: [polars, flowframe, project]
+  exporters: [polars, flowframe, project, api]
   releases: '>=0.22.0'
   wrong_side: engine
   silent: true
@@ -2018,10 +2154,14 @@ entries:
   flows:
     known/record-id-cast-to-predicted-type.yaml: [polars]
     known/record-id-cast-to-predicted-type-2.yaml: [flowframe, project]
+    known/record-id-cast-to-predicted-type-9271.yaml: [polars, api]
   rules:
   - nodes: [select, join, explode_hierarchy, cross_join, fuzzy_match]
     symptoms: [mismatch/types, code-error/SchemaError*, engine-error/datatypes*]
     when: ['below:record_id', 'input:type=UInt32', 'input:mispredicted']
+  - nodes: [flow]
+    symptoms: [mismatch/types]
+    when: ['call:with_row_index', 'call:rename|call:select|call:drop|call:join']
 
 - id: reference-not-checked
   title: A node reference becomes a variable unchecked, even if it is a keyword, a module or another node's variable
@@ -2032,6 +2172,7 @@ entries:
   source: NodeBase.validate_node_reference
   flows:
     known/reference-not-checked.yaml: [polars, flowframe, project]
+    known/reference-not-checked-d63d.yaml: [flowframe, project]
   rules:
   - nodes: ['*']
     symptoms: [code-error/SyntaxError]
@@ -2042,6 +2183,9 @@ entries:
   - nodes: ['*']
     symptoms: [code-error/*, mismatch/*]
     when: [flow.reference=df_1|flow.reference=flow|flow.reference=df_right&flow.has=join|flow.reference=df_right]
+  - nodes: [union]
+    symptoms: [mismatch/rows]
+    when: [flow.reference=ff|flow.reference=pl]
 
 - id: schema-aggregate-types
   title: The types of a group by's aggregates are predicted from a table that Polars does not follow
@@ -2143,6 +2287,20 @@ entries:
   - nodes: [join]
     symptoms: [mismatch/columns]
     when: [how=full]
+
+- id: schema-fuzzy-match-name-clash
+  title: A fuzzy match is predicted with one name twice where its suffix clashes with a column
+  exporters: [schema]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: calculate_fuzzy_match_schema
+  flows:
+    known/schema-fuzzy-match-name-clash.yaml: [schema]
+  rules:
+  - nodes: [fuzzy_match]
+    symptoms: [mismatch/columns]
+    when: ['inputs:shared-names', 'input:name~suffixed']
 
 - id: schema-later-output
   title: A viewer or an output below a node's second output is predicted with the first output's schema
@@ -2440,6 +2598,21 @@ entries:
     symptoms: [mismatch/order]
     when: [how=Descending|how=descending|how=DESC]
 
+- id: split-filter-rejoined-panics
+  title: Polars panics on the engine's plan where both outputs of a split filter with "contains" meet again
+  exporters: [polars]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: FlowDataEngine.filter_split
+  flows:
+    known/split-filter-rejoined-panics.yaml: [polars]
+  rules:
+  - nodes: [union, join]
+    symptoms: [engine-error/internal error entered unreachable]
+    when: ['inputs:two-handles', 'below:filter']
+    steer: false
+
 - id: subflow-ignores-gate
   title: A subflow whose parameter input is behind a closed gate still runs in the project
   exporters: [project]
@@ -2506,10 +2679,14 @@ entries:
   source: flowfile_frame.RunFlow
   flows:
     known/subflow-result-typed-by-sample.yaml: [flowframe]
+    known/subflow-result-typed-by-sample-4c6a.yaml: [flowframe]
   rules:
   - nodes: ['*']
     symptoms: [code-error/*, mismatch/*]
     when: ['below:run_flow', 'input:mispredicted']
+  - nodes: ['*']
+    symptoms: [code-error/ColumnNotFoundError]
+    when: ['below:run_flow', 'from:later-handle']
 
 - id: subflow-summary-eager
   title: A subflow's run summary is an eager frame, and a join with it fails in the FlowFrame script
@@ -2536,6 +2713,8 @@ entries:
     known/subflow-summary-missing.yaml: [project]
     known/subflow-summary-eager.yaml: [project]
     known/subflow-unused-parameter-input.yaml: [project]
+    known/formula-hashlib-missing-a1fc.yaml: [project]
+    known/hash-below-deferred-node.yaml: [project]
   rules:
   - nodes: [run_flow]
     symptoms: [mismatch/gate, code-error/AttributeError*]
@@ -2597,6 +2776,20 @@ entries:
     symptoms: [mismatch/rows, mismatch/values]
     when: [split_by_fixed_value=false]
 
+- id: undeclared-parameter-is-text
+  title: A text such as ${p} that names no parameter makes the engine fail, and is exported as it is
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: parameter_resolver.apply_parameters_in_place
+  flows:
+    known/undeclared-parameter-is-text.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [manual_input]
+    symptoms: [engine-error/Unresolved parameter references in]
+    when: ['table:value~reference']
+
 - id: union-of-closed-branch-types
   title: FlowFrame looks for a union's common types in branches that a gate has closed
   exporters: [flowframe, project]
@@ -2613,7 +2806,8 @@ entries:
     steer: false
 
 - id: union-of-eager-frame
-  title: The engine leaves a file listing or the result of eager code eager, and a union or a random split below it fails
+  title: The engine leaves a file listing or the result of eager code eager, and a union, a pivot or a random split below
+    it fails
   exporters: [polars, project]
   releases: '>=0.20.0'
   wrong_side: engine
@@ -2621,6 +2815,7 @@ entries:
   source: add_union
   flows:
     known/union-of-eager-frame.yaml: [polars, project]
+    known/union-of-eager-frame-4e6e.yaml: [polars, project]
   rules:
   - nodes: [union]
     symptoms: [engine-error/object has no*]
@@ -2628,9 +2823,12 @@ entries:
   - nodes: [random_split]
     symptoms: [engine-error/object has no*]
     when: ['below:list_files|below:eager-code']
+  - nodes: [pivot]
+    symptoms: [engine-error/Failed to fetch unique]
+    when: ['below:list_files|below:eager-code']
 
 - id: union-reads-closed-branch
-  title: Resolving a parameter above a union makes the engine forget which of its branches a gate has closed
+  title: A union that is reset after the run, as by a parameter or another union above it, is read with its closed branches
   exporters: [polars, flowframe, project]
   releases: '>=0.21.0'
   wrong_side: engine
@@ -2638,10 +2836,15 @@ entries:
   source: parameter_resolver.node_parameters_resolved
   flows:
     known/union-reads-closed-branch.yaml: [polars, flowframe, project]
+    known/union-reads-closed-branch-d751.yaml: [polars, flowframe, project]
   rules:
   - nodes: [union]
     symptoms: [mismatch/*, engine-error/*]
     when: ['input:skipped', 'below:parameter']
+  - nodes: [union]
+    symptoms: [mismatch/rows, mismatch/columns]
+    when: ['input:skipped', 'below:union']
+    steer: false
 
 - id: union-selective-below-gate
   title: A selective union in the FlowFrame script is not told which branches a gate has closed
@@ -2667,10 +2870,15 @@ entries:
   source: add_union
   flows:
     known/union-selective-is-strict.yaml: [polars, flowframe, project]
+    known/union-selective-is-strict-e4ce.yaml: [polars, flowframe, project]
   rules:
   - nodes: [union]
     symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*]
     when: [mode=selective, 'inputs:other-types']
+  - nodes: [union]
+    symptoms: [code-error/NativeNodeError Running the flow failed]
+    when: [mode=selective, 'below:gate|below:run_flow', 'inputs:other-types|input:mispredicted']
+    steer: false
 
 - id: unique-empty-column-list
   title: A unique node with an empty list of columns makes the engine fail

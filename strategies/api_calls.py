@@ -9,7 +9,8 @@ from collections.abc import Callable
 
 from parity.outcome import Column, Profile
 from parity.strategies import values
-from parity.strategies.draw import Draw, UnfitError
+from parity.strategies.choices import UnfitError
+from parity.strategies.draw import Draw
 
 _TYPES = ("Int64", "String", "Float64", "Boolean")
 _Step = Callable[[Draw, Profile], tuple[str, list[Column]]]  # the call's name and arguments, and the new columns

@@ -9,6 +9,10 @@ T = TypeVar("T")
 _STEPS = 1_000
 
 
+class UnfitError(Exception):
+    """There is nothing to choose from, as when the input has no column that a node could use."""
+
+
 class Choices(ABC):
     """Zero is always the simplest choice, which is what Hypothesis shrinks toward."""
 
@@ -22,6 +26,8 @@ class Choices(ABC):
         return self.below(_STEPS) >= _STEPS * (1 - probability)
 
     def pick(self, items: Sequence[T]) -> T:
+        if not items:
+            raise UnfitError
         return items[self.below(len(items))]
 
     def option(self, items: Sequence[T]) -> T:

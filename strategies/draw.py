@@ -7,7 +7,7 @@ from typing import Any
 from parity.case import Case, Settings
 from parity.outcome import Column, Profile
 from parity.strategies import values
-from parity.strategies.choices import Choices
+from parity.strategies.choices import Choices, UnfitError
 
 # Each case switches on a few of these (swarm testing): a case with all of them trips over the first bug it meets.
 FEATURES = {
@@ -28,10 +28,6 @@ FEATURES = {
     "shuffled-ids": 0.2,
     "development-mode": 0.25,
 }
-
-
-class UnfitError(Exception):
-    """The input has no column that this node could use."""
 
 
 class Draw:

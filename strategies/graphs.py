@@ -8,7 +8,8 @@ from parity.case import WRITERS, Case, Edge, Node, Port
 from parity.errors import InputError
 from parity.outcome import About, Profile
 from parity.strategies import nodes, surroundings  # noqa: F401 - registers the generators
-from parity.strategies.draw import NODE_KINDS, Draw, NodeKind, UnfitError
+from parity.strategies.choices import UnfitError
+from parity.strategies.draw import NODE_KINDS, Draw, NodeKind
 
 MAX_NODES = 16
 ATTEMPTS = 4  # at one node, before the flow goes on without it

@@ -11,8 +11,8 @@ from parity.coverage.generated import Holdings
 from parity.features import node_features
 from parity.outcome import Column, Profile
 from parity.strategies import NODE_TYPES, frames, grammar
-from parity.strategies.choices import Seeded, Sweep
-from parity.strategies.draw import FEATURES, NODE_KINDS, Draw, UnfitError
+from parity.strategies.choices import Seeded, Sweep, UnfitError
+from parity.strategies.draw import FEATURES, NODE_KINDS, Draw
 from parity.strategies.graphs import Recipe, draw_case, weights_for
 from parity.vocabulary import AGGREGATIONS, SCALARS, SERVICES
 

@@ -62,8 +62,8 @@ def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]
     if any(re.search(r"\.collect\(\)|pl\.DataFrame\(", _code_of(case, other)) for other in above):
         yield "below:eager-code"
     for source, handle in (edge.source for edge in node.inputs):
-        yield from (f"from:{case.node(source).type}", *(["from:later-handle"] if handle else []))
-    yield from (f"below:{other.type}" for other in above)
+        yield from (f"from:{case.node(source).kind}", *(["from:later-handle"] if handle else []))
+    yield from (f"below:{other.kind}" for other in above)
     fed = [edge.source for other in (*above, node) for edge in other.inputs] if len(node.inputs) > 1 else []
     if any(a.node == b.node and a.handle != b.handle for a in fed for b in fed):
         yield "inputs:two-handles"  # of one node, which meet again here
@@ -94,7 +94,9 @@ def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]
 
 
 def _sources(case: Case, node: Node) -> frozenset[int]:
-    return frozenset(other.id for other in case.upstream([node.id]).nodes if not other.inputs)
+    """Where a FlowFrame graph starts. In a project, the result of a custom node or a subflow starts one too."""
+    above = case.upstream([node.id]).nodes
+    return frozenset(other.id for other in above if not other.inputs or other.kind in ("custom_node", "run_flow"))
 
 
 def _does_nothing(node: Node) -> bool:

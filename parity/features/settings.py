@@ -141,7 +141,7 @@ def _row_words(node: Node, place: Place, inputs: list[Profile]) -> Iterator[str]
     flags["other-type"] = not side and row.get("data_type") not in (None, actual, (actual or "").partition("(")[0])
     if side:
         mapping = ((node.settings or {}).get("join_input") or {}).get("join_mapping", [])
-        flags |= {side: True, "key": any(pair.get(f"{side}_col") == name for pair in mapping)}
+        flags |= {side: True, "key": any(pair.get(f"{side}_col", pair.get("left_col")) == name for pair in mapping)}
         flags["clash"] = len(inputs) == 2 and (row.get("new_name") or name) in inputs[side == "left"].names
     yield from (f"row:{trait}" for trait, holds in flags.items() if holds)
 
@@ -156,9 +156,11 @@ def _listing_words(place: Place, columns: dict[str, Column]) -> Iterator[str]:
         flags["keeps-none"] = not any(row.get("keep", True) and row.get("old_name") in columns for row in rows)
         yield from (f"{label}:{trait}" for trait, holds in flags.items() if holds)
     elif place.name == "join_mapping":
-        ends = [{row.get(f"{end}_col") for row in rows} for end in ("left", "right")]
+        ends = [{row.get(f"{end}_col", row.get("left_col")) for row in rows} for end in ("left", "right")]
         yield from ["join_mapping:repeats"] * any(len(names) < len(rows) for names in ends)
-        yield from ["join_mapping:other-names"] * any(row.get("left_col") != row.get("right_col") for row in rows)
+        yield from ["join_mapping:other-names"] * any(
+            row.get("right_col") not in (None, row.get("left_col")) for row in rows
+        )
     elif place.name == "agg_cols":
         keys = sum(row.get("agg") == "groupby" for row in rows)
         yield from ["agg_cols:no-keys"] * (keys == 0) + ["agg_cols:only-keys"] * (keys == len(rows))

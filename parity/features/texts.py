@@ -22,6 +22,7 @@ _TEXT_TRAITS = {
         "comma": ",",
         "bracket": r"[\[\]]",
         "brace": r"[{}]",
+        "reference": r"\$\{\w+\}",
         "regex": r"[.*+?|^$()\[\]{}\\]",
         "comment": "#|//",
         "non-ascii": r"[^\x00-\x7f]",

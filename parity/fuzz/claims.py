@@ -13,7 +13,7 @@ MAX_VARIANTS = 6  # per signature
 MAX_REPEATS = 3  # shrinks of one signature that give nothing new, before it is left alone
 # Types and values differ between repros of one cause, so they do not make a variant.
 _INCIDENTAL = re.compile(
-    r"(input|table|below|from)[:.].*|flow\.has=.*|.*:(holds~.*|[A-Z]\w+|null|all-null|nan)|literal:number|fn:\w+[.:].*|.*[=>][01]|.*#\d"
+    r"(input|table|below|from)[:.].*|flow\.(has|group)=.*|custom=.*|.*:(holds~.*|[A-Z]\w+|null|all-null|nan)|literal:number|fn:\w+[.:].*|.*[=>][01]|.*#\d"
 )
 
 

@@ -14,7 +14,7 @@ from parity.worker.failure import Failure
 from parity.worker.files import RAW_LINES
 from parity.worker.runs import EngineRun, Run, Tables, Value
 
-_ABOUT_VALUES = ("ComputeError", "InvalidOperationError", "ValueError Dynamic rename")
+_ABOUT_VALUES = ("ComputeError", "InvalidOperationError")
 _NOT_ABOUT_DATA = ("SyntaxError", "IndentationError", "NameError", "ColumnNotFoundError", "AttributeError", "TypeError")
 
 
@@ -108,7 +108,7 @@ def may_fail_by_chance(engine: EngineRun, cause: Divergence) -> bool:
     )
     volatile = any(VOLATILE.search(str(node.settings)) for node in nodes if node.inputs)
     about_values = cause.verdict == "engine-error" or cause.kind.startswith(_ABOUT_VALUES)
-    return (about_values and (free_order or volatile)) or not all(promise.determined for promise in promises)
+    return free_order or (about_values and volatile) or not all(promise.determined for promise in promises)
 
 
 def _pool(engine: EngineRun, promise: Promise) -> pl.DataFrame | None:

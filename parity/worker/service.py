@@ -121,7 +121,7 @@ class Service:
         if made.failure and outcome.verdict == "code-error":
             outcome = Outcome(side, "export-error", outcome.reason, failed(side, "export-error", made.failure))
         if outcome.verdict in DIVERGENT:
-            outcome.cause = locate(self._scratch, case, engine, side) or outcome.cause
+            outcome.cause = locate(self._scratch, case, engine, side, outcome.verdict) or outcome.cause
         return replace(outcome, code=made.code)
 
     def _judge_engines(self, engine: EngineRun, other: Run, finals: list[Port]) -> Outcome:

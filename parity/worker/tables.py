@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from parity.case import Settings
+from parity.case import PARAMETER, Settings
 from parity.oracle.promise import Promise
 from parity.outcome import Column, Profile
 from parity.vocabulary import SCALARS, SYNONYMS
@@ -46,7 +46,8 @@ def to_table(frame: pl.DataFrame) -> Settings | None:
         again = to_frame(table)
     except CAUGHT:
         return None
-    return table if again.schema == frame.schema and again.equals(frame) else None
+    exact = again.schema == frame.schema and again.equals(frame)
+    return table if exact and not PARAMETER.search(str(table)) else None  # in a setting, such a text is a reference
 
 
 def _plain_values(column: pl.Series) -> list[Any]:

@@ -2,7 +2,8 @@
 
 from parity.case import Settings
 from parity.outcome import Column, Profile
-from parity.strategies.draw import Draw, UnfitError, generates
+from parity.strategies.choices import UnfitError
+from parity.strategies.draw import Draw, generates
 from parity.strategies.grammar import formula
 from parity.strategies.nodes.rows import sort_keys
 from parity.vocabulary import FLOATS, INTEGERS, NUMBERS, SCALARS

@@ -2,7 +2,8 @@
 
 from parity.case import Settings
 from parity.outcome import Profile
-from parity.strategies.draw import Draw, UnfitError, generates
+from parity.strategies.choices import UnfitError
+from parity.strategies.draw import Draw, generates
 from parity.strategies.nodes.columns import select_rows
 from parity.vocabulary import JOINS, SCALARS
 

@@ -3,7 +3,8 @@
 from parity.case import Settings
 from parity.outcome import Profile
 from parity.strategies import frames
-from parity.strategies.draw import Draw, UnfitError, generates
+from parity.strategies.choices import UnfitError
+from parity.strategies.draw import Draw, generates
 
 _TEXT_TYPES = ("Int64", "String", "Float64", "Boolean", "Date", "Datetime")
 _SUFFIXES = {"csv": "csv", "parquet": "parquet", "excel": "xlsx", "ipc": "arrow", "ndjson": "ndjson", "avro": "avro"}

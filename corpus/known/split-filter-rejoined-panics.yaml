@@ -1,0 +1,52 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings:
+  execution_location: local
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [2]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: b
+        data_type: String
+      data:
+      - [a, b]
+- id: 2
+  type: filter
+  x_position: 200
+  input_ids: [1]
+  outputs: [3, 4, 5]
+  output_handles: [output-0, output-0, output-1]
+  setting_input:
+    filter_input:
+      basic_filter:
+        field: b
+        operator: contains
+        value: a
+    split_mode: true
+- id: 3
+  type: sort
+  x_position: 400
+  input_ids: [2]
+  outputs: [4]
+  setting_input: {}
+- id: 4
+  type: union
+  x_position: 600
+  input_ids: [2, 3]
+  outputs: [5]
+  setting_input:
+    union_input: {}
+- id: 5
+  type: union
+  x_position: 800
+  input_ids: [4, 2]
+  setting_input:
+    union_input: {}
+_parity:
+  format: 1

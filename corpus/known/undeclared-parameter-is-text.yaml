@@ -1,0 +1,23 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings:
+  parameters:
+  - name: p2
+    type: string
+    default_value: total
+  execution_location: local
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: a
+        data_type: String
+      data:
+      - ['${p}']
+_parity:
+  format: 1
