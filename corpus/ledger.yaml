@@ -754,10 +754,15 @@ entries:
   source: FlowDataEngine.do_filter
   flows:
     known/filter-unreadable-value.yaml: [polars, flowframe, project]
+    known/filter-unreadable-value-83d3.yaml: [polars]
   rules:
   - nodes: [filter]
     symptoms: [code-error/*, mismatch/*]
     when: ['value:unfit']
+  - nodes: [filter]
+    symptoms: [mismatch/rows]
+    when: [value~huge|value2~huge, '!field:String']
+    steer: false
 
 - id: filter-value-unescaped
   title: The engine pastes a filter value into a formula unescaped, so a quote, bracket or backslash in it drops every
@@ -1326,6 +1331,7 @@ entries:
   flows:
     known/fuzzy-match-name-clash.yaml: [polars]
     known/fuzzy-match-name-clash-dd53.yaml: [flowframe, project]
+    known/schema-fuzzy-match-name-clash.yaml: [flowframe, project]
   rules:
   - nodes: [fuzzy_match]
     symptoms: [engine-error/column is duplicate*, mismatch/columns, mismatch/values, mismatch/types, code-error/DuplicateError*,
@@ -2843,7 +2849,7 @@ entries:
     when: ['input:skipped', 'below:parameter']
   - nodes: [union]
     symptoms: [mismatch/rows, mismatch/columns]
-    when: ['input:skipped', 'below:union']
+    when: ['input:skipped', 'below:union', '!mode=selective']
     steer: false
 
 - id: union-selective-below-gate

@@ -12,6 +12,7 @@ import pytest
 from flows import own_project, run_pytest
 from helpers import parity
 
+from parity.fuzz.changes import Changes
 from parity.fuzz.plan import Plan
 from parity.ledger import Ledger
 from parity.loading import load_case
@@ -113,3 +114,15 @@ def test_a_stopped_run_keeps_its_findings_and_leaves_nothing_behind(tmp_path, st
     assert all((tmp_path / "run" / finding["flow"]).is_file() for finding in board["findings"])
     assert board["run"]["interrupted"]
     assert stop == signal.SIGKILL or (run.returncode, found in rest) == (1, True)
+
+
+@pytest.mark.parametrize(("file", "exporters_only"), [("code_generator/a.py", True), ("engine/a.py", False)])
+def test_a_run_against_a_base_is_pulled_toward_the_functions_that_changed(tmp_path, file, exporters_only):
+    for side, (comment, number) in {"base": ("", 1), "head": ("# moved down", 2)}.items():
+        (tmp_path / side / file).parent.mkdir(parents=True)
+        (tmp_path / side / file).write_text(f"def same(): pass {comment}\ndef changed(): return {number}\n")
+    changes, path = Changes(tmp_path / "head", tmp_path / "base"), str(tmp_path / "head" / file)
+    changes.learn(["sort"], [(path, -1, 1)])
+    changes.learn(["join"], [(path, -2, 2)])
+    assert (changes.files, changes.focus(), changes.exporters_only) == ((path,), ["join"], exporters_only)
+    assert changes.pull("join") > changes.pull("sort") == 1

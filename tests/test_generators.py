@@ -171,3 +171,15 @@ def test_every_carried_file_can_be_made(worker, node_type):
         with suppress(UnfitError):
             NODE_KINDS[node_type].draw(g)
             assert worker.contents(g.case).keys() == g.case.files.keys() != set()
+
+
+def test_a_fan_puts_its_nodes_on_one_table_with_different_options(worker):
+    recipe = Recipe(worker.peek, weights_for(worker.about))
+    table, *fan = draw_case(Draw(Sweep(1, 0), ()), recipe, "unique", width=4).nodes
+    assert [[edge.source.node for edge in node.inputs] for node in fan] == [[table.id]] * 4
+    assert len({node.settings["unique_input"]["strategy"] for node in fan}) >= 3
+
+
+def test_a_table_without_usable_columns_is_unfit_and_no_crash():
+    with pytest.raises(UnfitError):
+        Seeded(1).pick(Profile((), None).names)

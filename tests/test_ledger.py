@@ -94,7 +94,8 @@ def test_most_cases_are_steered_away_from_a_trigger_and_some_are_not(worker):
         nodes = [node for number in range(120) for node in plan.draw(number, worker)[0].nodes]
         return sum(len(node.settings.get("sort_input", ())) == 1 for node in nodes)
 
-    assert 0 < meetings(ledger) < meetings(Ledger()) / 2
+    unsteered = Ledger([Entry(**pivot_entry(**rule(nodes=["sort"], when=["sort_input#1"], steer=False)))])
+    assert 0 < meetings(ledger) < meetings(unsteered) / 2
 
 
 def found(worker, case, folder):

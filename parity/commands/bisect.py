@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 )
 @exporter_option
 def bisect(flow: Path, first: str | None, last: str | None, flowfile: str | None, exporters: tuple[str, ...]) -> int:
-    """Name the release or the commit at which a flow's divergence began or ended."""
+    """Name the release or commit where a divergence began or ended."""
     from parity.bisecting import Bisection
     from parity.loading import load_case
     from parity.rendering import one_line

@@ -21,10 +21,8 @@ if TYPE_CHECKING:
 @flowfile_option
 @no_ledger_option
 @click.option("--json", "json_file", type=click.Path(dir_okay=False, path_type=Path), help="Write a scoreboard here.")
-@click.option("--timeout", type=seconds, default=600, show_default=True, help="Seconds that one flow may take.")
-@click.option(
-    "--memory", type=click.IntRange(min=1), default=8192, show_default=True, help="MiB that one flow may take."
-)
+@click.option("--timeout", type=seconds, metavar="SECONDS", default=600, show_default=True, help="For one flow.")
+@click.option("--memory", type=click.IntRange(1), metavar="MIB", default=8192, show_default=True, help="For one flow.")
 def check(
     flows: tuple[str, ...],
     exporters: tuple[str, ...],

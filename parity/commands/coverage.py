@@ -31,7 +31,7 @@ def coverage(
     flowfile: str | None,
     json_file: Path | None,
 ) -> int:
-    """Show which node types, settings, functions and exporter branches the generated flows reach."""
+    """Show the nodes, settings and branches that fuzzing reaches."""
     from parity.client import GENERATED, Worker
     from parity.target import find_target
 

@@ -9,7 +9,7 @@ from parity.errors import InputError
 
 out_option = click.option(
     "--out",
-    type=click.Path(path_type=Path),
+    type=click.Path(file_okay=False, path_type=Path),
     default=DEFAULT_OUT,
     show_default=True,
     help="The run in which to look for an id.",
@@ -27,7 +27,10 @@ def _finding_folder(name: str, out: Path) -> Path | None:
 @out_option
 @flowfile_option
 def show(name: str, out: Path, flowfile: str | None) -> int:
-    """Print a finding (its id or its folder) or a ledger entry as a bug report."""
+    """Print a finding or a ledger entry as a bug report.
+
+    Name a finding by its id or its folder.
+    """
     from parity import finding, upkeep
     from parity.client import Worker
     from parity.ledger import Ledger
@@ -97,7 +100,10 @@ def adopt(
     out: Path,
     flowfile: str | None,
 ) -> int:
-    """Pin a finding (its id or its folder) in your corpus, as a known divergence."""
+    """Pin a finding in your corpus, as a known divergence.
+
+    Name it by its id or its folder.
+    """
     from parity import upkeep
     from parity.client import Worker
     from parity.target import find_target

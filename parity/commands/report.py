@@ -23,7 +23,7 @@ from parity.commands import DEFAULT_OUT
     help="By default the page is report.html beside the scoreboard, and the other formats are printed.",
 )
 def report(scoreboard: Path, form: str, out: Path | None) -> int:
-    """Write one self-contained HTML page from a scoreboard or a run's folder."""
+    """Write one HTML page from a scoreboard or a run's folder."""
     import json
 
     from parity.reporting.comment import Source, run_summary

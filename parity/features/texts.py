@@ -28,6 +28,7 @@ _TEXT_TRAITS = {
         "non-ascii": r"[^\x00-\x7f]",
         "number": r"(?i)(\A|,)\s*[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf)\s*(,|\Z)",
         "odd-number": r"(?i)(\A|,)\s*(\+\d.*|[-\d.]+e[-+]?\d+|-?nan|-?inf)\s*(,|\Z)|\A \d",
+        "huge": r"\d{19}",
         "fraction": r"\d\.(\d|,|\Z)",
         "leading-zero": r"(\A|,)\s*-?0\d+(,|\Z)",
         "boolean": r"(?i)(\A|,)\s*(true|false)\s*(,|\Z)",
