@@ -50,7 +50,7 @@ entries:
 - id: broken-code-behind-closed-gate
   title: Polars code with a syntax error breaks the whole script, also behind a closed gate where the engine skips it
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.21.0'
   wrong_side: export
   silent: false
   source: FlowGraphCodeConverter._handle_polars_code
@@ -94,7 +94,7 @@ entries:
   title: A union whose branches are all closed is exported as an empty frame with its predicted schema, on which later
     nodes still run
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.21.0'
   wrong_side: export
   silent: true
   source: TransformHandlersMixin._handle_union
@@ -336,7 +336,7 @@ entries:
 - id: deprecated-replace-many
   title: replace is exported with text where Polars now wants a list
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: export
   silent: false
   source: polars_expr_transformer.code_gen (replace)
@@ -525,7 +525,7 @@ entries:
 - id: filter-datetime-with-zone
   title: A filter on a Datetime column with a time zone or another unit makes the engine fail
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.20.0'
   wrong_side: engine
   silent: false
   source: filter_expressions._render_value
@@ -833,7 +833,7 @@ entries:
 - id: flow-input-merged-twice
   title: Combining frames that share a flow input copies it, and FlowFrame rejects the second name
   exporters: [flowframe]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: combine_flow_graphs_with_mapping
@@ -881,7 +881,7 @@ entries:
 - id: flowframe-builds-closed-branch
   title: FlowFrame evaluates the nodes behind a closed gate while it builds them, and fails where the engine skips them
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: flowfile_frame.native.materialise
@@ -911,7 +911,7 @@ entries:
 - id: flowframe-in-loses-parentheses
   title: FlowFrame turns an expression back into a formula without parentheses around "in"
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: export
   silent: false
   source: _membership_ff_repr
@@ -1029,7 +1029,7 @@ entries:
 - id: formula-checked-against-first-output
   title: The engine checks a formula below a node's second output against the schema of its first
   exporters: [project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: engine
   silent: false
   source: settings_validation._main_input_polars_schema
@@ -1093,7 +1093,7 @@ entries:
 - id: formula-exponent
   title: The engine cannot parse a number with an exponent
   exporters: [flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.18.0'
   wrong_side: engine
   silent: false
   source: polars_expr_transformer.process.tokenize
@@ -1435,7 +1435,7 @@ entries:
 - id: hash-below-deferred-node
   title: A hash function is exported as a lambda, which FlowFrame cannot defer below a gate or a subflow
   exporters: [flowframe]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: FlowGraphToFlowFrameConverter._handle_formula
@@ -1477,7 +1477,7 @@ entries:
 - id: join-dropped-key-takes-new-name
   title: A right key that is both dropped and renamed keeps its new name taken in the export
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: true
   source: JoinHandlersMixin._handle_right_join_keys
@@ -1651,7 +1651,7 @@ entries:
 - id: manual-input-name-parameter
   title: A parameter in a manual input's column name is filled in by the export and not by the engine
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: engine
   silent: true
   source: parameter_resolver.apply_parameters_in_place
@@ -1786,7 +1786,7 @@ entries:
 - id: pivot-below-deferred-node
   title: A pivot or a first-row rename below a subflow or a gate looks at a frame that has no rows yet
   exporters: [flowframe]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: flowfile_frame.FlowFrame.pivot
@@ -1931,7 +1931,7 @@ entries:
 - id: pivot-stops-at-200-keys
   title: The engine keeps only the first 200 keys of a pivot, and the Polars script keeps them all
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: true
   source: FlowDataEngine.do_pivot
@@ -2082,7 +2082,7 @@ entries:
 - id: project-custom-node-eager-result
   title: The project copies a custom node's eager result into a manual input, which cannot hold every type
   exporters: [project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: false
   source: FlowFrame.__new__
@@ -2210,7 +2210,7 @@ entries:
 - id: schema-directory-first-file
   title: A folder's schema is predicted from its first file alone
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.17.0'
   wrong_side: engine
   silent: false
   source: get_directory_schema_callback
@@ -2297,7 +2297,7 @@ entries:
 - id: schema-fuzzy-match-name-clash
   title: A fuzzy match is predicted with one name twice where its suffix clashes with a column
   exporters: [schema]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: calculate_fuzzy_match_schema
@@ -2454,7 +2454,7 @@ entries:
 - id: select-cast-changes-time-unit
   title: A cast to Datetime leaves a Datetime column as it is in the engine, and resets its unit and zone in the export
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: export
   silent: true
   source: FlowGraphCodeConverter._handle_select
@@ -2607,7 +2607,7 @@ entries:
 - id: split-filter-rejoined-panics
   title: Polars panics on the engine's plan where both outputs of a split filter with "contains" meet again
   exporters: [polars]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: FlowDataEngine.filter_split
@@ -2622,7 +2622,7 @@ entries:
 - id: subflow-ignores-gate
   title: A subflow whose parameter input is behind a closed gate still runs in the project
   exporters: [project]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: true
   source: FlowGraphToProjectConverter._handle_run_flow
@@ -2697,7 +2697,7 @@ entries:
 - id: subflow-summary-eager
   title: A subflow's run summary is an eager frame, and a join with it fails in the FlowFrame script
   exporters: [flowframe]
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: export
   silent: false
   source: subflow.execute_run_flow_node
@@ -2729,7 +2729,7 @@ entries:
 - id: subflow-unknown-binding
   title: The engine rejects a binding to a parameter that the subflow lacks, and the project ignores it
   exporters: [project]
-  releases: '>=0.23.3'
+  releases: '>=0.13.0'
   wrong_side: export
   silent: false
   source: FlowGraphToProjectConverter._handle_run_flow
@@ -2785,7 +2785,7 @@ entries:
 - id: undeclared-parameter-is-text
   title: A text such as ${p} that names no parameter makes the engine fail, and is exported as it is
   exporters: [polars, flowframe, project]
-  releases: '>=0.23.3'
+  releases: '>=0.12.2'
   wrong_side: engine
   silent: false
   source: parameter_resolver.apply_parameters_in_place
