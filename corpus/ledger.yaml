@@ -85,10 +85,14 @@ entries:
   source: _cleansing_target_columns
   flows:
     known/cleansing-trusts-predicted-types.yaml: [polars]
+    known/cleansing-trusts-predicted-types-aa34.yaml: [polars]
   rules:
   - nodes: [data_cleansing]
     symptoms: [code-error/*, mismatch/*]
     when: ['input:mispredicted']
+  - nodes: [data_cleansing]
+    symptoms: [mismatch/values]
+    when: [output_field_config]
 
 - id: closed-union-keeps-schema
   title: A union whose branches are all closed is exported as an empty frame with its predicted schema, on which later
@@ -205,6 +209,20 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     when: [file_type=csv, 'infer_schema_length=1|table:long']
 
+- id: csv-other-encoding-drops-path-column
+  title: A CSV file in another encoding than UTF-8 is exported without its file path column
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: FlowGraphCodeConverter._handle_csv_read_non_utf8
+  flows:
+    known/csv-other-encoding-drops-path-column.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [read]
+    symptoms: [mismatch/columns]
+    when: [file_type=csv, include_file_paths, encoding=latin1|encoding=utf-16|encoding=cp1252|encoding=utf8-lossy]
+
 - id: csv-other-encoding-options
   title: A CSV file in another encoding than UTF-8 is read without its inference and quoting options
   exporters: [flowframe, project]
@@ -247,6 +265,20 @@ entries:
   - nodes: [custom_node]
     symptoms: [mismatch/gate, mismatch/columns, mismatch/rows, mismatch/types]
     when: ['below:gate']
+
+- id: database-query-unescaped
+  title: A database query of several lines is pasted into the script unescaped, so its backslashes are lost
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: ConnectorHandlersMixin._handle_database_reader
+  flows:
+    known/database-query-unescaped.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [database_reader]
+    symptoms: [mismatch/values]
+    when: ['code:backslash', 'code:lines', query_mode=query]
 
 - id: database-query-with-stale-table
   title: A table name left over in query mode makes the engine fail
@@ -878,6 +910,20 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     when: ['input:name~empty']
 
+- id: flowframe-boolean-parameter-in-text
+  title: A Boolean parameter inside a text of Polars code is spelled False in the FlowFrame script and false in the engine
+  exporters: [flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: export
+  silent: true
+  source: param_codegen._rewrite_string_token
+  flows:
+    known/flowframe-boolean-parameter-in-text.yaml: [flowframe, project]
+  rules:
+  - nodes: [polars_code]
+    symptoms: [mismatch/rows]
+    when: ['polars_code:parameter=boolean']
+
 - id: flowframe-builds-closed-branch
   title: FlowFrame evaluates the nodes behind a closed gate while it builds them, and fails where the engine skips them
   exporters: [flowframe, project]
@@ -931,6 +977,7 @@ entries:
   source: flowfile_frame.native.merge_frames
   flows:
     known/flowframe-merged-graph-ids.yaml: [flowframe, project]
+    known/flowframe-merged-graph-ids-cb2f.yaml: [flowframe, project]
   rules:
   - nodes: [polars_code, sql_query]
     symptoms: [code-error/NativeNodeError reads each*]
@@ -943,6 +990,10 @@ entries:
   - nodes: [cross_join, join]
     symptoms: [code-error/NativeNodeError reads each*]
     when: [flow.has=polars_code, 'inputs:merged-before']
+    steer: false
+  - nodes: [union]
+    symptoms: [code-error/NativeNodeError reads each input node]
+    when: [flow.has=polars_code|flow.has=sql_query, 'inputs:merged-before']
     steer: false
 
 - id: flowframe-name-through-formula
@@ -1163,6 +1214,20 @@ entries:
   - nodes: [formula]
     symptoms: [code-error/*, mismatch/*]
     when: [name~quote|name~backslash|name~newline]
+
+- id: formula-parameter-in-column-name
+  title: The engine quotes a text parameter that stands inside a column reference of a formula
+  exporters: [polars, flowframe, project]
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: false
+  source: parameter_resolver.resolve_expression_parameters
+  flows:
+    known/formula-parameter-in-column-name.yaml: [polars, flowframe, project]
+  rules:
+  - nodes: [formula, filter]
+    symptoms: [engine-error/expression could not be]
+    when: [formula.column~reference]
 
 - id: formula-pl-prefix-in-literal
   title: '"pl." inside a text literal becomes "ff."'
@@ -1424,6 +1489,7 @@ entries:
     known/group-spans-graphs.yaml: [flowframe, project]
     known/group-spans-graphs-2415.yaml: [project]
     known/group-spans-graphs-e05d.yaml: [project]
+    known/group-spans-graphs-c2c5.yaml: [flowframe, project]
   rules:
   - nodes: ['*']
     symptoms: [code-error/NativeNodeError FlowGroup*]
@@ -1431,6 +1497,10 @@ entries:
   - nodes: ['*']
     symptoms: [code-error/NativeNodeError FlowGroup belongs to another]
     when: [group, 'from:run_flow']
+  - nodes: ['*']
+    symptoms: [code-error/NativeNodeError FlowGroup belongs to another]
+    when: [flow.group=*, flow.has=merge]
+    steer: false
 
 - id: hash-below-deferred-node
   title: A hash function is exported as a lambda, which FlowFrame cannot defer below a gate or a subflow
@@ -1475,7 +1545,7 @@ entries:
     when: ['column:parameter=*|new_name:parameter=*']
 
 - id: join-dropped-key-takes-new-name
-  title: A right key that is both dropped and renamed keeps its new name taken in the export
+  title: A right key that is both dropped and renamed still claims its new name, on one side only
   exporters: [polars, flowframe, project]
   releases: '>=0.13.0'
   wrong_side: export
@@ -1483,9 +1553,14 @@ entries:
   source: JoinHandlersMixin._handle_right_join_keys
   flows:
     known/join-dropped-key-takes-new-name.yaml: [polars, flowframe, project]
+    known/join-dropped-key-takes-new-name-6049.yaml: [polars, flowframe, project]
   rules:
   - nodes: [join]
     symptoms: [mismatch/columns]
+    when: ['row:right&row:key&row:renamed&keep=false']
+    steer: false
+  - nodes: [join]
+    symptoms: [engine-error/Join is not valid]
     when: ['row:right&row:key&row:renamed&keep=false']
     steer: false
 
@@ -1686,9 +1761,13 @@ entries:
   flows:
     known/output-field-config-ignored.yaml: [polars, flowframe, project]
     known/schema-field-config.yaml: [polars, flowframe, project]
+    known/output-field-config-ignored-cc37.yaml: [polars]
   rules:
   - nodes: ['*']
     symptoms: [mismatch/columns, code-error/*, engine-error/Data type validation*, engine-error/Missing required columns*]
+    when: [output_field_config]
+  - nodes: ['*']
+    symptoms: [mismatch/types]
     when: [output_field_config]
 
 - id: output-format-not-written
@@ -2862,10 +2941,15 @@ entries:
   flows:
     known/union-selective-below-gate.yaml: [flowframe, project]
     known/closed-union-keeps-schema-725f.yaml: [flowframe, project]
+    known/union-selective-below-gate-8a10.yaml: [flowframe, project]
   rules:
   - nodes: [union]
     symptoms: [mismatch/rows, mismatch/columns]
     when: [mode=selective, 'input:skipped']
+  - nodes: [union]
+    symptoms: [mismatch/columns, mismatch/types]
+    when: ['below:gate', 'from:union', 'input:empty']
+    steer: false
 
 - id: union-selective-is-strict
   title: The engine relaxes types in a selective union, and the export does not

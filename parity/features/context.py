@@ -33,7 +33,7 @@ def flow_words(case: Case) -> Iterator[str]:
     if case.settings.get("execution_mode") == "Development":
         yield "flow.development"
     for node in case.nodes:
-        yield f"flow.has={node.kind}"
+        yield from (f"flow.has={node.kind}", *["flow.has=merge"] * (len(node.inputs) > 1))
         if node.type == "polars_code" and "def " in str(node.settings):
             yield from (f"flow.function={name}" for name in re.findall(r"def (\w+)\(", str(node.settings)))
         if reference := node.extra.get("node_reference"):
