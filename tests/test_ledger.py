@@ -92,7 +92,7 @@ def test_most_cases_are_steered_away_from_a_trigger_and_some_are_not(worker):
     def meetings(steering):
         plan = Plan(1, {"sort": 1}, EXPORTERS, steering, [worker.about], programs=False)
         nodes = [node for number in range(120) for node in plan.draw(number, worker)[0].nodes]
-        return sum(len(node.settings.get("sort_input", ())) == 1 for node in nodes)
+        return sum(len((node.settings or {}).get("sort_input", ())) == 1 for node in nodes)
 
     unsteered = Ledger([Entry(**pivot_entry(**rule(nodes=["sort"], when=["sort_input#1"], steer=False)))])
     assert 0 < meetings(ledger) < meetings(unsteered) / 2
