@@ -44,7 +44,7 @@ def flow_words(case: Case) -> Iterator[str]:
 def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]:
     above = case.upstream([node.id]).nodes[:-1]
     yield from (word for key, word in (("node_reference", "reference"), ("group_id", "group")) if node.extra.get(key))
-    if node.extra.get("group_id") and len({_sources(case, o) for o in case.nodes if o.extra.get("group_id")}) > 1:
+    if node.extra.get("group_id") and _groups_span_sources(case):
         yield "group:spans-sources"
     if description := node.extra.get("description"):
         yield from ("description", *text_words("description", description))
@@ -93,10 +93,13 @@ def wiring_words(case: Case, node: Node, inputs: list[Profile]) -> Iterator[str]
         yield "inputs:other-types"
 
 
-def _sources(case: Case, node: Node) -> frozenset[int]:
-    """Where a FlowFrame graph starts. In a project, the result of a custom node or a subflow starts one too."""
-    above = case.upstream([node.id]).nodes
-    return frozenset(other.id for other in above if not other.inputs or other.kind in ("custom_node", "run_flow"))
+def _groups_span_sources(case: Case) -> bool:
+    """A FlowFrame graph starts at each source. In a project, so it does at a custom node or a subflow."""
+    sources: dict[int, frozenset[int]] = {}
+    for node in case.nodes:
+        own = [node.id] * (not node.inputs or node.kind in ("custom_node", "run_flow"))
+        sources[node.id] = frozenset(own).union(*(sources[edge.source.node] for edge in node.inputs))
+    return len({sources[node.id] for node in case.nodes if node.extra.get("group_id")}) > 1
 
 
 def _does_nothing(node: Node) -> bool:
