@@ -108,11 +108,11 @@ entries:
     known/closed-union-keeps-schema-6f8e.yaml: [polars, flowframe, project]
   rules:
   - nodes: [union]
-    symptoms: [mismatch/types, mismatch/columns]
+    symptoms: [mismatch/types]
     when: ['input:skipped', 'below:union']
     steer: false
   - nodes: ['*']
-    symptoms: [code-error/*]
+    symptoms: [code-error/DuplicateError duplicate column name, code-error/InvalidOperationError inputs should all have]
     when: ['input:skipped', 'below:union']
     steer: false
 

@@ -37,7 +37,7 @@ _TEXT_TRAITS = {
         "variable": r"\bdf_\d",
         "operator": r"\b(and|or)\b",
         "dunder": r"__\w+__",
-        "underscores": r"\A_",
+        "underscores": r"\A_\w*_\Z",
         "metadata": r"\A(param_\w+|run_index)\Z",
         "suffixed": r"_right\Z|\Aright_",
         "reserved": r"\A(value|variable|vals|record_id|index|len|sum|_temp_index_|__temp__)\Z",

@@ -69,8 +69,8 @@ def compare_at(
         return None
     if node.type in WRITERS:
         floats = [] if ours is None else [column.name for column in ours if column.dtype.is_float()]
-        written = (_unsigned_zeros(run.written[node.id], floats) for run in (engine, other))
-        difference = _compare_written(next(written), next(written), promise)
+        by_engine, by_other = (_unsigned_zeros(run.written[node.id], floats) for run in (engine, other))
+        difference = _compare_written(by_engine, by_other, promise)
     elif ours is None and node.type == "gate" and theirs_at in (None, port) and theirs is not None and theirs.height:
         # A final gate has no node to hold back, so it may also give what it would let through.
         source = node.inputs[0].source
