@@ -15,11 +15,11 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from parity.case import Case, Edge, Node, Port, Settings
 from parity.errors import InputError
-from parity.outcome import EXPORTERS
+from parity.flow.case import Case, Edge, Node, Port, Settings
+from parity.runner.target import Target, find_target
+from parity.sides import EXPORTERS, Side
 from parity.storage import read_data
-from parity.target import Target, find_target
 
 FAULTS = Path(__file__).with_name("faults.yaml")
 FAULTS_FORMAT = 1
@@ -39,7 +39,7 @@ class Fault(BaseModel):
     old: str
     new: str
     witness: list[Settings]
-    exporters: tuple[str, ...] = EXPORTERS  # on which the witness is run
+    exporters: tuple[Side, ...] = EXPORTERS  # on which the witness is run
     subflow: list[Settings] = []
     parameters: list[Settings] = []
     files: dict[str, Settings] = {}

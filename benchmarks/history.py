@@ -13,16 +13,16 @@ from pathlib import Path
 import click
 from watching import fuzz
 
-from parity.bisect_points import Release, releases_between
-from parity.case import Case, places
+from parity.bisect.points import Release, releases_between
 from parity.cli import run_command
-from parity.client import GENERATED, Worker
 from parity.errors import InputError
-from parity.finding import Finding
-from parity.loading import load_case
-from parity.outcome import AGREEING, Request
+from parity.findings.finding import Finding
+from parity.flow.case import Case, places
+from parity.flow.loading import load_case
+from parity.outcome import Request, Verdict
+from parity.runner.client import GENERATED, Worker
+from parity.runner.target import find_target
 from parity.storage import write_json
-from parity.target import find_target
 
 HISTORY_FORMAT = 1
 PARITY_KINDS = ("divergence", "deprecation")  # a change of the engine alone, say, is no bug of an export
@@ -85,7 +85,7 @@ def _agrees(worker: Worker, item: Found) -> bool:
         verdict = worker.check(item.case, Request((side,))).outcomes[side].verdict
     except InputError:
         return False
-    return verdict in AGREEING and not (verdict == "deprecated" and item.finding.kind == "deprecation")
+    return verdict.agrees and not (verdict == Verdict.DEPRECATED and item.finding.kind == "deprecation")
 
 
 def group_causes(found: list[Found]) -> list[list[Found]]:

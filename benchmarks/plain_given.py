@@ -14,12 +14,12 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis.errors import Flaky
 
 from parity import strategies
-from parity.assertion import ParityError, assert_parity, shared_worker
-from parity.case import Case
-from parity.ledger import Ledger
+from parity.flow.case import Case
+from parity.ledger.entries import Ledger
+from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.storage import to_yaml, write_json, write_text
-from parity.triage import Triage
+from parity.testing.assertion import ParityError, assert_parity, shared_worker
 
 
 def main(first_seed: str, out: Path) -> None:

@@ -24,19 +24,20 @@ from faults import Fault, FaultyCopy, installed_folder, load_faults
 from pydantic import BaseModel, ValidationError
 from watching import ROOT, fuzz, watch
 
-from parity.assertion import FLOWFILE_VARIABLE
-from parity.case import Case
 from parity.cli import run_command
-from parity.client import GENERATED, Worker
 from parity.errors import InputError
-from parity.finding import Finding
-from parity.ledger import Ledger
-from parity.loading import load_case
-from parity.outcome import AGREEING, DIVERGENT, ENGINE, Request
-from parity.scoreboard import Scoreboard
-from parity.shrink.attempt import tables
-from parity.target import Target
-from parity.triage import Triage
+from parity.findings.finding import Finding
+from parity.findings.scoreboard import Scoreboard
+from parity.findings.shrink.attempt import tables
+from parity.flow.case import Case
+from parity.flow.loading import load_case
+from parity.ledger.entries import Ledger
+from parity.ledger.triage import Triage
+from parity.outcome import Request, Verdict
+from parity.runner.client import GENERATED, Worker
+from parity.runner.target import Target
+from parity.sides import Side
+from parity.testing.assertion import FLOWFILE_VARIABLE
 
 RESULT_FORMAT = 1
 LIMITS = {"against": 60, "ledger": 120, "corpus": 600, "given": 120}  # seconds; the corpus runs to its end
@@ -128,13 +129,13 @@ class Bench:
 
     def flaw(self, fault: Fault, faulty: Target) -> str | None:
         """Why the witness does not prove that the fault changes anything, if it does not."""
-        case, request = fault.case(), Request((*fault.exporters, ENGINE))
+        case, request = fault.case(), Request((*fault.exporters, Side.ENGINE))
         before = Triage(self.unmodified).check(case, request).outcomes
-        if wrong := [o for o in before.values() if o.verdict not in (*AGREEING, "refused")]:
+        if wrong := [o for o in before.values() if not (o.verdict.agrees or o.verdict is Verdict.REFUSED)]:
             return f"on the unmodified release, {wrong[0].side} gives {wrong[0].verdict}: {wrong[0].reason}"
         with Worker(faulty, GENERATED) as worker:
             after = Triage(worker, base=self.unmodified).check(case, request).outcomes
-        if not any(o.verdict in DIVERGENT and before[side].verdict in AGREEING for side, o in after.items()):
+        if not any(o.verdict.diverges and before[side].verdict.agrees for side, o in after.items()):
             return "with the fault: " + ", ".join(f"{side} {outcome.verdict}" for side, outcome in after.items())
         return None
 

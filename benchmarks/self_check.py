@@ -12,14 +12,15 @@ from pathlib import Path
 import click
 import psutil
 
-from parity.client import GENERATED, Worker
 from parity.errors import InputError
 from parity.fuzz.plan import Plan
-from parity.ledger import Ledger
-from parity.outcome import API, ENGINE, EXPORTERS, Request, Result
+from parity.ledger.entries import Ledger
+from parity.ledger.triage import Triage
+from parity.outcome import Request, Result, Verdict
+from parity.runner.client import GENERATED, Worker
+from parity.sides import EXPORTERS, Side
 from parity.storage import to_yaml, write_text
 from parity.strategies.graphs import weights_for
-from parity.triage import Triage
 
 SAMPLES = 10
 
@@ -39,7 +40,7 @@ def footprint() -> str:
 @click.option("--out", type=Path, default=Path("reports/self-check"), help="Where flows that raise an alarm go.")
 def main(cases: int, seed: int, jobs: int, nodes: tuple[str, ...], exports: bool, out: Path) -> None:
     numbers, tally = itertools.count(), Counter[tuple[str, str]]()
-    sides = (ENGINE, *EXPORTERS * exports)
+    sides = (Side.ENGINE, *EXPORTERS * exports)
 
     def job(_: int) -> None:
         with Worker(limits=GENERATED) as worker:
@@ -47,15 +48,15 @@ def main(cases: int, seed: int, jobs: int, nodes: tuple[str, ...], exports: bool
             plan = Plan(seed, weights_for(worker.about, nodes), EXPORTERS, ledger, [worker.about], programs=not nodes)
             while (number := next(numbers)) < cases:
                 case, planned = plan.draw(number, worker)
-                if planned == (API,):  # Flowfile built no graph from the program
+                if planned == (Side.API,):  # Flowfile built no graph from the program
                     continue
                 try:
                     result = Triage(worker).check(case, Request(sides))
                 except InputError as error:  # Flowfile does not open it
-                    result = Result.all(sides, "both-error", str(error))
+                    result = Result.all(sides, Verdict.BOTH_ERROR, str(error))
                 tally.update((side, outcome.verdict) for side, outcome in result.outcomes.items())
                 tally["cases", "with only empty outputs"] += result.empty
-                outcome = result.outcomes[ENGINE]
+                outcome = result.outcomes[Side.ENGINE]
                 if outcome.cause or outcome.verdict in ("killed", "needs-service"):
                     write_text(out / f"{seed}-{number}.yaml", to_yaml(case.to_flow()))
                     click.echo(f"case {number}: {outcome.cause and outcome.cause.signature}: {outcome.reason}")

@@ -17,7 +17,7 @@ from pathlib import Path
 import click
 import psutil
 
-from parity.case import Case, Edge, Node, Port
+from parity.flow.case import Case, Edge, Node, Port
 from parity.storage import write_json
 
 HERE = Path(__file__).parent

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from parity.errors import HarnessError
-from parity.scoreboard import Scoreboard
+from parity.findings.scoreboard import Scoreboard
 
 ROOT = Path(__file__).parents[1]
 _POLL_SECONDS = 0.1

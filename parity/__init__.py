@@ -4,13 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from parity.assertion import ParityError, assert_parity
-    from parity.case import Case
-    from parity.loading import load_case
+    from parity.flow.case import Case
+    from parity.flow.loading import load_case
+    from parity.testing.assertion import ParityError, assert_parity
 
 __all__ = ["Case", "ParityError", "assert_parity", "load_case"]
 
-_HOMES = {"Case": "case", "ParityError": "assertion", "assert_parity": "assertion", "load_case": "loading"}
+_HOMES = {
+    "Case": "flow.case",
+    "ParityError": "testing.assertion",
+    "assert_parity": "testing.assertion",
+    "load_case": "flow.loading",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,31 +1,44 @@
 """What a worker reports about a case. Plain data, shared by both ends of the pipe."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from enum import Enum
+from typing import Any
 
-EXPORTERS = ("polars", "flowframe", "project")
-# The engine is compared with a "side": an exporter, or one of these.
-SCHEMA = "schema"  # the schema that Flowfile predicts before any data runs
-API = "api"  # a FlowFrame program's calls on plain Polars
-ENGINE = "engine"  # another run of an engine: the base of --against, or itself
-SIDES = (*EXPORTERS, SCHEMA, API, ENGINE)
+from parity.sides import EXPORTERS, Side
 
-Verdict = Literal[
-    "match",
-    "mismatch",
-    "code-error",
-    "export-error",
-    "engine-error",
-    "deprecated",
-    "undetermined",
-    "refused",
-    "both-error",
-    "needs-service",
-    "unsupported",
-    "killed",
-]
-DIVERGENT = frozenset({"mismatch", "code-error", "export-error", "engine-error"})
-AGREEING = frozenset({"match", "undetermined", "deprecated"})
+
+class Verdict(str, Enum):
+    """docs/checking.md says what each one means. A member is also the string that stands for it in JSON."""
+
+    MATCH = "match"
+    MISMATCH = "mismatch"
+    CODE_ERROR = "code-error"
+    EXPORT_ERROR = "export-error"
+    ENGINE_ERROR = "engine-error"
+    DEPRECATED = "deprecated"
+    UNDETERMINED = "undetermined"
+    REFUSED = "refused"
+    BOTH_ERROR = "both-error"
+    NEEDS_SERVICE = "needs-service"
+    UNSUPPORTED = "unsupported"
+    KILLED = "killed"
+
+    @property
+    def diverges(self) -> bool:
+        return self in (Verdict.MISMATCH, Verdict.CODE_ERROR, Verdict.EXPORT_ERROR, Verdict.ENGINE_ERROR)
+
+    @property
+    def agrees(self) -> bool:
+        """Whether all that the flow promises is the same on both sides."""
+        return self in (Verdict.MATCH, Verdict.UNDETERMINED, Verdict.DEPRECATED)
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
 WHOLE_FLOW = "flow"  # stands for the node type where no single node is to blame
 
 
@@ -69,7 +82,7 @@ class Excerpt:
 class Divergence:
     """The first place at which one side leaves the engine."""
 
-    side: str
+    side: Side
     verdict: Verdict
     kind: str  # columns, types, rows, values, order, file, gate; or an error without its particulars
     message: str
@@ -80,47 +93,74 @@ class Divergence:
     inputs: list[Profile] = field(default_factory=list)
 
     @property
+    def is_remark(self) -> bool:
+        """A deprecation or another order of a frame's columns: the ledger tracks it, but the sides agree."""
+        return not self.verdict.diverges
+
+    @property
     def symptom(self) -> str:
         return f"{self.verdict}/{self.kind}"
 
     @property
     def signature(self) -> str:
         """What stays the same while a case shrinks."""
-        family = "" if self.side in EXPORTERS else f"{self.side}:"
+        family = "" if self.side.is_exporter else f"{self.side}:"
         return f"{family}{self.node_type}/{self.symptom}"
 
 
 @dataclass
+class Unchecked:
+    """Something at one node that was not compared, or only in part."""
+
+    verdict: Verdict  # undetermined, both-error or needs-service
+    node: int | None
+    node_type: str
+    reason: str
+    compared: list[str] = field(default_factory=list)  # the node's columns whose values were compared
+    not_compared: list[str] = field(default_factory=list)
+
+
+@dataclass
 class Outcome:
-    side: str
+    side: Side
     verdict: Verdict
     reason: str = ""
-    cause: Divergence | None = None  # set for a divergence and for a deprecation
+    causes: list[Divergence] = field(default_factory=list)  # the divergences that reach an output, then the remarks
+    unchecked: list[Unchecked] = field(default_factory=list)
+    compared: bool = True  # false if the verdict rests on no value at all
     code: str = ""
+
+    @property
+    def cause(self) -> Divergence | None:
+        return self.causes[0] if self.causes else None
 
 
 @dataclass(frozen=True)
 class Request:
     """How a worker is to check a case."""
 
-    sides: tuple[str, ...] = EXPORTERS
+    sides: tuple[Side, ...] = EXPORTERS
     strict: bool = False  # a graph per side, the Polars script without Flowfile, and the engine rerun on a mismatch
     share_graph: bool = False  # quicker: the engine runs the graph that was exported
     trace: tuple[str, ...] = ()  # record the branches taken in files that start with these paths
     reference: bytes | None = None  # a snapshot, for the side "engine"
+
+    def __post_init__(self) -> None:
+        # Scoreboards and callers name sides by their strings.
+        object.__setattr__(self, "sides", tuple(map(Side, self.sides)))
 
 
 @dataclass
 class Result:
     """One case on every side that was asked for."""
 
-    outcomes: dict[str, Outcome]
+    outcomes: dict[Side, Outcome]
     empty: bool = False  # the engine ran, and no output has a row
     arcs: set[tuple[str, int, int]] = field(default_factory=set)  # file, from line, to line; only when traced
 
     @classmethod
-    def all(cls, sides: tuple[str, ...], verdict: Verdict, reason: str) -> "Result":
-        return cls({side: Outcome(side, verdict, reason) for side in sides})
+    def all(cls, sides: tuple[Side, ...], verdict: Verdict, reason: str) -> "Result":
+        return cls({side: Outcome(side, verdict, reason, compared=False) for side in sides})
 
 
 @dataclass(eq=False)  # hashed by identity, so that what follows from it can be cached

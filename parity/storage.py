@@ -3,6 +3,7 @@
 import json
 import os
 import uuid
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +82,7 @@ class _Dumper(yaml.SafeDumper):
 
 _Dumper.add_representer(list, _Dumper._list)
 _Dumper.add_representer(str, _Dumper._text)
+_Dumper.add_multi_representer(Enum, lambda dumper, member: dumper.represent_data(member.value))
 
 
 def to_yaml(data: Any) -> str:

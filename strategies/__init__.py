@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
-from parity.assertion import shared_worker
-from parity.case import Case, Settings
-from parity.loading import case_from_program
+from parity.flow.case import Case, Settings
+from parity.flow.loading import case_from_program
 from parity.outcome import Column, Profile
+from parity.runner.shared_worker import shared_worker
 from parity.strategies import frames, grammar
 from parity.strategies.api_calls import draw_program
 from parity.strategies.choices import Drawn

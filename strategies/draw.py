@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from parity.case import Case, Settings
+from parity.flow.case import Case, Settings
 from parity.outcome import Column, Profile
 from parity.strategies import values
 from parity.strategies.choices import Choices, UnfitError

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from parity.case import Settings
+from parity.flow.case import Settings
 from parity.strategies import values
 from parity.strategies.draw import Draw
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from parity.flow.vocabulary import FLOATS, INTEGERS
 from parity.outcome import Column, Profile
 from parity.strategies.draw import Draw
 from parity.strategies.values import as_typed
-from parity.vocabulary import FLOATS, INTEGERS
 
 # names: argument kinds -> result. A kind is a type, `same` (one type throughout), or a key of _CONSTANTS.
 # `?` marks an optional argument.

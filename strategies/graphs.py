@@ -4,8 +4,8 @@ import copy
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from parity.case import WRITERS, Case, Edge, Node, Port
 from parity.errors import InputError
+from parity.flow.case import Case, Edge, Node, Port
 from parity.outcome import About, Profile
 from parity.strategies import nodes, surroundings  # noqa: F401 - registers the generators
 from parity.strategies.choices import UnfitError
@@ -16,7 +16,6 @@ ATTEMPTS = 4  # at one node, before the flow goes on without it
 KEEP_REJECTED = 0.12  # the engine may be the side that is wrong, but mostly both sides fail
 KEEP_EMPTY = 0.15
 KEEP_CHANCE = 0.25
-_ENDS = WRITERS | {"explore_data", "flow_output", "api_response"}
 _SIZES = {1: 3, 2: 4, 3: 5, 4: 5, 5: 4, 6: 3, 8: 2, 12: 0.5}  # nodes after the first
 
 
@@ -164,7 +163,7 @@ class _Builder:
         settings = kind.draw(g, *profiles)
         edges = [Edge(output.port, slot) for output, slot in zip(inputs, g.slots, strict=True)]
         plain = Node(g.node_id, g.node_type, settings, edges)
-        if profiles and kind.type not in _ENDS and g.sometimes("field-config"):
+        if profiles and not plain.traits.ends_flow and g.sometimes("field-config"):
             settings["output_field_config"] = surroundings.field_config(g, profiles[0])
         node = replace(plain, settings=copy.deepcopy(settings) if "parameters" in g.features else settings, extra={})
         if g.sometimes("parameters"):
@@ -175,14 +174,14 @@ class _Builder:
             return False
         results = (
             []
-            if kind.type in _ENDS
+            if plain.traits.ends_flow
             else self.recipe.peek(replace(case.with_arguments_as_defaults(), nodes=[*self.plain, plain]))
         )
         if not ((insist and results is not None) or self.worth_keeping(results, profiles)):
             return False
         g.case, self.stopped = case, results is None
         self.plain.append(plain)
-        gated = kind.type == "gate" or (all if kind.type == "union" else any)(output.gated for output in inputs)
+        gated = plain.traits.can_close or (all if kind.type == "union" else any)(output.gated for output in inputs)
         for output in inputs:
             output.used = True
         for handle, result in enumerate(results or []):

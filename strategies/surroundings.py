@@ -4,11 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from parity.case import Node, Place, Settings, places
+from parity.flow.case import Node, Place, Settings, places
+from parity.flow.vocabulary import (
+    CODE_SETTINGS,
+    COLUMN_SETTINGS,
+    NEW_COLUMN_SETTINGS,
+    SCALARS,
+    TEXT_SETTINGS,
+    holds_formula,
+)
 from parity.outcome import Profile
 from parity.strategies.draw import Draw
 from parity.strategies.values import AWKWARD_TEXT
-from parity.vocabulary import CODE_SETTINGS, COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, TEXT_SETTINGS, holds_formula
 
 PARAMETER_VALUES = {
     "string": ("a", "b", "b c"),

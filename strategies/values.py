@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from parity.vocabulary import SYNONYMS
+from parity.flow.vocabulary import SYNONYMS
 
 NAN, INF = float("nan"), float("inf")
 

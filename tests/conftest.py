@@ -2,9 +2,9 @@ import pytest
 from flows import EDITS
 from helpers import copy_flowfile
 
-from parity.assertion import shared_worker
-from parity.client import Worker
-from parity.target import find_target
+from parity.runner.client import Worker
+from parity.runner.shared_worker import shared_worker
+from parity.runner.target import find_target
 
 
 @pytest.fixture(scope="session")

@@ -5,10 +5,11 @@ import sys
 
 from helpers import GENERATOR, REVERSED_SORT, chain, source
 
-from parity.case import Node
-from parity.corpus_folders import bundled_corpus
-from parity.ledger import LedgerFile
-from parity.outcome import EXPORTERS, Request
+from parity.flow.case import Node
+from parity.ledger.corpus_folders import bundled_corpus
+from parity.ledger.entries import LedgerFile
+from parity.outcome import Request
+from parity.sides import EXPORTERS
 from parity.storage import to_yaml
 from parity.strategies.choices import Seeded
 from parity.strategies.draw import Draw

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from parity.case import Case, Edge, Node, Port
+from parity.flow.case import Case, Edge, Node, Port
 from parity.storage import to_yaml
 
 ROOT = Path(__file__).parents[1]

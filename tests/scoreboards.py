@@ -6,8 +6,8 @@ from html.parser import HTMLParser
 
 from markdown_it import MarkdownIt
 
-from parity.corpus_folders import bundled_corpus
-from parity.ledger import LedgerFile
+from parity.ledger.corpus_folders import bundled_corpus
+from parity.ledger.entries import LedgerFile
 from parity.storage import to_yaml
 
 HOSTILE = "</script>|@all```"

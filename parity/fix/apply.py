@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from parity.client import GENERATED, Limits, Worker
 from parity.errors import InputError
 from parity.fix.records import Deferred, Effort, Manifest, NeedsInput, Proof, Resolved, Staged
 from parity.fix.snapshots import GitError
 from parity.fix.stage import unedited
 from parity.fix.trial import Trial
 from parity.fix.workspace import APPLIED, Workspace
-from parity.target import find_target
+from parity.runner.client import GENERATED, Limits, Worker
+from parity.runner.target import find_target
 
 PROOF, SOURCE = "proof.json", "source"
 _LIMITS = Limits(seconds=4 * GENERATED.seconds)  # corpus flows run too, and a patch may well hang

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from parity.case import Case
-from parity.features import cause_features
 from parity.fix.records import Kind, Observation
-from parity.ledger import Entry, Ledger
-from parity.outcome import AGREEING, DIVERGENT, ENGINE, SCHEMA, Divergence, Outcome
+from parity.flow.case import Case
+from parity.ledger.entries import Entry, Ledger
+from parity.ledger.features import cause_features
+from parity.outcome import Divergence, Outcome, Verdict
+from parity.sides import Side
 
 _SILENCED = {"refused": "a refusal", "both-error": "an error on both sides"}
 _ENGINE_CHANGES = {"code-error": "now runs where it failed with", "engine-error": "now fails with"}
@@ -36,8 +37,8 @@ class Gap:
 class Pair:
     case: Case
     distance: Distance
-    before: dict[str, Outcome]
-    after: dict[str, Outcome]  # also on the side "engine", against the baseline's engine
+    before: dict[Side, Outcome]
+    after: dict[Side, Outcome]  # also on the side "engine", against the baseline's engine
 
     def shows(self, gap: Gap) -> bool:
         return any(gap.explains(self.case, outcome.cause) for outcome in self.before.values())
@@ -47,13 +48,15 @@ def observe(pair: Pair, gaps: list[Gap], engine_may_change: bool) -> Iterator[tu
     """Each with a key that is the same for all flows that show the same thing."""
     for side, after in pair.after.items():
         key = after.cause.signature if after.cause else after.verdict
-        if side == ENGINE:
-            if after.cause and after.verdict in DIVERGENT:
+        if side == Side.ENGINE:
+            if after.cause and after.verdict.diverges:
                 how = _ENGINE_CHANGES.get(after.verdict, "gives another result:")
                 message = f"the engine's {after.cause.node_type} {how} {after.cause.message}"
                 claim = "" if engine_may_change else "every patch claims the exporter, but "
                 yield key, Observation(kind="changed" if engine_may_change else "engine", message=claim + message)
-        elif side == SCHEMA and ENGINE in pair.after and pair.after[ENGINE].verdict == "code-error":
+        elif (
+            side == Side.SCHEMA and Side.ENGINE in pair.after and pair.after[Side.ENGINE].verdict == Verdict.CODE_ERROR
+        ):
             continue  # where the engine failed, its prediction was never put to the test
         elif worse := _worse(pair.before[side], after):
             yield key, Observation(kind=worse[0], message=worse[1], side=side)
@@ -68,9 +71,9 @@ def _state(outcome: Outcome) -> str:
 
 
 def _worse(before: Outcome, after: Outcome) -> tuple[Kind, str] | None:
-    if before.verdict in AGREEING and after.verdict not in AGREEING:
+    if before.verdict.agrees and not after.verdict.agrees:
         return "lost", f"a flow that agrees on the baseline is now {_state(after)}"
-    if after.cause and (before.verdict == "refused" or (before.verdict in AGREEING and not before.cause)):
+    if after.cause and (before.verdict == Verdict.REFUSED or (before.verdict.agrees and not before.cause)):
         return "new", f"a flow that is {before.verdict} on the baseline is now {_state(after)}"
     return None
 
@@ -79,11 +82,15 @@ def _left_of(gap: Gap, pair: Pair, before: Outcome, after: Outcome) -> tuple[Kin
     """What remains of a gap on one side."""
     case, showed = pair.case, before.cause if gap.explains(pair.case, before.cause) else None
     survives = gap.explains(case, after.cause)
-    if not survives and (showed is None or after.verdict in AGREEING):
+    if not survives and (showed is None or after.verdict.agrees):
         return None
     if after.cause is None:
         # An exporter that crashed never came to the later nodes, and may well decline one of those.
-        if before.verdict == "export-error" and after.verdict == "refused" and pair.distance is Distance.GENERATED:
+        if (
+            before.verdict == Verdict.EXPORT_ERROR
+            and after.verdict == Verdict.REFUSED
+            and pair.distance is Distance.GENERATED
+        ):
             return None
         silenced = _SILENCED.get(after.verdict, after.verdict)
         return "hidden", f"the divergence was turned into {silenced}, which is no fix: {after.reason}"

@@ -8,19 +8,19 @@ from collections.abc import Callable
 from pathlib import Path
 from xml.etree import ElementTree
 
-from parity.corpus_folders import LEDGER
 from parity.errors import HarnessError, InputError
+from parity.findings.repro_test import repro_test
 from parity.fix.apply import PROOF, SOURCE, choose, new_proof, tried
 from parity.fix.records import Deferred, Proof, Staged
 from parity.fix.trial import Trial
 from parity.fix.workspace import APPLIED, BASELINE, PACKAGE, Workspace, corpus_copies
-from parity.loading import load_case
+from parity.flow.loading import load_case
+from parity.ledger.corpus_folders import LEDGER
+from parity.ledger.triage import Triage
 from parity.rendering import render
 from parity.reporting.comment import Source, diff_comment
-from parity.repro_test import repro_test
+from parity.runner.target import Target
 from parity.storage import write_text
-from parity.target import Target
-from parity.triage import Triage
 
 _APPLY_AGAIN = "run `parity fix apply` again"
 _TEST_SECONDS = 1_800  # far past a slow import and a few dozen small flows

@@ -6,20 +6,20 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from parity.client import KilledError, Worker
 from parity.errors import InputError
-from parity.finding import report
+from parity.findings.finding import report
+from parity.findings.upkeep import explain_entry
 from parity.fix.records import FIX_FORMAT, Baseline, Envelope, Handler
 from parity.fix.scoring import corpus_flows, score
 from parity.fix.snapshots import Snapshots
 from parity.fix.sources import engine_code, handler_code
 from parity.fix.workspace import BASELINE, REPOSITORY, Workspace, corpus_copies, file_hashes
-from parity.ledger import Entry, Ledger
-from parity.outcome import EXPORTERS
+from parity.ledger.entries import Entry, Ledger
 from parity.rendering import render
+from parity.runner.client import KilledError, Worker
+from parity.runner.target import find_target
+from parity.sides import EXPORTERS, Side
 from parity.storage import write_text
-from parity.target import find_target
-from parity.upkeep import explain_entry
 
 
 def require_apart(folder: Path, checkout: Path, corpus: Sequence[Path]) -> None:
@@ -56,7 +56,7 @@ def prepare(
             say(f"Scoring the baseline on {len(corpus_flows(ledger))} corpus flows")
             board = score(worker, ledger)
         for row in board.results:
-            for entry in ledger.pinning(row.case.removeprefix("corpus/"), row.exporter):
+            for entry in ledger.pinning(row.case.removeprefix("corpus/"), Side(row.exporter)):
                 if entry.id in gaps and row.status != "xfailed":
                     raise InputError(f"{entry.id} does not reproduce on {row.case}: {row.exporter} is {row.verdict}")
         board.write(draft / "scoreboard.json")
@@ -85,7 +85,7 @@ def _envelope(worker: Worker, ledger: Ledger, entry: Entry, source: Path, tree: 
     for side in [side for side in finding.exporters if side in EXPORTERS]:
         with suppress(KilledError):
             handler, emitted = worker.emitted(case, side, finding.node or case.nodes[-1].id)
-            handlers[side] = Handler(code=handler_code(source, handler), emitted=emitted)
+            handlers[side.value] = Handler(code=handler_code(source, handler), emitted=emitted)
     return Envelope(
         gap=entry,
         tree=tree,

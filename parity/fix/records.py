@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 
 from parity.errors import InputError, first_problem
-from parity.finding import Finding, digest
-from parity.ledger import Entry
+from parity.findings.finding import Finding, digest
+from parity.ledger.entries import Entry
+from parity.sides import Side
 from parity.storage import read_data, refuse_newer, write_json
 
 FIX_FORMAT = 1
@@ -154,7 +155,7 @@ class Observation(_Strict):
     kind: Kind
     message: str
     gap: str | None = None
-    side: str | None = None
+    side: Side | None = None
     flow: str | None = None  # relative to the proof
     count: int = 1  # flows on which it showed
 

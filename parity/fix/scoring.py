@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from parity.client import Worker
-from parity.corpus_tests import judged, sides_of
 from parity.errors import InputError
-from parity.ledger import Ledger
-from parity.loading import flow_files, load_case
+from parity.findings.scoreboard import Scoreboard
+from parity.flow.loading import flow_files, load_case
+from parity.ledger.entries import Ledger
+from parity.ledger.triage import Triage
 from parity.outcome import Request
-from parity.scoreboard import Scoreboard
-from parity.triage import Triage
+from parity.runner.client import Worker
+from parity.testing.corpus_tests import judged, sides_of
 
 
 def corpus_flows(ledger: Ledger) -> dict[str, Path]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from parity.errors import InputError
-from parity.target import PACKAGES
+from parity.runner.target import PACKAGES
 
 FOLDERS = (*PACKAGES, "shared", "tools")
 _VERSIONED = "pyproject.toml"  # an early checkout says only here which release it is

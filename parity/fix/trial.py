@@ -7,31 +7,32 @@ from dataclasses import dataclass, field
 from itertools import chain, cycle, islice
 from pathlib import Path
 
-from parity.case import Case
-from parity.client import KilledError, Worker
 from parity.errors import HarnessError, InputError
+from parity.findings.scoreboard import Scoreboard
+from parity.findings.shrink.attempt import State
+from parity.findings.shrink.settings import drop_items, other_options
+from parity.findings.upkeep import unpinned
 from parity.fix.judging import Distance, Gap, Pair, observe
 from parity.fix.records import Observation, Proof
 from parity.fix.scoring import corpus_flows, score
 from parity.fix.variants import program_variant, variant
 from parity.fix.workspace import BASELINE, Workspace, corpus_copies
+from parity.flow.case import Case
+from parity.flow.loading import case_from_program, load_case
 from parity.fuzz.plan import DrawKilledError, Plan
-from parity.ledger import Ledger, LedgerFile
-from parity.loading import case_from_program, load_case
-from parity.outcome import API, ENGINE, EXPORTERS, SCHEMA, Request, Result
+from parity.ledger.entries import Ledger, LedgerFile
+from parity.ledger.triage import Triage
+from parity.outcome import Request, Result, Verdict
 from parity.reporting.changes import changes
-from parity.scoreboard import Scoreboard
-from parity.shrink.attempt import State
-from parity.shrink.settings import drop_items, other_options
+from parity.runner.client import KilledError, Worker
+from parity.sides import EXPORTERS, Side, sides_for
 from parity.storage import to_yaml, write_text
 from parity.strategies.api_calls import draw_program
 from parity.strategies.choices import Seeded
 from parity.strategies.draw import Draw
 from parity.strategies.graphs import weights_for
-from parity.triage import Triage
-from parity.upkeep import unpinned
 
-_SIDES = (*EXPORTERS, SCHEMA)
+_SIDES = (*EXPORTERS, Side.SCHEMA)
 
 
 @dataclass
@@ -89,11 +90,13 @@ class Trial:
             for number, case in enumerate(islice(cycle(gap.flows), effort.variants)):
                 key = f"{effort.seed} {number}"
                 varied = (
-                    self._built(program_variant(case.program, key)) if gap.entry.kind == API else variant(case, key)
+                    self._built(program_variant(case.program, key))
+                    if gap.entry.kind == Side.API
+                    else variant(case, key)
                 )
                 self._try(varied, Distance.VARIANT)
             repro, side = gap.flows[0], self.workspace.envelope(gap.entry.id).finding.side
-            if side != API and (cause := self.base.check(repro, Request((side,))).outcomes[side].cause):
+            if side != Side.API and (cause := self.base.check(repro, Request((side,))).outcomes[side].cause):
                 state = State(repro, cause, self.base)
                 for attempt in islice(chain(drop_items(state), other_options(state)), effort.variants):
                     self._try(attempt.case, Distance.GENERATED)
@@ -103,7 +106,7 @@ class Trial:
         effort, drawable = self.proof.effort, weights_for(self.base.about)
         for gap in self._gaps:
             self.say(f"Fuzzing around {gap.entry.id}")
-            if gap.entry.kind == API:
+            if gap.entry.kind == Side.API:
                 for number in range(effort.focused):
                     self._try(self._built(draw_program(Draw(Seeded(f"{effort.seed} {number}")))), Distance.GENERATED)
                 continue
@@ -133,7 +136,9 @@ class Trial:
                 f"{new.case} was {old.status} ({old.verdict}) and is now {new.status} ({new.verdict}): {new.reason}"
             )
             flow = revised.flow_path(new.case.removeprefix("corpus/")).relative_to(self.folder).as_posix()
-            self.proof.observations.append(Observation(kind="lost", message=message, side=new.exporter, flow=flow))
+            self.proof.observations.append(
+                Observation(kind="lost", message=message, side=Side(new.exporter), flow=flow)
+            )
         for name in self.deferred.keys() - {entry.id for entry in revised.entries}:
             message = "it is deferred, but the accepted patches fix it; stage it as resolved, or leave it out"
             self.proof.observations.append(Observation(kind="new", message=message, gap=name))
@@ -197,21 +202,21 @@ class Trial:
         found = observe(pair, self._gaps, self.engine_may_change)
         return {(name, seen.kind, seen.gap, seen.side, key): seen for key, seen in found}
 
-    def _pair(self, case: Case, distance: Distance, sides: tuple[str, ...], strict: bool) -> Pair | None:
+    def _pair(self, case: Case, distance: Distance, sides: tuple[Side, ...], strict: bool) -> Pair | None:
         """None if the baseline does not take the case for a flow."""
         try:
             before = self.base.check(case, Request(sides, strict)).outcomes if sides else {}
         except InputError:
             return None
-        if any(outcome.verdict == "killed" for outcome in before.values()):
+        if any(outcome.verdict == Verdict.KILLED for outcome in before.values()):
             return None
         try:
-            request = Request((*sides, *[ENGINE] * bool(case.nodes)), strict)
+            request = Request((*sides, *[Side.ENGINE] * bool(case.nodes)), strict)
             after = Triage(self.patched, base=self.base).check(case, request)
         except InputError as error:
-            after = Result.all(sides, "both-error", f"the flow no longer opens: {error}")
+            after = Result.all(sides, Verdict.BOTH_ERROR, f"the flow no longer opens: {error}")
         return Pair(case, distance, before, after.outcomes)
 
 
-def _sides(case: Case) -> tuple[str, ...]:
-    return (*(_SIDES if case.nodes else ()), *[API] * bool(case.program))
+def _sides(case: Case) -> tuple[Side, ...]:
+    return sides_for(case, _SIDES)

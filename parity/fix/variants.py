@@ -12,9 +12,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from parity.case import Case, Edge, Node, Port, Settings, map_text, places
-from parity.shrink.attempt import tables
-from parity.vocabulary import FORMULA_SETTINGS, NEW_COLUMN_SETTINGS, TEXT_SETTINGS
+from parity.findings.shrink.attempt import tables
+from parity.flow.case import Case, Edge, Node, Port, Settings, map_text, places
+from parity.flow.vocabulary import FORMULA_SETTINGS, NEW_COLUMN_SETTINGS, TEXT_SETTINGS
 
 SHARE = 0.6  # of the variants that make each kind of change, and of the texts that one changes
 MAX_NEW_ROWS = 6
@@ -146,7 +146,7 @@ def _extra_column(case: Case, rng: random.Random, _: _Respell) -> Case:
 
 
 def _other_ids(case: Case, rng: random.Random, _: _Respell) -> Case:
-    if any(node.type == "output" for node in case.nodes):  # its folder is named after its id
+    if any(node.traits.has_folder for node in case.nodes):  # its folder is named after its id
         return case
     shift = rng.randint(1, 50)
     nodes = [

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from parity.findings.scoreboard import Scoreboard
 from parity.fix.apply import SOURCE
 from parity.fix.records import NOTES, Deferred, NeedsInput, Proof
 from parity.fix.stage import unedited
 from parity.fix.workspace import APPLIED, BASELINE, PACKAGE, Workspace
 from parity.rendering import one_line
-from parity.scoreboard import Scoreboard
 
 MESSAGE_WIDTH = 300
 

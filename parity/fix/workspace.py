@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from parity.errors import InputError
 from parity.fix.records import Baseline, Envelope, Manifest, Staged, Staging
 from parity.fix.snapshots import GitError, Snapshots
-from parity.ledger import Ledger
+from parity.ledger.entries import Ledger
 
 MARKER = ".parity-fix"
 BASELINE, APPLIED, PACKAGE = "baseline", "applied", "package"

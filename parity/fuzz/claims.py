@@ -5,9 +5,9 @@ import threading
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from parity.features import cause_features
-from parity.finding import Finding, digest
-from parity.triage import Failure
+from parity.findings.finding import Finding, digest
+from parity.ledger.features import cause_features
+from parity.ledger.triage import Failure
 
 MAX_VARIANTS = 6  # per signature
 MAX_REPEATS = 3  # shrinks of one signature that give nothing new, before it is left alone

@@ -5,17 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from parity.case import Case, Node
-from parity.client import KilledError, Worker
 from parity.errors import InputError
-from parity.ledger import Ledger
-from parity.loading import case_from_program
-from parity.outcome import API, SCHEMA, About, Profile
+from parity.flow.case import Case, Node
+from parity.flow.loading import case_from_program
+from parity.ledger.entries import Ledger
+from parity.outcome import About, Profile
+from parity.runner.client import KilledError, Worker
+from parity.runner.support import lacking_for_node
+from parity.sides import Side
 from parity.strategies.api_calls import draw_program
 from parity.strategies.choices import Choices, Seeded, Sweep
 from parity.strategies.draw import NODE_KINDS, Draw
 from parity.strategies.graphs import Recipe, draw_case
-from parity.support import lacking_for_node
 
 OPENING = 450  # cases, of which two in three sweep one node type
 SWEEP_EVERY = 3  # after the opening
@@ -38,7 +39,7 @@ class DrawKilledError(Exception):
 class Plan:
     seed: int
     weights: Mapping[str, float]  # by node type
-    exporters: tuple[str, ...]
+    exporters: tuple[Side, ...]
     steering: Ledger
     releases: list[About]  # under test: nothing is drawn that one of them lacks
     extra_sides: bool = True  # predicted schemas, and programs against plain Polars
@@ -52,11 +53,11 @@ class Plan:
 
     def draw(
         self, number: int, worker: Worker, weights: Mapping[str, float] | None = None, focus: Sequence[str] = ()
-    ) -> tuple[Case, tuple[str, ...]]:
+    ) -> tuple[Case, tuple[Side, ...]]:
         """The case, and the sides on which to check it. `weights` and `focus` adapt a timed run."""
         key = f"{self.seed} {number}"
         roll = random.Random(f"{key} kind").random
-        sides = (*self.exporters, *[SCHEMA] * (self.extra_sides and roll() < SCHEMA_SHARE))
+        sides = (*self.exporters, *[Side.SCHEMA] * (self.extra_sides and roll() < SCHEMA_SHARE))
         guarded = self.exporters if roll() < GUARDED_SHARE else ()
         if roll() < ONE_SIDED_SHARE:
             guarded = guarded[:1] if roll() < 0.5 else guarded[-1:]
@@ -86,7 +87,7 @@ class Plan:
         elif self.programs and roll() < PROGRAM_SHARE:
             program = draw_program(Draw(choices))
             if case := case_from_program(program, worker.build(program)):
-                return case, (*(sides if case.nodes else ()), *[API] * (self.extra_sides or not case.nodes))
+                return case, (*(sides if case.nodes else ()), *[Side.API] * (self.extra_sides or not case.nodes))
         return draw_case(Draw(choices), Recipe(peek, weights or self.weights, avoid), only, width), sides
 
 

@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
 
+from parity.findings.scoreboard import FindingSummary
 from parity.fuzz.run import FuzzRun
 from parity.rendering import command_line, one_line
-from parity.scoreboard import FindingSummary
 
 PLAIN_EVERY_SECONDS = 15
 TITLE_WIDTH = 110

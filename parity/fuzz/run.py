@@ -8,19 +8,20 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from parity import finding as findings
-from parity.case import Case
-from parity.client import KilledError
 from parity.errors import InputError
+from parity.findings import finding as findings
+from parity.findings.scoreboard import FindingSummary, Run, Scoreboard, status_of
+from parity.findings.shrink import shrink
+from parity.flow.case import Case
 from parity.fuzz.changes import Changes
 from parity.fuzz.claims import Claims
 from parity.fuzz.guide import TRACE_EVERY, Guide
 from parity.fuzz.plan import DrawKilledError, Plan
-from parity.outcome import API, ENGINE, EXPORTERS, Request, Result
-from parity.scoreboard import FindingSummary, Run, Scoreboard, status_of
-from parity.shrink import shrink
+from parity.ledger.triage import Examination, Failure, Triage
+from parity.outcome import Request, Result, Verdict
+from parity.runner.client import KilledError
+from parity.sides import EXPORTERS, Side
 from parity.storage import to_yaml, write_text
-from parity.triage import Examination, Failure, Triage
 
 SHRINK_SHARE = 0.4  # of the time, past which only new signatures are shrunk
 SURVEY_CASES = 110  # a round of the sweep, all traced, shows which node types run changed code
@@ -121,14 +122,16 @@ class FuzzRun:
         turn, changed = number // self.about.shards, self._changes.files if self._changes else ()
         traced = self._adaptive and (turn % TRACE_EVERY == 0 or (bool(changed) and turn < SURVEY_CASES))
         same_engine = self._changes is not None and self._changes.exporters_only and turn % ENGINE_EVERY > 0
-        sides += (ENGINE,) * (triage.base is not None and sides != (API,) and not same_engine)
+        sides += (Side.ENGINE,) * (triage.base is not None and sides != (Side.API,) and not same_engine)
         try:
             examination = triage.examine(
                 case, Request(sides, share_graph=True, trace=(changed or self._trace) * traced)
             )
         except InputError as error:
-            examination = Examination(Result.all(sides, "both-error", str(error)))  # this release rejects the settings
-        if any(outcome.verdict == "killed" for outcome in examination.result.outcomes.values()):
+            examination = Examination(
+                Result.all(sides, Verdict.BOTH_ERROR, str(error))
+            )  # this release rejects the settings
+        if any(outcome.verdict == Verdict.KILLED for outcome in examination.result.outcomes.values()):
             self._keep_killed(number, case)
         with self._lock:
             self.board.stats.count(case, examination)

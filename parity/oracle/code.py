@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from parity.case import Port, Settings
+from parity.flow.case import Port, Settings
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 from parity.oracle.rules import VOLATILE, Step, rule
 

@@ -5,13 +5,10 @@ from dataclasses import replace
 
 import polars as pl
 
-from parity.case import Case, Node, Port
+from parity.flow.case import Case, Node, Port
 from parity.oracle import code
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, Flow, Promise
 from parity.oracle.rules import RULES, Step
-
-# These keep their columns whichever rows arrive. For the others, the rule decides.
-_NAMES_CAN_COME_FROM_ROWS = {"pivot", "dynamic_rename", "data_cleansing", "polars_code", "sql_query", "gate"}
 
 
 class NoFrameError(Exception):
@@ -51,7 +48,7 @@ class Model:
             return EXACT
         inputs = [flow for flow in inputs if not self._skipped(flow.port)]
         rows_free = any(flow.promise.rows_free for flow in inputs)
-        if rows_free and node.type not in _NAMES_CAN_COME_FROM_ROWS:
+        if rows_free and not node.traits.names_from_rows:
             return inputs[0].promise if node.type in ("explore_data", "sort") else ROWS_FREE
         settings = node.settings or {}
         derive = code.custom_node if settings.get("is_user_defined") else RULES.get(node.type)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import polars as pl
 
-from parity.case import Port
+from parity.flow.case import Port
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from parity.case import Settings
+from parity.flow.case import Settings
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 
 VOLATILE = re.compile(r"\b(now|today|random_int)\s*\(", re.IGNORECASE)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from parity.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
+from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
 
 _AGREES = ("passed", "xpassed")
 _FAILS = ("failed", "xfailed")

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
-from parity.outcome import SIDES
+from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
 from parity.rendering import code, render
 from parity.reporting.changes import Change, Kind, changes, counts_by_exporter, new_findings
 from parity.reporting.repros import case_file, flow_text, run_file
-from parity.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
+from parity.sides import Side
 
 MAX_BYTES = 62_000  # GitHub takes 65,536 characters, and the workflow adds a few lines of its own
 MAX_QUOTED = 300  # characters of one name or message
@@ -133,11 +133,11 @@ def _quoted(text: object) -> str:
 
 
 def _side(name: str) -> str:
-    return name if name in SIDES else _quoted(name.replace("|", "¦"))  # a bar would end a table's cell
+    return name if name in list(Side) else _quoted(name.replace("|", "¦"))  # a bar would end a table's cell
 
 
 def _side_order(name: str) -> tuple[int, str]:
-    return (*SIDES, name).index(name), name
+    return (*Side, name).index(name), name
 
 
 def _numbers(counts: Counts) -> list[int]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from parity.case import Case
+from parity.flow.case import Case
 
 BOX_WIDTH, BOX_HEIGHT = 148, 44
 COLUMN, ROW, MARGIN = 200, 64, 4

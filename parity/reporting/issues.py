@@ -1,13 +1,13 @@
 """A run's new findings as GitHub issues."""
 
 from parity.errors import InputError
-from parity.finding import Finding, report
-from parity.loading import load_case
+from parity.findings.finding import Finding, report
+from parity.findings.scoreboard import FindingSummary
+from parity.flow.loading import load_case
 from parity.rendering import block, code
 from parity.reporting.changes import new_findings
 from parity.reporting.comment import MAX_BYTES, Source
 from parity.reporting.repros import flow_text, run_file
-from parity.scoreboard import FindingSummary
 
 
 def issues(source: Source) -> list[dict[str, str]]:

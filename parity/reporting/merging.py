@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 from parity.errors import InputError
-from parity.finding import rank
+from parity.findings.finding import rank
+from parity.findings.scoreboard import FindingSummary, Run, Scoreboard
 from parity.reporting.repros import SCOREBOARD, run_file
-from parity.scoreboard import FindingSummary, Run, Scoreboard
 
 Shards = dict[Path, Scoreboard]
 

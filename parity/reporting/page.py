@@ -7,18 +7,19 @@ from importlib.resources import files
 from pathlib import Path
 
 from parity.errors import InputError
-from parity.finding import RECORD, Finding
-from parity.loading import load_case
-from parity.outcome import API, DIVERGENT, ENGINE, EXPORTERS, SCHEMA, SIDES
+from parity.findings.finding import RECORD, Finding
+from parity.findings.scoreboard import CaseResult, FindingSummary
+from parity.flow.loading import load_case
+from parity.outcome import Verdict
 from parity.rendering import command_line, one_line, printable, render
 from parity.reporting import drawing
 from parity.reporting.comment import Source
 from parity.reporting.repros import case_file, flow_text, run_file
 from parity.reporting.tables import Table, input_tables, marked
-from parity.scoreboard import CaseResult, FindingSummary
+from parity.sides import EXPORTERS, Side
 
 MAX_LISTING = 20_000  # characters of one flow or script
-_OTHER_SIDE = {SCHEMA: "Predicted", API: "Plain Polars", ENGINE: "The base's engine"}
+_OTHER_SIDE = {Side.SCHEMA: "Predicted", Side.API: "Plain Polars", Side.ENGINE: "The base's engine"}
 
 
 @dataclass
@@ -55,7 +56,7 @@ def page(source: Source) -> str:
         board=board,
         entries=entries,
         exporters=EXPORTERS,
-        sides=[side for side in SIDES if any(side in entry.sides for entry in entries)],
+        sides=[side for side in Side if any(side in entry.sides for entry in entries)],
         seconds=seconds,
         discoveries=drawing.discoveries(times, seconds) if seconds and times else "",
         drawing=drawing,
@@ -114,7 +115,7 @@ def _add_evidence(entry: Entry, finding: Finding) -> None:
             marked("The engine", finding.engine, finding.other, kind),
             marked(other, finding.other, finding.engine, kind),
         ]
-        if finding.side == SCHEMA:
+        if finding.side == Side.SCHEMA:
             entry.results[1].height = None
 
 
@@ -138,9 +139,12 @@ def _case_entries(results: list[CaseResult], scoreboard: Path) -> list[Entry]:
 
 
 def _case_label(result: CaseResult) -> str:
-    if result.exporter in (SCHEMA, API):
+    if result.exporter in (Side.SCHEMA, Side.API):
         return result.exporter
-    labels = dict.fromkeys(DIVERGENT, "loud") | {"mismatch": "silent", "deprecated": "deprecation"}
+    labels = {verdict.value: "loud" for verdict in Verdict if verdict.diverges} | {
+        "mismatch": "silent",
+        "deprecated": "deprecation",
+    }
     return labels.get(result.verdict, result.verdict)
 
 

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from parity.corpus_folders import bundled_corpus
 from parity.errors import InputError
+from parity.ledger.corpus_folders import bundled_corpus
 from parity.storage import read_data
 
 SCOREBOARD = "scoreboard.json"

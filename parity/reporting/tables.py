@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import NamedTuple, TypeGuard
 
-from parity.case import Case, Settings
+from parity.flow.case import Case, Settings
 from parity.outcome import Excerpt
 
 MAX_ROWS = 10

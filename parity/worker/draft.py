@@ -8,7 +8,7 @@ from flowfile_core.configs.node_store import CUSTOM_NODE_STORE
 from flowfile_core.flowfile.flow_graph import FlowGraph, add_connection
 from flowfile_core.schemas import input_schema, schemas
 
-from parity.case import Case, Node, Port
+from parity.flow.case import Case, Node, Port
 from parity.oracle.model import Model, NoFrameError
 from parity.outcome import Profile
 from parity.worker.failure import CAUGHT

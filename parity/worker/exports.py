@@ -9,12 +9,14 @@ from typing import Any
 
 from flowfile_core.flowfile import code_generator
 
-from parity.case import Case, Port
+from parity.flow.case import Case, Port
+from parity.sides import Side
 from parity.worker.bare import run_without_flowfile
 from parity.worker.failure import CAUGHT, Failure
 from parity.worker.graphs import Graph, restart_node_ids
-from parity.worker.runs import Run, read_written
+from parity.worker.runs import Run
 from parity.worker.scripts import ENTRY, run_script
+from parity.worker.written import read_written
 
 FOLDER = str(Path(code_generator.__file__).parent)
 _NEEDS_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
@@ -32,11 +34,11 @@ class Export:
         return self.files.get(ENTRY, "")
 
 
-def offers(side: str) -> bool:
+def offers(side: Side) -> bool:
     return hasattr(code_generator, f"export_flow_to_{side}")
 
 
-def export(graph: Graph, side: str, outputs: dict[int, int]) -> Export:
+def export(graph: Graph, side: Side, outputs: dict[int, int]) -> Export:
     """The mark on the nodes to return is not saved in a flow file, so it is set here."""
     for node in graph.nodes:
         if hasattr(node.setting_input, "is_flow_output"):
@@ -59,7 +61,7 @@ def run_export(case: Case, made: Export, standalone: bool = False) -> Run:
     return Run(values, read_written(case), returned.failure, returned.deprecation)
 
 
-def emitted_for(graph: Graph, side: str, outputs: dict[int, int], node_id: int) -> tuple[str, list[str]]:
+def emitted_for(graph: Graph, side: Side, outputs: dict[int, int], node_id: int) -> tuple[str, list[str]]:
     """The handler that exports one node, as `file:line (name)`, and the lines that it emits."""
     handler, lines, start = "", [], 0
     watched: FrameType | None = None

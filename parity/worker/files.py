@@ -20,8 +20,8 @@ from typing import Any
 
 import polars as pl
 
-from parity.case import Settings
 from parity.errors import InputError
+from parity.flow.case import Settings
 from parity.worker.failure import CAUGHT
 from parity.worker.tables import to_frame
 

@@ -18,8 +18,8 @@ from flowfile_core.flowfile.manage.io_flowfile import open_flow
 from flowfile_core.schemas.schemas import NODE_TYPE_TO_SETTINGS_CLASS, FlowfileSettings
 from pydantic import BaseModel, ValidationError
 
-from parity.case import FLOW_ID, Case, Port
 from parity.errors import InputError, first_problem
+from parity.flow.case import FLOW_ID, Case, Port
 from parity.outcome import WHOLE_FLOW, About
 from parity.storage import to_yaml
 from parity.worker.failure import CAUGHT, Failure

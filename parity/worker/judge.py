@@ -4,43 +4,51 @@ from dataclasses import replace
 
 import polars as pl
 
-from parity.case import WRITERS, Node, Port
+from parity.flow.case import Node, Port
 from parity.oracle.code import reads_by_position
 from parity.oracle.compare import Difference, compare, excerpt, take
 from parity.oracle.promise import ROWS_FREE, Promise
 from parity.oracle.rules import VOLATILE
 from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
+from parity.sides import Side
 from parity.worker.failure import Failure
 from parity.worker.files import RAW_LINES
-from parity.worker.runs import EngineRun, Run, Tables, Value
+from parity.worker.runs import EngineRun, Run, Value
+from parity.worker.written import Tables
 
 _ABOUT_VALUES = ("ComputeError", "InvalidOperationError")
 _NOT_ABOUT_DATA = ("SyntaxError", "IndentationError", "NameError", "ColumnNotFoundError", "AttributeError", "TypeError")
 
 
-def judge(side: str, engine: EngineRun, other: Run, ports: list[Port]) -> Outcome:
+def judge(side: Side, engine: EngineRun, other: Run, ports: list[Port]) -> Outcome:
     """The verdict on the given outputs. A cause found here is provisional until it is located."""
     ours = next((value for value in map(engine.value, ports) if isinstance(value, Failure)), engine.failure)
     returned = [value for port, value in other.values.items() if port in ports]
     theirs = other.failure or next((value for value in returned if isinstance(value, Failure)), None)
     if ours and theirs:
-        return Outcome(side, "both-error", f"the engine: {first_failure(engine)[1]}; this side: {theirs}")
+        return Outcome(side, Verdict.BOTH_ERROR, f"the engine: {first_failure(engine)[1]}; this side: {theirs}")
     if ours or theirs:
-        cause = failed(side, "engine-error", first_failure(engine)[1]) if ours else failed(side, "code-error", theirs)
-        return Outcome(side, cause.verdict, cause.message, cause)
+        cause = (
+            failed(side, Verdict.ENGINE_ERROR, first_failure(engine)[1])
+            if ours
+            else failed(side, Verdict.CODE_ERROR, theirs)
+        )
+        return Outcome(side, cause.verdict, cause.message, [cause])
     for port in ports:
         if found := compare_at(side, engine, other, port):
-            return Outcome(side, "mismatch", found.message, replace(found, node=None, node_type=WHOLE_FLOW))
+            return Outcome(side, Verdict.MISMATCH, found.message, [replace(found, node=None, node_type=WHOLE_FLOW)])
     if other.deprecation:
         kind = " ".join(other.deprecation.replace("`", "").split()[:3])
-        return Outcome(side, "deprecated", other.deprecation, Divergence(side, "deprecated", kind, other.deprecation))
+        return Outcome(
+            side, Verdict.DEPRECATED, other.deprecation, [Divergence(side, Verdict.DEPRECATED, kind, other.deprecation)]
+        )
     chance = [port.node for port in ports if not engine.model.promise(port).determined]
     if chance:
-        return Outcome(side, "undetermined", f"part of the result of node {chance[0]} is left to chance")
-    return Outcome(side, "match")
+        return Outcome(side, Verdict.UNDETERMINED, f"part of the result of node {chance[0]} is left to chance")
+    return Outcome(side, Verdict.MATCH)
 
 
-def failed(side: str, verdict: Verdict, failure: Failure | None, node: Node | None = None) -> Divergence:
+def failed(side: Side, verdict: Verdict, failure: Failure | None, node: Node | None = None) -> Divergence:
     assert failure is not None
     cause = Divergence(side, verdict, failure.kind, str(failure))
     return replace(cause, node=node.id, node_type=node.kind) if node else cause
@@ -54,24 +62,24 @@ def first_failure(engine: EngineRun, above: int | None = None) -> tuple[Node, Fa
 
 
 def compare_at(
-    side: str, engine: EngineRun, other: Run, port: Port, theirs_at: Port | None = None
+    side: Side, engine: EngineRun, other: Run, port: Port, theirs_at: Port | None = None
 ) -> Divergence | None:
     """How one output of the other side departs from the engine's."""
     node, ours = engine.case.node(port.node), engine.value(port)
-    theirs: Value = None if node.type in WRITERS else other.value(theirs_at or port)
+    theirs: Value = None if node.traits.writes else other.value(theirs_at or port)
     if isinstance(ours, Failure):
         culprit, failure = first_failure(engine, node.id)  # a lazy export may never meet an error above
-        return None if isinstance(theirs, Failure) else failed(side, "engine-error", failure, culprit)
+        return None if isinstance(theirs, Failure) else failed(side, Verdict.ENGINE_ERROR, failure, culprit)
     if isinstance(theirs, Failure):
-        return failed(side, "code-error", theirs, node)
+        return failed(side, Verdict.CODE_ERROR, theirs, node)
     promise = engine.model.promise(port)
     if promise.columns_free:
         return None
-    if node.type in WRITERS:
+    if node.traits.writes:
         floats = [] if ours is None else [column.name for column in ours if column.dtype.is_float()]
         by_engine, by_other = (_unsigned_zeros(run.written[node.id], floats) for run in (engine, other))
         difference = _compare_written(by_engine, by_other, promise)
-    elif ours is None and node.type == "gate" and theirs_at in (None, port) and theirs is not None and theirs.height:
+    elif ours is None and node.traits.can_close and theirs_at in (None, port) and theirs is not None and theirs.height:
         # A final gate has no node to hold back, so it may also give what it would let through.
         source = node.inputs[0].source
         passed = engine.ungated(source)
@@ -86,7 +94,7 @@ def compare_at(
     if difference is None:
         return None
     kind, message = difference.kind, difference.message
-    return Divergence(side, "mismatch", kind, message, node.id, node.kind, difference.engine, difference.other)
+    return Divergence(side, Verdict.MISMATCH, kind, message, node.id, node.kind, difference.engine, difference.other)
 
 
 def may_fail_by_chance(engine: EngineRun, cause: Divergence) -> bool:
@@ -107,7 +115,7 @@ def may_fail_by_chance(engine: EngineRun, cause: Divergence) -> bool:
         if not all(engine.model.promise(edge.source).total for edge in node.inputs)
     )
     volatile = any(VOLATILE.search(str(node.settings)) for node in nodes if node.inputs)
-    about_values = cause.verdict == "engine-error" or cause.kind.startswith(_ABOUT_VALUES)
+    about_values = cause.verdict == Verdict.ENGINE_ERROR or cause.kind.startswith(_ABOUT_VALUES)
     return free_order or (about_values and volatile) or not all(promise.determined for promise in promises)
 
 

@@ -6,8 +6,9 @@ from functools import cache
 
 import polars as pl
 
-from parity.case import WRITERS, Case, Edge, Node, Port
+from parity.flow.case import Case, Edge, Node, Port
 from parity.outcome import Divergence, Profile, Verdict
+from parity.sides import Side
 from parity.worker.exports import export, run_export
 from parity.worker.graphs import Graph, open_graph, predicted_schema
 from parity.worker.judge import compare_at, failed, first_failure
@@ -16,7 +17,7 @@ from parity.worker.scratch import Scratch
 from parity.worker.tables import profile
 
 
-def locate(scratch: Scratch, case: Case, engine: EngineRun, side: str, verdict: Verdict) -> Divergence | None:
+def locate(scratch: Scratch, case: Case, engine: EngineRun, side: Side, verdict: Verdict) -> Divergence | None:
     """Export with every node returned. That changes the code, so None means that it shows only in composition."""
     nodes = engine.case.nodes
     finals = {node.id for node in engine.case.finals()}
@@ -37,17 +38,19 @@ def locate(scratch: Scratch, case: Case, engine: EngineRun, side: str, verdict: 
         if run is None or run.failure:
             if not all(isinstance(engine.value(port), pl.DataFrame | None) for port in ports):
                 return None, False
-            cause = failed(side, "code-error" if run else "export-error", (run or made).failure, last)
+            cause = failed(side, Verdict.CODE_ERROR if run else Verdict.EXPORT_ERROR, (run or made).failure, last)
             return _with_inputs(cause, engine, graph), False
         causes = (compare_at(side, engine, run, port, probe) for port, probe in ports.items())
         return _with_inputs(next(filter(None, causes), None), engine, graph), True
 
-    writers = {node.id for node in nodes if node.type in WRITERS}
+    writers = {node.id for node in nodes if node.traits.writes}
     cause, certain = trial(len(nodes))
     if not certain:  # the script fails as a whole, so find the shortest run of nodes that does not agree
         count = bisect.bisect_left(range(1, len(nodes)), True, key=lambda count: trial(count)[0] is not None) + 1
         cause = trial(count)[0]
-    if cause is None and verdict == "engine-error":  # the engine names its node, whatever the probes did to the export
+    if (
+        cause is None and verdict == Verdict.ENGINE_ERROR
+    ):  # the engine names its node, whatever the probes did to the export
         culprit, failure = first_failure(engine)
         cause = _with_inputs(failed(side, verdict, failure, culprit), engine, open_graph(case))
     return cause

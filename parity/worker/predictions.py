@@ -2,9 +2,10 @@
 
 import polars as pl
 
-from parity.case import Case, Port
-from parity.outcome import SCHEMA, Divergence, Excerpt, Outcome
-from parity.vocabulary import SYNONYMS
+from parity.flow.case import Case, Port
+from parity.flow.vocabulary import SYNONYMS
+from parity.outcome import Divergence, Excerpt, Outcome, Verdict
+from parity.sides import Side
 from parity.worker.graphs import Graph, predicted_schema
 from parity.worker.locate import input_profiles
 from parity.worker.runs import EngineRun
@@ -21,7 +22,7 @@ def judge_predictions(predictions: Predictions, engine: EngineRun) -> Outcome:
         predicted, frame = predictions[node.id], engine.value(Port(node.id))
         if not isinstance(frame, pl.DataFrame) or predicted is None or engine.model.promise(Port(node.id)).columns_free:
             # Nothing to hold against this node, and what follows builds on a schema that is not known.
-            return Outcome(SCHEMA, "undetermined", f"node {node.id} has no prediction or no fixed schema")
+            return Outcome(Side.SCHEMA, Verdict.UNDETERMINED, f"node {node.id} has no prediction or no fixed schema")
         actual = {name: str(dtype) for name, dtype in frame.schema.items()}
         if set(predicted) != set(actual):
             kind, message = "columns", f"predicted the columns {list(predicted)} and collected {list(actual)}"
@@ -34,9 +35,9 @@ def judge_predictions(predictions: Predictions, engine: EngineRun) -> Outcome:
             continue
         sides = Excerpt(actual, [], frame.height), Excerpt(predicted, [], 0)
         inputs = input_profiles(engine, node.id)
-        cause = Divergence(SCHEMA, "mismatch", kind, message, node.id, node.kind, *sides, inputs)
-        return Outcome(SCHEMA, "mismatch", message, cause)
-    return Outcome(SCHEMA, "match")
+        cause = Divergence(Side.SCHEMA, Verdict.MISMATCH, kind, message, node.id, node.kind, *sides, inputs)
+        return Outcome(Side.SCHEMA, Verdict.MISMATCH, message, [cause])
+    return Outcome(Side.SCHEMA, Verdict.MATCH)
 
 
 def _same_type(predicted: str, actual: str) -> bool:

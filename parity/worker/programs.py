@@ -13,11 +13,12 @@ from typing import Any
 import flowfile
 import polars as pl
 
-from parity.case import Case
+from parity.flow.case import Case
 from parity.oracle.code import program_promise
 from parity.oracle.compare import compare
 from parity.oracle.promise import FREE, Promise
-from parity.outcome import API, Divergence, Outcome
+from parity.outcome import Divergence, Outcome, Verdict
+from parity.sides import Side
 from parity.worker.failure import CAUGHT, Failure
 from parity.worker.graphs import restart_node_ids
 from parity.worker.judge import failed
@@ -75,16 +76,16 @@ def _promise(program: list[str]) -> Promise:
 def judge_program(case: Case) -> Outcome:
     ours, theirs = _collected(case.program, flowfile), _collected(case.program, pl)
     if isinstance(theirs, Failure):  # Flowfile may well accept more than Polars does
-        return Outcome(API, "both-error" if isinstance(ours, Failure) else "refused", str(theirs))
+        return Outcome(Side.API, Verdict.BOTH_ERROR if isinstance(ours, Failure) else Verdict.REFUSED, str(theirs))
     if isinstance(ours, Failure):
         # Flowfile checks each statement as it is made. Polars checks only those that are collected.
         if any(isinstance(_collected(case.program[:count], pl), Failure) for count in range(1, len(case.program))):
-            return Outcome(API, "both-error", str(ours))
-        cause = failed(API, "engine-error", ours)
-        return Outcome(API, "engine-error", cause.message, cause)
+            return Outcome(Side.API, Verdict.BOTH_ERROR, str(ours))
+        cause = failed(Side.API, Verdict.ENGINE_ERROR, ours)
+        return Outcome(Side.API, Verdict.ENGINE_ERROR, cause.message, [cause])
     promise = _promise(case.program)
     difference = compare(ours, theirs, promise)
     if difference is None:
-        return Outcome(API, "match" if promise.determined else "undetermined")
-    cause = Divergence(API, "mismatch", difference.kind, difference.message, engine=difference.engine)
-    return Outcome(API, "mismatch", cause.message, replace(cause, other=difference.other))
+        return Outcome(Side.API, Verdict.MATCH if promise.determined else Verdict.UNDETERMINED)
+    cause = Divergence(Side.API, Verdict.MISMATCH, difference.kind, difference.message, engine=difference.engine)
+    return Outcome(Side.API, Verdict.MISMATCH, cause.message, [replace(cause, other=difference.other)])

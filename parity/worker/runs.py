@@ -1,19 +1,16 @@
 """What one side made of a case: frames by output, written tables by node, or a failure."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import polars as pl
 
-from parity.case import WRITERS, Case, Node, Port
+from parity.flow.case import Case, Port
 from parity.oracle.model import Model, NoFrameError
-from parity.worker import files
 from parity.worker.failure import CAUGHT, Failure
 from parity.worker.graphs import Graph
-from parity.worker.scratch import database_file
+from parity.worker.written import Tables, read_written
 
 Value = pl.DataFrame | Failure | None  # None behind a closed gate
-Tables = dict[str, pl.DataFrame]
 
 
 @dataclass
@@ -25,16 +22,6 @@ class Run:
 
     def value(self, port: Port) -> Value:
         return self.values[port]
-
-
-def read_written(case: Case) -> dict[int, Tables]:
-    return {node.id: _written_by(case, node) for node in case.nodes if node.type in WRITERS and node.settings}
-
-
-def _written_by(case: Case, node: Node) -> Tables:
-    if node.type == "output":
-        return files.read_output(Path("out", str(node.id)), case.resolve(node.settings)["output_settings"])
-    return files.read_database(Path(database_file(case, node) or ""))
 
 
 class EngineRun(Run):

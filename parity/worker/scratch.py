@@ -4,9 +4,8 @@ import os
 import shutil
 from pathlib import Path
 
-from parity.case import Case, Node, Settings
 from parity.errors import InputError
-from parity.vocabulary import SERVICES
+from parity.flow.case import Case, Node, Settings
 from parity.worker.files import write_file
 
 USER_ID = 1  # the local user of a new catalog
@@ -39,7 +38,7 @@ class Scratch:
             if entry not in ("files", "flow.json", "flow.yaml"):
                 self._clear(entry)
         for node in case.nodes:
-            if node.type == "output":
+            if node.traits.has_folder:
                 (self.folder / "out" / str(node.id)).mkdir(parents=True)
         for name, spec in case.files.items():
             if name.startswith("out/"):
@@ -102,16 +101,12 @@ def database_file(case: Case, node: Node) -> str | None:
     )
 
 
-def missing_service(case: Case) -> str | None:
-    """Why the case cannot run here, if it needs anything that it does not carry."""
-    for node in case.nodes:
-        try:
-            service = _service(case, node) if node.settings is not None else None
-        except (AttributeError, TypeError) as error:  # Flowfile has not validated them yet
-            raise InputError(f"node {node.id} ({node.type}) has malformed settings") from error
-        if service:
-            return f"node {node.id} ({node.type}) needs {service}"
-    return None
+def needed_service(case: Case, node: Node) -> str | None:
+    """What a node needs that the case does not carry, in words that follow "needs"."""
+    try:
+        return _service(case, node) if node.settings is not None else None
+    except (AttributeError, TypeError) as error:  # Flowfile has not validated them yet
+        raise InputError(f"node {node.id} ({node.type}) has malformed settings") from error
 
 
 def _service(case: Case, node: Node) -> str | None:
@@ -126,4 +121,4 @@ def _service(case: Case, node: Node) -> str | None:
         return None if carried and not settings.get("kernel_id") else "a custom node from the user's Flowfile home"
     if node.type == "read" and "://" in str(case.resolve(settings).get("received_file", {}).get("path")):
         return "the network"
-    return SERVICES.get(node.type)
+    return node.traits.service

@@ -7,9 +7,10 @@ from typing import Any
 
 import polars as pl
 
-from parity.case import Case, Port, Settings
 from parity.errors import InputError
-from parity.outcome import API, DIVERGENT, ENGINE, EXPORTERS, SCHEMA, About, Outcome, Profile, Request, Result
+from parity.flow.case import Case, Port, Settings
+from parity.outcome import About, Outcome, Profile, Request, Result, Verdict
+from parity.sides import EXPORTERS, Side
 from parity.worker import exports, graphs, programs, sandbox
 from parity.worker.draft import Draft
 from parity.worker.exports import Export, export, run_export
@@ -19,7 +20,7 @@ from parity.worker.judge import compare_at, failed, judge, may_fail_by_chance
 from parity.worker.locate import input_profiles, locate
 from parity.worker.predictions import judge_predictions, predict
 from parity.worker.runs import EngineRun, Run
-from parity.worker.scratch import Scratch, missing_service
+from parity.worker.scratch import Scratch, needed_service
 from parity.worker.scripts import ENTRY
 from parity.worker.tables import to_table
 from parity.worker.tracing import Arc, traced
@@ -37,12 +38,13 @@ class Service:
         return graphs.about()
 
     def check(self, case: Case, request: Request) -> Result:
-        if service := missing_service(case):
-            return Result.all(request.sides, "needs-service", service)
+        for node in case.nodes:
+            if service := needed_service(case, node):
+                return Result.all(request.sides, Verdict.NEEDS_SERVICE, f"node {node.id} ({node.type}) needs {service}")
         self._begin(case)
         result = self._check(case, request)
         if sandbox.blocked:
-            return Result.all(request.sides, "needs-service", f"its code tries to {sandbox.blocked[0]}")
+            return Result.all(request.sides, Verdict.NEEDS_SERVICE, f"its code tries to {sandbox.blocked[0]}")
         for outcome in result.outcomes.values():
             outcome.reason, outcome.code = self._portable(outcome.reason), self._portable(outcome.code)
             if outcome.cause:
@@ -50,8 +52,8 @@ class Service:
         return result
 
     def _check(self, case: Case, request: Request) -> Result:
-        if request.sides == (API,):  # needs no graph, and Flowfile may have failed to build one
-            return Result({API: programs.judge_program(case)})
+        if request.sides == (Side.API,):  # needs no graph, and Flowfile may have failed to build one
+            return Result({Side.API: programs.judge_program(case)})
         graph = graphs.open_graph(case)
         live = graphs.runnable(case, graph)
         if not live.nodes:
@@ -70,31 +72,31 @@ class Service:
                 for side in request.sides
                 if side in EXPORTERS and exports.offers(side)
             }
-            predictions = predict(live, unrun()) if SCHEMA in request.sides else {}
+            predictions = predict(live, unrun()) if Side.SCHEMA in request.sides else {}
             # Predicting a schema can run nodes with their parameters unresolved, and the graph keeps the result.
             apart = bool(case.parameters) or not request.share_graph
-            engine = self._last = self._engine(case, live, None if apart else graph, portable=ENGINE in request.sides)
-        outcomes: dict[str, Outcome] = {}
+            engine = self._last = self._engine(
+                case, live, None if apart else graph, portable=Side.ENGINE in request.sides
+            )
+        outcomes: dict[Side, Outcome] = {}
         for side in request.sides:
-            if side == SCHEMA:
+            if side == Side.SCHEMA:
                 outcome = judge_predictions(predictions, engine)
-            elif side == API:
+            elif side == Side.API:
                 outcome = programs.judge_program(case)
-            elif side == ENGINE:
+            elif side == Side.ENGINE:
                 outcome = self._judge_engines(engine, pickle.loads(request.reference or b""), finals)
             elif side not in made:
-                outcome = Outcome(side, "unsupported", "this release has no such exporter")
-            elif side == "project" and "flowframe" in outcomes and _same_script(made["flowframe"], made[side]):
-                twin = outcomes["flowframe"]  # running the same text again would tell nothing new
-                outcome = replace(twin, side=side, cause=twin.cause and replace(twin.cause, side=side))
+                outcome = Outcome(side, Verdict.UNSUPPORTED, "this release has no such exporter")
+            elif side == Side.PROJECT and Side.FLOWFRAME in outcomes and _same_script(made[Side.FLOWFRAME], made[side]):
+                twin = outcomes[Side.FLOWFRAME]  # running the same text again would tell nothing new
+                outcome = replace(twin, side=side, causes=[replace(cause, side=side) for cause in twin.causes])
             else:
                 outcome = self._judge_export(case, engine, side, made[side], finals, request.strict)
-            if (
-                outcome.verdict in DIVERGENT
-                and outcome.cause
-                and self._by_chance(case, engine, outcome, request.strict)
-            ):
-                outcome = Outcome(side, "undetermined", "the engine itself may give either result", code=outcome.code)
+            if outcome.verdict.diverges and outcome.cause and self._by_chance(case, engine, outcome, request.strict):
+                outcome = Outcome(
+                    side, Verdict.UNDETERMINED, "the engine itself may give either result", code=outcome.code
+                )
             outcomes[side] = outcome
         values = [engine.value(port) for port in finals]
         empty = not any(isinstance(value, Failure) or (value is not None and value.height) for value in values)
@@ -111,39 +113,42 @@ class Service:
         return EngineRun(live, graph or graphs.open_graph(case.with_arguments_as_defaults()), portable)
 
     def _judge_export(
-        self, case: Case, engine: EngineRun, side: str, made: Export, finals: list[Port], strict: bool
+        self, case: Case, engine: EngineRun, side: Side, made: Export, finals: list[Port], strict: bool
     ) -> Outcome:
         if made.refusal is not None:
-            return Outcome(side, "refused", made.refusal)
+            return Outcome(side, Verdict.REFUSED, made.refusal)
         self._scratch.reset_outputs(case)
         run = Run(failure=made.failure) if made.failure else run_export(case, made, strict and side == "polars")
         outcome = judge(side, engine, run, finals)
-        if made.failure and outcome.verdict == "code-error":
-            outcome = Outcome(side, "export-error", outcome.reason, failed(side, "export-error", made.failure))
-        if outcome.verdict in DIVERGENT:
-            outcome.cause = locate(self._scratch, case, engine, side, outcome.verdict) or outcome.cause
+        if made.failure and outcome.verdict == Verdict.CODE_ERROR:
+            outcome = Outcome(
+                side, Verdict.EXPORT_ERROR, outcome.reason, [failed(side, Verdict.EXPORT_ERROR, made.failure)]
+            )
+        if outcome.verdict.diverges:
+            located = locate(self._scratch, case, engine, side, outcome.verdict)
+            outcome.causes = [located] if located else outcome.causes
         return replace(outcome, code=made.code)
 
     def _judge_engines(self, engine: EngineRun, other: Run, finals: list[Port]) -> Outcome:
-        outcome = judge(ENGINE, engine, other, finals)
-        if outcome.verdict in DIVERGENT:
+        outcome = judge(Side.ENGINE, engine, other, finals)
+        if outcome.verdict.diverges:
             ports = (port for port in other.values if any(node.id == port.node for node in engine.case.nodes))
-            cause = next(filter(None, (compare_at(ENGINE, engine, other, port) for port in ports)), None)
-            outcome.cause = replace(cause, inputs=input_profiles(engine, cause.node)) if cause else outcome.cause
+            cause = next(filter(None, (compare_at(Side.ENGINE, engine, other, port) for port in ports)), None)
+            outcome.causes = [replace(cause, inputs=input_profiles(engine, cause.node))] if cause else outcome.causes
         return outcome
 
     def _by_chance(self, case: Case, engine: EngineRun, outcome: Outcome, strict: bool) -> bool:
         assert outcome.cause is not None
         if may_fail_by_chance(engine, outcome.cause):
             return True
-        if not strict or outcome.verdict != "mismatch" or outcome.side == SCHEMA:
+        if not strict or outcome.verdict != Verdict.MISMATCH or outcome.side == Side.SCHEMA:
             return False
         # A last check for chance that the model of order does not know, as in a user's own code.
         ports = [Port(node.id) for node in engine.case.finals() if outcome.cause.node is None] or [
             Port(outcome.cause.node or 0)
         ]
         reruns = (self._engine(case, engine.case) for _ in range(ENGINE_RERUNS))
-        return any(compare_at(ENGINE, engine, rerun, port) for rerun in reruns for port in ports)
+        return any(compare_at(Side.ENGINE, engine, rerun, port) for rerun in reruns for port in ports)
 
     def _portable(self, text: str) -> str:
         return text.replace(f"{self._scratch.folder}/", "")
@@ -191,7 +196,7 @@ class Service:
         self._begin(Case([]))
         return programs.saved_flow(program)
 
-    def emitted(self, case: Case, side: str, node_id: int) -> tuple[str, list[str]]:
+    def emitted(self, case: Case, side: Side, node_id: int) -> tuple[str, list[str]]:
         self._begin(case)
         handler, lines = exports.emitted_for(graphs.open_graph(case), side, case.returned(), node_id)
         return handler, [self._portable(line) for line in lines]

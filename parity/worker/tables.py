@@ -6,10 +6,10 @@ from typing import Any
 
 import polars as pl
 
-from parity.case import PARAMETER, Settings
+from parity.flow.case import PARAMETER, Settings
+from parity.flow.vocabulary import SCALARS, SYNONYMS
 from parity.oracle.promise import Promise
 from parity.outcome import Column, Profile
-from parity.vocabulary import SCALARS, SYNONYMS
 from parity.worker.failure import CAUGHT
 
 PROFILE_VALUES = 8

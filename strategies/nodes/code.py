@@ -1,6 +1,6 @@
 """Nodes that hold the user's own code."""
 
-from parity.case import Settings
+from parity.flow.case import Settings
 from parity.outcome import Profile
 from parity.strategies.draw import Draw, generates
 from parity.strategies.values import as_typed

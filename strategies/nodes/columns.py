@@ -1,12 +1,12 @@
 """Nodes that add, change or rename columns."""
 
-from parity.case import Settings
+from parity.flow.case import Settings
+from parity.flow.vocabulary import FLOATS, INTEGERS, NUMBERS, SCALARS
 from parity.outcome import Column, Profile
 from parity.strategies.choices import UnfitError
 from parity.strategies.draw import Draw, generates
 from parity.strategies.grammar import formula
 from parity.strategies.nodes.rows import sort_keys
-from parity.vocabulary import FLOATS, INTEGERS, NUMBERS, SCALARS
 
 GONE = "gone"  # a column that was removed upstream after the node was set up
 _DESIGNER_TYPES = ("String", "Int64", "Float64", "Boolean", "Int32", "Float32", "Integer", "Double", "Utf8")

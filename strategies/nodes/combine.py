@@ -1,11 +1,11 @@
 """Nodes with several inputs."""
 
-from parity.case import Settings
+from parity.flow.case import Settings
+from parity.flow.vocabulary import JOINS, SCALARS
 from parity.outcome import Profile
 from parity.strategies.choices import UnfitError
 from parity.strategies.draw import Draw, generates
 from parity.strategies.nodes.columns import select_rows
-from parity.vocabulary import JOINS, SCALARS
 
 MAX_PAIRS = 4_000  # of rows, so that a chain of joins stays quick
 _MEASURES = ("levenshtein", "jaro", "jaro_winkler", "hamming", "damerau_levenshtein", "indel")

@@ -1,6 +1,6 @@
 """Nodes that route data: gates, viewers, the ports of a flow, and subflows."""
 
-from parity.case import Case, Edge, Node, Port, Settings
+from parity.flow.case import Case, Edge, Node, Port, Settings
 from parity.outcome import Profile
 from parity.strategies import frames
 from parity.strategies.draw import Draw, generates

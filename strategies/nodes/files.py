@@ -1,6 +1,6 @@
 """Nodes that bring data in or write it out."""
 
-from parity.case import Settings
+from parity.flow.case import Settings
 from parity.outcome import Profile
 from parity.strategies import frames
 from parity.strategies.choices import UnfitError

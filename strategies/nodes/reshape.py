@@ -1,10 +1,10 @@
 """Nodes that change what a row is."""
 
-from parity.case import Settings
+from parity.flow.case import Settings
+from parity.flow.vocabulary import AGGREGATIONS, FLOATS, INTEGERS, NUMBERS, SCALARS
 from parity.outcome import Profile
 from parity.strategies.choices import UnfitError
 from parity.strategies.draw import Draw, generates
-from parity.vocabulary import AGGREGATIONS, FLOATS, INTEGERS, NUMBERS, SCALARS
 
 _ARITHMETIC = ("sum", "mean", "median", "std", "var")
 

@@ -1,11 +1,11 @@
 """Nodes that keep, drop or order rows."""
 
-from parity.case import Settings
+from parity.flow.case import Settings
+from parity.flow.vocabulary import DIRECTIONS, FILTER_OPERATORS, OPERATOR_SYMBOLS, SCALARS, TEXT_OPERATORS
 from parity.outcome import Column, Profile
 from parity.strategies.draw import Draw, generates
 from parity.strategies.grammar import formula
 from parity.strategies.values import as_typed
-from parity.vocabulary import DIRECTIONS, FILTER_OPERATORS, OPERATOR_SYMBOLS, SCALARS, TEXT_OPERATORS
 
 
 @generates("filter", weight=4, needs=["String"])

@@ -1,0 +1,65 @@
+"""parity coverage"""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from parity.cli.options import (
+    DEFAULT_SECONDS,
+    cases_option,
+    flowfile_option,
+    jobs_option,
+    no_ledger_option,
+    time_option,
+)
+from parity.sides import EXPORTERS
+
+
+@click.command()
+@time_option
+@cases_option
+@click.option("--seed", type=int, metavar="N", default=0, show_default=True, help="Chooses the cases.")
+@jobs_option
+@no_ledger_option
+@flowfile_option
+@click.option(
+    "--json",
+    "json_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the report here, with every missed branch.",
+)
+def coverage(
+    time_limit: float | None,
+    cases: int | None,
+    seed: int,
+    jobs: int,
+    no_ledger: bool,
+    flowfile: str | None,
+    json_file: Path | None,
+) -> int:
+    """Show the nodes, settings and branches that fuzzing reaches."""
+    from parity.runner.client import GENERATED, Worker
+    from parity.runner.target import find_target
+
+    target = find_target(flowfile)
+    with ExitStack() as stack:
+        workers = [stack.enter_context(Worker(target, GENERATED)) for _ in range(min(jobs, cases or jobs))]
+
+        from parity.fuzz.coverage.survey import Survey
+        from parity.fuzz.coverage.text import describe
+        from parity.fuzz.plan import Plan
+        from parity.fuzz.run import Budget
+        from parity.ledger.entries import Ledger
+        from parity.storage import write_json
+        from parity.strategies.graphs import weights_for
+
+        ledger, release = Ledger() if no_ledger else Ledger.load(), workers[0].about
+        plan = Plan(seed, weights_for(release), EXPORTERS, ledger.for_release(release.version), [release])
+        budget = Budget(time_limit or (None if cases else DEFAULT_SECONDS), cases)
+        click.echo(f"Generating flows for Flowfile {release.version} with seed {seed}, {len(workers)} at a time")
+        report = Survey(plan, budget, workers).run()
+    click.echo(describe(report))
+    if json_file:
+        write_json(json_file, report.model_dump(mode="json"))
+    return 130 * report.interrupted

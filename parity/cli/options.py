@@ -1,0 +1,49 @@
+"""The subcommands, and the options that they share. Each returns its exit status."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from parity.sides import EXPORTERS
+
+DEFAULT_SECONDS = 60
+DEFAULT_OUT = Path("reports/fuzz")
+
+
+def _in_order(_context: click.Context, _option: click.Parameter, chosen: Sequence[str]) -> tuple[str, ...]:
+    return tuple(name for name in EXPORTERS if name in chosen or not chosen)
+
+
+exporter_option = click.option(
+    "--exporter",
+    "exporters",
+    multiple=True,
+    type=click.Choice([side.value for side in EXPORTERS], case_sensitive=False),
+    callback=_in_order,
+    help="Check only this export. Repeatable; all by default.",
+)
+flowfile_option = click.option(
+    "--flowfile",
+    metavar="FLOWFILE",
+    help="The Flowfile to test: a release number, a source checkout or a folder that holds the packages. "
+    "By default the installed one.",
+)
+no_ledger_option = click.option("--no-ledger", is_flag=True, help="Treat known divergences as new.")
+seconds = click.FloatRange(min=0, min_open=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+time_option = click.option(
+    "--time", "time_limit", type=seconds, metavar="SECONDS", help=f"Stop after this long. [default: {DEFAULT_SECONDS}]"
+)
+cases_option = click.option(
+    "--cases", type=click.IntRange(min=1), metavar="N", help="Stop after this many cases, the same for any --jobs."
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", default=_cores, help="Workers. By default one per core."
+)

@@ -1,0 +1,155 @@
+"""Passes over the settings of nodes."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from parity.findings.shrink.attempt import Attempt, State, holder, spans, without
+from parity.flow import formula_text
+from parity.flow.case import Node, Place, places
+from parity.flow.formula_text import Term
+from parity.flow.vocabulary import (
+    CODE_SETTINGS,
+    DIRECTIONS,
+    OPERATOR_SYMBOLS,
+    SIMPLER,
+    SYNONYMS,
+    TEXT_SETTINGS,
+    holds_formula,
+)
+from parity.ledger.features.texts import text_traits
+
+_FIXED = (
+    "flow_reference",
+    "is_user_defined",
+    "output_names",
+    "input_slots",
+    "output_slots",
+    "parameter_specs",
+    "parameter_name",
+    "database_connection_name",
+    "directory",
+    "path",
+    "parameter",
+)
+_GONE = object()
+
+
+def _settings(state: State) -> Iterator[tuple[Node, Place]]:
+    for node in reversed(state.case.nodes):
+        yield from ((node, place) for place in places(node.settings) if not set(_FIXED).intersection(place.path))
+
+
+def _changed(state: State, node: Node, place: Place, value: Any) -> Attempt:
+    case = state.case.copy()
+    setting = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place.path).lstrip(".")
+    if value is _GONE:
+        del holder(case, node.id, place.path)[place.key]
+    else:
+        holder(case, node.id, place.path)[place.key] = value
+    change = "is left out" if value is _GONE else f"is {value!r}"
+    return Attempt(case, f"node {node.id}'s {setting} {change} (here {place.value!r})", setting)
+
+
+def drop_items(state: State) -> Iterator[Attempt]:
+    for node, place in _settings(state):
+        if isinstance(place.value, list) and place.value:
+            for span in [slice(0, len(place.value)), *spans(len(place.value))]:
+                yield _changed(state, node, place, without(place.value, span))
+
+
+def drop_keys(state: State) -> Iterator[Attempt]:
+    """A setting that is left out takes Flowfile's default."""
+    for node, place in _settings(state):
+        if isinstance(place.key, str) and (
+            len(place.path) > 1 or not isinstance(place.value, dict) or len(place.holder) > 1
+        ):
+            yield _changed(state, node, place, _GONE)
+
+
+def simplify_values(state: State) -> Iterator[Attempt]:
+    for node, place in _settings(state):
+        yield from (_changed(state, node, place, value) for value in _simpler(place.name, place.value))
+
+
+def _simpler(name: str, value: Any) -> list[Any]:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return [smaller for smaller in (1, 2, value // 2) if 0 < smaller < value]
+    if not isinstance(value, str) or "${" in value:
+        return []
+    if name in SIMPLER:
+        options = DIRECTIONS if value in DIRECTIONS else SIMPLER[name]
+        usual = OPERATOR_SYMBOLS.get(value) or SYNONYMS.get(value) or value.partition("(")[0]
+        return [option for option in options[: options.index(usual) + 1] if option != value] if usual in options else []
+    if name in TEXT_SETTINGS and value not in ("1", "a"):
+        return ["1", "a", *([part.strip() for part in value.split(",")] if "," in value else []), *shorter_texts(value)]
+    return []
+
+
+def shorter_texts(text: str) -> list[str]:
+    return (
+        ["".join(without(text, span)) for span in spans(len(text))]
+        if text_traits(text) and "date" not in text_traits(text)
+        else []
+    )
+
+
+def other_options(state: State) -> Iterator[Attempt]:
+    node = state.case.node(state.cause.node) if state.cause.node is not None else state.case.nodes[-1]
+    options = state.worker.about.settings.get(node.type, {})
+    for place in places(node.settings):
+        others = (
+            [not place.value]
+            if isinstance(place.value, bool)
+            else options.get(place.name) or SIMPLER.get(place.name, ())
+        )
+        if not isinstance(place.value, list | dict):
+            yield from (_changed(state, node, place, other) for other in others if other != place.value)
+
+
+def simplify_code(state: State) -> Iterator[Attempt]:
+    for node, place in _settings(state):
+        if isinstance(place.value, str) and (place.name in CODE_SETTINGS or holds_formula(node.type, place.name)):
+            shorter = (
+                _shorter_code(place.value) if place.name in CODE_SETTINGS else _shorter_formulas(state, place.value)
+            )
+            yield from (_changed(state, node, place, text) for text in dict.fromkeys(shorter) if text != place.value)
+
+
+def _shorter_code(code: str) -> Iterator[str]:
+    lines = code.split("\n")
+    yield from ("\n".join(without(lines, span)) for span in spans(len(lines)))
+    yield re.sub(r" +#.*", "", code)
+    for term in formula_text.walk(formula_text.parse(re.sub(r"[.\[\]]", " ", code))):
+        if term.kind == "call" and code[term.start - 1 : term.start] == ".":
+            yield code[: term.start - 1] + code[term.end :]
+
+
+def _shorter_formulas(state: State, text: str) -> Iterator[str]:
+    terms = formula_text.parse(text)
+    runs = [terms, *(argument for term in formula_text.walk(terms) for argument in term.arguments if argument)]
+    columns = [f"[{column.name}]" for table in state.cause.inputs for column in table.columns[:2]]
+
+    def source(run: list[Term]) -> str:
+        return text[run[0].start : run[-1].end]
+
+    def spliced(run: list[Term], replacement: str) -> str:
+        return text[: run[0].start] + replacement + text[run[-1].end :]
+
+    yield from (source(run) for run in runs[1:])
+    for run in filter(None, runs):
+        operands = [term for term in run if term.kind != "operator"]
+        for term in operands if len(run) > 1 else []:
+            yield spliced(run, source([term]))
+        for first, second in itertools.pairwise(operands) if len(operands) > 2 else []:
+            yield spliced(run, text[first.start : second.end])
+        for term in operands:
+            arguments = list(filter(None, term.arguments))
+            yield from (spliced([term], source(argument)) for argument in arguments)
+            if len(arguments) > 1:
+                yield text[: arguments[-2][-1].end] + text[arguments[-1][-1].end :]
+            if term.kind in ("call", "group"):
+                yield from (spliced([term], leaf) for leaf in (*columns, "1", '"a"'))
+            elif term.kind == "literal" and term.token not in ("1", '"a"') and term.token[0] != "$":
+                yield spliced([term], '"a"' if term.token[0] in "\"'" else "1")

@@ -1,0 +1,57 @@
+"""What the harness knows of each of Flowfile's node types. A type that is not listed is a plain transformation."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class NodeType:
+    writes: bool = False  # its result is what it leaves in a file or a database, not a frame
+    has_folder: bool = False  # it writes into out/<its id>, which exists before each run
+    ends_flow: bool = False  # no node can stand below it
+    only_shows: bool = False  # a viewer: an export has no variable for it
+    routes: bool = False  # an export gives its frames only to a node below it
+    can_close: bool = False  # it can hold back the nodes below it
+    names_from_rows: bool = False  # which columns it gives can depend on the rows that it gets
+    any_inputs: bool = False  # it still works with one input fewer
+    holds_code: bool = False  # it runs Python or SQL that the user wrote
+    service: str | None = None  # what it needs that is not on this machine
+
+
+NODE_TYPES = {
+    "api_response": NodeType(ends_flow=True),
+    "apply_model": NodeType(service="Flowfile's worker service and a trained model"),
+    "catalog_reader": NodeType(service="the user's catalog"),
+    "catalog_writer": NodeType(service="the user's catalog"),
+    "cloud_storage_reader": NodeType(service="cloud storage"),
+    "cloud_storage_writer": NodeType(service="cloud storage"),
+    "custom_node": NodeType(names_from_rows=True, holds_code=True),
+    "data_cleansing": NodeType(names_from_rows=True),
+    "database_writer": NodeType(writes=True, ends_flow=True),
+    "dynamic_rename": NodeType(names_from_rows=True),
+    "evaluate_model": NodeType(service="Flowfile's worker service and a trained model"),
+    "explore_data": NodeType(ends_flow=True, only_shows=True),
+    "external_source": NodeType(service="an external web service"),
+    "flow_output": NodeType(ends_flow=True),
+    "gate": NodeType(routes=True, can_close=True, names_from_rows=True, any_inputs=True),
+    "google_analytics_reader": NodeType(service="Google Analytics"),
+    "kafka_source": NodeType(service="a Kafka broker"),
+    "output": NodeType(writes=True, has_folder=True, ends_flow=True),
+    "pivot": NodeType(names_from_rows=True),
+    "polars_code": NodeType(names_from_rows=True, any_inputs=True, holds_code=True),
+    "python_script": NodeType(service="a kernel in Docker", holds_code=True),
+    "rest_api_reader": NodeType(service="a web service"),
+    "run_flow": NodeType(routes=True),
+    "sql_query": NodeType(names_from_rows=True, any_inputs=True, holds_code=True),
+    "train_model": NodeType(service="Flowfile's worker service"),
+    "union": NodeType(any_inputs=True),
+}
+_PLAIN = NodeType()
+
+
+def node_type(name: str) -> NodeType:
+    return NODE_TYPES.get(name, _PLAIN)
+
+
+def services() -> dict[str, str]:
+    """The node types that cannot run here, each with what it needs."""
+    return {name: known.service for name, known in NODE_TYPES.items() if known.service}

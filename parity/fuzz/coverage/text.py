@@ -1,0 +1,80 @@
+"""A coverage report for the terminal."""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+
+from parity.fuzz.coverage.branches import NOTEBOOK, SERVICE, SERVICE_FILES, Branches
+from parity.fuzz.coverage.generated import EVERY_NODE, NodeCoverage, Share
+from parity.fuzz.coverage.survey import Report
+from parity.rendering import grid
+
+LEAST_COVERED = 15
+WIDTH = 110
+
+
+def describe(report: Report) -> str:
+    functions = report.functions
+    lines = [
+        f"{'Interrupted after ' * report.interrupted}{report.cases} cases in {report.seconds:.0f} s",
+        "",
+        *_node_types(report.node_types),
+        "",
+        *_settings({EVERY_NODE: report.every_node} | {n: t for n, t in report.node_types.items() if t.nodes}),
+        "",
+        f"Formula functions: {_count([functions])} generated",
+        *_listing("not generated", functions.missing),
+        "",
+        *_branches(report.branches),
+    ]
+    return "\n".join(lines)
+
+
+def _count(shares: list[Share]) -> str:
+    return f"{sum(len(share.generated) for share in shares)} of {sum(share.total for share in shares)}"
+
+
+def _listing(label: str, names: Iterable[str]) -> list[str]:
+    text = ", ".join(names)
+    return textwrap.wrap(f"{label}: {text}", WIDTH, initial_indent="  ", subsequent_indent="      ") if text else []
+
+
+def _node_types(types: dict[str, NodeCoverage]) -> Iterator[str]:
+    generated = [name for name, found in types.items() if found.nodes]
+    services = {name: found.service for name, found in types.items() if found.service}
+    gaps = [name for name in types if name not in generated and name not in services]
+    yield f"Node types: {len(generated)} of {len(types)} generated, {len(services)} need a service"
+    yield from _listing("generated", generated)
+    yield from _listing("NO GENERATOR", (name for name in gaps if not types[name].has_generator))
+    yield from _listing("not drawn in this run", (name for name in gaps if types[name].has_generator))
+    yield from (f"  {name} needs {service}" for name, service in services.items())
+
+
+def _settings(types: dict[str, NodeCoverage]) -> Iterator[str]:
+    settings, options = [found.settings for found in types.values()], [found.options for found in types.values()]
+    yield f"Settings of those types: {_count(settings)} generated, with {_count(options)} options"
+    for name, found in types.items():
+        missing = found.settings.missing
+        unset = [option for option in found.options.missing if option.partition("=")[0] not in missing]
+        yield from _listing(f"{name} lacks", [*missing, *unset])
+
+
+def _branches(branches: Branches) -> Iterator[str]:
+    adjusted, whole = branches.adjusted, branches.unadjusted
+    yield (
+        f"Exporter branches: {adjusted.percent}% ({adjusted.reached} of {adjusted.total}), "
+        f"unadjusted {whole.percent}% ({whole.reached} of {whole.total})"
+    )
+    for reason in (SERVICE, NOTEBOOK):
+        names = {
+            function.file if function.file in SERVICE_FILES else function.name.rpartition(".")[2]
+            for function in branches.functions
+            if function.left_out == reason
+        }
+        yield from _listing(f"left out, as it {reason}", sorted(names))
+    rows = [
+        (f"  {f.reached} of {f.total}", f"{f.file}:{min(f.missing)[0]}", f.name)
+        for f in branches.functions
+        if f.missing and not f.left_out
+    ]
+    if rows:
+        yield from ("", "Least covered functions, each with its first missed branch:", grid(rows[:LEAST_COVERED]))

@@ -1,0 +1,1 @@
+"""The known divergences, and whether a failure is one of them."""

@@ -1,0 +1,152 @@
+"""Whether a release has all that a case uses. An old release silently ignores settings that it does not know.
+
+A release can say what it has, but not what came after it. That is in newest_release.json: what the newest release
+that this package knows says of itself. `.ci/record-release` writes that file anew from the installed release.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from parity.errors import HarnessError
+from parity.flow import formula_text
+from parity.flow.case import Case, Node, Settings, places
+from parity.flow.vocabulary import holds_formula
+from parity.outcome import WHOLE_FLOW, About
+
+NEWEST = Path(__file__).with_name("newest_release.json")
+NEWEST_FORMAT = 1
+_EVERY_NODE = "*"
+_DESIGNER_ONLY = frozenset({"validate_settings"})  # no run and no export reads these
+
+
+@dataclass(frozen=True)
+class _Gap:
+    """A setting that the release lacks, or of which it lacks some options."""
+
+    path: str
+    newest: dict[str, Any]
+    options: list[Any] | None  # the release's own; None if it lacks the whole setting
+
+    def used_by(self, settings: Settings) -> str | None:
+        *steps, name = self.path.split(".")
+        label = ".".join(step for step in (*steps, name) if "=" not in step)
+        for holder in _holders(settings, steps):
+            if name not in holder:
+                continue
+            if self.options is None and not self._harmless(holder, name):
+                return f"the setting {label}"
+            for value in _items(holder[name]) if self.options is not None else ():
+                if value not in (None, *(self.options or ())) and value in self.newest.get("options", [value]):
+                    return f"the option {value!r} of {label}"
+        return None
+
+    def _harmless(self, holder: Settings, name: str) -> bool:
+        if name == "functions" and holder[name] == [holder.get("function")]:
+            return True  # a single formula is saved in the old form as well
+        return "default" in self.newest and bool(holder[name] == self.newest["default"])
+
+
+def lacking(flowfile: About, case: Case) -> str | None:
+    """Why this release cannot run the case as it is meant, if it cannot."""
+    reasons = (_lacking_in_node(flowfile, node) for node in case.nodes)
+    return next(filter(None, reasons), None) or _lacking_in_flow(flowfile, case)
+
+
+def lacking_for_node(flowfile: About, case: Case, node: Node) -> str | None:
+    """The same for one node, together with the flow's own settings."""
+    return _lacking_in_node(flowfile, node) or _lacking_in_flow(flowfile, case)
+
+
+def _lacking_in_flow(flowfile: About, case: Case) -> str | None:
+    if missing := _missing_setting(flowfile, WHOLE_FLOW, case.settings):
+        typed = next((p["type"] for p in case.parameters if p.get("type", "string") != "string"), None)
+        missing = f"the parameter type {typed!r}" if missing == "the setting parameters.type" else missing
+    elif case.arguments and "arguments" not in flowfile.abilities:
+        missing = "parameters as arguments of the exported function"
+    return missing and f"Flowfile {flowfile.version} lacks {missing}, which the flow uses"
+
+
+def _lacking_in_node(flowfile: About, node: Node) -> str | None:
+    if node.kind == "custom_node":
+        missing = None if "custom_node" in flowfile.abilities else "the loading of a custom node from a file"
+    elif node.type not in flowfile.paths:  # a type that no release knows is bad input, and the worker says so
+        missing = f"the node type {node.type}" if node.type in _newest()["paths"] else None
+    else:
+        missing = _missing_setting(flowfile, node.type, node.settings or {}) or _missing_function(flowfile, node)
+    return missing and f"Flowfile {flowfile.version} lacks {missing}, which node {node.id} ({node.type}) uses"
+
+
+def _missing_setting(flowfile: About, owner: str, settings: Settings) -> str | None:
+    return next(filter(None, (gap.used_by(settings) for gap in _gaps(flowfile, owner))), None)
+
+
+def _missing_function(flowfile: About, node: Node) -> str | None:
+    later = _later_functions(flowfile)
+    for place in places(node.settings) if later else ():
+        if isinstance(place.value, str) and holds_formula(node.type, place.name):
+            for term in formula_text.walk(formula_text.parse(place.value)):
+                if term.kind == "call" and term.token[:-1] in later:
+                    return f"the formula function {term.token[:-1]}"
+    return None
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _holders(value: Any, steps: list[str]) -> Iterator[Settings]:
+    """The mappings at the end of a path. worker/setting_paths.py describes its steps."""
+    for item in _items(value):
+        if isinstance(item, dict) and not steps:
+            yield item
+        elif isinstance(item, dict):
+            name, _, tag = steps[0].partition("=")
+            if not tag or item.get(name, tag) == tag:
+                yield from _holders(item if tag else item.get(name), steps[1:])
+
+
+@lru_cache(maxsize=1024)
+def _gaps(flowfile: About, owner: str) -> list[_Gap]:
+    """Next to always empty, which is what makes the check quick."""
+    known, own = _newest()["paths"], flowfile.paths.get(owner, {})
+    paths = known.get(owner, {}) | (known[_EVERY_NODE] if owner != WHOLE_FLOW else {})
+    gaps: list[_Gap] = []
+    for path, newest in paths.items():
+        options = own.get(path, {}).get("options")
+        if path in _DESIGNER_ONLY or (path in own and options in (None, newest.get("options"))):
+            continue
+        # A group of settings that is always there is judged by its members, and any other as a whole.
+        always_there = newest.get("default") == {} and any(other.startswith(f"{path}.") for other in paths)
+        if not always_there and not any(path.startswith(f"{gap.path}.") for gap in gaps):
+            gaps.append(_Gap(path, newest, options))
+    return gaps
+
+
+@lru_cache(maxsize=16)
+def _later_functions(flowfile: About) -> frozenset[str]:
+    return frozenset(_newest()["functions"]).difference(flowfile.functions)
+
+
+@cache
+def _newest() -> dict[str, Any]:
+    newest: dict[str, Any] = json.loads(NEWEST.read_bytes())
+    if newest["format"] != NEWEST_FORMAT:
+        raise HarnessError(f"{NEWEST}: format {newest['format']} is not the one that this flowfile-parity reads")
+    return newest
+
+
+def newest_release_text(flowfile: About) -> str:
+    """The content of newest_release.json, with one setting to a line and those of every node listed once."""
+    first, *others = (paths for owner, paths in flowfile.paths.items() if owner != WHOLE_FLOW)
+    shared = {path: setting for path, setting in first.items() if all(o.get(path) == setting for o in others)}
+    owners = {owner: {p: s for p, s in paths.items() if p not in shared} for owner, paths in flowfile.paths.items()}
+    blocks = [
+        f'"{owner}": {{\n' + ",\n".join(f'  "{path}": {json.dumps(s)}' for path, s in paths.items()) + "\n}"
+        for owner, paths in sorted((owners | {_EVERY_NODE: shared}).items())
+    ]
+    head = json.dumps({"format": NEWEST_FORMAT, "flowfile": flowfile.version, "functions": flowfile.functions})
+    return head[:-1] + ', "paths": {\n' + ",\n".join(blocks) + "\n}}\n"

@@ -1,0 +1,51 @@
+"""What the engine is compared with. Each side is judged by the module of its name in parity/worker/sides."""
+
+from collections.abc import Iterable
+from enum import Enum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from parity.flow.case import Case
+
+
+class Side(str, Enum):
+    """A member is also the string that stands for it in JSON."""
+
+    label: str  # as a sentence names it
+    is_exporter: bool
+    finding_kind: str
+
+    def __new__(cls, name: str, label: str = "", is_exporter: bool = True, finding_kind: str = "divergence") -> "Side":
+        side = str.__new__(cls, name)
+        side._value_ = name
+        side.label = label
+        side.is_exporter = is_exporter
+        side.finding_kind = finding_kind
+        return side
+
+    POLARS = "polars", "the Polars script"
+    FLOWFRAME = "flowframe", "the FlowFrame script"
+    PROJECT = "project", "the exported project"
+    # The schema that Flowfile predicts before any data runs.
+    SCHEMA = "schema", "the predicted schema", False, "schema"
+    # A FlowFrame program's calls, made on plain Polars.
+    API = "api", "plain Polars", False, "api"
+    # Another run of an engine: the base of --against, or the same one again.
+    ENGINE = "engine", "the base's engine", False, "engine-change"
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+EXPORTERS = tuple(side for side in Side if side.is_exporter)
+
+
+def sides_for(case: "Case", of_nodes: Iterable[Side] = EXPORTERS) -> tuple[Side, ...]:
+    """The given sides if the case has nodes, and plain Polars if it has a program."""
+    sides = list(of_nodes) if case.nodes else []
+    if case.program:
+        sides.append(Side.API)
+    return tuple(sides)

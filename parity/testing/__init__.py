@@ -1,0 +1,1 @@
+"""What pytest users meet: `assert_parity`, the plugin and the corpus tests."""

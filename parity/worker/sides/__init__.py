@@ -1,0 +1,1 @@
+"""One module for each member of `Side`, under the same name."""
