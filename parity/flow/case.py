@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from parity.flow.node_types import NodeType, node_type
+from parity.flow.shapes import FileSpec, Parameter
 
 Settings = dict[str, Any]
 
@@ -67,7 +68,7 @@ class Case:
     nodes: list[Node]  # every node stands after its inputs
     settings: Settings = field(default_factory=dict)  # the flow's own: parameters, execution mode
     groups: list[Settings] = field(default_factory=list)
-    files: dict[str, Settings] = field(default_factory=dict)  # by relative path; see worker/files.py
+    files: dict[str, FileSpec] = field(default_factory=dict)  # by relative path, below files/ or out/
     arguments: dict[str, Any] = field(default_factory=dict)  # parameter values in place of the defaults
     program: list[str] = field(default_factory=list)  # the FlowFrame statements that built the flow, if any
 
@@ -79,7 +80,7 @@ class Case:
         return next(node for node in self.nodes if node.id == node_id)
 
     @property
-    def parameters(self) -> list[Settings]:
+    def parameters(self) -> list[Parameter]:
         return self.settings.get("parameters") or []
 
     def finals(self) -> list[Node]:

@@ -1,0 +1,84 @@
+"""The shapes of a case's own data, as a flow file stores them. Flowfile's node settings stay plain dicts."""
+
+from typing import Any, Literal, TypedDict
+
+Row = dict[str, Any]
+Records = dict[str, list[Row]]  # rows of Flowfile's catalog database, by the name of their table
+
+
+class InlineColumn(TypedDict):
+    name: str
+    data_type: str  # as Polars prints it
+
+
+class InlineTable(TypedDict):
+    """A table in the shape of a manual input's `raw_data_format`."""
+
+    columns: list[InlineColumn]
+    data: list[list[Any]]  # one list of cells for each column
+
+
+class _Named(TypedDict):
+    name: str
+
+
+class Parameter(_Named, total=False):
+    type: str  # string (the default), integer, float, boolean or enum
+    default_value: str
+    enum_values: list[str] | None
+    description: str
+
+
+class _Formatted(TypedDict):
+    format: str
+
+
+class FileSpec(_Formatted, total=False):
+    """How to make a file that a case carries. Its `format` says which of the other keys count.
+
+    | format | made from |
+    |---|---|
+    | csv, excel, parquet, ipc, ipc_stream, ndjson, avro | `table` |
+    | stand_in | the table in the file `source`, cast to `fields`, as Parquet |
+    | sqlite, duckdb | `table` and `tables`, or a copy of the database at `source` |
+    | delta | `earlier` and `table` as its versions, or a copy of the table at `source` |
+    | text, custom_node | `text` |
+    | flow | `flow` |
+    | catalog | `records` |
+    | api | `table`, which a web server on this machine then serves as `api` says |
+    | s3 | nothing: a connection of the file's stem leads to an S3 server on this machine |
+    | bytes | `base64` |
+    | copy | the file at `source` |
+    """
+
+    table: InlineTable
+    source: str  # an absolute path, which is only read
+    text: str
+    base64: str
+    encoding: str
+    fields: list[InlineColumn]
+
+    # CSV and Excel
+    header: bool
+    preamble: list[str]  # lines above the header
+    delimiter: str
+    quote: str
+    newline: str
+    ragged: list[list[Any]]  # further rows, of any length
+    sheet: str
+    sheets_before: list[str]
+
+    # Databases
+    table_name: str  # of `table`; "t" by default
+    tables: dict[str, InlineTable]
+    connection: str  # the name of its stored connection; the file's stem by default
+
+    # Delta tables
+    earlier: list[InlineTable]
+    history: Literal["overwrite", "append"]  # how each version follows the one before
+    track_changes: bool
+
+    flow: dict[str, Any]  # the content of a subflow's file, whose stem is its `flow_uuid`
+    name: str  # under which a subflow is registered; the file's stem by default
+    records: Records
+    api: dict[str, Any]
