@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +20,7 @@ from parity.findings.shrink.attempt import tables
 from parity.flow.case import Case
 from parity.flow.loading import load_case
 from parity.ledger.features import cause_features
-from parity.ledger.triage import Triage
+from parity.ledger.triage import Failure, Triage
 from parity.outcome import Divergence, Excerpt, Outcome, Request, Verdict
 from parity.rendering import render
 from parity.runner.client import KilledError
@@ -35,6 +36,12 @@ class SideResult(BaseModel):
     verdict: str
     signature: str | None = None
     reason: str = ""
+    node: int | None = None
+    message: str = ""
+    engine: Excerpt | None = None
+    other: Excerpt | None = None
+    handler: str = ""
+    emitted: list[str] = []
 
 
 class Finding(BaseModel):
@@ -64,6 +71,8 @@ class Finding(BaseModel):
     nodes: int
     rows: int
     variant_of: str | None = None
+    known: str | None = None
+    regression: bool | None = None
 
     @property
     def silent(self) -> bool:
@@ -96,6 +105,11 @@ def finding_id(signature: str) -> str:
 def rank(finding: FindingSummary) -> tuple[object, ...]:
     """Silent wrong results first."""
     return finding.kind in ("schema", "deprecation"), not finding.silent, finding.id
+
+
+def repeat_of(triage: Triage, failure: Failure, found: Iterable[Finding]) -> str | None:
+    """The id of the finding whose cause this failure has too, if there is one."""
+    return next((finding.id for finding in found if finding.signature == failure.cause.signature), None)
 
 
 @dataclass

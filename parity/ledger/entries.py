@@ -15,10 +15,12 @@ from parity.ledger import triggers
 from parity.ledger.corpus_folders import LEDGER, corpus_folders
 from parity.ledger.features import Features, cause_features, node_features
 from parity.outcome import Divergence, Profile
+from parity.runner.client import Worker
 from parity.sides import EXPORTERS, Side
 from parity.storage import read_data, refuse_newer, to_yaml, write_text
 
 LEDGER_FORMAT = 1
+FAMILIES = {"other": "Causes that share nothing with another."}
 _Symptom = Annotated[str, StringConstraints(pattern=r"^(mismatch|code-error|export-error|engine-error|deprecated)/")]
 _WORD = r"\s*!?\**[^\s|&!*][^\s|&]*\s*"  # a wildcard alone would hold for every case
 _Term = Annotated[str, StringConstraints(pattern=rf"^{_WORD}([|&]{_WORD})*$")]
@@ -59,6 +61,18 @@ class Entry(BaseModel):
     issue: str | None = Field(None, pattern=r"^https?://\S+$")
     flows: dict[str, list[Side]] = Field(min_length=1)  # pinned flows, and the sides on which each one fails
     rules: list[Rule] = Field(min_length=1)
+    family: str = "other"
+    reach: int | None = None  # of 1,000 plain generated flows, how many meet it
+    needs: str | None = None
+    polars: str | None = None
+
+    @property
+    def nodes(self) -> list[str]:
+        return sorted({node for rule in self.rules for node in rule.nodes})
+
+    @property
+    def workaround(self) -> str:
+        return ""
 
     @cached_property
     def kind(self) -> str:
@@ -138,7 +152,13 @@ class Ledger:
                         raise InputError(f"{folder / LEDGER}: entry {entry.id!r}: flows: {flow} does not exist")
         return cls(list(entries.values()), folders)
 
-    def for_release(self, version: str) -> "Ledger":
+    def ranked(self) -> list[Entry]:
+        return sorted(self.entries, key=lambda entry: (entry.kind != "divergence", not entry.silent, entry.id))
+
+    def for_worker(self, worker: Worker) -> "Ledger":
+        return self.for_release(worker.about.version)
+
+    def for_release(self, version: str, polars: str | None = None) -> "Ledger":
         return Ledger([entry for entry in self.entries if entry.affects(version)], self.folders)
 
     def entry(self, entry_id: str) -> Entry:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from parity.errors import InputError
 from parity.flow import edits
 from parity.flow.case import Case
-from parity.ledger.entries import Ledger
+from parity.ledger.entries import Entry, Ledger
 from parity.outcome import Divergence, Outcome, Request, Result, Verdict
 from parity.runner.client import KilledError, Worker
 from parity.sides import Side
@@ -21,6 +21,15 @@ _FROM_ABOVE = re.compile(r"(^|[|& ])(below:|from:|input:(skipped|mispredicted)|i
 class Failure:
     case: Case  # with the known causes taken out
     cause: Divergence
+    known: str | None = field(default=None, kw_only=True)
+    regression: bool | None = field(default=None, kw_only=True)
+
+
+@dataclass
+class Known:
+    entry: Entry
+    cause: Divergence
+    change: str = ""
 
 
 @dataclass
@@ -28,6 +37,11 @@ class Examination:
     result: Result
     known: dict[Side, list[str]] = field(default_factory=dict)  # side -> ledger ids, in the order met
     new: dict[Side, Failure] = field(default_factory=dict)  # by side
+    explained: dict[Side, list[Known]] = field(default_factory=dict)
+
+    @property
+    def failures(self) -> list[Failure]:
+        return list(self.new.values())
 
     def known_id(self, side: Side) -> str | None:
         """The entry that explains a side's verdict, unless something new hides behind it."""
@@ -39,6 +53,15 @@ class Triage:
     worker: Worker
     ledger: Ledger = field(default_factory=Ledger)
     base: Worker | None = None  # what diverges there as well is not new
+    excuse: bool = True
+    guard: bool = True
+
+    def known_as(self, case: Case, cause: Divergence) -> list[str]:
+        found = self.ledger.explain(case, cause)
+        return [found[0].id] if found else []
+
+    def alters_result(self, known: Known) -> bool | None:
+        return None
 
     def check(self, case: Case, request: Request) -> Result:
         if Side.ENGINE not in request.sides:
@@ -66,7 +89,7 @@ class Triage:
         return examination
 
     def is_new(self, case: Case, cause: Divergence) -> bool:
-        return not self.ledger.explain(case, cause) and not self._old_sides(case, [cause])
+        return not (self.excuse and self.ledger.explain(case, cause)) and not self._old_sides(case, [cause])
 
     def _sort(self, case: Case, result: Result, into: Examination) -> Iterator[tuple[Case, tuple[Side, ...]]]:
         """Record each cause, and yield what must still be checked behind those that are not new."""
@@ -76,7 +99,11 @@ class Triage:
         removals: dict[tuple[int | None, bool], list[Side]] = {}
         for side, cause in causes.items():
             known, node, above = explained[side], cause.node, False
+            if known and not self.excuse:
+                into.new[side] = Failure(case, cause, known=known[0].id)
+                continue
             if known:
+                into.explained.setdefault(side, []).append(Known(known[0], cause))
                 into.known.setdefault(side, []).append(known[0].id)
                 node = None if any(map(_SURROUNDINGS.search, known[1].when)) else node
                 above = any(map(_FROM_ABOVE.search, known[1].when))
