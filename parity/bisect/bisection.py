@@ -12,9 +12,18 @@ from parity.runner.client import Worker
 from parity.sides import Side
 
 
-def _tells(verdict: Verdict) -> bool:
-    """Whether a verdict shows if the divergence is there. A refusal is one way to end a divergence."""
-    return verdict.agrees or verdict.diverges or verdict is Verdict.REFUSED
+def _tells(outcome: Outcome) -> bool:
+    """Whether an outcome shows if the divergence is there. A refusal is one way to end a divergence."""
+    if outcome.verdict.agrees:
+        return outcome.compared
+    return outcome.verdict.diverges or outcome.verdict is Verdict.REFUSED
+
+
+def _is_same(one: Divergence, other: Divergence) -> bool:
+    if (one.verdict, one.node) != (other.verdict, other.node):
+        return False
+    # The kind of an error is its wording, which drifts between releases.
+    return one.verdict is not Verdict.MISMATCH or one.kind == other.kind
 
 
 @dataclass
@@ -42,15 +51,11 @@ class Bisection:
             reason = self._outcomes(new)[self.sides[0]].reason
             raise InputError(f"nothing could be compared on {self.points[new]}: {reason}")
         old = 0 if self._runs(0) else self._earliest(new)
-        changes = [
-            (cause, end == new)
-            for end, other in ((new, old), (old, new))
-            for cause in self._causes(end)
-            if self._shows(other, cause) is False
-        ]
-        if changes:
-            cause, began = min(changes, key=lambda change: self._rank(change[0], old if change[1] else new))
-            return self._narrow(cause, began, old, new)
+        began = [(cause, True) for cause in self._causes(new) if self._shows(old, cause) is False]
+        ended = [(cause, False) for cause in self._causes(old) if self._shows(new, cause) is False]
+        if began or ended:
+            cause, has_begun = min([*began, *ended], key=lambda change: self._rank(*change, old, new))
+            return self._narrow(cause, has_begun, old, new)
         if old and (causes := self._causes(old)):
             return Boundary(causes[0], True, None, self.points[old])
         state = "diverges in the same way" if self._causes(new) else "does not diverge"
@@ -63,34 +68,37 @@ class Bisection:
         earlier = next(filter(self._runs, behind), None)
         return first if earlier is None else self._earliest(earlier)
 
-    def _rank(self, cause: Divergence, other_end: int) -> tuple[bool, bool]:
-        """A wrong result before a warning, and a side that agrees at the other end before one that fails there too."""
-        return cause.verdict == Verdict.DEPRECATED, not self._outcomes(other_end)[cause.side].verdict.agrees
+    def _rank(self, cause: Divergence, began: bool, old: int, new: int) -> tuple[bool, bool]:
+        """A wrong result before a remark, and a side that agrees at the other end before one that fails there too."""
+        other_end = self._outcomes(old if began else new)[cause.side]
+        return cause.is_remark, not other_end.verdict.agrees
 
     def _narrow(self, cause: Divergence, began: bool, old: int, new: int) -> Boundary:
         open_places = list(range(old + 1, new))
         while open_places:
             middle = open_places.pop(len(open_places) // 2)
-            if (shows := self._shows(middle, cause)) is not None:
-                old, new = (old, middle) if shows == began else (middle, new)
-                open_places = [place for place in open_places if old < place < new]
+            shows = self._shows(middle, cause)
+            if shows is None:
+                continue
+            if shows == began:
+                new = middle
+            else:
+                old = middle
+            open_places = [place for place in open_places if old < place < new]
         return Boundary(cause, began, self.points[old], self.points[new], self.points[old + 1 : new])
 
     def _runs(self, place: int) -> bool:
-        return any(_tells(outcome.verdict) for outcome in self._outcomes(place).values())
+        return any(map(_tells, self._outcomes(place).values()))
 
     def _causes(self, place: int) -> list[Divergence]:
-        return [outcome.cause for outcome in self._outcomes(place).values() if outcome.cause]
+        return [cause for outcome in self._outcomes(place).values() for cause in outcome.causes]
 
     def _shows(self, place: int, cause: Divergence) -> bool | None:
         """None if that cannot be told."""
         outcome = self._outcomes(place)[cause.side]
-        if not _tells(outcome.verdict):
+        if not _tells(outcome):
             return None
-        # An error's wording drifts between releases, so only its verdict and its node count.
-        seen = outcome.cause
-        same_kind = seen and (seen.verdict != Verdict.MISMATCH or seen.kind == cause.kind)
-        return bool(seen and same_kind and (seen.verdict, seen.node) == (cause.verdict, cause.node))
+        return any(_is_same(cause, seen) for seen in outcome.causes)
 
     def _outcomes(self, place: int) -> dict[Side, Outcome]:
         if place not in self._results:

@@ -1,9 +1,6 @@
 """What can be bisected: published releases, or the commits of a checkout. Each list runs from old to new."""
 
-import io
-import subprocess
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -14,6 +11,7 @@ from packaging.version import Version
 
 from parity.errors import InputError
 from parity.runner import releases
+from parity.runner.git import commit_id, export_commit, git
 from parity.runner.target import PACKAGES, Target, package_folders
 
 _EXPORTED = (*PACKAGES, "shared", "tools", "pyproject.toml")
@@ -48,13 +46,9 @@ class Commit:
 
     @contextmanager
     def target(self) -> Iterator[Target | None]:
-        """Exported to a folder of its own, so that no file, index, branch or hook of the checkout is touched."""
-        names = _git(self.checkout, "ls-tree", "--name-only", self.id, "--", *_EXPORTED).decode().split()
         with tempfile.TemporaryDirectory(prefix="parity-commit-") as name:
             folder = Path(name).resolve()
-            if names:
-                archive = _git(self.checkout, "archive", "--format=zip", "-0", self.id, "--", *names)
-                zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+            export_commit(self.checkout, self.id, folder, _EXPORTED)
             packages = package_folders(folder)
             yield Target(self.id[:12], packages) if packages else None
 
@@ -79,36 +73,17 @@ def _release(name: str) -> Version:
 
 def commits_between(checkout: Path, first: str | None, last: str | None) -> list[Commit]:
     """Along first parents, so that a merged branch is one step."""
-    newest = _commit_id(checkout, last or "HEAD")
-    log = _git(
-        checkout, "log", "--first-parent", "--reverse", "--no-show-signature", "-z", "--format=%H %s", newest, "--"
-    )
-    entries = (entry.partition(" ") for entry in log.decode(errors="replace").split("\0") if entry)
-    commits = [Commit(checkout, commit_id, subject) for commit_id, _, subject in entries]
+    newest = commit_id(checkout, last or "HEAD")
+    options = ["--first-parent", "--reverse", "--no-show-signature", "-z", "--format=%H %s"]
+    log = git(checkout, "log", *options, newest, "--").decode(errors="replace")
+    commits = []
+    for line in filter(None, log.split("\0")):
+        digest, _, subject = line.partition(" ")
+        commits.append(Commit(checkout, digest, subject))
     earlier = [commit.id for commit in commits[:-1]]
-    oldest = _commit_id(checkout, first) if first else commits[0].id
+    oldest = commit_id(checkout, first) if first else commits[0].id
     if oldest not in earlier:
         raise InputError(
             f"{checkout}: {first or 'the first commit'} is not an earlier commit on the line of {last or 'HEAD'}"
         )
     return commits[earlier.index(oldest) :]
-
-
-def _commit_id(checkout: Path, name: str) -> str:
-    _git(checkout, "rev-parse", "--git-dir")  # so that a folder outside a repository is named as that
-    try:
-        return _git(checkout, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}").decode().strip()
-    except InputError as error:
-        raise InputError(f"{checkout}: has no commit {name}") from error
-
-
-def _git(checkout: Path, *words: str) -> bytes:
-    try:
-        done = subprocess.run(["git", "-C", checkout, *words], stdin=subprocess.DEVNULL, capture_output=True)
-    except OSError as error:
-        raise InputError(f"bisecting a checkout needs git: {error.strerror}") from error
-    if done.returncode:
-        raise InputError(
-            f"{checkout}: {' '.join(done.stderr.decode(errors='replace').split()).removeprefix('fatal: ')}"
-        )
-    return done.stdout

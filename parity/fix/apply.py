@@ -7,11 +7,11 @@ from pathlib import Path
 
 from parity.errors import InputError
 from parity.fix.records import Deferred, Effort, Manifest, NeedsInput, Proof, Resolved, Staged
-from parity.fix.snapshots import GitError
 from parity.fix.stage import unedited
 from parity.fix.trial import Trial
 from parity.fix.workspace import APPLIED, Workspace
 from parity.runner.client import GENERATED, Limits, Worker
+from parity.runner.git import GitError
 from parity.runner.target import find_target
 
 PROOF, SOURCE = "proof.json", "source"

@@ -1,14 +1,13 @@
 """Snapshots of Flowfile's source and patches to them, as trees in a git repository of the harness's own."""
 
 import os
-import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from parity.errors import InputError
+from parity.runner.git import git, listed_names
 from parity.runner.target import PACKAGES
 
 FOLDERS = (*PACKAGES, "shared", "tools")
@@ -16,30 +15,12 @@ _VERSIONED = "pyproject.toml"  # an early checkout says only here which release 
 _CLUTTER = ("__pycache__", "node_modules")
 
 
-class GitError(InputError):
-    """Git declined. The message is git's own."""
-
-
-def _git(folder: Path, *words: object, given: bytes = b"", **variables: str) -> bytes:
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    command = ["git", "-C", str(folder), *map(str, words)]
-    try:
-        done = subprocess.run(command, input=given, capture_output=True, env=environment | {"LC_ALL": "C"} | variables)
-    except FileNotFoundError as error:
-        raise InputError("`parity fix` needs git, which is not on the PATH") from error
-    if done.returncode:
-        raise GitError("; ".join(done.stderr.decode(errors="replace").replace("error: ", "").strip().splitlines()))
-    return done.stdout
-
-
-def _names(listing: bytes) -> list[str]:
-    return [os.fsdecode(name) for name in listing.split(b"\0") if name]
-
-
 def _source_files(checkout: Path) -> list[str]:
     """What is in the packages' folders, without what the checkout ignores."""
     if (checkout / ".git").exists():
-        names = _names(_git(checkout, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *FOLDERS))
+        names = listed_names(
+            git(checkout, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *FOLDERS)
+        )
     else:
         paths = (path.relative_to(checkout) for folder in FOLDERS for path in (checkout / folder).rglob("*"))
         names = [str(path) for path in paths if not any(part.startswith(".") for part in path.parts)]
@@ -64,7 +45,7 @@ class Snapshots:
         """Free of the user's git settings, which could change how a patch applies or is written."""
         own = {"GIT_DIR": str(self.repository), "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         folder = Path(variables.get("GIT_WORK_TREE", self.repository))
-        return _git(folder, *words, given=given, **own, **variables)
+        return git(folder, *words, given=given, **own, **variables)
 
     @contextmanager
     def _index(self, tree: str = "--empty") -> Iterator[str]:
@@ -91,7 +72,7 @@ class Snapshots:
 
     def named_in(self, patch: str) -> list[str]:
         """The files that a patch would write, whether or not it applies."""
-        lines = _names(self._run("apply", "--numstat", "-z", given=patch.encode(errors="replace")))
+        lines = listed_names(self._run("apply", "--numstat", "-z", given=patch.encode(errors="replace")))
         return [line.split("\t", 2)[-1] for line in lines]
 
     def patched(self, tree: str, patch: str) -> str:
@@ -101,7 +82,7 @@ class Snapshots:
 
     def changed(self, old: str, new: str) -> dict[str, str]:
         """Each file that differs, with its new mode."""
-        fields = _names(self._run("diff-tree", "-r", "-z", "--no-renames", old, new))
+        fields = listed_names(self._run("diff-tree", "-r", "-z", "--no-renames", old, new))
         return {name: details.split()[1] for details, name in zip(fields[::2], fields[1::2], strict=True)}
 
     def diff(self, old: str, new: str) -> bytes:

@@ -8,8 +8,9 @@ from pydantic import ValidationError
 
 from parity.errors import InputError, first_problem
 from parity.fix.records import CANDIDATE, Candidate, NeedsInput, Resolved, Staged, Staging, read_versioned
-from parity.fix.snapshots import FOLDERS, GitError
+from parity.fix.snapshots import FOLDERS
 from parity.fix.workspace import STAGE_AGAIN, Workspace
+from parity.runner.git import GitError
 
 QUESTION_WORDS = 5  # fewer cannot say what is to be decided
 _EXPORTER = re.compile(r"(flowfile_core/){1,2}flowfile/code_generator/")

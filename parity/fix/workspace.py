@@ -12,8 +12,9 @@ from filelock import FileLock, Timeout
 
 from parity.errors import InputError
 from parity.fix.records import Baseline, Envelope, Manifest, Staged, Staging
-from parity.fix.snapshots import GitError, Snapshots
+from parity.fix.snapshots import Snapshots
 from parity.ledger.entries import Ledger
+from parity.runner.git import GitError
 
 MARKER = ".parity-fix"
 BASELINE, APPLIED, PACKAGE = "baseline", "applied", "package"

@@ -7,8 +7,9 @@ from helpers import REVERSED_SORT, chain, copy_flowfile, edit_file, parity, save
 from parity.bisect.bisection import Bisection
 from parity.bisect.points import commits_between
 from parity.errors import InputError
-from parity.outcome import Divergence, Outcome, Result
+from parity.outcome import Divergence, Outcome, Result, Verdict
 from parity.runner import releases
+from parity.sides import Side
 
 DESCENDING = chain(source(a=[1, 2]), ("sort", {"sort_input": [{"column": "a", "how": "Descending"}]}))
 
@@ -43,6 +44,7 @@ def checkout(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_commits_are_bisected_and_the_checkout_stays_as_it_was(checkout, tmp_path):
     def state():
         return {path: path.stat().st_mtime_ns for path in checkout.rglob("*")}
@@ -53,7 +55,9 @@ def test_commits_are_bisected_and_the_checkout_stays_as_it_was(checkout, tmp_pat
     cause, began, untested, last = run.stdout.splitlines()
     assert cause.startswith("polars mismatch at node 2 (sort)")
     assert began.startswith("It began with commit")
-    assert ["(Reverse the sort)" in began, "(Break the import)" in untested, "(Add Flowfile)" in last] == [True] * 3
+    assert "(Reverse the sort)" in began
+    assert "(Break the import)" in untested
+    assert "(Add Flowfile)" in last
     assert state() == before
 
 
@@ -66,6 +70,7 @@ def test_bad_ends(checkout, first, last, message):
         commits_between(checkout, first, last)
 
 
+@pytest.mark.slow
 def test_the_release_that_fixed_the_reversed_sort(tmp_path):
     try:
         releases.published()
@@ -80,15 +85,15 @@ class Scripted(Bisection):
     """The search alone. A history has a letter a point: agrees, mismatch, error, refused or skipped."""
 
     def __init__(self, history):
-        super().__init__(DESCENDING, ("polars",), range(len(history)))
+        super().__init__(DESCENDING, (Side.POLARS,), range(len(history)))
         self.history, self.visits = history, 0
 
     def _check(self, point):
         self.visits += 1
         verdicts = {"a": "match", "m": "mismatch", "e": "code-error", "r": "refused", "s": "unsupported"}
-        verdict = verdicts[self.history[point]]
-        cause = Divergence("polars", verdict, "rows", "", 2, "sort") if self.history[point] in "me" else None
-        return Result({"polars": Outcome("polars", verdict, cause=cause)})
+        verdict = Verdict(verdicts[self.history[point]])
+        causes = [Divergence(Side.POLARS, verdict, "rows", "", 2, "sort")] if verdict.diverges else []
+        return Result({Side.POLARS: Outcome(Side.POLARS, verdict, causes=causes)})
 
 
 @pytest.mark.parametrize(
@@ -122,3 +127,16 @@ def test_a_long_history_takes_few_steps():
 def test_nothing_to_bisect(history, message):
     with pytest.raises(InputError, match=message):
         Scripted(history).boundary()
+
+
+def test_a_divergence_that_stands_behind_an_older_one_is_found():
+    def cause(node):
+        return Divergence(Side.POLARS, Verdict.MISMATCH, "rows", "", node, "sort")
+
+    class TwoCauses(Scripted):
+        def _check(self, point):
+            causes = [cause(2), cause(3)] if point >= 2 else [cause(2)]
+            return Result({Side.POLARS: Outcome(Side.POLARS, Verdict.MISMATCH, causes=causes)})
+
+    boundary = TwoCauses("mmmmm").boundary()
+    assert (boundary.cause.node, boundary.began, boundary.after) == (3, True, 2)
