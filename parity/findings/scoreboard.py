@@ -1,17 +1,17 @@
 """The one JSON format that check, fuzz and pytest write."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from parity.errors import InputError, first_problem
 from parity.flow.case import Case
 from parity.ledger.triage import Examination
-from parity.outcome import Verdict
+from parity.outcome import Unchecked, Verdict
 from parity.sides import EXPORTERS, Side
 from parity.storage import read_data, refuse_newer, write_json
 
@@ -44,11 +44,15 @@ class CaseResult(_Open):
     node: int | None = None
     reason: str = ""
     node_types: list[str] = []
+    compared: bool = True  # false if the verdict rests on no value at all
+    unchecked: list[str] = []  # what was not compared, and why
+    remarks: list[str] = []  # deprecations, and columns in another order
 
 
 class FindingSummary(_Open):
     id: str
-    known: str | None = None
+    known: str | None = None  # its ledger entry, in a run with --no-ledger
+    regression: bool | None = None  # None if no other Flowfile was there to tell
     flow: str  # relative to the scoreboard
     kind: str = "divergence"  # or deprecation, schema, api, engine-change
     title: str = ""
@@ -58,7 +62,17 @@ class FindingSummary(_Open):
     nodes: int = 0
     rows: int = 0
     variant_of: str | None = None  # a finding with the same signature and, it seems, another cause
+    until: str = ""  # for a user's own flow: the data or the argument on which it stops agreeing
     seconds: float = 0  # into the run
+
+
+class _Check(NamedTuple):
+    """One case on one exporter."""
+
+    exporter: str
+    verdict: Verdict
+    compared: bool
+    blamed: str  # the node type, if it diverges
 
 
 class Stats(_Open):
@@ -66,41 +80,54 @@ class Stats(_Open):
     verdicts: dict[str, int] = {}  # one per case and exporter
     node_types: dict[str, int] = {}
     empty: int = 0  # cases whose outputs all have no rows
+    uncompared: int = 0  # of the verdicts, those that rest on no value at all
+    screened: int = 0  # further cases that were not run, because the base exports the same code for them
     known: dict[str, int] = {}  # cases that met each ledger entry
     grid: dict[str, dict[str, dict[str, int]]] = {}  # node type -> exporter -> agreed or diverged -> cases
 
     def count(self, case: Case, examination: Examination) -> None:
-        outcomes = [outcome for outcome in examination.result.outcomes.values() if outcome.side in EXPORTERS]
-        verdicts = [(o.side, o.verdict, o.cause.node_type if o.cause else "") for o in outcomes]
+        checks = [
+            _Check(outcome.side, outcome.verdict, outcome.compared, outcome.cause.node_type if outcome.cause else "")
+            for outcome in examination.result.outcomes.values()
+            if outcome.side in EXPORTERS
+        ]
+        known = {name for names in examination.known.values() for name in names}
         self.empty += examination.result.empty
-        self._count(
-            [node.kind for node in case.nodes], verdicts, {name for ids in examination.known.values() for name in ids}
-        )
+        self._count([node.kind for node in case.nodes], checks, known)
 
     def count_results(self, results: list[CaseResult]) -> None:
         """For named cases that were checked one exporter at a time, in the order of their names."""
         for _, group in groupby(results, lambda result: result.case):
             rows = list(group)
-            verdicts = [
-                (r.exporter, Verdict(r.verdict), (r.signature or "").partition("/")[0])
-                for r in rows
-                if r.exporter in EXPORTERS
+            checks = [
+                _Check(row.exporter, Verdict(row.verdict), row.compared, (row.signature or "").partition("/")[0])
+                for row in rows
+                if row.exporter in EXPORTERS
             ]
-            self._count(max(row.node_types for row in rows), verdicts, {row.known for row in rows if row.known})
+            self._count(max(row.node_types for row in rows), checks, {row.known for row in rows if row.known})
 
-    def _count(self, types: list[str], verdicts: Iterable[tuple[str, Verdict, str]], known: set[str]) -> None:
+    def _count(self, types: list[str], checks: list[_Check], known: set[str]) -> None:
         self.cases += 1
         _add(self.node_types, Counter(types))
         _add(self.known, Counter(known))
-        for exporter, verdict, blamed in verdicts:
-            _add(self.verdicts, {verdict: 1})
-            for node_type in set(types) if verdict.agrees else [blamed] * (verdict.diverges):
-                cell = self.grid.setdefault(node_type, {}).setdefault(exporter, {})
-                _add(cell, {"agreed" if verdict.agrees else "diverged": 1})
+        for check in checks:
+            _add(self.verdicts, {str(check.verdict): 1})
+            if check.verdict.diverges:
+                _add(self._cell(check.blamed, check.exporter), {"diverged": 1})
+            elif check.verdict.agrees and check.compared:
+                for node_type in set(types):
+                    _add(self._cell(node_type, check.exporter), {"agreed": 1})
+            else:
+                self.uncompared += 1
+
+    def _cell(self, node_type: str, exporter: str) -> dict[str, int]:
+        return self.grid.setdefault(node_type, {}).setdefault(str(exporter), {})
 
     def merge(self, other: "Stats") -> None:
         self.cases += other.cases
         self.empty += other.empty
+        self.uncompared += other.uncompared
+        self.screened += other.screened
         for ours, theirs in (
             (self.verdicts, other.verdicts),
             (self.node_types, other.node_types),
@@ -109,7 +136,7 @@ class Stats(_Open):
             _add(ours, theirs)
         for node_type, cells in other.grid.items():
             for exporter, cell in cells.items():
-                _add(self.grid.setdefault(node_type, {}).setdefault(exporter, {}), cell)
+                _add(self._cell(node_type, exporter), cell)
 
 
 def _add(totals: dict[str, int], counts: Mapping[str, int]) -> None:
@@ -125,19 +152,38 @@ class Run(_Open):
     shard: int = 1
     shards: int = 1
     against: str | None = None
+    flows: list[str] = []  # the user's own, if the run varied those
     seconds: float = 0
-    interrupted: bool = False
+    interrupted: bool = False  # it did not use up its budget: it was stopped, killed, or it crashed
+    crashed: str | None = None  # the error that ended it
+
+
+class ChangedLines(_Open):
+    """The statements that differ from those of the base, each by its first line."""
+
+    total: int = 0
+    unexecuted: dict[str, list[int]] = {}  # by file, as in flowfile_core/schemas/schemas.py
+
+    def merge(self, other: "ChangedLines") -> None:
+        """A line is unexecuted only if no shard executed it."""
+        missed = {file: set(lines) & set(other.unexecuted.get(file, ())) for file, lines in self.unexecuted.items()}
+        self.unexecuted = {file: sorted(lines) for file, lines in missed.items() if lines}
 
 
 class Scoreboard(_Open):
     format: int = SCOREBOARD_FORMAT
     flowfile: str
+    polars: str = ""  # the engine's
+    script_polars: str = ""  # where the Polars script ran
+    options: list[str] = []  # what a command needs, from any folder, to meet the same Flowfile and Polars
     counts: Counts = Counts()
     results: list[CaseResult] = []
     findings: list[FindingSummary] = []
     stats: Stats = Stats()
     flaky: list[FindingSummary] = []  # seen once, and not again from the saved file
     killed: list[str] = []  # flows that passed a limit or killed their worker
+    broken: list[str] = []  # what was kept of cases on which our own code failed
+    changed: ChangedLines | None = None  # in a run with --against
     gaps: list[str] = []  # what a merged run lacks, such as a shard that never arrived
     run: Run | None = None
 
@@ -167,12 +213,14 @@ def _sorted(data: Any) -> Any:
 
 
 def status_of(examination: Examination, side: Side) -> Status:
-    verdict = examination.result.outcomes[side].verdict
-    if side in examination.new and verdict != Verdict.DEPRECATED:
+    outcome = examination.result.outcomes[side]
+    if side in examination.new and not examination.new[side].cause.is_remark:
         return "failed"
-    if examination.known_id(side) or verdict.diverges:  # or it diverges on the base as well
+    if examination.known_id(side) or outcome.verdict.diverges:  # or it diverges on the base as well
         return "xfailed"
-    return "passed" if verdict.agrees else "skipped"
+    if outcome.verdict.agrees and outcome.compared:
+        return "passed"
+    return "skipped"
 
 
 def case_result(name: str, case: Case, examination: Examination, side: Side) -> CaseResult:
@@ -188,4 +236,15 @@ def case_result(name: str, case: Case, examination: Examination, side: Side) -> 
         node=cause.node if cause else None,
         reason=cause.message if cause else outcome.reason,
         node_types=[node.kind for node in case.nodes],
+        compared=outcome.compared,
+        unchecked=[_in_words(gap) for gap in outcome.unchecked],
+        remarks=[found.message for found in outcome.causes if found.is_remark],
     )
+
+
+def _in_words(gap: Unchecked) -> str:
+    place = "the flow" if gap.node is None else f"node {gap.node} ({gap.node_type})"
+    text = f"{place}: {gap.reason}"
+    if gap.not_compared:
+        text += f"; not compared: {', '.join(gap.not_compared)}"
+    return text

@@ -1,38 +1,76 @@
 """Which branches of Flowfile a case takes, as arcs in the form that coverage.py uses."""
 
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from types import FrameType
 from typing import Any
 
 Arc = tuple[str, int, int]
+_EVERY_LINE = range(sys.maxsize)
+
+
+class _WatchedLines(dict[str, list[range]]):
+    """By file. It is looked up on every call that Python makes, so each answer is kept."""
+
+    def __init__(self, watched: tuple[str, ...]) -> None:
+        self._prefixes = tuple(item for item in watched if ".py:" not in item)
+        for item in watched:
+            if ".py:" in item:
+                file, _, span = item.rpartition(":")
+                first, last = map(int, span.split("-"))
+                self.setdefault(file, []).append(range(first, last + 1))
+
+    def __missing__(self, file: str) -> list[range]:
+        self[file] = [_EVERY_LINE] if file.startswith(self._prefixes) else []
+        return self[file]
+
+
+_watched_lines = lru_cache(maxsize=4)(_WatchedLines)
 
 
 @contextmanager
-def traced(prefixes: tuple[str, ...], arcs: set[Arc]) -> Iterator[None]:
-    """Add to `arcs` the steps from line to line in the files whose path starts with one of the prefixes."""
+def traced(watched: tuple[str, ...], arcs: set[Arc]) -> Iterator[None]:
+    """Add to `arcs` the steps from line to line in the watched code.
+
+    Each item of `watched` is the start of a path, or `file.py:10-25` for the functions within those lines.
+    """
+    if not watched:
+        yield
+        return
+    lines = _watched_lines(watched)
+    taken: set[Arc] = set()  # apart from `arcs`, since a thread of Flowfile's may go on after the case
 
     def enter(frame: FrameType, event: str, _: Any) -> Any:
-        file, edge = frame.f_code.co_filename, -frame.f_code.co_firstlineno
-        if not file.startswith(prefixes):
-            return None
-        last = edge if frame.f_lineno == frame.f_code.co_firstlineno else frame.f_lineno  # a generator may resume
+        spans = lines[frame.f_code.co_filename]
+        if spans and any(frame.f_code.co_firstlineno in span for span in spans):
+            return _stepper(frame, taken)
+        return None
 
-        def step(frame: FrameType, event: str, _: Any) -> Any:
-            nonlocal last
-            if event == "line":
-                arcs.add((file, last, frame.f_lineno))
-                last = frame.f_lineno
-            elif event == "return":
-                arcs.add((file, last, edge))
-            return step
-
-        return step
-
-    if prefixes:
-        sys.settrace(enter)
+    sys.settrace(enter)
+    threading.settrace(enter)  # the engine runs nodes side by side, and predicts schemas in threads
     try:
         yield
     finally:
         sys.settrace(None)
+        threading.settrace(None)
+        arcs.update(taken.copy())
+
+
+def _stepper(entered: FrameType, arcs: set[Arc]) -> Any:
+    file, first_line = entered.f_code.co_filename, entered.f_code.co_firstlineno
+    outside = -first_line
+    last = outside if entered.f_lineno == first_line else entered.f_lineno  # a generator may resume
+
+    def step(frame: FrameType, event: str, _: Any) -> Any:
+        nonlocal last
+        if event == "line":
+            arcs.add((file, last, frame.f_lineno))
+            last = frame.f_lineno
+        elif event == "return":
+            arcs.add((file, last, outside))
+        return step
+
+    return step

@@ -1,0 +1,41 @@
+"""What counts as passed, failed or neither."""
+
+import pytest
+from flows import sorted_rows
+
+from parity.findings.scoreboard import ChangedLines, Stats, case_result
+from parity.ledger.triage import Examination, Failure
+from parity.outcome import Divergence, Outcome, Result, Unchecked, Verdict
+from parity.sides import Side
+
+
+def examined(outcome):
+    new = {Side.POLARS: Failure(sorted_rows(), outcome.cause)} if outcome.cause else {}
+    return Examination(Result({Side.POLARS: outcome}), new=new)
+
+
+@pytest.mark.parametrize(("compared", "status"), [(True, "passed"), (False, "skipped")])
+def test_a_verdict_that_rests_on_no_value_is_no_pass(compared, status):
+    gap = Unchecked(Verdict.UNDETERMINED, 2, "sort", "it is left to chance", not_compared=["a"])
+    examination = examined(Outcome(Side.POLARS, Verdict.UNDETERMINED, unchecked=[gap], compared=compared))
+    row = case_result("flow.yaml", sorted_rows(), examination, Side.POLARS)
+    assert (row.status, row.unchecked) == (status, ["node 2 (sort): it is left to chance; not compared: a"])
+    stats = Stats()
+    stats.count(sorted_rows(), examination)
+    assert (stats.uncompared, "sort" in stats.grid) == (int(not compared), compared)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "status"), [(Verdict.MATCH, "passed"), (Verdict.DEPRECATED, "passed"), (Verdict.MISMATCH, "failed")]
+)
+def test_a_new_remark_fails_no_named_case(verdict, status):
+    cause = Divergence(Side.POLARS, verdict, "kind", "the message")
+    row = case_result("flow.yaml", sorted_rows(), examined(Outcome(Side.POLARS, verdict, causes=[cause])), Side.POLARS)
+    assert row.status == status
+    assert row.remarks == ([] if status == "failed" else ["the message"])
+
+
+def test_a_line_that_any_shard_executed_is_executed():
+    lines = ChangedLines(total=4, unexecuted={"a.py": [1, 2, 3], "b.py": [1]})
+    lines.merge(ChangedLines(total=4, unexecuted={"a.py": [3, 2]}))
+    assert lines == ChangedLines(total=4, unexecuted={"a.py": [2, 3]})
