@@ -2,8 +2,9 @@
 #
 # `old` occurs exactly once in `file`, and `new` takes its place. The witness is a flow that agrees on the
 # unmodified release and shows the fault; benchmarks/faults.py describes its notation.
-# Tags: what a flow needs to show the fault (rows, graph, spelling, setting), and `beside-known` where the same
-# handler also has a live bug.
+# Tags: what a flow needs to show the fault (rows, graph, spelling, setting, size). A simple fault is also tagged
+# `beside-known` where the same handler has a live bug.
+# The simple faults come first. The hard ones follow, and each says in `follows` which kind of mistake it is like.
 format: 1
 flowfile: 0.23.3
 files:
@@ -16,6 +17,8 @@ files:
   - &project flowfile_core/flowfile/code_generator/project_exporter.py
   - &engine flowfile_core/flowfile/flow_data_engine/flow_data_engine.py
   - &filters flowfile_core/flowfile/filter_expressions.py
+  - &frame flowfile_frame/flow_frame.py
+  - &frame_expressions flowfile_frame/expr.py
 faults:
   # Handlers that all exporters share, and the Polars exporter's own.
   - id: filter-at-least-is-strict
@@ -512,3 +515,384 @@ faults:
     witness:
       - table: {a: ["x,y", null]}
       - text_to_rows: {text_to_rows_input: {column_to_split: a, split_fixed_value: ","}}
+
+  # The hard faults. Each shows only under a conjunction of settings, data, neighbours or size.
+  # They measure the search on faults that it was not built for, so do not read on if you work on the generators.
+
+  # Code that the exporters share, and the Polars exporter's own.
+  - id: join-renames-before-it-drops
+    level: hard
+    follows: the join export once renamed a column that it then dropped by name
+    tags: [setting]
+    file: flowfile_core/flowfile/code_generator/base.py
+    old: '(f".drop({drops})" if drops else "") + (f".rename({renames})" if renames else "")'
+    new: '(f".rename({renames})" if renames else "") + (f".drop({drops})" if drops else "")'
+    witness:
+      - table: {k: [1], a: [2], b: [3]}
+      - table: {j: [1]}
+      - from: [1, 2]
+        join:
+          join_input:
+            how: inner
+            join_mapping: [{left_col: k, right_col: j}]
+            left_select: [{old_name: k}, {old_name: a, keep: false}, {old_name: b, new_name: a}]
+            right_select: [{old_name: j}]
+  - id: join-rebinds-its-shared-right-input
+    level: hard
+    follows: the join and fuzzy match exports once reassigned a frame that another branch still read
+    tags: [graph, setting]
+    file: *joins
+    old: "if join_key_duplication_command:\n            right_tmp = f\"_join_{node_id}_right\""
+    new: "if join_key_duplication_command:\n            right_tmp = right_df"
+    witness:
+      - table: {k: [1], a: [2]}
+      - table: {j: [1]}
+      - from: [1, 2]
+        join:
+          join_input:
+            how: left
+            join_mapping: [{left_col: k, right_col: j}]
+            left_select: [{old_name: k}, {old_name: a, new_name: b}]
+            right_select: [{old_name: j}]
+      - {union: {union_input: {mode: relaxed}}, from: [3, 2]}
+  - id: not-in-with-one-number-is-all-numbers
+    level: hard
+    follows: a shared helper replaces a branch that differed from it on purpose
+    tags: [spelling, setting]
+    file: *expressions
+    old: "elif all(_is_number(v) for v in values):\n                values_str = \", \".join(values)\n            else:\n                values_str = \", \".join(self._py_str(v) for v in values)\n            return f\"{col}.is_in([{values_str}]).not_()\""
+    new: "else:\n                values_str = \", \".join(render(v) for v in values)\n            return f\"{col}.is_in([{values_str}]).not_()\""
+    witness:
+      - table: {a: ["1", x, z]}
+      - filter: {filter_input: {mode: basic, basic_filter: {field: a, operator: not_in, value: "1,x"}}}
+  - id: generated-name-takes-a-users-name
+    level: hard
+    follows: a generated variable name once shadowed a name that was already in use
+    tags: [graph, spelling]
+    file: *generator
+    old: '{em.var_name for em in ordered if em.pinned} | set(_RESERVED_NAMES)'
+    new: 'set(_RESERVED_NAMES)'
+    witness:
+      - {table: {a: [1]}, name: source}
+      - table: {a: [2]}
+      - {union: {union_input: {mode: relaxed}}, from: [1, 2]}
+  - id: variable-renaming-reaches-into-text
+    level: hard
+    follows: variables were once renamed by a regular expression over whole lines
+    tags: [spelling, graph]
+    file: *generator
+    old: 'out = self._rename_tokens(body, rename)'
+    new: 'out = self._rename_regex(body, rename)'
+    witness:
+      - table: {df_1: [1]}
+  - id: only-one-silent-node-is-skipped
+    level: hard
+    follows: a loop that a refactoring turns into a single step
+    tags: [graph]
+    file: *generator
+    old: 'while node_id in self._passthrough and node_id not in seen:'
+    new: 'if node_id in self._passthrough:'
+    witness:
+      - table: {a: [1]}
+      - select: {keep_missing: true, select_input: []}
+      - select: {keep_missing: true, select_input: []}
+      - record_count: {}
+      - {record_count: {}, from: [1]}
+  - id: else-of-another-gate-is-fused
+    level: hard
+    follows: a condition that loses a clause when it is simplified
+    tags: [graph, setting]
+    file: *generator
+    old: 'return gate_a == gate_b and open_a != open_b'
+    new: 'return open_a != open_b'
+    parameters: [{name: p, default_value: x}]
+    witness:
+      - table: {a: [1]}
+      - gate: {gate_input: {condition_source: parameter, parameter: p, operator: equals, value: x}}
+      - {gate: {else_output: true, gate_input: {condition_source: parameter, parameter: p, operator: equals, value: z}}, from: [1]}
+      - {record_count: {}, from: [2]}
+      - {record_count: {}, from: ["3.1"]}
+  - id: braces-beside-a-parameter-are-not-doubled
+    level: hard
+    follows: text from a flow once reached the script unescaped
+    tags: [spelling, setting]
+    file: *parameters
+    old: 'escaped = inner.replace("{", "{{").replace("}", "}}")'
+    new: 'escaped = inner'
+    parameters: [{name: p, default_value: x}]
+    witness:
+      - table: {a: [xx, x2]}
+      - filter: {filter_input: {mode: basic, basic_filter: {field: a, operator: contains, value: "${p}{2}"}}}
+  - id: split-rounds-halves-up
+    level: hard
+    follows: the export's copy of the engine's arithmetic drifts from it
+    tags: [rows, setting, size]
+    file: *generator
+    old: 'int(round(_split_{node_id}_total * {s.percentage} / 100.0))'
+    new: 'int(_split_{node_id}_total * {s.percentage} / 100.0 + 0.5)'
+    witness:
+      - table: {a: [1, 2, 3, 4, 5]}
+      - random_split: {seed: 1, splits: [{name: train, percentage: 50}, {name: test, percentage: 50}]}
+      - record_count: {}
+  - id: cleansing-forgets-columns-dropped-above
+    level: hard
+    follows: the export trusts the predicted schema where the data decides
+    tags: [graph, rows, setting]
+    file: *generator
+    old: 'if self._cleansing_drops_columns(settings.node_id) else None'
+    new: 'if cleansing.remove_null_columns else None'
+    witness:
+      - table: {k: [1, 2], a: [null, x]}
+      - filter: {filter_input: {mode: basic, basic_filter: {field: k, operator: equals, value: "1"}}}
+      - data_cleansing: {cleansing_input: {remove_null_columns: true, replace_nulls_with_blank: false}}
+      - data_cleansing: {cleansing_input: {trim_whitespace: true}}
+  - id: select-drops-a-column-that-is-gone
+    level: hard
+    follows: stale entries in a node's settings once broke the join
+    tags: [setting]
+    file: *generator
+    old: "        dropped = [c for c in dropped if c in input_names]\n"
+    new: ''
+    witness:
+      - table: {a: [1], b: [2]}
+      - select: {keep_missing: true, select_input: [{old_name: b, keep: false}, {old_name: gone, keep: false}]}
+  - id: sql-lines-are-joined-by-spaces
+    level: hard
+    follows: a tidier spelling of a user's text that changes its meaning
+    tags: [spelling]
+    file: *generator
+    old: 'return literal_lines(sql_code.strip())'
+    new: 'return literal_lines(sql_code.strip() if SENTINEL_PREFIX in sql_code else " ".join(sql_code.splitlines()))'
+    witness:
+      - table: {a: [1, 2]}
+      - sql_query: {sql_query_input: {sql_code: "select a from input_1 -- the large ones\nwhere a > 1"}}
+
+  # The FlowFrame and project exporters.
+  - id: flowframe-suffix-is-lost-beside-a-prefix
+    level: hard
+    follows: two options that are taken to exclude each other
+    tags: [setting]
+    file: *generator
+    old: 'if s.output_suffix:'
+    new: 'elif s.output_suffix:'
+    witness:
+      - table: {a: [1]}
+      - multi_field_formula:
+          multi_field_formula_input: {formula: "[_CurrentField_] + 1", output_mode: new, output_prefix: p_, output_suffix: _s}
+  - id: flowframe-csv-inference-is-never-longer
+    level: hard
+    follows: a reader setting is left out of the script where it seems not to matter
+    tags: [size, rows, setting]
+    file: *generator
+    old: 'if table.infer_schema_length != 100 else []'
+    new: 'if table.infer_schema_length < 100 else []'
+    exporters: [flowframe, project]  # the Polars export of this witness differs on the unmodified release
+    files: {files/a.csv: {format: text, lines: ["k,a", {repeat: 100, line: "1,"}, "1,2"]}}
+    witness:
+      - read: {received_file: {path: files/a.csv, name: a.csv, file_type: csv, table_settings: {file_type: csv, infer_schema_length: 1000}}}
+  - id: project-first-value-is-the-last
+    level: hard
+    follows: the export's copy of the engine's rule drifts from it
+    tags: [graph, rows, setting]
+    file: *project
+    old: '{param_frame_var}.head(1).collect()'
+    new: '{param_frame_var}.collect().tail(1)'
+    subflow_parameters: &subflow_parameters [{name: p, type: integer, default_value: "0"}]
+    subflow: &filtering_subflow
+      - table: {a: [1, 2]}
+      - filter: {filter_input: {mode: basic, basic_filter: {field: a, operator: equals, value: "${p}"}}}
+      - flow_output: {output_name: result}
+    witness:
+      - table: {v: [1, 2]}
+      - slots: [input-0]
+        run_flow:
+          output_slots: [result]
+          parameter_specs: *subflow_parameters
+          parameter_bindings: [{parameter_name: p, source: column, column_name: v}]
+      - *increment
+  - id: project-run-metadata-omits-constants
+    level: hard
+    follows: one of two kinds of binding is forgotten
+    tags: [graph, setting]
+    file: *project
+    old: 'constant_bindings + column_bindings if append_metadata'
+    new: 'column_bindings if append_metadata'
+    exporters: [project]  # the FlowFrame export of this witness fails on the unmodified release
+    subflow_parameters: *subflow_parameters
+    subflow: *filtering_subflow
+    witness:
+      - run_flow:
+          output_slots: [result]
+          iteration_mode: iterate
+          parameter_specs: *subflow_parameters
+          parameter_bindings: [{parameter_name: p, source: constant, constant_value: "1"}]
+      - *increment
+
+  # The engine.
+  - id: engine-other-encoding-always-has-a-header
+    level: hard
+    follows: a reader setting once reached one of two code paths only
+    tags: [setting]
+    file: flowfile_core/flowfile/flow_data_engine/create/funcs.py
+    old: "has_header=table_settings.has_headers,\n            skip_rows=table_settings.starting_from_line,\n            encoding=\"utf8\",\n            ignore_errors=True,"
+    new: "skip_rows=table_settings.starting_from_line,\n            encoding=\"utf8\",\n            ignore_errors=True,"
+    exporters: [polars]  # the FlowFrame exports of this witness fail on the unmodified release
+    files: {files/a.csv: {format: text, text: "x\nz\n", encoding: latin1}}
+    witness:
+      - read: {received_file: {path: files/a.csv, name: a.csv, file_type: csv, table_settings: {file_type: csv, encoding: latin1, has_headers: false}}}
+  - id: engine-pivot-stops-at-fifty-columns
+    level: hard
+    follows: a limit that cuts data off with only a line in the log
+    tags: [size]
+    file: *engine
+    old: 'max_unique_vals = 200'
+    new: 'max_unique_vals = 50'
+    witness:
+      - table: {k: {count: 51}, v: {count: 51}}
+      - pivot: {pivot_input: {index_columns: [], pivot_column: k, value_col: v, aggregations: [max]}}
+  - id: engine-group-by-renames-its-keys-first
+    level: hard
+    follows: a renamed group key once collided with another column
+    tags: [setting]
+    file: *engine
+    old: 'result_df = self.data_frame.group_by(group_exprs).agg('
+    new: 'result_df = self.data_frame.with_columns(group_exprs).group_by(c.new_name for c in group_columns).agg('
+    witness:
+      - table: {k: [1, 1], v: [5, 6]}
+      - group_by: {groupby_input: {agg_cols: [{old_name: k, agg: groupby, new_name: v}, {old_name: v, agg: sum, new_name: s}]}}
+  - id: engine-cleansing-empties-a-filtered-frame
+    level: hard
+    follows: an unknown number of rows was once taken for a known one
+    tags: [graph, rows, setting]
+    file: *engine
+    old: "if height > 0:\n                dropped ="
+    new: "if null_counts:\n                dropped ="
+    witness:
+      - table: {a: [1]}
+      - filter: {filter_input: {mode: basic, basic_filter: {field: a, operator: equals, value: "2"}}}
+      - data_cleansing: {cleansing_input: {remove_null_columns: true}}
+  - id: engine-ends-with-counts-bytes
+    level: hard
+    follows: bytes taken for characters
+    tags: [rows, spelling, setting]
+    file: *filters
+    old: 'right({field}, {len(value)})'
+    new: 'right({field}, {len(value.encode())})'
+    witness:
+      - table: {a: [café, cafe]}
+      - filter: {filter_input: {mode: basic, basic_filter: {field: a, operator: ends_with, value: é}}}
+  - id: engine-filter-time-needs-seconds
+    level: hard
+    follows: the Designer's own spelling of a value was once not understood
+    tags: [spelling, setting]
+    file: *filters
+    old: "    if len(value) == 16:\n        return f\"{value}:00\"\n"
+    new: ''
+    witness:
+      - table: {a: ["2024-01-01 10:00:00", "2024-01-01 12:00:00"]}
+      - formula: {function: {field: {name: t, data_type: Datetime}, function: "to_datetime([a])"}}
+      - filter: {filter_input: {mode: basic, basic_filter: {field: t, operator: greater_than, value: "2024-01-01T11:00"}}}
+  - id: engine-semi-join-selects-a-key-twice
+    level: hard
+    follows: repeated inputs once broke concat, and repeated drops the join
+    tags: [setting]
+    file: *engine
+    old: 'right_lf.select(list(dict.fromkeys(right_on)))'
+    new: 'right_lf.select(right_on)'
+    exporters: [polars]
+    witness:
+      - table: {a: [1, 1], b: [1, 2]}
+      - table: {c: [1]}
+      - from: [1, 2]
+        join:
+          join_input:
+            how: semi
+            join_mapping: [{left_col: a, right_col: c}, {left_col: b, right_col: c}]
+            left_select: [{old_name: a}, {old_name: b}]
+            right_select: [{old_name: c}]
+  - id: engine-window-has-one-direction
+    level: hard
+    follows: a sort direction was once lost on its way
+    tags: [rows, setting]
+    file: *engine
+    old: 'descending = [s.descending for s in settings.order_by]'
+    new: 'descending = settings.order_by[0].descending'
+    witness:
+      - table: {k: [1, 1], a: [1, 2]}
+      - window_functions:
+          window_input:
+            order_by: [{column: k, how: asc}, {column: a, how: desc}]
+            window_functions: [{column: a, function: cum_sum, new_column_name: r}]
+
+  # flowfile_frame, on which the FlowFrame and project exports run.
+  - id: frame-concat-counts-a-frame-once
+    level: hard
+    follows: concat once lost a frame that it was given twice
+    tags: [graph]
+    file: *frame
+    old: 'and not rechunk and not has_duplicate_sources'
+    new: 'and not rechunk'
+    witness:
+      - table: {a: [1]}
+      - select: {keep_missing: true, select_input: []}
+      - {union: {union_input: {mode: relaxed}}, from: [1, 2]}
+  - id: frame-join-reads-the-right-inputs-first-output
+    level: hard
+    follows: a line copied for the other input, with one name left unchanged
+    tags: [graph]
+    file: *frame
+    old: "to_join_input(), description, other)\n\n        self._add_connection(self.node_id, new_node_id, \"main\", output_handle=self.output_handle)\n        other._add_connection(other.node_id, new_node_id, \"right\", output_handle=other.output_handle)"
+    new: "to_join_input(), description, other)\n\n        self._add_connection(self.node_id, new_node_id, \"main\", output_handle=self.output_handle)\n        other._add_connection(other.node_id, new_node_id, \"right\", output_handle=self.output_handle)"
+    witness:
+      - table: {k: [1, 2]}
+      - table: {j: [1, 2]}
+      - filter: {split_mode: true, filter_input: {mode: basic, basic_filter: {field: j, operator: equals, value: "1"}}}
+      - from: [1, "3.1"]
+        join: {join_input: {how: inner, join_mapping: [{left_col: k, right_col: j}], left_select: [{old_name: k}], right_select: [{old_name: j}]}}
+  - id: frame-suffix-skips-kept-keys
+    level: hard
+    follows: kept join keys have often been named wrongly
+    tags: [setting]
+    file: *frame
+    old: 'if keep_right_keys or name not in right_keys]'
+    new: 'if name not in right_keys]'
+    witness:
+      - table: {k: [1]}
+      - table: {k: [1]}
+      - from: [1, 2]
+        join:
+          join_input:
+            how: inner
+            join_mapping: [{left_col: k, right_col: k}]
+            left_select: [{old_name: k}]
+            right_select: [{old_name: k, new_name: k_2}]
+  - id: frame-products-lose-their-brackets
+    level: hard
+    follows: tidier generated code that forgets precedence
+    tags: [spelling]
+    file: *frame_expressions
+    old: 'new_ff = f"({self._ff_repr} {ff_op} {other_ff})"'
+    new: 'new_ff = f"{self._ff_repr} * {other_ff}" if ff_op == "*" else f"({self._ff_repr} {ff_op} {other_ff})"'
+    witness:
+      - table: {a: [12], b: [2]}
+      - formula: {function: {field: {name: c}, function: "[a] / ([b] * 3)"}}
+  - id: frame-backslash-is-not-escaped
+    level: hard
+    follows: an unescaped backslash in a filter value once changed the rows without an error
+    tags: [spelling, rows]
+    file: *frame_expressions
+    old: 'escaped = value.replace("\\", "\\\\")'
+    new: 'escaped = value'
+    witness:
+      - table: {a: ['x\\z', x]}
+      - formula: {function: {field: {name: b}, function: '[a] + "\\t"'}}
+  - id: frame-last-true-branch-wins
+    level: hard
+    follows: the branches of a condition are collected in the wrong order
+    tags: [spelling, rows]
+    file: *frame_expressions
+    old: 'in enumerate(self._ff_branches):'
+    new: 'in enumerate(reversed(self._ff_branches)):'
+    witness:
+      - table: {a: [3]}
+      - formula: {function: {field: {name: b}, function: "if [a] > 2 then 1 elseif [a] > 1 then 2 else 3 endif"}}
