@@ -91,6 +91,7 @@ class Divergence:
     engine: Excerpt | None = None
     other: Excerpt | None = None
     inputs: list[Profile] = field(default_factory=list)
+    digest: str = ""  # of both sides' wrong values, or of the error: equal wherever it fails in just the same way
 
     @property
     def is_remark(self) -> bool:
@@ -174,3 +175,8 @@ class About:
     # Node type, or "flow" -> the dotted path of a setting -> its "default" and its "options", where it has them.
     paths: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
     abilities: frozenset[str] = frozenset()  # what no setting shows: arguments, custom_node
+    polars: str = ""  # the release on which the engine runs
+    script_polars: str = ""  # the release on which the Polars script runs
+    source_hash: str = ""  # of its Python files: a patched copy still gives the same version
+    exporter_folder: str = ""
+    confined: bool = True  # whether the operating system confines the worker
