@@ -11,6 +11,7 @@ import jinja2
 from parity.outcome import Excerpt
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_MARKUP = re.compile(r"[\\`*_|<>\[\]&$~@#!]")
 
 
 def printable(text: object) -> str:
@@ -22,9 +23,16 @@ def one_line(text: object) -> str:
     return printable(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
+def counted(count: int, noun: str) -> str:
+    """As in "1 row" and "2,000 rows"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def command_line(*words: object, flowfile: str | None = None) -> str:
     """A `parity` command that a shell reads back as these words."""
-    return shlex.join(["parity", *map(str, words), *(["--flowfile", flowfile] if flowfile else [])])
+    if flowfile:
+        words += ("--flowfile", flowfile)
+    return shlex.join(["parity", *map(str, words)])
 
 
 def _fenceable(text: str) -> str:
@@ -40,7 +48,9 @@ def code(text: object) -> str:
     """A Markdown code span, in which nothing is markup, a link or a mention."""
     line = _fenceable(one_line(text))
     fence = _fence(line, 1)
-    return f"{fence}{line}{fence}" if line and line == line.strip("` ") else f"{fence} {line} {fence}"
+    if line and line == line.strip("` "):
+        return f"{fence}{line}{fence}"
+    return f"{fence} {line} {fence}"  # Markdown strips one space from each end
 
 
 def block(text: object, language: str = "") -> str:
@@ -50,11 +60,14 @@ def block(text: object, language: str = "") -> str:
 
 def prose(text: object) -> str:
     """Markdown that shows the text as it is, also in a table."""
-    return re.sub(
-        r"[\\`*_|<>\[\]&$~@#!]",
-        lambda found: f"&#{ord(found[0])};" if found[0] in "@#" else f"\\{found[0]}",
-        one_line(text),
-    )
+    return _MARKUP.sub(_escaped, one_line(text))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    character = found[0]
+    if character in "@#":  # GitHub makes a mention or a link of these even behind a backslash
+        return f"&#{ord(character)};"
+    return f"\\{character}"
 
 
 def grid(rows: Sequence[Sequence[str]]) -> str:
@@ -64,9 +77,9 @@ def grid(rows: Sequence[Sequence[str]]) -> str:
 
 
 def excerpt_text(excerpt: Excerpt) -> str:
-    return (
-        grid([list(excerpt.schema), list(excerpt.schema.values()), *excerpt.rows]) if excerpt.schema else "(no columns)"
-    )
+    if not excerpt.schema:
+        return "(no columns)"
+    return grid([list(excerpt.schema), list(excerpt.schema.values()), *excerpt.rows])
 
 
 @cache

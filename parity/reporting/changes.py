@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
+from parity.findings.labels import by_importance
 from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
 
 _AGREES = ("passed", "xpassed")
@@ -37,16 +38,21 @@ class Change:
 
     @property
     def worse(self) -> bool:
-        before, after = (result and result.status for result in (self.old, self.new))
         if self.kind is Kind.REMOVED:
-            return before in _AGREES
-        return self.kind in (Kind.REGRESSION, Kind.STALE) or (after == "failed" and before != "failed")
+            return self.latest.status in _AGREES
+        if self.kind is Kind.OTHER_FAILURE:
+            return self.latest.status == "failed"
+        return self.kind in (Kind.REGRESSION, Kind.STALE)
 
 
 def changes(old: Scoreboard, new: Scoreboard) -> list[Change]:
-    before, after = ({(result.case, result.exporter): result for result in board.results} for board in (old, new))
-    pairs = ((before.get(key), after.get(key)) for key in sorted(before.keys() | after.keys()))
-    return [Change(kind, *pair) for pair in pairs if (kind := _kind(*pair))]
+    before = {(result.case, result.exporter): result for result in old.results}
+    after = {(result.case, result.exporter): result for result in new.results}
+    found = []
+    for key in sorted(before.keys() | after.keys()):
+        if kind := _kind(before.get(key), after.get(key)):
+            found.append(Change(kind, before.get(key), after.get(key)))
+    return found
 
 
 def _kind(old: CaseResult | None, new: CaseResult | None) -> Kind | None:
@@ -54,22 +60,36 @@ def _kind(old: CaseResult | None, new: CaseResult | None) -> Kind | None:
         return Kind.REMOVED
     if old is None:
         return {"failed": Kind.REGRESSION, "xpassed": Kind.STALE}.get(new.status, Kind.ADDED)
-    # Reasons are not compared: they quote temporary paths. A signature is optional in the format.
-    same_way = old.verdict == new.verdict and (None in (old.signature, new.signature) or old.signature == new.signature)
-    if old.status == new.status and same_way:
+    if old.status == new.status and _same_way(old, new):
         return None
     if old.status in _AGREES and new.status not in _AGREES:
         return Kind.REGRESSION
     if old.status != new.status and new.status in _AGREES:
         return Kind.FIX if new.status == "passed" else Kind.STALE
-    if old.status in _FAILS and new.status in _FAILS and (new.status == "failed" or not same_way):
-        return Kind.OTHER_FAILURE
+    if old.status in _FAILS and new.status in _FAILS:
+        return _kind_of_failure(old, new)
     return Kind.REGRESSION if new.status == "failed" else Kind.OTHER
+
+
+def _kind_of_failure(old: CaseResult, new: CaseResult) -> Kind:
+    """What fails in the same way on the base is no worse, whatever the ledger now says of it."""
+    if not _same_way(old, new):
+        return Kind.OTHER_FAILURE
+    if new.status == "failed" and None in (old.signature, new.signature):
+        return Kind.OTHER_FAILURE  # it has lost its xfail, and nothing shows that the failure is the same
+    return Kind.OTHER
+
+
+def _same_way(old: CaseResult, new: CaseResult) -> bool:
+    """Reasons are not compared: they quote temporary paths. A signature is optional in the format."""
+    if old.verdict != new.verdict:
+        return False
+    return None in (old.signature, new.signature) or old.signature == new.signature
 
 
 def new_findings(board: Scoreboard, baseline: Scoreboard | None = None) -> list[FindingSummary]:
     seen = {finding.id for finding in baseline.findings} if baseline else set()
-    return [finding for finding in board.findings if finding.known is None and finding.id not in seen]
+    return by_importance(finding for finding in board.findings if finding.known is None and finding.id not in seen)
 
 
 def counts_by_exporter(board: Scoreboard) -> dict[str, Counts]:

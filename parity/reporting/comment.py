@@ -1,22 +1,21 @@
-"""Scoreboards as Markdown that fits in a GitHub comment."""
+"""What a pull request's comment and a job summary say."""
 
-from bisect import bisect_left
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
-from parity.rendering import code, render
+from parity.findings.wording import changed_sentence, gaps, unexecuted_lines
+from parity.outcome import Verdict
+from parity.rendering import code, counted
 from parity.reporting.changes import Change, Kind, changes, counts_by_exporter, new_findings
-from parity.reporting.repros import case_file, flow_text, run_file
+from parity.reporting.fitting import MAX_BYTES as MAX_BYTES
+from parity.reporting.fitting import STATUSES, Comment, Item, Section
+from parity.reporting.repros import case_file, run_file
 from parity.sides import Side
 
-MAX_BYTES = 62_000  # GitHub takes 65,536 characters, and the workflow adds a few lines of its own
 MAX_QUOTED = 300  # characters of one name or message
-MAX_REPRO = 6_000  # characters; a shrunk flow has about 1,000
-MAX_LISTED = 20  # rows of the table, and gaps of a merged run
-STATUSES = tuple(Counts.model_fields)
+MAX_LISTED = 20  # rows of the table, gaps of a merged run, and files with lines that never ran
 
 
 @dataclass
@@ -31,86 +30,36 @@ class Source:
         return cls(Scoreboard.read(path), path)
 
 
-@dataclass
-class Item:
-    line: str  # Markdown
-    locate: Callable[[], Path | None] | None = None
-
-    @cached_property
-    def repro(self) -> str:
-        text = flow_text(self.locate()) if self.locate else ""
-        return text if len(text) <= MAX_REPRO else f"{text[:MAX_REPRO]}\n# cut here: the file has the rest"
-
-
-@dataclass
-class Section:
-    words: tuple[str, str]
-    count: int
-    items: list[Item]
-    advice: str = ""
-
-    @property
-    def tally(self) -> str:
-        return f"{self.count:,} {self.words[self.count != 1]}"
-
-
-@dataclass
-class Comment:
-    verdict: str  # Markdown, as are the notes and the table's cells
-    worse: bool = False
-    table: list[list[str]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    sections: list[Section] = field(default_factory=list)
-
-    def markdown(self) -> str:
-        """Repros go first, and then the ends of the longest lists. The verdict and the totals always stay."""
-        lines = _most(max((len(s.items) for s in self.sections), default=0), lambda count: self._render(count, 0))
-        shown = sum(len(section.items[:lines]) for section in self.sections)
-        return self._render(lines, _most(shown, partial(self._render, lines)))
-
-    def _render(self, lines: int, repros: int) -> str:
-        shown = [item for section in self.sections for item in section.items[:lines]]
-        unfolded = {id(item) for item in shown[:repros]}
-        dropped = any(item.repro for item in shown[repros:])
-        text = render(
-            "comment.md.j2", **vars(self), statuses=STATUSES, lines=lines, folds=lambda item: id(item) in unfolded
-        )
-        text += "\nSome repros are left out, to fit in a comment.\n" * dropped
-        return text.encode("utf-8", "backslashreplace").decode()  # JSON can hold half of a surrogate pair
-
-
-def _most(limit: int, text: Callable[[int], str]) -> int:
-    """The highest count up to the limit whose text fits."""
-
-    def too_long(count: int) -> bool:
-        return len(text(count).encode()) > MAX_BYTES
-
-    return bisect_left(range(1, limit), True, key=too_long) if too_long(limit) else limit
-
-
 def diff_comment(old: Source | Path, new: Source, fuzz: Source | None = None) -> Comment:
     """`old` is a bare path where the baseline is missing. `fuzz` is a run whose findings are added."""
     baseline = old.board if isinstance(old, Source) else None
     changed = changes(baseline, new.board) if baseline else []
     found = [(finding, new) for finding in new_findings(new.board, baseline)]
-    found += [(finding, fuzz) for finding in new_findings(fuzz.board)] if fuzz else []
-    sections = [_case_section(kind, [c for c in changed if c.kind is kind], new.path) for kind in Kind]
-    sections.insert(1, _finding_section(found))
-    sections = [section for section in sections if section.count]
+    boards = [new.board]
+    if fuzz:
+        found += [(finding, fuzz) for finding in new_findings(fuzz.board)]
+        boards.append(fuzz.board)
+    regressions, *other_changes = (_case_section(kind, changed, new.path) for kind in Kind)
+    sections = [section for section in (regressions, *_finding_sections(found), *other_changes) if section.count]
     worse = bool(found) or any(change.worse for change in changed)
-    boards = [new.board, *([fuzz.board] if fuzz else [])]
-    notes, gaps = _run_notes(boards), _gap_notes(boards)
+    warnings = _warnings(boards)
+    notes = [*_version_notes(baseline, boards), *_run_notes(boards)]
     if baseline is None:
         verdict = f"**Parity: the baseline is missing.** There is no {_quoted(old)}, so nothing was compared."
-    elif sections or gaps or _numbers(baseline.counts) != _numbers(new.board.counts):
-        headline = "worse" if worse else "incomplete" if gaps else "no worse"
+    elif sections or warnings or _numbers(baseline.counts) != _numbers(new.board.counts):
         tallies = ", ".join(section.tally for section in sections) or "no case changed"
-        verdict = f"**Parity: {headline}.** {tallies.capitalize()}."
+        verdict = f"**Parity: {_headline(worse, bool(warnings))}.** {tallies.capitalize()}."
     else:
         return Comment(" ".join([f"**Parity: no change.** {_totals(new.board.counts)}.", *notes]))
     if baseline and baseline.flowfile != new.board.flowfile:
         notes.insert(0, f"Flowfile {_quoted(baseline.flowfile)} → {_quoted(new.board.flowfile)}.")
-    return Comment(verdict, worse, _table(baseline, new.board), [*gaps, *notes], sections)
+    return Comment(verdict, worse, _table(baseline, new.board), [*warnings, *notes], sections)
+
+
+def _headline(worse: bool, incomplete: bool) -> str:
+    if worse:
+        return "worse"
+    return "incomplete" if incomplete else "no worse"
 
 
 def run_summary(source: Source) -> Comment:
@@ -118,13 +67,17 @@ def run_summary(source: Source) -> Comment:
     board = source.board
     failing = [Change(Kind.ADDED, None, result) for result in board.results if result.status in ("failed", "xpassed")]
     sections = [
-        _finding_section([(finding, source) for finding in new_findings(board)]),
+        *_finding_sections([(finding, source) for finding in new_findings(board)]),
         Section(("failing case", "failing cases"), len(failing), _case_items(failing, source.path)),
     ]
     sections = [section for section in sections if section.count]
-    tallies = ", ".join([*["incomplete"] * bool(board.gaps), *(section.tally for section in sections)])
-    verdict = f"**Parity: {tallies or 'nothing new'}.** Flowfile {_quoted(board.flowfile)}."
-    return Comment(verdict, bool(sections), _table(None, board), [*_gap_notes([board]), *_run_notes([board])], sections)
+    warnings = _warnings([board])
+    tallies = [section.tally for section in sections]
+    if warnings:
+        tallies.append("incomplete")
+    verdict = f"**Parity: {', '.join(tallies) or 'nothing new'}.** Flowfile {_quoted(board.flowfile)}."
+    notes = [*warnings, *_version_notes(None, [board]), *_run_notes([board])]
+    return Comment(verdict, bool(sections), _table(None, board), notes, sections)
 
 
 def _quoted(text: object) -> str:
@@ -152,7 +105,7 @@ def _totals(counts: Counts) -> str:
 def _table(old: Scoreboard | None, new: Scoreboard) -> list[list[str]]:
     def row(name: str, before: Counts, after: Counts) -> list[str]:
         pairs = zip(_numbers(before), _numbers(after), strict=True)
-        return [name, *(f"{b:,}" if a == b else f"{a:,} → **{b:,}**" for a, b in pairs)]
+        return [name, *(_moved(was, now) for was, now in pairs)]
 
     old = old or new
     before, after = counts_by_exporter(old), counts_by_exporter(new)
@@ -161,29 +114,65 @@ def _table(old: Scoreboard | None, new: Scoreboard) -> list[list[str]]:
     return [*rows, row("**total**", old.counts, new.counts)]
 
 
-def _gap_notes(boards: list[Scoreboard]) -> list[str]:
-    gaps = [gap for board in boards for gap in board.gaps]
-    listed = ", ".join(map(_quoted, gaps[:MAX_LISTED]))
-    rest = f" and {len(gaps) - MAX_LISTED:,} more" * (len(gaps) > MAX_LISTED)
-    return [f"**The run is incomplete:** {listed}{rest}."] if gaps else []
+def _moved(was: int, now: int) -> str:
+    return f"{now:,}" if was == now else f"{was:,} → **{now:,}**"
+
+
+def _warnings(boards: list[Scoreboard]) -> list[str]:
+    """What keeps a quiet run from being a pass."""
+    warnings = []
+    missing = [gap for board in boards for gap in gaps(board)]
+    missing += [f"the harness failed on {flow}" for board in boards for flow in board.broken]
+    if missing:
+        warnings.append(f"**The run is incomplete:** {', '.join(_cut_short([_quoted(gap) for gap in missing]))}.")
+    for board in boards:
+        if unexecuted := unexecuted_lines(board):
+            files = _cut_short([f"{_quoted(file)}: {lines}" for file, lines in unexecuted.items()])
+            warnings.append(f"**{changed_sentence(board)}**\n\n" + "\n".join(f"- {file}" for file in files))
+    return warnings
+
+
+def _cut_short(items: list[str]) -> list[str]:
+    if len(items) <= MAX_LISTED:
+        return items
+    return [*items[:MAX_LISTED], f"and {len(items) - MAX_LISTED:,} more"]
+
+
+def _version_notes(baseline: Scoreboard | None, boards: list[Scoreboard]) -> list[str]:
+    notes = list(dict.fromkeys(f"Polars: {_polars(board)}." for board in boards if board.polars))
+    if notes and baseline and baseline.polars and _polars(baseline) != _polars(boards[0]):
+        notes.append(f"The baseline had {_polars(baseline)}.")
+    return notes
+
+
+def _polars(board: Scoreboard) -> str:
+    return f"{_quoted(board.polars)} in the engine, {_quoted(board.script_polars or board.polars)} for the script"
 
 
 def _run_notes(boards: list[Scoreboard]) -> list[str]:
     notes = []
     for board in boards:
-        if run := board.run:
-            base = " against the base" * bool(run.against)
-            note = f"{board.stats.cases:,} generated cases{base}, with seed {run.seed}"
-            note += f"; {len(board.flaky):,} did not reproduce" * bool(board.flaky)
-            note += f"; {len(board.killed):,} passed a limit or killed a worker" * bool(board.killed)
-            notes.append(f"{note}{'; the run was interrupted' * run.interrupted}.")
+        if board.run is None:
+            continue
+        cases = counted(board.stats.cases, "generated case")
+        if board.run.against:
+            cases += " against the base"
+        parts = [f"{cases}, with seed {board.run.seed}"]
+        if board.flaky:
+            parts.append(f"{len(board.flaky):,} did not reproduce")
+        if board.killed:
+            parts.append(f"{len(board.killed):,} passed a limit or killed a worker")
+        notes.append("; ".join(parts) + ".")
+        if changed_sentence(board) and not unexecuted_lines(board):
+            notes.append(changed_sentence(board))
     return notes
 
 
 def _case_section(kind: Kind, changed: list[Change], scoreboard: Path) -> Section:
-    advice = "These now agree. `parity ledger retire` drops their entries." * (kind is Kind.STALE)
-    changed = sorted(changed, key=lambda change: not change.worse)  # so that they are the last to be cut
-    return Section(kind.value, len(changed), _case_items(changed, scoreboard), advice)
+    of_kind = [change for change in changed if change.kind is kind]
+    of_kind.sort(key=lambda change: not change.worse)  # so that they are the last to be cut
+    advice = "These now agree. `parity ledger retire` drops their entries." if kind is Kind.STALE else ""
+    return Section(kind.value, len(of_kind), _case_items(of_kind, scoreboard), advice)
 
 
 def _case_items(changed: list[Change], scoreboard: Path) -> list[Item]:
@@ -195,27 +184,44 @@ def _case_items(changed: list[Change], scoreboard: Path) -> list[Item]:
     items, seen = [], set()
     for (case, states), group in alike.items():
         first = group[0]
-        sides = ", ".join(map(_side, sorted((change.latest.exporter for change in group), key=_side_order)))
-        reason = f"<br>{_quoted(first.new.reason)}" if first.new and first.new.reason else ""
-        has_repro = first.kind not in (Kind.ADDED, Kind.REMOVED) or first.latest.status == "failed"
-        locate = partial(case_file, case, scoreboard) if has_repro and case not in seen else None
-        items.append(Item(f"{_quoted(case)} on {sides}: {states}{reason}", locate))
+        sides = sorted((change.latest.exporter for change in group), key=_side_order)
+        item = Item(f"{_quoted(case)} on {', '.join(map(_side, sides))}: {states}")
+        if first.new and first.new.reason:
+            item.line += f"<br>{_quoted(first.new.reason)}"
+        needs_repro = first.kind not in (Kind.ADDED, Kind.REMOVED) or first.latest.status == "failed"
+        if needs_repro and case not in seen:
+            item.locate = partial(case_file, case, scoreboard)
+        items.append(item)
         seen.add(case)
     return items
 
 
 def _state(result: CaseResult) -> str:
-    details = [result.signature or result.verdict] * (result.verdict != "match") + [result.known] * bool(result.known)
-    return f"{result.status} ({', '.join(map(_quoted, details))})" if details else result.status
+    details = []
+    if result.verdict != Verdict.MATCH:
+        details.append(_quoted(result.signature or result.verdict))
+    if result.known:
+        details.append(_quoted(result.known))
+    return f"{result.status} ({', '.join(details)})" if details else result.status
 
 
-def _finding_section(found: list[tuple[FindingSummary, Source]]) -> Section:
-    items = []
-    for finding, source in found:
-        line = _quoted(finding.id)
-        line += f" on {', '.join(map(_side, finding.exporters))}" * bool(finding.exporters)
-        line += ": a wrong result, with no error" * (finding.silent and finding.kind != "engine-change")
-        line += ": the engine's own result changed" * (finding.kind == "engine-change")
-        line += f"<br>{_quoted(finding.title)}" * bool(finding.title)
-        items.append(Item(line, partial(run_file, finding.flow, source.path)))
-    return Section(("new finding", "new findings"), len(items), items)
+def _finding_sections(found: list[tuple[FindingSummary, Source]]) -> list[Section]:
+    regressions = [_finding_item(finding, source) for finding, source in found if finding.regression]
+    others = [_finding_item(finding, source) for finding, source in found if not finding.regression]
+    return [
+        Section(("regression found by search", "regressions found by search"), len(regressions), regressions),
+        Section(("new finding", "new findings"), len(others), others),
+    ]
+
+
+def _finding_item(finding: FindingSummary, source: Source) -> Item:
+    line = _quoted(finding.id)
+    if finding.exporters:
+        line += f" on {', '.join(map(_side, finding.exporters))}"
+    if finding.kind == Side.ENGINE.finding_kind:
+        line += ": the engine's own result changed"
+    elif finding.silent:
+        line += ": a wrong result, with no error"
+    if finding.title:
+        line = f"{_quoted(finding.title)}<br>{line}"
+    return Item(line, partial(run_file, finding.flow, source.path))

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from parity.flow.case import Case
 
-BOX_WIDTH, BOX_HEIGHT = 148, 44
-COLUMN, ROW, MARGIN = 200, 64, 4
-MAX_LABEL = 20  # characters that a box holds
+BOX_WIDTH, BOX_HEIGHT = 140, 44
+COLUMN, ROW, MARGIN = 186, 60, 4
+LABEL_ABOVE, LABEL_BELOW = -6, 14  # an arrow's label, from where the arrow starts
+MAX_LABEL = 19  # characters that a box holds
 CHART_WIDTH, CHART_HEIGHT = 300, 90
 
 
@@ -36,39 +37,47 @@ class Graph:
 
 def draw_flow(case: Case) -> Graph:
     """Left to right, with each node one column after the deepest of its inputs."""
-    cells: dict[int, tuple[int, int]] = {}
+    boxes: dict[int, Box] = {}
     taken: set[tuple[int, int]] = set()
     for node in case.nodes:
-        inputs = [cells[edge.source.node] for edge in node.inputs]
-        column = max((column + 1 for column, _ in inputs), default=0)
-        row = min((row for _, row in inputs), default=0)
-        while (column, row) in taken:
-            row += 1
-        cells[node.id] = column, row
-        taken.add((column, row))
-    boxes = {
-        node.id: Box(node.id, _label(node.kind), MARGIN + cells[node.id][0] * COLUMN, MARGIN + cells[node.id][1] * ROW)
-        for node in case.nodes
-    }
+        inputs = [boxes[edge.source.node] for edge in node.inputs]
+        x = max((box.x + COLUMN for box in inputs), default=MARGIN)
+        y = min((box.y for box in inputs), default=MARGIN)
+        while (x, y) in taken:
+            y += ROW
+        boxes[node.id] = Box(node.id, _label(node.kind), x, y)
+        taken.add((x, y))
     arrows = []
     for node in case.nodes:
         uncrossed = sorted(node.inputs, key=lambda edge: boxes[edge.source.node].y)
         for place, ((source, handle), slot) in enumerate(uncrossed):
-            names = [f"out {handle}"] * bool(handle) + [slot] * (slot != "main")
-            arrows.append(_arrow(boxes[source], boxes[node.id], (place + 1) / (len(node.inputs) + 1), " ".join(names)))
+            share = (place + 1) / (len(node.inputs) + 1)
+            arrows.append(_arrow(boxes[source], boxes[node.id], share, _arrow_label(handle, slot)))
     width = max(box.x for box in boxes.values()) + BOX_WIDTH + MARGIN
-    return Graph(list(boxes.values()), arrows, width, max(box.y for box in boxes.values()) + ROW)
+    height = max(box.y for box in boxes.values()) + ROW
+    return Graph(list(boxes.values()), arrows, width, height)
 
 
 def _label(text: str) -> str:
     return text if len(text) <= MAX_LABEL else f"{text[: MAX_LABEL - 1]}…"
 
 
+def _arrow_label(handle: int, slot: str) -> str:
+    names = []
+    if handle:
+        names.append(f"out {handle}")
+    if slot != "main":
+        names.append(slot)
+    return " ".join(names)
+
+
 def _arrow(source: Box, target: Box, share: float, label: str) -> Arrow:
     """`share` is how far down the target's side it ends."""
-    x1, y1, x2, y2 = source.x + BOX_WIDTH, source.y + BOX_HEIGHT // 2, target.x, target.y + round(BOX_HEIGHT * share)
+    x1, y1 = source.x + BOX_WIDTH, source.y + BOX_HEIGHT // 2
+    x2, y2 = target.x, target.y + round(BOX_HEIGHT * share)
     gap = COLUMN - BOX_WIDTH
-    path, label_at = f"M{x1} {y1}", (x1 + 4, y1 + (14 if share > 0.5 else -6))
+    path = f"M{x1} {y1}"
+    label_at = x1 + MARGIN, y1 + (LABEL_BELOW if share > 0.5 else LABEL_ABOVE)
     if x2 - x1 > gap:  # past other columns, in the lane between two rows
         lane = source.y + (BOX_HEIGHT + ROW) // 2
         path += f"C{x1 + gap // 2} {y1} {x1 + gap // 2} {lane} {x1 + gap} {lane}H{x2 - gap}"

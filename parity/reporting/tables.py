@@ -1,16 +1,20 @@
 """The report's tables of data: a flow's input, and two results with their differences marked."""
 
 from collections import Counter
-from dataclasses import dataclass
-from itertools import islice, zip_longest
-from typing import NamedTuple, TypeGuard
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any, NamedTuple, TypeGuard
 
 from parity.flow.case import Case, Settings
 from parity.outcome import Excerpt
+from parity.rendering import counted
 
-MAX_ROWS = 10
+FIRST_ROWS, LAST_ROWS = 8, 2  # of a long input, in which a late row is often the one that matters
 MAX_COLUMNS = 30
 MAX_CHARACTERS = 120
+COLUMNS_ABREAST = 4  # of a result: more do not fit on a phone, so the rest go into a further table
+
+Row = dict[str, str]
 
 
 class Cell(NamedTuple):
@@ -18,61 +22,127 @@ class Cell(NamedTuple):
     differs: bool = False
 
 
+class Column(NamedTuple):
+    name: Cell
+    dtype: Cell
+    cells: list[Cell]
+
+    @property
+    def differs(self) -> bool:
+        return any(cell.differs for cell in (self.name, self.dtype, *self.cells))
+
+
 @dataclass
 class Table:
     caption: str
-    names: list[Cell]
-    types: list[Cell]
-    rows: list[list[Cell]]
+    columns: list[Column]
     height: int | None  # of the whole frame; None for a schema alone
+    notes: list[str] = field(default_factory=list)  # what is left out, and why
+    abreast: int = MAX_COLUMNS
+
+    @property
+    def parts(self) -> list[list[Column]]:
+        starts = range(0, len(self.columns), self.abreast)
+        return [self.columns[start : start + self.abreast] for start in starts]
 
 
 def input_tables(case: Case) -> list[Table]:
-    inline = {f"Node {node.id}": (node.settings or {}).get("raw_data_format") for node in case.nodes}
-    carried = {name: spec.get("table") for name, spec in case.files.items()}
-    return [_input(caption, table) for caption, table in (inline | carried).items() if _is_table(table)]
+    found = {f"Node {node.id}": (node.settings or {}).get("raw_data_format") for node in case.nodes}
+    for path, spec in case.files.items():
+        found[path] = spec.get("table")
+        if isinstance(spec.get("tables"), dict):
+            found |= {f"{path}, table {name}": table for name, table in spec["tables"].items()}
+    return [_input(caption, table) for caption, table in found.items() if _is_table(table)]
 
 
 def _is_table(table: object) -> TypeGuard[Settings]:
     """Flowfile, not the loader, validates a node's settings."""
-    return isinstance(table, dict) and all(
-        isinstance(table.get(key), list) and all(isinstance(item, kind) for item in table[key])
-        for key, kind in (("columns", dict), ("data", list))
-    )
+    return isinstance(table, dict) and _is_list(table.get("columns"), dict) and _is_list(table.get("data"), list)
+
+
+def _is_list(value: object, item_type: type) -> bool:
+    return isinstance(value, list) and all(isinstance(item, item_type) for item in value)
 
 
 def _input(caption: str, table: Settings) -> Table:
-    columns, data = table["columns"][:MAX_COLUMNS], table["data"][:MAX_COLUMNS]
-    rows = [
-        [Cell("null" if value is None else repr(value)[:MAX_CHARACTERS]) for value in row]
-        for row in islice(zip_longest(*data), MAX_ROWS)
+    height = max(map(len, table["data"]), default=0)
+    is_long = height > FIRST_ROWS + LAST_ROWS
+    columns = []
+    for column, values in zip(table["columns"][:MAX_COLUMNS], table["data"], strict=False):
+        shown = values[:FIRST_ROWS] + values[-LAST_ROWS:] if is_long else values
+        name, dtype = str(column.get("name", "")), str(column.get("data_type", ""))
+        columns.append(Column(Cell(name), Cell(dtype), [Cell(_text(value)) for value in shown]))
+    notes = []
+    if is_long:
+        notes.append(f"The first {FIRST_ROWS} and the last {LAST_ROWS} rows are shown.")
+    if len(table["columns"]) > MAX_COLUMNS:
+        notes.append(f"The first {MAX_COLUMNS} of {len(table['columns']):,} columns are shown.")
+    return Table(caption, columns, height, notes)
+
+
+def _text(value: Any) -> str:
+    return "null" if value is None else repr(value)[:MAX_CHARACTERS]
+
+
+def results(engine: Excerpt, other: Excerpt, other_caption: str, kind: str) -> list[Table]:
+    """Both sides of a difference. `kind` is the oracle's word for it: columns, types, rows, values or order."""
+    tables = [
+        Table("The engine", marked(engine, other, kind), engine.height, _omitted_rows(engine, kind), COLUMNS_ABREAST),
+        Table(other_caption, marked(other, engine, kind), other.height, _omitted_rows(other, kind), COLUMNS_ABREAST),
     ]
-    names, types = ([Cell(str(column.get(key, ""))) for column in columns] for key in ("name", "data_type"))
-    caption += f", {MAX_COLUMNS} of {len(table['columns'])} columns" * (len(table["columns"]) > MAX_COLUMNS)
-    return Table(caption, names, types, rows, max(map(len, data), default=0))
+    differing = {column.name.text for table in tables for column in table.columns if column.differs}
+    agreeing = [name for name in engine.schema if name not in differing]
+    left_out = set(agreeing[max(COLUMNS_ABREAST - len(differing), 1) :])
+    for table in tables:
+        if differing and left_out:
+            table.columns = [column for column in table.columns if column.name.text not in left_out]
+            table.notes.append(f"Left out: {counted(len(left_out), 'column')} with no difference here.")
+    return tables
 
 
-def marked(caption: str, ours: Excerpt, theirs: Excerpt, kind: str) -> Table:
-    """One side of a difference. `kind` is the oracle's word for it: columns, types, rows, values or order."""
-    odd = {name for name, dtype in ours.schema.items() if theirs.schema.get(name) != dtype}
-    own, other = ([dict(zip(side.schema, row, strict=False)) for row in side.rows] for side in (ours, theirs))
-    # Where the schemas differ, the rows were never compared, and may be in any order.
-    partners = own if kind in ("columns", "types") else other if kind == "order" else _partners(own, other)
-    rows = [
-        [Cell(text, name in odd or (partner or {}).get(name) != text) for name, text in row.items()]
-        for row, partner in zip_longest(own, partners[: len(own)])
-    ]
-    names = [Cell(name, name not in theirs.schema) for name in ours.schema]
-    return Table(caption, names, [Cell(dtype, name in odd) for name, dtype in ours.schema.items()], rows, ours.height)
+def _omitted_rows(excerpt: Excerpt, kind: str) -> list[str]:
+    shown = len(excerpt.rows)
+    if shown == excerpt.height:
+        return []
+    if kind == "order":
+        return [f"Shown: {counted(shown, 'row')}, from the first that stands in another place."]
+    if kind not in ("rows", "values"):
+        return [f"Shown: the first {counted(shown, 'row')}."] if shown else []
+    if not shown:
+        return ["No row is shown, since the other side has each of them too."]
+    return [f"Shown: {counted(shown, 'row')} that the other side lacks."]
 
 
-def _partners(ours: list[dict[str, str]], theirs: list[dict[str, str]]) -> list[dict[str, str]]:
+def marked(ours: Excerpt, theirs: Excerpt, kind: str) -> list[Column]:
+    """One side's columns, with all that the other side has differently marked."""
+    rows = _rows(ours)
+    if kind == "order":
+        partners = _rows(theirs)[: len(rows)]
+    elif kind in ("columns", "types", "column-order"):
+        partners = rows  # they were never compared, and may be in any order
+    else:
+        partners = _most_alike(rows, _rows(theirs))
+    columns = []
+    for name, dtype in ours.schema.items():
+        is_odd = theirs.schema.get(name) != dtype
+        pairs = zip_longest(rows, partners, fillvalue=Row())
+        cells = [Cell(row.get(name, ""), is_odd or row.get(name) != partner.get(name)) for row, partner in pairs]
+        columns.append(Column(Cell(name, name not in theirs.schema), Cell(dtype, is_odd), cells))
+    return columns
+
+
+def _rows(excerpt: Excerpt) -> list[Row]:
+    return [dict(zip(excerpt.schema, row, strict=False)) for row in excerpt.rows]
+
+
+def _most_alike(ours: list[Row], theirs: list[Row]) -> list[Row]:
     """Row order is free, so the most alike rows are paired first. A row that is left over gets an empty partner."""
-    likeness = Counter(
-        {(i, j): len(a.items() & b.items()) for i, a in enumerate(ours) for j, b in enumerate(theirs)},
-    )
+    likeness: Counter[tuple[int, int]] = Counter()
+    for our_place, our_row in enumerate(ours):
+        for their_place, their_row in enumerate(theirs):
+            likeness[our_place, their_place] = len(our_row.items() & their_row.items())
     pairs: dict[int, int] = {}
-    for (i, j), _ in likeness.most_common():
-        if i not in pairs and j not in pairs.values():
-            pairs[i] = j
-    return [theirs[pairs[i]] if i in pairs else {} for i in range(len(ours))]
+    for (our_place, their_place), _ in likeness.most_common():
+        if our_place not in pairs and their_place not in pairs.values():
+            pairs[our_place] = their_place
+    return [theirs[pairs[place]] if place in pairs else {} for place in range(len(ours))]

@@ -1,51 +1,162 @@
+// The address holds the whole view, as in #kind=silent&node=join&open=ID, so links, Back and reloads all work.
 "use strict";
+const NARROW = "(max-width: 64rem)"; // as in report.css
+const COPIED_MILLISECONDS = 2000;
+
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const form = document.getElementById("filters");
-const fields = form.elements;
-const entries = [...document.querySelectorAll(".entry")].map((element) => ({
+const search = form.elements.search;
+const selects = all("select", form);
+const listTitle = document.getElementById("list-title");
+const entries = all(".entry").map((element) => ({
   element,
-  text: element.textContent.toLowerCase(),
+  name: element.dataset.name,
+  facets: JSON.parse(element.dataset.facets),
+  text: all(".searched", element).map((part) => part.textContent.toLowerCase()).join("\n"),
 }));
 
-function filter() {
-  const words = fields.words.value.toLowerCase().split(/\s+/);
-  const chosen = [...form.querySelectorAll("select")].filter((select) => select.value);
-  for (const { element, text } of entries) {
-    element.hidden = !(
-      words.every((word) => text.includes(word)) &&
-      chosen.every(({ name, value }) => element.dataset[name].split(" ").includes(value))
-    );
+const currentView = () => new URLSearchParams(location.hash.slice(1));
+
+function matches(entry, view) {
+  const words = (view.get("search") ?? "").toLowerCase().split(/\s+/);
+  const chosen = Object.keys(entry.facets).filter((name) => view.get(name));
+  const isListed = chosen.every((name) => entry.facets[name].includes(view.get(name)));
+  return isListed && words.every((word) => entry.text.includes(word));
+}
+
+function showSide(element, wanted) {
+  const views = all(".view", element);
+  const shown = views.find((view) => view.dataset.side === wanted) ?? views[0];
+  for (const view of views) view.hidden = view !== shown;
+  for (const button of all(".sides button", element)) {
+    button.setAttribute("aria-pressed", button.dataset.side === shown.dataset.side);
   }
-  const count = entries.filter(({ element }) => !element.hidden).length;
+}
+
+// The side whose evidence an entry shows: the one chosen in it, or else the one that the list is filtered by.
+const sideKey = (entry) => `side.${entry.name}`;
+
+function showView() {
+  const view = currentView();
+  for (const field of [search, ...selects]) {
+    const value = view.get(field.name) ?? "";
+    if (field.value !== value) field.value = value;
+  }
+  for (const entry of entries) {
+    entry.element.hidden = !matches(entry, view);
+    entry.element.open = view.getAll("open").includes(entry.name);
+    showSide(entry.element, view.get(sideKey(entry)) ?? view.get("side"));
+  }
+  const count = entries.filter((entry) => !entry.element.hidden).length;
   document.getElementById("shown").textContent = `${count} of ${entries.length}`;
   document.getElementById("nothing").hidden = count > 0;
 }
 
-function choose(select, value) {
-  // A cell may have no finding behind it: its divergences are all in the ledger.
-  if (![...select.options].some((option) => option.value === value)) select.add(new Option(value));
-  select.value = value;
+// `isStep` makes it a place that Back returns from.
+function changeView(change, isStep) {
+  const view = currentView();
+  change(view);
+  history[isStep ? "pushState" : "replaceState"](null, "", `#${view}`);
+  showView();
 }
 
-form.addEventListener("input", filter);
-form.addEventListener("change", filter);
-form.addEventListener("submit", (event) => event.preventDefault());
-form.addEventListener("reset", () => setTimeout(filter)); // the fields are cleared only after this event
+function setFilter(field, isStep) {
+  changeView((view) => {
+    if (field.value) view.set(field.name, field.value);
+    else view.delete(field.name);
+    if (field.name === "side") entries.forEach((entry) => view.delete(sideKey(entry)));
+  }, isStep);
+}
 
-for (const cell of document.querySelectorAll("#grid button")) {
-  cell.addEventListener("click", () => {
-    form.reset();
-    choose(fields.node, cell.dataset.node);
-    choose(fields.sides, cell.dataset.sides);
-    filter();
-    fields.node.focus();
+function setOpen(entry) {
+  if (entry.element.open === currentView().getAll("open").includes(entry.name)) return;
+  changeView((view) => {
+    if (entry.element.open) view.append("open", entry.name);
+    else view.delete("open", entry.name);
+  }, false);
+}
+
+function goToOpenEntry() {
+  const name = currentView().getAll("open").at(-1);
+  const entry = entries.find((entry) => entry.name === name && !entry.element.hidden);
+  entry?.element.scrollIntoView();
+  return Boolean(entry);
+}
+
+function followLink(event) {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  history.pushState(null, "", link.hash);
+  showView();
+  if (goToOpenEntry()) return;
+  const top = listTitle.getBoundingClientRect().top;
+  if (top < 0 || top > innerHeight / 2) listTitle.scrollIntoView();
+  listTitle.focus({ preventScroll: true });
+}
+
+async function copyCommand(button) {
+  const command = button.previousElementSibling;
+  try {
+    await navigator.clipboard.writeText(command.textContent);
+    button.textContent = "Copied";
+  } catch {
+    // A page that is served without HTTPS has no clipboard.
+    getSelection().selectAllChildren(command);
+    button.textContent = "Selected";
+  }
+  setTimeout(() => (button.textContent = "Copy"), COPIED_MILLISECONDS);
+}
+
+// The whole table is one stop for Tab, and the arrow keys move between its links.
+function moveByArrows(table) {
+  const links = all("a", table);
+  const cell = (link) => link.closest("td, th");
+  const column = (link) => links.filter((other) => cell(other).cellIndex === cell(link).cellIndex);
+  const beside = (line, link, step) => line[line.indexOf(link) + step];
+  const moves = {
+    ArrowLeft: (link) => beside(links, link, -1),
+    ArrowRight: (link) => beside(links, link, 1),
+    ArrowUp: (link) => beside(column(link), link, -1),
+    ArrowDown: (link) => beside(column(link), link, 1),
+  };
+  const makeStop = (stop) => links.forEach((link) => (link.tabIndex = link === stop ? 0 : -1));
+  makeStop(links[0]);
+  table.addEventListener("focusin", (event) => makeStop(event.target));
+  table.addEventListener("keydown", (event) => {
+    if (!(event.key in moves) || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    moves[event.key](event.target)?.focus();
   });
 }
 
+// Only the first letter of a search is a step, so that one Back undoes all of it.
+search.addEventListener("input", () => setFilter(search, !currentView().has("search")));
+for (const select of selects) select.addEventListener("change", () => setFilter(select, true));
+form.addEventListener("submit", (event) => event.preventDefault());
+document.getElementById("clear").addEventListener("click", () => {
+  changeView((view) => [...view.keys()].forEach((name) => view.delete(name)), true);
+});
+for (const entry of entries) {
+  entry.element.addEventListener("toggle", () => setOpen(entry));
+  for (const button of all(".sides button", entry.element)) {
+    button.addEventListener("click", () => changeView((view) => view.set(sideKey(entry), button.dataset.side), false));
+  }
+}
+for (const button of all(".command button")) button.addEventListener("click", () => copyCommand(button));
+all("table.arrows").forEach(moveByArrows);
+document.addEventListener("click", followLink);
 document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && event.target !== fields.words) {
+  if (event.key === "/" && event.target !== search) {
     event.preventDefault();
-    fields.words.focus();
+    search.focus();
   }
 });
+addEventListener("hashchange", () => {
+  showView();
+  goToOpenEntry();
+});
 
-filter();
+if (matchMedia(NARROW).matches) all(".panel").forEach((panel) => (panel.open = false));
+showView();
+goToOpenEntry();

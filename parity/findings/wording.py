@@ -1,0 +1,74 @@
+"""Sentences about a run that the terminal, the page and the comment share."""
+
+from parity.findings.scoreboard import Scoreboard
+from parity.outcome import Verdict
+from parity.rendering import counted
+
+MAX_RANGES = 12  # of one file's lines
+
+
+def checks_sentence(board: Scoreboard) -> str:
+    """A check is one flow on one exporter, so there are more checks than flows."""
+    verdicts = board.stats.verdicts
+    total = sum(verdicts.values())
+    flows = counted(board.stats.cases, "flow")
+    if not total:
+        return f"{flows}, with no export checked."
+    undetermined = verdicts.get(Verdict.UNDETERMINED, 0)
+    agreed = sum(verdicts.get(verdict, 0) for verdict in Verdict if verdict.agrees) - undetermined
+    diverged = sum(verdicts.get(verdict, 0) for verdict in Verdict if verdict.diverges)
+    parts = [f"{agreed:,} agreed", f"{diverged:,} diverged"]
+    if undetermined:
+        parts.append(f"{undetermined:,} partly left to chance")
+    if rest := total - agreed - diverged - undetermined:
+        parts.append(f"{rest:,} not compared")
+    return f"{flows} gave {counted(total, 'check')}, one for each export: {', '.join(parts)}."
+
+
+def gaps(board: Scoreboard) -> list[str]:
+    """Why the run is incomplete, if it is."""
+    if board.gaps or not board.run:
+        return board.gaps
+    if board.run.crashed:
+        return [f"it crashed with {board.run.crashed}"]
+    return ["it was interrupted"] if board.run.interrupted else []
+
+
+def versions_sentence(board: Scoreboard) -> str:
+    """Empty for a scoreboard that does not record them."""
+    if not board.polars:
+        return ""
+    if board.script_polars in ("", board.polars):
+        return f"The engine and the Polars script ran on Polars {board.polars}."
+    return f"The engine ran on Polars {board.polars}, and the Polars script on {board.script_polars}."
+
+
+def changed_sentence(board: Scoreboard) -> str:
+    """Empty unless the run was made against a base that differs."""
+    if not (board.changed and board.changed.total):
+        return ""
+    changed = counted(board.changed.total, "changed line")
+    if missed := sum(map(len, board.changed.unexecuted.values())):
+        return f"No case executed {missed:,} of the {changed}, so the run says nothing about that code."
+    return f"Cases executed all that changed: {changed}."
+
+
+def unexecuted_lines(board: Scoreboard) -> dict[str, str]:
+    """By file, and the file with the most first."""
+    by_file = board.changed.unexecuted if board.changed else {}
+    files = sorted(by_file, key=lambda file: (-len(by_file[file]), file))
+    return {file: _line_ranges(by_file[file]) for file in files if by_file[file]}
+
+
+def _line_ranges(lines: list[int]) -> str:
+    """As in "3-5, 9"."""
+    runs: list[list[int]] = []
+    for line in sorted(lines):
+        if runs and line == runs[-1][-1] + 1:
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    if len(ranges) > MAX_RANGES:
+        return f"{', '.join(ranges[:MAX_RANGES])} and more"
+    return ", ".join(ranges)

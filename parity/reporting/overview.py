@@ -1,0 +1,54 @@
+"""What a report says before its entries. Each number is the length of the list that it links to."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from parity.findings.labels import LOUD, MEANINGS, REGRESSION, SILENT, label_order
+from parity.findings.scoreboard import Stats
+from parity.reporting.entries import Entry
+from parity.sides import EXPORTERS
+
+
+@dataclass
+class Total:
+    kind: str
+    count: int
+    meaning: str
+
+
+@dataclass
+class GridCell:
+    side: str
+    entries: int
+    agreed: int  # checks of a flow that holds this node type
+    diverged: int  # checks that diverge at it, which need not have an entry: the ledger may know them
+
+
+@dataclass
+class GridRow:
+    node_type: str
+    entries: int
+    cells: list[GridCell]
+
+
+def totals(entries: list[Entry], always: tuple[str, ...] = (REGRESSION, SILENT, LOUD)) -> list[Total]:
+    """The kinds in `always` are listed even where there is none."""
+    counts = Counter(kind for entry in entries for kind in entry.kinds)
+    kinds = [*always, *sorted(counts.keys() - set(always), key=lambda kind: (label_order(kind), kind))]
+    return [Total(kind, counts[kind], MEANINGS.get(kind, "")) for kind in kinds]
+
+
+def grid(entries: list[Entry], stats: Stats) -> list[GridRow]:
+    """Node type by exporter, with the most entries first."""
+    by_type = Counter(name for entry in entries for name in entry.node_types)
+    by_cell = Counter((name, side) for entry in entries for name in entry.node_types for side in entry.sides)
+    used = {side for _, side in by_cell} | {side for cells in stats.grid.values() for side in cells}
+    sides = [str(side) for side in EXPORTERS if side in used]
+    rows = []
+    for name in sorted({*by_type, *stats.grid, *stats.node_types}, key=lambda name: (-by_type[name], name)):
+        cells = []
+        for side in sides:
+            checks = stats.grid.get(name, {}).get(side, {})
+            cells.append(GridCell(side, by_cell[name, side], checks.get("agreed", 0), checks.get("diverged", 0)))
+        rows.append(GridRow(name, by_type[name], cells))
+    return rows
