@@ -1,4 +1,4 @@
-"""The subcommands, and the options that they share. Each returns its exit status."""
+"""The options that several subcommands share."""
 
 import os
 from collections.abc import Sequence
@@ -6,14 +6,16 @@ from pathlib import Path
 
 import click
 
-from parity.sides import EXPORTERS
+from parity.sides import EXPORTERS, Side
 
 DEFAULT_SECONDS = 60
 DEFAULT_OUT = Path("reports/fuzz")
 
 
-def _in_order(_context: click.Context, _option: click.Parameter, chosen: Sequence[str]) -> tuple[str, ...]:
-    return tuple(name for name in EXPORTERS if name in chosen or not chosen)
+def _in_order(_context: click.Context, _option: click.Parameter, chosen: Sequence[str]) -> tuple[Side, ...]:
+    if not chosen:
+        return EXPORTERS
+    return tuple(side for side in EXPORTERS if side in chosen)
 
 
 exporter_option = click.option(
@@ -29,6 +31,12 @@ flowfile_option = click.option(
     metavar="FLOWFILE",
     help="The Flowfile to test: a release number, a source checkout or a folder that holds the packages. "
     "By default the installed one.",
+)
+polars_option = click.option(
+    "--polars",
+    metavar="VERSION|PYTHON",
+    help="Run the Polars script on this release of Polars, or in the environment of this Python. "
+    "By default on the Polars that Flowfile uses.",
 )
 no_ledger_option = click.option("--no-ledger", is_flag=True, help="Treat known divergences as new.")
 seconds = click.FloatRange(min=0, min_open=True)

@@ -1,34 +1,35 @@
-"""The parent's end of a worker: starting it, asking it, and holding it to its limits."""
+"""The parent's end of a worker: asking it, and holding it to its limits."""
 
 import os
-import shutil
 import signal
-import site
-import subprocess
-import sys
-import tempfile
+import threading
 import time
 import weakref
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from multiprocessing.connection import Connection, Pipe
-from pathlib import Path
 from typing import Any
 
 import psutil
 
 from parity.errors import HarnessError, InputError
 from parity.flow.case import Case, Port, Settings
+from parity.flow.node_types import node_type
 from parity.outcome import About, Profile, Request, Result, Verdict
+from parity.runner.process import WorkerProcess
 from parity.runner.support import lacking
 from parity.runner.target import Target
 from parity.sides import Side
 
 START_SECONDS = 300  # a first import on a slow, busy machine
 CASES_PER_PROCESS = 1_000  # Flowfile's caches and Polars' categories only grow
-_POLL_SECONDS = 0.05
-_INHERITED = ("PATH", "LANG", "LC_", "TZ", "PYTHON", "LD_LIBRARY_PATH", "DYLD_", "OPENBLAS_", "VIRTUAL_ENV", "CONDA_")
+UNCONFINED_VARIABLE = "PARITY_UNCONFINED"
+POLL_SECONDS = 0.05
+
+
+class KilledError(Exception):
+    """A flow passed a limit, or its worker died. The next request starts another."""
 
 
 @dataclass(frozen=True)
@@ -36,20 +37,43 @@ class Limits:
     seconds: float = 600
     memory_mib: int = 8_192
 
+    def check(self, seconds: float, memory_bytes: int) -> None:
+        if seconds > self.seconds:
+            raise KilledError(f"past the time limit of {self.seconds:g} s")
+        if memory_bytes > self.memory_mib * 2**20:
+            raise KilledError(f"past the memory limit of {self.memory_mib} MiB")
+
+    @contextmanager
+    def in_this_process(self) -> Iterator[None]:
+        """Interrupt the block with KilledError once it has taken too long, or added too much memory."""
+        timer_in_use = signal.getitimer(signal.ITIMER_REAL)[0] > 0  # by pytest-timeout, for one
+        if timer_in_use or threading.current_thread() is not threading.main_thread():  # no other thread gets signals
+            yield
+            return
+        process = psutil.Process()
+        began, memory_before = time.monotonic(), process.memory_info().rss
+
+        def look(*_: object) -> None:
+            self.check(time.monotonic() - began, process.memory_info().rss - memory_before)
+            signal.setitimer(signal.ITIMER_REAL, POLL_SECONDS)
+
+        earlier = signal.signal(signal.SIGALRM, look)
+        signal.setitimer(signal.ITIMER_REAL, POLL_SECONDS)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.signal(signal.SIGALRM, earlier)
+
 
 GENERATED = Limits(seconds=30, memory_mib=2_048)  # a generated case takes milliseconds
 
 
-class KilledError(Exception):
-    """The worker passed a limit or died. The next request starts another."""
-
-
 class Worker:
-    """A warm Flowfile in a process of its own, with a private home and no network."""
+    """A warm Flowfile in a process of its own, confined to a private home."""
 
     def __init__(self, target: Target | None = None, limits: Limits | None = None) -> None:
         self.target, self.limits = target or Target(), limits or Limits()
-        self._serving: psutil.Process | None = None
         self._start()
 
     def __enter__(self) -> "Worker":
@@ -66,18 +90,38 @@ class Worker:
         about: About = self._ask("about")
         return about
 
+    def admit(self, load: Callable[[], Case]) -> Case:
+        """Load a user's flow within the limits, and refuse it if its own code would run unconfined."""
+        try:
+            with self.limits.in_this_process():
+                case = load()
+        except KilledError as error:
+            raise InputError(f"{error} while the flow was loaded") from error
+        if _holds_code(case) and not self.about.confined and os.environ.get(UNCONFINED_VARIABLE) != "1":
+            raise InputError(
+                "the flow holds code of its own, and this system cannot confine it (that needs Landlock and "
+                f"libseccomp on Linux). To let it run with all your rights, set {UNCONFINED_VARIABLE}=1"
+            )
+        return case
+
     def check(self, case: Case, request: Request | None = None) -> Result:
         request = request or Request()
         if reason := lacking(self.about, case):
             return Result.all(request.sides, Verdict.UNSUPPORTED, reason)
-        self._cases += 1
-        if self._cases > CASES_PER_PROCESS:
-            self.renew()
+        self._count_case()
         try:
             result: Result = self._ask("check", case, request)
         except KilledError as error:
             return Result.all(request.sides, Verdict.KILLED, str(error))
         return result
+
+    def exported(
+        self, case: Case, sides: tuple[Side, ...], trace: tuple[str, ...] = ()
+    ) -> tuple[dict[Side, str], set[tuple[str, int, int]]]:
+        """Each side's code, unrun, and the branches that exporting took in the traced files."""
+        self._count_case()
+        exported: tuple[dict[Side, str], set[tuple[str, int, int]]] = self._ask("exported", case, sides, trace)
+        return exported
 
     def snapshot(self, case: Case) -> bytes:
         """The engine's results, for `Request.reference`."""
@@ -117,41 +161,34 @@ class Worker:
     def renew(self) -> None:
         """Go on in a fresh process, which has imported Flowfile and run nothing."""
         self._cases = 0
-        if self._serving:
-            self._channel.send(None)
-            self._serving = None
+        if self._is_serving and self._stop.alive:
+            self._process.channel.send(None)
+        self._is_serving = False
+
+    def _count_case(self) -> None:
+        self._cases += 1
+        if self._cases > CASES_PER_PROCESS:
+            self.renew()
 
     def _start(self) -> None:
-        self._home = Path(tempfile.mkdtemp(prefix="parity-")).resolve()
-        (self._home / "tmp").mkdir()
-        self._channel, theirs = Pipe()
-        with theirs, (self._home / "log").open("wb") as log:
-            process = subprocess.Popen(
-                [sys.executable, "-m", "parity.worker", str(theirs.fileno()), self._home, *self.target.packages],
-                cwd=self._home,
-                env=_environment(self._home),
-                stdin=subprocess.PIPE,  # never written: the worker ends when it closes
-                stdout=log,
-                stderr=log,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,
-            )
-        self._stop = weakref.finalize(self, _end, process, self._channel, self._home)
-        self._serving, self._cases = None, 0
+        self._process = WorkerProcess(self.target)
+        self._stop = weakref.finalize(self, self._process.end)
+        self._is_serving = False
+        self._cases = 0
 
     def _ask(self, name: str, *arguments: Any) -> Any:
         if not self._stop.alive:
             self._start()
         try:
-            if self._serving is None:
-                self._serving = psutil.Process(self._greeting())
-            self._channel.send((name, arguments))
+            if not self._is_serving:
+                self._await_greeting()
+            self._process.channel.send((name, arguments))
             status, answer = self._receive()
-        except (EOFError, OSError, psutil.NoSuchProcess) as error:
-            self._abandon()
+        except (EOFError, OSError) as error:
+            self._stop()
             raise KilledError("the worker process died") from error
         except BaseException:  # a limit, or Ctrl-C: the answer may still come, and must not meet the next request
-            self._abandon()
+            self._stop()
             raise
         if status == "input":
             raise InputError(answer)
@@ -159,64 +196,30 @@ class Worker:
             raise HarnessError(f"the worker failed:\n{answer}")
         return answer
 
-    def _abandon(self) -> None:
-        self._serving = None
-        self._stop()
-
-    def _greeting(self) -> int:
+    def _await_greeting(self) -> None:
+        channel = self._process.channel
         try:
-            status, answer = self._receive(starting=True)
-        except (EOFError, OSError, KilledError):
-            status, answer = "crash", (self._home / "log").read_text(errors="replace")[-2000:]
+            if not channel.poll(START_SECONDS):
+                raise TimeoutError
+            status, answer = channel.recv()
+        except (EOFError, OSError):
+            status, answer = "crash", self._process.printed()
         if status != "ok":
             raise HarnessError(f"{self.target} could not be started:\n{answer}")
-        return int(answer)
+        self._is_serving = True
 
-    def _receive(self, starting: bool = False) -> Any:
+    def _receive(self) -> Any:
         began = time.monotonic()
-        while not self._channel.poll(_POLL_SECONDS):
-            seconds = START_SECONDS if starting else self.limits.seconds
-            if time.monotonic() - began > seconds:
-                raise KilledError(f"past the time limit of {seconds:g} s")
-            if self._serving and _resident(self._serving) > self.limits.memory_mib * 2**20:
-                raise KilledError(f"past the memory limit of {self.limits.memory_mib} MiB")
-        return self._channel.recv()
+        while not self._process.channel.poll(POLL_SECONDS):
+            self.limits.check(time.monotonic() - began, self._process.resident_bytes())
+        return self._process.channel.recv()
 
 
-def _resident(process: psutil.Process) -> int:
-    total = process.memory_info().rss
-    for child in process.children():
-        with suppress(psutil.NoSuchProcess):
-            total += child.memory_info().rss
-    return total
-
-
-def _end(process: "subprocess.Popen[bytes]", channel: Connection, home: Path) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGKILL)
-    process.communicate()
-    channel.close()
-    shutil.rmtree(home, ignore_errors=True)
-
-
-def _environment(home: Path) -> dict[str, str]:
-    """None of the user's Flowfile settings or credentials: importing Flowfile migrates whatever they point to."""
-    inherited = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
-    inherited.pop("PYTHONWARNINGS", None)
-    if "PYTHONPATH" in inherited:
-        inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, inherited["PYTHONPATH"].split(os.pathsep)))
-    return inherited | {
-        "HOME": str(home),
-        "TMPDIR": str(home / "tmp"),
-        "XDG_CONFIG_HOME": str(home / "config"),
-        "FLOWFILE_STORAGE_DIR": str(home / "storage"),
-        "FLOWFILE_DB_PATH": str(home / "catalog.db"),
-        "FLOWFILE_SECURE_STORAGE_PATH": str(home / "secrets"),
-        "FLOWFILE_TELEMETRY": "0",
-        "FLOWFILE_OFFLOAD_TO_WORKER": "0",
-        "POLARS_MAX_THREADS": "1",  # cases are small, and there is a worker per core
-        "OPENBLAS_NUM_THREADS": "1",
-        "PYTHONHASHSEED": "0",  # the engine orders some columns by a set
-        "PYTHONUSERBASE": site.getuserbase(),
-        "PYTHONUTF8": "1",
-    }
+def _holds_code(case: Case) -> bool:
+    kinds = [node.kind for node in case.nodes]
+    for spec in case.files.values():
+        if spec["format"] == "custom_node":
+            kinds.append("custom_node")
+        elif spec["format"] == "flow":
+            kinds += [node["type"] for node in spec["flow"]["nodes"]]
+    return bool(case.program) or any(node_type(kind).holds_code for kind in kinds)

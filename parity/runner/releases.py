@@ -1,23 +1,24 @@
-"""Published releases of Flowfile, fetched with pip into a cache.
+"""Published releases of Flowfile and of Polars, fetched with pip into a cache.
 
-A release is only unpacked, never installed, and runs over the dependencies of the current environment.
+A release is only unpacked, never installed. Flowfile then runs over the dependencies of the current environment.
 """
 
 import csv
 import os
 import re
-import shutil
 import stat
 import subprocess
 import sys
 import tempfile
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 from packaging.version import Version
 
 from parity.errors import InputError
+from parity.storage import recover, replacing
 
 OLDEST = Version("0.12.2")
 CACHE_VARIABLE = "PARITY_CACHE"
@@ -26,34 +27,46 @@ _NUMBER = re.compile(r"v?\d+(\.\d+)+((a|b|rc|\.post|\.dev)\d+)?", re.ASCII)
 _PIP_OPTIONS = ("--no-cache-dir", "--disable-pip-version-check", "--no-input", "--retries=2", "--only-binary=:all:")
 
 
-def release_number(name: str) -> Version | None:
+@dataclass(frozen=True)
+class Project:
+    name: str
+    oldest: Version
+    with_dependencies: bool
+
+
+FLOWFILE = Project("Flowfile", OLDEST, with_dependencies=False)
+POLARS = Project("Polars", Version("1.0.0"), with_dependencies=True)  # its native part is a package of its own
+
+
+def release_number(name: str, project: Project = FLOWFILE) -> Version | None:
     """None if the name is not a release number. Raises InputError for one that is too old."""
     if not _NUMBER.fullmatch(name):
         return None
-    if Version(name) < OLDEST:
-        raise InputError(f"Flowfile {name} is too old: {OLDEST} and later are supported")
+    if Version(name) < project.oldest:
+        raise InputError(f"{project.name} {name} is too old: {project.oldest} and later are supported")
     return Version(name)
 
 
 def published() -> list[Version]:
-    """The supported releases that the package index offers, oldest first."""
+    """The supported releases of Flowfile that the package index offers, oldest first."""
     answer = _pip("index", "versions", "flowfile")
-    if releases := _listed(r"Available versions: (.*)", answer.stdout):
+    if releases := _listed(FLOWFILE, r"Available versions: (.*)", answer.stdout):
         return releases
     raise InputError(f"the releases of Flowfile cannot be listed: {_trouble(answer)}")
 
 
-def fetch(release: Version) -> Path:
+def fetch(release: Version, project: Project = FLOWFILE) -> Path:
     """The folder that holds the release's packages. Any number of processes may ask at once."""
     try:
-        folder = _cache() / f"flowfile-{release}-{sys.implementation.cache_tag}"
+        folder = _cache() / f"{project.name.lower()}-{release}-{sys.implementation.cache_tag}"
         if not _is_whole(folder):
             with FileLock(f"{folder}.lock"):
+                recover(folder)
                 if not _is_whole(folder):
-                    _download(release, folder)
+                    _download(project, release, folder)
     except OSError as error:
         raise InputError(
-            f"Flowfile {release} cannot be cached in {error.filename or 'the cache'}: {error.strerror}; "
+            f"{project.name} {release} cannot be cached in {error.filename or 'the cache'}: {error.strerror}; "
             f"set {CACHE_VARIABLE} to another folder"
         ) from error
     return folder
@@ -75,31 +88,30 @@ def _cache() -> Path:
 def _is_whole(folder: Path) -> bool:
     """Cleaners of the temporary folder remove old files one by one."""
     try:
-        record = next(folder.glob("*.dist-info/RECORD")).read_text(encoding="utf-8")
-    except (StopIteration, OSError):
+        records = [(info / "RECORD").read_text(encoding="utf-8") for info in folder.glob("*.dist-info")]
+    except OSError:
         return False
-    return all(os.path.exists(os.path.join(folder, row[0])) for row in csv.reader(record.splitlines()) if row)
+    names = [row[0] for record in records for row in csv.reader(record.splitlines()) if row]
+    return bool(names) and all(os.path.exists(os.path.join(folder, name)) for name in names)
 
 
-def _download(release: Version, folder: Path) -> None:
-    print(f"Fetching Flowfile {release} into {folder}", file=sys.stderr)
-    draft = folder.with_name(f".{folder.name}")  # ours while the lock is held
-    shutil.rmtree(draft, ignore_errors=True)
-    try:
-        answer = _pip("download", "--no-deps", "--dest", str(draft), f"flowfile=={release}")
+def _download(project: Project, release: Version, folder: Path) -> None:
+    print(f"Fetching {project.name} {release} into {folder}", file=sys.stderr)
+    with replacing(folder) as draft, tempfile.TemporaryDirectory(dir=draft) as wheels:
+        words = ["download", "--dest", wheels, f"{project.name.lower()}=={release}"]
+        if not project.with_dependencies:
+            words.append("--no-deps")
+        answer = _pip(*words)
         if answer.returncode:
-            offered = _listed(r"\(from versions: (.*)\)", answer.stderr)
+            offered = _listed(project, r"\(from versions: (.*)\)", answer.stderr)
             if offered and release not in offered:
-                raise InputError(f"there is no Flowfile {release}; choose from {', '.join(map(str, offered))}")
-            raise InputError(f"Flowfile {release} cannot be fetched: {_trouble(answer)}")
-        with zipfile.ZipFile(next(draft.glob("*.whl"))) as wheel:
-            wheel.extractall(draft / "packages")
+                raise InputError(f"there is no {project.name} {release}; choose from {', '.join(map(str, offered))}")
+            raise InputError(f"{project.name} {release} cannot be fetched: {_trouble(answer)}")
+        for path in Path(wheels).glob("*.whl"):
+            with zipfile.ZipFile(path) as wheel:
+                wheel.extractall(draft)
         # A worker writes no bytecode, and starts in less than half the time with it.
-        subprocess.run([sys.executable, "-m", "compileall", "-qq", draft / "packages"], capture_output=True)
-        shutil.rmtree(folder, ignore_errors=True)
-        (draft / "packages").rename(folder)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        subprocess.run([sys.executable, "-m", "compileall", "-qq", draft], capture_output=True)
 
 
 def _pip(*words: str) -> "subprocess.CompletedProcess[str]":
@@ -110,10 +122,11 @@ def _pip(*words: str) -> "subprocess.CompletedProcess[str]":
     return subprocess.run(command, input="", env=environment, capture_output=True, text=True, errors="replace")
 
 
-def _listed(pattern: str, output: str) -> list[Version]:
+def _listed(project: Project, pattern: str, output: str) -> list[Version]:
     found = re.search(pattern, output)
-    numbers = [Version(name) for name in (found[1].split(", ") if found else []) if _NUMBER.fullmatch(name)]
-    return sorted(number for number in numbers if number >= OLDEST)
+    names = found[1].split(", ") if found else []
+    numbers = [Version(name) for name in names if _NUMBER.fullmatch(name)]
+    return sorted(number for number in numbers if number >= project.oldest)
 
 
 def _trouble(answer: "subprocess.CompletedProcess[str]") -> str:

@@ -74,7 +74,7 @@ def _lacking_in_node(flowfile: About, node: Node) -> str | None:
     if node.kind == "custom_node":
         missing = None if "custom_node" in flowfile.abilities else "the loading of a custom node from a file"
     elif node.type not in flowfile.paths:  # a type that no release knows is bad input, and the worker says so
-        missing = f"the node type {node.type}" if node.type in _newest()["paths"] else None
+        missing = f"the node type {node.type}" if node.type in newest_release()["paths"] else None
     else:
         missing = _missing_setting(flowfile, node.type, node.settings or {}) or _missing_function(flowfile, node)
     return missing and f"Flowfile {flowfile.version} lacks {missing}, which node {node.id} ({node.type}) uses"
@@ -112,7 +112,7 @@ def _holders(value: Any, steps: list[str]) -> Iterator[Settings]:
 @lru_cache(maxsize=1024)
 def _gaps(flowfile: About, owner: str) -> list[_Gap]:
     """Next to always empty, which is what makes the check quick."""
-    known, own = _newest()["paths"], flowfile.paths.get(owner, {})
+    known, own = newest_release()["paths"], flowfile.paths.get(owner, {})
     paths = known.get(owner, {}) | (known[_EVERY_NODE] if owner != WHOLE_FLOW else {})
     gaps: list[_Gap] = []
     for path, newest in paths.items():
@@ -128,11 +128,11 @@ def _gaps(flowfile: About, owner: str) -> list[_Gap]:
 
 @lru_cache(maxsize=16)
 def _later_functions(flowfile: About) -> frozenset[str]:
-    return frozenset(_newest()["functions"]).difference(flowfile.functions)
+    return frozenset(newest_release()["functions"]).difference(flowfile.functions)
 
 
 @cache
-def _newest() -> dict[str, Any]:
+def newest_release() -> dict[str, Any]:
     newest: dict[str, Any] = json.loads(NEWEST.read_bytes())
     if newest["format"] != NEWEST_FORMAT:
         raise HarnessError(f"{NEWEST}: format {newest['format']} is not the one that this flowfile-parity reads")

@@ -1,39 +1,168 @@
-"""Which Flowfile is under test."""
+"""Which Flowfile is under test, and on which Polars its Polars script runs."""
 
-from dataclasses import dataclass
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
 
 from parity.errors import InputError
+from parity.runner import git, releases
 
 PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "flowfile_worker", "flowfile_scheduler")
+SOURCE_PATHS = (*PACKAGES, "shared", "tools", "pyproject.toml")  # all that is needed of a checkout
+PROBE_SECONDS = 120  # for another Python to import Polars
+_PROBE = """
+import sys
+if sys.version_info < (3, 10):
+    sys.exit("Python 3.10 or later is needed")
+import polars
+print(sys.executable)
+"""
+
+
+@dataclass(frozen=True)
+class ScriptPolars:
+    """Where the Polars script runs."""
+
+    name: str  # as the user gave it
+    python: str
+    folder: str | None = None  # a fetched release, which then is all that the script can import
 
 
 @dataclass(frozen=True)
 class Target:
     name: str | None = None  # as the user gave it; None for the installed release
     packages: tuple[str, ...] = ()  # folders to import from first
+    polars: ScriptPolars | None = None  # None for the Polars that Flowfile uses
 
     def __str__(self) -> str:
         return f"Flowfile {self.name}" if self.name else "the installed Flowfile"
 
 
-def find_target(name: str | None) -> Target:
-    """A source checkout, a folder that holds the packages, or a release number, which is fetched if need be."""
-    if not name:
-        return Target()
-    folder = Path(name).expanduser().resolve()
-    if packages := package_folders(folder):
-        return Target(name, packages)
-    from parity.runner.releases import fetch, release_number
+def find_target(name: str | None, polars: str | None = None) -> Target:
+    """What --flowfile and --polars name. A release is fetched if need be."""
+    packages: tuple[str, ...] = ()
+    if name:
+        with _blaming("--flowfile", name):
+            packages = _folder_or_release(name)
+            if not packages:
+                raise InputError(_why_no_folder(name, "no such folder, and not a release number"))
+    return Target(name or None, packages, _find_polars(polars) if polars else None)
 
-    if release := release_number(name):
-        return Target(name, (str(fetch(release)),))
-    problem = "holds no flowfile_core package" if folder.is_dir() else "no such folder, and not a release number"
-    raise InputError(f"--flowfile {name}: {problem}")
+
+def find_base(name: str, head: Target) -> Target:
+    """What --against names: a folder, a release, or a git ref of the checkout under test."""
+    with _blaming("--against", name):
+        if packages := package_folders(Path(name).expanduser().resolve()):
+            return replace(head, name=name, packages=packages)
+        checkout = _checkout_of(head)
+        # A checkout's own tag, such as v0.23.3, is at hand and needs no package index.
+        if checkout and (commit := _commit_or_none(checkout, name)):
+            return _at_commit(checkout, commit, replace(head, name=name))
+        if packages := _folder_or_release(name):
+            return replace(head, name=name, packages=packages)
+        if checkout:
+            raise InputError(_why_no_folder(name, f"not a folder, a release number or a git ref of {checkout}"))
+        raise InputError(
+            _why_no_folder(name, "no such folder, and not a release number; a git ref needs --flowfile CHECKOUT")
+        )
 
 
 def package_folders(folder: Path) -> tuple[str, ...]:
     """Where to import Flowfile from; nowhere if the folder does not hold it."""
     # A checkout keeps most packages one level down, and `shared` at its root.
-    places = [*(folder / name for name in PACKAGES if (folder / name / name / "__init__.py").is_file()), folder]
-    return tuple(map(str, places)) if any((p / "flowfile_core" / "__init__.py").is_file() for p in places) else ()
+    places = [folder / name for name in PACKAGES if (folder / name / name / "__init__.py").is_file()]
+    places.append(folder)
+    if not any((place / "flowfile_core" / "__init__.py").is_file() for place in places):
+        return ()
+    return tuple(map(str, places))
+
+
+@contextmanager
+def _blaming(option: str, value: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{option} {value}: {error}") from error
+
+
+def _folder_or_release(name: str) -> tuple[str, ...]:
+    if packages := package_folders(Path(name).expanduser().resolve()):
+        return packages
+    if release := releases.release_number(name):
+        return (str(releases.fetch(release)),)
+    return ()
+
+
+def _why_no_folder(name: str, if_absent: str) -> str:
+    return "holds no flowfile_core package" if Path(name).expanduser().is_dir() else if_absent
+
+
+def _checkout_of(head: Target) -> Path | None:
+    """The checkout that --flowfile names, or the one from which Flowfile is installed as editable."""
+    installed = find_spec("flowfile_core")
+    if head.packages:
+        folder = Path(head.packages[-1])
+    elif installed and installed.origin:
+        folder = Path(installed.origin).parents[2]
+    else:
+        return None
+    return folder if (folder / ".git").exists() else None
+
+
+def _commit_or_none(checkout: Path, name: str) -> str | None:
+    try:
+        return git.commit_id(checkout, name)
+    except InputError:
+        return None
+
+
+def _at_commit(checkout: Path, commit: str, target: Target) -> Target:
+    """The commit's files are unpacked into a temporary folder, which lasts as long as the target does."""
+    folder = Path(tempfile.mkdtemp(prefix="parity-commit-")).resolve()
+    try:
+        git.export_commit(checkout, commit, folder, SOURCE_PATHS)
+        target = replace(target, packages=package_folders(folder))
+        if not target.packages:
+            raise InputError("that commit holds no flowfile_core package")
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+    weakref.finalize(target, shutil.rmtree, folder, ignore_errors=True)
+    return target
+
+
+def _find_polars(name: str) -> ScriptPolars:
+    with _blaming("--polars", name):
+        if release := releases.release_number(name, releases.POLARS):
+            return ScriptPolars(name, sys.executable, str(releases.fetch(release, releases.POLARS)))
+        return ScriptPolars(name, _python_with_polars(name))
+
+
+def _python_with_polars(name: str) -> str:
+    """The interpreter itself: a launcher such as pyenv's would not work in the worker's private home."""
+    path = Path(name).expanduser()
+    program = shutil.which(str(path / "bin" / "python") if path.is_dir() else os.path.expanduser(name))
+    if program is None:
+        raise InputError("not a release number, a Python or a virtual environment")
+    try:
+        probe = subprocess.run(
+            [program, "-B", "-c", _PROBE], input="", capture_output=True, text=True, timeout=PROBE_SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise InputError(f"cannot be run: {error}") from error
+    python = _last_line(probe.stdout)
+    if probe.returncode or not Path(python).is_file():
+        raise InputError(f"cannot import Polars: {_last_line(probe.stderr) or 'it is not a Python'}")
+    return python
+
+
+def _last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2]

@@ -1,56 +1,67 @@
-"""A worker process: import Flowfile once, then serve requests from a fork of that clean state."""
+"""A worker process: import Flowfile once, then serve requests from a confined fork of that clean state."""
 
 import gc
+import json
 import os
 import select
 import shutil
 import signal
 import sys
 import traceback
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any, NoReturn
+
+import psutil
 
 from parity.errors import InputError
 
 YOUNG_OBJECTS = 10_000  # between collections: about one case, whose graphs become garbage all at once
 
 
-def main(descriptor: int, home: Path, packages: list[str]) -> None:
+def main(descriptor: int, home: Path, target: dict[str, Any]) -> NoReturn:
+    """`target` has the fields of runner.target.Target."""
     channel = Connection(descriptor)
+    sys.path[:0] = target["packages"]  # first of all, since they may hold a Polars or a pydantic of their own
     try:
         gc.disable()  # importing makes a million objects and next to no garbage
-        from parity.worker import startup
+        from parity.worker import sandbox, script_runner, startup
 
-        startup.import_flowfile(home, packages)
+        sandbox.open_own_ports()
+        sandbox.refuse_connections()
+        script_runner.start(home, target["polars"], not_inherited=channel)
+        startup.import_flowfile(target["packages"])
         from parity.worker.service import Service
 
         gc.freeze()
         gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()
     except Exception:
-        channel.send(("crash", traceback.format_exc()))
-        return
+        with suppress(OSError):
+            channel.send(("crash", traceback.format_exc()))
+        _end(home)
     while True:
         # Only this process may fork: Polars hangs in a child once it has run anything.
         child_alive, held_by_child = os.pipe()
         child = os.fork()
         if child == 0:
-            os._exit(_serve(channel, Service(home / "scratch")))
+            sandbox.confine(home)
+            status = _serve(channel, Service(home / "scratch"))
+            script_runner.renew()
+            _kill_descendants()
+            os._exit(status)
         os.close(held_by_child)
-        if sys.stdin in select.select([sys.stdin, child_alive], [], [])[0]:  # the parent is gone
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
-            shutil.rmtree(home, ignore_errors=True)
-            return
+        parent_is_gone = sys.stdin in select.select([sys.stdin, child_alive], [], [])[0]
+        if parent_is_gone or os.waitpid(child, 0)[1] != 0:
+            _end(home)
         os.close(child_alive)
-        if os.waitpid(child, 0)[1] != 0:
-            return
 
 
 def _serve(channel: Connection, service: object) -> int:
     """Answer requests until one asks for a fresh process. Returns the exit status."""
     try:
-        channel.send(("ok", os.getpid()))
+        channel.send(("ok", None))
         while (request := channel.recv()) is not None:
             name, arguments = request
             try:
@@ -64,6 +75,22 @@ def _serve(channel: Connection, service: object) -> int:
     return 0
 
 
+def _kill_descendants() -> None:
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def _end(home: Path) -> NoReturn:
+    """Leave nothing behind. The parent may have been killed, and so cannot be relied on to clean up."""
+    _kill_descendants()
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
+    shutil.rmtree(home, ignore_errors=True)
+    os.killpg(0, signal.SIGKILL)  # also ends those whose own parent has gone before them
+    os._exit(1)
+
+
 if __name__ == "__main__":
-    main(int(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])
-    os._exit(0)
+    main(int(sys.argv[1]), Path(sys.argv[2]), json.loads(sys.argv[3]))

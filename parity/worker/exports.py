@@ -11,14 +11,14 @@ from flowfile_core.flowfile import code_generator
 
 from parity.flow.case import Case, Port
 from parity.sides import Side
-from parity.worker.bare import run_without_flowfile
+from parity.worker import script_runner
 from parity.worker.failure import CAUGHT, Failure
 from parity.worker.graphs import Graph, restart_node_ids
 from parity.worker.runs import Run
-from parity.worker.scripts import ENTRY, run_script
+from parity.worker.scripts import ENTRY, Script, run_script
 from parity.worker.written import read_written
 
-FOLDER = str(Path(code_generator.__file__).parent)
+FOLDER = Path(code_generator.__file__).parent
 _NEEDS_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
 
 
@@ -54,9 +54,12 @@ def export(graph: Graph, side: Side, outputs: dict[int, int]) -> Export:
 
 def run_export(case: Case, made: Export, standalone: bool = False) -> Run:
     """With `standalone`, a script that does not import Flowfile runs where it could not."""
-    runner = run_without_flowfile if standalone and not _NEEDS_FLOWFILE.search(made.code) else run_script
-    restart_node_ids()
-    returned = runner(made.files, case.arguments, list(dict.fromkeys(made.outputs.values())))
+    script = Script(made.files, case.arguments, list(dict.fromkeys(made.outputs.values())))
+    if standalone and not _NEEDS_FLOWFILE.search(made.code):
+        returned = script_runner.run(script, alone=True)
+    else:
+        restart_node_ids()
+        returned = run_script(script)
     values = {Port(node): returned.frames[mark] for node, mark in made.outputs.items() if mark in returned.frames}
     return Run(values, read_written(case), returned.failure, returned.deprecation)
 
@@ -75,12 +78,12 @@ def emitted_for(graph: Graph, side: Side, outputs: dict[int, int], node_id: int)
             event == "call"
             and not handler
             and code.co_name.startswith("_handle_")
-            and code.co_filename.startswith(FOLDER)
+            and code.co_filename.startswith(str(FOLDER))
         ):
             subject = frame.f_locals.get("settings", frame.f_locals.get("node"))
             if getattr(subject, "node_id", None) == node_id:
                 watched, start = frame, len(frame.f_locals["self"].code_lines)
-                place = Path(code.co_filename).relative_to(Path(FOLDER).parents[2])
+                place = Path(code.co_filename).relative_to(FOLDER.parents[2])
                 handler = f"{place}:{code.co_firstlineno} ({code.co_name})"
 
     sys.setprofile(watch)

@@ -1,38 +1,27 @@
-"""Opening a case in Flowfile, and what Flowfile says of its own node types."""
+"""Opening a case in Flowfile, and cleaning up after it."""
 
-import enum
 import inspect
 import json
 import logging
-import typing
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import flowfile_core
 import flowfile_frame.utils
-import tomli
 from flowfile_core.configs.flow_logger import FlowLogger, get_flow_log_file
 from flowfile_core.configs.node_store import node_dict
 from flowfile_core.flowfile.manage.io_flowfile import open_flow
-from flowfile_core.schemas.schemas import NODE_TYPE_TO_SETTINGS_CLASS, FlowfileSettings
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from parity.errors import InputError, first_problem
 from parity.flow.case import FLOW_ID, Case, Port
-from parity.outcome import WHOLE_FLOW, About
 from parity.storage import to_yaml
 from parity.worker.failure import CAUGHT, Failure
 from parity.worker.scratch import USER_ID
-from parity.worker.setting_paths import setting_paths
 
 Graph = Any  # Flowfile's FlowGraph
 DRAFT_ID = FLOW_ID + 1
 _OWNER = {"user_id": USER_ID} if "user_id" in inspect.signature(open_flow).parameters else {}
-_ABILITIES = {  # each with the module that provides it
-    "arguments": "flowfile/code_generator/param_codegen.py",
-    "custom_node": "flowfile/user_defined/registry.py",
-}
 
 
 def open_graph(case: Case) -> Graph:
@@ -66,10 +55,15 @@ def predicted_schema(graph: Graph, port: Port) -> dict[str, str] | None:
         columns = graph.get_node(port.node).get_predicted_schema()
     except CAUGHT:
         return None
+    if not columns or port.handle:  # only the first output has a prediction
+        return None
     schema: dict[str, str] = {}
-    for column in columns if columns and not port.handle else []:
-        schema[column.column_name + " (again)" * (column.column_name in schema)] = str(column.data_type)
-    return schema or None
+    for column in columns:
+        name = column.column_name
+        if name in schema:
+            name = f"{name} (again)"
+        schema[name] = str(column.data_type)
+    return schema
 
 
 def restart_node_ids() -> None:
@@ -89,56 +83,7 @@ def release_graphs() -> None:
         file.unlink()
 
 
-def about() -> About:
-    from polars_expr_transformer import get_all_expressions
+def about() -> Any:
+    from parity.worker.about import about
 
-    models = {
-        name: model
-        for name, model in NODE_TYPE_TO_SETTINGS_CLASS.items()
-        if name in node_dict and not getattr(node_dict[name], "custom_node", False)
-    }
-    root = Path(flowfile_core.__file__).parent
-    return About(
-        _checkout_version(root) or str(flowfile_core.__version__),
-        str(root),
-        {name: _options(model) for name, model in models.items()},
-        sorted(get_all_expressions()),
-        {name: setting_paths(model) for name, model in (models | {WHOLE_FLOW: FlowfileSettings}).items()},
-        frozenset(name for name, module in _ABILITIES.items() if (root / module).is_file()),
-    )
-
-
-def _checkout_version(root: Path) -> str | None:
-    """An early checkout takes its `__version__` from whichever release is installed."""
-    if root.parent.name != root.name or (root.parents[1] / "shared" / "_version.py").is_file():
-        return None
-    try:
-        return str(tomli.loads((root.parents[1] / "pyproject.toml").read_text("utf-8"))["tool"]["poetry"]["version"])
-    except (OSError, ValueError, KeyError):
-        return None
-
-
-def _options(model: type[BaseModel]) -> dict[str, list[Any]]:
-    found: dict[str, list[Any]] = {}
-
-    def visit(name: str, annotation: Any) -> None:
-        options = found.setdefault(name, [])
-        if typing.get_origin(annotation) is typing.Literal:
-            options += [option for option in typing.get_args(annotation) if option not in options]
-        elif typing.get_origin(annotation):
-            for argument in typing.get_args(annotation):
-                visit(name, argument)
-        elif isinstance(annotation, type) and issubclass(annotation, enum.Enum):
-            options += [member.value for member in annotation if member.value not in options]
-        elif isinstance(annotation, type) and issubclass(annotation, BaseModel) and annotation not in seen:
-            seen.add(annotation)
-            for field_name, field in annotation.model_fields.items():
-                visit(field_name, field.annotation)
-        elif isinstance(annotation, type) and hasattr(annotation, "__dataclass_fields__"):
-            for field_name, hint in inspect.get_annotations(annotation).items():
-                visit(field_name, hint)
-
-    seen: set[type] = set()
-    visit("", model)
-    del found[""]
-    return found
+    return about()

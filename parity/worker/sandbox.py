@@ -1,133 +1,115 @@
-"""Keeps a flow away from the network and from files outside the worker's home.
+"""Has the operating system keep a flow from the network, and from changing files outside the worker's home.
 
-This guards against accidents, such as a Polars code node that writes a real file. It is no defence against
-code written to escape.
+On Linux that is Landlock and seccomp, on macOS Seatbelt. It holds for native code and for child processes too.
+docs/safety.md says what it does not cover.
 """
 
-import functools
+import errno
 import os
 import re
+import socket
 import sys
-from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import polars as pl
+import nono_py
 
-blocked: list[str] = []  # what the current case has tried to reach
+from parity.worker import servers
 
-_NETWORK_EVENTS = frozenset(
-    {"socket.connect", "socket.sendto", "socket.sendmsg", "socket.getaddrinfo", "socket.gethostbyname"}
+seccomp: Any = None
+if sys.platform == "linux":
+    with suppress(RuntimeError):  # the system has no libseccomp
+        import pyseccomp as seccomp  # type: ignore[import-untyped,no-redef]
+
+open_ports: list[int] = []  # of our own servers on the loopback address
+confined = False
+blocked: list[str] = []
+
+_OUR_WORDS = "flowfile-parity does not let a flow"
+_ADDRESSED_EVENTS = frozenset({"socket.connect", "socket.sendto", "socket.sendmsg"})
+_LOOKUP_EVENTS = frozenset({"socket.getaddrinfo", "socket.gethostbyname"})
+_NETWORK_EVENTS = _ADDRESSED_EVENTS | _LOOKUP_EVENTS
+
+# The system's own words, but not inside quotes or brackets, where they are a value of the data.
+_DENIED = re.compile(r"(?:^|[:\]] |kind: )(?:Permission ?[Dd]enied|Operation not permitted)")
+_READ_ONLY_DATABASE = re.compile(r"attempt to write a readonly database|unable to open database file")
+# Native clients that keep the system's reason to themselves.
+_UNREACHED = re.compile(
+    r"error sending request|Could not (?:establish connection|resolve host)|could not translate host name"
+    r"|failed to lookup address|curlCode: [67]\b"
 )
-_PROCESS_EVENTS = frozenset({"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn"})
-_CHANGED_PATHS = {  # audit event -> which of its arguments are paths that it changes
-    "os.mkdir": (0,),
-    "os.remove": (0,),
-    "os.rename": (0, 1),
-    "os.rmdir": (0,),
-    "os.truncate": (0,),
-    "os.link": (1,),
-    "os.symlink": (1,),
-    "shutil.rmtree": (0,),
-    "sqlite3.connect": (0,),
-}
-_REMOTE_SQL = re.compile(r"\bread_\w+\s*\(\s*['\"](?!file:)(\w+://)", re.IGNORECASE)
-_WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-_guards: dict[str, Callable[[str, tuple[Any, ...]], None]] = {}  # by audit event
+_CONNECTING = re.compile(r"connect(?:ing|ion) to server|urlopen error")
+_OWN_REFUSAL = re.compile(rf"{_OUR_WORDS} (reach [^\s'\">)]+)")
+_URL = re.compile(r"\b(\w+://)(?:[^/@\s]*@)?([\w.:\[\]-]+)")  # without a password, a path or a query
+_PATH = re.compile(r"(['\"])(/.+?)\1|(?<=\s)(/[^\s:#]+)")
 
 
-def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    """One hook for all the guards, because a case raises thousands of events."""
-    if event in _guards:
-        _guards[event](event, arguments)
+def open_own_ports() -> None:
+    """Before `confine`, which cannot be widened. Linux can tell one port from another only since 6.7."""
+    ports = servers.reserve()
+    if sys.platform == "linux" and nono_py.is_supported() and not nono_py.detect_abi().has_network:
+        return
+    open_ports.extend(ports)
+
+
+def confine(home: Path) -> None:
+    """Irreversible. It binds the calling thread and what that starts, so call it straight after a fork."""
+    global confined
+    allowed = nono_py.CapabilitySet()
+    allowed.allow_path("/", nono_py.AccessMode.READ)
+    allowed.allow_path(str(home), nono_py.AccessMode.READ_WRITE)
+    allowed.allow_file(os.devnull, nono_py.AccessMode.READ_WRITE)
+    allowed.block_network()
+    for port in open_ports:
+        allowed.allow_localhost_port(port)
+    with suppress(RuntimeError, OSError):  # the system cannot do it, and `confined` says so
+        if sys.platform == "linux":
+            nono_py.apply_seccomp(allowed)  # Landlock for files and TCP; seccomp for UDP, and so for DNS
+            _refuse_unix_sockets()
+        else:
+            nono_py.apply(allowed)
+        confined = True
+
+
+def _refuse_unix_sockets() -> None:
+    """A local PostgreSQL, Docker and the system's resolver all listen on one. A socket pair stays allowed."""
+    if seccomp is None:
+        raise RuntimeError("libseccomp is missing")
+    rules = seccomp.SyscallFilter(seccomp.ALLOW)
+    rules.add_rule(seccomp.ERRNO(errno.EACCES), "socket", seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX))
+    rules.load()
 
 
 def refuse_connections() -> None:
-    """Some nodes dial Flowfile's worker service even in local mode, and fall back when it refuses."""
+    """Python's own sockets, also while Flowfile is imported and where the system confines nothing.
 
-    def refuse(event: str, arguments: tuple[Any, ...]) -> None:
-        raise ConnectionRefusedError("flowfile-parity allows no network")
-
-    _guards.update(dict.fromkeys(_NETWORK_EVENTS, refuse))
-    sys.addaudithook(_audit)
+    Some nodes dial Flowfile's worker service even in local mode, and fall back when it refuses.
+    """
+    sys.addaudithook(_refuse_connection)
 
 
-def confine_writes(home: Path) -> None:
-    """After `refuse_connections`, which installs the hook."""
-    inside = os.path.realpath(home) + os.sep
-
-    def check(path: Any) -> None:
-        if isinstance(path, str | bytes | os.PathLike):
-            name = os.fsdecode(path)
-            real = os.path.realpath(os.path.expanduser(name.removeprefix("file:")))
-            if "://" in name or not (real + os.sep).startswith((inside, os.devnull)):
-                _block(f"write to {name}")
-
-    def confine(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open":
-            if arguments[2] & _WRITE_FLAGS:
-                check(arguments[0])
-        elif event in _PROCESS_EVENTS:
-            if sys._getframe(2).f_globals.get("__name__") != "subprocess" or "parity.worker.bare" not in arguments[1]:
-                _block("start a program")
-        elif event != "os.mkdir" or not os.path.isdir(arguments[0]):
-            for place in _CHANGED_PATHS[event]:
-                check(arguments[place])
-
-    _guards.update(dict.fromkeys(("open", *_CHANGED_PATHS, *_PROCESS_EVENTS), confine))
-    _guard_polars(check)
+def _refuse_connection(event: str, arguments: tuple[Any, ...]) -> None:
+    if event not in _NETWORK_EVENTS:
+        return
+    address = arguments[:2] if event in _LOOKUP_EVENTS else arguments[1]
+    if address is None:  # sending on a socket that is connected already
+        return
+    if not isinstance(address, tuple):
+        address = (address,)
+    if address[:2] not in [(servers.LOOPBACK, port) for port in open_ports]:
+        raise ConnectionRefusedError(f"{_OUR_WORDS} reach {':'.join(map(str, address[:2]))}")
 
 
-def _block(action: str) -> None:
-    blocked.append(action)
-    raise PermissionError(f"flowfile-parity does not let a flow {action}")
-
-
-def _guard_polars(check_write: Callable[[Any], None]) -> None:
-    """Polars does its own input and output, which no audit hook sees."""
-
-    def guard(owner: Any, name: str, writes: bool) -> None:
-        original = getattr(owner, name)
-
-        @functools.wraps(original)
-        def guarded(*arguments: Any, **options: Any) -> Any:
-            named = [options[key] for key in ("source", "path", "file", "target", "workbook", "uri") if key in options]
-            for value in [*arguments[: 2 if writes else None], *named]:
-                for item in map(_path_of, value if isinstance(value, list | tuple) else [value]):
-                    if isinstance(item, str) and "://" in item and not item.startswith(("sqlite:", "file:")):
-                        _block(f"reach {item.partition('://')[0]}://")
-                    if writes:
-                        check_write(item)
-            if name == "write_database":
-                target = str(options.get("connection", arguments[2] if len(arguments) > 2 else ""))
-                check_write(target.removeprefix("sqlite:///"))
-            return original(*arguments, **options)
-
-        setattr(owner, name, guarded)
-
-    for name in dir(pl):
-        if name.startswith(("read_", "scan_")):
-            guard(pl, name, writes=False)
-    for frame in (pl.DataFrame, pl.LazyFrame):
-        for name in dir(frame):
-            if name.startswith(("write_", "sink_")) or name == "serialize":
-                guard(frame, name, writes=True)
-    _guard_sql()
-
-
-def _path_of(target: Any) -> Any:
-    """A partitioned sink holds its folder inside, under a name that depends on the release of Polars."""
-    inner = getattr(target, "__dict__", {})
-    return inner["_pl_partition_by"].base_path if "_pl_partition_by" in inner else inner.get("_base_path", target)
-
-
-def _guard_sql() -> None:
-    """All of Polars' SQL runs through here, and its table functions read URLs."""
-    original = pl.SQLContext.execute
-
-    def execute(context: Any, query: str, **options: Any) -> Any:
-        if remote := _REMOTE_SQL.search(query):
-            _block(f"reach {remote[1]}")
-        return original(context, query, **options)
-
-    pl.SQLContext.execute = execute  # type: ignore[method-assign,assignment]
+def refused(message: str) -> str | None:
+    """What a flow was kept from doing, such as "write to /data/x", if this error message stems from that."""
+    if own := _OWN_REFUSAL.search(message):
+        return own[1]
+    denied = _DENIED.search(message)
+    if _UNREACHED.search(message) or (denied and _CONNECTING.search(message)):
+        url = _URL.search(message)
+        return f"reach {url[1]}{url[2]}" if url else "reach a server"
+    if denied or _READ_ONLY_DATABASE.search(message):
+        path = _PATH.search(message)
+        return f"write to {path[2] or path[3]}" if path else "change a file outside its scratch folder"
+    return None

@@ -16,7 +16,16 @@ import polars as pl
 from parity.worker.failure import CAUGHT, Failure
 
 ENTRY = "pipeline.py"
-_PASSED_THROUGH = ("polars", "warnings", "_py_warnings", "typing_extensions", "parity.worker.sandbox")
+MAIN = "main.py"
+_PASSED_THROUGH = ("polars", "warnings", "_py_warnings", "typing_extensions")
+
+
+@dataclass
+class Script:
+    files: dict[str, str]
+    arguments: dict[str, Any]
+    outputs: list[int]  # the nodes whose frames are wanted
+    variables: dict[int, str] | None = None  # a notebook has no function, and leaves each node's frame in a variable
 
 
 @dataclass
@@ -24,64 +33,93 @@ class Returned:
     frames: dict[int, pl.DataFrame | Failure | None] = field(default_factory=dict)
     failure: Failure | None = None
     deprecation: str | None = None
+    lacks: str | None = None  # a package that the script needs, and that the environment of --polars does not have
 
 
-def run_script(files: dict[str, str], arguments: dict[str, Any], outputs: list[int]) -> Returned:
-    """Call `run_etl_pipeline` in a fresh module, and collect the frames of the nodes that it returns."""
-    returned, folder = Returned(), Path("export").absolute()
-    script = str(folder / ENTRY)
-    with _module(folder, files) as module, warnings.catch_warnings():
+def run_script(script: Script) -> Returned:
+    """Run it in a fresh module, and collect the frames of the nodes that it gives."""
+    returned, path = Returned(), Path("export", ENTRY).absolute()
+    with _module(path, script.files) as module, warnings.catch_warnings():
         warnings.simplefilter("always")
-        warnings.showwarning = lambda message, category, *_, **__: _note(returned, script, message, category)
+        warnings.showwarning = lambda message, category, *_, **__: _note(returned, str(path), message, category)
         try:
-            exec(compile(files[ENTRY], script, "exec", dont_inherit=True), module.__dict__)
-            result = module.run_etl_pipeline(**arguments)
+            exec(compile(script.files[ENTRY], path, "exec", dont_inherit=True), module.__dict__)
+            result = module.run_etl_pipeline(**script.arguments) if script.variables is None else None
         except CAUGHT as error:
-            lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == script]
-            returned.failure = Failure.of(error, lines[-1] if lines else getattr(error, "lineno", None))
+            returned.failure = Failure.of(error, _line_of(error, str(path)))
             return returned
-        for node in outputs:
+        for node in script.outputs:
             try:
-                frame = result[f"node_{node}"] if len(outputs) > 1 else result
-                returned.frames[node] = frame if frame is None or isinstance(frame, pl.DataFrame) else frame.collect()
+                returned.frames[node] = _collected(_frame_of(node, script, module, result))
             except CAUGHT as error:
                 returned.frames[node] = Failure.of(error)
     return returned
 
 
-def _note(returned: Returned, script: str, message: object, category: type) -> None:
+def _frame_of(node: int, script: Script, module: types.ModuleType, result: Any) -> Any:
+    if script.variables is not None:
+        return eval(script.variables[node], module.__dict__)  # a name, or one exit of a node, such as `gate.then`
+    if len(script.outputs) > 1:
+        return result[f"node_{node}"]
+    return result
+
+
+def _collected(frame: Any) -> pl.DataFrame | None:
+    if frame is None or isinstance(frame, pl.DataFrame):
+        return frame
+    collected: pl.DataFrame = frame.collect()
+    return collected
+
+
+def _line_of(error: BaseException, path: str) -> int | None:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
+    return lines[-1] if lines else getattr(error, "lineno", None)
+
+
+def _note(returned: Returned, path: str, message: object, category: type) -> None:
     """Keep a deprecation only if the script's own call raised it, not Flowfile's code below."""
     if not issubclass(category, DeprecationWarning | FutureWarning):
         return
     for frame, _ in traceback.walk_stack(sys._getframe(2)):
         if not frame.f_globals.get("__name__", "").startswith(_PASSED_THROUGH):
-            if frame.f_code.co_filename == script:
+            if frame.f_code.co_filename == path:
                 returned.deprecation = returned.deprecation or " ".join(str(message).split())
             return
 
 
 @contextmanager
-def _module(folder: Path, files: dict[str, str]) -> Iterator[types.ModuleType]:
-    script, source = str(folder / ENTRY), files[ENTRY]
-    module = sys.modules["pipeline"] = types.ModuleType("pipeline")
-    module.__file__ = script
-    linecache.cache[script] = (len(source), None, source.splitlines(True), script)  # FlowFrame reads its own source
-    imported = {name: text for name, text in files.items() if name.endswith(".py") and name not in (ENTRY, "main.py")}
-    for name, text in imported.items():
+def _module(path: Path, files: dict[str, str]) -> Iterator[types.ModuleType]:
+    source = files[ENTRY]
+    module = sys.modules[path.stem] = types.ModuleType(path.stem)
+    module.__file__ = str(path)
+    # FlowFrame reads its own source.
+    linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
+    others = {name: text for name, text in files.items() if name.endswith(".py") and name not in (ENTRY, MAIN)}
+    try:
+        with _importable(path.parent, others):
+            yield module
+    finally:
+        del sys.modules[path.stem]
+        linecache.cache.pop(str(path), None)
+
+
+@contextmanager
+def _importable(folder: Path, modules: dict[str, str]) -> Iterator[None]:
+    """A project's further modules. Python forgets them afterwards, since the next project's have the same names."""
+    if not modules:
+        yield
+        return
+    for name, text in modules.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
-    if imported:
-        sys.path.insert(0, str(folder))
+    sys.path.insert(0, str(folder))
     try:
-        yield module
+        yield
     finally:
-        del sys.modules["pipeline"]
-        linecache.cache.pop(script, None)
-        if imported:
-            sys.path.remove(str(folder))
-            packages = {Path(name).parts[0].removesuffix(".py") for name in imported}
-            for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
-                del sys.modules[name]
-            for cache in (sys.path_importer_cache, linecache.cache):
-                for path in [path for path in cache if path.startswith(str(folder))]:
-                    del cache[path]
+        sys.path.remove(str(folder))
+        packages = {Path(name).parts[0].removesuffix(".py") for name in modules}
+        for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
+            del sys.modules[name]
+        for cache in (sys.path_importer_cache, linecache.cache):
+            for path in [path for path in cache if path.startswith(str(folder))]:
+                del cache[path]

@@ -14,20 +14,48 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
-Paths = dict[str, dict[str, Any]]
+
+@dataclasses.dataclass(frozen=True)
+class _Setting:
+    field: FieldInfo
+    options: list[Any]  # the values that its type lists
+    takes_others: bool  # as a setting of the type `Literal["a"] | str` does
+
+
+def setting_paths(model: type) -> dict[str, dict[str, Any]]:
+    """By path, a setting's "default" if it has one, and its "options" if it accepts nothing else."""
+    paths: dict[str, dict[str, Any]] = {}
+    for path, setting in _walk(model).items():
+        paths[path] = {}
+        if not setting.field.is_required():
+            paths[path]["default"] = _default(setting.field)
+        if not setting.takes_others:
+            paths[path]["options"] = setting.options
+    return paths
+
+
+def options_by_name(model: type) -> dict[str, list[Any]]:
+    """The listed values of each setting, wherever in the model a setting of that name stands."""
+    found: dict[str, list[Any]] = {}
+    for path, setting in _walk(model).items():
+        options = found.setdefault(path.rpartition(".")[2], [])
+        options += [option for option in setting.options if option not in options]
+    return found
 
 
 @cache
-def setting_paths(model: type) -> Paths:
-    paths: Paths = {}
+def _walk(model: type) -> dict[str, _Setting]:
+    settings = {}
     for name, field in _fields(model).items():
         members = list(_members(field.annotation))
-        paths[name] = _default(field) | _options(members)
+        settings[name] = _setting(field, members)
         models = [member for member in members if _is_model(member) and member is not model]
         for inner in models:
-            prefix = ".".join([name, *(_tag(inner) if len(models) > 1 else [])])
-            paths |= {f"{prefix}.{path}": setting for path, setting in setting_paths(inner).items()}
-    return paths
+            steps = [name]
+            if len(models) > 1 and (tag := _tag(inner)):
+                steps.append(tag)
+            settings |= {".".join([*steps, path]): setting for path, setting in _walk(inner).items()}
+    return settings
 
 
 def _is_model(annotation: Any) -> bool:
@@ -46,33 +74,36 @@ def _members(annotation: Any) -> Iterator[Any]:
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin in (None, typing.Literal, dict):
         yield annotation
+    elif origin is typing.Annotated:
+        yield from _members(arguments[0])
     else:
-        for argument in arguments[:1] if origin is typing.Annotated else arguments:
+        for argument in arguments:
             yield from _members(argument)
 
 
-def _default(field: FieldInfo) -> dict[str, Any]:
-    if field.is_required():
-        return {}
-    value = field.get_default(call_default_factory=True, validated_data={})
-    # A model's own settings have paths and defaults of their own.
-    return {"default": {} if _is_model(type(value)) else to_jsonable_python(value, fallback=str)}
-
-
-def _options(members: list[Any]) -> dict[str, Any]:
-    """Only where nothing else is accepted."""
+def _setting(field: FieldInfo, members: list[Any]) -> _Setting:
     options: list[Any] = []
+    takes_others = False
     for member in members:
         if typing.get_origin(member) is typing.Literal:
             options += typing.get_args(member)
-        elif isinstance(member, enum.EnumMeta):
-            options += [item.value for item in member.__members__.values()]  # type: ignore[var-annotated]
+        elif isinstance(member, type) and issubclass(member, enum.Enum):
+            options += [item.value for item in member]
         elif member is not type(None):
-            return {}
-    return {"options": list(dict.fromkeys(options))}
+            takes_others = True
+    return _Setting(field, list(dict.fromkeys(options)), takes_others)
 
 
-def _tag(model: type) -> list[str]:
+def _default(field: FieldInfo) -> Any:
+    value = field.get_default(call_default_factory=True, validated_data={})
+    if _is_model(type(value)):
+        return {}  # a model's own settings have paths and defaults of their own
+    return to_jsonable_python(value, fallback=str)
+
+
+def _tag(model: type) -> str | None:
     """The setting that tells a model from its alternatives."""
-    fixed = {name: setting.get("options", []) for name, setting in setting_paths(model).items()}
-    return [f"{name}={options[0]}" for name, options in fixed.items() if len(options) == 1][:1]
+    for name, setting in _walk(model).items():
+        if len(setting.options) == 1 and not setting.takes_others:
+            return f"{name}={setting.options[0]}"
+    return None

@@ -4,16 +4,12 @@ import logging
 import sys
 from pathlib import Path
 
-from parity.worker import sandbox
 
-
-def import_flowfile(home: Path, packages: list[str]) -> None:
-    """`packages` are folders that take precedence over the installed release."""
-    sys.path[:0] = packages
+def import_flowfile(packages: list[str]) -> None:
+    """`packages` are the folders at the front of `sys.path`, which take precedence over the installed release."""
     if packages:
         sys.dont_write_bytecode = True  # leave the user's checkout as it is
     logging.disable(logging.CRITICAL)
-    sandbox.refuse_connections()
 
     import flowfile  # noqa: F401 - FlowFrame exports import it
     import flowfile_core
@@ -22,5 +18,3 @@ def import_flowfile(home: Path, packages: list[str]) -> None:
     if packages and not any(Path(flowfile_core.__file__).is_relative_to(folder) for folder in packages):
         raise ImportError(f"flowfile_core came from {flowfile_core.__file__}, not from {packages}")
     engine.dispose()  # an SQLite connection must not cross a fork
-    sys.dont_write_bytecode = True
-    sandbox.confine_writes(home)

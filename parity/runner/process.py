@@ -1,0 +1,94 @@
+"""A worker's process: its private home, its environment, and its end."""
+
+import json
+import os
+import shutil
+import signal
+import site
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from dataclasses import asdict
+from multiprocessing.connection import Pipe
+from pathlib import Path
+
+import psutil
+
+from parity.runner.target import Target
+
+LOG_CHARACTERS = 2_000  # of what a worker printed, shown when it cannot start
+_INHERITED = ("PATH", "LANG", "LC_", "TZ", "PYTHON", "LD_LIBRARY_PATH", "DYLD_", "OPENBLAS_", "VIRTUAL_ENV", "CONDA_")
+
+
+class WorkerProcess:
+    def __init__(self, target: Target) -> None:
+        self._home = Path(tempfile.mkdtemp(prefix="parity-")).resolve()
+        (self._home / "tmp").mkdir()
+        self._log = (self._home / "log").open("a+b")  # kept open, since a worker that fails removes its home
+        self.channel, theirs = Pipe()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-m", "parity.worker", str(theirs.fileno()), self._home, json.dumps(asdict(target))],
+                cwd=self._home,
+                env=_environment(self._home),
+                stdin=subprocess.PIPE,  # never written: the worker ends when it closes
+                stdout=self._log,
+                stderr=self._log,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+
+    def printed(self) -> str:
+        self._log.seek(0)
+        return self._log.read().decode(errors="replace")[-LOG_CHARACTERS:]
+
+    def resident_bytes(self) -> int:
+        """Of the processes that run a flow: the serving fork, the script runner, and whatever they started."""
+        total = 0
+        for process in self._descendants():
+            with suppress(psutil.Error):
+                total += process.memory_info().rss
+        return total
+
+    def end(self) -> None:
+        for process in self._descendants():  # some may have left the process group
+            with suppress(psutil.Error):
+                process.kill()
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.communicate()
+        self.channel.close()
+        self._log.close()
+        shutil.rmtree(self._home, ignore_errors=True)
+
+    def _descendants(self) -> list[psutil.Process]:
+        try:
+            return psutil.Process(self._process.pid).children(recursive=True)
+        except psutil.NoSuchProcess:
+            return []
+
+
+def _environment(home: Path) -> dict[str, str]:
+    """None of the user's Flowfile settings or credentials: importing Flowfile migrates whatever they point to."""
+    inherited = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
+    inherited.pop("PYTHONWARNINGS", None)
+    if "PYTHONPATH" in inherited:
+        inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, inherited["PYTHONPATH"].split(os.pathsep)))
+    return inherited | {
+        "HOME": str(home),
+        "TMPDIR": str(home / "tmp"),
+        "XDG_CONFIG_HOME": str(home / "config"),
+        "FLOWFILE_STORAGE_DIR": str(home / "storage"),
+        "FLOWFILE_DB_PATH": str(home / "catalog.db"),
+        "FLOWFILE_SECURE_STORAGE_PATH": str(home / "secrets"),
+        "FLOWFILE_TELEMETRY": "0",
+        "FLOWFILE_OFFLOAD_TO_WORKER": "0",
+        "POLARS_MAX_THREADS": "1",  # cases are small, and there is a worker per core
+        "POLARS_CLOUD_RETRY_INIT_BACKOFF_MS": "1",  # a connection that the sandbox refuses stays refused
+        "POLARS_CLOUD_RETRY_MAX_BACKOFF_MS": "2",
+        "OPENBLAS_NUM_THREADS": "1",
+        "PYTHONHASHSEED": "0",  # the engine orders some columns by a set
+        "PYTHONUSERBASE": site.getuserbase(),
+        "PYTHONUTF8": "1",
+    }
