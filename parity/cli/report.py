@@ -4,11 +4,16 @@ from pathlib import Path
 
 import click
 
-from parity.cli.options import DEFAULT_OUT
+from parity.cli.options import DEFAULT_OUT, flowfile_option, polars_option
+
+LEDGER_PAGE = Path("reports/ledger.html")
 
 
 @click.command()
-@click.argument("scoreboard", type=click.Path(path_type=Path), default=DEFAULT_OUT)
+@click.argument("scoreboard", type=click.Path(path_type=Path), required=False)
+@click.option("--ledger", is_flag=True, help="Make the page of the known divergences instead, by running their flows.")
+@flowfile_option
+@polars_option
 @click.option(
     "--format",
     "form",
@@ -20,28 +25,66 @@ from parity.cli.options import DEFAULT_OUT
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="By default the page is report.html beside the scoreboard, and the other formats are printed.",
+    help=f"By default the page is report.html beside the scoreboard, or {LEDGER_PAGE}. The other formats are printed.",
 )
-def report(scoreboard: Path, form: str, out: Path | None) -> int:
-    """Write one HTML page from a scoreboard or a run's folder."""
+def report(
+    scoreboard: Path | None, ledger: bool, flowfile: str | None, polars: str | None, form: str, out: Path | None
+) -> int:
+    """Write one HTML page from a scoreboard or a run's folder, by default the last fuzz run."""
+    if ledger and (scoreboard or form != "html"):
+        raise click.UsageError("--ledger makes a page of the ledger, and takes no scoreboard and no other --format")
+    if not ledger and (flowfile or polars):
+        raise click.UsageError("--flowfile and --polars go with --ledger; a scoreboard has its results already")
+    if ledger:
+        _report_ledger(flowfile, polars, out or LEDGER_PAGE)
+    else:
+        _report_run(scoreboard or DEFAULT_OUT, form, out)
+    return 0
+
+
+def _report_run(scoreboard: Path, form: str, out: Path | None) -> None:
     import json
 
     from parity.reporting.comment import Source, run_summary
     from parity.reporting.issues import issues
-    from parity.reporting.page import page
+    from parity.reporting.page import PAGE, page
     from parity.reporting.repros import scoreboard_path
-    from parity.storage import write_text
+    from parity.storage import REPORT_FILE, check_output, write_text
 
     source = Source.read(scoreboard_path(scoreboard))
-    if out and out.resolve() == source.path.resolve():
-        raise click.UsageError("--out names the scoreboard itself")
     if form == "html":
-        text, out = page(source), out or source.path.with_name("report.html")
+        text = page(source)
+        out = out or source.path.with_name(PAGE)
     elif form == "markdown":
         text = run_summary(source).markdown()
     else:
         text = json.dumps(issues(source), indent=2) + "\n"
-    if out:
-        write_text(out, text)
-    click.echo(f"Report: {out}\n" if out else text.encode(), nl=False)
-    return 0
+    if out is None:
+        click.echo(text.encode(), nl=False)  # UTF-8, whatever the locale
+        return
+    check_output(out, REPORT_FILE, "--out")
+    write_text(out, text)
+    click.echo(f"Report: {out}")
+
+
+def _report_ledger(flowfile: str | None, polars: str | None, out: Path) -> None:
+    from rich.console import Console
+    from rich.progress import track
+
+    from parity.ledger.entries import Ledger
+    from parity.reporting.ledger_page import ledger_page
+    from parity.runner.client import GENERATED, Worker
+    from parity.runner.target import find_target
+    from parity.storage import REPORT_FILE, check_output, write_text
+
+    check_output(out, REPORT_FILE, "--out")
+    options = []
+    for option, value in (("--flowfile", flowfile), ("--polars", polars)):
+        if value:
+            options += [option, value]
+    with Worker(find_target(flowfile, polars), GENERATED) as worker:
+        ledger = Ledger.load().for_worker(worker)
+        console = Console(stderr=True)
+        bugs = track(ledger.ranked(), "Running flows", console=console, transient=True, disable=not console.is_terminal)
+        write_text(out, ledger_page(worker, ledger, bugs, options))
+    click.echo(f"Report: {out}")

@@ -50,7 +50,7 @@ def changed_sentence(board: Scoreboard) -> str:
     changed = counted(board.changed.total, "changed line")
     if missed := sum(map(len, board.changed.unexecuted.values())):
         return f"No case executed {missed:,} of the {changed}, so the run says nothing about that code."
-    return f"Cases executed all that changed: {changed}."
+    return f"Cases executed every changed line, {board.changed.total:,} in all."
 
 
 def unexecuted_lines(board: Scoreboard) -> dict[str, str]:

@@ -7,6 +7,7 @@ from helpers import chain, parity, save, source
 from scoreboards import COMMENT_LIMIT, HOSTILE, Rendered, result, write_board
 
 from parity.cli.diff import diff
+from parity.reporting.comment import Source, run_summary
 
 
 @pytest.fixture(autouse=True)
@@ -61,7 +62,51 @@ def test_each_change_has_its_section_and_exit_status(compare, before, after, sec
 @pytest.mark.parametrize("change", [{"verdict": "code-error"}, {"signature": "sort/mismatch/rows"}])
 def test_a_failure_that_changes_is_shown(compare, change):
     old = result("a.yaml", "failed", signature="sort/mismatch/order")
-    assert headings(compare([old], [old | change])[1]) == ["Cases that fail in another way (1)"]
+    status, text = compare([old], [old | change])
+    assert (status, headings(text)) == (1, ["Cases that fail in another way (1)"])
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [("failed", "failed"), ("xpassed", "xpassed"), ("xfailed", "failed"), ("failed", "xfailed")]
+)
+def test_what_fails_in_the_same_way_on_the_base_is_never_worse(compare, before, after):
+    old, new = (result("a.yaml", status, signature="sort/mismatch/order") for status in (before, after))
+    assert compare([old], [new])[0] == 0
+
+
+def test_regressions_stand_before_other_findings(compare):
+    findings = [
+        {"id": "loud", "flow": "a"},
+        {"id": "silent", "flow": "b", "silent": True},
+        {"id": "broken-today", "flow": "c", "regression": True},
+    ]
+    _, text = compare([], [], findings=findings)
+    assert headings(text) == ["Regressions found by search (1)", "New findings (2)"]
+    assert re.findall("^- `(.*?)`", text, re.MULTILINE) == ["broken-today", "silent", "loud"]
+
+
+def test_changed_lines_that_never_ran_and_both_polars_versions_are_shown(compare, tmp_path):
+    changed = {"total": 9, "unexecuted": {"core/a.py": [3, 4, 5, 9], HOSTILE: [1]}}
+    about = {"run": {"seed": 1, "against": "base"}, "polars": "1.43.2", "script_polars": "2.2.0"}
+    board = write_board(tmp_path / "run/scoreboard.json", changed=changed, **about)
+    status, comment = compare([], [], "--fuzz", "run")
+    assert (status, comment.startswith("**Parity: incomplete.**")) == (0, True)
+    for text in (comment, run_summary(Source.read(board)).markdown()):
+        assert "No case executed 5 of the 9 changed lines" in text
+        assert "- `core/a.py`: 3-5, 9" in text
+        assert "Polars: `1.43.2` in the engine, `2.2.0` for the script." in text
+        assert "@" not in Rendered(text).prose
+    write_board(board, changed={"total": 9, "unexecuted": {}}, **about)
+    _, comment = compare([], [], "--fuzz", "run")
+    assert comment.startswith("**Parity: no change.**")
+    assert "Cases executed every changed line, 9 in all." in comment
+
+
+def test_a_run_that_crashed_is_no_pass(compare, tmp_path):
+    write_board(tmp_path / "run/scoreboard.json", run={"seed": 1, "interrupted": True, "crashed": "OSError: full"})
+    _, text = compare([], [], "--fuzz", "run")
+    assert text.startswith("**Parity: incomplete.**")
+    assert "it crashed with OSError: full" in text
 
 
 def test_nothing_changed_is_one_line_whatever_the_timings_order_and_wording(compare):

@@ -2,29 +2,37 @@
 
 import json
 import os
+import shlex
+import shutil
+from pathlib import Path
 
 import pytest
-from helpers import chain, parity, save, source
+from click.testing import CliRunner
+from helpers import ROOT, chain, parity, save, source
 from programs import require
 from scoreboards import COMMENT_LIMIT, HOSTILE, Rendered, result, write_board
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
+from parity.cli.report import report
+from parity.errors import InputError
 from parity.findings import finding as findings
-from parity.findings.scoreboard import Run, Scoreboard, case_result
+from parity.findings.scoreboard import ChangedLines, Run, Scoreboard, case_result
 from parity.findings.shrink import Shrunk
-from parity.flow.case import Case, Edge, Node, Port
+from parity.ledger.entries import Ledger
 from parity.ledger.triage import Triage
 from parity.outcome import Excerpt, Request
-from parity.reporting.comment import Source
-from parity.reporting.drawing import BOX_HEIGHT, BOX_WIDTH, discoveries, draw_flow
+from parity.reporting.comment import Source, diff_comment, run_summary
 from parity.reporting.issues import issues
-from parity.reporting.tables import marked
-from parity.runner.client import Worker
+from parity.reporting.ledger_page import ledger_page
+from parity.reporting.page import write_page
+from parity.sides import Side
 
 MARKUP = "<img src=x onerror=alert(1)>\"'&amp;"
 OFFLINE = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
+SIDES = (Side.POLARS, Side.FLOWFRAME, Side.PROJECT)
 # For each piece of text, its contrast with what lies behind it, as WCAG defines it.
 CONTRASTS = """
 const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((part) => part / 255)
@@ -37,6 +45,16 @@ return [...document.querySelectorAll("body *:not(svg *, script, option)")]
   .map((element) => light(getComputedStyle(element).color) / light(behind(element)))
   .map((ratio) => Math.max(ratio, 1 / ratio));
 """
+# The text of each marked cell that the window, or any box around the cell, cuts off.
+CLIPPED = """
+const cuts = (box, mark) => mark.left < box.left - 1 || mark.right > box.right + 1;
+const place = (element) => element.getBoundingClientRect();
+const around = (element) => (element ? [element, ...around(element.parentElement)] : []);
+return [...document.querySelectorAll("mark")]
+  .filter((mark) => mark.checkVisibility())
+  .filter((mark) => around(mark.parentElement).some((box) => cuts(place(box), place(mark))))
+  .map((mark) => mark.textContent);
+"""
 
 
 def pivot(aggregation):
@@ -45,22 +63,26 @@ def pivot(aggregation):
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    """Two live bugs of the pivot, one silent and one loud, and a known named case. Unshrunk, to keep their names."""
-    folder = tmp_path_factory.mktemp("run")
-    with Worker() as worker:
-        triage, board = Triage(worker), Scoreboard(flowfile=worker.about.version, run=Run(seed=7, seconds=10))
-        for seconds, case in enumerate([pivot("count"), pivot("concat")], 4):
-            examination = triage.examine(case, Request())
-            evidence = findings.confirm(triage, Shrunk(case, examination.new["polars"].cause))
-            findings.save(triage, evidence, folder / "findings" / evidence.finding.id)
-            board.findings.append(evidence.finding.summary(f"findings/{evidence.finding.id}/flow.yaml", seconds))
-            board.stats.count(case, examination)
-    save(case, folder / "named.yaml")
+def run(tmp_path_factory, worker):
+    """Two live bugs of the pivot, unshrunk to keep their names, and a named case. One is marked a regression."""
+    folder = tmp_path_factory.mktemp("project") / "reports" / "run"
+    triage, board = Triage(worker), Scoreboard(flowfile=worker.about.version, run=Run(seed=7, seconds=10))
+    for seconds, name in enumerate(["count", "concat"], 4):
+        case = pivot(name)
+        examination = triage.examine(case, Request(SIDES))
+        evidence = findings.confirm(triage, Shrunk(case, examination.new["polars"].cause), SIDES)
+        evidence.finding.id, evidence.finding.regression = name, name == "concat"
+        findings.save(triage, evidence, folder / "findings" / name)
+        board.findings.append(evidence.finding.summary(f"findings/{name}/flow.yaml", seconds))
+        board.stats.count(case, examination)
+    save(case, folder.parents[1] / "flows" / "it's named.yaml")
     known = {"status": "xfailed", "known": "an-entry"}
-    board.add(case_result("named.yaml", case, examination, "polars").model_copy(update=known))
+    board.add(case_result("flows/it's named.yaml", case, examination, Side.POLARS).model_copy(update=known))
+    board.stats.grid["sort"] = {"polars": {"diverged": 3}}  # for a cause that the ledger knows
+    board.polars, board.script_polars = "1.43.2", "2.2.0"
+    board.changed = ChangedLines(total=9, unexecuted={"flowfile_core/a.py": [3, 4, 5, 9]})
     board.write(folder / "scoreboard.json")
-    assert parity("report", folder, cwd=folder.parent).returncode == 0
+    write_page(Source.read(folder / "scoreboard.json"))
     return folder
 
 
@@ -69,21 +91,42 @@ def chromium():
     options = webdriver.ChromeOptions()
     options.binary_location = require("chromium", "google-chrome")
     flags = [*OFFLINE.split(), "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    for flag in [*flags, "--window-size=1400,1000", *["--no-sandbox"] * (os.geteuid() == 0)]:
+    if os.geteuid() == 0:
+        flags.append("--no-sandbox")
+    for flag in flags:
         options.add_argument(flag)
     with webdriver.Chrome(options, webdriver.ChromeService(require("chromedriver"))) as browser:
         yield browser
 
 
 @pytest.fixture
-def page(chromium, run):
-    chromium.get((run / "report.html").as_uri())
-    yield chromium
+def visit(chromium, run):
+    def open_page(view="", file=run / "report.html", width=1280):
+        screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        chromium.get("about:blank")
+        chromium.get(file.as_uri() + view)
+        return chromium
+
+    yield open_page
     assert chromium.get_log("browser") == []  # an error of the script, or a fetch that the policy refused
 
 
 def texts(page, selector):
-    return [element.text for element in page.find_elements("css selector", selector) if element.is_displayed()]
+    visible = "[...document.querySelectorAll(arguments[0])].filter((element) => element.checkVisibility())"
+    return page.execute_script(f"return {visible}.map((element) => element.innerText ?? element.textContent)", selector)
+
+
+def listed(page):
+    return texts(page, ".about > code")
+
+
+def find(page, selector):
+    return page.find_element("css selector", selector)
+
+
+def wait_until(page, condition):
+    WebDriverWait(page, 30, 0.02).until(lambda _: condition())
 
 
 def press(page, *keys):
@@ -91,65 +134,162 @@ def press(page, *keys):
 
 
 def tab_to(page, selector):
-    for _ in range(40):
+    """Returns how many times Tab was pressed."""
+    for presses in range(1, 30):
         press(page, Keys.TAB)
         if page.execute_script("return document.activeElement.matches(arguments[0])", selector):
-            return
+            return presses
     pytest.fail(f"the keyboard does not reach {selector}")
 
 
-def test_a_finding_shows_its_graph_input_results_and_code(page):
-    assert texts(page, ".flow g") == ["manual_input\nnode 1", "pivot\nnode 2 diverges"]
-    assert texts(page, ".flow .blamed") == ["pivot\nnode 2 diverges"]
-    assert texts(page, ".pair .data td:nth-child(2)") == ["Int64", "null", "1"]
+def test_the_page_leads_with_regressions_silent_and_loud_and_says_what_they_mean(visit):
+    page = visit()
+    assert texts(page, "h1") == ["3 findings 2 new, 1 known to the ledger"]
+    assert texts(page, ".totals b") == ["1", "1", "2"]
+    assert texts(page, ".totals strong") == ["regression", "silent", "loud"]
+    assert texts(page, ".totals .minor")[1].startswith("Both sides run, and their results differ.")
+    assert listed(page) == ["concat", "count", "flows/it's named.yaml"]
+    (scope,) = texts(page, "#scope")
+    assert scope.startswith("2 flows gave 6 checks, one for each export: 2 agreed, 4 diverged.")
+    assert "The engine ran on Polars 1.43.2, and the Polars script on 2.2.0." in scope
+    find(page, "#unexecuted summary").click()
+    assert "No case executed 4 of the 9 changed lines" in texts(page, "#unexecuted")[0]
+    assert texts(page, "#unexecuted li") == ["flowfile_core/a.py: 3-5, 9"]
+
+
+def test_each_number_is_the_length_of_the_list_that_it_opens(visit):
+    page = visit()
+    links = page.find_elements("css selector", ".totals a[href], h1 a, #grid a")
+    assert len(links) == 9
+    for link in links:
+        link.click()
+        assert len(listed(page)) == int(link.text.split()[0]) > 0
+    assert texts(page, "#grid .met") == ["○"]  # the sort has no finding, so it has no link either
+
+
+def test_a_filtered_view_survives_a_reload_and_back_returns_to_the_one_before(visit):
+    page = visit("#kind=loud")
+    assert listed(page) == ["concat", "flows/it's named.yaml"]
+    Select(find(page, "[name=status]")).select_by_value("known")
+    press(page, "/", "named")
+    page.refresh()
+    assert listed(page) == ["flows/it's named.yaml"]
+    assert [find(page, f"[name={name}]").get_attribute("value") for name in ("search", "status")] == ["named", "known"]
+    page.back()
+    page.back()
+    wait_until(page, lambda: len(listed(page)) == 2)
+    assert [find(page, f"[name={name}]").get_attribute("value") for name in ("search", "status")] == ["", ""]
+    find(page, "#clear").click()
+    assert texts(page, "#shown") == ["3 of 3"]
+
+
+def test_a_link_opens_one_finding_and_brings_it_into_sight(visit):
+    page = visit(width=360)
+    page.find_elements("css selector", ".entry > summary")[2].click()
+    wait_until(page, lambda: "open=" in page.current_url)
+    link = find(page, ".entry[open] .permalink").get_attribute("href")
+    assert link == page.current_url
+    page = visit("#" + link.partition("#")[2], width=360)
+    assert texts(page, ".entry[open] .about > code") == ["flows/it's named.yaml"]
+    assert 0 <= page.execute_script("return document.querySelector('.entry[open]').getBoundingClientRect().top") < 400
+
+
+def test_a_finding_shows_its_results_code_graph_input_and_settings(visit):
+    page = visit("#open=count")
     assert texts(page, ".results mark") == ["1", "2"]
     assert "aggregate_function='count'" in texts(page, ".emitted")[0]
+    assert texts(page, ".flow .blamed text") == ["pivot", "node 2 diverges"]
+    assert texts(page, ".inputs td:nth-child(2)") == ["Int64", "null", "1"]
+    assert "aggregations: [count]" in texts(page, ".settings")[0]
+    assert texts(page, ".sides .minor") == ["flowframe: match", "project: match"]
     engine, export = (table.rect for table in page.find_elements("css selector", ".results table"))
     assert engine["y"] == export["y"]
     assert engine["x"] + engine["width"] <= export["x"]
 
 
-def test_totals_grid_and_discoveries(page):
-    assert texts(page, ".totals div")[:2] == ["cases\n2", "findings\n2"]
-    assert texts(page, "#grid tbody th") == ["manual_input", "pivot"]
-    assert texts(page, "#grid tbody tr:last-child td")[0] == "✗ 2 ✓ 0"
-    assert page.find_element("css selector", ".chart .steps").get_attribute("d") == "M0 90H120.0V45.0H150.0V0.0H300"
+def test_the_evidence_is_that_of_the_chosen_exporter_and_an_error_names_its_side(visit):
+    page = visit("#open=concat")
+    assert texts(page, ".headline") == ["The engine runs, and the Polars script raises this error."]
+    on_polars = texts(page, ".message")
+    Select(find(page, "[name=side]")).select_by_value("flowframe")
+    assert texts(page, ".headline") == ["The engine runs, and the FlowFrame script raises this error."]
+    assert all(ours != theirs for ours, theirs in zip(texts(page, ".message"), on_polars, strict=True))
+    find(page, ".entry[open] button[data-side=project]").click()
+    page.refresh()
+    assert texts(page, "[aria-pressed=true]") == ["project"]
+    assert "the exported project" in texts(page, ".headline")[0]
 
 
-def test_text_from_a_flow_stays_text_and_nothing_is_fetched(page):
+@pytest.mark.parametrize("width", [1280, 360])
+def test_no_differing_cell_is_clipped_however_wide_the_frame(visit, run, tmp_path, width):
+    folder = Path(shutil.copytree(run, tmp_path / "run"))
+    finding = findings.Finding.read(folder / "findings/count")
+    schema = {f"a_rather_long_column_name_{number}": "String" for number in range(30)}
+    finding.engine = Excerpt(schema, [["same"] * 24 + ["x" * 119 + "1"] * 6], 50)
+    finding.other = Excerpt(schema, [["same"] * 24 + ["x" * 119 + "2"] * 6], 50)
+    (folder / "findings/count/finding.json").write_text(finding.model_dump_json())
+    page = visit("#open=count", write_page(Source.read(folder / "scoreboard.json")), width)
+    assert len(texts(page, "mark")) == 12
+    assert page.execute_script(CLIPPED) == []
+    assert page.execute_script("return document.documentElement.scrollWidth") <= width
+    notes = ["Shown: 1 row that the other side lacks.", "Left out: 23 columns with no difference here."]
+    assert texts(page, ".results .note") == notes * 2
+
+
+def test_search_looks_at_settings_and_data_but_not_at_boilerplate(visit):
+    assert "run_etl_pipeline" in visit().page_source
+    for words, found in [("run_etl_pipeline", 0), ("flowfile_version", 0), ("PIVOT_COLUMN+null", 3), ("[count]", 1)]:
+        assert len(listed(visit(f"#search={words}"))) == found
+    assert texts(visit("#search=no-such-word"), "#nothing") == ["Nothing matches these filters."]
+
+
+def test_the_grid_is_one_early_stop_for_tab_and_arrows_move_in_it(visit):
+    page = visit()
+    assert tab_to(page, "#grid a") <= 10
+    press(page, Keys.RIGHT, Keys.ENTER)
+    assert page.current_url.endswith("#node=pivot&side=flowframe")
+    assert listed(page) == ["concat"]
+    assert tab_to(page, "[name=search]") == 1
+    page = visit()
+    tab_to(page, "#grid a")
+    assert tab_to(page, "[name=search]") == 2  # past the heading of the chart
+
+
+def test_a_command_is_copied_by_keyboard(visit):
+    page = visit("#search=[count]")
+    tab_to(page, ".entry > summary")
+    press(page, Keys.ENTER)
+    tab_to(page, ".command button")
+    press(page, Keys.ENTER)
+    wait_until(page, lambda: texts(page, ".command button")[0] == "Copied")
+    find(page, "[name=search]").clear()
+    find(page, "[name=search]").send_keys(Keys.CONTROL, "v")
+    assert find(page, "[name=search]").get_attribute("value") == "parity check findings/count/flow.yaml"
+
+
+@pytest.mark.slow
+def test_each_printed_command_runs_from_the_folder_of_the_run(visit, run):
+    commands = [pre.get_attribute("textContent") for pre in visit().find_elements("css selector", ".command pre")]
+    assert len(commands) == 5
+    for command in commands:
+        program, *words = shlex.split(command)
+        done = parity(*words, cwd=run)
+        assert (program, done.returncode) == ("parity", {"check": 1, "show": 0}[words[0]]), done.stderr
+        assert "pivot" in done.stdout
+
+
+def test_text_from_a_flow_stays_text_and_nothing_is_fetched(visit):
+    page = visit("#open=count")
     assert texts(page, ".results th:first-child") == [HOSTILE, HOSTILE]
     assert texts(page, ".results tbody td:first-child") == [repr(MARKUP)] * 2
-    assert len(page.find_elements("css selector", "script, img, [src], [href], [onerror]")) == 1
+    assert len(page.find_elements("css selector", "script, img, [src], [href]:not([href^='#']), [onerror]")) == 1
     assert page.execute_script("return performance.getEntriesByType('resource')") == []
     press(page, "/", HOSTILE)
     assert texts(page, "#shown") == ["3 of 3"]
 
 
-def test_search_filters_and_findings_work_by_keyboard(page):
-    press(page, "/", "CONCAT pivot", Keys.ENTER)
-    assert texts(page, ".badge") == ["loud", "loud"]
-    tab_to(page, "[name=status]")
-    press(page, "k")
-    assert texts(page, ".about") == ["named.yaml · known as an-entry · polars"]
-    assert texts(page, ".flow .blamed") == []
-    tab_to(page, ".entry > summary")
-    press(page, Keys.ENTER)
-    assert texts(page, ".flow .blamed") == ["pivot\nnode 2 diverges"]
-    press(page, "/", " no-such-word")
-    assert texts(page, "#nothing") == ["Nothing matches these filters."]
-    tab_to(page, "[type=reset]")
-    press(page, Keys.ENTER)
-    WebDriverWait(page, 30, 0.05).until(lambda _: texts(page, "#shown") == ["3 of 3"])
-
-
-def test_a_cell_of_the_grid_filters_the_findings(page):
-    tab_to(page, "#grid [data-node=pivot][data-sides=flowframe]")
-    press(page, Keys.SPACE)
-    assert texts(page, ".badge") == ["loud"]  # the silent finding and the named case are on polars alone
-
-
-def test_light_and_dark_are_both_readable(page):
-    backgrounds = []
+def test_light_and_dark_are_both_readable(visit):
+    page, backgrounds = visit("#open=count&open=concat"), []
     for scheme in ("dark", "light"):
         media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
         page.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
@@ -158,25 +298,63 @@ def test_light_and_dark_are_both_readable(page):
     assert backgrounds[0] != backgrounds[1]
 
 
-def test_a_scoreboard_with_only_the_fixed_keys_and_no_files(chromium, tmp_path):
+def test_a_scoreboard_with_only_the_fixed_keys_and_no_files(visit, tmp_path):
     gone = {"id": MARKUP, "known": None, "flow": "findings/gone/flow.yaml"}
-    write_board(tmp_path / "board.json", [result(HOSTILE, "failed", MARKUP)], findings=[gone], flowfile=HOSTILE)
-    assert parity("report", "board.json", "--out", "page.html", cwd=tmp_path).returncode == 0
-    chromium.get((tmp_path / "page.html").as_uri())
-    assert chromium.title == f"Parity of Flowfile {HOSTILE}"
-    assert texts(chromium, ".about") == [f"{MARKUP} · new", f"{HOSTILE} · new · {MARKUP}"]
-    assert texts(chromium, ".warning") == ["Its flow file was not found."]
-    assert chromium.get_log("browser") == []
+    board = write_board(tmp_path / "b.json", [result(HOSTILE, "failed", MARKUP)], findings=[gone], flowfile=HOSTILE)
+    page = visit(file=write_page(Source.read(board)))
+    assert page.title == f"Parity of Flowfile {HOSTILE}"
+    assert listed(page) == [MARKUP, HOSTILE]
+    find(page, ".entry > summary").click()
+    assert texts(page, ".warning") == ["Its flow file was not found."]
+    Select(find(page, "[name=side]")).select_by_index(1)
+    assert listed(page) == [HOSTILE]
 
 
-def test_the_comment_summary_and_issues_of_real_findings_hold_no_mention(run):
-    write_board(run / "empty.json")
-    bodies = [issue["body"] for issue in json.loads(parity("report", run, "--format", "issues", cwd=run).stdout)]
+def test_a_finding_of_the_first_format_still_shows_its_evidence(visit, tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/format1/finding", tmp_path / "old")
+    board = write_board(tmp_path / "b.json", findings=[{"id": "old", "known": None, "flow": "old/flow.yaml"}])
+    page = visit("#open=old", write_page(Source.read(board)))
+    assert texts(page, ".headline") == ["The engine and the Polars script give different results."]
+    assert len(texts(page, ".results mark")) == 2
+    assert "pivot" in texts(page, ".emitted")[0]
+
+
+def test_the_ledger_has_the_same_page_ranked_and_by_family(visit, worker, tmp_path):
+    ledger = Ledger.load().for_worker(worker)
+    bugs = ledger.ranked()[:8]
+    (tmp_path / "ledger.html").write_text(ledger_page(worker, ledger, bugs, []), encoding="utf-8")
+    page = visit(f"#open={bugs[0].id}", tmp_path / "ledger.html")
+    assert texts(page, ".title") == [bug.title for bug in bugs]
+    assert len(texts(page, ".headline")) == 1
+    assert texts(page, ".command pre") == [f"parity show {bugs[0].id}"]
+    assert page.find_elements("css selector", ".warning") == []
+    families = page.find_elements("css selector", "#families a")
+    assert [link.text for link in families] == list(dict.fromkeys(bug.family for bug in bugs))
+    for link, count in zip(families, texts(page, "#families td"), strict=True):
+        link.click()
+        assert listed(page) == [bug.id for bug in bugs if bug.family == link.text]
+        assert len(listed(page)) == int(count)
+
+
+def test_the_report_replaces_its_own_page_and_nothing_else(run, tmp_path):
+    def write(out):
+        return CliRunner().invoke(report, [str(run), "--out", str(out)], catch_exceptions=False)
+
+    assert write(tmp_path / "page.html").output == write(tmp_path / "page.html").output
+    flow = save(pivot("count"), tmp_path / "flow.yaml")
+    for precious in (flow, run / "scoreboard.json"):
+        before = precious.read_bytes()
+        with pytest.raises(InputError, match="--out"):
+            write(precious)
+        assert precious.read_bytes() == before
+
+
+def test_the_comment_summary_and_issues_of_real_findings_hold_no_mention(run, tmp_path):
+    printed = CliRunner().invoke(report, [str(run), "--format", "issues"], catch_exceptions=False).output
+    bodies = [issue["body"] for issue in json.loads(printed)]
     assert len(bodies) == 2
-    bodies += [
-        parity(*words, cwd=run).stdout
-        for words in (["report", ".", "--format", "markdown"], ["diff", "empty.json", "."])
-    ]
+    found, empty = Source.read(run / "scoreboard.json"), Source.read(write_board(tmp_path / "empty.json"))
+    bodies += [run_summary(found).markdown(), diff_comment(empty, found).markdown()]
     for body in map(Rendered, bodies):
         assert any(HOSTILE in code for code in body.code)
         assert "@" not in body.prose
@@ -190,33 +368,3 @@ def test_an_issue_that_is_too_long_is_cut(tmp_path):
     assert len(issue["body"]) < COMMENT_LIMIT
     assert "cut short" in Rendered(issue["body"]).prose
     assert "@" not in Rendered(issue["body"]).prose
-
-
-@pytest.mark.parametrize(
-    ("kind", "schema", "rows", "expected"),
-    [
-        ("values", {"a": "Int64", "b": "String"}, [["2", "y"], ["1", "z"]], ["x"]),
-        ("order", {"a": "Int64", "b": "String"}, [["2", "y"], ["1", "x"]], ["1", "x", "2", "y"]),
-        ("rows", {"b": "String", "a": "Int64"}, [["x", "1"]], ["2", "y"]),
-        ("types", {"a": "Int32", "b": "String"}, [["2", "y"], ["1", "x"]], ["Int64", "1", "2"]),
-        ("columns", {"a": "Int64"}, [["2"], ["1"]], ["b", "String", "x", "y"]),
-    ],
-)
-def test_exactly_the_differing_cells_are_marked(kind, schema, rows, expected):
-    ours = Excerpt({"a": "Int64", "b": "String"}, [["1", "x"], ["2", "y"]], 2)
-    table = marked("", ours, Excerpt(schema, rows, len(rows)), kind)
-    assert [cell.text for row in (table.names, table.types, *table.rows) for cell in row if cell.differs] == expected
-
-
-def test_a_drawn_flow_runs_left_to_right_and_no_boxes_overlap():
-    inputs = {1: [], 2: [], 3: [1], 4: [1], 5: [3, 4, 2], 6: [5, 1]}
-    graph = draw_flow(Case([Node(n, "union", {}, [Edge(Port(i)) for i in ids]) for n, ids in inputs.items()]))
-    boxes = {box.id: box for box in graph.boxes}
-    assert len(graph.arrows) == 7
-    assert all(boxes[source].x + BOX_WIDTH < boxes[n].x for n, ids in inputs.items() for source in ids)
-    assert len({(box.x // BOX_WIDTH, box.y // BOX_HEIGHT) for box in graph.boxes}) == 6
-    assert all(box.x + BOX_WIDTH <= graph.width and box.y + BOX_HEIGHT <= graph.height for box in graph.boxes)
-
-
-def test_discoveries_are_drawn_in_order_of_time():
-    assert discoveries([8, 2], 10) == "M0 90H60.0V45.0H240.0V0.0H300"
