@@ -5,190 +5,180 @@ columns is simple enough to follow here.
 """
 
 import datetime
-from collections.abc import Callable
+import keyword
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from hypothesis.strategies import SearchStrategy
 
 from parity.outcome import Column, Profile
 from parity.strategies import values
-from parity.strategies.choices import UnfitError
-from parity.strategies.draw import Draw
+from parity.strategies.api_expressions import TYPES, Expressions, column_code
+from parity.strategies.draw import Draw, UnfitError, strategy_of
+from parity.strategies.texts import FIRST_NAMES
 
-_TYPES = ("Int64", "String", "Float64", "Boolean")
-_Step = Callable[[Draw, Profile], tuple[str, list[Column]]]  # the call's name and arguments, and the new columns
+MAX_CALLS = 5
+_TAKES_DESCRIPTION = ("filter", "sort", "select", "with_columns(ff")
+
+
+class _Frame(NamedTuple):
+    code: str
+    columns: list[Column]  # those that later calls may use
+
+
+def statements(features: Iterable[str] | None = None) -> SearchStrategy[list[str]]:
+    return strategy_of(draw_program, features)
 
 
 def draw_program(g: Draw) -> list[str]:
-    statements: list[str] = []
-    tables: list[Profile] = []
+    if not callable(g.draw):  # OLD
+        from parity.strategies.seeded import example  # OLD
 
-    def assign(code: str, columns: list[Column]) -> None:
-        tables.append(Profile(tuple(columns), None))
-        statements.append(f"df{len(tables)} = {code}")
-
-    assign(*_source(g))
-    for _ in range(g.between(1, 5)):
-        base = len(tables) if g.chance(0.8) else g.between(1, len(tables))  # a branch from a shared base
-        try:
+        return example(statements(), g.draw.seed)  # OLD
+    frames = [_source(g)]
+    for _ in range(g.between(1, MAX_CALLS)):
+        base = g.between(1, len(frames)) if g.chance(0.2) else len(frames)  # an older one makes a branch
+        with suppress(UnfitError):
             if g.chance(0.2):
-                other = g.between(1, len(tables) + 1)
-                if other > len(tables):
-                    assign(*_source(g))
-                assign(*_combine(g, base, other, tables))
-                continue
-            call, columns = g.option(_STEPS)(g, tables[base - 1])
-        except UnfitError:
-            continue
-        described = g.sometimes("descriptions") and call.startswith(("filter", "sort", "select", "with_columns(ff"))
-        assign(f"df{base}.{call[:-1]}, description={g.text()!r})" if described else f"df{base}.{call}", columns)
-    return statements
+                other = g.between(1, len(frames) + 1)
+                if other > len(frames):
+                    frames.append(_source(g))
+                frames.append(_combine(g, base, other, frames))
+            else:
+                frames.append(_call(g, base, frames))
+    return [f"df{number} = {frame.code}" for number, frame in enumerate(frames, 1)]
 
 
-def _source(g: Draw) -> tuple[str, list[Column]]:
-    rows, columns = g.between(2, 5), []
-    data: dict[str, list[object]] = {}
-    for plain, dtype in zip(values.PLAIN_NAMES, ("Int64", "String", *g.some(_TYPES, 0, 2)), strict=False):
-        name = g.new_name(data) if g.sometimes("awkward-names") else plain
-        few = g.some(values.pool(dtype, awkward="awkward-text" in g.features), 2, 4)
-        data[name] = [few[0], *(g.pick(few + [None] * g.sometimes("nulls")) for _ in range(rows - 1))]
+def _table(frames: list[_Frame], number: int) -> Profile:
+    return Profile(tuple(frames[number - 1].columns), None)
+
+
+def _call(g: Draw, base: int, frames: list[_Frame]) -> _Frame:
+    call, columns = g.option(_CALLS)(g, _table(frames, base))
+    if call.startswith(_TAKES_DESCRIPTION) and g.sometimes("descriptions"):
+        call = f"{call.removesuffix(')')}, description={g.text()!r})"
+    return _Frame(f"df{base}.{call}", columns)
+
+
+def _finite_cell(g: Draw, dtype: str) -> Any:
+    return g.text() if dtype == "String" else g.draw(values.cells(dtype))
+
+
+def _source(g: Draw) -> _Frame:
+    rows = g.between(2, 7)
+    columns = []
+    data: dict[str, list[Any]] = {}
+    for plain, dtype in zip(FIRST_NAMES, ("Int64", "String", *g.some(TYPES, 0, 2)), strict=False):
+        name = g.unusual_name([*data, *FIRST_NAMES]) or plain
+        few = [_finite_cell(g, dtype) for _ in range(g.between(2, 4))]
+        choices = [*few, None] if g.sometimes("nulls") else few
+        data[name] = [few[0], *(g.pick(choices) for _ in range(rows - 1))]
         columns.append(Column(name, dtype, tuple(few)))
     if g.sometimes("rare-types"):  # only code can give a manual input real dates; no later call uses them
-        data["when"] = [g.pick((datetime.date(2024, 1, 5), datetime.date(2023, 12, 31))) for _ in range(rows)]
-    return f"ff.from_dict({data!r})", columns
+        dates: SearchStrategy[datetime.date] = g.pick((values.dates(), values.datetimes()))
+        data["when"] = [g.draw(dates) for _ in range(rows)]
+    return _Frame(f"ff.from_dict({data!r})", columns)
 
 
-def _col(column: Column) -> str:
-    return f"ff.col({column.name!r})"
+def _depth(g: Draw) -> int:
+    return g.weighted({1: 3, 2: 4, 3: 2})
 
 
-def _constant(g: Draw, column: Column) -> str:
-    return repr(g.pick(column.values or values.pool(column.dtype)))
+def _with_columns(g: Draw, table: Profile) -> _Frame:
+    expressions = Expressions(g, table)
+    made = {g.target_name(table): g.pick(expressions.types or TYPES) for _ in range(g.between(1, 2))}
+    by_keyword = all(name.isascii() and name.isalpha() and not keyword.iskeyword(name) for name in made)
+    by_keyword = by_keyword and g.chance(0.2)
+    arguments = []
+    for name, dtype in made.items():
+        code = expressions.of(dtype, _depth(g))
+        arguments.append(f"{name}={code}" if by_keyword else f"{code}.alias({name!r})")
+    kept = [column for column in table.columns if column.name not in made]
+    return _Frame(f"with_columns({', '.join(arguments)})", kept + [Column(name, dtype) for name, dtype in made.items()])
 
 
-def _predicate(g: Draw, table: Profile, nested: bool = True) -> str:
-    column = g.column(table)
-    if nested and g.chance(0.25):
-        return f"({_predicate(g, table, False)}) {g.pick('&|')} {g.pick(('', '~'))}({_predicate(g, table, False)})"
-    forms = [f" {operator} {_constant(g, column)}" for operator in ("==", "!=", ">", "<=")]
-    forms += [".is_null()", ".is_not_null()", f".is_in([{_constant(g, column)}, {_constant(g, column)}])"]
-    if column.base == "String":
-        forms += [f".str.{name}({g.pick('abc')!r})" for name in ("contains", "starts_with", "ends_with")]
-    return _col(column) + g.option(forms)
+def _filter(g: Draw, table: Profile) -> _Frame:
+    predicates = [Expressions(g, table).predicate(_depth(g)) for _ in range(g.weighted({1: 5, 2: 1}))]
+    return _Frame(f"filter({', '.join(predicates)})", list(table.columns))
 
 
-def _expression(g: Draw, table: Profile) -> tuple[str, str]:
-    column = g.column(table)
-    name, constant, own = _col(column), _constant(g, column), column.dtype
-    forms = [(f"ff.lit({constant})", "Boolean" if own == "Boolean" else "" if own == "Int64" else own)]
-    forms += [
-        (f"{name}.fill_null({constant})", own),
-        (f"{name}.cast(ff.String)", "String"),
-        (f"({_predicate(g, table)})", "Boolean"),
-    ]
-    forms += [(f"ff.when({_predicate(g, table)}).then({name}).otherwise(ff.lit({constant}))", own)] * 2
-    forms += [(f"{name}.max().over({g.column(table).name!r})", own)]
-    if own == "String":
-        forms += [
-            (f"{name}.str.{call}", own) for call in ("to_uppercase()", "to_lowercase()", "strip_chars()", "slice(1, 2)")
-        ]
-        forms += [(f"({name} + {constant})", own), (f"{name}.str.len_chars()", "")]
-    elif own != "Boolean":
-        forms += [(f"({name} {operator} 2)", own) for operator in ("+", "-", "*", "//", "%")]
-        forms += [
-            (f"({name} / 2)", "Float64"),
-            (f"(10 - {name})", own),
-            (f"{name}.abs()", own),
-            (f"({name} * ({name} - 1))", own),
-        ]
-        forms += [(f"{name}.cum_sum()", own), (f"{name}.cast(ff.Float64).round(1)", "Float64")]
-    return g.option(forms)
-
-
-def _with_columns(g: Draw, table: Profile) -> tuple[str, list[Column]]:
-    made: dict[str, tuple[str, str]] = {g.target_name(table): _expression(g, table) for _ in range(g.between(1, 2))}
-    by_keyword = all(name.isalpha() and name != "class" for name in made) and g.chance(0.2)
-    arguments = [f"{name}={code}" if by_keyword else f"{code}.alias({name!r})" for name, (code, _) in made.items()]
-    new = [Column(name, dtype) for name, (_, dtype) in made.items() if dtype]  # of other types, none is used again
-    return f"with_columns({', '.join(arguments)})", [*(c for c in table.columns if c.name not in made), *new]
-
-
-def _filter(g: Draw, table: Profile) -> tuple[str, list[Column]]:
-    return f"filter({_predicate(g, table)})", list(table.columns)
-
-
-def _select(g: Draw, table: Profile) -> tuple[str, list[Column]]:
+def _select(g: Draw, table: Profile) -> _Frame:
     kept = g.columns(table, 1, 3)
-    return f"select({', '.join(_col(c) if g.chance(0.4) else repr(c.name) for c in kept)})", kept
+    arguments = [column_code(column) if g.chance(0.4) else repr(column.name) for column in kept]
+    if g.chance(0.3):
+        name, dtype = g.new_name(table.names), g.pick(("String", kept[0].dtype))
+        arguments.append(f"{column_code(kept[0])}.cast(ff.{dtype}).alias({name!r})")
+        kept.append(Column(name, dtype))
+    return _Frame(f"select({', '.join(arguments)})", kept)
 
 
-def _rename(g: Draw, table: Profile) -> tuple[str, list[Column]]:
+def _rename(g: Draw, table: Profile) -> _Frame:
     old, new = g.column(table), g.new_name(table.names)
-    return f"rename({{{old.name!r}: {new!r}}})", [
-        Column(new, c.dtype, c.values) if c is old else c for c in table.columns
-    ]
+    columns = [replace(column, name=new) if column is old else column for column in table.columns]
+    return _Frame(f"rename({{{old.name!r}: {new!r}}})", columns)
 
 
-def _drop(g: Draw, table: Profile) -> tuple[str, list[Column]]:
+def _drop(g: Draw, table: Profile) -> _Frame:
     dropped = g.columns(table, 2, 2)[0]
-    return f"drop({dropped.name!r})", [column for column in table.columns if column is not dropped]
+    return _Frame(f"drop({dropped.name!r})", [column for column in table.columns if column is not dropped])
 
 
-def _sort(g: Draw, table: Profile) -> tuple[str, list[Column]]:
+def _sort(g: Draw, table: Profile) -> _Frame:
     names = g.names(table, 1, 3)
-    options = g.option(("", ", descending=True", f", descending={[g.chance(0.5) for _ in names]}", ", nulls_last=True"))
-    return f"sort({names!r}{options})", list(table.columns)
+    directions = [g.chance(0.5) for _ in names]
+    options = g.option(("", ", descending=True", f", descending={directions}", ", nulls_last=True"))
+    return _Frame(f"sort({names!r}{options})", list(table.columns))
 
 
-def _rows(g: Draw, table: Profile) -> tuple[str, list[Column]]:
-    subset = g.names(table, 1, 1)
+def _rows(g: Draw, table: Profile) -> _Frame:
+    subset = g.names(table, 1, 2)
     calls = (
-        "head(2)",
-        "unique()",
-        f"unique({subset!r}, keep='first')",
-        f"unique({subset!r}, keep='last')",
-        "drop_nulls()",
+        *("head(2)", "limit(3)", "tail(2)", "drop_nulls()", "with_row_index('row', 1)", "unique()"),
+        *(f"unique({subset!r}, keep={keep!r})" for keep in ("first", "last", "none")),
     )
-    return g.option((*calls, "limit(3)", "tail(2)", "with_row_index('row', 1)")), list(table.columns)
+    return _Frame(g.option(calls), list(table.columns))
 
 
-def _group_by(g: Draw, table: Profile) -> tuple[str, list[Column]]:
+def _group_by(g: Draw, table: Profile) -> _Frame:
     key, value = g.columns(table, 2, 2)
-    function = g.option(
-        ("min", "max", "count", "first", "n_unique", *(("sum", "mean") if value.base in ("Int64", "Float64") else ()))
-    )
-    by = g.option((repr(key.name), _col(key), f"[{key.name!r}]", f"{_col(key)}.is_null()"))
-    name = g.pick((value.name, g.new_name(table.names)))
-    aggregate = f"{_col(value)}.{function}()" + (f".alias({name!r})" if name != value.name else "")
+    keeps_type = ("min", "max", "first")
+    functions = [*keeps_type, "count", "n_unique"]
+    if value.base in ("Int64", "Float64"):
+        functions += ["sum", "mean"]
+    function = g.option(functions)
+    by = g.option((repr(key.name), column_code(key), f"[{key.name!r}]", f"{column_code(key)}.is_null()"))
     columns = [Column(key.name, "Boolean") if by.endswith("null()") else key]
-    return f"group_by({by}).agg({aggregate})", columns + [Column(name, value.dtype, value.values)] * (
-        function in ("min", "max", "first")
-    )
+    aggregate = f"{column_code(value)}.{function}()"
+    if g.chance(0.5):
+        value = replace(value, name=g.new_name(table.names))
+        aggregate += f".alias({value.name!r})"
+    if function in keeps_type:
+        columns.append(value)
+    return _Frame(f"group_by({by}).agg({aggregate})", columns)
 
 
-def _combine(g: Draw, base: int, other: int, tables: list[Profile]) -> tuple[str, list[Column]]:
-    left, right = tables[base - 1], tables[other - 1]
+def _combine(g: Draw, base: int, other: int, frames: list[_Frame]) -> _Frame:
+    left, right = _table(frames, base), _table(frames, other)
     if g.chance(0.25):
         same = [a for a in left.columns if all(a.dtype == b.dtype for b in right.columns if b.name == a.name)]
-        return f"ff.concat([df{base}, df{other}], how='diagonal_relaxed')", same
-    a = g.column(left)
-    b, how = g.column(right, a.base), g.option(("inner", "left", "semi", "anti", "full", "right", "cross"))
-    keys = (
-        ""
-        if how == "cross"
-        else f"on={a.name!r}, "
-        if a.name == b.name
-        else f"left_on={a.name!r}, right_on={b.name!r}, "
-    )
-    return f"df{base}.join(df{other}, {keys}how={how!r})", [c for c in left.columns if how != "right" or c is not a]
+        return _Frame(f"ff.concat([df{base}, df{other}], how='diagonal_relaxed')", same)
+    left_key = g.column(left)
+    right_key = g.column(right, left_key.base)
+    how = g.option(("inner", "left", "semi", "anti", "full", "right", "cross"))
+    if how == "cross":
+        keys = ""
+    elif left_key.name == right_key.name:
+        keys = f"on={left_key.name!r}, "
+    else:
+        keys = f"left_on={left_key.name!r}, right_on={right_key.name!r}, "
+    suffix = ", suffix='_r'" if g.chance(0.2) else ""
+    columns = [column for column in left.columns if how != "right" or column is not left_key]
+    return _Frame(f"df{base}.join(df{other}, {keys}how={how!r}{suffix})", columns)
 
 
-_STEPS: tuple[_Step, ...] = (
-    _filter,
-    _with_columns,
-    _group_by,
-    _with_columns,
-    _select,
-    _sort,
-    _rows,
-    _rename,
-    _drop,
-    _filter,
+_CALLS: tuple[Callable[[Draw, Profile], _Frame], ...] = (
+    *(_filter, _with_columns, _group_by, _with_columns, _select, _sort),
+    *(_rows, _rename, _drop, _filter, _with_columns),
 )

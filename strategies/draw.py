@@ -1,49 +1,143 @@
-"""What a generator works with: its choices, the mix of features of this case, and the flow so far."""
+"""What a generator works with: Hypothesis's choices, the mix of features of this case, and the flow so far."""
 
-from collections.abc import Callable, Iterable, Sequence
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar
 
-from parity.flow.case import Case, Settings
+from hypothesis import strategies as st
+from hypothesis.lowlevel import weighted_booleans
+
+from parity.flow.case import Case, Port, Settings
+from parity.flow.shapes import FileSpec, InlineTable
 from parity.outcome import Column, Profile
-from parity.strategies import values
-from parity.strategies.choices import Choices, UnfitError
+from parity.strategies import texts, values
+from parity.strategies.features import FEATURES, check_features
 
-# Each case switches on a few of these (swarm testing): a case with all of them trips over the first bug it meets.
-FEATURES = {
-    "nulls": 0.6,
-    "boundaries": 0.15,
-    "rare-types": 0.15,
-    "empty-frames": 0.05,
-    "long-frames": 0.03,
-    "awkward-text": 0.2,
-    "awkward-names": 0.12,
-    "stale-settings": 0.1,
-    "parameters": 0.15,
-    "arguments": 0.4,
-    "references": 0.1,
-    "descriptions": 0.08,
-    "groups": 0.06,
-    "field-config": 0.03,
-    "shuffled-ids": 0.2,
-    "development-mode": 0.25,
-}
+T = TypeVar("T")
+Word = str | int
+
+_WEIGHT_STEPS = 1_024
+_WORD_SHARE = 0.12  # of the texts, names and numbers, where a run has words of its own
+
+
+class UnfitError(Exception):
+    """There is nothing to choose from, as when the input has no column that a node could use."""
+
+
+@lru_cache(maxsize=1_024)
+def _indices(limit: int) -> st.SearchStrategy[int]:
+    return st.sampled_from(range(limit))
+
+
+@lru_cache(maxsize=256)
+def _coin(probability: float) -> st.SearchStrategy[bool]:
+    return weighted_booleans(p=probability)
 
 
 class Draw:
-    def __init__(self, choices: Choices, features: Iterable[str] | None = None) -> None:
-        self.choices = choices
-        self.pick, self.option, self.flag, self.chance = choices.pick, choices.option, choices.flag, choices.chance
-        self.between, self.some, self.weighted = choices.between, choices.some, choices.weighted
-        drawn = (name for name, probability in FEATURES.items() if choices.chance(probability))
-        self.features = frozenset(drawn if features is None else features)
+    """Hypothesis shrinks toward the first of any items, the lowest number, and what does not happen."""
+
+    def __init__(
+        self,
+        draw: st.DrawFn,
+        features: Iterable[str] | None = None,
+        turn: int | None = None,
+        words: Sequence[Word] = (),
+    ) -> None:
+        self.draw = draw
+        if not callable(draw):  # OLD
+            self.features = features  # OLD
+            return  # OLD
+        self._turn = turn  # of the sweep, if this case belongs to it
+        self._options_taken = 0
+        self._words = [word for word in words if isinstance(word, str)]
+        self._numbers = [word for word in words if isinstance(word, int)]
+        self.mixes_features = features is None
+        if features is None:
+            features = [name for name, probability in FEATURES.items() if self.chance(probability)]
+        self.features = frozenset(features)
         self.case = Case([])
-        self.node_id, self.node_type = 0, ""  # of the node being drawn
+        self.node_id = 0  # of the node being drawn
+        self.node_type = ""
+        self.inputs: list[Port] = []
         self.slots: list[str] = []  # a generator may name its inputs' slots here
         self.wanted_types: Sequence[str] = ()  # that the nodes to come will need from a source
+        self.seen: dict[str, list[Any]] = defaultdict(list)  # the cells of the tables so far, by type
+        self.own_tables: st.SearchStrategy[InlineTable] | None = None  # the user's, in the place of ours
+
+    # Choices
+
+    def between(self, low: int, high: int) -> int:
+        return low + self.draw(_indices(high - low + 1)) if high > low else low
+
+    def chance(self, probability: float) -> bool:
+        return self.draw(_coin(probability))
 
     def sometimes(self, feature: str, probability: float = 0.5) -> bool:
         return feature in self.features and self.chance(probability)
+
+    def pick(self, items: Sequence[T]) -> T:
+        if not items:
+            raise UnfitError
+        return items[self.between(0, len(items) - 1)]
+
+    def some(self, items: Sequence[T], least: int, most: int) -> list[T]:
+        """Distinct items in any order."""
+        left = list(items)
+        count = self.between(min(least, len(left)), min(most, len(left)))
+        return [left.pop(self.between(0, len(left) - 1)) for _ in range(count)]
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        return self.some(items, len(items), len(items))
+
+    def weighted(self, weights: Mapping[T, float]) -> T:
+        point = self.between(0, _WEIGHT_STEPS - 1) / _WEIGHT_STEPS * sum(weights.values())
+        for item, weight in weights.items():
+            point -= weight
+            if point < 0:
+                return item
+        raise UnfitError
+
+    def option(self, items: Sequence[T]) -> T:
+        """Like `pick`, for a setting of which the sweep is to try every value."""
+        if self._turn is None or not items:
+            return self.pick(items)
+        # Each lap goes through all the values. It starts at another one for each option, so that their company changes.
+        self._options_taken += 1
+        lap, step = divmod(self._turn, len(items))
+        start = random.Random(f"{lap} {self._options_taken}").randrange(len(items))
+        return items[(start + step) % len(items)]
+
+    def flag(self) -> bool:
+        return self.option((False, True))
+
+    def next_turn(self) -> None:
+        """Between two nodes of the sweep whose options are to differ."""
+        if self._turn is not None:
+            self._turn += 1
+            self._options_taken = 0
+
+    def spelling(self, options: Sequence[str]) -> str:
+        """An option of a setting that Flowfile stores as free text, so that a change may have added another."""
+        return self._word() or self.option(options)
+
+    def count(self, low: int, high: int) -> int:
+        """A number that a user types, or the length of something."""
+        if self._numbers and self.chance(_WORD_SHARE):
+            return max(low, self.pick(self._numbers) + self.between(-1, 1))
+        return self.between(low, high)
+
+    def most(self, usual: int) -> int:
+        """How long a list in a node's settings may get."""
+        return usual + 4 if "long-lists" in self.features else usual
+
+    def _word(self) -> str | None:
+        return self.pick(self._words) if self._words and self.chance(_WORD_SHARE) else None
+
+    # Columns and names
 
     def column(self, table: Profile, *types: str, fixed: bool = False) -> Column:
         return self.columns(table, 1, 1, *types, fixed=fixed)[0]
@@ -52,7 +146,7 @@ class Draw:
         """Distinct columns, of the given types if any. With `fixed`, none whose values are left to chance."""
         fitting = [column for column in table.columns if not types or column.base in types]
         certain = [column for column in fitting if "chance" not in column.traits]
-        if fixed or (len(certain) >= least and not self.chance(0.1)):
+        if fixed or (least <= len(certain) < len(fitting) and not self.chance(0.1)):
             fitting = certain
         if len(fitting) < least:
             raise UnfitError
@@ -61,28 +155,88 @@ class Draw:
     def names(self, table: Profile, least: int, most: int, *types: str) -> list[str]:
         return [column.name for column in self.columns(table, least, most, *types)]
 
+    def unusual_name(self, taken: Sequence[str]) -> str | None:
+        """A free name of a kind that this case's features call for, if they call for one now."""
+        if self.sometimes("awkward-names"):
+            name = self.draw(texts.AWKWARD_NAMES)
+        elif taken and self.sometimes("similar-names"):
+            name = self._similar_name(self.pick(taken))
+        elif self.sometimes("everyday-names", 0.8):
+            name = self.draw(texts.EVERYDAY_NAMES)
+        else:
+            name = self._word() or ""
+        return name if name and name not in taken else None
+
+    def _similar_name(self, name: str) -> str:
+        """One that holds another name, or that Flowfile might make of it."""
+        endings = ("_right", "2", "_sum", "_1", "_r", name)
+        return self.pick([*(name + ending for ending in endings), name.swapcase(), f"right_{name}", f"_{name}"])
+
     def new_name(self, taken: Iterable[str] = ()) -> str:
-        used = set(taken)
-        pool = values.AWKWARD_NAMES if self.sometimes("awkward-names") else (*"xyzuvw", "out", "total")
-        return self.pick([name for name in pool if name not in used] or [f"n{len(used)}_{self.node_id}"])
+        used = list(taken)
+        stem = name = self.unusual_name(used) or self.draw(texts.NEW_NAMES)
+        number = 1
+        while name in used:
+            number += 1
+            name = f"{stem}{number}"
+        return name
 
     def target_name(self, table: Profile) -> str:
         """For a node that may also overwrite a column."""
-        return self.pick(table.names) if self.chance(0.15) else self.new_name(table.names)
+        return self.pick(table.names) if self.chance(0.2) else self.new_name(table.names)
+
+    # Values
 
     def text(self) -> str:
-        return self.pick(values.AWKWARD_TEXT if self.sometimes("awkward-text") else values.PLAIN_TEXT)
+        if self.sometimes("awkward-text"):
+            return self.draw(texts.AWKWARD)
+        if self.sometimes("foreign-text"):
+            return self.draw(texts.FOREIGN)
+        if self.sometimes("messy-text", 0.7):
+            return self.draw(texts.MESSY)
+        return self._word() or self.draw(texts.PLAIN)
 
-    def pool(self, dtype: str) -> tuple[Any, ...]:
-        return values.pool(dtype, "boundaries" in self.features, "awkward-text" in self.features)
+    def cell(self, dtype: str) -> Any:
+        base = values.base_of(dtype)
+        if base == "String":
+            return self.text()
+        if base == "Int64" and self._numbers:
+            return self.count(-3, 12) if self.chance(0.5) else self.draw(values.cells(dtype))
+        return self.draw(values.cells(dtype, "boundaries" in self.features, "awkward-text" in self.features))
 
     def value(self, column: Column) -> Any:
         """Mostly one that the column holds, so that a comparison keeps some rows and drops some."""
-        return self.pick(column.values if column.values and not self.chance(0.1) else self.pool(column.dtype))
+        if column.values and not self.chance(0.1):
+            return self.pick(column.values)
+        return self.cell(column.dtype)
 
-    def carry(self, name: str, spec: Settings) -> str:
+    def carry(self, name: str, spec: FileSpec) -> str:
         self.case.files[name] = spec
         return name
+
+
+@st.composite
+def _drawn(draw: st.DrawFn, make: Callable[[st.DrawFn], T]) -> T:
+    return make(draw)
+
+
+def strategy_of(
+    make: Callable[[Draw], T],
+    features: Iterable[str] | None = None,
+    also: Iterable[str] = (),
+    turn: int | None = None,
+    words: Sequence[Word] = (),
+) -> st.SearchStrategy[T]:
+    """A generator as a strategy. `features` fixes the mix, and `also` adds to it."""
+    fixed = None if features is None else check_features(features)
+    added = check_features(also)
+
+    def run(draw: st.DrawFn) -> T:
+        g = Draw(draw, fixed, turn, words)
+        g.features |= added
+        return make(g)
+
+    return _drawn(run)
 
 
 Generator = Callable[..., Settings]
@@ -92,22 +246,37 @@ Generator = Callable[..., Settings]
 class NodeKind:
     type: str
     draw: Generator
-    inputs: tuple[int, ...]  # how many it may have; repeat a count to favour it
-    sides: bool  # a second input goes to the right-hand slot
-    needs: tuple[str, ...]  # column types without which it has little to do
-    weight: float
+    inputs: tuple[int, ...] = (1,)  # how many it may have; repeat a count to favour it
+    sides: bool = False  # a second input goes to the right-hand slot
+    needs: tuple[str, ...] = ()  # column types without which it has little to do
+    weight: float = 1
+    likes: tuple[str, ...] = ()  # features without which many of its mistakes do not show
+    sure: bool = False  # the engine accepts it on ordinary input, and it leaves rows
+    below: str | None = None  # a node type that must stand somewhere above it
+    available: Callable[[], bool] | None = None  # whether what it needs is installed
+    passes_through: bool = False  # it usually ends a flow, but here a node is to stand below it
 
 
 NODE_KINDS: dict[str, NodeKind] = {}
 
 
 def generates(
-    node_type: str, inputs: Sequence[int] = (1,), sides: bool = False, needs: Sequence[str] = (), weight: float = 1
+    node_type: str,
+    inputs: Sequence[int] = (1,),
+    sides: bool = False,
+    needs: Sequence[str] = (),
+    weight: float = 1,
+    likes: Sequence[str] = (),
+    sure: bool = False,
+    below: str | None = None,
+    available: Callable[[], bool] | None = None,
 ) -> Callable[[Generator], Generator]:
     """Register a function that takes a Draw and a Profile per input, and returns the node's settings."""
 
     def register(function: Generator) -> Generator:
-        NODE_KINDS[node_type] = NodeKind(node_type, function, tuple(inputs), sides, tuple(needs), weight)
+        NODE_KINDS[node_type] = NodeKind(
+            node_type, function, tuple(inputs), sides, tuple(needs), weight, tuple(likes), sure, below, available
+        )
         return function
 
     return register

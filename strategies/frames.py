@@ -1,50 +1,149 @@
 """Tables, in the shape of a manual input."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-from parity.flow.case import Settings
-from parity.strategies import values
+from parity.flow.shapes import InlineColumn, InlineTable
+from parity.strategies import texts, values
 from parity.strategies.draw import Draw
 
-ROWS = (1, 2, 3, 4, 5, 5, 6, 6, 7, 8, 8, 10, 12)
-# Past the sizes at which Flowfile and Polars stop looking: 100 rows for type inference, 200 pivot values.
+ROWS = (1, 2, 3, 4, 5, 6, 6, 7, 7, 8, 8, 9, 10, 11, 12, 13)
+# Past the sizes at which Flowfile and Polars stop looking: 100 rows for type inference, 200 pivot values, and the
+# 1,000 rows of a preview or a default sample.
 LONG_ROWS = (30, 120, 260)
+HUGE_ROWS = 1_100
+WIDE_COLUMNS = (12, 26, 40)
+DRAWN_ROWS = 13  # a longer column repeats a pattern, because Hypothesis limits the choices of an example
+_SEEN_CELLS = 12  # of each type, kept for later tables
 
 
-def table(g: Draw, types: Sequence[str] | None = None) -> Settings:
+def table(g: Draw, types: Sequence[str] | None = None) -> InlineTable:
     """`types` limits the column types, for formats that cannot hold them all."""
-    wanted = [dtype for dtype in g.wanted_types if types is None or dtype in types]
-    dtypes = [*wanted, *(_dtype(g, types) for _ in range(g.between(1 if wanted else 2, 3)))]
-    names: list[str] = []
-    # A later table often has names of its own, or every join and union would be about names that clash.
-    for plain in (values.OTHER_NAMES if g.case.nodes and g.chance(0.5) else values.PLAIN_NAMES)[: len(dtypes)]:
-        names.append(
-            g.pick([n for n in values.AWKWARD_NAMES if n not in names]) if g.sometimes("awkward-names") else plain
-        )
-    rows = 0 if g.sometimes("empty-frames") else g.pick(LONG_ROWS) if g.sometimes("long-frames") else g.pick(ROWS)
-    return {
-        "columns": [{"name": name, "data_type": dtype} for name, dtype in zip(names, dtypes, strict=False)],
-        "data": [_column(g, dtype, rows) for dtype in dtypes[: len(names)]],
-    }
+    if g.own_tables is not None:
+        return copy.deepcopy(g.draw(g.own_tables))
+    dtypes = [_wanted(g, wanted, types) for wanted in g.wanted_types if types is None or wanted in types]
+    further = g.between(1, 3) if dtypes else g.pick((1, 2, 3, 3, 4, 4))
+    if "long-lists" in g.features:
+        further += 3
+    dtypes += [dtype(g, types) for _ in range(further)]
+    rows = row_count(g)
+    data = [cells(g, column_type, rows) for column_type in dtypes]
+    if len(dtypes) > 1 and g.chance(0.5):  # the column that a node needs is not always the first
+        dtypes.reverse()
+        data.reverse()
+    if rows <= DRAWN_ROWS and g.sometimes("wide-frames", 0.8):
+        _widen(dtypes, data, g.pick(WIDE_COLUMNS))
+    if rows > 2:
+        _add_whole_rows(g, data)
+    names = _names(g, len(dtypes))
+    columns: list[InlineColumn] = [
+        {"name": name, "data_type": column_type} for name, column_type in zip(names, dtypes, strict=True)
+    ]
+    return {"columns": columns, "data": data}
 
 
-def _dtype(g: Draw, types: Sequence[str] | None) -> str:
+def row_count(g: Draw) -> int:
+    if g.sometimes("empty-frames"):
+        return 0
+    if not g.case.nodes and "huge-frames" in g.features:
+        return HUGE_ROWS
+    if g.sometimes("long-frames"):
+        return g.pick(LONG_ROWS)
+    rows = g.pick(ROWS)
+    return min(g.count(rows, rows), HUGE_ROWS)
+
+
+def dtype(g: Draw, types: Sequence[str] | None = None) -> str:
     if types is not None:
         return g.option(types)
+    if g.sometimes("nested-types"):
+        return g.option(values.NESTED_TYPES)
     return g.option(values.RARE_TYPES if g.sometimes("rare-types") else values.COMMON_TYPES)
 
 
-def _column(g: Draw, dtype: str, rows: int) -> list[Any]:
-    if g.sometimes("nulls", 0.04):
+def _wanted(g: Draw, wanted: str, types: Sequence[str] | None) -> str:
+    """The type that a node needs, or a rare one of its family."""
+    if types is not None or not g.sometimes("rare-types", 0.4):
+        return wanted
+    family = wanted.removesuffix("64")
+    return g.pick([wanted, *(rare for rare in values.RARE_TYPES if rare.removeprefix("U").startswith(family))])
+
+
+def _names(g: Draw, count: int) -> list[str]:
+    # A later table often has names of its own, or every join and union would be about names that clash.
+    letters = texts.LATER_NAMES if g.case.nodes and g.chance(0.4) else texts.FIRST_NAMES
+    names: list[str] = []
+    for place in range(count):
+        plain = letters[place] if place < len(letters) else f"{letters[0]}{place}"
+        name = g.unusual_name(names) if place < len(letters) else None
+        names.append(name or (f"{plain}_{place}" if plain in names else plain))
+    return names
+
+
+def _widen(dtypes: list[str], data: list[list[Any]], width: int) -> None:
+    """Further columns repeat the drawn ones, each shifted by another number of rows."""
+    drawn = len(dtypes)
+    for place in range(drawn, width):
+        shift, source = divmod(place, drawn)
+        dtypes.append(dtypes[source])
+        data.append(data[source][shift:] + data[source][:shift])
+
+
+def _add_whole_rows(g: Draw, data: list[list[Any]]) -> None:
+    """A row that repeats another, or holds only nulls, hardly ever comes about column by column."""
+    rows = min(len(data[0]), DRAWN_ROWS)
+    if g.chance(0.3):
+        source, target = g.some(range(rows), 2, 2)
+        for column in data:
+            column[target] = copy.deepcopy(column[source])
+    if g.sometimes("nulls", 0.12):
+        target = g.between(0, rows - 1)
+        for column in data:
+            column[target] = None
+
+
+def cells(g: Draw, column_type: str, rows: int) -> list[Any]:
+    """A column of any type, as Polars prints it."""
+    if g.sometimes("nulls", 0.03):
         return [None] * rows
-    pool = g.pool(dtype)
-    if g.chance(0.25) and rows <= len(pool):  # a key without ties
-        return g.some([*pool, *[None] * g.sometimes("nulls")], rows, rows)
-    few = [*g.some(pool, 2, 5), *([None] if g.sometimes("nulls", 0.6) else [])]
-    if rows in LONG_ROWS:
-        if dtype == "Int64" and g.chance(0.5):
-            return list(range(rows))
-        pattern = [g.pick(few) for _ in range(7)]
-        return [*(pattern[row % 7] for row in range(rows - 1)), g.pick(pool)]  # with a surprise at the end
-    return [g.pick(few) for _ in range(rows)]
+    invent = _inventor(g, column_type)
+    drawn = min(rows, DRAWN_ROWS)
+    if g.chance(0.3):  # few ties, as in a key or a measure
+        column = [invent() for _ in range(drawn)]
+    else:
+        few = [invent() for _ in range(min(drawn, g.between(2, 4)))]
+        column = few + [g.pick(few) for _ in range(drawn - len(few))]
+    g.seen[column_type] = [*column, *g.seen[column_type]][:_SEEN_CELLS]
+    if g.sometimes("nulls", 0.65):
+        for row in g.some(range(drawn), 1, 1 + drawn // 4):
+            column[row] = None
+    if rows > drawn:
+        column = _lengthened(g, column, column_type, rows)
+    return copy.deepcopy(column) if column_type.startswith(("List", "Array", "Struct")) else column
+
+
+def _inventor(g: Draw, column_type: str) -> Callable[[], Any]:
+    """What makes the values of one column."""
+    if column_type == "String" and g.sometimes("values-as-text", 0.7):
+        if g.chance(0.5):
+            return partial(g.draw, texts.NUMERALS)
+        form = g.pick((*texts.DATE_FORMATS, *texts.DATETIME_FORMATS))
+        return lambda: g.draw(values.datetimes()).strftime(form)
+    earlier = g.seen[column_type]
+    if earlier and g.chance(0.75):  # some values of other columns, so that keys meet, and some that have no partner
+        return lambda: g.pick(earlier) if g.chance(0.6) else g.cell(column_type)
+    return partial(g.cell, column_type)
+
+
+def _lengthened(g: Draw, pattern: list[Any], column_type: str, rows: int) -> list[Any]:
+    if column_type == "Int64" and g.chance(0.5):
+        return list(range(rows))
+    if column_type == "String" and g.chance(0.3):
+        return [f"v{row}" for row in range(rows)]
+    if g.sometimes("nulls", 0.1):  # nothing from which to tell the type until late
+        pattern = [None]
+    pattern = pattern[: g.pick((13, 11, 7))]
+    repeated = [pattern[row % len(pattern)] for row in range(rows - 1)]
+    return [*repeated, g.cell(column_type)]  # with a surprise at the end

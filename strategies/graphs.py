@@ -1,209 +1,222 @@
 """Whole flows, grown node by node from the engine's frames so far."""
 
-import copy
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
-from parity.errors import InputError
-from parity.flow.case import Case, Edge, Node, Port
-from parity.outcome import About, Profile
-from parity.strategies import nodes, surroundings  # noqa: F401 - registers the generators
-from parity.strategies.choices import UnfitError
-from parity.strategies.draw import NODE_KINDS, Draw, NodeKind
+from hypothesis.lowlevel import many
+from hypothesis.strategies import SearchStrategy
 
-MAX_NODES = 16
-ATTEMPTS = 4  # at one node, before the flow goes on without it
-KEEP_REJECTED = 0.12  # the engine may be the side that is wrong, but mostly both sides fail
-KEEP_EMPTY = 0.15
-KEEP_CHANCE = 0.25
-_SIZES = {1: 3, 2: 4, 3: 5, 4: 5, 5: 4, 6: 3, 8: 2, 12: 0.5}  # nodes after the first
+from parity.flow.case import Case, Edge, Node
+from parity.flow.node_types import node_type
+from parity.strategies.builder import Builder, Output
+from parity.strategies.draw import NODE_KINDS, Draw, NodeKind, strategy_of
+from parity.strategies.recipes import Aim, Recipe, weights_for  # noqa: F401
+from parity.strategies.redrawing import rebuild
 
-
-@dataclass
-class Recipe:
-    peek: Callable[[Case], list[Profile] | None]
-    weights: Mapping[str, float]  # by node type
-    avoid: Callable[[Case, Node, list[Profile]], bool] | None = None  # for a node, given its inputs
-
-
-@dataclass
-class _Output:
-    port: Port
-    profile: Profile
-    gated: bool
-    used: bool = False
+QUIET_STEP = "quiet"  # in a chain: a node for which an export has no code
+MAX_STEPS = 10
+LARGE_STEPS = (30, 40)
+MANY_INPUTS = (11, 12)  # past input_9, a name's place in the alphabet is not its number
+_MOST_WANTED_TYPES = 4
+_SOURCE_TRIES = 4
+_QUIET_KINDS = (
+    NodeKind("select", lambda g, table: {"select_input": [], "keep_missing": True}),
+    NodeKind("explore_data", lambda g, table: {}, passes_through=True),
+)
+_ANY_SHAPE = Aim()
 
 
-def weights_for(flowfile: About, focus: Sequence[str] = ()) -> dict[str, float]:
-    """The node types that can be drawn for this Flowfile, or those of them that a run is to focus on."""
-    known = {
-        name: kind.weight for name, kind in NODE_KINDS.items() if name in flowfile.settings or name == "custom_node"
-    }
-    if unknown := [name for name in focus if name not in known]:
-        raise InputError(f"cannot generate the node type {unknown[0]!r}; choose from {', '.join(sorted(known))}")
-    return {name: weight for name, weight in known.items() if not focus or name in focus}
+def flows(recipe: Recipe, aim: Aim = _ANY_SHAPE) -> SearchStrategy[Case]:
+    return strategy_of(lambda g: draw_case(g, recipe, aim), aim.features, aim.also, aim.turn, recipe.words)
 
 
-def draw_case(g: Draw, recipe: Recipe, only: str | None = None, width: int = 1) -> Case:
-    """With `only`, a fan: `width` nodes of that type side by side, and the sources that they share."""
-    return _Builder(g, recipe).fan(NODE_KINDS[only], width) if only else _Builder(g, recipe).flow()
+def draw_case(g: Draw, recipe: Recipe, aim: Aim = _ANY_SHAPE, width: int = 1) -> Case:
+    if not callable(g.draw):  # OLD
+        from parity.strategies.seeded import example  # OLD
+
+        old = Aim(aim if isinstance(aim, str) else None, width, g.draw.turn, features=g.features)  # OLD
+        return example(flows(recipe, old), g.draw.seed)  # OLD
+    g.own_tables = recipe.tables
+    flow = _Flow(g, recipe, aim)
+    if aim.start is not None:
+        flow.vary(aim.start)
+    elif aim.fan:
+        flow.fan(NODE_KINDS[aim.fan])
+    elif aim.chain:
+        flow.chain([g.pick(_QUIET_KINDS) if name == QUIET_STEP else NODE_KINDS[name] for name in aim.chain])
+    else:
+        flow.any_shape()
+    return flow.finished()
 
 
-class _Builder:
-    def __init__(self, g: Draw, recipe: Recipe) -> None:
-        self.g, self.recipe = g, recipe
-        self.plain: list[Node] = []  # the same nodes without parameter references, which the engine's draft runs
-        self.outputs: list[_Output] = []
-        self.stopped = False
-        ids = range(1, 2 * MAX_NODES)
-        self.ids = g.some(ids, MAX_NODES, MAX_NODES) if "shuffled-ids" in g.features else list(ids)
-        sources = {name: weight for name, weight in recipe.weights.items() if NODE_KINDS[name].inputs == (0,)}
-        self.sources = sources or {"manual_input": 1.0}
+def _is_source(kind: NodeKind) -> bool:
+    return kind.inputs == (0,)
+
+
+class _Flow:
+    def __init__(self, g: Draw, recipe: Recipe, aim: Aim) -> None:
+        self.g = g
+        self.aim = aim
+        self.builder = Builder(g, recipe, aim.candidates)
+        sources = {name: weight for name, weight in recipe.weights.items() if _is_source(NODE_KINDS[name])}
         self.steps = {name: weight for name, weight in recipe.weights.items() if name not in sources}
+        # Hypothesis shrinks toward the first.
+        self.sources = dict(sorted(sources.items(), key=lambda item: item[0] != "manual_input"))
+        if not sources or aim.fan or recipe.tables is not None:
+            self.sources = {"manual_input": 1.0}
         if "development-mode" in g.features:
             g.case.settings["execution_mode"] = "Development"
 
-    def fan(self, kind: NodeKind, width: int) -> Case:
+    # Shapes
+
+    def fan(self, kind: NodeKind) -> None:
         """No node stands below another to hide its result, and each gets the whole table."""
-        self.g.wanted_types, self.sources = kind.needs, {"manual_input": 1.0}
-        inputs = self.choose_inputs(kind, fresh=True)
-        for place in range(width):
-            self.add(kind, inputs, insist=place == 0)
-            self.g.choices.next_turn()
-        return self.finished()
+        self.prepare_for([kind])
+        inputs = self.choose_inputs(kind, new_source=0.8)
+        for _ in range(self.aim.width if inputs is not None else 0):
+            self.builder.add(kind, inputs or [], leaf=True)
+            self.g.next_turn()
 
-    def flow(self) -> Case:
+    def chain(self, kinds: list[NodeKind]) -> None:
+        self.prepare_for(kinds)
+        above = None if _is_source(kinds[0]) else self.add_source()
+        for place, kind in enumerate(kinds, 1):
+            inputs = self.choose_inputs(kind, first=above)
+            made = None if inputs is None else self.builder.add(kind, inputs, leaf=place == len(kinds))
+            if made:
+                above = self.g.pick(made)
+
+    def any_shape(self) -> None:
         g = self.g
-        swarm = [g.weighted(self.steps) for _ in range(g.pick((2, 3, 4, 6, 12)))] if self.steps else []
-        needs = [NODE_KINDS[name].needs for name in swarm[:3]]
-        g.wanted_types = [
-            t for t in dict.fromkeys(sum(needs, ())) for _ in range(max(need.count(t) for need in needs))
-        ][:4]
+        swarm = self.swarm()
+        self.prepare_for(swarm)
         self.add_source()
-        for _ in range(g.weighted(_SIZES) if swarm else 0):
-            if self.stopped or len(self.plain) > MAX_NODES - 6:
-                break
-            branches = [output for output in self.outputs if output.gated and not output.used]
-            if branches and "union" in self.steps and g.chance(0.5):
-                self.rejoin(branches[-2:], NODE_KINDS[g.pick(swarm)])
-            else:
-                kind = NODE_KINDS[g.pick(swarm)]
-                self.add(kind, self.choose_inputs(kind))
-        return self.finished()
+        if not swarm:
+            return
+        if "large-graphs" in g.features:
+            size = g.between(*LARGE_STEPS)
+            for _ in range(2 * size):
+                if len(g.case.nodes) < size:
+                    self.step(swarm)
+            return
+        with many(min_size=1, max_size=MAX_STEPS, average_size=4) as steps:
+            for _ in steps:
+                self.step(swarm)
 
-    def rejoin(self, branches: list[_Output], step: NodeKind) -> None:
-        """The usual way out of a gate: work on one branch, then a union with the other."""
-        count = len(self.outputs)
-        if 1 in step.inputs and self.attempt(step, branches[-1:]) and len(self.outputs) > count:
-            branches = [*branches[:-1], self.outputs[-1]]
-        if len({output.port.node for output in branches}) == 2 and not self.stopped:
-            self.attempt(NODE_KINDS["union"], self.g.some(branches, 2, 2))
-        else:
-            self.add(NODE_KINDS["union"], self.choose_inputs(NODE_KINDS["union"]))
+    def vary(self, start: Case) -> None:
+        rebuild(self.builder, start, self.aim.redraw, see_all=self.aim.grow > 0)
+        swarm = self.swarm() if self.aim.grow else []
+        for _ in range(self.aim.grow if swarm else 0):
+            self.step(swarm)
 
-    def finished(self) -> Case:
-        # An export returns only a final node's first output, and a gate shows only in the code of a node below it.
-        for output in [o for o in self.outputs if not o.used and self.g.case.node(o.port.node).routes]:
-            if not self.stopped and len(self.plain) < MAX_NODES and self.g.chance(0.85):
-                below = "sort" if output.gated and self.g.chance(0.8) else "explore_data"
-                self.attempt(NODE_KINDS[below], [output])
-        if self.g.sometimes("stale-settings", 0.1) and self.outputs and len(self.plain) < MAX_NODES:
-            unset = Node(self.ids[len(self.plain)], "sort", None, [Edge(self.outputs[0].port)])  # dropped on the canvas
-            self.g.case.nodes.append(unset)
-        if not self.plain:
-            self.recipe = replace(self.recipe, avoid=None)
-            self.attempt(NODE_KINDS["manual_input"], [], insist=True)
-        return self.g.case
+    # Their parts
 
-    def add_source(self) -> _Output | None:
-        before = len(self.outputs)
-        for _ in range(ATTEMPTS):
-            if self.stopped or self.attempt(NODE_KINDS[self.g.weighted(self.sources)], []):
-                break
-        return self.outputs[-1] if len(self.outputs) > before else None
+    def swarm(self) -> list[NodeKind]:
+        """A few node types for this flow, so that they meet each other more than once."""
+        if not self.steps:
+            return []
+        size = 12 if "large-graphs" in self.g.features else self.g.pick((1, 2, 3, 3, 4, 6, 8))
+        return [NODE_KINDS[self.g.weighted(self.steps)] for _ in range(size)]
 
-    def add(self, kind: NodeKind, inputs: list[_Output] | None, insist: bool = False) -> None:
-        for attempt in range(ATTEMPTS):
-            if self.stopped or inputs is None or self.attempt(kind, inputs, insist and attempt == 0):
-                return
+    def prepare_for(self, kinds: Sequence[NodeKind]) -> None:
+        """Have the sources hold what the first few of these nodes need."""
+        g = self.g
+        wanted: list[str] = []
+        for kind in kinds[:3]:
+            for dtype in kind.needs:
+                if wanted.count(dtype) < kind.needs.count(dtype):
+                    wanted.append(dtype)
+            if g.mixes_features:
+                g.features |= {feature for feature in kind.likes if g.chance(0.35)}
+        g.wanted_types = [*self.aim.types, *wanted[:_MOST_WANTED_TYPES]]
 
-    def choose_inputs(self, kind: NodeKind, fresh: bool = False) -> list[_Output] | None:
+    def step(self, swarm: list[NodeKind]) -> None:
+        g = self.g
+        if self.builder.stopped:
+            return
+        kind = g.pick(swarm)
+        branches = [output for output in self.builder.outputs if output.gated and not output.used]
+        if branches and "union" in self.steps and g.chance(0.5):
+            self.rejoin(branches[-3:], kind)
+            return
+        inputs = self.choose_inputs(kind)
+        if inputs and self.allows(_QUIET_KINDS) and g.chance(0.06):
+            inputs[0] = self.below(inputs[0], g.pick(_QUIET_KINDS))
+        if inputs and len(inputs) == 2 and g.chance(0.15):  # a diamond
+            inputs[1] = self.below(inputs[0], g.pick(swarm), otherwise=inputs[1])
+        if inputs is not None:
+            self.builder.add(kind, inputs)
+
+    def allows(self, kinds: Sequence[NodeKind]) -> bool:
+        return all(kind.type in self.steps for kind in kinds)
+
+    def below(self, above: Output, kind: NodeKind, otherwise: Output | None = None) -> Output:
+        """The output of a new node with that one input, if such a node can be made."""
+        continues = kind.passes_through or not node_type(kind.type).ends_flow
+        made = self.builder.add(kind, [above]) if 1 in kind.inputs and continues else None
+        return made[-1] if made else otherwise or above
+
+    def rejoin(self, branches: list[Output], kind: NodeKind) -> None:
+        """The usual way out of a gate: work on its branches, then a union of them, or with another frame."""
+        g = self.g
+        ends = [self.below(branch, kind) if g.chance(0.7) else branch for branch in branches]
+        inputs = list({output.port.node: output for output in ends}.values())
+        others = [output for output in self.builder.outputs if all(output.port.node != o.port.node for o in inputs)]
+        if others and (len(inputs) == 1 or g.chance(0.2)):
+            inputs.append(g.pick(others))
+        self.builder.add(NODE_KINDS["union"], g.shuffled(inputs))
+
+    def add_source(self) -> Output | None:
+        for _ in range(_SOURCE_TRIES):
+            if made := self.builder.add(NODE_KINDS[self.g.weighted(self.sources)], []):
+                return made[0]
+        return None
+
+    def choose_inputs(
+        self, kind: NodeKind, first: Output | None = None, new_source: float = 0.45
+    ) -> list[Output] | None:
         """Mostly the newest output, which makes chains. Older ones make fan-out, diamonds and self-joins."""
         g = self.g
-        chosen: list[_Output] = []
-        for place in range(g.option(kind.inputs)):
+        count = g.option([count for count in kind.inputs if count or first is None] or [0])
+        chosen = [first] if first and count else []
+        takes_any_number = node_type(kind.type).any_inputs and not kind.sides
+        if takes_any_number and g.sometimes("many-inputs", 0.8):
+            return self.many_inputs(chosen)
+        while len(chosen) < count:
             # A saved flow keeps one handle per pair of nodes, and lists an input once.
             taken = {output.port.node: output for output in chosen}
-            free = [o for o in self.outputs if o.port.node not in taken or (kind.sides and taken[o.port.node] is o)]
+            free = [o for o in self.builder.outputs if o.port.node not in taken or (kind.sides and o in chosen)]
             unused = [output for output in free if not output.used and output not in chosen]
-            if not free or (place and not unused and g.chance(0.8 if fresh else 0.45)):
-                if (source := self.add_source()) is None:
+            if not free or (chosen and not unused and g.chance(new_source)):
+                source = self.add_source()
+                if source is None:
                     return None
                 chosen.append(source)
+            elif unused and not g.chance(0.2):
+                chosen.append(unused[-1])
             else:
-                chosen.append(unused[-1] if unused and g.chance(0.8) else g.pick(free))
-        return g.some(chosen, len(chosen), len(chosen))
+                chosen.append(g.pick(free))
+        return g.shuffled(chosen)
 
-    def attempt(self, kind: NodeKind, inputs: Sequence[_Output], insist: bool = False) -> bool:
-        g = self.g
-        before = replace(g.case, settings=dict(g.case.settings), groups=list(g.case.groups))
-        before.files, before.arguments = dict(g.case.files), dict(g.case.arguments)
-        try:
-            if self.place(kind, inputs, insist):
-                return True
-        except UnfitError:
-            pass
-        g.case = before
-        return False
+    def many_inputs(self, chosen: list[Output]) -> list[Output]:
+        """Tiny tables that each tell which one they are. Once is enough for a flow."""
+        self.g.features -= {"many-inputs"}
+        for place in range(len(chosen), self.g.pick(MANY_INPUTS)):
+            table = {"columns": [{"name": "a", "data_type": "Int64"}], "data": [[place]]}
+            numbered = NodeKind("manual_input", lambda g, table=table: {"raw_data_format": table}, (0,))
+            chosen = chosen + (self.builder.add(numbered, []) or [])
+        return chosen
 
-    def place(self, kind: NodeKind, inputs: Sequence[_Output], insist: bool) -> bool:
-        g, profiles = self.g, [output.profile for output in inputs]
-        g.node_id, g.node_type = self.ids[len(self.plain)], kind.type
-        g.slots = ["right" if place and kind.sides else "main" for place in range(len(inputs))]
-        settings = kind.draw(g, *profiles)
-        edges = [Edge(output.port, slot) for output, slot in zip(inputs, g.slots, strict=True)]
-        plain = Node(g.node_id, g.node_type, settings, edges)
-        if profiles and not plain.traits.ends_flow and g.sometimes("field-config"):
-            settings["output_field_config"] = surroundings.field_config(g, profiles[0])
-        node = replace(plain, settings=copy.deepcopy(settings) if "parameters" in g.features else settings, extra={})
-        if g.sometimes("parameters"):
-            surroundings.parameterise(g, node)
-        surroundings.annotate(g, node)
-        case = replace(g.case, nodes=[*g.case.nodes, node])
-        if self.recipe.avoid and self.recipe.avoid(case, node, profiles):
-            return False
-        results = (
-            []
-            if plain.traits.ends_flow
-            else self.recipe.peek(replace(case.with_arguments_as_defaults(), nodes=[*self.plain, plain]))
-        )
-        if not ((insist and results is not None) or self.worth_keeping(results, profiles)):
-            return False
-        g.case, self.stopped = case, results is None
-        self.plain.append(plain)
-        gated = plain.traits.can_close or (all if kind.type == "union" else any)(output.gated for output in inputs)
-        for output in inputs:
-            output.used = True
-        for handle, result in enumerate(results or []):
-            if kind.type == "union" and any(output.gated for output in inputs):  # a closed branch brings no columns
-                shared = set.intersection(
-                    *(set(output.profile.names) for output in inputs if gated or not output.gated)
-                )
-                result = replace(result, columns=tuple(column for column in result.columns if column.name in shared))
-            if result.columns:
-                self.outputs.append(_Output(Port(node.id, handle), result, gated))
-        return True
-
-    def worth_keeping(self, results: list[Profile] | None, inputs: list[Profile]) -> bool:
-        """Errors, empty frames and chance all end what can be compared further down."""
-        if results is None:
-            return self.g.chance(KEEP_REJECTED)
-        if results and all(result.rows == 0 for result in results) and any(table.rows for table in inputs):
-            return self.g.chance(KEEP_EMPTY)
-        if any(_chance(result) for result in results) and not any(_chance(table) for table in inputs):
-            return self.g.chance(KEEP_CHANCE)
-        return True
-
-
-def _chance(table: Profile) -> bool:
-    return table.rows is None or any("chance" in column.traits for column in table.columns)
+    def finished(self) -> Case:
+        g, builder = self.g, self.builder
+        # An export returns only a final node's first output, and a gate shows only in the code of a node below it.
+        for output in list(builder.outputs):
+            if not output.used and g.case.node(output.port.node).routes and g.chance(0.9):
+                below = "sort" if output.gated and g.chance(0.8) else "explore_data"
+                builder.add(NODE_KINDS[below], [output], leaf=True)
+        if builder.outputs and g.sometimes("stale-settings", 0.1):  # dropped on the canvas, and never set up
+            g.case.nodes.append(Node(builder.free_id(), "sort", None, [Edge(builder.outputs[0].port)]))
+        if not g.case.nodes:
+            builder.recipe = replace(builder.recipe, avoid=None, peek=lambda case: [])
+            builder.add(NODE_KINDS["manual_input"], [])
+        return g.case

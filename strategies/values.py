@@ -1,102 +1,52 @@
-"""Pools of values and names. They are small, so that keys meet and rows repeat."""
+"""Strategies for the cells of each column type, in the form of a flow file.
 
-from typing import Any
+Most values come from a narrow range, so that keys meet and rows repeat.
+"""
 
-from parity.flow.vocabulary import SYNONYMS
+import ast
+import datetime
+import math
+from decimal import Decimal
+from functools import cache
+from typing import Any, TypeVar
 
-NAN, INF = float("nan"), float("inf")
+from hypothesis import strategies as st
+from hypothesis.lowlevel import weighted_booleans
+
+from parity.flow.vocabulary import FLOATS, INTEGERS, SYNONYMS
+from parity.strategies.texts import AWKWARD, FOREIGN, MESSY, PLAIN
+
+T = TypeVar("T")
 
 COMMON_TYPES = ("Int64", "String", "Float64", "Int64", "String", "Boolean", "Date", "Datetime")
 RARE_TYPES = (
-    *("Int8", "Int16", "Int32", "Int128", "UInt8", "UInt16", "UInt32", "UInt64", "UInt128", "Float32", "Float16"),
-    *("Decimal(precision=10, scale=2)", "Categorical", "Time", "Duration", "Binary"),
-    *(
-        "Integer",
-        "Double",
-        "Utf8",
-        "Datetime(time_unit='ms', time_zone=None)",
-        "Datetime(time_unit='us', time_zone='UTC')",
-    ),
+    *("Int32", "Float32", "Int8", "Int16", "Int128", "UInt8", "UInt16", "UInt32", "UInt64", "UInt128", "Float16"),
+    *("Decimal(precision=10, scale=2)", "Decimal(precision=38, scale=6)", "Categorical", "Time", "Duration", "Binary"),
+    *("Integer", "Double", "Utf8", "Float32", "Enum(categories=['b', 'a', 'c'])"),
+    "Datetime(time_unit='ms', time_zone=None)",
+    "Datetime(time_unit='ns', time_zone=None)",
+    "Datetime(time_unit='us', time_zone='UTC')",
+    "Datetime(time_unit='us', time_zone='Europe/Amsterdam')",
+    "Datetime(time_unit='ms', time_zone='America/New_York')",
+    "Datetime(time_unit='us', time_zone='Asia/Kolkata')",
+)
+NESTED_TYPES = (
+    "List(Int64)",
+    "List(String)",
+    "Struct({'x': Int64, 'y': String})",
+    "Array(Int64, shape=(2,))",
+    "List(Float64)",
+    "List(Struct({'x': Int64}))",
 )
 
-PLAIN_TEXT = ("a", "b", "c", "ab", "A", "a,b", "b c", "Abc", "b,c;a", " a ", "12", "x-1")
-AWKWARD_TEXT = (
-    *("", " ", "it's", 'say "x"', "a\\b", "a\\", "a\nb", "a\tb", "[a]", "{a}", "(a", "a.b", "a*", "a|b", "#a", "%s"),
-    *(
-        "é",
-        "日本",
-        "ß",
-        "🙂",
-        "007",
-        "1.5",
-        "-1",
-        "1e3",
-        "true",
-        "None",
-        "nan",
-        "2024-01-05",
-        "pl.col",
-        "df_1",
-        "//",
-        "a and b",
-    ),
-)
-PLAIN_NAMES = ("a", "b", "c", "d", "e", "f", "g", "h")
-OTHER_NAMES = ("k", "l", "m", "n", "o", "p", "q", "r")
-AWKWARD_NAMES = (
-    *(
-        "my col",
-        "A",
-        "class",
-        "df",
-        "pl",
-        "1",
-        "é",
-        "名",
-        "a.b",
-        "it's",
-        'q"t',
-        "a\\b",
-        "a\nb",
-        "[x]",
-        "{x}",
-        "a,b",
-        " a",
-    ),
-    *(
-        "a_right",
-        "right_a",
-        "value",
-        "variable",
-        "record_id",
-        "len",
-        "sum",
-        "index",
-        "__temp__",
-        "_temp_index_",
-        "vals",
-    ),
-)
+_EDGE_FLOATS = (math.nan, math.inf, -math.inf, -0.0, 1e-7, 1e16, 0.1 + 0.2, 16777217.0, 1.7976931348623157e308, 5e-324)
+_EDGE_DAYS = ("1970-01-01", "1969-12-31", "2024-02-29", "2000-01-01", "2021-01-03", "2024-03-31", "2024-10-27")
+_MICROSECONDS_A_DAY = 86_400_000_000
 
-_PLAIN: dict[str, tuple[Any, ...]] = {
-    "String": PLAIN_TEXT,
-    "Categorical": PLAIN_TEXT[:4],
-    "Binary": PLAIN_TEXT[:3],
-    "Boolean": (True, False),
-    "Float": (1.0, 2.5, -1.5, 0.0, 10.0, 0.25, 3.75, 0.1),
-    "Decimal": ("1.00", "2.50", "-1.25", "0.00"),
-    "Date": ("2024-01-05", "2024-02-29", "2023-12-31", "2024-01-06", "2021-07-15"),
-    "Datetime": ("2024-01-05T10:00:00", "2024-01-05T00:00:00", "2024-02-29T23:59:59", "2023-12-31T12:30:15"),
-    "Time": ("10:00:00", "00:00:00", "23:59:59"),
-    "Duration": (1_000_000, 0, 86_400_000_000, -60_000_000),
-}
-_BOUNDARIES: dict[str, tuple[Any, ...]] = {
-    "Float": (NAN, INF, -INF, -0.0, 1e-7, 1e16, 0.30000000000000004, 1.7976931348623157e308, 5e-324),
-    "Decimal": ("99999999.99", "0.01"),
-    "Date": ("1970-01-01", "0001-01-01", "9999-12-31", "1969-12-31"),
-    "Datetime": ("1970-01-01T00:00:00", "2024-01-05T10:00:00.250", "1969-12-31T23:59:59"),
-    "Time": ("10:00:00.5",),
-}
+
+def mostly(usual: st.SearchStrategy[T], other: st.SearchStrategy[T], share: float) -> st.SearchStrategy[T]:
+    """`share` is that of the other values. Hypothesis shrinks toward the usual ones."""
+    return weighted_booleans(p=share).flatmap(lambda unusual: other if unusual else usual)
 
 
 def base_of(dtype: str) -> str:
@@ -104,19 +54,128 @@ def base_of(dtype: str) -> str:
     return SYNONYMS.get(base, base)
 
 
-def pool(dtype: str, boundaries: bool = False, awkward: bool = False) -> tuple[Any, ...]:
-    """Values of a type, in the form of a flow file."""
+@cache
+def texts(awkward: bool = False) -> st.SearchStrategy[str]:
+    return st.one_of(PLAIN, AWKWARD, MESSY, FOREIGN) if awkward else PLAIN
+
+
+@cache
+def cells(dtype: str, boundaries: bool = False, awkward: bool = False) -> st.SearchStrategy[Any]:
+    """Values other than null, for a type as Polars prints it. A type that is not known here gets only nulls."""
     base = base_of(dtype)
-    if "Int" in base:
-        bits, signed = int(base.partition("Int")[2]), base.startswith("Int")
-        edges = (2 ** (bits - 1) - 1, -(2 ** (bits - 1))) if signed else (2**bits - 1,)
-        return (1, 2, 3, 0, 10, 5, *((-1, -4) if signed else ()), *(edges if boundaries else ()))
-    family = "Float" if base.startswith("Float") else base
-    more = AWKWARD_TEXT if awkward and base == "String" else _BOUNDARIES.get(family, ()) if boundaries else ()
-    return (*_PLAIN.get(family, (None,)), *more)
+    if base in INTEGERS:
+        return _integers(base, boundaries)
+    if base in FLOATS:
+        return _floats(boundaries)
+    match base:
+        case "String":
+            return texts(awkward)
+        case "Categorical" | "Binary":
+            return PLAIN
+        case "Boolean":
+            return st.booleans()
+        case "Decimal":
+            return _decimals(dtype, boundaries).map(lambda number: f"{number:f}")
+        case "Date":
+            return dates(boundaries).map(datetime.date.isoformat)
+        case "Datetime":
+            wide = boundaries and "'ns'" not in dtype  # nanoseconds span only six centuries
+            return datetimes(wide).map(datetime.datetime.isoformat)
+        case "Time":
+            return _times(boundaries).map(datetime.time.isoformat)
+        case "Duration":
+            return _durations(boundaries)
+        case "Enum" | "List" | "Array" | "Struct" if "(" in dtype:
+            return _composed(dtype, boundaries, awkward)
+    return st.none()
+
+
+def _integers(base: str, boundaries: bool) -> st.SearchStrategy[int]:
+    bits = int(base.partition("Int")[2])
+    signed = base.startswith("Int")
+    low = -(2 ** (bits - 1)) if signed else 0
+    high = low + 2**bits - 1
+    usual = mostly(st.integers(max(low, -3), 12), st.integers(max(low, -150), min(high, 2_500)), 0.12)
+    if not boundaries:
+        return usual
+    edges = [edge for edge in (high, low, 2**31, 2**53 + 1, 256, -129) if low <= edge <= high]
+    return mostly(usual, st.sampled_from(edges) | st.integers(low, high), 0.35)
+
+
+def _floats(boundaries: bool) -> st.SearchStrategy[float]:
+    quarters = st.integers(-8, 23).map(lambda count: count / 4)  # exact, and often halfway between two integers
+    inexact = st.decimals(-20, 200, places=3).map(float)
+    usual = mostly(quarters, inexact, 0.3)
+    return mostly(usual, st.sampled_from(_EDGE_FLOATS) | st.floats(), 0.35) if boundaries else usual
+
+
+def _decimals(dtype: str, boundaries: bool) -> st.SearchStrategy[Decimal]:
+    options = {name: ast.literal_eval(value) for name, value in _arguments(dtype)[1].items()}
+    scale = options.get("scale", 2)
+    digits = (options.get("precision") or 38) - scale
+    largest = 10**digits - 1
+    usual = st.decimals(-min(largest, 3), min(largest, 9), places=min(scale, 2))
+    return mostly(usual, st.decimals(-largest, largest, places=scale), 0.35) if boundaries else usual
+
+
+@cache
+def dates(boundaries: bool = False) -> st.SearchStrategy[datetime.date]:
+    near = st.dates(datetime.date(2023, 12, 28), datetime.date(2024, 3, 3))
+    usual = mostly(near, st.dates(datetime.date(1995, 1, 1), datetime.date(2035, 12, 31)), 0.25)
+    edges = st.sampled_from(_EDGE_DAYS).map(datetime.date.fromisoformat)
+    return mostly(usual, edges | st.dates(), 0.35) if boundaries else usual
+
+
+def _times(boundaries: bool) -> st.SearchStrategy[datetime.time]:
+    round_times = st.sampled_from((datetime.time(0), datetime.time(10), datetime.time(23, 59, 59)))
+    whole_seconds = st.times().map(lambda time: time.replace(microsecond=0))
+    return mostly(round_times | whole_seconds, st.times(), 0.4 if boundaries else 0.04)
+
+
+@cache
+def datetimes(boundaries: bool = False) -> st.SearchStrategy[datetime.datetime]:
+    return st.builds(datetime.datetime.combine, dates(boundaries), _times(boundaries))
+
+
+def _durations(boundaries: bool) -> st.SearchStrategy[int]:
+    hours = st.integers(-2, 48).map(lambda count: count * _MICROSECONDS_A_DAY // 24)
+    return hours | st.integers(-_MICROSECONDS_A_DAY, _MICROSECONDS_A_DAY) if boundaries else hours
+
+
+def _arguments(dtype: str) -> tuple[list[ast.expr], dict[str | None, ast.expr]]:
+    call = ast.parse(dtype, mode="eval").body
+    if not isinstance(call, ast.Call):
+        return [], {}
+    return call.args, {keyword.arg: keyword.value for keyword in call.keywords}
+
+
+def _composed(dtype: str, boundaries: bool, awkward: bool) -> st.SearchStrategy[Any]:
+    def member(inner: ast.expr) -> st.SearchStrategy[Any]:
+        return mostly(cells(ast.unparse(inner), boundaries, awkward), st.none(), 0.1)
+
+    positional, named = _arguments(dtype)
+    first = [*positional, *named.values()][0]
+    if base_of(dtype) == "Enum":
+        categories = ast.literal_eval(first)
+        return st.sampled_from(categories) if categories else st.none()
+    if isinstance(first, ast.Dict):
+        fields = zip(first.keys, first.values, strict=True)
+        return st.fixed_dictionaries({ast.literal_eval(name): member(inner) for name, inner in fields if name})
+    if "shape" not in named:
+        return st.lists(member(first), max_size=3)
+    array = member(first)
+    for width in reversed(ast.literal_eval(named["shape"])):
+        array = st.lists(array, min_size=width, max_size=width)
+    return array
 
 
 def as_typed(value: Any) -> str:
     """A value as a user types it into a setting."""
-    text = str(value).lower() if isinstance(value, bool) else str(value)
-    return text.removesuffix(".000000") if isinstance(value, str) else text
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value).removesuffix(".000000")
+
+
+def is_finite(value: Any) -> bool:
+    """Whether it can be written as a literal. NaN and the infinities cannot."""
+    return not isinstance(value, float) or math.isfinite(value)

@@ -12,17 +12,32 @@ from parity.oracle.promise import Promise
 from parity.outcome import Column, Profile
 from parity.worker.failure import CAUGHT
 
+_INLINE_TYPES = (*SCALARS, "Categorical", "Null")
 PROFILE_VALUES = 8
 PROFILE_ROWS = 10_000  # a profile of a user's large frame looks at this many rows
 
 
 def parse_dtype(text: str) -> pl.DataType:
-    """A scalar type from the text that Polars prints for it."""
-    tree = ast.parse(SYNONYMS.get(text, text), mode="eval").body
-    call = tree if isinstance(tree, ast.Call) else ast.Call(tree, [], [])
-    options = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in call.keywords}
-    dtype: pl.DataType = getattr(pl, ast.unparse(call.func))(*map(ast.literal_eval, call.args), **options)
+    """A type from the text that Polars prints for it."""
+    dtype: pl.DataType = _evaluated(ast.parse(SYNONYMS.get(text, text), mode="eval").body)
     return dtype
+
+
+def _evaluated(tree: ast.expr) -> Any:
+    """Only Polars' types are called, since the text can come from a user's file."""
+    match tree:
+        case ast.Name():
+            return _evaluated(ast.Call(tree, [], []))
+        case ast.Call(func=ast.Name(id=name)):
+            make = getattr(pl, name)
+            if not (isinstance(make, type) and issubclass(make, pl.DataType)):
+                raise ValueError(f"{name} is not a column type")
+            options = {str(keyword.arg): _evaluated(keyword.value) for keyword in tree.keywords}
+            return make(*map(_evaluated, tree.args), **options)
+        case ast.Dict():
+            fields = zip(tree.keys, tree.values, strict=True)
+            return {ast.literal_eval(name): _evaluated(inner) for name, inner in fields if name}
+    return ast.literal_eval(tree)
 
 
 def to_frame(table: Settings) -> pl.DataFrame:
@@ -34,9 +49,7 @@ def to_frame(table: Settings) -> pl.DataFrame:
 
 def to_table(frame: pl.DataFrame) -> Settings | None:
     """The frame as a manual input's table, if one can hold it exactly."""
-    if not frame.width or any(
-        str(dtype.base_type()) not in (*SCALARS, "Categorical", "Null") for dtype in frame.dtypes
-    ):
+    if not frame.width or any(str(dtype.base_type()) not in _INLINE_TYPES for dtype in frame.dtypes):
         return None
     try:
         table = {

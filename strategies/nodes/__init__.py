@@ -1,5 +1,7 @@
-"""One small generator per node type. Importing a module registers its generators."""
+"""One small generator per node type. Importing this package registers those of every module in it."""
 
-from parity.strategies.nodes import code, columns, combine, control, files, reshape, rows
+import importlib
+import pkgutil
 
-__all__ = ["code", "columns", "combine", "control", "files", "reshape", "rows"]
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")

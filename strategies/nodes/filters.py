@@ -1,0 +1,89 @@
+"""The filter node."""
+
+import datetime
+from typing import Any
+
+from parity.flow.case import Settings
+from parity.flow.vocabulary import FILTER_OPERATORS, NUMBERS, OPERATOR_SYMBOLS, SCALARS, TEXT_OPERATORS
+from parity.outcome import Column, Profile
+from parity.strategies.draw import Draw, generates
+from parity.strategies.grammar import formula
+from parity.strategies.texts import DATE_FORMATS
+from parity.strategies.values import as_typed
+
+_PATTERNS = ("{}.", ".{}", "^{}", "{}$", "{}|c", "[{}]", "{}+", "(?i){}")  # other rows as a pattern than as plain text
+
+
+@generates("filter", weight=4, needs=["String"], likes=["nulls", "foreign-text", "boundaries"])
+def filter_rows(g: Draw, table: Profile) -> Settings:
+    mode = g.option(("basic", "advanced", "basic", "basic"))
+    settings: Settings = {"filter_type" if g.sometimes("old-spellings") else "mode": mode}
+    if mode == "basic" or g.sometimes("stale-settings"):
+        settings["basic_filter"] = {"field": ""} if g.sometimes("stale-settings", 0.1) else _basic_filter(g, table)
+    if mode == "advanced" or g.sometimes("stale-settings"):
+        settings["advanced_filter"] = formula(g, table, "bool")
+    return {"filter_input": settings, "split_mode": g.chance(0.2)}
+
+
+def _basic_filter(g: Draw, table: Profile) -> Settings:
+    operator = g.spelling(FILTER_OPERATORS)
+    if operator in TEXT_OPERATORS:
+        column = g.column(table, "String")
+    elif operator.startswith("is_"):
+        column = g.column(table)
+    else:
+        column = g.column(table, *SCALARS, "Categorical", "Enum")
+    symbols = [symbol for symbol, name in OPERATOR_SYMBOLS.items() if name == operator]
+    basic = {"field": column.name, "operator": g.pick([operator, *symbols]), **_operands(g, operator, column)}
+    if g.sometimes("stale-settings"):  # from when it had another operator
+        basic = {"value2": _typed(g, column, g.value(column)), **basic}
+    elif g.sometimes("stale-settings", 0.1):
+        basic.pop("value2", None)
+    if g.sometimes("old-spellings"):
+        basic["filter_type"] = basic.pop("operator")
+        basic["filter_value"] = basic.pop("value")
+    return basic
+
+
+def _operands(g: Draw, operator: str, column: Column) -> dict[str, str]:
+    if operator in ("in", "not_in"):
+        members = [_typed(g, column, g.value(column)) for _ in range(g.between(1, g.most(3)))]
+        return {"value": g.pick((",", ", ", " , ")).join(members)}
+    if operator == "between":
+        low, high = sorted((g.value(column) for _ in range(2)), key=lambda value: (str(type(value)), value))
+        return {"value": _typed(g, column, low), "value2": _typed(g, column, high)}
+    if operator.startswith("is_") and not g.sometimes("stale-settings"):
+        return {"value": ""}
+    text = _typed(g, column, g.value(column))
+    if operator in TEXT_OPERATORS and g.chance(0.75):
+        text = g.pick((text[:1], text[-1:], text[1:3], text[:2])) or text
+    if operator in TEXT_OPERATORS and g.chance(0.15):
+        text = g.pick(_PATTERNS).format(text[:1])
+    return {"value": text}
+
+
+def _typed(g: Draw, column: Column, value: Any) -> str:
+    """A value in one of the ways in which people type it."""
+    if g.sometimes("stale-settings", 0.1):  # typed when the column had another type
+        return g.pick(("a", ""))
+    text = as_typed(value)
+    if not (g.sometimes("old-spellings", 0.7) or g.chance(0.15)):
+        return text
+    if column.base == "Boolean":
+        return g.pick((text.title(), text.upper(), str(int(text == "true")), f" {text}"))
+    if column.base == "Datetime":
+        return g.pick((text.replace(" ", "T"), text[:10], text[:16], f"{text} "))
+    if column.base == "Date":
+        return g.pick((f"{text} 00:00:00", f"{text}T00:00:00", f" {text}", _in_other_form(g, text)))
+    if column.base in NUMBERS and text.removeprefix("-").isdigit():
+        return g.pick((f"{text}.0", f"{text}.5", f"{text}.", f"00{text}", f" {text}", f"{text}e0", f"+{text}"))
+    if column.base in NUMBERS:
+        return g.pick((text.removesuffix(".0"), text.removeprefix("0"), f"{text}0"))
+    return text
+
+
+def _in_other_form(g: Draw, date: str) -> str:
+    try:
+        return datetime.date.fromisoformat(date).strftime(g.pick(DATE_FORMATS))
+    except ValueError:  # past the years that Python has
+        return date

@@ -1,0 +1,100 @@
+"""Settings, options and formula functions that a Flowfile has and no generator knows, as in a pull request."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from parity.flow.case import Case, Node, Settings, places
+from parity.outcome import About, Profile
+from parity.runner.support import newest_release
+from parity.strategies.draw import Draw
+from parity.strategies.grammar import unknown_call
+
+_EVERY_NODE = "*"
+_FORMULA_PATH = "function.function"
+
+
+@dataclass(frozen=True)
+class Novelty:
+    node_type: str
+    path: str  # as in `About.paths`
+    options: tuple[Any, ...] = ()  # the new ones, if the setting has a fixed set
+    default: Any = None
+    function: str | None = None  # a formula function to call there
+
+    def used_by(self, node: Node) -> bool:
+        if self.function:
+            return f"{self.function}(" in str(node.settings)
+        name = self.path.rpartition(".")[2]
+        values = [place.value for place in places(node.settings) if place.name == name]
+        if self.options:
+            values = [value for value in values if value in self.options]
+        return node.type == self.node_type and bool(values)
+
+
+def uses(found: Sequence[Novelty], case: Case) -> bool:
+    return any(novelty.used_by(node) for novelty in found for node in case.nodes)
+
+
+def novelties(flowfile: About) -> list[Novelty]:
+    """What this Flowfile has beyond the newest release, for which the generators were written."""
+    newest = newest_release()
+    found = []
+    for node_type, paths in flowfile.paths.items():
+        if node_type not in newest["paths"]:
+            continue
+        known = newest["paths"][_EVERY_NODE] | newest["paths"][node_type]
+        for path, setting in paths.items():
+            old_options = known.get(path, {}).get("options", ())
+            options = tuple(option for option in setting.get("options", ()) if option not in old_options)
+            is_group = any(other.startswith(f"{path}.") for other in paths)
+            if not is_group and (options or path not in known):
+                found.append(Novelty(node_type, path, options, setting.get("default")))
+    functions = [name for name in flowfile.functions if name not in newest["functions"]]
+    return found + [Novelty("formula", _FORMULA_PATH, function=name) for name in functions]
+
+
+def add_novelty(g: Draw, novelty: Novelty, settings: Settings, table: Profile) -> None:
+    *steps, name = novelty.path.split(".")
+    holders = _holders(settings, steps)
+    for holder in g.some(holders, 1, len(holders)):
+        holder[name] = _value(g, novelty, name, table)
+
+
+def _holders(settings: Settings, steps: list[str]) -> list[Settings]:
+    """The mappings at the end of a path. A group of settings that is not there yet is made."""
+    holders = [settings]
+    for step in steps:
+        name, _, tag = step.partition("=")
+        if tag:
+            holders = [holder for holder in holders if holder.get(name, tag) == tag]
+            continue
+        found = []
+        for holder in holders:
+            if name == "renames" and "select" in holder:  # a join's rows are saved under another name
+                holder[name] = holder.pop("select")
+            inner = holder.setdefault(name, {})
+            found += inner if isinstance(inner, list) else [inner]
+        holders = [holder for holder in found if isinstance(holder, dict)]
+    return holders
+
+
+def _value(g: Draw, novelty: Novelty, name: str, table: Profile) -> Any:
+    """A guess from the setting's default and name. The engine turns down the guesses that do not fit."""
+    default = novelty.default
+    if novelty.function:
+        return unknown_call(g, table, novelty.function)
+    if novelty.options:
+        return g.pick(novelty.options)
+    if isinstance(default, bool):
+        return not default
+    if isinstance(default, int | float):
+        return g.count(0, 5)
+    names_columns = "col" in name or "field" in name or name.endswith("_by")
+    if isinstance(default, list) or (names_columns and name.endswith("s")):
+        return g.names(table, 1, 2) if table.columns and g.chance(0.8) else [g.text()]
+    if names_columns and table.columns:
+        return g.column(table).name if g.chance(0.7) else g.new_name(table.names)
+    if isinstance(default, str):
+        return g.text()
+    return g.pick((True, g.count(0, 5), g.text()))
