@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -151,6 +151,11 @@ class Draw:
         if len(fitting) < least:
             raise UnfitError
         return self.some(fitting, least, most)
+
+    def full_column(self, table: Profile, *types: str) -> Column:
+        """One that chance does not touch, and mostly one without nulls, for a setting on which a null is an error."""
+        full = tuple(column for column in table.columns if "null" not in column.traits)
+        return self.column(table if self.chance(0.1) else replace(table, columns=full), *types, fixed=True)
 
     def names(self, table: Profile, least: int, most: int, *types: str) -> list[str]:
         return [column.name for column in self.columns(table, least, most, *types)]

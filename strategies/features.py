@@ -15,6 +15,7 @@ FEATURES = {  # each with the share of cases that have it
     "foreign-text": 0.12,
     "messy-text": 0.12,
     "values-as-text": 0.1,
+    "hierarchies": 0.02,
     # Names
     "awkward-names": 0.1,
     "everyday-names": 0.15,

@@ -33,6 +33,8 @@ def table(g: Draw, types: Sequence[str] | None = None) -> InlineTable:
     if len(dtypes) > 1 and g.chance(0.5):  # the column that a node needs is not always the first
         dtypes.reverse()
         data.reverse()
+    if rows <= DRAWN_ROWS and "hierarchies" in g.features:
+        _make_hierarchy(g, dtypes, data)
     if rows <= DRAWN_ROWS and g.sometimes("wide-frames", 0.8):
         _widen(dtypes, data, g.pick(WIDE_COLUMNS))
     if rows > 2:
@@ -80,6 +82,18 @@ def _names(g: Draw, count: int) -> list[str]:
         name = g.unusual_name(names) if place < len(letters) else None
         names.append(name or (f"{plain}_{place}" if plain in names else plain))
     return names
+
+
+def _make_hierarchy(g: Draw, dtypes: list[str], data: list[list[Any]]) -> None:
+    """Turn the first two neighbours of one type into parents and children. Columns drawn apart mostly hold a cycle."""
+    for place in range(len(dtypes) - 1):
+        if dtypes[place] == dtypes[place + 1]:
+            parents, children = data[place : place + 2]
+            members = list({repr(cell): cell for cell in (*parents, *children) if cell is not None}.values())[:5]
+            for row in range(len(parents) if len(members) > 1 else 0):
+                upper, lower = sorted(g.some(range(len(members)), 2, 2))
+                parents[row], children[row] = members[upper], members[lower]
+            return
 
 
 def _widen(dtypes: list[str], data: list[list[Any]], width: int) -> None:

@@ -100,7 +100,7 @@ class Grammar:
         gap = "\n" if self.g.chance(0.15) else " "
         branches = []
         for _ in range(self.g.between(1, self.g.most(2))):
-            branches.append(f"{self.expression('bool', max(1, depth - 1))} then {self.argument(kind, depth)}")
+            branches.append(f"{self.predicate(max(1, depth - 1))} then {self.argument(kind, depth)}")
         return f"if {f'{gap}elseif '.join(branches)}{gap}else {self.argument(kind, depth)}{gap}endif"
 
     def call(self, function: Function, same: str, depth: int) -> str:

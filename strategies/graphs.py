@@ -19,6 +19,7 @@ LARGE_STEPS = (30, 40)
 MANY_INPUTS = (11, 12)  # past input_9, a name's place in the alphabet is not its number
 _MOST_WANTED_TYPES = 4
 _SOURCE_TRIES = 4
+_FAN_MISSES = 2  # then the table is taken not to suit the node type
 _QUIET_KINDS = (
     NodeKind("select", lambda g, table: {"select_input": [], "keep_missing": True}),
     NodeKind("explore_data", lambda g, table: {}, passes_through=True),
@@ -73,8 +74,12 @@ class _Flow:
         """No node stands below another to hide its result, and each gets the whole table."""
         self.prepare_for([kind])
         inputs = self.choose_inputs(kind, new_source=0.8)
-        for _ in range(self.aim.width if inputs is not None else 0):
-            self.builder.add(kind, inputs or [], leaf=True)
+        if inputs is None:
+            return
+        misses = 0
+        for _ in range(self.aim.width):
+            if misses < _FAN_MISSES and self.builder.add(kind, inputs, leaf=True) is None:
+                misses += 1
             self.g.next_turn()
 
     def chain(self, kinds: list[NodeKind]) -> None:
@@ -127,7 +132,7 @@ class _Flow:
                 if wanted.count(dtype) < kind.needs.count(dtype):
                     wanted.append(dtype)
             if g.mixes_features:
-                g.features |= {feature for feature in kind.likes if g.chance(0.35)}
+                g.features |= {feature for feature in kind.likes if g.chance(0.5)}
         g.wanted_types = [*self.aim.types, *wanted[:_MOST_WANTED_TYPES]]
 
     def step(self, swarm: list[NodeKind]) -> None:

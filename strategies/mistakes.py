@@ -10,7 +10,7 @@ from parity.strategies.draw import Draw
 # Settings for which Flowfile's models take any value of the right type.
 _FREE_CHOICES = {
     "agg": ("avg", "Sum", "average", "len", "implode"),
-    "aggregations": ("avg", "Sum", "n_unique"),
+    "aggregations": ("avg", "Sum", "len"),
     "operator": ("like", "EQUALS", "not in"),
 }
 _FREE_NUMBERS = frozenset({"sample_size", "offset", "min_periods", "starting_from_line", "seed"})

@@ -121,7 +121,8 @@ def fuzzy_match(g: Draw, left: Profile, right: Profile) -> Settings:
         mapping.append({"left_col": a, "right_col": b, "threshold_score": threshold, "fuzzy_type": g.option(_MEASURES)})
     if g.chance(0.15):
         mapping[0]["output_column_name"] = g.new_name([*left.names, *right.names])
-    settings = {"join_mapping": mapping, "how": g.option((*JOINS, "cross")), "aggregate_output": g.chance(0.1)}
+    how = "cross" if g.sometimes("invalid-settings") else g.option(JOINS)
+    settings = {"join_mapping": mapping, "how": how, "aggregate_output": g.chance(0.1)}
     return {"join_input": settings | _saved_selections(g, *_selections(g, left, right)), **_switches(g)}
 
 

@@ -92,14 +92,14 @@ def multi_field_formula(g: Draw, table: Profile) -> Settings:
             settings[affix] = g.text()
     elif g.sometimes("invalid-settings"):
         settings["output_mode"] = "new"  # with neither prefix nor suffix
-    settings["output_data_type"] = _output_type(g)
+    settings["output_data_type"] = _output_type(g) if dtype == "Int64" else g.pick(("Auto", "Auto", "String"))
     return {"multi_field_formula_input": settings}
 
 
 @generates("dynamic_rename", needs=["String"])
 def dynamic_rename(g: Draw, table: Profile) -> Settings:
     mode = g.option(("prefix", "suffix", "formula", "first_row"))
-    if mode == "first_row" and not table.ordered:
+    if mode == "first_row" and not (table.ordered and table.rows):
         raise UnfitError  # whether the engine accepts it would change from run to run
     settings = {"rename_mode": mode, **_selection(g, table)}
     for key in ("prefix", "suffix", "formula"):

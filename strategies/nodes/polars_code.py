@@ -61,7 +61,7 @@ def _row_by_row(g: Draw, table: Profile) -> str:
         f".with_columns(pl.lit({prefix}{quote}text{quote}).alias({new}))",
         f".with_columns(pl.lit(1 + {g.between(1, 9)}).alias({new}))",
         f".with_columns([pl.col(name).is_null().alias(name + '?') for name in [{name}]])",
-        f".with_columns(when(col({name}).is_null()).then(0).otherwise({{'k': 2}}['k']).alias({new}))",
+        f".with_columns(pl.when(col({name}).is_null()).then(0).otherwise({{'k': 2}}['k']).alias({new}))",
     )
     return g.option(steps)
 

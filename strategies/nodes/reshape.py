@@ -1,5 +1,7 @@
 """Nodes that change what a row is."""
 
+from itertools import pairwise
+
 from parity.flow.case import Settings
 from parity.flow.vocabulary import AGGREGATIONS, FLOATS, INTEGERS, NUMBERS, SCALARS
 from parity.outcome import Column, Profile
@@ -8,7 +10,7 @@ from parity.strategies.draw import Draw, UnfitError, generates
 MAX_PIVOT_ROWS = 300  # each can become a column
 MAX_HIERARCHY_ROWS = 40  # the number of paths explodes too
 _ARITHMETIC = ("sum", "mean", "median", "std", "var")
-_PIVOT_FUNCTIONS = (*(function for function in AGGREGATIONS if function not in ("std", "var")), "len")
+_PIVOT_FUNCTIONS = tuple(function for function in AGGREGATIONS if function not in ("std", "var"))
 
 
 def _operand(g: Draw, table: Profile, function: str) -> Column:
@@ -58,7 +60,7 @@ def group_by(g: Draw, table: Profile) -> Settings:
 @generates("pivot", weight=2, needs=["String", "Int64"])
 def pivot(g: Draw, table: Profile) -> Settings:
     types = SCALARS if g.chance(0.4) else ("String",)
-    on = g.column(table, *types, fixed=True)
+    on = g.full_column(table, *types)
     if (table.rows or 0) > MAX_PIVOT_ROWS and "duplicates" not in on.traits:
         raise UnfitError
     functions = [g.spelling(_PIVOT_FUNCTIONS)]
@@ -75,8 +77,9 @@ def pivot(g: Draw, table: Profile) -> Settings:
 
 @generates("unpivot", weight=1.5)
 def unpivot(g: Draw, table: Profile) -> Settings:
-    free = [name for name in table.names if name not in ("variable", "value")]  # the names of its own columns
-    index = g.some(free, 0, min(g.most(2), len(table.names) - 1))
+    if {"variable", "value"} & set(table.names) and not g.chance(0.2):  # the names of its own columns
+        raise UnfitError
+    index = g.some(table.names, 0, min(g.most(2), len(table.names) - 1))
     rest = _without(table, index)
     family = g.pick((NUMBERS, ("String", "Int64", "Float64", "Boolean"), (g.column(rest).base,)))
     settings: Settings = {"index_columns": index}
@@ -89,12 +92,15 @@ def unpivot(g: Draw, table: Profile) -> Settings:
     return {"unpivot_input": settings}
 
 
-@generates("explode_hierarchy", needs=["Int64", "Int64"], likes=["rare-types"])
+@generates("explode_hierarchy", needs=["Int64", "Int64"], likes=["hierarchies", "rare-types"])
 def explode_hierarchy(g: Draw, table: Profile) -> Settings:
     if (table.rows or 0) > MAX_HIERARCHY_ROWS:
         raise UnfitError
     types = SCALARS if g.chance(0.3) else (*INTEGERS, "String")
     parent, child = g.names(table, 2, 2, *types)
+    alike = [(a.name, b.name) for a, b in pairwise(table.columns) if a.dtype == b.dtype]
+    if alike and g.sometimes("hierarchies", 0.9):
+        parent, child = g.shuffled(alike[0])
     settings: Settings = {
         "parent_column": parent,
         "child_column": child,

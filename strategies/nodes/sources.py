@@ -182,7 +182,7 @@ def list_files(g: Draw) -> Settings:
         "path": folder,
         "file_types": list(g.option(((), ("csv",), ("txt", ".CSV")))),
         "recursive": g.flag(),
-        "max_depth": g.option((5, 1, 2, 0)),
+        "max_depth": g.option((5, 1, 2)),
         "include_hidden": g.flag(),
         "include_directories": directories,
         "include_files": not directories or g.chance(0.7),

@@ -68,7 +68,7 @@ def _marks(subflow: _Subflow, branch: int) -> list[Settings]:
 def _binding(g: Draw, parameter: Parameter, rows: Profile | None) -> Settings:
     name, kind = parameter["name"], parameter["type"]
     if rows and name == "n":
-        return {"parameter_name": name, "source": "column", "column_name": g.column(rows, "Int64", fixed=True).name}
+        return {"parameter_name": name, "source": "column", "column_name": g.full_column(rows, "Int64").name}
     fitting = [c.name for c in rows.columns if c.base == _COLUMN_TYPES.get(kind) and c.values] if rows else []
     if fitting and g.chance(0.5):
         return {"parameter_name": name, "source": "column", "column_name": g.pick(fitting)}
