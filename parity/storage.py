@@ -105,6 +105,10 @@ def _check_expansion(path: Path, content: bytes) -> None:
             raise _too_deep(path)
 
 
+class OneLine(dict[str, Any]):
+    """A mapping that `to_yaml` writes in braces, with all that it holds."""
+
+
 class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
@@ -113,12 +117,16 @@ class _Dumper(yaml.SafeDumper):
         flat = not any(isinstance(item, dict | list) for item in data)
         return self.represent_sequence("tag:yaml.org,2002:seq", data, flow_style=flat)
 
+    def _one_line(self, data: OneLine) -> yaml.Node:
+        return self.represent_mapping("tag:yaml.org,2002:map", data, flow_style=True)
+
     def _text(self, data: str) -> yaml.Node:
         # Only double quotes carry every kind of line break through a round trip.
         return self.represent_scalar("tag:yaml.org,2002:str", data, style=None if data.isprintable() else '"')
 
 
 _Dumper.add_representer(list, _Dumper._list)
+_Dumper.add_representer(OneLine, _Dumper._one_line)
 _Dumper.add_representer(str, _Dumper._text)
 _Dumper.add_multi_representer(Enum, lambda dumper, member: dumper.represent_data(member.value))
 
