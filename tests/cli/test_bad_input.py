@@ -12,6 +12,7 @@ from parity.errors import InputError
 from parity.flow.loading import MAX_NODES, load_case
 from parity.storage import MAX_FILE_BYTES, to_yaml
 
+DEEP_LIST = "[" * 600 + "]" * 600
 NESTED_ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 
 
@@ -65,7 +66,11 @@ BAD = {
     "aliases.yaml": (NESTED_ALIASES, "aliases"),
     "endless.yaml": ("nodes: &n [*n]", "aliases"),
     "deep.yaml": ("- " * 50_000 + "x", "nested deeper"),
-    "deep.json": ("[" * 50_000 + "]" * 50_000, "not valid JSON"),
+    "deep.json": ("[" * 50_000 + "]" * 50_000, "nested deeper"),
+    "deep-settings.json": (
+        json.dumps(sorted_rows().to_flow() | {"groups": "?"}).replace('"?"', DEEP_LIST),
+        "nested deeper",
+    ),
     "many.json": (json.dumps({"nodes": [{"id": n, "type": "sort"} for n in range(MAX_NODES + 1)]}), "limit"),
 }
 
