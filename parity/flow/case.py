@@ -1,9 +1,11 @@
 """A case: one flow as plain data, with the files and arguments that it runs on."""
 
+import copy
 import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from parity.flow.node_types import NodeType, node_type
@@ -48,6 +50,15 @@ class Node:
         return node_type(self.kind)
 
     @property
+    def depends_on(self) -> list[int]:
+        """The nodes that it reads from, and any that its settings name, as a model's user names its trainer."""
+        ids = [edge.source.node for edge in self.inputs]
+        if self.traits.names_node:
+            named = [place.value for place in places(self.settings) if place.key == self.traits.names_node]
+            ids += [value for value in named if isinstance(value, int)]
+        return ids
+
+    @property
     def routes(self) -> bool:
         """Whether its frames can be reached in an export only through a node below it."""
         return self.handles > 1 or self.traits.routes
@@ -71,6 +82,8 @@ class Case:
     files: dict[str, FileSpec] = field(default_factory=dict)  # by relative path, below files/ or out/
     arguments: dict[str, Any] = field(default_factory=dict)  # parameter values in place of the defaults
     program: list[str] = field(default_factory=list)  # the FlowFrame statements that built the flow, if any
+    # Where the flow was saved, for code that reads files beside it. A flow file does not store this.
+    folder: Path | None = field(default=None, compare=False, repr=False)
 
     def copy(self) -> "Case":
         duplicate: Case = pickle.loads(pickle.dumps(self))
@@ -83,6 +96,17 @@ class Case:
     def parameters(self) -> list[Parameter]:
         return self.settings.get("parameters") or []
 
+    @property
+    def holds_code(self) -> bool:
+        """Whether running it runs any Python or SQL that its author wrote, also in a subflow."""
+        if self.program or any(node.traits.holds_code for node in self.nodes):
+            return True
+        for spec in self.files.values():
+            inner_types = [node.get("type") for node in spec.get("flow", {}).get("nodes", [])]
+            if spec["format"] == "custom_node" or any(node_type(name).holds_code for name in inner_types):
+                return True
+        return False
+
     def finals(self) -> list[Node]:
         consumed = {edge.source.node for node in self.nodes for edge in node.inputs}
         return [node for node in self.nodes if node.id not in consumed]
@@ -91,55 +115,69 @@ class Case:
         """For each final node with a frame, the node that an export is told to return for it."""
         marks = {}
         for node in self.finals():
-            # A viewer has no variable in the export. Asking for one would break code that runs as it is.
-            source = self.node(node.inputs[0].source.node) if node.traits.only_shows and node.inputs else node
-            if not node.traits.writes:
-                marks[node.id] = node.id if source.routes else source.id
+            if node.traits.writes:
+                continue
+            marks[node.id] = node.id
+            if node.traits.only_shows and node.inputs:
+                # A viewer has no variable in the export. Asking for one would break code that runs as it is.
+                source = self.node(node.inputs[0].source.node)
+                if not source.routes:
+                    marks[node.id] = source.id
         return marks
 
     def upstream(self, node_ids: Iterable[int]) -> "Case":
         """The given nodes and all that they depend on."""
         wanted = set(node_ids)
-        for node in reversed(self.nodes):
-            if node.id in wanted:
-                wanted.update(edge.source.node for edge in node.inputs)
+        count = 0
+        while count < len(wanted):  # a node that is only named may stand anywhere in the list
+            count = len(wanted)
+            for node in reversed(self.nodes):
+                if node.id in wanted:
+                    wanted.update(node.depends_on)
         return replace(self, nodes=[node for node in self.nodes if node.id in wanted])
 
     def without(self, node_ids: Iterable[int]) -> "Case":
         """All but the given nodes and what depends on them."""
         gone = set(node_ids)
-        for node in self.nodes:
-            if any(edge.source.node in gone for edge in node.inputs):
-                gone.add(node.id)
+        count = 0
+        while count < len(gone):
+            count = len(gone)
+            for node in self.nodes:
+                if not gone.isdisjoint(node.depends_on):
+                    gone.add(node.id)
         return replace(self, nodes=[node for node in self.nodes if node.id not in gone])
 
     def renumbered(self) -> "Case":
         """With the ids 1, 2, 3 and so on, and without positions on the canvas."""
         ids = {node.id: place + 1 for place, node in enumerate(self.nodes)}
         moved = {f"out/{old}": f"out/{new}" for old, new in ids.items()}
-        nodes = []
-        for node in self.nodes:
-            inputs = [Edge(Port(ids[source], handle), slot) for (source, handle), slot in node.inputs]
-            settings = (
-                map_text(node.settings, lambda text: moved.get(text, text)) if node.traits.has_folder else node.settings
-            )
-            extra = {key: value for key, value in node.extra.items() if not key.endswith("_position")}
-            nodes.append(Node(ids[node.id], node.type, settings, inputs, extra))
-        paths = {path: path.rpartition("/") for path in self.files}
-        files = {f"{moved.get(folder, folder)}/{name}": self.files[path] for path, (folder, _, name) in paths.items()}
-        return replace(self, nodes=nodes, files=files)
+        files = {}
+        for path, spec in self.files.items():
+            folder, _, name = path.rpartition("/")
+            files[f"{moved.get(folder, folder)}/{name}"] = spec
+        return replace(self, nodes=[_renumbered(node, ids, moved) for node in self.nodes], files=files)
 
     def parameter_texts(self) -> dict[str, str]:
         """Each parameter's value in this run, spelled as Flowfile stores a default."""
-        given = {name: str(v).lower() if isinstance(v, bool) else str(v) for name, v in self.arguments.items()}
-        return {p["name"]: given.get(p["name"], str(p.get("default_value", ""))) for p in self.parameters}
+        texts = {}
+        for parameter in self.parameters:
+            name = parameter["name"]
+            if isinstance(self.arguments.get(name), bool):
+                texts[name] = str(self.arguments[name]).lower()
+            else:
+                texts[name] = str(self.arguments.get(name, parameter.get("default_value", "")))
+        return texts
 
     def resolve(self, value: Any) -> Any:
         """A copy of some settings with each parameter reference replaced by its value."""
         texts = self.parameter_texts()
         if not texts:
             return value
-        return map_text(value, lambda text: PARAMETER.sub(lambda found: texts.get(found[1], found[0]), text))
+
+        def value_of(reference: re.Match[str]) -> str:
+            return texts.get(reference[1], reference[0])
+
+        return map_text(value, lambda text: PARAMETER.sub(value_of, text))
 
     def with_arguments_as_defaults(self) -> "Case":
         """The engine takes no arguments: it is given other values by changing the defaults."""
@@ -165,6 +203,20 @@ class Case:
         extras = {"files": self.files, "arguments": self.arguments, "program": self.program}
         flow[EXTRAS_KEY] = {"format": CASE_FORMAT} | {key: value for key, value in extras.items() if value}
         return flow
+
+
+def _renumbered(node: Node, ids: dict[int, int], folders: dict[str, str]) -> Node:
+    settings = node.settings
+    if node.traits.has_folder:
+        settings = map_text(settings, lambda text: folders.get(text, text))
+    elif node.traits.names_node and settings:
+        settings = copy.deepcopy(settings)
+        for place in places(settings):
+            if place.key == node.traits.names_node:
+                place.holder[place.key] = ids.get(place.value)
+    inputs = [Edge(Port(ids[source], handle), slot) for (source, handle), slot in node.inputs]
+    extra = {key: value for key, value in node.extra.items() if not key.endswith("_position")}
+    return Node(ids[node.id], node.type, settings, inputs, extra)
 
 
 def _saved(node: Node, place: int, targets: list[tuple[int, int]]) -> dict[str, Any]:
@@ -214,7 +266,9 @@ class Place(NamedTuple):
 
 def places(value: Any, path: tuple[Any, ...] = ()) -> Iterator[Place]:
     """Every value in nested settings, containers first. The content of an inline table is left out."""
-    items = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    if not isinstance(value, dict | list):
+        return
+    items = value.items() if isinstance(value, dict) else enumerate(value)
     for key, item in items:
         if key != "raw_data_format":
             yield Place(value, key, (*path, key))

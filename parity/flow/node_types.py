@@ -14,21 +14,21 @@ class NodeType:
     names_from_rows: bool = False  # which columns it gives can depend on the rows that it gets
     any_inputs: bool = False  # it still works with one input fewer
     holds_code: bool = False  # it runs Python or SQL that the user wrote
-    service: str | None = None  # what it needs that is not on this machine
+    names_node: str | None = None  # the setting in which it refers to another node by id
+    service: str | None = None  # what it needs, unless the case carries something in its place
 
 
 NODE_TYPES = {
     "api_response": NodeType(ends_flow=True),
-    "apply_model": NodeType(service="Flowfile's worker service and a trained model"),
-    "catalog_reader": NodeType(service="the user's catalog"),
-    "catalog_writer": NodeType(service="the user's catalog"),
+    "apply_model": NodeType(names_node="upstream_node_id"),
+    "catalog_writer": NodeType(writes=True, ends_flow=True),
     "cloud_storage_reader": NodeType(service="cloud storage"),
-    "cloud_storage_writer": NodeType(service="cloud storage"),
+    "cloud_storage_writer": NodeType(writes=True, ends_flow=True, service="cloud storage"),
     "custom_node": NodeType(names_from_rows=True, holds_code=True),
     "data_cleansing": NodeType(names_from_rows=True),
     "database_writer": NodeType(writes=True, ends_flow=True),
     "dynamic_rename": NodeType(names_from_rows=True),
-    "evaluate_model": NodeType(service="Flowfile's worker service and a trained model"),
+    "evaluate_model": NodeType(names_node="upstream_train_node_id"),
     "explore_data": NodeType(ends_flow=True, only_shows=True),
     "external_source": NodeType(service="an external web service"),
     "flow_output": NodeType(ends_flow=True),
@@ -42,7 +42,6 @@ NODE_TYPES = {
     "rest_api_reader": NodeType(service="a web service"),
     "run_flow": NodeType(routes=True),
     "sql_query": NodeType(names_from_rows=True, any_inputs=True, holds_code=True),
-    "train_model": NodeType(service="Flowfile's worker service"),
     "union": NodeType(any_inputs=True),
 }
 _PLAIN = NodeType()
@@ -53,5 +52,5 @@ def node_type(name: str) -> NodeType:
 
 
 def services() -> dict[str, str]:
-    """The node types that cannot run here, each with what it needs."""
+    """The node types that may need a service, each with what it needs."""
     return {name: known.service for name, known in NODE_TYPES.items() if known.service}

@@ -1,144 +1,149 @@
-"""The files that a case carries, and the files that it writes.
-
-A carried file is described by its `format`:
-- csv, excel, parquet, ipc, ipc_stream, ndjson, avro: a `table` in the shape of a manual input, and options
-- sqlite: a `table` under the name `table_name`; the file's stem is the name of its stored connection
-- text, custom_node: `text`; flow: a subflow's content under `flow`
-- bytes: `base64`; copy: the path of a `source`
-"""
+"""Making the files that a case carries. `FileSpec` lists their formats."""
 
 import base64
 import csv
-import gzip
 import io
 import json
 import shutil
-import sqlite3
-from contextlib import closing
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from parity.errors import InputError
-from parity.flow.case import Settings
-from parity.worker.failure import CAUGHT
-from parity.worker.tables import to_frame
+from parity.flow.setup import FILE_TYPES
+from parity.flow.shapes import FileSpec
+from parity.worker.databases import write_database
+from parity.worker.failure import CAUGHT, Failure
+from parity.worker.tables import parse_dtype, to_frame
+from parity.worker.written_files import RAW_LINES as RAW_LINES
 
-RAW_LINES = "line of the file"  # the one column of a written text that is no table
-_SQLITE_TYPES = {"Int64": "INTEGER", "Float64": "REAL", "Boolean": "BOOLEAN", "Date": "DATE"}
+_DELIMITERS = ",;\t|"
+_EXCEL_OPTIONS = {
+    "default_date_format": "yyyy-mm-dd",
+    "in_memory": True,
+    "nan_inf_to_errors": True,
+    "strings_to_formulas": False,
+}
 
 
-def write_file(path: Path, spec: Settings) -> None:
+def write_file(path: Path, spec: FileSpec) -> None:
+    """A Delta table is a folder, and every other format one file."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _write(path, spec)
+    except InputError:
+        raise
     except CAUGHT as error:
+        if "source" in spec:
+            raise InputError(f"{spec['source']} cannot be read: {Failure.of(error)}") from error
         raise InputError(f"the carried file {path.name} cannot be made: {error!r}") from error
 
 
-def _write(path: Path, spec: Settings) -> None:
+def file_contents(files: dict[str, FileSpec], folder: Path) -> dict[str, bytes]:
+    """Carried files as they are on disk, made in `folder`. A Delta table gives an entry for each file in it."""
+    for name, spec in files.items():
+        write_file(folder / name, spec)
+    made = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in made}
+
+
+def _write(path: Path, spec: FileSpec) -> None:
     match spec["format"]:
         case "text" | "custom_node":
             path.write_bytes(spec["text"].encode(spec.get("encoding", "utf-8")))
         case "flow":
-            path.write_text(json.dumps(spec["flow"]), encoding="utf-8")
+            path.write_text(json.dumps(spec["flow"], default=str), encoding="utf-8")
+        case "catalog" | "api" | "s3":
+            path.write_text(json.dumps(spec), encoding="utf-8")
         case "bytes":
             path.write_bytes(base64.b64decode(spec["base64"]))
         case "copy":
             shutil.copyfile(spec["source"], path)
+        case "stand_in":
+            _read_stand_in(Path(spec["source"]), spec).write_parquet(path)
         case "csv":
             path.write_bytes(_csv(spec).encode(spec.get("encoding", "utf-8"), "replace"))
         case "excel":
             _write_excel(path, spec)
-        case "sqlite":
-            _write_sqlite(path, spec)
+        case "sqlite" | "duckdb":
+            write_database(path, spec)
+        case "delta":
+            _write_delta(path, spec)
         case "parquet" | "ipc" | "ipc_stream" | "ndjson" | "avro" as name:
             getattr(to_frame(spec["table"]), f"write_{name}")(path)
         case unknown:
             raise ValueError(f"unknown format {unknown!r}")
 
 
-def _rows(spec: Settings) -> list[Any]:
-    header = [[column["name"] for column in spec["table"]["columns"]]] if spec.get("header", True) else []
-    return [*([line] for line in spec.get("preamble", [])), *header, *zip(*spec["table"]["data"], strict=True)]
+def _rows(spec: FileSpec, columns: list[list[Any]]) -> list[Any]:
+    rows: list[Any] = [[line] for line in spec.get("preamble", [])]
+    if spec.get("header", True):
+        rows.append([column["name"] for column in spec["table"]["columns"]])
+    rows.extend(zip(*columns, strict=True))
+    return rows
 
 
-def _csv(spec: Settings) -> str:
+def _csv(spec: FileSpec) -> str:
     text = io.StringIO()
-    dialect = {"delimiter": spec.get("delimiter", ","), "quotechar": spec.get("quote", '"')}
-    writer = csv.writer(text, lineterminator=spec.get("newline", "\n"), **dialect)
-    writer.writerows([*_rows(spec), *spec.get("ragged", [])])
+    writer = csv.writer(
+        text,
+        delimiter=spec.get("delimiter", ","),
+        quotechar=spec.get("quote", '"'),
+        lineterminator=spec.get("newline", "\n"),
+    )
+    writer.writerows(_rows(spec, spec["table"]["data"]))
+    writer.writerows(spec.get("ragged", []))
     return text.getvalue()
 
 
-def _write_excel(path: Path, spec: Settings) -> None:
+def _write_excel(path: Path, spec: FileSpec) -> None:
     import xlsxwriter  # type: ignore[import-untyped]
 
-    frame = to_frame(spec["table"])
-    rows = _rows({**spec, "table": {**spec["table"], "data": [column.to_list() for column in frame]}})
-    options = {"default_date_format": "yyyy-mm-dd", "nan_inf_to_errors": True, "strings_to_formulas": False}
-    with xlsxwriter.Workbook(path, {**options, "in_memory": True}) as book:
+    typed_columns = [column.to_list() for column in to_frame(spec["table"])]
+    with xlsxwriter.Workbook(path, _EXCEL_OPTIONS) as book:
         for name in spec.get("sheets_before", []):
             book.add_worksheet(name).write_column(0, 0, ["other", 1])
         sheet = book.add_worksheet(spec.get("sheet", "Sheet1"))
-        for place, row in enumerate(rows):
+        for place, row in enumerate(_rows(spec, typed_columns)):
             sheet.write_row(place, 0, row)
 
 
-def _write_sqlite(path: Path, spec: Settings) -> None:
-    columns, name = spec["table"]["columns"], spec.get("table_name", "t")
-    fields = ", ".join(f"{_quoted(c['name'])} {_SQLITE_TYPES.get(c['data_type'], 'TEXT')}" for c in columns)
-    with closing(sqlite3.connect(path)) as database, database:
-        database.execute("pragma synchronous = off")
-        database.execute(f"create table {_quoted(name)} ({fields})")
-        marks = ", ".join("?" * len(columns))
-        database.executemany(f"insert into {_quoted(name)} values ({marks})", zip(*spec["table"]["data"], strict=True))
+def _write_delta(path: Path, spec: FileSpec) -> None:
+    if "source" in spec:
+        shutil.copytree(spec["source"], path)
+        for folder in (path, *filter(Path.is_dir, path.rglob("*"))):
+            folder.chmod(0o700)  # the original may be read-only
+        return
+    mode = spec.get("history", "overwrite")
+    options: dict[str, Any] = {"schema_mode": "overwrite" if mode == "overwrite" else "merge"}
+    if spec.get("track_changes"):
+        options["configuration"] = {"delta.enableChangeDataFeed": "true"}
+    for table in [*spec.get("earlier", []), spec["table"]]:
+        to_frame(table).write_delta(path, mode=mode, delta_write_options=options)
 
 
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def read_output(folder: Path, settings: Settings) -> dict[str, pl.DataFrame]:
-    """The tables in an output node's folder, by file and sheet. Quoting and compression are not data."""
-    tables: dict[str, pl.DataFrame] = {}
-    for path in sorted(folder.glob("*")):
-        try:
-            found = _read_tables(path, settings)
-        except CAUGHT as error:
-            found = {"": pl.DataFrame({"unreadable": [type(error).__name__]})}
-        tables |= {f"{path.name} {part}".strip(): table for part, table in found.items()}
-    return tables
-
-
-def _read_tables(path: Path, settings: Settings) -> dict[str, pl.DataFrame]:
-    content = path.read_bytes()
-    if settings["file_type"] == "csv":
-        text = (gzip.decompress(content) if content[:2] == b"\x1f\x8b" else content).decode("utf-8", "backslashreplace")
-        delimiter = (settings.get("table_settings") or {}).get("delimiter", ",")
-        return {
-            "": _text_table([row or [""] for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)])
-        }
-    if settings["file_type"] == "excel":
-        import openpyxl
-
-        sheets = openpyxl.load_workbook(io.BytesIO(content)).worksheets
-        return {s.title: _text_table([["" if c is None else str(c) for c in row] for row in s.values]) for s in sheets}
-    return {"": getattr(pl, f"read_{settings['file_type']}")(io.BytesIO(content))}
-
-
-def read_database(path: Path) -> dict[str, pl.DataFrame]:
-    tables = {}
-    with closing(sqlite3.connect(path)) as database:
-        for (name,) in database.execute("select name from sqlite_master where type = 'table'").fetchall():
-            cursor = database.execute(f"select * from {_quoted(name)}")
-            rows = [[repr(value) for value in row] for row in cursor]
-            tables[f"table {name}"] = _text_table([[column[0] for column in cursor.description], *rows])
-    return tables
-
-
-def _text_table(rows: list[list[str]]) -> pl.DataFrame:
-    if rows and all(len(row) == len(set(rows[0])) == len(rows[0]) for row in rows):
-        return pl.DataFrame(rows[1:], schema=dict.fromkeys(rows[0], pl.String), orient="row")
-    return pl.DataFrame({RAW_LINES: [repr(row) for row in rows]}, schema={RAW_LINES: pl.String})
+def _read_stand_in(source: Path, spec: FileSpec) -> pl.DataFrame:
+    """Text has no types, so it gets those that the replaced source had."""
+    types = {}
+    for field in spec.get("fields", []):
+        with suppress(*CAUGHT):  # a type that only Flowfile knows is left to be inferred
+            types[field["name"]] = parse_dtype(field["data_type"])
+    file_type = FILE_TYPES[source.suffix.lower()]
+    if file_type == "csv":
+        with source.open(encoding="utf-8", errors="replace") as lines:
+            header = next(filter(str.strip, lines), "")
+        return pl.read_csv(
+            source,
+            separator=max(_DELIMITERS, key=header.count),
+            schema_overrides=types,
+            infer_schema_length=None,
+            try_parse_dates=True,
+            glob=False,
+        )
+    if file_type in ("json", "ndjson", "excel"):
+        frame: pl.DataFrame = getattr(pl, f"read_{file_type}")(source.read_bytes(), infer_schema_length=None)
+        return frame.with_columns(frame[name].cast(dtype) for name, dtype in types.items() if name in frame)
+    frame = getattr(pl, f"read_{file_type}")(source.read_bytes())
+    return frame

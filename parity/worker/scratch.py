@@ -1,124 +1,156 @@
-"""The folder and the private catalog in which a case runs."""
+"""The folder in which a case runs."""
 
 import os
 import shutil
+import threading
+from concurrent.futures import thread as thread_pools
 from pathlib import Path
+from typing import Any
 
-from parity.errors import InputError
-from parity.flow.case import Case, Node, Settings
+from parity.flow import carried, catalog
+from parity.flow.case import Case, Node
+from parity.flow.needs import needed_service as _needed_by_case
+from parity.flow.parsing import is_scratch_path
+from parity.flow.shapes import FileSpec
 from parity.worker.files import write_file
+from parity.worker.private_catalog import USER_ID, PrivateCatalog
 
-USER_ID = 1  # the local user of a new catalog
+__all__ = ["USER_ID", "Scratch", "needed_service", "reads_its_output"]
+
+_KEPT = ("files", "flow.json", "flow.yaml")  # from one side's run to the next
+_OURS = (*_KEPT, "out", "export", "contents")  # names that no file beside the user's flow may take
+_POLL_SECONDS = 0.005
 
 
 class Scratch:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._placed: dict[str, Settings] = {}
-        self._registered: set[str] = set()
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        os.chdir(folder)  # a case's own paths are relative
+    """Inputs lie below files/. What a side may change lies below out/, and is put back from its original."""
+
+    def __init__(self, root: Path) -> None:
+        self.folder = root / "work"
+        self._originals = root / "originals"
+        self._made: dict[str, FileSpec] = {}
+        self._links: list[Path] = []
+        self._catalog = PrivateCatalog()
+        shutil.rmtree(root, ignore_errors=True)
+        self.folder.mkdir(parents=True)
+        os.chdir(self.folder)  # a case's own paths are relative
 
     def prepare(self, case: Case) -> None:
-        """Leave exactly the case's input files here."""
-        inputs = {name: spec for name, spec in case.files.items() if not name.startswith("out/")}
-        if any(inputs.get(name) != spec for name, spec in self._placed.items()):
-            self._clear("files")
-            self._placed = {}
-        for name, spec in inputs.items():
-            if name not in self._placed:
-                self._placed[name] = spec
-                self._place(name, spec)
-        self.reset_outputs(case)
+        """Leave exactly the case's files here."""
+        self._clear()
+        if any(case.files.get(name) != spec for name, spec in self._made.items()):
+            _remove(self.folder / "files")
+            _remove(self._originals)
+            self._made = {}
+        self._fill(case)
 
     def reset_outputs(self, case: Case) -> None:
         """Undo what the last side wrote."""
-        for entry in os.listdir(self.folder):
-            if entry not in ("files", "flow.json", "flow.yaml"):
-                self._clear(entry)
-        for node in case.nodes:
-            if node.traits.has_folder:
-                (self.folder / "out" / str(node.id)).mkdir(parents=True)
-        for name, spec in case.files.items():
+        self._clear()
+        self._fill(case)
+
+    def _clear(self) -> None:
+        if any(spec["format"] in carried.DATABASE_FORMATS for spec in self._made.values()):
+            _wait_for_background_work()
+        while self._links:
+            self._links.pop().unlink(missing_ok=True)
+        for name in os.listdir(self.folder):
+            if name not in _KEPT:
+                _remove(self.folder / name)
+
+    def _fill(self, case: Case) -> None:
+        new = [name for name in case.files if self._made.get(name) != case.files[name]]
+        for name in new:
+            self._make(name, case.files[name])
+        for name in case.files:
             if name.startswith("out/"):
-                self._place(name, spec)
+                _restore(self._originals / name, self.folder / name)
+        for flow, node in carried.all_nodes(case):
+            if node.traits.has_folder:
+                (self.folder / _output_folder(flow, node)).mkdir(parents=True, exist_ok=True)
+        self._catalog.add_files(case, new)
+        self._catalog.reset(case)
+        if case.folder and case.holds_code:
+            self._link_neighbours(case, case.folder)
 
-    def _clear(self, name: str) -> None:
-        path = self.folder / name
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
-            path.unlink(missing_ok=True)
-
-    def _place(self, name: str, spec: Settings) -> None:
-        path = self.folder / name
+    def _make(self, name: str, spec: FileSpec) -> None:
+        """Once for all sides, so that they start alike even if the user's own file changes meanwhile."""
+        path = (self._originals if name.startswith("out/") else self.folder) / name
+        _remove(path)
+        self._made[name] = {"format": "unfinished"}  # so that the next case clears it away, should this fail
         write_file(path, spec)
-        if spec["format"] == "custom_node":
-            _load_custom_node(path)
-        elif name not in self._registered:
-            self._registered.add(name)
-            if spec["format"] == "sqlite":
-                _store_connection(path)
-            elif spec["format"] == "flow":
-                _register_subflow(path)
+        self._made[name] = spec
 
+    def _link_neighbours(self, case: Case, beside: Path) -> None:
+        """Let a flow's code read the files beside the flow. The sandbox refuses to write through a link."""
+        self._link(beside, self.folder, skipped=_OURS)
+        for name in ("files", "out"):
+            self._link(beside / name, self.folder / name)
+        if any(".." in str(node.settings) for node in case.nodes if node.traits.holds_code):
+            self._link(beside.parent, self.folder.parent, skipped=(self._originals.name,))
 
-def _store_connection(path: Path) -> None:
-    import flowfile
-
-    flowfile.create_database_connection_if_not_exists(
-        path.stem, database_type="sqlite", database=str(path), username="", password=""
-    )
-
-
-def _register_subflow(path: Path) -> None:
-    """Under its file's stem, which is what the node's reference gives as `flow_uuid`."""
-    from flowfile_core.database.connection import get_db_context
-    from flowfile_core.database.models import FlowRegistration
-
-    with get_db_context() as catalog:
-        if not catalog.query(FlowRegistration).filter_by(flow_uuid=path.stem).count():
-            catalog.add(FlowRegistration(flow_uuid=path.stem, name=path.stem, flow_path=str(path), owner_id=USER_ID))
-            catalog.commit()
-
-
-def _load_custom_node(path: Path) -> None:
-    try:
-        from flowfile_core.flowfile.user_defined.registry import registry
-    except ImportError:
-        return  # this release then does not know the node's type, and says so
-    registry.load_file(path)
-
-
-def database_file(case: Case, node: Node) -> str | None:
-    """The carried SQLite file behind a database node's connection."""
-    settings = node.settings or {}
-    database = settings.get("database_settings") or settings.get("database_write_settings") or {}
-    name = database.get("database_connection_name") if database.get("connection_mode") == "reference" else None
-    return next(
-        (path for path, spec in case.files.items() if spec["format"] == "sqlite" and Path(path).stem == name), None
-    )
+    def _link(self, source: Path, target: Path, skipped: tuple[str, ...] = ()) -> None:
+        try:
+            names = os.listdir(source)
+        except OSError:  # the flow's code will say what it misses
+            return
+        target.mkdir(exist_ok=True)
+        for name in names:
+            if name not in skipped and not os.path.lexists(target / name):
+                (target / name).symlink_to(source / name)
+                self._links.append(target / name)
 
 
 def needed_service(case: Case, node: Node) -> str | None:
-    """What a node needs that the case does not carry, in words that follow "needs"."""
-    try:
-        return _service(case, node) if node.settings is not None else None
-    except (AttributeError, TypeError) as error:  # Flowfile has not validated them yet
-        raise InputError(f"node {node.id} ({node.type}) has malformed settings") from error
+    """What a node needs that is not here, in words that follow "needs"."""
+    return _needed_by_case(case, node)
 
 
-def _service(case: Case, node: Node) -> str | None:
-    settings = node.settings or {}
-    if node.type in ("database_reader", "database_writer"):
-        return None if database_file(case, node) else "a database"
-    if node.type == "run_flow":
-        carried = (settings.get("flow_reference") or {}).get("flow_path") in case.files
-        return None if carried else "a subflow from the user's catalog"
-    if settings.get("is_user_defined"):
-        carried = any(spec["format"] == "custom_node" for spec in case.files.values())
-        return None if carried and not settings.get("kernel_id") else "a custom node from the user's Flowfile home"
-    if node.type == "read" and "://" in str(case.resolve(settings).get("received_file", {}).get("path")):
-        return "the network"
-    return node.traits.service
+def reads_its_output(case: Case) -> bool:
+    """Whether a lazy frame of the case may scan something that is written, and so be lost in the next reset."""
+    nodes = [node for _, node in carried.all_nodes(case)]
+    return any(catalog.uses_catalog(node) or node.type.startswith("cloud_storage") for node in nodes)
+
+
+def _output_folder(case: Case, node: Node) -> str:
+    output = (node.settings or {}).get("output_settings")
+    directory = str(case.resolve(output.get("directory"))) if isinstance(output, dict) else ""
+    return directory if is_scratch_path(directory) else f"out/{node.id}"
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _restore(original: Path, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if original.is_dir():  # a Delta table, whose files are never changed once they are written
+        shutil.copytree(original, path, copy_function=os.link)
+    else:
+        shutil.copyfile(original, path)
+
+
+class _Marker(threading.Event):
+    """A task for a pool's thread, which gets to it once all its earlier tasks are done."""
+
+    def run(self) -> None:
+        self.set()
+
+
+def _wait_for_background_work() -> None:
+    """Flowfile looks up a source's schema in a thread of its own, even in a graph that never runs.
+
+    SQLite makes a missing file when it connects. A thread that comes late would so bring back a database while its
+    folder is being removed. The threads idle on afterwards and cannot be joined, so each gets one more task.
+    """
+    queues: dict[threading.Thread, Any] = dict(thread_pools._threads_queues)
+    for thread, tasks in queues.items():
+        if not thread.is_alive():
+            continue
+        marker = _Marker()
+        tasks.put(marker)
+        while thread.is_alive() and not marker.wait(_POLL_SECONDS):
+            pass

@@ -1,0 +1,137 @@
+"""Which of a case's carried files belong to which node."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from parity.flow import catalog
+from parity.flow.case import Case, Node, Settings, places
+from parity.flow.home import defined_node_types
+from parity.flow.parsing import parse_flow
+from parity.flow.shapes import FileSpec
+
+DATABASE_FORMATS = ("sqlite", "duckdb")
+API_URL = "http://api.parity.test/"  # no such host can exist; the worker's own server answers for it
+BUCKET = "parity"
+BUCKET_FOLDER = "out/s3"  # the objects in that bucket, as files
+
+
+def used_files(case: Case) -> dict[str, FileSpec]:
+    """The carried files that some node still needs."""
+    used = {path for flow, node in all_nodes(case) for path in _files_of(flow, node)}
+    return {path: spec for path, spec in case.files.items() if path in used}
+
+
+def _files_of(case: Case, node: Node) -> Iterator[str | None]:
+    if node.settings is None or not case.files:
+        return
+    settings = case.resolve({key: value for key, value in node.settings.items() if key != "raw_data_format"})
+    texts = "\n".join(place.value for place in places(settings) if isinstance(place.value, str))
+    for path in case.files:
+        top = "/".join(path.split("/")[:2])  # a node's own folder, or a file that has none
+        if re.search(rf"{re.escape(top)}(?!\w)", texts):
+            yield path
+    yield database_file(case, node)
+    yield custom_node_file(case, node)
+    if catalog.uses_catalog(node):
+        records = catalog.carried_records(case)
+        yield catalog.CATALOG_FILE
+        yield from (row.get("file_path") for row in catalog.tables_meant(records, node.type, settings))
+        yield from (row.get("storage_key") for row in catalog.models_meant(records, node.type, settings))
+    if folder := bucket_folder(case, node):
+        yield s3_file(case, node)
+        yield from (path for path in case.files if path.startswith(f"{folder}/"))
+
+
+def all_nodes(case: Case, callers: tuple[str, ...] = ()) -> Iterator[tuple[Case, Node]]:
+    """Every node, also those of subflows at any depth, each with the flow in which it stands."""
+    for node in case.nodes:
+        yield case, node
+        yield from nodes_inside(case, node, callers)
+
+
+def nodes_inside(case: Case, node: Node, callers: tuple[str, ...] = ()) -> Iterator[tuple[Case, Node]]:
+    """The same for the subflow that one node runs."""
+    path = subflow_file(case, node)
+    if path and path not in callers:
+        child = parse_flow(case.files[path]["flow"])
+        child = replace(child, files=case.files, arguments=bound_arguments(case, node))
+        yield from all_nodes(child, (*callers, path))
+
+
+def subflow_file(case: Case, node: Node) -> str | None:
+    if node.type != "run_flow":
+        return None
+    path = ((node.settings or {}).get("flow_reference") or {}).get("flow_path")
+    return str(path) if path in case.files and "flow" in case.files[path] else None
+
+
+def bound_arguments(case: Case, node: Node) -> dict[str, str]:
+    """The constants that a node gives to the parameters of its subflow."""
+    bindings = case.resolve((node.settings or {}).get("parameter_bindings") or [])
+    return {
+        binding["parameter_name"]: binding.get("constant_value") or ""
+        for binding in bindings
+        if binding.get("source") == "constant" and "parameter_name" in binding
+    }
+
+
+def custom_node_file(case: Case, node: Node) -> str | None:
+    if node.kind != "custom_node":
+        return None
+    for path, spec in case.files.items():
+        if spec["format"] != "custom_node":
+            continue
+        if node.type == PurePosixPath(path).stem or node.type in defined_node_types(spec.get("text", "")):
+            return path
+    return None
+
+
+def database_settings(node: Node) -> Settings:
+    """Empty for a node that is no database reader or writer."""
+    settings = node.settings or {}
+    return settings.get("database_settings") or settings.get("database_write_settings") or {}
+
+
+def connection_name(path: str, spec: FileSpec) -> str:
+    return spec.get("connection", PurePosixPath(path).stem)
+
+
+def database_file(case: Case, node: Node) -> str | None:
+    settings = case.resolve(database_settings(node))
+    if not settings:
+        return None
+    databases = {path: spec for path, spec in case.files.items() if spec["format"] in DATABASE_FORMATS}
+    if settings.get("connection_mode") == "reference":
+        name = settings.get("database_connection_name")
+        return next((path for path, spec in databases.items() if connection_name(path, spec) == name), None)
+    inline = settings.get("database_connection") or {}
+    path = inline.get("database")
+    return str(path) if path in databases and inline.get("database_type") in DATABASE_FORMATS else None
+
+
+def api_file(case: Case, node: Node) -> str | None:
+    url = str(case.resolve((node.settings or {}).get("rest_api_settings") or {}).get("url", ""))
+    path = url.removeprefix(API_URL)
+    served = url.startswith(API_URL) and path in case.files and case.files[path]["format"] == "api"
+    return path if served else None
+
+
+def s3_file(case: Case, node: Node) -> str | None:
+    name = _cloud_settings(case, node).get("connection_name")
+    for path, spec in case.files.items():
+        if spec["format"] == "s3" and connection_name(path, spec) == name:
+            return path
+    return None
+
+
+def bucket_folder(case: Case, node: Node) -> str | None:
+    """The folder that holds a cloud node's objects, if the worker's own S3 server serves them."""
+    found = re.match(rf"s3://{BUCKET}/(\w+)/", str(_cloud_settings(case, node).get("resource_path", "")))
+    return f"{BUCKET_FOLDER}/{found[1]}" if found and s3_file(case, node) else None
+
+
+def _cloud_settings(case: Case, node: Node) -> Settings:
+    settings: Settings = case.resolve((node.settings or {}).get("cloud_storage_settings") or {})
+    return settings

@@ -1,0 +1,140 @@
+"""From the content of a flow file to a case, just as it was saved. Nothing here looks at the disk."""
+
+import graphlib
+import heapq
+from collections import Counter
+from pathlib import PurePosixPath
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from parity.errors import InputError, first_problem
+from parity.flow.case import CASE_FORMAT, EXTRAS_KEY, Case, Edge, Node, Port, Settings
+
+MAX_NODES = 2_000  # Flowfile's own loader runs out of stack on a chain of about 1,000
+_HANDLE = r"^(in|out)put-\d$"
+
+
+class _Connection(BaseModel):
+    from_id: int
+    input_handle: str = Field(pattern=_HANDLE)
+    source_handle: str = Field("output-0", pattern=_HANDLE)
+
+
+class _SavedNode(BaseModel):
+    model_config = ConfigDict(extra="allow")
+    id: int
+    type: str
+    input_ids: list[int] | None = None
+    left_input_id: int | None = None
+    right_input_id: int | None = None
+    input_connections: list[_Connection] | None = None
+    outputs: list[int] | None = None
+    output_handles: list[Annotated[str, Field(pattern=r"^output-\d$")]] | None = None
+    setting_input: Settings | None = None
+
+
+class _Parameter(BaseModel):
+    name: str
+
+
+class _FlowSettings(BaseModel):
+    parameters: list[_Parameter] | None = None
+
+
+class _Extras(BaseModel):
+    format: int = CASE_FORMAT
+    files: dict[str, Any] = {}
+    arguments: dict[str, Any] = {}
+    program: list[str] = []
+
+
+class _SavedFlow(BaseModel):
+    nodes: list[_SavedNode]
+    flowfile_settings: _FlowSettings = _FlowSettings()
+    groups: list[Settings] | None = None
+    extras: _Extras = Field(_Extras(), validation_alias=EXTRAS_KEY)
+
+
+def parse_flow(data: Any) -> Case:
+    """Raises InputError if the data is no valid flow."""
+    if not isinstance(data, dict) or not isinstance(data.get("nodes"), list):
+        raise InputError("not a Flowfile flow: it has no list of nodes")
+    if len(data["nodes"]) > MAX_NODES:
+        raise InputError(f"{len(data['nodes']):,} nodes are more than the limit of {MAX_NODES:,}")
+    try:
+        saved = _SavedFlow.model_validate(data)
+    except ValidationError as error:
+        raise InputError(f"not a valid Flowfile flow: {first_problem(error)}") from error
+    extras = saved.extras
+    if extras.format > CASE_FORMAT:
+        raise InputError(f"case format {extras.format} is newer than this flowfile-parity reads; upgrade it")
+    if not (saved.nodes or extras.program):
+        raise InputError("the flow has no nodes")
+    for name, spec in extras.files.items():
+        if not is_scratch_path(name):
+            raise InputError(f"the carried file {name!r} must lie below files/ or out/")
+        if not isinstance(spec, dict) or not isinstance(spec.get("format"), str):
+            raise InputError(f"the carried file {name!r} has no format")
+    nodes = _inputs_first(_connected(saved.nodes))
+    settings = {**data.get("flowfile_settings", {}), "execution_location": "local"}
+    return Case(nodes, settings, saved.groups or [], extras.files, extras.arguments, extras.program)
+
+
+def is_scratch_path(name: str) -> bool:
+    parts = PurePosixPath(name).parts
+    return bool(parts) and parts[0] in ("files", "out") and ".." not in parts
+
+
+def _connected(saved: list[_SavedNode]) -> dict[int, Node]:
+    for node_id, count in Counter(node.id for node in saved).items():
+        if count > 1:
+            raise InputError(f"two nodes have the id {node_id}")
+    by_id = {node.id: node for node in saved}
+    nodes = {}
+    for node in saved:
+        extra = dict(node.model_extra or {})
+        nodes[node.id] = Node(node.id, node.type, node.setting_input, _edges(node, by_id), extra)
+    for source in saved:
+        for target in source.outputs or []:
+            if target not in nodes:
+                raise InputError(f"node {source.id} leads to node {target}, which does not exist")
+            if not nodes[target].inputs:  # early releases saved some edges at their source alone
+                nodes[target].inputs.append(Edge(Port(source.id)))
+    return nodes
+
+
+def _inputs_first(nodes: dict[int, Node]) -> list[Node]:
+    """In the order of the file, wherever the edges allow it."""
+    sources = {node.id: [edge.source.node for edge in node.inputs] for node in nodes.values()}
+    sorter = graphlib.TopologicalSorter(sources)
+    try:
+        sorter.prepare()
+    except graphlib.CycleError as error:
+        raise InputError(f"the nodes form a cycle: {' -> '.join(map(str, error.args[1]))}") from error
+    position = {node_id: place for place, node_id in enumerate(nodes)}
+    ready: list[tuple[int, int]] = []
+    ordered = []
+    while sorter.is_active():
+        for node_id in sorter.get_ready():
+            heapq.heappush(ready, (position[node_id], node_id))
+        _, node_id = heapq.heappop(ready)
+        ordered.append(nodes[node_id])
+        sorter.done(node_id)
+    return ordered
+
+
+def _edges(node: _SavedNode, by_id: dict[int, _SavedNode]) -> list[Edge]:
+    def port(source_id: int, handle: str | None = None) -> Port:
+        if source_id not in by_id:
+            raise InputError(f"node {node.id} reads from node {source_id}, which does not exist")
+        source = by_id[source_id]
+        pairs = zip(source.outputs or [], source.output_handles or [], strict=False)
+        handle = handle or next((name for target, name in pairs if target == node.id), "output-0")
+        return Port(source_id, int(handle[-1]))
+
+    if node.input_connections:
+        return [Edge(port(c.from_id, c.source_handle), c.input_handle) for c in node.input_connections]
+    slots = [(source, "main") for source in node.input_ids or []]
+    sides = [(node.left_input_id, "left"), (node.right_input_id, "right")]
+    return [Edge(port(source), slot) for source, slot in [*slots, *sides] if source is not None]

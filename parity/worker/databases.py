@@ -1,0 +1,106 @@
+"""The SQLite and DuckDB files that a case carries."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from parity.flow.database_copy import copy_database
+from parity.flow.shapes import FileSpec, InlineTable
+from parity.worker.tables import to_frame
+
+_SQLITE_TYPES = {"Int64": "INTEGER", "Float64": "REAL", "Boolean": "BOOLEAN", "Date": "DATE", "Datetime": "DATETIME"}
+_LIST_TABLES = {
+    "sqlite": "select name from sqlite_master where type in ('table', 'view') and name not like 'sqlite!_%' escape '!'",
+    "duckdb": "select if(table_schema = 'main', table_name, table_schema || '.' || table_name) "
+    "from information_schema.tables",
+}
+
+
+def connect(path: Path, spec: FileSpec) -> "closing[Any]":
+    if spec["format"] == "sqlite":
+        return closing(sqlite3.connect(path))
+    import duckdb
+
+    return closing(duckdb.connect(path))
+
+
+def write_database(path: Path, spec: FileSpec) -> None:
+    tables = dict(spec.get("tables", {}))
+    if "table" in spec:
+        tables[spec.get("table_name", "t")] = spec["table"]
+    if "source" in spec:
+        copy_database(Path(spec["source"]), path)
+    with connect(path, spec) as database:
+        if spec["format"] == "sqlite":
+            database.execute("pragma synchronous = off")
+            database.execute("pragma journal_mode = delete")  # takes in a copied log, so that one file holds all
+        for name, table in tables.items():
+            if spec["format"] == "sqlite":
+                _add_to_sqlite(database, name, table)
+            else:
+                _add_to_duckdb(database, name, table)
+
+
+def _add_to_sqlite(database: sqlite3.Connection, name: str, table: InlineTable) -> None:
+    fields = [f"{_quoted(c['name'])} {_SQLITE_TYPES.get(c['data_type'], 'TEXT')}" for c in table["columns"]]
+    marks = ", ".join("?" for _ in fields)
+    with database:
+        database.execute(f"create table {_quoted(name)} ({', '.join(fields)})")
+        database.executemany(f"insert into {_quoted(name)} values ({marks})", zip(*table["data"], strict=True))
+
+
+def _add_to_duckdb(database: Any, name: str, table: InlineTable) -> None:
+    schema, _, _ = name.rpartition(".")
+    if schema:
+        database.execute(f"create schema if not exists {_quoted(schema)}")
+    database.register("given_rows", to_frame(table))
+    database.execute(f"create table {_in_duckdb(name)} as select * from given_rows")
+
+
+def read_tables(path: Path, spec: FileSpec, limit: int | None = None) -> dict[str, pl.DataFrame]:
+    """Every table and view with its types, by name. A DuckDB table outside the main schema is "schema.table"."""
+    clause = "" if limit is None else f" limit {limit}"
+    tables = {}
+    with connect(path, spec) as database:
+        for name in _table_names(database, spec):
+            if spec["format"] == "duckdb":
+                tables[name] = database.execute(f"select * from {_in_duckdb(name)}{clause}").pl()
+            else:
+                names, columns = _sqlite_columns(database, f"select * from {_quoted(name)}{clause}")
+                tables[name] = pl.DataFrame(dict(zip(names, columns, strict=True)), strict=False)
+    return tables
+
+
+def read_written_table(path: Path, spec: FileSpec, name: str) -> pl.DataFrame | None:
+    """One table, if it is there. A cell of SQLite's has a type of its own, so each is given as its `repr`."""
+    with connect(path, spec) as database:
+        name = name.removeprefix("main.")
+        if name.lower() not in map(str.lower, _table_names(database, spec)):
+            return None
+        if spec["format"] == "duckdb":
+            frame: pl.DataFrame = database.execute(f"select * from {_in_duckdb(name)}").pl()
+            return frame
+        names, columns = _sqlite_columns(database, f"select * from {_quoted(name)}")
+    texts = {name: list(map(repr, column)) for name, column in zip(names, columns, strict=True)}
+    return pl.DataFrame(texts, schema=dict.fromkeys(names, pl.String))
+
+
+def _table_names(database: Any, spec: FileSpec) -> list[str]:
+    return [name for (name,) in database.execute(_LIST_TABLES[spec["format"]]).fetchall()]
+
+
+def _sqlite_columns(database: sqlite3.Connection, query: str) -> tuple[list[str], list[list[Any]]]:
+    cursor = database.execute(query)
+    names, rows = [column[0] for column in cursor.description], cursor.fetchall()
+    return names, [[row[place] for row in rows] for place in range(len(names))]
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _in_duckdb(name: str) -> str:
+    return ".".join(map(_quoted, name.rsplit(".", 1)))
