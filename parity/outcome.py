@@ -113,12 +113,16 @@ class Divergence:
 class Unchecked:
     """Something at one node that was not compared, or only in part."""
 
-    verdict: Verdict  # undetermined, both-error or needs-service
+    verdict: Verdict  # undetermined, both-error or needs-service; match where something equivalent was compared
     node: int | None
     node_type: str
-    reason: str
+    reason: str  # words that follow the node's name
     compared: list[str] = field(default_factory=list)  # the node's columns whose values were compared
     not_compared: list[str] = field(default_factory=list)
+
+    @property
+    def sentence(self) -> str:
+        return self.reason if self.node is None else f"node {self.node} ({self.node_type}) {self.reason}"
 
 
 @dataclass
@@ -134,6 +138,13 @@ class Outcome:
     @property
     def cause(self) -> Divergence | None:
         return self.causes[0] if self.causes else None
+
+    @property
+    def leaves_a_gap(self) -> bool:
+        """Whether there is code that a user could ship, with some output of it not checked."""
+        if self.verdict is Verdict.UNSUPPORTED:
+            return bool(self.code)  # otherwise this release has no such export
+        return self.verdict in (Verdict.BOTH_ERROR, Verdict.NEEDS_SERVICE, Verdict.KILLED)
 
 
 @dataclass(frozen=True)

@@ -1,51 +1,128 @@
 """One checked case in plain text, for the terminal and for a failing test."""
 
 import textwrap
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
 
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Examination
-from parity.outcome import Divergence, Verdict
+from parity.ledger.triage import Examination, Known
+from parity.outcome import Divergence, Outcome, Unchecked, Verdict
 from parity.rendering import excerpt_text, one_line
 from parity.sides import Side
 
+AltersResult = Callable[[Known], bool | None]  # whether a workaround changes what the engine gives
 
-def explain(examination: Examination, ledger: Ledger) -> str:
-    return textwrap.indent("\n".join(_lines(examination, ledger)), "  ")
+LISTED_COLUMNS = 12
+_QUALIFIERS = {"order": " (row order only)", "column-order": " (columns in another order)"}
 
 
-def _lines(examination: Examination, ledger: Ledger) -> Iterator[str]:
-    shown: dict[str, str] = {}
+def explain(examination: Examination, ledger: Ledger, alters_result: AltersResult = lambda known: None) -> str:
+    lines: list[str] = []
+    first_with: dict[str, Side] = {}  # so that what several sides share is printed once
     for side, outcome in examination.result.outcomes.items():
-        cause, known = outcome.cause, examination.known.get(side, [])
-        if side == Side.SCHEMA:
-            if cause:
-                yield one_line(
-                    f"note: Flowfile mispredicts the schema of node {cause.node} ({cause.node_type}): {cause.message}"
-                )
+        if side is Side.SCHEMA:
+            lines += _schema_notes(outcome)
             continue
-        yield f"{side:<10} {outcome.verdict}" + (" (row order only)" if cause and cause.kind == "order" else "")
-        details = list(_cause_lines(cause)) if cause else [one_line(outcome.reason)] * bool(outcome.reason)
-        details += [one_line(f"known: {entry_id}: {ledger.entry(entry_id).title}") for entry_id in dict.fromkeys(known)]
-        if known and side in examination.new:
-            details += ["and, with that taken out, something new:", *_cause_lines(examination.new[side].cause)]
-        key = repr((cause and replace(cause, side=Side.POLARS), known, details[:1]))
+        lines.append(f"{side:<10} {outcome.verdict}{_qualifier(outcome)}")
+        details = [*_outcome_lines(outcome), *_ledger_lines(examination, side, ledger, alters_result)]
+        text = "\n".join(details)
+        same_as = first_with.setdefault(text.replace(side.label, ""), side)
         if details:
-            yield textwrap.indent("\n".join(details) if key not in shown else f"as for {shown[key]}", "    ")
-        shown.setdefault(key, side)
+            lines.append(textwrap.indent(text if same_as is side else f"as for {same_as}", "    "))
+    lines += _right_exports(examination)
+    return textwrap.indent("\n".join(lines), "  ")
 
 
-def _cause_lines(cause: Divergence) -> Iterator[str]:
+def _qualifier(outcome: Outcome) -> str:
+    kinds = {cause.kind for cause in outcome.causes}
+    return _QUALIFIERS.get(kinds.pop(), "") if len(kinds) == 1 else ""
+
+
+def _schema_notes(outcome: Outcome) -> Iterator[str]:
+    for cause in outcome.causes:
+        yield one_line(f"note: Flowfile mispredicts the schema of {_place(cause)}: {cause.message}")
+
+
+def _outcome_lines(outcome: Outcome) -> Iterator[str]:
+    told = [cause.message for cause in outcome.causes] + [note.sentence for note in outcome.unchecked]
+    if outcome.reason and outcome.reason not in told:
+        yield one_line(outcome.reason)
+    for number, cause in enumerate(outcome.causes):
+        yield from _cause_lines(cause, "also" if number else "first")
+    for note in outcome.unchecked:
+        yield from _unchecked_lines(note)
+
+
+def _place(cause: Divergence) -> str:
+    return f"node {cause.node} ({cause.node_type})"
+
+
+def _cause_lines(cause: Divergence, lead: str) -> Iterator[str]:
+    message = cause.message
+    if raised_by := _raiser(cause):
+        message = f"{raised_by} fails: {message}"
     if cause.node is not None:
-        yield one_line(f"first at node {cause.node} ({cause.node_type}): {cause.message}")
+        yield one_line(f"{lead} at {_place(cause)}: {message}")
+    elif cause.is_remark or cause.side is Side.API:
+        yield one_line(message)
     else:
-        yield one_line(
-            cause.message
-            if cause.verdict == Verdict.DEPRECATED or cause.side == Side.API
-            else f"only in composition: {cause.message}"
-        )
-    for label, excerpt in (("engine", cause.engine), ("Polars" if cause.side == Side.API else "export", cause.other)):
+        yield one_line(f"only in composition: {message}")
+    if cause.is_remark:
+        return
+    for label, excerpt in (
+        ("engine", cause.engine),
+        ("export" if cause.side.is_exporter else cause.side.label, cause.other),
+    ):
         if excerpt:
-            yield f"{label}, {excerpt.height} rows:"
+            yield f"{label}, {excerpt.height} {'row' if excerpt.height == 1 else 'rows'}:"
             yield textwrap.indent(excerpt_text(excerpt), "  ")
+
+
+def _raiser(cause: Divergence) -> str | None:
+    raisers = {
+        Verdict.CODE_ERROR: cause.side.label,
+        Verdict.EXPORT_ERROR: "the exporter",
+        Verdict.ENGINE_ERROR: "the engine",
+    }
+    return raisers.get(cause.verdict)
+
+
+def _unchecked_lines(note: Unchecked) -> Iterator[str]:
+    yield one_line(note.sentence)
+    if note.compared or note.not_compared:
+        yield one_line(f"  compared there: {_listed(note.compared)}; not compared: {_listed(note.not_compared)}")
+
+
+def _listed(names: list[str]) -> str:
+    shown = ", ".join(map(repr, names[:LISTED_COLUMNS])) or "none"
+    more = len(names) - LISTED_COLUMNS
+    return f"{shown} and {more} more" if more > 0 else shown
+
+
+def _ledger_lines(examination: Examination, side: Side, ledger: Ledger, alters_result: AltersResult) -> Iterator[str]:
+    explained = examination.explained.get(side, [])
+    for known in _once_each(explained):
+        yield one_line(f"known: {known.entry.id}: {known.entry.title}")
+        if known.change and not known.cause.is_remark:
+            warning = " (this changes what the engine gives)" if alters_result(known) else ""
+            yield one_line(f"  to avoid it: {known.change}{warning}")
+
+    told = [(cause.node, cause.symptom) for cause in examination.result.outcomes[side].causes]
+    for failure in [failure for failure in examination.failures if failure.cause.side is side]:
+        if failure.known:
+            yield one_line(f"known: {failure.known}: {ledger.entry(failure.known).title}")
+        elif explained and (failure.cause.node, failure.cause.symptom) not in told:
+            yield "and, with that undone, something new:"
+            yield from _cause_lines(failure.cause, "first")
+        if failure.regression:
+            yield "a regression: the release that the ledger describes does not fail like this"
+
+
+def _once_each(explained: Iterable[Known]) -> list[Known]:
+    return list({(known.entry.id, known.change): known for known in explained}.values())
+
+
+def _right_exports(examination: Examination) -> Iterator[str]:
+    exports = [outcome for outcome in examination.result.outcomes.values() if outcome.side.is_exporter]
+    if len(exports) > 1 and any(outcome.verdict.diverges for outcome in exports):
+        right = [outcome.side for outcome in exports if outcome.verdict.agrees and outcome.compared]
+        yield f"right on this flow: {', '.join(right) or 'none of these exports'}"

@@ -1,12 +1,12 @@
 """The promises of a whole flow, worked out from the case and the engine's rows."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from typing import Protocol
 
 import polars as pl
 
 from parity.flow.case import Case, Node, Port
-from parity.oracle import code
+from parity.oracle.experiment import QUICK, Code, Effort, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, Flow, Promise
 from parity.oracle.rules import RULES, Step
 
@@ -15,61 +15,105 @@ class NoFrameError(Exception):
     """The engine has no rows for this output."""
 
 
+class Engine(Protocol):
+    """What the model asks of the engine that ran the case."""
+
+    def frame(self, port: Port) -> pl.DataFrame:
+        """Raises NoFrameError if there is none."""
+
+    def skipped(self, port: Port) -> bool: ...
+
+    def code(self, port: Port) -> Code:
+        """The node's own work, to be run on other inputs."""
+
+
 class Model:
-    def __init__(
-        self,
-        case: Case,
-        collect: Callable[[Port], pl.DataFrame],
-        skipped: Callable[[Port], bool] = lambda port: False,
-        portable: bool = False,
-    ) -> None:
-        self.case, self._collect, self._skipped, self._portable = case, collect, skipped, portable
+    def __init__(self, case: Case, engine: Engine, portable: bool = False) -> None:
+        """A portable promise holds in another process too, whose scratch folder and experiments differ."""
+        self.case = case
+        self._engine = engine
+        self._portable = portable
         self._promises: dict[Port, Promise] = {}
+        self._efforts: dict[int, Effort] = {}  # for each node whose promise was settled by experiment
 
     def promise(self, port: Port) -> Promise:
         if port not in self._promises:
             for node in self.case.upstream([port.node]).nodes:
-                for handle in range(max(node.handles, port.handle + 1)):
-                    if Port(node.id, handle) not in self._promises:
-                        self._promises[Port(node.id, handle)] = self._derive(node, Port(node.id, handle))
+                for handle in range(node.handles):
+                    self._derive_once(node, Port(node.id, handle))
+            self._derive_once(self.case.node(port.node), port)
         return self._promises[port]
+
+    def flow(self, port: Port) -> Flow:
+        promise = self.promise(port)
+        return Flow(port, promise, lambda: self._engine.frame(port))
 
     def forget(self, node_id: int) -> None:
         self._promises = {port: promise for port, promise in self._promises.items() if port.node != node_id}
+        self._efforts.pop(node_id, None)
 
-    def flow(self, port: Port) -> Flow:
-        return Flow(port, self._promises.get(port, FREE), lambda: self._collect(port))
+    def experiments_above(self, node_ids: list[int]) -> list[int]:
+        """Those of these nodes, and of the nodes above them, whose promise rests on an experiment."""
+        return [node.id for node in self.case.upstream(node_ids).nodes if node.id in self._efforts]
+
+    def look_closer(self, node_ids: list[int], effort: Effort) -> bool:
+        """Repeat those experiments with more effort. Returns whether there were any to repeat."""
+        hasty = [node_id for node_id in self.experiments_above(node_ids) if self._efforts[node_id] != effort]
+        self._efforts |= dict.fromkeys(hasty, effort)
+        unaffected = {node.id for node in self.case.without(hasty).nodes}
+        self._promises = {port: promise for port, promise in self._promises.items() if port.node in unaffected}
+        return bool(hasty)
+
+    def fixes_column_order(self, port: Port) -> bool:
+        above = {node.id for node in self.case.upstream([port.node]).nodes}
+        if self.promise(port).columns_free:
+            return False
+        return not any(promise.columns_in_any_order for at, promise in self._promises.items() if at.node in above)
+
+    def _derive_once(self, node: Node, port: Port) -> None:
+        if port in self._promises:
+            return
+        try:
+            self._promises[port] = self._derive(node, port)
+        except NoFrameError:  # a node that fails on its own, though a lazy node below does not need what fails
+            self._promises[port] = FREE
 
     def _derive(self, node: Node, port: Port) -> Promise:
         inputs = [self.flow(edge.source) for edge in node.inputs]
         if any(flow.promise.columns_free for flow in inputs):
             return FREE
-        if self._skipped(port):
-            return EXACT
-        inputs = [flow for flow in inputs if not self._skipped(flow.port)]
-        rows_free = any(flow.promise.rows_free for flow in inputs)
+        reached = [flow for flow in inputs if not self._engine.skipped(flow.port)]
+        if self._engine.skipped(port):
+            closed_here = node.traits.can_close and len(reached) == len(inputs)
+            closed_by_chance = closed_here and self._by_rule(node, port, inputs) == FREE
+            return FREE if closed_by_chance else EXACT
+
+        rows_free = any(flow.promise.rows_free for flow in reached)
         if rows_free and not node.traits.names_from_rows:
-            return inputs[0].promise if node.type in ("explore_data", "sort") else ROWS_FREE
+            return reached[0].promise if node.traits.only_shows else ROWS_FREE
+        promise = self._by_rule(node, port, reached) or self._by_experiment(node, port, reached)
+        if rows_free and not promise.columns_free:
+            return ROWS_FREE
+        return _fitted(promise, self._output(port))
+
+    def _output(self, port: Port) -> Flow:
+        return Flow(port, EXACT, lambda: self._engine.frame(port))
+
+    def _by_rule(self, node: Node, port: Port, inputs: list[Flow]) -> Promise | None:
+        rule = RULES.get(node.kind)
+        if rule is None:
+            return inputs[0].promise if node.traits.writes else None
         settings = node.settings or {}
-        derive = code.custom_node if settings.get("is_user_defined") else RULES.get(node.type)
-        if derive is None:
-            return FREE
-        resolved = settings if node.type == "manual_input" else self.case.resolve(settings)
-        output = self.flow(port).under(EXACT)
-        try:
-            promise = derive(Step(resolved, inputs, output, self.case.files, self._portable))
-            if rows_free and not promise.columns_free:
-                return ROWS_FREE
-            return _fitted(promise, output)
-        except (
-            NoFrameError,
-            LookupError,
-            SyntaxError,
-            ValueError,
-            pl.exceptions.PolarsError,
-            pl.exceptions.PanicException,
-        ):
-            return FREE  # rows or settings that the rule cannot read: promise nothing rather than guess
+        if "raw_data_format" not in settings:  # an inline table can be large, and no rule reads it
+            settings = self.case.resolve(settings)
+        return rule(Step(settings, inputs, self._output(port), self.case.files, self._portable, self._flow_into))
+
+    def _flow_into(self, node_id: int) -> Flow:
+        return self.flow(self.case.node(node_id).inputs[0].source)
+
+    def _by_experiment(self, node: Node, port: Port, inputs: list[Flow]) -> Promise:
+        effort = self._efforts.setdefault(node.id, QUICK)
+        return settle(self._engine.code(port), inputs, effort, seen=self._engine.frame(port))
 
 
 def _fitted(promise: Promise, output: Flow) -> Promise:
@@ -80,6 +124,7 @@ def _fitted(promise: Promise, output: Flow) -> Promise:
     if frame.height == 0:
         return EXACT
     fitted = promise.renamed({name: name for name in frame.columns})
-    for name in [name for name in fitted.inexact if not frame.schema[name].is_float()]:
-        fitted = fitted.overwriting(name, loose=True)
+    for name in list(fitted.inexact):
+        if not frame.schema[name].is_float():
+            fitted = fitted.overwriting(name, loose=True)
     return fitted if fitted.loose else replace(fitted, pool=None)

@@ -8,6 +8,7 @@ from functools import cached_property
 import polars as pl
 
 from parity.flow.case import Port
+from parity.oracle.frames import count_distinct
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,16 @@ class Promise:
     pool: Port | None = None  # each row is one of that output's rows
     rows_free: bool = False
     columns_free: bool = False
+    columns_in_any_order: bool = False  # at this node; Model.fixes_column_order looks above it too
 
     @property
     def determined(self) -> bool:
         return not (self.loose or self.rows_free)
+
+    @property
+    def exact(self) -> bool:
+        """Whether every cell and its place are fixed."""
+        return self.determined and self.total and not self.inexact
 
     @property
     def unstable(self) -> frozenset[str]:
@@ -86,18 +93,17 @@ class Flow:
 
     def varying(self, groups: Sequence[str]) -> set[str]:
         """The columns, loose ones aside, that differ between two rows of some group."""
-        frame, groups = self.frame, list(dict.fromkeys(groups))
-        if frame.height < 2 or (groups and not frame[groups].is_duplicated().any()):
+        frame, groups = self.frame, list(groups)
+        distinct = count_distinct(frame, groups)
+        if distinct == frame.height:
             return set()
-        names = [name for name in frame.columns if name not in self.promise.loose]
-        distinct = frame[groups].n_unique() if groups else 1
-        return {
-            name
-            for name in names
-            if name in self.promise.inexact
-            or self.has_both_zeros(name)
-            or frame[list(dict.fromkeys([*groups, name]))].n_unique() > distinct
-        }
+
+        def varies(name: str) -> bool:
+            if name in self.promise.inexact or self.has_both_zeros(name):
+                return True
+            return count_distinct(frame, [*groups, name]) > distinct
+
+        return {name for name in frame.columns if name not in self.promise.loose and varies(name)}
 
     def order_dependent(self, groups: Sequence[str] = ()) -> set[str]:
         """The columns whose sequence of values, within a group, is left to chance."""

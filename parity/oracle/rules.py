@@ -6,9 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from parity.flow.case import Settings
+from parity.flow.shapes import FileSpec
+from parity.oracle.frames import count_distinct
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 
 VOLATILE = re.compile(r"\b(now|today|random_int)\s*\(", re.IGNORECASE)
+_ROW_WISE_NODES = frozenset({"flow_input", "flow_output", "manual_input", "select", "filter", "formula"})
 _PLAIN_COMPARISON = re.compile(r"\s*\[([^\]]+)\]\s*(?:[<>]=?|!?==?)\s*(-?[\d.]+)\s*")
 
 
@@ -19,15 +22,16 @@ class Step:
     settings: Settings
     inputs: list[Flow]
     output: Flow  # for its rows alone: its promise is what the rule works out
-    files: dict[str, Settings]
+    files: dict[str, FileSpec]
     portable: bool  # the promise must hold across scratch folders too
+    flow_into: Callable[[int], Flow]  # the input of another node, which this one names by its id
 
     @property
     def source(self) -> Flow:
         return self.inputs[0]
 
 
-Rule = Callable[[Step], Promise]
+Rule = Callable[[Step], Promise | None]  # None leaves it to an experiment, as does having no rule
 RULES: dict[str, Rule] = {}
 
 
@@ -70,6 +74,31 @@ def _pass_through(step: Step) -> Promise:
 @rule("database_writer")
 def _database_writer(step: Step) -> Promise:
     return step.source.promise.unordered()
+
+
+@rule("database_reader")
+def _database_reader(step: Step) -> Promise | None:
+    runs_query = step.settings["database_settings"].get("query_mode") == "query"
+    return None if runs_query else UNORDERED
+
+
+@rule("run_flow")
+def _run_flow(step: Step) -> Promise | None:
+    """A subflow is slow to run, so one that plainly works row by row is spared the experiment."""
+    spec = step.files.get(step.settings["flow_reference"].get("flow_path"))
+    child = spec and spec.get("flow")
+    if not child or VOLATILE.search(str(child)):
+        return None
+    if any(node["type"] not in _ROW_WISE_NODES for node in child["nodes"]):
+        return None
+    if any(flow.promise.unstable or flow.promise.rows_free for flow in step.inputs):
+        return ROWS_FREE
+    if all(flow.ordered for flow in step.inputs):
+        return EXACT
+    takes_values_from_rows = any(
+        bound.get("source") == "column" for bound in step.settings.get("parameter_bindings", [])
+    )
+    return ROWS_FREE if takes_values_from_rows else UNORDERED
 
 
 @rule("gate")
@@ -199,7 +228,7 @@ def _sample(step: Step) -> Promise:
     if method != "first":
         return _some_rows(source)
     keys = [key for key in source.promise.keys if key not in source.promise.inexact]
-    if keys and source.frame[list(dict.fromkeys(keys))].slice(size - 1, 2).n_unique() == 2:
+    if keys and count_distinct(source.frame.slice(size - 1, 2), keys) == 2:
         return source.promise.on_other_rows()  # the cut falls between two groups of ties
     return _some_rows(source, frozenset(source.frame.columns) - source.order_dependent())
 

@@ -10,8 +10,9 @@ from parity.flow.case import Case
 from parity.flow.loading import case_from_flow, load_case
 from parity.ledger.entries import Ledger
 from parity.ledger.explaining import explain
-from parity.ledger.triage import Examination, Triage
+from parity.ledger.triage import Triage
 from parity.outcome import Request
+from parity.runner.client import Worker
 from parity.runner.shared_worker import shared_worker
 from parity.sides import EXPORTERS, Side, sides_for
 
@@ -21,43 +22,46 @@ class ParityError(AssertionError):
 
 
 @cache
-def _ledger(version: str, folder: Path) -> Ledger:
-    return Ledger.load().for_release(version)
+def _ledger(worker: Worker, folder: Path) -> Ledger:
+    """`folder` decides which ledger of the user's own is found."""
+    return Ledger.load().for_worker(worker)
 
 
 def assert_parity(case: Any, exporters: Iterable[str] = EXPORTERS, *, allow_known: bool = False) -> dict[str, str]:
     """Raise ParityError if an export disagrees with the engine. Returns the verdict of each exporter.
 
     `case` is a Case, the path of a saved flow, a FlowFrame or a FlowGraph. With `allow_known`, divergences that
-    the ledger explains pass. Inside a Hypothesis test, a case on which nothing can be compared is rejected.
+    the ledger explains pass. Inside a Hypothesis test, a case that cannot be checked whole is rejected.
     """
     __tracebackhide__ = True
-    sides = (exporters,) if isinstance(exporters, str) else tuple(exporters)
-    if not sides or not set(sides) <= set(EXPORTERS):
+    names = [exporters] if isinstance(exporters, str) else list(exporters)
+    if not names or not set(names) <= set(EXPORTERS):
         raise ValueError(f"exporters must be some of {', '.join(EXPORTERS)}")
-    worker, case = shared_worker(), _as_case(case)
-    ledger = _ledger(worker.about.version, Path.cwd()) if allow_known else Ledger()
-    request = Request(sides_for(case, map(Side, sides)))
-    examination = Triage(worker, ledger).examine(case, request)
-    outcomes = examination.result.outcomes
-    if any(failure.cause.verdict.diverges for failure in examination.new.values()):
+    worker = shared_worker()
+    flow = case if isinstance(case, Case) else worker.admit(lambda: _as_case(case))
+    ledger = _ledger(worker, Path.cwd()) if allow_known else Ledger()
+    examination = Triage(worker, ledger).examine(flow, Request(sides_for(flow, map(Side, names))))
+
+    outcomes = list(examination.result.outcomes.values())
+    if any(not failure.cause.is_remark for failure in examination.failures):
         raise ParityError(f"Flowfile disagrees with itself:\n{explain(examination, ledger)}")
-    if not any(outcome.verdict.agrees or outcome.verdict.diverges for outcome in outcomes.values()):
-        _nothing_compared(examination, ledger)
-    return {side.value: outcome.verdict.value for side, outcome in outcomes.items()}
+    if not any(outcome.compared for outcome in outcomes):
+        _not_checked(f"nothing could be compared:\n{explain(examination, ledger)}")
+    if any(outcome.leaves_a_gap for outcome in outcomes):
+        _not_checked(f"only a part could be compared:\n{explain(examination, ledger)}")
+    return {outcome.side.value: outcome.verdict.value for outcome in outcomes}
 
 
-def _nothing_compared(examination: Examination, ledger: Ledger) -> None:
+def _not_checked(message: str) -> None:
     import hypothesis
 
+    __tracebackhide__ = True
     if hypothesis.currently_in_test_context():
         hypothesis.reject()
-    raise ParityError(f"nothing could be compared:\n{explain(examination, ledger)}")
+    raise ParityError(message)
 
 
 def _as_case(subject: Any) -> Case:
-    if isinstance(subject, Case):
-        return subject
     if isinstance(subject, str | os.PathLike):
         return load_case(Path(subject))
     graph = getattr(subject, "flow_graph", subject)

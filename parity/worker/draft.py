@@ -9,11 +9,12 @@ from flowfile_core.flowfile.flow_graph import FlowGraph, add_connection
 from flowfile_core.schemas import input_schema, schemas
 
 from parity.flow.case import Case, Node, Port
+from parity.oracle.experiment import Code
 from parity.oracle.model import Model, NoFrameError
 from parity.outcome import Profile
+from parity.worker.engine import collect_output, node_code
 from parity.worker.failure import CAUGHT
 from parity.worker.graphs import DRAFT_ID
-from parity.worker.runs import collect_output
 from parity.worker.scratch import USER_ID
 from parity.worker.tables import profile
 
@@ -27,7 +28,7 @@ class Draft:
         )
         self._graph = FlowGraph(flow_settings=settings)
         self._frames: dict[Port, pl.DataFrame] = {}
-        self._model = Model(Case([]), self._frame, portable=True)
+        self._model = Model(Case([]), self, portable=True)
         self._added: list[bytes] = []
 
     def continues(self, case: Case) -> bool:
@@ -46,7 +47,7 @@ class Draft:
                 self._added.append(pickle.dumps(node))
                 self._add(node)
             ports = [Port(case.nodes[-1].id, handle) for handle in range(case.nodes[-1].handles)]
-            frames = [self._frame(port) for port in ports]
+            frames = [self.frame(port) for port in ports]
         except CAUGHT:
             return None
         promises = [self._model.promise(port) for port in ports]
@@ -84,7 +85,14 @@ class Draft:
         elif node.type != "run_flow":
             getattr(graph, f"add_{node.type}")(settings)
 
-    def _frame(self, port: Port) -> pl.DataFrame:
+    def skipped(self, port: Port) -> bool:
+        return False  # a draft runs no gates
+
+    def code(self, port: Port) -> Code:
+        function = self._graph.get_node(port.node).function
+        return node_code(self._graph, function, self._model.case.node(port.node).inputs, port.handle)
+
+    def frame(self, port: Port) -> pl.DataFrame:
         if port not in self._frames:
             frame = collect_output(self._graph, port)
             if not isinstance(frame, pl.DataFrame):

@@ -11,6 +11,7 @@ MESSAGE_LENGTH = 400
 STEM_WORDS = 4
 
 _OF_THIS_RUN = re.compile(r"(?<= at )0x[0-9A-Fa-f]+|(?<=Flow id: )\d+")  # would make two scoreboards differ
+_OF_THIS_PLACE = re.compile(r"/[\w./-]+|\bline \d+|\b[Nn]ode \d+|\bdf_\d+")
 _QUOTED = re.compile(r"""(?<!\w)(["'`]).*?\1(?!\w)""")
 _PARTICULARS = re.compile(r"(?<=^Series )\S+|[\[{].*|\S*[\d/_=]\S*")
 
@@ -34,6 +35,15 @@ class Failure:
         first_line = self.message.strip().partition("\n")[0]
         words = re.findall(r"[A-Za-z]+", _PARTICULARS.sub(" ", _QUOTED.sub("0", first_line).replace("(", " ")))
         return " ".join(filter(None, [self.error, *words[:STEM_WORDS]]))
+
+    @property
+    def essence(self) -> str:
+        """The error without what depends on where it was raised: paths, lines and the exporter's variables."""
+        return _OF_THIS_PLACE.sub("", str(self))
+
+    @property
+    def is_from_polars(self) -> bool:
+        return hasattr(pl.exceptions, self.error)
 
     def __str__(self) -> str:
         text = " ".join(_OF_THIS_RUN.sub("...", self.message).strip().partition("\n\n")[0].split())[:MESSAGE_LENGTH]

@@ -1,169 +1,276 @@
-"""From the engine's run and one other side's to a verdict."""
+"""From the engine's run and another side's to a verdict. Each output is judged on its own."""
 
 from dataclasses import replace
 
 import polars as pl
 
 from parity.flow.case import Node, Port
-from parity.oracle.code import reads_by_position
-from parity.oracle.compare import Difference, compare, excerpt, take
-from parity.oracle.promise import ROWS_FREE, Promise
-from parity.oracle.rules import VOLATILE
+from parity.oracle.experiment import BEFORE_A_VERDICT, BEFORE_AN_ALARM
 from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
-from parity.sides import Side
+from parity.worker import chance, sandbox
+from parity.worker.comparing import difference_at
+from parity.worker.engine import EngineRun
 from parity.worker.failure import Failure
-from parity.worker.files import RAW_LINES
-from parity.worker.runs import EngineRun, Run, Value
-from parity.worker.written import Tables
+from parity.worker.locate import Departure, departure_at, error_cause, locate, locate_column_order
+from parity.worker.record import Record
+from parity.worker.runs import Other, Run
+from parity.worker.trial import Trial
 
-_ABOUT_VALUES = ("ComputeError", "InvalidOperationError")
-_NOT_ABOUT_DATA = ("SyntaxError", "IndentationError", "NameError", "ColumnNotFoundError", "AttributeError", "TypeError")
-
-
-def judge(side: Side, engine: EngineRun, other: Run, ports: list[Port]) -> Outcome:
-    """The verdict on the given outputs. A cause found here is provisional until it is located."""
-    ours = next((value for value in map(engine.value, ports) if isinstance(value, Failure)), engine.failure)
-    returned = [value for port, value in other.values.items() if port in ports]
-    theirs = other.failure or next((value for value in returned if isinstance(value, Failure)), None)
-    if ours and theirs:
-        return Outcome(side, Verdict.BOTH_ERROR, f"the engine: {first_failure(engine)[1]}; this side: {theirs}")
-    if ours or theirs:
-        cause = (
-            failed(side, Verdict.ENGINE_ERROR, first_failure(engine)[1])
-            if ours
-            else failed(side, Verdict.CODE_ERROR, theirs)
-        )
-        return Outcome(side, cause.verdict, cause.message, [cause])
-    for port in ports:
-        if found := compare_at(side, engine, other, port):
-            return Outcome(side, Verdict.MISMATCH, found.message, [replace(found, node=None, node_type=WHOLE_FLOW)])
-    if other.deprecation:
-        kind = " ".join(other.deprecation.replace("`", "").split()[:3])
-        return Outcome(
-            side, Verdict.DEPRECATED, other.deprecation, [Divergence(side, Verdict.DEPRECATED, kind, other.deprecation)]
-        )
-    chance = [port.node for port in ports if not engine.model.promise(port).determined]
-    if chance:
-        return Outcome(side, Verdict.UNDETERMINED, f"part of the result of node {chance[0]} is left to chance")
-    return Outcome(side, Verdict.MATCH)
+ENGINE_RERUNS = 2  # before a mismatch is believed under a strict request
+OTHER_RERUNS = 3  # of a side whose divergence did not show again while it was being located
 
 
-def failed(side: Side, verdict: Verdict, failure: Failure | None, node: Node | None = None) -> Divergence:
-    assert failure is not None
-    cause = Divergence(side, verdict, failure.kind, str(failure))
-    return replace(cause, node=node.id, node_type=node.kind) if node else cause
+def judge(trial: Trial, other: Other, whole: Run) -> Outcome:
+    """`whole` is the other side's run of the flow as it is. All further runs only explain it, or see past chance."""
+    return _Judge(trial, other).outcome(whole)
 
 
-def first_failure(engine: EngineRun, above: int | None = None) -> tuple[Node, Failure]:
-    nodes = (engine.case if above is None else engine.case.upstream([above])).nodes
-    values = ((node, engine.value(Port(node.id, h))) for node in nodes for h in range(node.handles))
-    failures = ((node, value) for node, value in values if isinstance(value, Failure))
-    return next(failures, (nodes[-1], engine.failure or Failure("", "failed")))
+class _Judge:
+    def __init__(self, trial: Trial, other: Other) -> None:
+        self.trial = trial
+        self.other = other
+        self.strict = trial.request.strict
+        self.record = Record(other.side, list(trial.services))
 
+    def outcome(self, whole: Run) -> Outcome:
+        engine = self.trial.engine
+        failing = [port for port in self.trial.finals if engine.fails_at(port)]
+        sound = [port for port in self.trial.finals if port not in failing]
+        if sound:
+            self._judge_sound_outputs(engine, whole, sound, beside_failure=bool(failing))
+        by_culprit: dict[int, list[Port]] = {}
+        for port in failing:
+            by_culprit.setdefault(engine.first_failure(port)[0].id, []).append(port)
+        for outputs in by_culprit.values():
+            self._judge_failing_outputs(engine, whole, outputs)
+        return self.record.outcome()
 
-def compare_at(
-    side: Side, engine: EngineRun, other: Run, port: Port, theirs_at: Port | None = None
-) -> Divergence | None:
-    """How one output of the other side departs from the engine's."""
-    node, ours = engine.case.node(port.node), engine.value(port)
-    theirs: Value = None if node.traits.writes else other.value(theirs_at or port)
-    if isinstance(ours, Failure):
-        culprit, failure = first_failure(engine, node.id)  # a lazy export may never meet an error above
-        return None if isinstance(theirs, Failure) else failed(side, Verdict.ENGINE_ERROR, failure, culprit)
-    if isinstance(theirs, Failure):
-        return failed(side, Verdict.CODE_ERROR, theirs, node)
-    promise = engine.model.promise(port)
-    if promise.columns_free:
-        return None
-    if node.traits.writes:
-        floats = [] if ours is None else [column.name for column in ours if column.dtype.is_float()]
-        by_engine, by_other = (_unsigned_zeros(run.written[node.id], floats) for run in (engine, other))
-        difference = _compare_written(by_engine, by_other, promise)
-    elif ours is None and node.traits.can_close and theirs_at in (None, port) and theirs is not None and theirs.height:
-        # A final gate has no node to hold back, so it may also give what it would let through.
-        source = node.inputs[0].source
-        passed = engine.ungated(source)
-        holds = ROWS_FREE if engine.value(source) is None else engine.model.promise(source)
-        difference = (
-            compare(passed, theirs, holds) if isinstance(passed, pl.DataFrame) else _compare_gated(None, theirs)
-        )
-    elif ours is None or theirs is None:
-        difference = _compare_gated(ours, theirs)
-    else:
-        difference = compare(ours, theirs, promise, _pool(engine, promise))
-    if difference is None:
-        return None
-    kind, message = difference.kind, difference.message
-    return Divergence(side, Verdict.MISMATCH, kind, message, node.id, node.kind, difference.engine, difference.other)
+    def _judge_sound_outputs(self, engine: EngineRun, run: Run, outputs: list[Port], beside_failure: bool) -> None:
+        if beside_failure:  # the branch that fails may end the whole script, and would end each run that locates
+            engine = self.trial.run_engine(engine.case.upstream(port.node for port in outputs))
+            outputs = [port for port in outputs if not engine.fails_at(port)]
+            if run.failure:
+                run = self.other.run(engine.case, outputs)
+        self._examine(engine, run, outputs)
+        if not self.record.causes:
+            self._remark(engine, run, outputs)
 
+    def _examine(self, engine: EngineRun, run: Run, ports: list[Port], is_cut: bool = False) -> None:
+        """Take out one cause after another, until the sides agree on what is left."""
+        while wrong := self._departures(engine, run, ports):
+            found = locate(self.trial, self.other, engine, [departure.port for departure in wrong]) or wrong[0]
+            if self._is_excused(engine, found, ports):
+                pass
+            elif not self.strict:
+                self._blame(engine, found, wrong[0])
+                return
+            elif self._reaches_an_output(engine, found, wrong):
+                self._blame(engine, found, wrong[0])
+            else:
+                self.record.suspect(self._with_inputs(engine, found), wrong[0].cause.verdict)
+            if found.cause.node is None:
+                ports = [port for port in ports if port not in [departure.port for departure in wrong]]
+                break
+            engine, ports = self._beyond(engine, found.cause.node, ports)
+            if not ports:
+                return
+            run = self.other.run(engine.case, ports)
+        self._note_agreement(engine, run, ports, is_cut)
 
-def may_fail_by_chance(engine: EngineRun, cause: Divergence) -> bool:
-    """Whether a node's error could come and go with the rows that happen to reach it."""
-    if cause.verdict not in ("code-error", "engine-error") or cause.kind.startswith(
-        ("SyntaxError", "IndentationError")
-    ):
-        return False
-    nodes = engine.case.nodes if cause.node is None else [engine.case.node(cause.node)]
-    promises = [engine.model.promise(edge.source) for node in nodes for edge in node.inputs]
-    if any(promise.columns_free for promise in promises):
+    def _departures(self, engine: EngineRun, run: Run, ports: list[Port]) -> list[Departure]:
+        def departures() -> list[Departure]:
+            found = (departure_at(self.trial, self.other.side, engine, run, port) for port in ports)
+            return [departure for departure in found if departure]
+
+        wrong = departures()
+        mismatching = [departure.port.node for departure in wrong if departure.failure is None]
+        if mismatching and engine.model.look_closer(mismatching, BEFORE_A_VERDICT if self.strict else BEFORE_AN_ALARM):
+            return departures()
+        return wrong
+
+    def _note_agreement(self, engine: EngineRun, run: Run, ports: list[Port], is_cut: bool) -> None:
+        for port in ports:
+            if port in run.values or port.node in run.written:
+                self.record.compared |= _fixes_values(engine, port)
+        if not is_cut and not all(engine.model.promise(port).determined for port in ports):
+            self._see_past_chance(engine, ports)
+
+    def _see_past_chance(self, engine: EngineRun, outputs: list[Port]) -> None:
+        cut = self.trial.once(chance.cut_at_chance, engine, outputs)
+        run = self._run_of_cut(cut)
+        ports = [port for port in cut.ports if port in run.values or port.node in run.written]
+        self._examine(cut.engine, run, ports, is_cut=True)
+        for origin in cut.origins.values():
+            promise = cut.engine.model.promise(origin.port) if origin.port in ports else origin.promise
+            self.record.unchecked.append(origin.note(promise))
+        for port in [port for port in outputs if port not in ports and not engine.model.promise(port).determined]:
+            if port.node not in cut.origins:
+                reason = "lies below chance, and could not be run from the engine's rows"
+                self.record.unchecked.append(chance.origin_at(engine, port, reason).note(engine.model.promise(port)))
+
+    def _run_of_cut(self, cut: chance.Cut) -> Run:
+        """Returning more nodes can break an export that runs as it is. Only an error on the rows is the flow's own."""
+        run = self.other.run(cut.engine.case, cut.ports)
+        if run.failure:
+            runs = [self.other.run(cut.engine.case.upstream([port.node]), [port]) for port in cut.ports]
+            values = {port: value for one in runs if not one.failure for port, value in one.values.items()}
+            run = Run(values, {node: tables for one in runs if not one.failure for node, tables in one.written.items()})
+        kept = {port: v for port, v in run.values.items() if not isinstance(v, Failure) or v.is_from_polars}
+        return replace(run, values=kept)
+
+    def _is_excused(self, engine: EngineRun, found: Departure, ports: list[Port]) -> bool:
+        """If it is, the record says why."""
+        node = engine.case.node(found.port.node if found.cause.node is None else found.cause.node)
+        if found.failure and (action := sandbox.refused(found.failure.message)):
+            self.record.leave_out(Verdict.NEEDS_SERVICE, node, f"tries to {action}, which was refused")
+        elif not self.trial.is_own(node.id):
+            self.record.leave_out(Verdict.UNDETERMINED, None, "the sides do not read the engine's rows alike")
+        elif reason := self._left_to_chance(engine, found, node, ports):
+            self.record.leave_out(Verdict.UNDETERMINED, node, reason)
+        else:
+            return False
         return True
-    if cause.kind.startswith(_NOT_ABOUT_DATA):
-        return False
-    free_order = any(
-        reads_by_position(node.type, engine.case.resolve(node.settings))
-        for node in nodes
-        if not all(engine.model.promise(edge.source).total for edge in node.inputs)
-    )
-    volatile = any(VOLATILE.search(str(node.settings)) for node in nodes if node.inputs)
-    about_values = cause.verdict == Verdict.ENGINE_ERROR or cause.kind.startswith(_ABOUT_VALUES)
-    return free_order or (about_values and volatile) or not all(promise.determined for promise in promises)
 
-
-def _pool(engine: EngineRun, promise: Promise) -> pl.DataFrame | None:
-    if promise.pool is None:
+    def _left_to_chance(self, engine: EngineRun, found: Departure, node: Node, ports: list[Port]) -> str | None:
+        if found.cause.verdict is Verdict.EXPORT_ERROR:
+            return None
+        if found.cause.node is None:
+            return self._does_not_recur(engine, found, ports)
+        if found.failure:
+            if chance.meets_chance(engine, node) and chance.comes_and_goes(self.trial, self.other, engine, node, False):
+                return f"fails on some of the rows that chance gives it: {found.failure}"
+        elif self.strict and self.trial.once(_disagrees_with_itself, engine, [found.port]):
+            return "gives another result on each run of the engine"
         return None
-    frame, source = engine.frame(promise.pool), engine.model.promise(promise.pool)
-    return None if source.rows_free else take(frame, [name for name in frame.columns if name not in source.unstable])
 
-
-def _compare_gated(ours: pl.DataFrame | None, theirs: pl.DataFrame | None) -> Difference | None:
-    """Behind a closed gate an export returns None or an empty frame."""
-    if ours is None and (theirs is None or theirs.height == 0):
+    def _does_not_recur(self, engine: EngineRun, found: Departure, ports: list[Port]) -> str | None:
+        """What did not show with every node returned is due to composition, or it was a rare draw."""
+        above = engine.case if found.run.failure else engine.case.upstream([found.port.node])
+        if found.failure:
+            may_be_a_draw = any(chance.meets_chance(engine, node) for node in above.nodes)
+        else:
+            may_be_a_draw = bool(engine.model.experiments_above([found.port.node]))
+        for _ in range(OTHER_RERUNS if may_be_a_draw else 0):
+            again = self.other.run(engine.case, ports)
+            if not departure_at(self.trial, self.other.side, engine, again, found.port):
+                return f"differs on some runs and not on others: {found.cause.message}"
+        if not found.failure and self.strict and self.trial.once(_disagrees_with_itself, engine, [found.port]):
+            return "gives another result on each run of the engine"
         return None
-    message = "the engine skips it behind a closed gate" if ours is None else "this side returns nothing for it"
-    a, b = (pl.DataFrame() if frame is None else frame for frame in (ours, theirs))
-    return Difference("gate", message, excerpt(a, a.height), excerpt(b, b.height))
 
+    def _reaches_an_output(self, engine: EngineRun, found: Departure, wrong: list[Departure]) -> bool:
+        """A wrong frame does if the engine, given that frame, ends with another result."""
+        if found.failure:
+            return any(departure.failure for departure in wrong)
+        theirs = found.run.values.get(found.port)
+        below = [d.port for d in wrong if _holds(engine.case.upstream([d.port.node]).nodes, found.port.node)]
+        if found.cause.node is None or found.port in below or not isinstance(theirs, pl.DataFrame):
+            return True
+        if engine.value(found.port) is None or not all(engine.model.promise(port).determined for port in below):
+            return True
+        readers = [node.id for node in engine.case.nodes]
+        misled = self.trial.frozen(engine.case, {found.port: theirs}, readers).upstream(port.node for port in below)
+        run = self.trial.run_engine(misled).as_run(below)
+        return any(run.failure_at(port) or difference_at(engine, run, port) for port in below)
 
-def _unsigned_zeros(tables: Tables, floats: list[str]) -> Tables:
-    """-0.0 equals 0.0 in a frame, so it does where a float column was written as text."""
+    def _beyond(self, engine: EngineRun, node_id: int, ports: list[Port]) -> tuple[EngineRun, list[Port]]:
+        """The flow with the engine's frames in the place of one node, and the outputs that are left in it."""
+        case = engine.case
+        if self.trial.is_own(node_id):
+            used = {edge.source for node in case.nodes for edge in node.inputs if edge.source.node == node_id}
+            case = self.trial.frozen(case, chance.frames_at(engine, sorted(used)), [node.id for node in case.nodes])
+        case = case.without([node_id])
+        ports = [port for port in ports if _holds(case.nodes, port.node)]
+        if not ports:
+            return engine, []
+        engine = self.trial.run_engine(case.upstream(port.node for port in ports))
+        return engine, [port for port in ports if not engine.fails_at(port)]
 
-    def unsigned(column: pl.Series) -> pl.Series:
-        if column.dtype != pl.String or not floats:
-            return column
-        if column.name == RAW_LINES:
-            return column.str.replace_all("'-0.0'", "'0.0'", literal=True)
-        return column.replace("-0.0", "0.0") if column.name in floats else column
+    def _judge_failing_outputs(self, engine: EngineRun, whole: Run, outputs: list[Port]) -> None:
+        """These all fail in the engine, from the same node on."""
+        node, ours = engine.first_failure(outputs[0])
+        theirs = whole.failure_at(outputs[0]) if all(whole.failure_at(port) for port in outputs) else None
+        if theirs and not self._is_the_only_output(node):
+            theirs = self._failure_up_to(engine, [Port(node.id)])  # theirs may have come from another node
 
-    return {name: pl.DataFrame({c.name: unsigned(c) for c in table}) for name, table in tables.items()}
-
-
-def _compare_written(ours: Tables, theirs: Tables, promise: Promise) -> Difference | None:
-    if ours.keys() != theirs.keys():
-        a, b = (pl.DataFrame({"written": list(tables)}, {"written": pl.String}) for tables in (ours, theirs))
-        message = f"the engine leaves {list(ours)} and this side {list(theirs)}"
-        return Difference("file", message, excerpt(a, a.height), excerpt(b, b.height))
-    for name, table in ours.items():
-        other, holds = theirs[name], replace(promise, shuffled=frozenset())
-        if not promise.unstable.union(promise.keys) <= set(table.columns):  # raw lines, or another sheet
-            holds = Promise(
-                total=promise.total and not promise.unstable, loose=frozenset(table.columns if promise.unstable else ())
+        actions = [sandbox.refused(failure.message) for failure in (ours, theirs) if failure]
+        if action := next(filter(None, actions), None):
+            self.record.leave_out(Verdict.NEEDS_SERVICE, node, f"tries to {action}, which was refused")
+        elif theirs:
+            self.record.leave_out(Verdict.BOTH_ERROR, node, f"fails in the engine: {ours}; and on this side: {theirs}")
+            self._look_above(engine, node, theirs)
+        elif chance.meets_chance(engine, node) and chance.comes_and_goes(self.trial, self.other, engine, node, True):
+            self.record.leave_out(Verdict.UNDETERMINED, node, f"fails on some of the rows that chance gives it: {ours}")
+            self._examine_inputs(engine, node)
+        else:
+            found = Departure(error_cause(self.other.side, Verdict.ENGINE_ERROR, ours), whole, outputs[0], ours).at(
+                node
             )
-            holds = replace(holds, rows_free=promise.rows_free)
-        elif pl.String in table.dtypes and set(table.columns) == set(other.columns):
-            # As text, rounding would show.
-            numbers = [pl.col(column).cast(pl.Float64, strict=False) for column in promise.inexact]
-            table, other = table.with_columns(numbers), other.with_columns(numbers)
-        if difference := compare(table, other, holds):
-            return replace(difference, message=f"in {name}: {difference.message}")
-    return None
+            self._blame(engine, found, found)
+
+    def _is_the_only_output(self, node: Node) -> bool:
+        return self.trial.finals == [Port(node.id)]
+
+    def _failure_up_to(self, engine: EngineRun, ports: list[Port]) -> Failure | None:
+        run = self.other.run(engine.case.upstream(port.node for port in ports), ports)
+        return next(filter(None, map(run.failure_at, ports)), None)
+
+    def _look_above(self, engine: EngineRun, node: Node, theirs: Failure) -> None:
+        """Two errors do not cancel if the other side's comes from a node that the engine runs."""
+        earlier = self._failure_up_to(engine, [edge.source for edge in node.inputs]) if node.inputs else None
+        if earlier and earlier.kind == theirs.kind:
+            self._examine_inputs(engine, node)
+
+    def _examine_inputs(self, engine: EngineRun, node: Node) -> None:
+        sources = list(dict.fromkeys(edge.source for edge in node.inputs))
+        if sources:
+            above = self.trial.run_engine(engine.case.upstream(port.node for port in sources))
+            sources = [port for port in sources if not above.fails_at(port)]
+            self._examine(above, self.other.run(above.case, sources), sources)
+
+    def _blame(self, engine: EngineRun, found: Departure, symptom: Departure) -> None:
+        """`symptom` is how it showed at an output. A wrong frame in one node can be an exception in a later one."""
+        reason = found.cause.message
+        if symptom.failure and not found.failure:
+            raised = locate(self.trial, self.other, engine, [symptom.port], errors_only=True) if self.strict else None
+            place = f" at node {raised.cause.node} ({raised.cause.node_type})" if raised else ""
+            reason = f"{self.other.side.label} fails{place}: {symptom.cause.message}"
+        self.record.blame(self._with_inputs(engine, found), symptom.cause.verdict, reason)
+
+    def _with_inputs(self, engine: EngineRun, found: Departure) -> Divergence:
+        cause = found.cause
+        if cause.node is None:
+            return cause
+        if not _holds(self.trial.asked.nodes, cause.node):  # a file writer in the place of a service
+            return replace(cause, node=None, node_type=WHOLE_FLOW)
+        inputs = self.trial.input_profiles(engine, cause.node)
+        return replace(cause, node_type=self.trial.asked.node(cause.node).kind, inputs=inputs)
+
+    def _remark(self, engine: EngineRun, run: Run, outputs: list[Port]) -> None:
+        if run.deprecation:
+            self.record.remark_on_deprecation(run.deprecation)
+        for port in outputs:
+            if found := locate_column_order(self.other, engine, run, port):
+                self.record.remark(self._with_inputs(engine, found))
+                if not self.strict:
+                    return
+
+
+def _holds(nodes: list[Node], node_id: int) -> bool:
+    return any(node.id == node_id for node in nodes)
+
+
+def _fixes_values(engine: EngineRun, port: Port) -> bool:
+    promise, frame = engine.model.promise(port), engine.value(port)
+    if promise.determined:
+        return True
+    return not promise.rows_free and isinstance(frame, pl.DataFrame) and not promise.loose.issuperset(frame.columns)
+
+
+def _disagrees_with_itself(trial: Trial, engine: EngineRun, ports: list[Port]) -> bool:
+    """A last guard against chance that no rule knows of."""
+    for _ in range(ENGINE_RERUNS):
+        rerun = trial.run_engine(engine.case.upstream(port.node for port in ports)).as_run(ports)
+        if any(rerun.failure_at(port) or difference_at(engine, rerun, port) for port in ports):
+            return True
+    return False

@@ -1,89 +1,92 @@
-"""Finding the first node at which an export leaves the engine."""
+"""Finding the first node at which another side leaves the engine."""
 
 import bisect
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
-import polars as pl
-
-from parity.flow.case import Case, Edge, Node, Port
-from parity.outcome import Divergence, Profile, Verdict
+from parity.flow.case import Node, Port
+from parity.oracle.compare import Difference
+from parity.oracle.evidence import text_digest
+from parity.outcome import Divergence, Verdict
 from parity.sides import Side
-from parity.worker.exports import export, run_export
-from parity.worker.graphs import Graph, open_graph, predicted_schema
-from parity.worker.judge import compare_at, failed, first_failure
-from parity.worker.runs import EngineRun
-from parity.worker.scratch import Scratch
-from parity.worker.tables import profile
+from parity.worker.comparing import column_order_at, difference_at
+from parity.worker.engine import EngineRun, all_ports
+from parity.worker.failure import Failure
+from parity.worker.runs import Other, Run
+from parity.worker.trial import Trial
 
 
-def locate(scratch: Scratch, case: Case, engine: EngineRun, side: Side, verdict: Verdict) -> Divergence | None:
-    """Export with every node returned. That changes the code, so None means that it shows only in composition."""
+@dataclass
+class Departure:
+    """A divergence, with what it takes to experiment on it."""
+
+    cause: Divergence
+    run: Run  # in which it showed
+    port: Port
+    failure: Failure | None = None
+
+    def at(self, node: Node) -> "Departure":
+        return replace(self, cause=replace(self.cause, node=node.id, node_type=node.kind))
+
+
+def error_cause(side: Side, verdict: Verdict, failure: Failure) -> Divergence:
+    return Divergence(side, verdict, failure.kind, str(failure), digest=text_digest(failure.essence))
+
+
+def difference_cause(side: Side, verdict: Verdict, found: Difference) -> Divergence:
+    cause = Divergence(side, verdict, found.kind, found.message, digest=found.digest)
+    return replace(cause, engine=found.engine, other=found.other)
+
+
+def departure_at(trial: Trial, side: Side, engine: EngineRun, run: Run, port: Port) -> Departure | None:
+    """At an output that the engine gives. No node is blamed yet."""
+    if failure := run.failure_at(port):
+        verdict = Verdict.EXPORT_ERROR if run.exporter_failed else Verdict.CODE_ERROR
+        return Departure(error_cause(side, verdict, failure), run, port, failure)
+    if found := difference_at(engine, run, port, is_final=port in trial.finals):
+        return Departure(difference_cause(side, Verdict.MISMATCH, found), run, port)
+    return None
+
+
+def locate(
+    trial: Trial, other: Other, engine: EngineRun, wrong: list[Port], errors_only: bool = False
+) -> Departure | None:
+    """Run again with every node returned. That changes an export, so None means that it shows only in composition."""
     nodes = engine.case.nodes
-    finals = {node.id for node in engine.case.finals()}
+    suspects = {node.id for node in engine.case.upstream(port.node for port in wrong).nodes}
 
     @cache
-    def trial(count: int) -> tuple[Divergence | None, bool]:
-        """The first divergence among the first nodes, and whether its node is certain."""
-        probed, ports = _with_probes(replace(case, nodes=nodes[:count]), finals)
-        scratch.reset_outputs(probed)
-        graph = open_graph(probed)
-        made = export(
-            graph, side, {probe.node: probe.node for port, probe in ports.items() if port.node not in writers}
-        )
-        if made.refusal:
-            return None, False
-        run = None if made.failure else run_export(probed, made)
-        last = nodes[count - 1]
-        if run is None or run.failure:
-            if not all(isinstance(engine.value(port), pl.DataFrame | None) for port in ports):
-                return None, False
-            cause = failed(side, Verdict.CODE_ERROR if run else Verdict.EXPORT_ERROR, (run or made).failure, last)
-            return _with_inputs(cause, engine, graph), False
-        causes = (compare_at(side, engine, run, port, probe) for port, probe in ports.items())
-        return _with_inputs(next(filter(None, causes), None), engine, graph), True
+    def among_first(count: int) -> Departure | None:
+        head = replace(engine.case, nodes=nodes[:count])
+        ports = [port for port in all_ports(head) if not engine.fails_at(port)]
+        run = other.run(head, ports)
+        if run.failure:  # as a whole, which names no node
+            whole = departure_at(trial, other.side, engine, run, Port(head.nodes[-1].id))
+            return whole and whole.at(head.nodes[-1])
+        for port in ports:
+            if port.node not in suspects or (errors_only and not run.failure_at(port)):
+                continue
+            if found := departure_at(trial, other.side, engine, run, port):
+                return found.at(head.node(port.node))
+        return None
 
-    writers = {node.id for node in nodes if node.traits.writes}
-    cause, certain = trial(len(nodes))
-    if not certain:  # the script fails as a whole, so find the shortest run of nodes that does not agree
-        count = bisect.bisect_left(range(1, len(nodes)), True, key=lambda count: trial(count)[0] is not None) + 1
-        cause = trial(count)[0]
-    if (
-        cause is None and verdict == Verdict.ENGINE_ERROR
-    ):  # the engine names its node, whatever the probes did to the export
-        culprit, failure = first_failure(engine)
-        cause = _with_inputs(failed(side, verdict, failure, culprit), engine, open_graph(case))
-    return cause
+    found = among_first(len(nodes))
+    if found and found.run.failure:  # so find the shortest run of nodes that does not agree
+        agreeing = bisect.bisect_left(range(1, len(nodes)), True, key=lambda count: among_first(count) is not None)
+        found = among_first(agreeing + 1)
+    return found
 
 
-def _with_probes(case: Case, finals: set[int]) -> tuple[Case, dict[Port, Port]]:
-    """An export returns only a node's first output, and for some nodes no frame. A viewer below each one does."""
-    nodes, ports = list(case.nodes), {}
-    free_id = max(node.id for node in nodes) + 1
-    for node in case.nodes:
-        if node.id in finals or not node.routes:
-            ports[Port(node.id)] = Port(node.id)
-            continue
-        for handle in range(node.handles):
-            nodes.append(Node(free_id, "explore_data", {}, [Edge(Port(node.id, handle))]))
-            ports[Port(node.id, handle)] = Port(free_id)
-            free_id += 1
-    return replace(case, nodes=nodes), ports
-
-
-def _with_inputs(cause: Divergence | None, engine: EngineRun, graph: Graph) -> Divergence | None:
-    return cause and replace(cause, inputs=input_profiles(engine, cause.node, graph))
-
-
-def input_profiles(engine: EngineRun, node_id: int | None, unrun: Graph | None = None) -> list[Profile]:
-    profiles = []
-    for edge in [] if node_id is None else engine.case.node(node_id).inputs:
-        frame = engine.ungated(edge.source)
-        if not isinstance(frame, pl.DataFrame):
-            profiles.append(Profile((), None, skipped=engine.value(edge.source) is None))
-            continue
-        predicted = unrun and (predicted_schema(unrun, Port(edge.source.node)) or {})
-        wrong = unrun is not None and predicted != {name: str(dtype) for name, dtype in frame.schema.items()}
-        found = profile(frame, engine.model.promise(edge.source))
-        profiles.append(replace(found, mispredicted=wrong, skipped=engine.value(edge.source) is None))
-    return profiles
+def locate_column_order(other: Other, engine: EngineRun, run: Run, output: Port) -> Departure | None:
+    """The first node above an output whose columns stand in another order, or else that output."""
+    found = column_order_at(engine, run, output)
+    if found is None:
+        return None
+    above = engine.case.upstream([output.node])
+    port = output
+    if any(node.inputs for node in above.nodes[:-1]):
+        ports = [port for port in all_ports(above) if not engine.fails_at(port)]
+        run = other.run(above, ports)
+        reordered = ((port, difference) for port in ports if (difference := column_order_at(engine, run, port)))
+        port, found = next(reordered, (output, found))
+    return Departure(difference_cause(other.side, Verdict.MATCH, found), run, port).at(above.node(port.node))

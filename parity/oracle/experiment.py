@@ -1,0 +1,233 @@
+"""What a piece of code promises, settled by running it: again and again, and on every input that chance allows.
+
+Whatever varies between the runs is certainly left to chance. What does not vary may only have been lucky, so an alarm
+that rests on it is first put to a longer experiment.
+"""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from parity.oracle.compare import agrees, strangers_to
+from parity.oracle.frames import count_distinct, plain, rows_at, take, without_objects
+from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
+
+Code = Callable[[list[pl.DataFrame]], pl.DataFrame | pl.LazyFrame]  # from the inputs' frames to the result
+
+_RAISED = (Exception, pl.exceptions.PanicException, SystemExit)
+_COLLECTS = 3  # of each lazy result: Polars draws a new order of groups each time, at a tenth of the cost of a run
+_MARGIN = 32  # a few runs do not show how far rounding can go, so their spread is widened by this factor
+_ROUNDING = {"Float64": 1e-9, "Float32": 1e-4, "Float16": 1e-2}  # a larger relative spread is no rounding
+
+
+@dataclass(frozen=True)
+class Effort:
+    runs: int
+    cpu_seconds: float  # past this, no further run is started: large inputs get fewer
+    other_plans: bool = False  # also run the query in the other ways in which Polars may choose to
+
+
+QUICK = Effort(runs=8, cpu_seconds=0.3)
+BEFORE_AN_ALARM = Effort(runs=32, cpu_seconds=2, other_plans=True)
+BEFORE_A_VERDICT = Effort(runs=256, cpu_seconds=4, other_plans=True)
+
+
+def settle(code: Code, inputs: Sequence[Flow], effort: Effort, seen: pl.DataFrame | None = None) -> Promise:
+    """`seen` is a result that the code gave earlier, which shows whether it reads the clock."""
+    try:
+        if not all(flow.promise.determined for flow in inputs):
+            return _on_unknown_rows(code, inputs)
+        results = list(_distinct(_results(code, inputs, effort)))
+    except _CodeFailedError:
+        return FREE
+    if seen is not None and dict(seen.schema) == dict(results[0].schema):
+        results.insert(0, seen)
+    return _common_promise(results, inputs)
+
+
+class _CodeFailedError(Exception):
+    """The code under experiment raised. Whether it does is then left to chance too."""
+
+
+def _attempt(work: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+    try:
+        return without_objects(work())
+    except _RAISED as error:
+        raise _CodeFailedError from error
+
+
+def _on_unknown_rows(code: Code, inputs: Sequence[Flow]) -> Promise:
+    """No experiment can try every input. The schema still holds if it does not come from the rows."""
+    frames = [flow.frame for flow in inputs]
+    with_rows = _attempt(lambda: code(frames).lazy().collect())
+    without_rows = _attempt(lambda: code([frame.clear() for frame in frames]).lazy().collect())
+    return ROWS_FREE if with_rows.schema == without_rows.schema else FREE
+
+
+def _results(code: Code, inputs: Sequence[Flow], effort: Effort) -> Iterator[pl.DataFrame]:
+    deadline = time.process_time() + effort.cpu_seconds
+    for run in range(effort.runs):
+        frames = [arranged(flow, run + 1) for flow in inputs]
+        if effort.other_plans and run % 2:
+            frames = [_in_two_chunks(frame) for frame in frames]
+        try:
+            query = code(frames)
+        except _RAISED as error:
+            raise _CodeFailedError from error
+        for _ in range(_COLLECTS if isinstance(query, pl.LazyFrame) else 1):
+            yield _attempt(query.lazy().collect)
+            if time.process_time() > deadline:
+                return
+        if effort.other_plans and run == 0:
+            yield from _by_other_plans(query.lazy())
+
+
+def _by_other_plans(query: pl.LazyFrame) -> Iterator[pl.DataFrame]:
+    """Which plan Polars takes depends on the nodes below. Sort ties and joins keep their order only within one plan."""
+    whole = _attempt(lambda: query.collect(engine="streaming"))
+    yield whole
+    if whole.height > 1:
+        yield _attempt(lambda: query.head(whole.height).collect())  # a sort below a limit becomes a top-k
+
+
+def _in_two_chunks(frame: pl.DataFrame) -> pl.DataFrame:
+    middle = frame.height // 2
+    return frame.slice(0, middle).vstack(frame.slice(middle)) if middle else frame
+
+
+def _distinct(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    met: list[pl.DataFrame] = []
+    for frame in frames:
+        if not any(frame.schema == other.schema and frame.equals(other) for other in met):
+            met.append(frame)
+            yield frame
+
+
+def arranged(flow: Flow, number: int) -> pl.DataFrame:
+    """One of the frames that this output could have been. The first is the engine's own, and the second its reverse."""
+    frame, promise = flow.frame, flow.promise
+    if number == 0 or frame.height == 0:
+        return frame
+    if not promise.total:
+        frame = rows_at(frame, _free_order(frame, promise.keys, number))
+    if promise.inexact:
+        frame = _jittered(frame, promise, number)
+    return frame
+
+
+def _free_order(frame: pl.DataFrame, keys: Sequence[str], number: int) -> pl.Series:
+    """Places of rows, in an order that keeps them sorted by the keys."""
+    places = pl.int_range(frame.height, eager=True)
+    places = places.reverse() if number == 1 else places.shuffle(seed=number)
+    if not keys:
+        return places
+    ties = plain(frame, keys).to_struct().rle_id()
+    moved = pl.DataFrame({"place": places, "tie": ties.gather(places)})
+    return moved.sort("tie", maintain_order=True)["place"]
+
+
+def _jittered(frame: pl.DataFrame, promise: Promise, number: int) -> pl.DataFrame:
+    """With each inexact float moved to one end of its range, and each zero given either sign."""
+    choose = random.Random(number).choice
+    columns = {column.name: column for column in frame}
+    for name, tolerance in promise.inexact.items():
+        signs = pl.Series([choose((-1.0, 1.0)) for _ in range(frame.height)], dtype=columns[name].dtype)
+        if tolerance:
+            columns[name] = columns[name] + signs * tolerance
+        else:
+            columns[name] = (signs * 0.0).zip_with((columns[name] == 0).fill_null(False), columns[name])
+    return pl.DataFrame(columns)
+
+
+def _common_promise(results: list[pl.DataFrame], inputs: Sequence[Flow]) -> Promise:
+    """The most that all the results keep."""
+    first = results[0]
+    if any(dict(result.schema) != dict(first.schema) for result in results):
+        return FREE
+    if any(result.height != first.height for result in results):
+        promise = ROWS_FREE
+    elif _kept(EXACT, results):
+        promise = EXACT
+    else:
+        promise = _with_order(_fixed_columns(results), results)
+    if not promise.determined and len(inputs) == 1 and _picks_rows(results, inputs[0]):
+        promise = replace(promise, pool=inputs[0].port)
+    return replace(promise, columns_in_any_order=any(result.columns != first.columns for result in results))
+
+
+def _kept(promise: Promise, results: list[pl.DataFrame]) -> bool:
+    return all(agrees(results[0], result, promise) for result in results[1:])
+
+
+def _fixed_columns(results: list[pl.DataFrame]) -> Promise:
+    if _kept(UNORDERED, results):
+        return UNORDERED
+    # A row number is fixed on its own, and so are the rows that it numbers. Trying both ends finds the larger set.
+    names = results[0].columns
+    candidates = [_fixed_in_turn(names, results), _fixed_in_turn(names[::-1], results)]
+    promise = min(candidates, key=lambda candidate: len(candidate.loose))
+    shuffled = [name for name in promise.loose if _kept(replace(promise, shuffled=frozenset([name])), results)]
+    return replace(promise, shuffled=frozenset(shuffled))
+
+
+def _fixed_in_turn(names: list[str], results: list[pl.DataFrame]) -> Promise:
+    promise = replace(UNORDERED, loose=frozenset(names))
+    for name in names:
+        if _kept(promise.overwriting(name), results):
+            promise = promise.overwriting(name)
+    for name in names:
+        if name in promise.loose and results[0].schema[name].is_float():
+            exact = [other for other in names if other not in promise.unstable]
+            tolerance = _rounding(name, exact, results)
+            if tolerance is not None and _kept(promise.overwriting(name, tolerance=tolerance), results):
+                promise = promise.overwriting(name, tolerance=tolerance)
+    return promise
+
+
+def _rounding(name: str, exact: list[str], results: list[pl.DataFrame]) -> float | None:
+    """How far a float column can move, if it only moves in its last digits."""
+    columns = []
+    for result in results:
+        rows = plain(result, [*exact, name])
+        columns.append(rows.sort(rows.columns).to_series(-1).cast(pl.Float64))
+    spread = max(_largest(column - columns[0]) for column in columns)
+    if spread > _ROUNDING[str(results[0].schema[name])] * _largest(columns[0]):
+        return None
+    return _MARGIN * spread
+
+
+def _largest(column: pl.Series) -> float:
+    size = column.filter(column.is_finite()).abs().max()
+    return size if isinstance(size, float) else 0.0
+
+
+def _with_order(promise: Promise, results: list[pl.DataFrame]) -> Promise:
+    if _kept(replace(promise, total=True), results):
+        return replace(promise, total=True)
+    first = results[0]
+    in_place = [name for name in first.columns if name not in promise.unstable and _stays_in_place(name, results)]
+    keys: list[str] = []
+    while key := next(([name] for name in in_place if name not in keys and _in_runs(first, [*keys, name])), None):
+        keys += key
+    return replace(promise, keys=tuple(keys))
+
+
+def _stays_in_place(name: str, results: list[pl.DataFrame]) -> bool:
+    return all(plain(result, [name]).equals(plain(results[0], [name])) for result in results[1:])
+
+
+def _in_runs(frame: pl.DataFrame, keys: list[str]) -> bool:
+    """Whether rows with equal keys stand together, as they do after a sort."""
+    return plain(frame, keys).to_struct().rle_id().n_unique() == count_distinct(frame, keys)
+
+
+def _picks_rows(results: list[pl.DataFrame], source: Flow) -> bool:
+    """Whether each result holds only rows of the input."""
+    shared = [name for name in source.frame.columns if name in results[0].columns and not source.unstable([name])]
+    if not shared or any(source.frame.schema[name] != results[0].schema[name] for name in shared):
+        return False
+    pool = take(source.frame, shared)
+    return all(strangers_to(pool, result).height == 0 for result in results)

@@ -1,0 +1,81 @@
+"""Operations on frames that work whatever their columns are called and whatever types they have."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+_SORTABLE: dict[object, pl.DataType] = {pl.Categorical: pl.String(), pl.Null: pl.Boolean(), pl.Float16: pl.Float32()}
+OBJECTS = pl.Struct({"object": pl.String})  # the type of a column that held Python objects
+_ADDRESS = re.compile(r" at 0x[0-9a-f]+")
+
+
+def take(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
+    # Not `select`, which reads "*" and "^a$" as patterns, and not a list of series, which renames "".
+    if frame.columns == names:
+        return frame
+    return pl.DataFrame({name: frame.get_column(name) for name in names})
+
+
+def rows_at(frame: pl.DataFrame, places: pl.Series) -> pl.DataFrame:
+    return pl.DataFrame({column.name: column.alias("c").gather(places) for column in frame})
+
+
+def plain(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
+    """The named columns as c0, c1 and so on, in types that sort and join."""
+    columns = [frame.get_column(name).alias(f"c{place}") for place, name in enumerate(names)]
+    return pl.DataFrame([column.cast(_sortable(column.dtype)) for column in columns])
+
+
+def _sortable(dtype: pl.DataType) -> pl.DataType:
+    if isinstance(dtype, pl.List | pl.Array):
+        return pl.List(_sortable(_instance(dtype.inner)))
+    if isinstance(dtype, pl.Struct):
+        return pl.Struct({field.name: _sortable(_instance(field.dtype)) for field in dtype.fields})
+    return _SORTABLE.get(dtype.base_type(), dtype)
+
+
+def _instance(dtype: pl.DataType | type[pl.DataType] | object) -> pl.DataType:
+    made = dtype() if isinstance(dtype, type) else dtype
+    assert isinstance(made, pl.DataType)
+    return made
+
+
+def count_distinct(frame: pl.DataFrame, names: Sequence[str]) -> int:
+    """How many different rows the named columns hold."""
+    return plain(frame, names).n_unique() if names else min(frame.height, 1)
+
+
+def unmatched(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each frame's rows that have no partner in the other, judged by the named columns."""
+    if not names:
+        return ours.clear(), theirs.clear()
+    our_keys, their_keys = _row_keys(ours, names), _row_keys(theirs, names)
+
+    def lonely(frame: pl.DataFrame, own: pl.DataFrame, partners: pl.DataFrame) -> pl.DataFrame:
+        alone = own.with_row_index().join(partners, on=["row", "copy"], how="anti")
+        return rows_at(frame, alone["index"].sort())
+
+    return lonely(ours, our_keys, their_keys), lonely(theirs, their_keys, our_keys)
+
+
+def _row_keys(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
+    """A hash of each row, and how many equal rows stand before it. Joining on these takes little memory."""
+    keys = pl.DataFrame({"row": plain(frame, names).hash_rows()})
+    if keys["row"].is_unique().all():
+        return keys.with_columns(copy=pl.lit(0, pl.Int64))
+    return keys.with_columns(copy=pl.int_range(pl.len()).over("row"))
+
+
+def without_objects(frame: pl.DataFrame) -> pl.DataFrame:
+    """Polars can neither sort nor compare Python objects, so each is replaced by what it prints as."""
+    if pl.Object not in frame.dtypes:
+        return frame
+    columns = {}
+    for column in frame:
+        if column.dtype == pl.Object:
+            printed = [_ADDRESS.sub("", repr(value)) for value in column]
+            columns[column.name] = pl.Series("object", printed, pl.String).to_frame().to_struct()
+        else:
+            columns[column.name] = column
+    return pl.DataFrame(columns)

@@ -1,0 +1,88 @@
+"""What the sides that are exporters have in common."""
+
+from dataclasses import replace
+
+from parity.errors import InputError
+from parity.flow.case import Case, Edge, Node, Port
+from parity.outcome import Outcome, Verdict
+from parity.sides import Side
+from parity.worker import exports, graphs
+from parity.worker.exports import Export
+from parity.worker.judge import judge
+from parity.worker.runs import Run
+from parity.worker.trial import Trial
+
+
+class ExportJudge:
+    """An exporter's module derives from this, and overrides `offered`, `export` and `execute` where it differs."""
+
+    def __init__(self, side: Side, trial: Trial) -> None:
+        self.side = side
+        self.trial = trial
+        self.whole = self.export(trial.case, trial.unrun_graph(), trial.live.returned()) if self.offered() else None
+
+    def offered(self) -> bool:
+        return exports.offers(self.side)
+
+    def export(self, case: Case, graph: graphs.Graph, outputs: dict[int, int]) -> Export:
+        """`graph` is the case, opened and not yet run. `outputs` says which node is to be returned for each one."""
+        return exports.export(graph, self.side, outputs)
+
+    def execute(self, case: Case, made: Export) -> Run:
+        return exports.run_export(case, made)
+
+    def outcome(self) -> Outcome:
+        if self.whole is None:
+            return Outcome(self.side, Verdict.UNSUPPORTED, "this release has no such exporter", compared=False)
+        refusal = self.whole.refusal or self._refusal_of_sinks()
+        if refusal is not None:
+            return Outcome(self.side, Verdict.REFUSED, refusal, compared=False)
+        outcome = judge(self.trial, self, self._run_of(self.trial.case, self.whole))
+        return replace(outcome, code=self.whole.code)
+
+    def run(self, case: Case, ports: list[Port]) -> Run:
+        """An export returns only a node's first output, and for some nodes no frame. A viewer below such a one does."""
+        finals = self.trial.live.returned()
+        nodes = list(case.nodes)
+        free_id = max(node.id for node in nodes) + 1
+        marks: dict[Port, int] = {}
+        for port in ports:
+            node = case.node(port.node)
+            if node.traits.writes:
+                continue
+            if port.node in finals and port.handle == 0:
+                marks[port] = finals[node.id] if self._same_input(node) else node.id
+            elif node.routes:
+                nodes.append(Node(free_id, "explore_data", {}, [Edge(port)]))
+                marks[port] = free_id
+                free_id += 1
+            else:
+                marks[port] = node.id
+
+        probed = replace(case, nodes=nodes)
+        made = self.export(probed, graphs.open_graph(probed), {mark: mark for mark in marks.values()})
+        if made.refusal is not None:
+            return Run()
+        run = self._run_of(probed, made)
+        values = {port: run.values[Port(mark)] for port, mark in marks.items() if Port(mark) in run.values}
+        return replace(run, values=values)
+
+    def _same_input(self, node: Node) -> bool:
+        """A final viewer is returned by way of its input, unless a frozen frame has taken the place of that."""
+        return node.inputs == self.trial.live.node(node.id).inputs
+
+    def _run_of(self, case: Case, made: Export) -> Run:
+        if made.failure:
+            return Run(failure=made.failure, exporter_failed=True)
+        self.trial.scratch.reset_outputs(case)
+        return self.execute(case, made)
+
+    def _refusal_of_sinks(self) -> str | None:
+        """A file stands in for a sink that needs a service, but the user will ask for an export of the real one."""
+        if not self.trial.services or any(note.verdict is not Verdict.MATCH for note in self.trial.services):
+            return None
+        try:
+            graph = graphs.open_graph(self.trial.asked)
+        except InputError:  # it names a connection that only the user's own home holds
+            return None
+        return self.export(self.trial.asked, graph, {}).refusal
