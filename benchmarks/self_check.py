@@ -12,10 +12,9 @@ from pathlib import Path
 import click
 import psutil
 
-from parity.errors import InputError
+from parity.errors import HarnessError, InputError
 from parity.fuzz.plan import Plan
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Triage
 from parity.outcome import Request, Result, Verdict
 from parity.runner.client import GENERATED, Worker
 from parity.sides import EXPORTERS, Side
@@ -51,13 +50,19 @@ def main(cases: int, seed: int, jobs: int, nodes: tuple[str, ...], exports: bool
                 if planned == (Side.API,):  # Flowfile built no graph from the program
                     continue
                 try:
-                    result = Triage(worker).check(case, Request(sides))
+                    result = worker.check(case, Request(sides))
+                except HarnessError as error:
+                    write_text(out / f"{seed}-{number}.yaml", to_yaml(case.to_flow()))
+                    click.echo(f"case {number}: {error}")
+                    tally["cases", "on which the harness failed"] += 1
+                    continue
                 except InputError as error:  # Flowfile does not open it
                     result = Result.all(sides, Verdict.BOTH_ERROR, str(error))
                 tally.update((side, outcome.verdict) for side, outcome in result.outcomes.items())
                 tally["cases", "with only empty outputs"] += result.empty
                 outcome = result.outcomes[Side.ENGINE]
-                if outcome.cause or outcome.verdict in ("killed", "needs-service"):
+                tally["cases", "with no value compared"] += outcome.verdict.agrees and not outcome.compared
+                if outcome.cause or outcome.verdict in (Verdict.KILLED, Verdict.NEEDS_SERVICE):
                     write_text(out / f"{seed}-{number}.yaml", to_yaml(case.to_flow()))
                     click.echo(f"case {number}: {outcome.cause and outcome.cause.signature}: {outcome.reason}")
                 if (number + 1) % max(cases // SAMPLES, 1) == 0:

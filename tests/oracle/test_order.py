@@ -1,11 +1,13 @@
 """The model of order: what a flow promises must be compared, and nothing else."""
 
+import pickle
 from pathlib import Path
 
 import pytest
 from flows import code, formula, group_by, head, record_id, sort, unique, verdicts, where, write_csv
 from helpers import chain, source
 
+from parity.flow.case import Port
 from parity.outcome import Request
 from parity.sides import Side
 
@@ -15,9 +17,9 @@ RANDOM = {"sample_method": "random", "seed": None}
 ORDER_BY = ("sql_query", {"sql_query_input": {"sql_code": "SELECT * FROM input_1 ORDER BY n"}})
 
 
-def against(worker, steps, other_steps, other_rows=ROWS):
+def against(worker, steps, other_steps):
     """The outcome if another side gave what the engine gives for `other_steps`."""
-    reference = worker.snapshot(chain(source(**other_rows), *other_steps))
+    reference = worker.snapshot(chain(source(**ROWS), *other_steps))
     return worker.check(chain(source(**ROWS), *steps), Request((Side.ENGINE,), reference=reference)).outcomes[
         Side.ENGINE
     ]
@@ -84,7 +86,12 @@ def test_what_is_left_to_chance_raises_no_alarm(worker, steps, verdict):
 def test_the_other_legal_result_raises_no_alarm(worker, name):
     """Reversing the input forces the result that reruns may never happen to give."""
     steps, verdict = CHANCE[name]
-    assert against(worker, steps, steps, {key: cells[::-1] for key, cells in ROWS.items()}).verdict == verdict
+    case, last = chain(source(**ROWS), *steps), Port(len(steps) + 1)
+    reversed_case = chain(source(**{key: cells[::-1] for key, cells in ROWS.items()}), *steps)
+    other = pickle.loads(worker.snapshot(case))
+    other.values[last] = pickle.loads(worker.snapshot(reversed_case)).values[last]
+    request = Request((Side.ENGINE,), reference=pickle.dumps(other))
+    assert worker.check(case, request).outcomes[Side.ENGINE].verdict == verdict
 
 
 @pytest.mark.parametrize(
