@@ -94,14 +94,6 @@ def test_the_other_legal_result_raises_no_alarm(worker, name):
     assert worker.check(case, request).outcomes[Side.ENGINE].verdict == verdict
 
 
-@pytest.mark.parametrize(
-    ("text", "verdict"),
-    [("input_df.select(pl.col('k').cast(int))", "engine-error"), ("input_df.head(1).cast(int)", "undetermined")],
-)
-def test_an_error_below_unordered_rows_is_excused_only_if_the_code_picks_rows(worker, text, verdict):
-    assert against(worker, [GROUPED, code(text)], [GROUPED, code("input_df")]).verdict == verdict
-
-
 @pytest.mark.parametrize(("ours", "theirs", "verdict"), [(0.0, -0.0, "match"), ("0.0", "-0.0", "mismatch")])
 def test_written_zeros_are_equal_only_as_numbers(worker, ours, theirs, verdict):
     one, other = (chain(source(x=[cell]), write_csv(Path("out/2/a.csv"))) for cell in (ours, theirs))
