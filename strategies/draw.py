@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from hypothesis import strategies as st
-from hypothesis.lowlevel import weighted_booleans
 
 from parity.flow.case import Case, Port, Settings
 from parity.flow.shapes import FileSpec, InlineTable
@@ -19,7 +18,7 @@ from parity.strategies.features import FEATURES, check_features
 T = TypeVar("T")
 Word = str | int
 
-_WEIGHT_STEPS = 1_024
+_FEW_ITEMS = 8
 _WORD_SHARE = 0.12  # of the texts, names and numbers, where a run has words of its own
 
 
@@ -32,9 +31,9 @@ def _indices(limit: int) -> st.SearchStrategy[int]:
     return st.sampled_from(range(limit))
 
 
-@lru_cache(maxsize=256)
-def _coin(probability: float) -> st.SearchStrategy[bool]:
-    return weighted_booleans(p=probability)
+@st.composite
+def _drawn(draw: st.DrawFn, make: Callable[[st.DrawFn], T]) -> T:
+    return make(draw)
 
 
 class Draw:
@@ -74,7 +73,7 @@ class Draw:
         return low + self.draw(_indices(high - low + 1)) if high > low else low
 
     def chance(self, probability: float) -> bool:
-        return self.draw(_coin(probability))
+        return self.draw(values.coin(probability))
 
     def sometimes(self, feature: str, probability: float = 0.5) -> bool:
         return feature in self.features and self.chance(probability)
@@ -94,12 +93,28 @@ class Draw:
         return self.some(items, len(items), len(items))
 
     def weighted(self, weights: Mapping[T, float]) -> T:
-        point = self.between(0, _WEIGHT_STEPS - 1) / _WEIGHT_STEPS * sum(weights.values())
+        steps = values.EVEN_CHOICES
+        step = float(self.between(0, steps - 1))
+        if len(weights) > _FEW_ITEMS:  # a light one may be narrower than a step
+            step += self.between(0, steps - 1) / steps
+        point = step / steps * sum(weights.values())
         for item, weight in weights.items():
             point -= weight
             if point < 0:
                 return item
         raise UnfitError
+
+    def repeat(self, action: Callable[[], object], most: int, again: float) -> None:
+        """Each round is drawn as a strategy of its own, so that Hypothesis can drop it as a whole."""
+
+        def one_round(_: st.DrawFn) -> bool:
+            action()
+            return self.chance(again)
+
+        rounds = _drawn(one_round)
+        for _ in range(most):
+            if not self.draw(rounds):
+                return
 
     def option(self, items: Sequence[T]) -> T:
         """Like `pick`, for a setting of which the sweep is to try every value."""
@@ -218,11 +233,6 @@ class Draw:
     def carry(self, name: str, spec: FileSpec) -> str:
         self.case.files[name] = spec
         return name
-
-
-@st.composite
-def _drawn(draw: st.DrawFn, make: Callable[[st.DrawFn], T]) -> T:
-    return make(draw)
 
 
 def strategy_of(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hypothesis.lowlevel import many
 from hypothesis.strategies import SearchStrategy
 
 from parity.flow.case import Case, Edge, Node
@@ -104,9 +103,7 @@ class _Flow:
                 if len(g.case.nodes) < size:
                     self.step(swarm)
             return
-        with many(min_size=1, max_size=MAX_STEPS, average_size=4) as steps:
-            for _ in steps:
-                self.step(swarm)
+        g.repeat(lambda: self.step(swarm), MAX_STEPS, again=0.75)
 
     def vary(self, start: Case) -> None:
         rebuild(self.builder, start, self.aim.redraw, see_all=self.aim.grow > 0)

@@ -11,12 +11,13 @@ from functools import cache
 from typing import Any, TypeVar
 
 from hypothesis import strategies as st
-from hypothesis.lowlevel import weighted_booleans
 
 from parity.flow.vocabulary import FLOATS, INTEGERS, SYNONYMS
 from parity.strategies.texts import AWKWARD, FOREIGN, MESSY, PLAIN
 
 T = TypeVar("T")
+
+EVEN_CHOICES = 256  # among more, Hypothesis strongly favours the first
 
 COMMON_TYPES = ("Int64", "String", "Float64", "Int64", "String", "Boolean", "Date", "Datetime")
 RARE_TYPES = (
@@ -44,9 +45,16 @@ _EDGE_DAYS = ("1970-01-01", "1969-12-31", "2024-02-29", "2000-01-01", "2021-01-0
 _MICROSECONDS_A_DAY = 86_400_000_000
 
 
+@cache
+def coin(probability: float) -> st.SearchStrategy[bool]:
+    """True with about this probability. Hypothesis shrinks it to False."""
+    trues = math.ceil(probability * EVEN_CHOICES)
+    return st.sampled_from([index >= EVEN_CHOICES - trues for index in range(EVEN_CHOICES)])
+
+
 def mostly(usual: st.SearchStrategy[T], other: st.SearchStrategy[T], share: float) -> st.SearchStrategy[T]:
     """`share` is that of the other values. Hypothesis shrinks toward the usual ones."""
-    return weighted_booleans(p=share).flatmap(lambda unusual: other if unusual else usual)
+    return coin(share).flatmap(lambda unusual: other if unusual else usual)
 
 
 def base_of(dtype: str) -> str:
