@@ -1,0 +1,67 @@
+"""The tables that a case starts from, wherever it holds them: in a node, in a carried file or in a database."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from parity.flow.carried import DATABASE_FORMATS
+from parity.flow.case import Case, places
+from parity.flow.shapes import FileSpec, InlineTable
+
+INLINE = "inline"
+
+
+class Input(NamedTuple):
+    name: str  # as a sentence names it
+    format: str  # that of its file, or INLINE
+    place: str  # tells apart two files of one name
+
+
+def input_tables(case: Case) -> dict[Input, InlineTable]:
+    """The case's own tables, not copies."""
+    tables = {}
+    for node in case.nodes:
+        if table := (node.settings or {}).get("raw_data_format"):
+            tables[Input(f"node {node.id}", INLINE, "")] = table
+    for path, spec in case.files.items():
+        if "table" in spec:
+            tables[Input(_name(path, spec), spec["format"], path)] = spec["table"]
+        for name, table in spec.get("tables", {}).items():
+            tables[Input(f"table `{name}`", spec["format"], path)] = table
+    return tables
+
+
+def _name(path: str, spec: FileSpec) -> str:
+    if spec["format"] in DATABASE_FORMATS:
+        return f"table `{spec.get('table_name', 't')}`"
+    if spec["format"] == "delta":
+        return f"catalog table {PurePosixPath(path).name}"
+    return f"`{PurePosixPath(path).name}`"
+
+
+def height(table: InlineTable) -> int:
+    return min(map(len, table["data"]), default=0)
+
+
+def keep_rows(table: InlineTable, rows: Sequence[int]) -> None:
+    """In place. A row may be named several times."""
+    table["data"] = [[cells[row] for row in rows if row < len(cells)] for cells in table["data"]]
+
+
+def flow_words(case: Case) -> list[str]:
+    """What the nodes below the sources say: whole settings, and the names, texts and numbers in formulas and code."""
+    subflows = [spec["flow"] for spec in case.files.values() if "flow" in spec]
+    settings = [case.resolve(_without_columns(node.settings or {})) for node in case.nodes]
+    words = []
+    for place in places({"nodes": settings, "subflows": subflows}):
+        if isinstance(place.value, str):
+            words.append(place.value)
+            words += re.findall(r"""(?<=[\["'])[^\[\]"']+(?=[\]"'])""", place.value)
+            words += re.findall(r"-?\d+(?:\.\d+)?\b|\w+", place.value)
+    return list(dict.fromkeys(words))
+
+
+def _without_columns(settings: dict[str, object]) -> dict[str, object]:
+    """A source lists all its columns, which says nothing about those that matter."""
+    return {key: value for key, value in settings.items() if key not in ("raw_data_format", "received_file", "fields")}

@@ -1,0 +1,271 @@
+"""A user's flow on a few of its own rows, which it then carries as tables. `parity fuzz FLOW` varies those."""
+
+import codecs
+import csv
+import glob
+import io
+import re
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import polars as pl
+
+from parity.flow.case import Case, Node, Settings
+from parity.flow.inputs import flow_words, input_tables, keep_rows
+from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
+from parity.worker.databases import connect, read_tables
+from parity.worker.failure import CAUGHT, Failure
+from parity.worker.tables import to_table
+
+SCANNED_ROWS = 10_000  # of each input: as many as the engine infers a CSV file's types from
+FIRST_ROWS = 8
+MAX_ROWS = 40
+MATCHES_PER_COLUMN = 4  # rows kept for holding a value that the flow or another input has too
+_SUFFIXES = {"csv": ("*.csv", "*.CSV"), "parquet": ("*.parquet",), "ipc": ("*.arrow", "*.ipc", "*.feather")}
+_DECLARED = {
+    "DATETIME": "Datetime",
+    "TIMESTAMP": "Datetime",
+    "DATE": "Date",
+    "BOOL": "Boolean",
+    "INT": "Int64",
+    "REAL": "Float64",
+    "TEXT": "String",
+}
+
+
+class UnfitError(Exception):
+    """A carried table cannot stand for this input."""
+
+
+def sample(case: Case) -> tuple[Case, list[str]]:
+    """The small case, and why any input stays as it is. The case's files must be in the current folder."""
+    case, notes = case.copy(), []
+    for node in case.nodes:
+        if node.type == "read" and node.settings:
+            try:
+                _carry_file(case, node, node.settings["received_file"])
+            except CAUGHT as error:
+                notes.append(f"the file of node {node.id}: {_reason(error)}")
+    for path, spec in list(case.files.items()):
+        try:
+            _carry_stored(case, path, spec)
+        except CAUGHT as error:
+            notes.append(f"{PurePosixPath(path).name}: {_reason(error)}")
+    _keep_few_rows(case)
+    return case, notes
+
+
+def _reason(error: BaseException) -> str:
+    return str(error) if isinstance(error, UnfitError) else str(Failure.of(error))
+
+
+def _carry_file(case: Case, node: Node, received: Settings) -> None:
+    settings = case.resolve(received)
+    if "://" in settings["path"]:
+        return
+    path = _first_file(settings)
+    if "table" in case.files.get(str(path), {}):
+        return
+    spec = _read_head(path, settings["file_type"], settings.get("table_settings") or {})
+    case.files.pop(str(path), None)
+    folder = f"files/{node.id}"
+    case.files[f"{folder}/{path.name}"] = spec
+    # The last part stays as it was written, since it may hold a parameter or a pattern.
+    last = PurePosixPath(received["path"]).name
+    if Path(settings["path"]).is_dir():
+        received["path"] = folder
+    elif "/" in case.resolve(last):
+        received["path"] = f"{folder}/{path.name}"
+    else:
+        received["path"] = f"{folder}/{last}"
+    received.pop("abs_file_path", None)
+
+
+def _first_file(settings: Settings) -> Path:
+    path = Path(settings["path"])
+    if path.is_file():
+        return path
+    if not path.is_dir():
+        found = [Path(name) for name in glob.glob(str(path), recursive=True)]
+    elif settings.get("scan_mode") == "directory":
+        found = [file for pattern in _SUFFIXES.get(settings["file_type"], ()) for file in path.rglob(pattern)]
+    else:
+        found = [path / (settings.get("name") or "")]
+    files = sorted(file for file in found if file.is_file())
+    if not files:
+        raise UnfitError(f"there is no file at {path}")
+    return files[0]
+
+
+def _read_head(path: Path, file_type: str, options: Settings) -> FileSpec:
+    match file_type:
+        case "csv":
+            return _csv_head(path, options)
+        case "excel":
+            return _excel_head(path, options)
+        case "parquet":
+            frame = pl.read_parquet(path, n_rows=SCANNED_ROWS, glob=False)
+        case "ipc" | "ipc_stream" | "ndjson" | "avro":
+            with path.open("rb") as file:
+                frame = getattr(pl, f"read_{file_type}")(file, n_rows=SCANNED_ROWS)
+        case _:
+            raise UnfitError(f"{file_type} files cannot be varied")
+    return {"format": file_type, "table": _table(frame)}
+
+
+def _csv_head(path: Path, options: Settings) -> FileSpec:
+    """Cells stay the text that they are, so that each side still has to parse them."""
+    delimiter, quote = options.get("delimiter", ","), options.get("quote_char", '"')
+    encoding, errors = options.get("encoding", "utf-8"), "strict"
+    if encoding.lower().endswith("lossy"):
+        encoding, errors = "utf-8", "replace"
+    with path.open("rb") as raw:
+        first_line = raw.readline()
+    if first_line.startswith(codecs.BOM_UTF8):
+        encoding = "utf-8-sig"
+    with path.open(encoding=encoding, errors=errors, newline="") as file:
+        preamble = [line.rstrip("\r\n") for line in islice(file, options.get("starting_from_line", 0))]
+        rows = list(islice(filter(None, csv.reader(file, delimiter=delimiter, quotechar=quote)), SCANNED_ROWS))
+    if not rows:
+        raise UnfitError("it is empty")
+    has_header = options.get("has_headers", True)
+    names = rows.pop(0) if has_header else [f"column_{place + 1}" for place in range(len(rows[0]))]
+    data = [[_cell(row, place) for row in rows] for place in range(len(names))]
+    columns = [InlineColumn(name=name, data_type=_inferred(cells)) for name, cells in zip(names, data, strict=True)]
+    return {
+        "format": "csv",
+        "table": {"columns": columns, "data": data},
+        "header": has_header,
+        "preamble": preamble,
+        "delimiter": delimiter,
+        "quote": quote,
+        "newline": "\r\n" if first_line.endswith(b"\r\n") else "\n",
+        "encoding": encoding,
+    }
+
+
+def _cell(row: list[str], place: int) -> str | None:
+    if place >= len(row):
+        return None
+    return row[place] or None
+
+
+def _inferred(cells: Sequence[str | None]) -> str:
+    """The type of the values that a column of text holds."""
+    text = io.BytesIO()
+    pl.DataFrame({"cells": cells}, {"cells": pl.String}).write_csv(text)
+    frame = pl.read_csv(text.getvalue(), try_parse_dates=True, infer_schema_length=None, ignore_errors=True)
+    return str(frame.dtypes[0])
+
+
+def _excel_head(path: Path, options: Settings) -> FileSpec:
+    if options.get("start_column"):
+        raise UnfitError("a table that does not start in column A cannot be varied")
+    skipped, has_header = options.get("start_row", 0), options.get("has_headers", True)
+    rows = {"header_row": skipped} if has_header else {"header_row": None, "skip_rows": skipped}
+    sheet = options.get("sheet_name") or None
+    frame = pl.read_excel(
+        path,
+        sheet_name=sheet,
+        has_header=has_header,
+        read_options={**rows, "n_rows": SCANNED_ROWS},
+        drop_empty_cols=False,
+        infer_schema_length=None,
+    )
+    preamble = ["above the table"] * skipped
+    return {
+        "format": "excel",
+        "table": _table(frame),
+        "header": has_header,
+        "preamble": preamble,
+        "sheet": sheet or "Sheet1",
+    }
+
+
+def _carry_stored(case: Case, path: str, spec: FileSpec) -> None:
+    """A database, a catalog table or an earlier output, which the case has so far carried as a copy."""
+    if "source" not in spec:
+        return
+    if spec["format"] in ("sqlite", "duckdb"):
+        used = {word.lower() for word in flow_words(case)}
+        frames = read_tables(Path(path), spec, SCANNED_ROWS)
+        names = [name for name in frames if set(re.findall(r"\w+", name.lower())) <= used]
+        tables = {name: _table(frames[name]) for name in names}
+        if spec["format"] == "sqlite":
+            _declare_types(Path(path), spec, tables)
+        spec["tables"] = tables
+        del spec["source"]
+    elif spec["format"] == "delta":
+        if any((node.settings or {}).get("delta_version") is not None for node in case.nodes):
+            raise UnfitError("the flow reads an earlier version of a catalog table")
+        spec["table"] = _table(pl.scan_delta(path).head(SCANNED_ROWS).collect())
+        del spec["source"]
+    elif any(node.traits.has_folder and path.startswith(f"out/{node.id}/") for node in case.nodes):
+        del case.files[path]  # an output that is there already is one of the variations
+    elif spec["format"] == "copy" and path.endswith(".parquet"):
+        case.files[path] = _read_head(Path(path), "parquet", {})
+
+
+def _declare_types(path: Path, spec: FileSpec, tables: dict[str, InlineTable]) -> None:
+    """SQLite keeps a date as text and a Boolean as a number. Flowfile goes by the type that the column declares."""
+    with connect(path, spec) as database:
+        for name, table in tables.items():
+            declared = dict(database.execute("select name, upper(type) from pragma_table_info(?)", [name]))
+            for column in table["columns"]:
+                fitting = (dtype for word, dtype in _DECLARED.items() if word in declared.get(column["name"], ""))
+                column["data_type"] = next(fitting, column["data_type"])
+
+
+def _table(frame: pl.DataFrame) -> InlineTable:
+    table = to_table(frame)
+    if table is None:
+        odd = [repr(column.name) for column in frame if to_table(column.to_frame()) is None]
+        raise UnfitError(f"a flow file cannot hold the values of {', '.join(odd) or 'its columns'}")
+    return table
+
+
+def _keep_few_rows(case: Case) -> None:
+    """Rows of different inputs must still meet in a join, and some must still pass a filter."""
+    words = flow_words(case)
+    wanted = set(words)
+    for table in input_tables(case).values():
+        named = [
+            cells for column, cells in zip(table["columns"], table["data"], strict=True) if column["name"] in words
+        ]
+        keep_rows(table, _telling_rows(table["data"], named, wanted))
+        for column, cells in zip(table["columns"], table["data"], strict=True):
+            if column["name"] in words:
+                wanted.update(map(str, cells))
+
+
+def _telling_rows(data: list[list[Any]], named: list[list[Any]], wanted: set[str]) -> list[int]:
+    """The first rows, those with a wanted value in a column that the flow names, and each first of its shape."""
+    height = min(max(map(len, data), default=0), SCANNED_ROWS)
+    if height <= MAX_ROWS:
+        return list(range(height))
+    rows = list(range(FIRST_ROWS))
+    for cells in named:
+        firsts: dict[str, int] = {}
+        for row, cell in enumerate(cells[:height]):
+            if cell is not None and str(cell) in wanted:
+                firsts.setdefault(str(cell), row)
+        rows += islice(firsts.values(), MATCHES_PER_COLUMN)
+    # Each column gets its second shape before any gets its third, so that its inferred type stays the same.
+    turns: dict[int, int] = {}
+    for cells in data:
+        shapes: dict[str, int] = {}
+        for row, cell in enumerate(cells[:height]):
+            shapes.setdefault(_shape(cell), row)
+        for turn, row in enumerate(shapes.values()):
+            turns[row] = min(turn, turns.get(row, turn))
+    rows += sorted(turns, key=turns.__getitem__)
+    return sorted(list(dict.fromkeys(rows))[:MAX_ROWS])
+
+
+def _shape(cell: Any) -> str:
+    """The same for "12.5" and "3.25", and another for "7" and for "n/a"."""
+    if cell is None:
+        return ""
+    return re.sub(r"[^\W\d][\w ]*", "a", re.sub(r"\d+", "9", str(cell)))
