@@ -1,10 +1,12 @@
 """The yardstick of speed.py, which gives it a private home: Flowfile's own way of testing parity, in a loop.
 
 Default settings, a flow per exporter, each script run twice, no generation and no isolation.
+For each line on its input it checks a batch of flows, and prints their nodes and the CPU seconds that they took.
 """
 
 import linecache
 import logging
+import resource
 import sys
 import time
 from pathlib import Path
@@ -13,7 +15,8 @@ from flowfile_core.flowfile.code_generator import export_flow_to_flowframe, expo
 from flowfile_core.flowfile.manage.io_flowfile import open_flow
 from polars.testing import assert_frame_equal
 
-FLOWS = 100  # few enough for the descriptors that each one leaks
+BATCH = 10
+MAX_DESCRIPTORS = 10_000
 
 
 def check(path: Path) -> int:
@@ -32,7 +35,11 @@ def check(path: Path) -> int:
 
 if __name__ == "__main__":
     logging.disable(logging.CRITICAL)
-    check(Path(sys.argv[1]))
-    began = time.process_time()
-    nodes = sum(check(Path(sys.argv[1])) for _ in range(FLOWS))
-    print(nodes / (time.process_time() - began))
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, MAX_DESCRIPTORS), most))  # each flow leaks a few
+    flow = Path(sys.argv[1])
+    check(flow)
+    for _ in sys.stdin:
+        began = time.process_time()
+        nodes = sum(check(flow) for _ in range(BATCH))
+        print(nodes, time.process_time() - began, flush=True)

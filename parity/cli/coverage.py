@@ -38,28 +38,35 @@ def coverage(
     flowfile: str | None,
     json_file: Path | None,
 ) -> int:
-    """Show the nodes, settings and branches that fuzzing reaches."""
+    """Show the nodes, settings, pairs and branches that fuzzing reaches."""
     from parity.runner.client import GENERATED, Worker
     from parity.runner.target import find_target
+    from parity.storage import COVERAGE_FILE, check_output, write_json
 
+    if json_file:
+        check_output(json_file, COVERAGE_FILE, "--json")
+    if time_limit is None and cases is None:
+        time_limit = DEFAULT_SECONDS
     target = find_target(flowfile)
     with ExitStack() as stack:
         workers = [stack.enter_context(Worker(target, GENERATED)) for _ in range(min(jobs, cases or jobs))]
 
+        from parity.fuzz.assembly import choose_search
         from parity.fuzz.coverage.survey import Survey
         from parity.fuzz.coverage.text import describe
         from parity.fuzz.plan import Plan
         from parity.fuzz.run import Budget
+        from parity.fuzz.state import State
         from parity.ledger.entries import Ledger
-        from parity.storage import write_json
-        from parity.strategies.graphs import weights_for
+        from parity.strategies.recipes import weights_for
 
-        ledger, release = Ledger() if no_ledger else Ledger.load(), workers[0].about
-        plan = Plan(seed, weights_for(release), EXPORTERS, ledger.for_release(release.version), [release])
-        budget = Budget(time_limit or (None if cases else DEFAULT_SECONDS), cases)
+        release = workers[0].about
+        steering = Ledger() if no_ledger else Ledger.load().for_worker(workers[0])
+        plan = Plan(seed, weights_for(release), EXPORTERS, steering, [release])
+        budget = Budget(time_limit, cases)
         click.echo(f"Generating flows for Flowfile {release.version} with seed {seed}, {len(workers)} at a time")
-        report = Survey(plan, budget, workers).run()
+        report = Survey(choose_search(plan, budget, State()), budget, workers).run()
     click.echo(describe(report))
     if json_file:
         write_json(json_file, report.model_dump(mode="json"))
-    return 130 * report.interrupted
+    return 130 if report.interrupted else 0

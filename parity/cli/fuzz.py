@@ -1,7 +1,6 @@
 """parity fuzz"""
 
 import secrets
-import signal
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,6 +15,7 @@ from parity.cli.options import (
     flowfile_option,
     jobs_option,
     no_ledger_option,
+    polars_option,
     time_option,
 )
 from parity.sides import EXPORTERS, Side
@@ -43,10 +43,14 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tupl
 @click.option("--max-findings", type=click.IntRange(min=1), metavar="N", help="Stop after this many new findings.")
 @no_ledger_option
 @click.option(
-    "--against", metavar="FLOWFILE", help="Report only what agrees on this base, and changes of the engine's results."
+    "--against",
+    metavar="FLOWFILE",
+    help="Aim at what differs from this base, and report only what does not fail there in the same way. "
+    "A release number, a folder, or a git ref of the checkout.",
 )
 @exporter_option
 @flowfile_option
+@polars_option
 @click.option("--node", "nodes", multiple=True, metavar="TYPE", help="Focus on this node type. Repeatable.")
 @click.option("--shard", default="1/1", metavar="K/N", callback=_shard, help="Run only the K-th of every N cases.")
 @click.option(
@@ -63,6 +67,7 @@ def fuzz(
     against: str | None,
     exporters: tuple[Side, ...],
     flowfile: str | None,
+    polars: str | None,
     nodes: tuple[str, ...],
     shard: tuple[int, int],
     state: Path | None,
@@ -70,43 +75,53 @@ def fuzz(
     """Generate flows, and shrink each new divergence to a repro."""
     started = time.monotonic()
     from parity.runner.client import GENERATED, Worker
-    from parity.runner.target import find_target
+    from parity.runner.target import find_base, find_target
+    from parity.storage import STATE_FILE, check_output, output_folder
 
     if seed is None and shard[1] > 1:
         raise click.UsageError("--shard needs --seed, the same for every shard")
-    seed = secrets.randbelow(10**9) if seed is None else seed
-    target, base = find_target(flowfile), against and find_target(against)
+    if seed is None:
+        seed = secrets.randbelow(10**9)
+    if time_limit is None and cases is None:
+        time_limit = DEFAULT_SECONDS
+    if state:
+        check_output(state, STATE_FILE, "--state")
+    target = find_target(flowfile, polars)
+    base = find_base(against, target) if against else None
     with ExitStack() as stack:
+        stack.enter_context(output_folder(out))
         workers = [stack.enter_context(Worker(target, GENERATED)) for _ in range(min(jobs, cases or jobs))]
         bases = [stack.enter_context(Worker(base, GENERATED)) if base else None for _ in workers]
 
+        # Only now, so that the workers import Flowfile in the meantime.
         from parity.findings.scoreboard import Run
-        from parity.fuzz.guide import Guide
+        from parity.fuzz import assembly
+        from parity.fuzz.aim.changes import Changes
         from parity.fuzz.plan import Plan
-        from parity.fuzz.progress import Progress
+        from parity.fuzz.record import Record
         from parity.fuzz.run import Budget, FuzzRun
+        from parity.fuzz.state import State
         from parity.ledger.entries import Ledger
         from parity.ledger.triage import Triage
-        from parity.strategies.graphs import weights_for
+        from parity.strategies.recipes import weights_for
 
-        guide, ledger = Guide.read(state), Ledger() if no_ledger else Ledger.load()
-        ledger = ledger.for_release(workers[0].about.version)
-        # Against a base, the base says what is old. The ledger then only steers.
-        triages = [Triage(w, Ledger() if base else ledger, b) for w, b in zip(workers, bases, strict=True)]
-        releases = [worker.about for worker in (workers[0], bases[0]) if worker]
-        weights = weights_for(releases[0], nodes)
-        weights = {name: weight for name, weight in weights.items() if name in weights_for(releases[-1])}
-        steering = ledger.for_release(releases[-1].version)  # a bug that the base lacks is what the run is after
-        plan = Plan(seed, weights, exporters, steering, releases, exporters == EXPORTERS, programs=not nodes)
-        budget = Budget(time_limit or (None if cases else DEFAULT_SECONDS), cases, max_findings)
+        learnt, ledger = State.read(state), Ledger.load()
+        changes = Changes.between(target, base) if base else None
+        head = workers[0]
+        triages = [
+            Triage(worker, ledger.for_worker(head), its_base, excuse=not no_ledger)
+            for worker, its_base in zip(workers, bases, strict=True)
+        ]
+        # By the base's bugs: one that the base lacks is what the run is after.
+        steering = Ledger([], ledger.folders) if no_ledger else ledger.for_worker(bases[0] or head)
+        weights = weights_for(head.about, nodes)
+        plan = Plan(seed, weights, exporters, steering, [head.about], exporters == EXPORTERS, programs=not nodes)
+        budget = Budget(time_limit, cases)
+        search = assembly.choose_search(plan, budget, learnt, bases[0], changes)
         about = Run(seed=seed, cases=cases, shard=shard[0], shards=shard[1], against=against)
-        run = FuzzRun(plan, budget, triages, out, about, guide, started)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: run.interrupt())
-        with Progress(run) as progress:
-            run.on_finding = progress.announce
-            run.run(progress.update)
-    if state:
-        guide.write(state)
-    progress.summarise(flowfile)
-    return 1 if run.board.findings else 130 * about.interrupted
+        record = Record(assembly.new_board(head, about), out, started, max_findings)
+        try:
+            return assembly.run_and_report(FuzzRun(search, budget, triages, record))
+        finally:
+            if state:
+                search.handed_on().write(state)

@@ -1,47 +1,58 @@
-"""Gives more of a timed run to the node types that still reach new branches of the exporter."""
+"""A run by time: more of the node types that still reach new branches, and of the pairs that are still missing."""
 
-from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from parity.fuzz.coverage.branches import exporter_code
+from parity.fuzz.coverage.pairs import Pairs
+from parity.fuzz.plan import CHAIN, Drawn, Order, Plan
+from parity.fuzz.search import Search
+from parity.fuzz.state import State
+from parity.ledger.triage import Examination, Triage
+from parity.outcome import Request
 
-from parity.errors import InputError, first_problem
-from parity.storage import read_data, refuse_newer, write_json
-
-STATE_FORMAT = 1
-TRACE_EVERY = 8  # tracing about doubles the cost of a case
+TRACE_EVERY = 12  # tracing adds over half to the cost of a case
 MAX_BOOST = 4.0
 DECAY = 0.9  # for each traced case of that type that reaches nothing new
+CANDIDATES = 2  # versions of each node, of which the one with more missing pairs is tried first
+NEIGHBOUR_TRIES = 12  # for a type that has not yet stood below the last one
 
 
-class Guide(BaseModel):
-    """Also the content of a --state file."""
+class Guide(Search):
+    def __init__(self, plan: Plan, state: State) -> None:
+        super().__init__(plan, state)
+        self.pairs = Pairs()
 
-    format: int = STATE_FORMAT
-    boosts: dict[str, float] = {}
-    reached: set[str] = set()
+    def draw(self, number: int, job: Triage) -> Drawn:
+        recipe = replace(self.recipe(job), score=lambda case, node, inputs: self.pairs.missing_in(node, inputs))
+        return self.plan.fill(number, self._order(number), job.worker, recipe)
 
-    def weights(self, base: Mapping[str, float]) -> dict[str, float]:
-        return {name: weight * (1 + self.boosts.get(name, 0)) for name, weight in base.items()}
+    def _order(self, number: int) -> Order:
+        order = self.plan.order(number)
+        if order.aim.fan:  # the sweep has its own way through the options
+            return order
+        aim = order.aim
+        if aim.chain:
+            dice = self.plan.dice(number, "neighbours")
+            names = [dice.choice(list(self.plan.weights))]
+            while len(names) < CHAIN:
+                tried = [self.plan.neighbour(dice) for _ in range(NEIGHBOUR_TRIES)]
+                names.append(next((name for name in tried if (names[-1], name) not in self.pairs.neighbours), tried[0]))
+            aim = self.plan.chain(names, dice)
+        return replace(order, aim=replace(aim, candidates=CANDIDATES))
 
-    def learn(self, node_types: Iterable[str], arcs: Iterable[tuple[str, int, int]]) -> None:
-        fresh = {f"{Path(file).name}:{start}:{end}" for file, start, end in arcs} - self.reached
-        self.reached |= fresh
-        for name in set(node_types):
-            boost = self.boosts.get(name, 0)
-            self.boosts[name] = min(MAX_BOOST, boost + 1) if fresh else boost * DECAY
+    def request(self, drawn: Drawn, job: Triage) -> Request:
+        is_traced = self.plan.dice(drawn.number, "trace").randrange(TRACE_EVERY) == 0
+        trace = exporter_code(job.worker.about) if is_traced else ()
+        return Request(self.plan.sides(drawn), share_graph=True, trace=trace)
 
-    @classmethod
-    def read(cls, path: Path | None) -> "Guide":
-        """A file that is not there yet is a first night."""
-        if path is None or not path.exists():
-            return cls()
-        data = read_data(path, json_only=True)
-        refuse_newer(path, data, "state", STATE_FORMAT)
-        try:
-            return cls.model_validate(data)
-        except ValidationError as error:
-            raise InputError(f"{path}: not a search state: {first_problem(error)}") from error
-
-    def write(self, path: Path) -> None:
-        write_json(path, self.model_dump() | {"reached": sorted(self.reached)})
+    def learn(self, drawn: Drawn, examination: Examination | None) -> None:
+        self.pairs.add(drawn.case, drawn.inputs)
+        if examination is None or not examination.result.arcs:
+            return
+        fresh = {f"{Path(file).name}:{start}:{end}" for file, start, end in examination.result.arcs}
+        fresh -= self.state.reached
+        self.state.reached |= fresh
+        for name in {node.kind for node in drawn.case.nodes}:
+            boost = self.state.boosts.get(name, 0)
+            self.state.boosts[name] = min(MAX_BOOST, boost + 1) if fresh else boost * DECAY

@@ -1,38 +1,67 @@
 """From a seed and a case's number to the case. No other case, and no timing, has a say in it."""
 
 import random
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from parity.errors import InputError
 from parity.flow.case import Case, Node
 from parity.flow.loading import case_from_program
+from parity.flow.node_types import node_type
 from parity.ledger.entries import Ledger
 from parity.outcome import About, Profile
 from parity.runner.client import KilledError, Worker
 from parity.runner.support import lacking_for_node
 from parity.sides import Side
-from parity.strategies.api_calls import draw_program
-from parity.strategies.choices import Choices, Seeded, Sweep
-from parity.strategies.draw import NODE_KINDS, Draw
-from parity.strategies.graphs import Recipe, draw_case
+from parity.strategies.api_calls import statements
+from parity.strategies.draw import NODE_KINDS
+from parity.strategies.graphs import QUIET_STEP, flows
+from parity.strategies.recipes import Aim, Novelty, Recipe, novelties
+from parity.strategies.seeded import example
 
 OPENING = 450  # cases, of which two in three sweep one node type
 SWEEP_EVERY = 3  # after the opening
+MAX_TURNS = 4  # of one node type in a round of the sweep
 FAN = 5  # nodes in a case of the sweep; a wider one too often holds a node that fails on both sides
 NARROW_FAN = 2  # for the node types that have a low weight, being slow or having few settings
-FOCUSED_SHARE = 0.8  # of the sweep, where some node types are known to matter most
-PROGRAM_SHARE = 0.06
+CHAIN = 3  # node types in a row
+FIRST_TURNS = 100_000  # among which a seed chooses, so that each seed meets the options in other company
+PROGRAM_SHARE = 0.06  # of the cases outside the sweep
+CHAIN_SHARE = 0.25  # likewise
+QUIET_SHARE = 0.25  # of the chains: with a node that emits no code between two others
 SCHEMA_SHARE = 0.25
 GUARDED_SHARE = 0.85  # steered away from the ledger's triggers; the rest finds what hides near them
-ONE_SIDED_SHARE = 0.25  # of those, guarded for one exporter only: a bug of the other must not put a node off limits
+ONE_SIDED_SHARE = 0.25  # of those, guarded for one script only: a bug of the other must not put a node off limits
+PROGRAM_TRIES = 20  # for one that calls a wanted method
+SCRIPTS = (Side.POLARS, Side.FLOWFRAME)
+# The other exports hold much the same code as the FlowFrame script, cost as much, and seldom fail where it does not.
+SAMPLED_SHARE = 0.2
+_OWN_MODULES = ("run_flow", "custom_node")  # with these, a project is more than the FlowFrame script
 
 
 class DrawKilledError(Exception):
     def __init__(self, case: Case, reason: str) -> None:
         super().__init__(reason)
         self.case = case
+
+
+@dataclass(frozen=True)
+class Order:
+    """What kind of case to draw."""
+
+    aim: Aim = field(default_factory=Aim)
+    guarded: tuple[Side, ...] = ()  # steered away from the known bugs of these exporters
+    program: bool = False
+    calls: frozenset[str] = frozenset()  # a program is to call one of these methods, if it can
+
+
+@dataclass
+class Drawn:
+    number: int
+    case: Case
+    order: Order
+    inputs: dict[int, list[Profile]] = field(default_factory=dict)  # of each node that was drawn
 
 
 @dataclass
@@ -46,52 +75,131 @@ class Plan:
     programs: bool = True
 
     @cached_property
+    def novelties(self) -> tuple[Novelty, ...]:
+        return tuple(novelties(self.releases[0]))
+
+    @cached_property
+    def steps(self) -> list[str]:
+        """The node types that take an input."""
+        return [name for name in self.weights if NODE_KINDS[name].inputs != (0,)]
+
+    @cached_property
     def _round(self) -> list[tuple[str, int, int]]:
         """One round of the sweep: a node type, its turn within the round, and how many turns it has."""
-        turns = {name: max(1, min(4, round(NODE_KINDS[name].weight))) for name in self.weights}
-        return [(name, turn, turns[name]) for turn in range(4) for name in turns if turn < turns[name]]
+        turns = {name: max(1, min(MAX_TURNS, round(weight))) for name, weight in self.weights.items()}
+        return [(name, turn, turns[name]) for turn in range(MAX_TURNS) for name in turns if turn < turns[name]]
 
-    def draw(
-        self, number: int, worker: Worker, weights: Mapping[str, float] | None = None, focus: Sequence[str] = ()
-    ) -> tuple[Case, tuple[Side, ...]]:
-        """The case, and the sides on which to check it. `weights` and `focus` adapt a timed run."""
-        key = f"{self.seed} {number}"
-        roll = random.Random(f"{key} kind").random
-        sides = (*self.exporters, *[Side.SCHEMA] * (self.extra_sides and roll() < SCHEMA_SHARE))
-        guarded = self.exporters if roll() < GUARDED_SHARE else ()
-        if roll() < ONE_SIDED_SHARE:
-            guarded = guarded[:1] if roll() < 0.5 else guarded[-1:]
+    @cached_property
+    def _first_turn(self) -> int:
+        return self.dice(0, "turn").randrange(FIRST_TURNS)
 
-        def avoid(case: Case, node: Node, inputs: list[Profile]) -> bool:
-            if any(lacking_for_node(release, case, node) for release in self.releases):
-                return True
-            return self.steering.triggered(case, node, inputs, guarded)
+    def dice(self, number: int, purpose: str) -> random.Random:
+        return random.Random(f"{self.seed} {number} {purpose}")
 
-        def peek(case: Case) -> list[Profile] | None:
-            try:
-                return worker.peek(case)
-            except InputError:  # such as a file that its format cannot hold
-                return None
-            except KilledError as error:
-                raise DrawKilledError(case, str(error)) from error
+    def draw(self, number: int, worker: Worker) -> tuple[Case, tuple[Side, ...]]:
+        """The case, and the sides on which to check it."""
+        drawn = self.fill(number, self.order(number), worker)
+        return drawn.case, self.sides(drawn)
 
-        choices: Choices = Seeded(key)
-        only, width = None, 1
+    def order(self, number: int) -> Order:
+        dice = self.dice(number, "order")
+        guarded = self.guarded(dice, GUARDED_SHARE)
         if (place := _sweep_place(number)) is not None:
             lap, step = divmod(place, len(self._round))
-            only, turn, turns = self._round[step]
-            if focus and roll() < (FOCUSED_SHARE if lap else FOCUSED_SHARE / 4):  # the first round is a survey too
-                only, turns = focus[int(roll() * len(focus))], 0
-            width = FAN if NODE_KINDS[only].weight >= 1 else NARROW_FAN
-            choices = Sweep(key, self.seed % 997 * 64 + width * (lap * turns + turn if turns else place))
-        elif self.programs and roll() < PROGRAM_SHARE:
-            program = draw_program(Draw(choices))
-            if case := case_from_program(program, worker.build(program)):
-                return case, (*(sides if case.nodes else ()), *[Side.API] * (self.extra_sides or not case.nodes))
-        return draw_case(Draw(choices), Recipe(peek, weights or self.weights, avoid), only, width), sides
+            name, turn, turns = self._round[step]
+            return Order(self.fan(name, lap * turns + turn), guarded)
+        if self.programs and dice.random() < PROGRAM_SHARE:
+            return Order(guarded=guarded, program=True)
+        if self.steps and dice.random() < CHAIN_SHARE:
+            return Order(self.chain([self.neighbour(dice) for _ in range(CHAIN)], dice), guarded)
+        return Order(guarded=guarded)
+
+    def guarded(self, dice: random.Random, share: float) -> tuple[Side, ...]:
+        if dice.random() >= share:
+            return ()
+        if dice.random() < ONE_SIDED_SHARE:
+            return (dice.choice(self.exporters[:2]),)
+        return self.exporters
+
+    def fan(self, name: str, turn: int) -> Aim:
+        """Nodes of one type side by side. From turn to turn, each of their options takes all its values."""
+        width = FAN if NODE_KINDS[name].weight >= 1 else NARROW_FAN
+        return Aim(fan=name, width=width, turn=self._first_turn + width * turn)
+
+    def neighbour(self, dice: random.Random) -> str:
+        """Any type that takes an input, the slow ones less often."""
+        return dice.choices(self.steps, [min(1, self.weights[name]) for name in self.steps])[0]
+
+    def chain(self, names: list[str], dice: random.Random) -> Aim:
+        """These types one below the other, up to the first that ends a flow."""
+        length = next((place + 1 for place, name in enumerate(names) if node_type(name).ends_flow), len(names))
+        links = names[:length]
+        if length > 1 and {"select", "explore_data"} <= self.weights.keys() and dice.random() < QUIET_SHARE:
+            links.insert(dice.randrange(1, length), QUIET_STEP)
+        return Aim(chain=tuple(links))
+
+    def sides(self, drawn: Drawn) -> tuple[Side, ...]:
+        case, dice = drawn.case, self.dice(drawn.number, "sides")
+        if not case.nodes:
+            return (Side.API,)
+        sides = list(self.exporters)
+        has_own_modules = any(node.kind in _OWN_MODULES for node in case.nodes)
+        if Side.FLOWFRAME in sides and not has_own_modules:
+            sides = [side for side in sides if side in SCRIPTS or dice.random() < SAMPLED_SHARE]
+        if self.extra_sides and dice.random() < SCHEMA_SHARE:
+            sides.append(Side.SCHEMA)
+        if self.extra_sides and case.program:
+            sides.append(Side.API)
+        return tuple(sides)
+
+    def recipe(self, worker: Worker, base: Worker | None = None) -> Recipe:
+        """With a base, a node is kept that only the base accepts: the engine under test may be what is broken."""
+
+        def peek(case: Case) -> list[Profile] | None:
+            profiles = _peek(worker, case)
+            if profiles is None and base:
+                return _peek(base, case)
+            return profiles
+
+        return Recipe(peek, self.weights, novelties=self.novelties)
+
+    def fill(self, number: int, order: Order, worker: Worker, recipe: Recipe | None = None) -> Drawn:
+        """Draw a case of the kind that was ordered."""
+        if order.program and (case := self._program(number, order, worker)):
+            return Drawn(number, case, order)
+        inputs: dict[int, list[Profile]] = {}
+
+        def avoid(case: Case, node: Node, profiles: list[Profile]) -> bool:
+            inputs[node.id] = profiles
+            if any(lacking_for_node(release, case, node) for release in self.releases):
+                return True
+            return bool(order.guarded) and self.steering.triggered(case, node, profiles, order.guarded)
+
+        strategy = flows(replace(recipe or self.recipe(worker), avoid=avoid), order.aim)
+        return Drawn(number, example(strategy, f"{self.seed} {number}"), order, inputs)
+
+    def _program(self, number: int, order: Order, worker: Worker) -> Case | None:
+        for attempt in range(PROGRAM_TRIES):
+            program = example(statements(), f"{self.seed} {number} program {attempt}")
+            if not order.calls or any(f".{name}(" in line for line in program for name in order.calls):
+                break
+        try:
+            return case_from_program(program, worker.build(program))
+        except KilledError as error:
+            raise DrawKilledError(Case([], program=program), str(error)) from error
+
+
+def _peek(worker: Worker, case: Case) -> list[Profile] | None:
+    try:
+        return worker.peek(case)
+    except InputError:  # such as a file that its format cannot hold
+        return None
+    except KilledError as error:
+        raise DrawKilledError(case, str(error)) from error
 
 
 def _sweep_place(number: int) -> int | None:
+    """How many cases of the sweep come before this one; None if it is not one of them."""
     if number < OPENING:
         return None if number % 3 == 2 else number - number // 3
     later, rest = divmod(number - OPENING, SWEEP_EVERY)

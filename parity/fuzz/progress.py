@@ -1,34 +1,50 @@
-"""What a fuzz run prints: a live line on a terminal, plain lines elsewhere, and a summary."""
+"""What a fuzz run prints: how far it is while it runs, and one screen when it ends."""
 
 import os
 import sys
 from collections import Counter
+from pathlib import Path
 
-import click
+from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
 from rich.progress import Progress as Bar
+from rich.table import Table
+from rich.text import Text
 
-from parity.findings.scoreboard import FindingSummary
-from parity.fuzz.run import FuzzRun
-from parity.rendering import command_line, one_line
+from parity.findings.labels import LOUD, REGRESSION, SILENT, by_importance, label
+from parity.findings.scoreboard import FindingSummary, Scoreboard
+from parity.findings.wording import changed_sentence, checks_sentence, unexecuted_lines
+from parity.rendering import command_line, counted, one_line
 
 PLAIN_EVERY_SECONDS = 15
-TITLE_WIDTH = 110
-MOST_MET = 5
+MAX_PLAIN_LINES = 40  # of a long run's progress, where there is no terminal
+SCREEN_LINES = 24
+LEAST_LISTED = 5  # findings, however much else the last screen has to say
+FILES_LISTED = 3  # with changed lines that no case executed
+TITLE_WIDTH = 200
+_COLOURS = {REGRESSION: "bold reverse red", SILENT: "bold red", LOUD: "yellow"}
+
+
+def _console() -> Console:
+    return Console(markup=False, highlight=False, emoji=False)
 
 
 class Progress:
-    def __init__(self, run: FuzzRun) -> None:
-        self._run, self._next_line = run, float(PLAIN_EVERY_SECONDS)
+    """A live line on a terminal, and elsewhere a plain line now and then."""
+
+    def __init__(self, board: Scoreboard, seconds: float | None, cases: int | None, jobs: int) -> None:
+        self._board, self._seconds, self._cases, self._jobs = board, seconds, cases, jobs
+        self._next_line = float(PLAIN_EVERY_SECONDS)
         self._live = sys.stdout.isatty() and not os.environ.get("CI")
         columns = (BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
-        self._bar = Bar(*columns, console=Console(), transient=True, disable=not self._live, refresh_per_second=4)
+        self._bar = Bar(*columns, console=_console(), transient=True, disable=not self._live, refresh_per_second=4)
         self._task = self._bar.add_task("", total=1)
 
     def __enter__(self) -> "Progress":
-        run = self._run
-        click.echo(f"Fuzzing Flowfile {run.board.flowfile} with seed {run.plan.seed}, {len(run.jobs)} at a time")
+        assert self._board.run
+        flowfile, seed = self._board.flowfile, self._board.run.seed
+        print(f"Fuzzing Flowfile {flowfile} with seed {seed}, {self._jobs} at a time", flush=True)
         if self._live:
             self._bar.start()
         return self
@@ -37,46 +53,115 @@ class Progress:
         if self._live:
             self._bar.stop()
 
-    def _state(self) -> str:
-        board = self._run.board
-        hits = sum(board.stats.known.values())
-        return f"{board.stats.cases} cases, {len(board.findings)} new findings, {hits} known hits"
+    def update(self, elapsed: float) -> None:
+        checked = self._board.stats.cases
+        state = f"{counted(checked, 'flow')}, {counted(len(self._board.findings), 'finding')}"
+        share_of_time = elapsed / self._seconds if self._seconds else 0
+        share_of_cases = checked / self._cases if self._cases else 0
+        self._bar.update(self._task, completed=max(share_of_time, share_of_cases), description=state)
+        if not self._live and elapsed >= self._next_line:
+            self._next_line += max(PLAIN_EVERY_SECONDS, (self._seconds or 0) / MAX_PLAIN_LINES)
+            print(f"{elapsed:4.0f} s: {state}", flush=True)
 
-    def update(self) -> None:
-        run = self._run
-        shares = (
-            run.elapsed / (run.budget.seconds or float("inf")),
-            run.board.stats.cases / (run.budget.cases or float("inf")),
-        )
-        self._bar.update(self._task, completed=max(shares), description=self._state())
-        if not self._live and run.elapsed >= self._next_line:
-            self._next_line += max(PLAIN_EVERY_SECONDS, (run.budget.seconds or 0) / 40)
-            click.echo(f"{run.elapsed:4.0f} s: {self._state()}")
 
-    def announce(self, finding: FindingSummary) -> None:
-        print(f"{self._run.elapsed:4.0f} s: found {finding.id}", flush=True)  # print goes above the live line
+def summarise(board: Scoreboard, page: Path, console: Console | None = None) -> None:
+    """The totals, the most important findings and the next command. `page` is the report, in the run's folder."""
+    console = console or _console()
+    findings = by_importance(board.findings)
+    above = [Text(), *_totals(board)]
+    below = [*_notes(board, page.parent), Text(), Text(f"Report: {one_line(page)}")]
+    if findings:
+        below.append(Text.assemble("Next:   ", (_next_command(board, findings[0], page.parent), "bold")))
+    taken = sum(len(line.wrap(console, console.width)) for line in (*above, *below))
+    frame = 5  # the table's head and the line below it, and the prompt
+    listed = findings[: max(LEAST_LISTED, SCREEN_LINES - taken - frame)]
+    for line in above:
+        console.print(line, soft_wrap=True)
+    if listed:
+        console.print()
+        _list(listed, console, whole_titles=len(findings) <= LEAST_LISTED)
+    if len(listed) < len(findings):
+        console.print(f"  … and {len(findings) - len(listed):,} more in the report", style="dim")
+    for line in below:
+        console.print(line, soft_wrap=True)
 
-    def summarise(self, flowfile: str | None) -> None:
-        run, board = self._run, self._run.board
-        click.echo(
-            f"\n{'Interrupted after' if run.about.interrupted else 'Done in'} {run.elapsed:.0f} s: {self._state()}"
-        )
-        click.echo(
-            "Verdicts: " + ", ".join(f"{count} {name}" for name, count in Counter(board.stats.verdicts).most_common())
-        )
-        if board.stats.known:
-            most = ", ".join(f"{name} ({count})" for name, count in Counter(board.stats.known).most_common(MOST_MET))
-            click.echo(f"{len(board.stats.known)} ledger entries were met, most often {most}")
-        for finding in board.findings:
-            label = "silent" if finding.silent else "loud" if finding.kind == "divergence" else finding.kind
-            click.echo(
-                f"\n{finding.id} [{label}; {', '.join(finding.exporters)}]\n  {one_line(finding.title)[:TITLE_WIDTH]}"
-            )
-            flow = run.out / finding.flow
-            words = ("show", flow.parent) if finding.kind == "engine-change" else ("check", flow)
-            click.echo(f"  {command_line(*words, flowfile=flowfile)}")
-        for flaky in board.flaky:
-            click.echo(f"\nDid not reproduce, kept apart: {run.out / flaky.flow}")
-        for name in board.killed:
-            click.echo(f"\nPassed a limit or killed its worker: {run.out / name}")
-        click.echo(f"\nScoreboard: {run.out / 'scoreboard.json'}")
+
+def _totals(board: Scoreboard) -> list[Text]:
+    assert board.run
+    ending = "Interrupted after" if board.run.interrupted else "Done in"
+    lines = [Text(f"{ending} {board.run.seconds:.0f} s. {checks_sentence(board)}")]
+    if board.findings:
+        lines += _finding_totals(board.findings)
+    else:
+        lines.append(Text("No findings.", "bold green"))
+    if board.stats.known and not board.run.flows:
+        known = counted(len(board.stats.known), "known bug")
+        lines.append(Text(f"The run also met {known}; `parity ledger list` has them."))
+    return lines
+
+
+def _finding_totals(findings: list[FindingSummary]) -> list[Text]:
+    labels = Counter(label(finding.kind, finding.silent) for finding in findings)
+    kinds = f"{labels[SILENT]:,} silent (a wrong result), {labels[LOUD]:,} loud (an error)"
+    if others := len(findings) - labels[SILENT] - labels[LOUD]:
+        kinds += f", {others:,} other"
+    regressions = sum(bool(finding.regression) for finding in findings)
+    known = sum(finding.known is not None for finding in findings)
+    origins = Text(counted(regressions, "regression"), "bold red" if regressions else "")
+    origins.append(f", {len(findings) - regressions - known:,} not in the ledger, {known:,} known.")
+    return [Text.assemble((counted(len(findings), "finding"), "bold"), f": {kinds}."), origins]
+
+
+def _list(findings: list[FindingSummary], console: Console, whole_titles: bool) -> None:
+    if not console.is_terminal:
+        for finding in findings:
+            known = f" (known: {one_line(finding.known)})" if finding.known else ""
+            console.print(f"  {_kind(finding):<11} {_title(finding)}{known}", soft_wrap=True)
+        return
+    table = Table("kind", "finding", "ledger", box=box.SIMPLE_HEAD, show_edge=False, expand=True)
+    kinds, titles, ledger = table.columns
+    kinds.no_wrap = True
+    titles.ratio, titles.no_wrap = 1, not whole_titles
+    ledger.max_width, ledger.no_wrap = console.width // 4, True
+    for finding in findings:
+        kind = Text(_kind(finding), _COLOURS.get(_kind(finding), ""))
+        table.add_row(kind, Text(_title(finding)), Text(one_line(finding.known or "new"), "dim"))
+    console.print(table)
+
+
+def _kind(finding: FindingSummary) -> str:
+    return REGRESSION if finding.regression else label(finding.kind, finding.silent)
+
+
+def _title(finding: FindingSummary) -> str:
+    return one_line(finding.title or finding.id)[:TITLE_WIDTH]
+
+
+def _notes(board: Scoreboard, out: Path) -> list[Text]:
+    """What the run cannot vouch for."""
+    notes = []
+    kept_apart = {
+        "did not reproduce": [finding.flow for finding in board.flaky],
+        "passed a limit or killed a worker": board.killed,
+        "made the harness itself fail": board.broken,
+    }
+    for reason, flows in kept_apart.items():
+        if flows:
+            notes.append(f"{counted(len(flows), 'flow')} {reason}, such as {out / flows[0]}")
+    if unexecuted := list(unexecuted_lines(board).items()):
+        notes.append(changed_sentence(board))
+        notes += [f"  {file}: {lines}" for file, lines in unexecuted[:FILES_LISTED]]
+    if len(unexecuted) > FILES_LISTED:
+        notes.append(f"  … and {counted(len(unexecuted) - FILES_LISTED, 'more file')} in the report")
+    lines = [Text(one_line(note), "yellow") for note in notes]
+    if changed_sentence(board) and not unexecuted:
+        lines.append(Text(changed_sentence(board)))
+    return lines
+
+
+def _next_command(board: Scoreboard, finding: FindingSummary, out: Path) -> str:
+    """A maintainer wants the bug report. Whoever fuzzed a flow of their own wants what `check` says of it."""
+    flow = out / finding.flow
+    if board.run and board.run.flows:
+        return one_line(command_line("check", flow, *board.options))
+    return one_line(command_line("show", flow.parent))

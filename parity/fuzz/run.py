@@ -1,32 +1,26 @@
 """A fuzz run: a thread per job, each with its own worker."""
 
 import itertools
+import math
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
-from parity.errors import InputError
+from parity.errors import HarnessError, InputError
 from parity.findings import finding as findings
-from parity.findings.scoreboard import FindingSummary, Run, Scoreboard, status_of
 from parity.findings.shrink import shrink
-from parity.flow.case import Case
-from parity.fuzz.changes import Changes
-from parity.fuzz.claims import Claims
-from parity.fuzz.guide import TRACE_EVERY, Guide
-from parity.fuzz.plan import DrawKilledError, Plan
+from parity.fuzz.claims import Claim, Claims
+from parity.fuzz.plan import DrawKilledError, Drawn
+from parity.fuzz.record import Record
+from parity.fuzz.search import Search
 from parity.ledger.triage import Examination, Failure, Triage
-from parity.outcome import Request, Result, Verdict
+from parity.outcome import Result, Verdict
 from parity.runner.client import KilledError
-from parity.sides import EXPORTERS, Side
-from parity.storage import to_yaml, write_text
 
 SHRINK_SHARE = 0.4  # of the time, past which only new signatures are shrunk
-SURVEY_CASES = 110  # a round of the sweep, all traced, shows which node types run changed code
-ENGINE_EVERY = 7  # cases, where the two engines have the same source and only a package that they use can differ
 OVERTIME_SECONDS = 5  # for a shrink that is under way when the time is up
+MAX_BROKEN_IN_A_ROW = 10  # then it is not the case that our code fails on, and the run ends
 _TICK_SECONDS = 0.25
 
 
@@ -34,159 +28,140 @@ _TICK_SECONDS = 0.25
 class Budget:
     seconds: float | None = None
     cases: int | None = None
-    findings: int | None = None
 
 
-@dataclass
 class FuzzRun:
-    plan: Plan
-    budget: Budget
-    jobs: list[Triage]
-    out: Path
-    about: Run
-    guide: Guide = field(default_factory=Guide)
-    started: float = field(default_factory=time.monotonic)
-    on_finding: Callable[[FindingSummary], None] = lambda finding: None
-
-    def __post_init__(self) -> None:
-        flowfile = self.jobs[0].worker.about
-        self.board = Scoreboard(flowfile=flowfile.version, run=self.about)
-        self.interrupted = threading.Event()
-        self._adaptive = self.budget.cases is None
-        self._weights = self.guide.weights(self.plan.weights)
-        self._trace = (f"{flowfile.root}/flowfile/code_generator",)
-        base = self.jobs[0].base
-        self._changes = Changes(Path(flowfile.root), Path(base.about.root)) if base and self._adaptive else None
-        self._focus: list[str] = []
-        self._claims = Claims(variants=self._adaptive)
+    def __init__(self, search: Search, budget: Budget, jobs: list[Triage], record: Record) -> None:
+        self._search, self.budget, self.jobs, self.record = search, budget, jobs, record
+        self._stopped = threading.Event()
+        self._claims = Claims()
         self._lock = threading.Lock()
-        self._numbers = itertools.count(self.about.shard - 1, self.about.shards)
+        self._numbers = itertools.count(record.run.shard - 1, record.run.shards)
+        self._under_way: set[int] = set()
         self._shrinking_seconds = 0.0
 
-    @property
-    def elapsed(self) -> float:
-        return time.monotonic() - self.started
-
-    def run(self, on_tick: Callable[[], None] = lambda: None) -> None:
-        """Until the budget is spent or `interrupted` is set. The scoreboard is written whatever happens."""
-        self.about.interrupted = True  # until it ends, in case this process is killed outright
-        self._write()
+    def run(self, on_tick: Callable[[float], None] = lambda elapsed: None) -> None:
+        """Until the budget is spent or it is interrupted. The scoreboard is written whatever happens."""
+        about = self.record.run
+        about.interrupted = True  # until it has ended well, in case this process is killed outright
+        self.record.write()
         with ThreadPoolExecutor(len(self.jobs)) as pool:
-            running = {pool.submit(self._job, triage) for triage in self.jobs}
+            running = {pool.submit(self._work, job) for job in self.jobs}
             try:
                 while running:
                     done, running = wait(running, _TICK_SECONDS, FIRST_EXCEPTION)
                     for job in done:
                         job.result()
-                    on_tick()
+                    on_tick(self.record.elapsed)
+                about.interrupted = self._stopped.is_set()
+            except Exception as error:
+                about.crashed = f"{type(error).__name__}: {error}".strip().splitlines()[-1]
+                raise
             finally:
-                self.about.interrupted = self.interrupted.is_set() or bool(running)
-                self.interrupted.set()
+                self._stopped.set()
                 wait(running)
-                self._write()
+                self.record.board.changed = self._search.changed_lines()
+                self.record.write()
 
     def interrupt(self) -> None:
         """Finish what was found, but wait for no case that hangs."""
-        self.interrupted.set()
-        for worker in (worker for job in self.jobs for worker in (job.worker, job.base) if worker):
-            worker.limits = replace(worker.limits, seconds=OVERTIME_SECONDS)
+        self._stopped.set()
+        for job in self.jobs:
+            for worker in filter(None, (job.worker, job.base)):
+                worker.limits = replace(worker.limits, seconds=OVERTIME_SECONDS)
 
-    def _past(self, overtime: float = 0) -> bool:
-        return self.interrupted.is_set() or (
-            self.budget.seconds is not None and self.elapsed > self.budget.seconds + overtime
-        )
+    def _is_past(self, overtime: float = 0) -> bool:
+        limit = self.budget.seconds or math.inf
+        return self._stopped.is_set() or self.record.elapsed > limit + overtime
 
-    def _full(self) -> bool:
-        return self.budget.findings is not None and len(self.board.findings) >= self.budget.findings
-
-    def _job(self, triage: Triage) -> None:
-        while not (self._past() and (self.board.stats.cases or self.interrupted.is_set())) and not self._full():
-            with self._lock:
-                number = next(self._numbers)
+    def _next_number(self) -> int | None:
+        with self._lock:
+            number = next(self._numbers)
+            is_first = number < self.record.run.shards  # however short the time, a run checks something
+            if self._stopped.is_set() or self.record.is_full or (self._is_past() and not is_first):
+                return None
             if self.budget.cases is not None and number >= self.budget.cases:
-                return
-            examination = self._examine(triage, number)
-            queue = list(examination.new.values()) if examination else []
-            while queue and not self._full():
-                others = self._follow_up(triage, queue.pop(0))
-                queue += others if self._adaptive and not self._past() else []
+                return None
+            self._under_way.add(number)
+            return number
 
-    def _examine(self, triage: Triage, number: int) -> Examination | None:
+    def _work(self, job: Triage) -> None:
+        broken_in_a_row = 0
+        while (number := self._next_number()) is not None:
+            error = self._try_case(job, number)
+            with self._lock:
+                self._under_way.remove(number)
+            broken_in_a_row = broken_in_a_row + 1 if error else 0
+            if broken_in_a_row >= MAX_BROKEN_IN_A_ROW:
+                raise HarnessError(f"the harness failed on {broken_in_a_row} cases in a row: {error}") from error
+            self._follow_up_waiting(job)
+
+    def _try_case(self, job: Triage, number: int) -> Exception | None:
+        """Returns the error, if our own code failed."""
+        drawn = None
         try:
-            case, sides = self.plan.draw(number, triage.worker, self._weights, self._focus)
+            drawn = self._search.draw(number, job)
+            self._check(job, drawn)
         except DrawKilledError as killed:
-            self._keep_killed(number, killed.case)
-            return None
-        except KilledError:
-            return None
-        turn, changed = number // self.about.shards, self._changes.files if self._changes else ()
-        traced = self._adaptive and (turn % TRACE_EVERY == 0 or (bool(changed) and turn < SURVEY_CASES))
-        same_engine = self._changes is not None and self._changes.exporters_only and turn % ENGINE_EVERY > 0
-        sides += (Side.ENGINE,) * (triage.base is not None and sides != (Side.API,) and not same_engine)
-        try:
-            examination = triage.examine(
-                case, Request(sides, share_graph=True, trace=(changed or self._trace) * traced)
-            )
-        except InputError as error:
-            examination = Examination(
-                Result.all(sides, Verdict.BOTH_ERROR, str(error))
-            )  # this release rejects the settings
-        if any(outcome.verdict == Verdict.KILLED for outcome in examination.result.outcomes.values()):
-            self._keep_killed(number, case)
+            self.record.keep_killed(number, killed.case)
+        except Exception as error:
+            if drawn and isinstance(error, KilledError):
+                self.record.keep_killed(number, drawn.case)
+                return None
+            self.record.keep_broken(number, drawn.case if drawn else None, error)
+            return error
+        return None
+
+    def _check(self, job: Triage, drawn: Drawn) -> None:
+        examination = None
+        if request := self._search.request(drawn, job):
+            try:
+                examination = job.examine(drawn.case, request)
+            except InputError as error:  # this release rejects the settings
+                examination = Examination(Result.all(request.sides, Verdict.BOTH_ERROR, str(error)))
+            if any(outcome.verdict == Verdict.KILLED for outcome in examination.result.outcomes.values()):
+                self.record.keep_killed(drawn.number, drawn.case)
+            self._claims.offer(drawn.number, examination.failures)
+        self.record.count(drawn.case, examination)
         with self._lock:
-            self.board.stats.count(case, examination)
-            for side in set(sides).intersection(EXPORTERS):
-                self.board.counts.add(status_of(examination, side))
-            if traced:
-                self._learn([node.kind for node in case.nodes], examination.result.arcs)
-        return examination
+            self._search.learn(drawn, examination)
 
-    def _learn(self, node_types: list[str], arcs: set[tuple[str, int, int]]) -> None:
-        if self._changes and self._changes.files:
-            self._changes.learn(node_types, arcs)
-            self._weights = {name: weight * self._changes.pull(name) for name, weight in self.plan.weights.items()}
-            self._focus = [name for name in self._changes.focus() if name in self.plan.weights]
-        else:
-            self.guide.learn(node_types, arcs)
-            self._weights = self.guide.weights(self.plan.weights)
-
-    def _follow_up(self, triage: Triage, failure: Failure) -> list[Failure]:
-        """Shrink, confirm and save. Returns the other failures that were met on the way."""
-        spare_time = not self._past() and self._shrinking_seconds < SHRINK_SHARE * self.elapsed * len(self.jobs)
-        if not self._claims.claim(failure, spare_time):
-            return []
-        began, evidence = self.elapsed, None
-        try:
-            shrunk = shrink(triage, failure, lambda: self._past(OVERTIME_SECONDS))
-            if not self._claims.is_repeat(shrunk):
-                evidence = findings.confirm(triage, shrunk, self.plan.exporters)
-        finally:
-            self._claims.settle(failure.cause.signature, evidence.finding if evidence and evidence.confirmed else None)
-        if evidence:
-            self._record(triage, evidence, began)
-        self._shrinking_seconds += self.elapsed - began
-        return shrunk.others
-
-    def _record(self, triage: Triage, evidence: findings.Evidence, seconds: float) -> None:
-        folder = f"{'findings' if evidence.confirmed else 'flaky'}/{evidence.finding.id}"
-        summary = evidence.finding.summary(f"{folder}/flow.yaml", seconds)
-        findings.save(triage, evidence, self.out / folder)
-        with self._lock:
-            if self._full():
+    def _follow_up_waiting(self, job: Triage) -> None:
+        by_count = self.budget.cases is not None
+        while not self.record.is_full:
+            with self._lock:
+                before = min(self._under_way, default=math.inf) if by_count else math.inf
+            allowance = SHRINK_SHARE * self.record.elapsed * len(self.jobs)
+            spare_time = not self._is_past() and (by_count or self._shrinking_seconds < allowance)
+            if (taken := self._claims.take(before, spare_time)) is None:
                 return
-            self.board.flaky = [other for other in self.board.flaky if other.id != summary.id or evidence.confirmed]
-            (self.board.findings if evidence.confirmed else self.board.flaky).append(summary)
-        self._write()
-        if evidence.confirmed:
-            self.on_finding(summary)
+            number, failure, claim = taken
+            began = self.record.elapsed
+            try:
+                others = self._follow_up(job, failure, claim)
+                if not by_count and not self._is_past():
+                    self._claims.offer(number, others)
+            except KilledError:
+                claim.fruitless += 1
+                self.record.keep_killed(number, failure.case)
+            except Exception as error:
+                claim.fruitless += 1
+                self.record.keep_broken(number, failure.case, error)
+            finally:
+                self._claims.release(claim)
+            self._shrinking_seconds += self.record.elapsed - began
 
-    def _keep_killed(self, number: int, case: Case) -> None:
-        name = f"killed/{self.plan.seed}-{number}.yaml"
-        write_text(self.out / name, to_yaml(case.to_flow(self.board.flowfile)))
-        self.board.killed.append(name)
-
-    def _write(self) -> None:
-        with self._lock:
-            self.about.seconds = round(self.elapsed, 1)
-            self.board.findings.sort(key=findings.rank)
-            self.board.write(self.out / "scoreboard.json")
+    def _follow_up(self, job: Triage, failure: Failure, claim: Claim) -> list[Failure]:
+        """Shrink, confirm and save. Returns the other failures that were met on the way."""
+        began = self.record.elapsed
+        if claim.found and findings.repeat_of(job, failure, claim.found):
+            return []
+        shrunk = shrink(job, failure, lambda: self._is_past(OVERTIME_SECONDS))
+        evidence = findings.confirm(job, shrunk, self._search.plan.exporters)
+        turned_out_known = job.excuse and evidence.finding.known is not None
+        is_news = not turned_out_known and self.record.add_finding(job, evidence, began)
+        if evidence.confirmed and not turned_out_known:
+            claim.found.append(evidence.finding)
+        if not is_news:
+            claim.fruitless += 1
+        return shrunk.others

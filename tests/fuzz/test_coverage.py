@@ -3,12 +3,14 @@
 import json
 from dataclasses import replace
 
+import pytest
 from flows import formula, sorted_rows, unique
 from helpers import chain, parity, source
 
-from parity.fuzz.coverage.branches import SERVICE, exporter_folder, measure
+from parity.fuzz.coverage.branches import SERVICE, exporter_code, measure
 from parity.fuzz.coverage.generated import Holdings
-from parity.outcome import Request
+from parity.fuzz.coverage.pairs import Pairs
+from parity.outcome import Column, Profile, Request
 
 
 def holding(*cases):
@@ -39,18 +41,34 @@ def test_what_a_new_release_adds_is_a_gap(worker):
 
 
 def test_a_case_reaches_the_branches_of_its_own_handlers(worker):
-    arcs = worker.check(sorted_rows(), Request(trace=(str(exporter_folder(worker.about)),))).arcs
+    arcs = worker.check(sorted_rows(), Request(trace=exporter_code(worker.about))).arcs
     branches = measure(worker.about, arcs)
     functions = {function.name.rpartition(".")[2]: function for function in branches.functions}
     assert (functions["_handle_sort"].reached, functions["_handle_sort"].total) == (2, 2)
     assert functions["_handle_union"].reached == 0
     left_out = {name for name, function in functions.items() if function.left_out == SERVICE}
-    assert {"_handle_catalog_reader", "_build_rest_api_auth_arg"} <= left_out
-    assert left_out.isdisjoint({"_handle_database_reader", "_handle_run_flow", "_get_input_vars"})
+    assert "_handle_kafka_source" in left_out
+    assert left_out.isdisjoint({"_handle_database_reader", "_handle_run_flow", "_get_input_vars", "_fill_names"})
     skipped = sum(function.total for function in branches.functions if function.left_out)
     assert branches.unadjusted.total - skipped == branches.adjusted.total > branches.adjusted.reached > 0
 
 
+def test_a_pair_is_missing_until_one_node_holds_both_of_its_halves():
+    def sampled(method, cached):
+        return chain(source(a=[1]), ("sample", {"sample_method": method, "cache_results": cached}))
+
+    pairs, table = Pairs(), [Profile((Column("a", "Int64"),), 1)]
+    for case in (sampled("first", False), sampled("random", False), sampled("first", True)):
+        pairs.add(case, {2: table})
+    found = pairs.coverage(["manual_input", "sample"])
+    assert found.options.missing == ["sample: cache_results=True with sample_method=random"]
+    assert (found.types.reached, found.types.missing) == (4, [])
+    assert found.neighbours.missing == ["sample above sample"]
+    assert pairs.missing_in(sampled("random", True).node(2), table) > 0
+    assert pairs.missing_in(sampled("first", True).node(2), table) == 0
+
+
+@pytest.mark.slow
 def test_the_command_prints_what_it_writes(tmp_path):
     done = parity("coverage", "--cases", 20, "--jobs", 1, "--no-ledger", "--json", "coverage.json", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
@@ -64,5 +82,6 @@ def test_the_command_prints_what_it_writes(tmp_path):
         f"unadjusted {whole}%",
         "kafka_source needs a Kafka broker",
         "_handle_kafka",
+        f"one node type below another: {report['pairs']['neighbours']['percent']}%",
     ):
         assert part in done.stdout

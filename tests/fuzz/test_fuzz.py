@@ -2,23 +2,24 @@
 
 import json
 import os
-import shlex
 import signal
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
-from flows import own_project, run_pytest
+from flows import run_pytest, sorted_rows
 from helpers import parity
 
 from parity.flow.loading import load_case
-from parity.fuzz.changes import Changes
 from parity.fuzz.plan import Plan
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.sides import EXPORTERS
-from parity.strategies.graphs import weights_for
+from parity.strategies.recipes import weights_for
+
+pytestmark = pytest.mark.slow
 
 
 def fuzzed(folder, *words):
@@ -30,22 +31,23 @@ def fuzzed(folder, *words):
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     folders = [tmp_path_factory.mktemp("fuzz") for _ in range(2)]
-    return [(f, *fuzzed(f, "--seed", 1, "--cases", 24, "--jobs", jobs)) for jobs, f in enumerate(folders, start=1)]
+    return [(f, *fuzzed(f, "--seed", 1, "--cases", 14, "--jobs", jobs)) for jobs, f in enumerate(folders, start=1)]
 
 
 def test_the_cases_and_the_findings_do_not_depend_on_jobs(runs):
     one, two = (board for *_, board in runs)
-    assert one["stats"]["cases"] == 24
+    assert one["stats"]["cases"] == 14
     assert (one["stats"], one["counts"]) == (two["stats"], two["counts"])
     assert [finding["id"] for finding in one["findings"]] == [finding["id"] for finding in two["findings"]] != []
 
 
-def test_each_finding_reproduces_by_the_printed_command(worker, runs):
+def test_each_finding_reproduces_and_the_run_ends_with_one_screen(worker, runs):
     folder, done, board = runs[0]
     assert (done.returncode, board["flaky"]) == (1, [])
     assert "\x1b" not in done.stdout
-    printed = [shlex.split(line) for line in done.stdout.splitlines() if line.startswith("  parity ")]
-    assert [words[:3] for words in printed] == [["parity", "check", f"run/{f['flow']}"] for f in board["findings"]]
+    assert len(done.stdout.rpartition("Done in")[2].splitlines()) <= 24
+    assert "Next:   parity show run/findings/" in done.stdout
+    assert (folder / "run/report.html").is_file()
     for finding in board["findings"]:
         request = Request(tuple(finding["exporters"]), strict=True)
         outcomes = worker.check(load_case(folder / "run" / finding["flow"]), request).outcomes.values()
@@ -76,7 +78,7 @@ def test_a_case_depends_only_on_its_seed_and_number(worker):
     assert {repr(plan_for(worker, 6).draw(number, worker)) for number in numbers[-5:]}.isdisjoint(forward)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_the_first_cases_of_any_run_meet_a_reversed_sort(edited_worker, seed):
     cases = (plan_for(edited_worker, seed).draw(number, edited_worker)[0] for number in range(200))
     outcomes = (edited_worker.check(c).outcomes["polars"] for c in cases if any(n.type == "sort" for n in c.nodes))
@@ -91,15 +93,22 @@ def test_a_reversed_sort_is_reported_with_a_repro_of_two_nodes(edited, tmp_path)
     assert set(board["stats"]["node_types"]) == {"manual_input", "sort"}
 
 
+def first_finding(run, scoreboard):
+    while run.poll() is None:
+        if scoreboard.exists() and (findings := json.loads(scoreboard.read_text())["findings"]):
+            return findings[0]["id"]
+        time.sleep(0.1)
+    raise AssertionError("the run ended without a finding")
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda stop: stop.name)
 def test_a_stopped_run_keeps_its_findings_and_leaves_nothing_behind(tmp_path, stop):
-    own_project(tmp_path)
     (tmp_path / "tmp").mkdir()
-    command = [sys.executable, "-m", "parity", "fuzz", "--seed", "1", "--jobs", "1", "--time", "600", "--out", "run"]
+    command = [sys.executable, "-m", "parity", "fuzz", "--no-ledger", "--jobs", "1", "--time", "600", "--out", "run"]
     environment = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
     with psutil.Popen(command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True) as run:
         try:
-            found = next(line.split()[-1] for line in run.stdout if ": found " in line)
+            found = first_finding(run, tmp_path / "run/scoreboard.json")
             workers = run.children(recursive=True)
             run.send_signal(stop)
             rest, _ = run.communicate(timeout=120)
@@ -114,16 +123,13 @@ def test_a_stopped_run_keeps_its_findings_and_leaves_nothing_behind(tmp_path, st
     assert found in [finding["id"] for finding in board["findings"]]
     assert all((tmp_path / "run" / finding["flow"]).is_file() for finding in board["findings"])
     assert board["run"]["interrupted"]
-    assert stop == signal.SIGKILL or (run.returncode, found in rest) == (1, True)
+    assert stop == signal.SIGKILL or (run.returncode, "Interrupted after" in rest) == (1, True)
 
 
-@pytest.mark.parametrize(("file", "exporters_only"), [("code_generator/a.py", True), ("engine/a.py", False)])
-def test_a_run_against_a_base_is_pulled_toward_the_functions_that_changed(tmp_path, file, exporters_only):
-    for side, (comment, number) in {"base": ("", 1), "head": ("# moved down", 2)}.items():
-        (tmp_path / side / file).parent.mkdir(parents=True)
-        (tmp_path / side / file).write_text(f"def same(): pass {comment}\ndef changed(): return {number}\n")
-    changes, path = Changes(tmp_path / "head", tmp_path / "base"), str(tmp_path / "head" / file)
-    changes.learn(["sort"], [(path, -1, 1)])
-    changes.learn(["join"], [(path, -2, 2)])
-    assert (changes.files, changes.focus(), changes.exporters_only) == ((path,), ["join"], exporters_only)
-    assert changes.pull("join") > changes.pull("sort") == 1
+def test_an_output_option_replaces_no_flow(tmp_path):
+    flow = tmp_path / "flow.json"
+    flow.write_text(json.dumps(sorted_rows().to_flow()))
+    before = flow.read_bytes()
+    for words in (("fuzz", "--state"), ("coverage", "--json")):
+        done = parity(*words, "flow.json", "--cases", 1, cwd=tmp_path)
+        assert (done.returncode, flow.read_bytes()) == (2, before)

@@ -13,13 +13,10 @@ from pydantic import BaseModel, computed_field
 
 from parity.flow.node_types import services
 from parity.outcome import About
+from parity.strategies.draw import NODE_KINDS
 
-SERVICE, NOTEBOOK = "needs a service", "renders notebooks"
+SERVICE = "needs a service"
 SERVICE_FILES = ("project_shim.py",)  # shipped for the code of python_script nodes, which run on a kernel
-# Only Flowfile's notebook view calls these: no export does.
-_NOTEBOOK_FUNCTIONS = (
-    "_has_formula_form _interprets_without_a_kernel _static_placeholder_reason topological_order"
-).split()
 
 
 class Figure(BaseModel):
@@ -50,20 +47,23 @@ class Branches(BaseModel):
     functions: list[Function]  # those with branches, the most missed first
 
 
-def exporter_folder(flowfile: About) -> Path:
-    return Path(flowfile.root, "flowfile", "code_generator")
+def exporter_code(flowfile: About) -> tuple[str, ...]:
+    """For `Request.trace`: the exporters' folder, and the file that makes a notebook of their code."""
+    notebook = Path(flowfile.root, "notebook", "render.py")
+    return (flowfile.exporter_folder, str(notebook)) if notebook.is_file() else (flowfile.exporter_folder,)
 
 
 def measure(flowfile: About, arcs: Iterable[tuple[str, int, int]]) -> Branches:
-    files = sorted(exporter_folder(flowfile).rglob("*.py"))
-    reasons = _left_out(files)
+    folder, *others = map(Path, exporter_code(flowfile))
+    files = [*sorted(folder.rglob("*.py")), *others]
+    for_services = _for_services(files)
     functions = [
         Function(
             file=file,
             name=name or "(module)",
             reached=region["summary"]["covered_branches"],
             missing=region["missing_branches"],
-            left_out=SERVICE if file in SERVICE_FILES else next(filter(None, map(reasons.get, name.split("."))), None),
+            left_out=SERVICE if file in SERVICE_FILES or for_services.intersection(name.split(".")) else None,
         )
         for file, name, region in _regions(files, arcs)
         if region["summary"]["num_branches"]
@@ -94,20 +94,32 @@ def _regions(files: list[Path], arcs: Iterable[tuple[str, int, int]]) -> Iterato
         yield from ((Path(file).name, name, region) for name, region in found["functions"].items())
 
 
-def _left_out(files: list[Path]) -> dict[str, str]:
-    """By function name: the handlers of services, notebook rendering, and whatever only those refer to."""
+def _for_services(files: list[Path]) -> set[str]:
+    """The names of the handlers of services, and of the functions that only those refer to."""
     users: dict[str, set[str]] = defaultdict(set)
-    defined = set()
-    for file in (file for file in files if file.name not in SERVICE_FILES):
-        for statement in ast.parse(file.read_bytes()).body:
-            for part in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
-                owner = part.name if isinstance(part, ast.FunctionDef) else ""
-                defined.add(owner)
-                for used in (getattr(node, "attr", getattr(node, "id", owner)) for node in ast.walk(part)):
-                    users[used].update({owner} - {used})
-    reasons: dict[str, str] = {}
-    for reason, found in ((SERVICE, {f"_handle_{name}" for name in services()}), (NOTEBOOK, set(_NOTEBOOK_FUNCTIONS))):
-        while found:
-            reasons |= dict.fromkeys(found, reason)
-            found = {name for name in defined - {"", *reasons} if users[name] and users[name] <= reasons.keys()}
-    return reasons
+    functions = set()
+    for file in files:
+        if file.name in SERVICE_FILES:
+            continue
+        for part in _definitions(ast.parse(file.read_bytes())):
+            owner = part.name if isinstance(part, ast.FunctionDef) else ""
+            if owner:
+                functions.add(owner)
+            for used in _names_in(part) - {owner}:
+                users[used].add(owner)
+    left_out: set[str] = set()
+    found = {f"_handle_{name}" for name in services() if name not in NODE_KINDS}
+    while found:
+        left_out |= found
+        found = {name for name in functions - left_out if users[name] and users[name] <= left_out}
+    return left_out
+
+
+def _definitions(module: ast.Module) -> Iterator[ast.stmt]:
+    for statement in module.body:
+        yield from statement.body if isinstance(statement, ast.ClassDef) else [statement]
+
+
+def _names_in(part: ast.AST) -> set[str]:
+    names = {node.id for node in ast.walk(part) if isinstance(node, ast.Name)}
+    return names | {node.attr for node in ast.walk(part) if isinstance(node, ast.Attribute)}

@@ -7,14 +7,16 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 from pydantic import BaseModel
 
-from parity.fuzz.coverage.branches import Branches, exporter_folder, measure
+from parity.errors import InputError
+from parity.fuzz.coverage.branches import Branches, exporter_code, measure
 from parity.fuzz.coverage.generated import Holdings, NodeCoverage, Share
-from parity.fuzz.guide import Guide
-from parity.fuzz.plan import DrawKilledError, Plan
+from parity.fuzz.coverage.pairs import PairCoverage, Pairs
+from parity.fuzz.plan import DrawKilledError
 from parity.fuzz.run import Budget
+from parity.fuzz.search import Search
+from parity.ledger.triage import Examination, Triage
 from parity.outcome import Request
 from parity.runner.client import KilledError, Worker
-from parity.sides import EXPORTERS
 
 COVERAGE_FORMAT = 1
 
@@ -31,14 +33,15 @@ class Report(BaseModel):
     node_types: dict[str, NodeCoverage]
     every_node: NodeCoverage
     functions: Share
+    pairs: PairCoverage
     branches: Branches
 
 
 class Survey:
-    def __init__(self, plan: Plan, budget: Budget, workers: list[Worker]) -> None:
-        self._plan, self._budget, self._workers = plan, budget, workers
+    def __init__(self, search: Search, budget: Budget, workers: list[Worker]) -> None:
+        self._search, self._budget, self._workers = search, budget, workers
         self._flowfile = workers[0].about
-        self._holdings, self._guide = Holdings(), Guide()
+        self._holdings, self._pairs = Holdings(), Pairs()
         self._arcs: set[tuple[str, int, int]] = set()
         self._numbers, self._cases = itertools.count(), 0
         self._lock, self._stop = threading.Lock(), threading.Event()
@@ -57,31 +60,33 @@ class Survey:
             job.result()
         return Report(
             flowfile=self._flowfile.version,
-            seed=self._plan.seed,
+            seed=self._search.plan.seed,
             cases=self._cases,
             seconds=round(time.monotonic() - started, 1),
             interrupted=interrupted,
             node_types=self._holdings.node_types(self._flowfile),
             every_node=self._holdings.every_node(self._flowfile),
             functions=self._holdings.functions(self._flowfile),
+            pairs=self._pairs.coverage(list(self._search.plan.weights)),
             branches=measure(self._flowfile, self._arcs),
         )
 
     def _job(self, worker: Worker) -> None:
-        request = Request(EXPORTERS, share_graph=True, trace=(str(exporter_folder(self._flowfile)),))
+        job, trace = Triage(worker), exporter_code(self._flowfile)
         while not self._stop.is_set():
             with self._lock:
-                number, weights = next(self._numbers), self._guide.weights(self._plan.weights)
+                number = next(self._numbers)
             if self._budget.cases is not None and number >= self._budget.cases:
                 return
             try:
-                case, _ = self._plan.draw(number, worker, weights)
-            except (DrawKilledError, KilledError):
+                drawn = self._search.draw(number, job)
+                request = Request(self._search.plan.sides(drawn), share_graph=True, trace=trace)
+                result = worker.check(drawn.case, request)
+            except (DrawKilledError, KilledError, InputError):
                 continue
-            arcs = worker.check(case, request).arcs if case.nodes else set()
             with self._lock:
                 self._cases += 1
-                self._holdings.add(case)
-                self._arcs |= arcs
-                if self._budget.cases is None:  # a run by count must not depend on timing
-                    self._guide.learn((node.kind for node in case.nodes), arcs)
+                self._holdings.add(drawn.case)
+                self._pairs.add(drawn.case, drawn.inputs)
+                self._arcs |= result.arcs
+                self._search.learn(drawn, Examination(result))

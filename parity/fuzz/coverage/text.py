@@ -3,8 +3,9 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from parity.fuzz.coverage.branches import NOTEBOOK, SERVICE, SERVICE_FILES, Branches
+from parity.fuzz.coverage.branches import SERVICE, SERVICE_FILES, Branches
 from parity.fuzz.coverage.generated import EVERY_NODE, NodeCoverage, Share
+from parity.fuzz.coverage.pairs import PairCoverage
 from parity.fuzz.coverage.survey import Report
 from parity.rendering import grid
 
@@ -14,15 +15,19 @@ WIDTH = 110
 
 def describe(report: Report) -> str:
     functions = report.functions
+    extent = f"{report.cases} cases in {report.seconds:.0f} s"
+    generated = {name: found for name, found in report.node_types.items() if found.nodes}
     lines = [
-        f"{'Interrupted after ' * report.interrupted}{report.cases} cases in {report.seconds:.0f} s",
+        f"Interrupted after {extent}" if report.interrupted else extent,
         "",
         *_node_types(report.node_types),
         "",
-        *_settings({EVERY_NODE: report.every_node} | {n: t for n, t in report.node_types.items() if t.nodes}),
+        *_settings({EVERY_NODE: report.every_node} | generated),
         "",
         f"Formula functions: {_count([functions])} generated",
         *_listing("not generated", functions.missing),
+        "",
+        *_pairs(report.pairs),
         "",
         *_branches(report.branches),
     ]
@@ -58,19 +63,29 @@ def _settings(types: dict[str, NodeCoverage]) -> Iterator[str]:
         yield from _listing(f"{name} lacks", [*missing, *unset])
 
 
+def _pairs(pairs: PairCoverage) -> Iterator[str]:
+    yield "Pairs, counting those that cannot occur as well:"
+    shares = {
+        "two options in one node": pairs.options,
+        "an option on a column type": pairs.types,
+        "one node type below another": pairs.neighbours,
+    }
+    for name, share in shares.items():
+        yield f"  {name}: {share.percent}% ({share.reached} of {share.total})"
+
+
 def _branches(branches: Branches) -> Iterator[str]:
     adjusted, whole = branches.adjusted, branches.unadjusted
     yield (
         f"Exporter branches: {adjusted.percent}% ({adjusted.reached} of {adjusted.total}), "
         f"unadjusted {whole.percent}% ({whole.reached} of {whole.total})"
     )
-    for reason in (SERVICE, NOTEBOOK):
-        names = {
-            function.file if function.file in SERVICE_FILES else function.name.rpartition(".")[2]
-            for function in branches.functions
-            if function.left_out == reason
-        }
-        yield from _listing(f"left out, as it {reason}", sorted(names))
+    left_out = {
+        function.file if function.file in SERVICE_FILES else function.name.rpartition(".")[2]
+        for function in branches.functions
+        if function.left_out
+    }
+    yield from _listing(f"left out, as it {SERVICE}", sorted(left_out))
     rows = [
         (f"  {f.reached} of {f.total}", f"{f.file}:{min(f.missing)[0]}", f.name)
         for f in branches.functions

@@ -1,0 +1,1 @@
+"""Aiming a run with --against at the code that differs from the base."""

@@ -1,0 +1,199 @@
+"""A run by time against a base that differs: it finds the cases that execute the change, and stays near them."""
+
+import itertools
+import random
+import re
+import threading
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+
+from parity.flow.case import Case, Node, places
+from parity.flow.node_types import node_type
+from parity.fuzz.aim.against import Against
+from parity.fuzz.aim.changes import Arc, Area, Changes
+from parity.fuzz.aim.mutations import Mutator
+from parity.fuzz.aim.pool import Depth, Pool, Seed
+from parity.fuzz.aim.replays import Replays
+from parity.fuzz.aim.screen import differing_exports, sides_that_can_show
+from parity.fuzz.plan import Drawn, Order, Plan
+from parity.fuzz.state import State
+from parity.ledger.triage import Examination, Triage
+from parity.outcome import About, Profile, Request
+from parity.runner.support import lacking, lacking_for_node
+from parity.strategies.draw import FEATURES
+from parity.strategies.recipes import Aim, Recipe
+
+# Where a case comes from: before any has come near the change, while the first round of the sweep lasts, and after.
+_LOOKING = {"replay": 0.2, "survey": 0.4, "hinted": 0.4}
+_SURVEYING = {"replay": 0.1, "survey": 0.35, "sibling": 0.3, "mutant": 0.25}
+_CLOSING_IN = {"replay": 0.04, "survey": 0.12, "sibling": 0.42, "mutant": 0.42}
+SURVEY_CASES = 70
+FULL_SHARE = 0.06  # checked on every side whatever the change, since a package that Flowfile uses can differ too
+GUARDED_SHARE = 0.5  # the change may lie behind a known bug's trigger
+PROGRAM_SHARE = 0.3  # of the survey, where the Python API changed
+FEATURE_PULL, MAX_FEATURE_SHARE = 3, 0.15  # rare features are switched on this much more often, up to that share
+INHERITED_SHARE = 0.6  # of a seed's features, in the cases drawn after it
+CHANGED_BRANCH = 8  # the weight of a branch to or from a changed line, beside the others in its function
+MAX_BLIND_EDITS = 3
+CANDIDATES = 3  # versions of each node, of which the one that best fits the change is tried first
+
+
+@dataclass
+class _Aimed(Drawn):
+    parent: Seed | None = None  # of a mutant
+    arcs: set[Arc] = field(default_factory=set)  # taken while it was screened
+    differs: bool = False
+
+
+class Aimer(Against):
+    def __init__(self, plan: Plan, state: State, base: About, changes: Changes) -> None:
+        super().__init__(plan, state, base, changes)
+        self._pool = Pool()
+        self._lock = threading.Lock()
+        self._replays = Replays(self.kept, plan.steering.folders)
+        self._survey = itertools.count()
+        self._surveyed = 0
+        self._hinted = [*self.new_types, *(name for name in plan.weights if _is_named_by(name, changes))]
+        self._calls = frozenset(name.rpartition(".")[2] for name in changes.names)
+        self._words = {word.lower() for word in changes.words if isinstance(word, str)}
+        self._same_polars = base.polars == plan.releases[0].polars
+
+    def draw(self, number: int, job: Triage) -> Drawn:
+        dice = self.plan.dice(number, "aim")
+        with self._lock:
+            seed = self._pool.pick(dice) if self._pool else None
+        shares = _LOOKING if seed is None else _SURVEYING
+        if seed and self._surveyed >= SURVEY_CASES:
+            shares = _CLOSING_IN
+        (source,) = dice.choices(list(shares), list(shares.values()))
+        if source == "replay" and (case := self._replay()):
+            return _Aimed(number, case, Order())
+        if source == "mutant" and seed and seed.case.nodes and not seed.case.program:
+            mutator = Mutator(self.plan, self.recipe(job), number, self.changes.names_read)
+            rows_matter = seed.depth == Depth.DIFFERS or self.changes.areas != {Area.EXPORTER}
+            mutant = mutator.mutant(seed.case, self._target(seed.case, dice), self._features(dice, seed), rows_matter)
+            return _Aimed(number, mutant, seed.order, parent=seed)
+        if seed and source != "survey":
+            order = self._sibling(seed, number, dice)
+        elif self._hinted and source == "hinted":
+            order = Order(self.plan.fan(dice.choice(self._hinted), number))
+        else:
+            order = self._surveying(dice)
+        aim = replace(order.aim, also=self._features(dice, seed), candidates=dice.choice((1, CANDIDATES)))
+        order = replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE), calls=self._calls)
+        return _Aimed(number, self.plan.fill(number, order, job.worker, self.recipe(job)).case, order)
+
+    def recipe(self, job: Triage) -> Recipe:
+        return replace(super().recipe(job), words=self.changes.words, score=self._fit)
+
+    def _replay(self) -> Case | None:
+        case = self._replays.take(lambda name: self._pool.affinity(name) + (name in self._hinted))
+        if case is None or lacking(self.plan.releases[0], case):
+            return None
+        is_wanted = all(node.kind in self.plan.weights or not node.inputs for node in case.nodes)  # --node
+        return case if is_wanted else None
+
+    def _surveying(self, dice: random.Random) -> Order:
+        if Area.FRAME in self.changes.areas and self.plan.programs and dice.random() < PROGRAM_SHARE:
+            return Order(program=True)
+        self._surveyed = next(self._survey)
+        return self.plan.order(self._surveyed)
+
+    def _sibling(self, seed: Seed, number: int, dice: random.Random) -> Order:
+        """A fresh case that is like the seed: around the same node type, or ordered in the same way."""
+        if seed.case.program and (not seed.case.nodes or dice.random() < 0.8):
+            return Order(program=True)
+        target = self._target(seed.case, dice)
+        shape = dice.choices(("fan", "again", "above", "below"), (5, 3, 1, 1))[0]
+        if target.kind not in self.plan.weights or (shape == "again" and not seed.order.aim.fan):
+            return replace(seed.order, aim=Aim(chain=seed.order.aim.chain))
+        if shape == "above" and target.kind in self.plan.steps:
+            steps = [name for name in self.plan.steps if not node_type(name).ends_flow]
+            if steps:
+                return Order(self.plan.chain([dice.choice(steps), target.kind], dice))
+        if shape == "below" and self.plan.steps:
+            return Order(self.plan.chain([target.kind, self.plan.neighbour(dice)], dice))
+        return Order(self.plan.fan(target.kind, number))
+
+    def _target(self, case: Case, dice: random.Random) -> Node:
+        """The node of a case that is most likely to be what brings it near the change."""
+        weights = []
+        for node in case.nodes:
+            weight = self._pool.affinity(node.kind) ** 6 + 1e-9
+            is_scaffold = node.type == "manual_input" and node.type not in self._hinted  # nearly every case has one
+            weights.append(weight / 8 if is_scaffold else weight)
+        return dice.choices(case.nodes, weights)[0]
+
+    def _features(self, dice: random.Random, seed: Seed | None) -> tuple[str, ...]:
+        inherited = seed.order.aim.also if seed else ()
+        chosen = []
+        for name, share in FEATURES.items():
+            chance = INHERITED_SHARE if name in inherited else min(MAX_FEATURE_SHARE, FEATURE_PULL * share) / 2
+            if dice.random() < chance:
+                chosen.append(name)
+        return tuple(chosen)
+
+    def _fit(self, case: Case, node: Node, inputs: list[Profile]) -> float:
+        """How much a node holds of what the changed code speaks of, or of what the base lacks."""
+        found: set[str] = set()
+        for place in places(node.settings):
+            if isinstance(place.value, str):
+                found |= self._words.intersection([place.value.lower(), *re.findall(r"(\w+)\(", place.value)])
+                found |= self._calls.intersection(re.findall(r"(\w+)\(", place.value))
+            if place.value and place.name in self.changes.names_read:
+                found.add(place.name)
+        return len(found) + bool(lacking_for_node(self.base, case, node))
+
+    def request(self, drawn: Drawn, job: Triage) -> Request | None:
+        assert isinstance(drawn, _Aimed)
+        assert job.base is not None
+        full = super().request(drawn, job)
+        assert full is not None
+        dice = self.plan.dice(drawn.number, "screen")
+        is_full = dice.random() < FULL_SHARE or not self._same_polars or not drawn.case.nodes
+        if self.changes.areas != {Area.EXPORTER}:
+            if is_full:
+                return full
+            return replace(full, sides=sides_that_can_show(self.changes.areas, full.sides, dice))
+        exporters = tuple(side for side in full.sides if side.is_exporter)
+        differing, drawn.arcs = differing_exports(job.worker, job.base, drawn.case, exporters, full.trace)
+        drawn.differs = bool(differing)
+        if is_full:
+            return replace(full, trace=())
+        return Request(differing, share_graph=True) if differing else None
+
+    def learn(self, drawn: Drawn, examination: Examination | None) -> None:
+        assert isinstance(drawn, _Aimed)
+        arcs = drawn.arcs | (examination.result.arcs if examination else set())
+        self.changes.note(arcs)
+        marks: dict[Hashable, float] = {arc: CHANGED_BRANCH if self.changes.touches(arc) else 1 for arc in arcs}
+        depth = Depth.EXECUTED if CHANGED_BRANCH in marks.values() else Depth.NEAR
+        if drawn.differs:
+            depth = Depth.DIFFERS
+        with self._lock:
+            if not marks and not drawn.differs:
+                self._pool.count(drawn.case, None)
+                return
+            self._pool.count(drawn.case, depth)
+            # A helper that many node types share may be wrong for only one of them.
+            marks[drawn.order.aim.fan or drawn.order.program] = 2
+            self._pool.add(_seed(drawn, depth, examination), marks)
+
+    def handed_on(self) -> State:
+        cases = self._pool.best() or self.kept
+        return self.state.model_copy(update={"kept": [case.to_flow(self.plan.releases[0].version) for case in cases]})
+
+
+def _seed(drawn: _Aimed, depth: Depth, examination: Examination | None) -> Seed:
+    if examination is None:
+        blind_edits = drawn.parent.blind_edits + 1 if drawn.parent else 0
+        return Seed(drawn.case, drawn.order, depth, blind_edits <= MAX_BLIND_EDITS, blind_edits)
+    verdicts = [outcome.verdict for outcome in examination.result.outcomes.values()]
+    sound = any(verdict.agrees for verdict in verdicts) and not any(verdict.diverges for verdict in verdicts)
+    return Seed(drawn.case, drawn.order, depth, sound)
+
+
+def _is_named_by(name: str, changes: Changes) -> bool:
+    """Whether a changed function seems to be about a node type, as `_handle_group_by` and `GroupByInput` are."""
+    squeezed = name.replace("_", "")
+    return name in changes.words or any(squeezed in other.lower().replace("_", "") for other in changes.names)

@@ -1,0 +1,227 @@
+"""What differs between two Flowfiles: the lines, the functions to watch, and the constants worth trying."""
+
+import ast
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, cached_property
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
+from pathlib import Path
+
+from parity.findings.scoreboard import ChangedLines
+from parity.fuzz.aim.statements import Scope, Statement, differing, scopes
+from parity.runner.target import Target
+
+Arc = tuple[str, int, int]
+Line = tuple[str, int]
+
+PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "shared")  # the others are services, which no case runs
+MAX_READING_FILES = 12  # a name that more files hold is a common word, and is followed only in its own file
+MAX_FOLLOWED_NAMES = 40  # between two releases, following every constant would take longer than the run
+DECIDING = 4  # the weight of a name that a changed statement reads, or a condition above it
+MAX_WORDS = 40
+MAX_WORD_LENGTH = 24  # longer texts are messages and templates
+MAX_NUMBER = 20_000  # as a count of rows, a larger one is too slow
+
+
+class Area(Enum):
+    """Where a change lies decides on which sides it can show."""
+
+    EXPORTER = "exporter"
+    FRAME = "frame"
+    ENGINE = "engine"
+
+    @classmethod
+    def of(cls, name: str) -> "Area":
+        if name.startswith(("flowfile_core/flowfile/code_generator/", "flowfile_core/notebook/render.py")):
+            return cls.EXPORTER
+        return cls.FRAME if name.startswith(("flowfile_frame/", "flowfile/")) else cls.ENGINE
+
+
+@dataclass(frozen=True)
+class _File:
+    name: str  # from its package on, as in flowfile_core/schemas/schemas.py
+    path: str
+    source: bytes
+
+
+@dataclass
+class _Change:
+    """A changed statement. It has been executed once one of the proofs has."""
+
+    name: str
+    line: int
+    proofs: set[Line]
+
+
+class Changes:
+    def __init__(self, head: Mapping[str, str], base: Mapping[str, str]) -> None:
+        """Each gives the folder of every package of one Flowfile."""
+        self.areas: set[Area] = set()
+        self.names_read: Counter[str] = Counter()  # near the change, weighted; many of them are settings
+        self._changes: list[_Change] = []
+        self._functions: dict[tuple[str, range], str] = {}  # to watch, with their names
+        self._words: list[object] = []
+        self._nearby_words: list[object] = []
+        self._executed: set[Line] = set()
+        self._followed = 0
+        self._scopes = cache(scopes)
+        self._files = list(_read(head))
+        before = {file.name: file.source for file in _read(base)}
+        for file in self._files:
+            if file.source != before.get(file.name):
+                self._compare(file, before.get(file.name, b""))
+        self._scopes.cache_clear()
+        self._files.clear()
+
+    @classmethod
+    def between(cls, head: Target, base: Target) -> "Changes":
+        return cls(_package_folders(head), _package_folders(base))
+
+    @cached_property
+    def watched(self) -> tuple[str, ...]:
+        """For `Request.trace`."""
+        return tuple(f"{path}:{lines[0]}-{lines[-1]}" for path, lines in self._functions)
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Of the functions that changed or that read a changed constant."""
+        return set(self._functions.values())
+
+    @cached_property
+    def words(self) -> tuple[str | int, ...]:
+        """The constants on the changed lines, then those that the changed functions compare with."""
+        usable = [word for word in (*self._words, *self._nearby_words) if isinstance(word, str | int) and _fits(word)]
+        return tuple(dict.fromkeys(usable))[:MAX_WORDS]
+
+    @cached_property
+    def _changed_lines(self) -> set[Line]:
+        return {line for change in self._changes for line in change.proofs}
+
+    def touches(self, arc: Arc) -> bool:
+        """Whether a step leads to a changed line or away from one."""
+        path, start, end = arc
+        return (path, start) in self._changed_lines or (path, end) in self._changed_lines
+
+    def note(self, arcs: Iterable[Arc]) -> None:
+        self._executed.update((path, end) for path, _, end in arcs)
+
+    def lines(self) -> ChangedLines:
+        """Each changed statement counts once, by its first line."""
+        every = {(change.name, change.line) for change in self._changes}
+        missed = {(change.name, change.line) for change in self._changes if change.proofs.isdisjoint(self._executed)}
+        unexecuted = defaultdict(list)
+        for name, line in sorted(missed):
+            unexecuted[name].append(line)
+        return ChangedLines(total=len(every), unexecuted=unexecuted)
+
+    def _compare(self, file: _File, old_source: bytes) -> None:
+        new, old = self._scopes(file.source), scopes(old_source)
+        if old.keys() - new.keys():  # a method that is gone may have overridden another
+            self.areas.add(Area.of(file.name))
+        for key, scope in new.items():
+            changed = differing(scope, old.get(key))
+            removed = differing(old[key], scope) if key in old else []
+            if changed or removed:
+                self.areas.add(Area.of(file.name))
+                self._words += _constants_on_own_lines(changed, file.source, old_source)
+                self._words += _constants_on_own_lines(removed, old_source, file.source)
+            for statement in changed:
+                proofs = self._watch(file, scope, statement) if scope.lines else self._readers(file, statement)
+                if proofs:  # or importing Flowfile has run all there is to run
+                    self._changes.append(_Change(file.name, statement.lines[0], proofs))
+
+    def _watch(self, file: _File, function: Scope, statement: Statement) -> set[Line]:
+        """Trace a function, and return the lines which show that one of its statements ran."""
+        assert function.lines is not None
+        if (file.path, function.lines) not in self._functions:
+            self._functions[file.path, function.lines] = function.name
+            self._nearby_words += _compared_constants(function)
+            self.names_read |= Counter({name for other in function.statements for name in other.reads()})
+        for near in _with_conditions(function, statement):
+            self.names_read |= Counter(dict.fromkeys(near.reads(), DECIDING))
+        # A function's head runs on import, and some statements compile to nothing.
+        leaves_no_trace = statement is function.statements[0] or _compiles_to_nothing(statement.node)
+        return {(file.path, line) for line in (function.lines if leaves_no_trace else statement.lines)}
+
+    def _readers(self, file: _File, statement: Statement) -> set[Line]:
+        """A constant, or a setting's default, takes effect where a function reads it."""
+        names = statement.defines()
+        at_import = [s for scope in self._scopes(file.source).values() if not scope.lines for s in scope.statements]
+        for later in at_import:
+            if later.lines[0] > statement.lines[0] and names & later.reads():
+                names |= later.defines()
+        self._followed += 1
+        if not names:
+            return set()
+        mention = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
+        is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
+        files = [file] if is_import or self._followed > MAX_FOLLOWED_NAMES else self._holding(names, mention, file)
+        proofs: set[Line] = set()
+        for other in files:
+            for function in self._scopes(other.source).values():
+                if mention.search(function.text):
+                    for reader in function.statements[1:]:
+                        if names & reader.reads():
+                            proofs |= self._watch(other, function, reader)
+        return proofs
+
+    def _holding(self, names: set[str], mention: re.Pattern[str], own: _File) -> list[_File]:
+        likely = [file for file in self._files if any(name.encode() in file.source for name in names)]
+        files = [file for file in likely if mention.search(file.source.decode(errors="replace"))]
+        return files if len(files) <= MAX_READING_FILES else [own]
+
+
+def _package_folders(target: Target) -> dict[str, str]:
+    """Where a worker will find each package."""
+    folders = {}
+    for name in PACKAGES:
+        found = PathFinder.find_spec(name, list(target.packages))
+        if not (found and found.origin):
+            found = find_spec(name)
+        if found and found.origin:
+            folders[name] = str(Path(found.origin).parent)
+    return folders
+
+
+def _read(packages: Mapping[str, str]) -> Iterator[_File]:
+    for package, folder in sorted(packages.items()):
+        for path in sorted(Path(folder).rglob("*.py")):
+            inner = path.relative_to(folder)
+            if "tests" not in inner.parts:
+                yield _File(f"{package}/{inner.as_posix()}", str(path), path.read_bytes())
+
+
+def _with_conditions(function: Scope, statement: Statement) -> list[Statement]:
+    """A statement, and the heads of the blocks that it stands in."""
+    line = statement.lines[0]
+    earlier = [other for other in function.statements[1:] if other.lines[0] < line]
+    return [statement, *(other for other in earlier if getattr(other.node, "end_lineno", 0) >= line)]
+
+
+def _compiles_to_nothing(node: ast.AST) -> bool:
+    is_bare_annotation = isinstance(node, ast.AnnAssign) and node.value is None
+    return is_bare_annotation or isinstance(node, ast.Global | ast.Nonlocal)
+
+
+def _constants_on_own_lines(statements: list[Statement], source: bytes, other: bytes) -> list[object]:
+    """In a long table, only the entry that changed."""
+    if not statements:
+        return []
+    lines, shared = source.split(b"\n"), {line.strip() for line in other.split(b"\n")}
+    constants = [node for statement in statements for node in statement.walk() if isinstance(node, ast.Constant)]
+    return [node.value for node in constants if lines[node.lineno - 1].strip() not in shared]
+
+
+def _compared_constants(function: Scope) -> list[object]:
+    comparisons = [node for node in ast.walk(function.body[0]) if isinstance(node, ast.Compare)]
+    return [node.value for found in comparisons for node in ast.walk(found) if isinstance(node, ast.Constant)]
+
+
+def _fits(word: str | int) -> bool:
+    if isinstance(word, str):
+        return 0 < len(word) <= MAX_WORD_LENGTH
+    return 2 < word <= MAX_NUMBER  # smaller ones are drawn all the time

@@ -1,0 +1,101 @@
+"""From a case that came near the change to one like it: other data, other settings or other neighbours."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from parity.flow.case import Case, Edge, Node, Port
+from parity.fuzz.aim import tweaks
+from parity.fuzz.plan import Plan
+from parity.strategies.draw import Draw, UnfitError, strategy_of
+from parity.strategies.graphs import flows
+from parity.strategies.recipes import Aim, Recipe
+from parity.strategies.seeded import example
+
+CUT_SHARE = 0.7  # of the mutants keep only the target and what it reads
+STEPS = (1, 1, 1, 2, 2, 3)  # mutations in one mutant
+
+
+class Mutator:
+    """Makes one mutant. The generators draw whatever is new, so that it fits the frames that reach it."""
+
+    def __init__(self, plan: Plan, recipe: Recipe, number: int, names_read: Mapping[str, int] | None = None) -> None:
+        self._plan, self._recipe, self._number = plan, recipe, number
+        self._names_read = names_read or {}
+        self._dice = plan.dice(number, "mutant")
+        self._features: tuple[str, ...] = ()
+
+    def mutant(self, case: Case, target: Node, features: tuple[str, ...] = (), rows_matter: bool = True) -> Case:
+        """`rows_matter` is false while it is the exported code that must change, which no row has a say in."""
+        self._features = features
+        if self._dice.random() < CUT_SHARE:
+            case = case.upstream([target.id])
+        case = replace(case, program=[])
+        mutations: dict[Callable[[Case, int], Case], float] = {
+            self._other_rows: 5 if rows_matter else 0.3,
+            self._drawn_again: 4,
+            self._other_setting: 5,
+            self._other_name: 1.5,
+            self._other_type: 1.5,
+            self._node_above: 1,
+            self._node_below: 1,
+        }
+        for mutate in self._dice.choices(list(mutations), list(mutations.values()), k=self._dice.choice(STEPS)):
+            if any(node.id == target.id for node in case.nodes):
+                case = mutate(case, target.id)
+        return case
+
+    def _seed(self) -> str:
+        return f"{self._plan.seed} {self._number} {self._dice.random()}"
+
+    def _generated(self, aim: Aim) -> Case:
+        return example(flows(self._recipe, replace(aim, also=self._features)), self._seed())
+
+    def _tweaked(self, case: Case, tweak: Callable[[Draw, Case], Case]) -> Case:
+        def attempt(g: Draw) -> Case:
+            try:
+                return tweak(g, case.copy())
+            except UnfitError:
+                return case
+
+        return example(strategy_of(attempt, also=self._features, words=self._recipe.words), self._seed())
+
+    def _other_rows(self, case: Case, target: int) -> Case:
+        sources = tuple(node.id for node in case.upstream([target]).nodes if not node.inputs)
+        return self._generated(Aim(start=case, redraw=sources))
+
+    def _drawn_again(self, case: Case, target: int) -> Case:
+        return self._generated(Aim(start=case, redraw=(target,)))
+
+    def _other_setting(self, case: Case, target: int) -> Case:
+        paths = self._plan.releases[0].paths.get(case.node(target).type, {})
+        hints = tweaks.Hints(paths, self._names_read, self._recipe.words)
+        return self._tweaked(case, lambda g, copy: tweaks.other_setting(g, copy, target, hints))
+
+    def _other_name(self, case: Case, target: int) -> Case:
+        return self._tweaked(case, lambda g, copy: tweaks.other_name(g, copy, self._recipe.words))
+
+    def _other_type(self, case: Case, target: int) -> Case:
+        return self._tweaked(case, lambda g, copy: tweaks.other_type(g, copy, target))
+
+    def _node_below(self, case: Case, target: int) -> Case:
+        return self._generated(Aim(start=case.upstream([target]), grow=1))
+
+    def _node_above(self, case: Case, target: int) -> Case:
+        """Put a new node between the target and one of its inputs."""
+        node = case.node(target)
+        if not node.inputs:
+            return case
+        edge = self._dice.choice(node.inputs)
+        above = case.upstream([edge.source.node])
+        # With the target's id taken, a new node cannot get it, nor the folders that are named after it.
+        others = [replace(other, settings=None, inputs=[]) for other in case.nodes if other not in above.nodes]
+        grown = self._generated(Aim(start=replace(above, nodes=[*others, *above.nodes]), grow=1))
+        taken = {other.id for other in case.nodes}
+        new = [other for other in grown.nodes if other.id not in taken and other.inputs and other.settings is not None]
+        if not new or new[0].traits.ends_flow:
+            return case
+        added = [other for other in grown.upstream([new[0].id]).nodes if other.id not in taken]
+        inputs = [Edge(Port(new[0].id), other.slot) if other == edge else other for other in node.inputs]
+        place = [other.id for other in case.nodes].index(target)
+        nodes = [*case.nodes[:place], *added, replace(node, inputs=inputs), *case.nodes[place + 1 :]]
+        return replace(grown, nodes=nodes)

@@ -1,0 +1,159 @@
+"""Small edits of a case that no generator would make. Each one changes the case that it is given, and returns it.
+
+They know nothing of any node type, so they also reach settings and values that the generators lack.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from parity.flow.case import PARAMETER, Case, Settings, map_text, places
+from parity.flow.shapes import InlineTable
+from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS
+from parity.strategies import frames
+from parity.strategies.draw import Draw, UnfitError
+
+RELEVANCE = 4  # how much more often a setting is changed, for each point that the changed code gives its name
+MAX_COUNT = 1_000  # of anything that a setting counts
+# These say where a node reads or writes, or how it is wired. Another value would only make the flow unusable.
+_FIXED = frozenset(
+    (
+        "abs_file_path connection_mode database_connection_name depending_on_id depending_on_ids directory flow_id "
+        "flow_reference group_id input_slots is_flow_output is_setup is_user_defined kernel_id node_id output_names "
+        "output_slots path pos_x pos_y raw_data_format splits url user_id"
+    ).split()
+)
+_HANDLES = ("split_mode", "else_output")  # these decide how many outputs there are
+_SAVED_AS = {"renames": "select"}  # the registry's name for a setting -> a flow file's
+
+
+@dataclass(frozen=True)
+class Hints:
+    paths: Mapping[str, Mapping[str, Any]]  # the node type's settings, as Flowfile lists them
+    names_read: Mapping[str, int]  # by the changed code
+    words: Sequence[str | int]
+
+
+@dataclass
+class _Setting:
+    holder: Settings
+    name: str
+    known: Mapping[str, Any]  # its default and its options, where it has them
+
+    @property
+    def value(self) -> Any:
+        return self.holder.get(self.name, self.known.get("default"))
+
+
+def other_setting(g: Draw, case: Case, node_id: int, hints: Hints) -> Case:
+    """Most often one that the changed code reads. It may be one that the node does not hold yet."""
+    node = case.node(node_id)
+    is_final = any(final.id == node_id for final in case.finals())
+    settings = [
+        setting
+        for path, known in hints.paths.items()
+        for setting in _settings_at(node.settings, path.split("."), known)
+        if is_final or setting.name not in _HANDLES
+    ]
+    if not settings:
+        raise UnfitError
+    weights = {place: 1 + RELEVANCE * hints.names_read.get(s.name, 0) for place, s in enumerate(settings)}
+    setting = settings[g.weighted(weights)]
+    if setting.name in setting.holder and "default" in setting.known and g.chance(0.1):
+        del setting.holder[setting.name]
+    else:
+        setting.holder[setting.name] = _other_value(g, setting, _column_names(case), hints.words)
+    return case
+
+
+def _settings_at(value: Any, steps: list[str], known: Mapping[str, Any]) -> Iterator[_Setting]:
+    """worker/setting_paths.py describes the steps of a path."""
+    name, _, tag = steps[0].partition("=")
+    for holder in value if isinstance(value, list) else [value]:
+        if not isinstance(holder, dict) or name in _FIXED:
+            continue
+        key = name if name in holder else _SAVED_AS.get(name, name)
+        if tag and holder.get(name, tag) == tag:
+            yield from _settings_at(holder, steps[1:], known)
+        elif not tag and len(steps) > 1:
+            yield from _settings_at(holder.get(key), steps[1:], known)
+        elif not tag and not isinstance(holder.get(key, known.get("default")), dict):
+            yield _Setting(holder, key, known)
+
+
+def _other_value(g: Draw, setting: _Setting, columns: list[str], words: Sequence[str | int]) -> Any:
+    value = setting.value
+    if options := setting.known.get("options"):
+        return g.pick([option for option in options if option != value])
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, list) and value:
+        return _other_list(g, value, columns)
+    if isinstance(value, list):
+        return g.some(columns, 1, 2)
+    if isinstance(value, int | float):
+        near_words = [word + step for word in words if isinstance(word, int) for step in (-1, 0, 1)]
+        return g.pick([0, 1, 2, -1, value + 1, value - 1, *(n for n in near_words if n <= MAX_COUNT)])
+    if setting.name in COLUMN_SETTINGS or (setting.name in NEW_COLUMN_SETTINGS and g.chance(0.6)):
+        return g.pick(columns)
+    if value is None and g.chance(0.5):  # its type is not known
+        return g.pick((1, 2, 0, True))
+    text = value if isinstance(value, str) else g.text()
+    spellings = [text.upper(), text.title(), f" {text} ", "", g.text()]
+    texts = [word for word in words if isinstance(word, str) and "/" not in word]
+    return g.pick(texts if texts and g.chance(0.5) else spellings)
+
+
+def _other_list(g: Draw, items: list[Any], columns: list[str]) -> list[Any]:
+    place = g.between(0, len(items) - 1)
+    more = g.pick(columns) if items[place] in columns else map_text(items[place], str)
+    return g.pick(([*items[:place], *items[place + 1 :]], [*items, more], items[::-1], [items[place]]))
+
+
+def other_name(g: Draw, case: Case, words: Sequence[str | int]) -> Case:
+    """Rename a column wherever it is named, often to what would clash with a name that Flowfile makes up."""
+    names = _column_names(case)
+    old, other = g.pick(names), g.pick(names)
+    word = g.pick([word for word in words if isinstance(word, str)] or ["_right"])
+    clashing = (word, other + word, word + other, f"{other}_{word}", other.swapcase(), f"{other} ")
+    new = g.pick(clashing) if g.chance(0.6) else g.new_name(names)
+    if new in names or PARAMETER.search(new):
+        raise UnfitError
+    for table in _tables(case):
+        for column in table["columns"]:
+            if column["name"] == old:
+                column["name"] = new
+    for node in case.nodes:
+        for place in places(node.settings):
+            if place.value == old and place.name in COLUMN_SETTINGS | NEW_COLUMN_SETTINGS:
+                place.holder[place.key] = new
+            elif isinstance(place.value, str):
+                place.holder[place.key] = place.value.replace(f"[{old}]", f"[{new}]")
+    return case
+
+
+def other_type(g: Draw, case: Case, node_id: int) -> Case:
+    """Give a column another type, in every inline table that has it, so that keys still meet."""
+    sources = replace(case.upstream([node_id]), files={})
+    tables = list(_tables(sources))
+    name, dtype = g.pick(_column_names(sources)), frames.dtype(g)
+    for table in tables:
+        for place, column in enumerate(table["columns"]):
+            if column["name"] == name:
+                column["data_type"] = dtype
+                table["data"][place] = frames.cells(g, dtype, len(table["data"][place]))
+    return case
+
+
+def _tables(case: Case) -> Iterator[InlineTable]:
+    inline = [(node.settings or {}).get("raw_data_format") for node in case.nodes]
+    carried = [spec.get("table") for spec in case.files.values()]
+    return (table for table in (*inline, *carried) if table and len(table["columns"]) == len(table["data"]))
+
+
+def _column_names(case: Case) -> list[str]:
+    names = [column["name"] for table in _tables(case) for column in table["columns"]]
+    for node in case.nodes:
+        made = [place.value for place in places(node.settings) if place.name in NEW_COLUMN_SETTINGS - {"name"}]
+        names += [name for name in made if isinstance(name, str) and name]
+    return list(dict.fromkeys(names))

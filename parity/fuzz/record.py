@@ -1,0 +1,84 @@
+"""What a run leaves in its folder: the scoreboard, the findings, and the cases that could not be judged."""
+
+import threading
+import time
+import traceback
+from pathlib import Path
+
+from parity.findings import finding as findings
+from parity.findings.scoreboard import Run, Scoreboard, status_of
+from parity.flow.case import Case
+from parity.ledger.triage import Examination, Triage
+from parity.storage import to_yaml, write_text
+
+MAX_BROKEN = 20  # kept cases. Further ones nearly always show the same fault of ours
+
+
+class Record:
+    """Any job may call it."""
+
+    def __init__(self, board: Scoreboard, out: Path, started: float, max_findings: int | None = None) -> None:
+        assert board.run is not None
+        self.board, self.out = board, out
+        self.run: Run = board.run
+        self._started, self._max_findings = started, max_findings
+        self._lock = threading.Lock()
+        self._ids: set[str] = set()
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    @property
+    def is_full(self) -> bool:
+        return self._max_findings is not None and len(self._ids) >= self._max_findings
+
+    def count(self, case: Case, examination: Examination | None) -> None:
+        with self._lock:
+            if examination is None:
+                self.board.stats.screened += 1
+                return
+            self.board.stats.count(case, examination)
+            for side in examination.result.outcomes:
+                if side.is_exporter:
+                    self.board.counts.add(status_of(examination, side))
+
+    def add_finding(self, job: Triage, evidence: findings.Evidence, seconds: float) -> bool:
+        """Returns whether it was confirmed, and is the first with its cause."""
+        name = evidence.finding.id
+        folder = f"findings/{name}" if evidence.confirmed else f"flaky/{name}"
+        with self._lock:
+            if self.is_full or name in self._ids:
+                return False
+            if evidence.confirmed:
+                self._ids.add(name)
+        findings.save(job, evidence, self.out / folder)
+        summary = evidence.finding.summary(f"{folder}/flow.yaml", seconds)
+        with self._lock:
+            self.board.flaky = [other for other in self.board.flaky if other.id != name]
+            listed = self.board.findings if evidence.confirmed else self.board.flaky
+            listed.append(summary)
+        self.write()
+        return evidence.confirmed
+
+    def keep_killed(self, number: int, case: Case) -> None:
+        self.board.killed.append(self._keep(f"killed/{self.run.seed}-{number}.yaml", case))
+
+    def keep_broken(self, number: int, case: Case | None, error: Exception) -> None:
+        """Our own code failed on a case, or while it drew one."""
+        stem = f"broken/{self.run.seed}-{number}"
+        with self._lock:
+            if len(self.board.broken) >= MAX_BROKEN or any(name.startswith(f"{stem}.") for name in self.board.broken):
+                return
+            write_text(self.out / f"{stem}.txt", "".join(traceback.format_exception(error)))
+            self.board.broken.append(self._keep(f"{stem}.yaml", case) if case else f"{stem}.txt")
+
+    def _keep(self, name: str, case: Case) -> str:
+        write_text(self.out / name, to_yaml(case.to_flow(self.board.flowfile)))
+        return name
+
+    def write(self) -> None:
+        with self._lock:
+            self.run.seconds = round(self.elapsed, 1)
+            self.board.findings.sort(key=findings.rank)
+            self.board.write(self.out / "scoreboard.json")

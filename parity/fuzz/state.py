@@ -1,0 +1,43 @@
+"""What a search hands on to the next one, in the file that --state names."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from parity.errors import InputError, first_problem
+from parity.flow.case import Case
+from parity.flow.loading import case_from_flow
+from parity.storage import read_data, refuse_newer, write_json
+
+STATE_FORMAT = 2  # format 1 lacks `kept`
+
+
+class State(BaseModel):
+    format: int = STATE_FORMAT
+    boosts: dict[str, float] = {}  # by node type, for those that still reach new branches
+    reached: set[str] = set()  # branches of the exporter
+    kept: list[dict[str, Any]] = []  # flows that executed changed lines in a run with --against
+
+    def kept_cases(self) -> list[Case]:
+        return [case_from_flow(flow, Path()) for flow in self.kept]
+
+    @classmethod
+    def read(cls, path: Path | None) -> "State":
+        """A file that is not there yet is a first night."""
+        if path is None or not path.exists() or not path.stat().st_size:
+            return cls()
+        data = read_data(path, json_only=True)
+        refuse_newer(path, data, "state", STATE_FORMAT)
+        try:
+            state = cls.model_validate(data)
+            state.kept_cases()
+        except ValidationError as error:
+            raise InputError(f"{path}: not a search state: {first_problem(error)}") from error
+        except InputError as error:
+            raise InputError(f"{path}: a kept flow is damaged: {error}") from error
+        state.format = STATE_FORMAT
+        return state
+
+    def write(self, path: Path) -> None:
+        write_json(path, self.model_dump() | {"reached": sorted(self.reached)})

@@ -1,0 +1,136 @@
+"""A run against a base finds what a change broke, and says what it never ran."""
+
+import time
+from contextlib import contextmanager
+
+import pytest
+from flows import sorted_rows, unique
+from helpers import GENERATOR, chain, copy_flowfile, source
+
+from parity.findings.scoreboard import Run
+from parity.flow.loading import load_case
+from parity.fuzz.aim.against import Against
+from parity.fuzz.aim.aimer import Aimer
+from parity.fuzz.aim.changes import Changes
+from parity.fuzz.aim.mutations import Mutator
+from parity.fuzz.aim.screen import differing_exports
+from parity.fuzz.assembly import new_board
+from parity.fuzz.plan import Drawn, Order, Plan
+from parity.fuzz.record import Record
+from parity.fuzz.run import Budget, FuzzRun
+from parity.fuzz.state import State
+from parity.ledger.entries import Ledger
+from parity.ledger.triage import Triage
+from parity.outcome import Request
+from parity.runner.client import GENERATED, Worker
+from parity.runner.target import find_target
+from parity.sides import EXPORTERS, Side
+from parity.strategies.recipes import weights_for
+
+pytestmark = pytest.mark.slow
+
+HANDLERS = f"{GENERATOR}/transform_handlers.py"
+MANY_CASES = 1_500  # each of these runs ends at its first finding, long before
+# Needs one of the node's settings at a value that no generator knows, another at a rare one, and suitable rows.
+CONJUNCTION = (
+    HANDLERS,
+    "            delta = record_input.offset - 1\n",
+    "            delta = record_input.offset - 1\n"
+    "            if len(record_input.group_by_columns) > 1 and record_input.offset == 77:\n"
+    "                record_input = record_input.model_copy(update={'group_by_columns': record_input.group_by_columns[:1]})\n",  # noqa: E501
+)
+NEVER_RUN = (HANDLERS, 'raise ValueError(f"Unsupported window function: {func!r}")', "raise KeyError(func)")
+NO_SORT_HANDLER = (HANDLERS, "def _handle_sort(", "def _handle_sort_one_day(")
+NEW_SETTING = (  # which the engine obeys, and the exporters forget
+    ("flowfile_core/schemas/transform_schema.py", '    how: str | None = "asc"\n', '    how: str | None = "asc"\n    blanks_last: bool = False\n'),  # noqa: E501
+    (
+        "flowfile_core/flowfile/flow_data_engine/flow_data_engine.py",
+        "for sort_by in sorts], descending=descending)",
+        "for sort_by in sorts], descending=descending, nulls_last=[s.blanks_last for s in sorts])",
+    ),
+)  # fmt: skip
+
+
+@contextmanager
+def started(folder, *edits):
+    with Worker(find_target(str(copy_flowfile(folder, *edits))), GENERATED) as worker:
+        yield worker
+
+
+@pytest.fixture(scope="module")
+def other_exporter(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("exporter"), CONJUNCTION, NEVER_RUN) as worker:
+        yield worker
+
+
+def search_for(head, base, kind=Aimer, nodes=(), state=None):
+    plan = Plan(1, weights_for(head.about, nodes), EXPORTERS, Ledger.load().for_worker(base), [head.about])
+    return kind(plan, state or State(), base.about, Changes.between(head.target, base.target))
+
+
+def first_finding(search, head, base, folder):
+    record = Record(new_board(head, Run(seed=1)), folder / "run", time.monotonic(), max_findings=1)
+    job = Triage(head, Ledger.load().for_worker(head), base)
+    FuzzRun(search, Budget(cases=MANY_CASES), [job], record).run()
+    assert record.board.broken == []
+    (finding,) = record.board.findings
+    return record.board, finding, load_case(record.out / finding.flow)
+
+
+def test_a_conjunction_of_settings_and_rows_is_caught_and_handed_on(other_exporter, worker, tmp_path):
+    search = search_for(other_exporter, worker)
+    board, finding, case = first_finding(search, other_exporter, worker, tmp_path)
+    assert (case.nodes[-1].settings["record_id_input"]["offset"], finding.regression) == (77, True)
+    assert board.stats.screened > 0
+    ((file, lines),) = board.changed.unexecuted.items()
+    source_lines = (tmp_path / other_exporter.target.packages[0] / file).read_text().splitlines()
+    assert [source_lines[line - 1].strip() for line in lines] == [NEVER_RUN[2]]
+
+    search.handed_on().write(tmp_path / "state.json")
+    kept = State.read(tmp_path / "state.json").kept_cases()
+    assert differing_exports(other_exporter, worker, kept[0], (Side.POLARS,), ())[0] == (Side.POLARS,)
+
+
+def test_a_case_is_left_unrun_only_where_the_base_exports_the_same_code(other_exporter, worker):
+    settings = {"group_by": True, "group_by_columns": ["a", "b"], "offset": 77}
+    numbered = chain(source(a=[1], b=[2]), ("record_id", {"record_id_input": settings}))
+    assert differing_exports(other_exporter, worker, sorted_rows(), EXPORTERS, ())[0] == ()
+    assert Side.POLARS in differing_exports(other_exporter, worker, numbered, EXPORTERS, ())[0]
+
+
+def test_a_run_by_count_depends_on_the_state_and_not_on_other_cases(other_exporter, worker):
+    state = State(kept=[chain(source(kept_column=[1, 1, 2]), unique(keep="last")).to_flow()])
+    job, numbers = Triage(other_exporter, base=worker), range(30)
+    search = search_for(other_exporter, worker, Against, ["unique"], state)
+    forward = [repr(search.draw(number, job).case) for number in numbers]
+    assert [repr(search.draw(number, job).case) for number in reversed(numbers)] == forward[::-1]
+    assert any("kept_column" in case for case in forward)
+
+
+def test_a_wrong_handler_for_a_node_that_the_base_refuses_is_caught(edited_worker, tmp_path):
+    with started(tmp_path / "base", NO_SORT_HANDLER) as base:
+        assert base.check(sorted_rows(), Request((Side.POLARS,))).outcomes[Side.POLARS].verdict == "refused"
+        _, finding, _ = first_finding(search_for(edited_worker, base, nodes=["sort"]), edited_worker, base, tmp_path)
+    assert finding.signature == "sort/mismatch/order"
+
+
+def test_a_wrong_new_setting_that_no_generator_knows_is_caught(worker, tmp_path):
+    with started(tmp_path / "head", *NEW_SETTING) as head:
+        search = search_for(head, worker)
+        _, finding, case = first_finding(search, head, worker, tmp_path)
+    assert (finding.kind, finding.silent) == ("divergence", True)
+    assert "'blanks_last': True" in repr(case)
+    assert search.engines_are_comparable(Drawn(0, sorted_rows(), Order()))
+    assert not search.engines_are_comparable(Drawn(0, case, Order()))
+
+
+def test_mutants_vary_rows_settings_and_neighbours_and_leave_their_parent_alone(worker):
+    plan = Plan(1, weights_for(worker.about, ["sort", "unique"]), EXPORTERS, Ledger(), [worker.about])
+    parent = chain(source(a=[1, 1, 2], b=["x", "y", "z"]), unique(keep="last"))
+    before = parent.copy()
+    mutants = [Mutator(plan, plan.recipe(worker), number).mutant(parent, parent.node(2)) for number in range(120)]
+    assert parent == before
+    assert any(mutant.node(1) != parent.node(1) and mutant.node(2) == parent.node(2) for mutant in mutants)
+    assert any(mutant.node(1) == parent.node(1) and mutant.node(2) != parent.node(2) for mutant in mutants)
+    assert any(mutant.node(2).inputs != parent.node(2).inputs for mutant in mutants)
+    assert any(mutant.finals()[0].id != 2 for mutant in mutants)

@@ -1,0 +1,106 @@
+"""Which lines count as changed, and when they count as executed."""
+
+from textwrap import dedent
+
+import pytest
+
+from parity.fuzz.aim.changes import Area, Changes
+
+EXPORTER = "flowfile/code_generator/handlers.py"
+BASE = '''\
+NAMES = {
+    "mean": "mean",
+    "count": "len",
+}
+KNOWN = set(NAMES)
+
+def handle(settings):
+    """Old words."""
+    if settings.how == "left":
+        first(settings)
+        second(settings)
+    elif settings.how == "outer":
+        third(settings)
+    return NAMES[settings.agg]
+
+def is_known(name):
+    return name in KNOWN
+
+def apart():
+    return 1
+'''
+
+
+def changes_for(folder, head, name=EXPORTER, package="flowfile_core", others=()):
+    for side, text in (("base", BASE), ("head", head)):
+        for file, content in ((name, text), *others):
+            (folder / side / file).parent.mkdir(parents=True, exist_ok=True)
+            (folder / side / file).write_bytes(dedent(content).encode())
+    return Changes({package: str(folder / "head")}, {package: str(folder / "base")})
+
+
+def unexecuted(changes):
+    return [line for lines in changes.lines().unexecuted.values() for line in lines]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "# moved down\n" + BASE,
+        BASE.replace("Old words", "New words"),
+        BASE.replace("\n", "\r\n"),
+        BASE.replace("first(settings)", "first(\n            settings,\n        )"),
+    ],
+)
+def test_what_leaves_the_syntax_alone_is_no_change(tmp_path, head):
+    changes = changes_for(tmp_path, head)
+    assert (changes.areas, changes.watched, changes.lines().total) == (set(), (), 0)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lines"),
+    [
+        ("third(settings)", "third(None)", [13]),
+        ("        first(settings)\n", "", [10]),
+        ("        second(settings)\n", "", [10]),
+        ("    elif", "    elif settings.how == 'anti':\n        fourth()\n    elif", [12, 13]),
+        ("def apart()", "def apart(limit=2)", [19]),
+        ("        second(settings)\n    elif", "    second(settings)\n    if", [11]),
+    ],
+)
+def test_only_the_statements_that_differ_are_changed(tmp_path, old, new, lines):
+    assert unexecuted(changes_for(tmp_path, BASE.replace(old, new))) == lines
+
+
+def test_a_line_is_executed_only_when_a_case_runs_that_line(tmp_path):
+    changes = changes_for(tmp_path, BASE.replace("third(settings)", "third(None)"))
+    path = str(tmp_path / "head" / EXPORTER)
+    assert changes.watched == (f"{path}:7-14",)
+    changes.note([(path, -7, 9), (path, 9, 10), (path, 11, 14)])
+    assert changes.lines().unexecuted == {f"flowfile_core/{EXPORTER}": [13]}
+    changes.note([(path, 12, 13)])
+    assert (changes.lines().total, changes.lines().unexecuted) == (1, {})
+    assert changes.names_read["how"] > changes.names_read["agg"] > 0
+
+
+def test_a_table_of_constants_is_executed_where_a_function_reads_it(tmp_path):
+    user = ("other.py", "from handlers import NAMES\ndef use():\n    pass\n    return NAMES\n")
+    changes = changes_for(tmp_path, BASE.replace('"len"', '"n_unique"'), others=[user])
+    assert changes.names == {"handle", "is_known", "use"}
+    assert changes.words[:3] == ("count", "n_unique", "len")
+    assert unexecuted(changes) == [1]
+    changes.note([(str(tmp_path / "head/other.py"), 3, 4)])
+    assert unexecuted(changes) == []
+
+
+@pytest.mark.parametrize(
+    ("package", "name", "area"),
+    [
+        ("flowfile_core", EXPORTER, Area.EXPORTER),
+        ("flowfile_core", "schemas/schemas.py", Area.ENGINE),
+        ("shared", "dtype_utils.py", Area.ENGINE),
+        ("flowfile_frame", "expr.py", Area.FRAME),
+    ],
+)
+def test_a_removal_alone_is_a_change_of_its_area(tmp_path, package, name, area):
+    assert changes_for(tmp_path, BASE.partition("def apart")[0], name, package).areas == {area}
