@@ -26,6 +26,7 @@ class Side(str, Enum):
     POLARS = "polars", "the Polars script"
     FLOWFRAME = "flowframe", "the FlowFrame script"
     PROJECT = "project", "the exported project"
+    NOTEBOOK = "notebook", "the notebook"
     # The schema that Flowfile predicts before any data runs.
     SCHEMA = "schema", "the predicted schema", False, "schema"
     # A FlowFrame program's calls, made on plain Polars.

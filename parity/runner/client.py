@@ -15,7 +15,6 @@ import psutil
 
 from parity.errors import HarnessError, InputError
 from parity.flow.case import Case, Port, Settings
-from parity.flow.node_types import node_type
 from parity.outcome import About, Profile, Request, Result, Verdict
 from parity.runner.process import WorkerProcess
 from parity.runner.support import lacking
@@ -97,7 +96,7 @@ class Worker:
                 case = load()
         except KilledError as error:
             raise InputError(f"{error} while the flow was loaded") from error
-        if _holds_code(case) and not self.about.confined and os.environ.get(UNCONFINED_VARIABLE) != "1":
+        if case.holds_code and not self.about.confined and os.environ.get(UNCONFINED_VARIABLE) != "1":
             raise InputError(
                 "the flow holds code of its own, and this system cannot confine it (that needs Landlock and "
                 f"libseccomp on Linux). To let it run with all your rights, set {UNCONFINED_VARIABLE}=1"
@@ -213,13 +212,3 @@ class Worker:
         while not self._process.channel.poll(POLL_SECONDS):
             self.limits.check(time.monotonic() - began, self._process.resident_bytes())
         return self._process.channel.recv()
-
-
-def _holds_code(case: Case) -> bool:
-    kinds = [node.kind for node in case.nodes]
-    for spec in case.files.values():
-        if spec["format"] == "custom_node":
-            kinds.append("custom_node")
-        elif spec["format"] == "flow":
-            kinds += [node["type"] for node in spec["flow"]["nodes"]]
-    return bool(case.program) or any(node_type(kind).holds_code for kind in kinds)

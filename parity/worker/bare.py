@@ -1,19 +1,17 @@
 """The script runner: a process that has imported Polars and nothing of Flowfile, and runs scripts in forks of itself.
 
-Under --polars it is another Python, which has nothing of ours either. So this file, scripts.py and failure.py import
-only the standard library and Polars.
+Under --polars it is another Python, which has nothing of ours either. So this file and those that it imports
+use only the standard library and Polars.
 """
 
 import os
-import pickle
 import sys
 import tempfile
 import traceback
 import types
-from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 if __name__ == "__main__":
     # Our package alone: the folder that holds it also holds packages that this environment must be seen to lack.
@@ -23,6 +21,7 @@ if __name__ == "__main__":
 
 import polars as pl
 
+from parity.oracle.frames import without_objects
 from parity.worker.failure import Failure
 from parity.worker.scripts import Returned, Script, run_script
 
@@ -30,38 +29,18 @@ VERSION = "version"  # the one request that is no script
 _RENEWED = 86  # the exit status of a fork that was asked to end; a script's own exit is unlikely to choose it
 
 
-@dataclass
-class Packed:
-    """A frame on its way to the worker, as an Arrow file: a pickle opens only in the same release of Polars."""
-
-    path: str
-    columns: list[str]
-    objects: dict[str, bytes]  # the columns that Arrow cannot hold
-
-    @classmethod
-    def of(cls, frame: pl.DataFrame) -> "Packed":
-        objects = {column.name: _pickled(column.to_list()) for column in frame if column.dtype == pl.Object}
-        rest = pl.DataFrame([column for column in frame if column.name not in objects]) if objects else frame
-        descriptor, path = tempfile.mkstemp(suffix=".arrow")
-        with open(descriptor, "wb") as file:
-            rest.write_ipc_stream(file)
-        return cls(path, frame.columns, objects)
-
-    def unpack(self) -> pl.DataFrame:
-        with open(self.path, "rb") as file:
-            os.unlink(self.path)
-            frame = pl.read_ipc_stream(file, rechunk=False)
-        for place, name in enumerate(self.columns):
-            if name in self.objects:
-                frame.insert_column(place, pl.Series(name, pickle.loads(self.objects[name]), pl.Object))
-        return frame
+def write_frame(frame: pl.DataFrame) -> str:
+    """As an Arrow file, since a pickle opens only in the same release of Polars. Returns its path."""
+    descriptor, path = tempfile.mkstemp(suffix=".arrow")
+    with open(descriptor, "wb") as file:
+        without_objects(frame).write_ipc_stream(file)
+    return path
 
 
-def _pickled(cells: list[Any]) -> bytes:
-    try:
-        return pickle.dumps(cells)
-    except (pickle.PicklingError, AttributeError, TypeError):
-        return pickle.dumps([repr(cell) for cell in cells])
+def read_frame(path: str) -> pl.DataFrame:
+    with open(path, "rb") as file:
+        os.unlink(path)
+        return pl.read_ipc_stream(file, rechunk=False)
 
 
 def serve(channel: Connection) -> NoReturn:
@@ -90,14 +69,15 @@ def _answer(channel: Connection) -> int:
     return _RENEWED
 
 
-def _run(folder: str, script: Script) -> tuple[Returned, dict[int, Packed]]:
+def _run(folder: str, script: Script) -> tuple[Returned, dict[int, str]]:
+    """The frames are taken out of the answer, which gives their files instead."""
     os.chdir(folder)
-    returned, packed = run_script(script), {}
+    returned, paths = run_script(script), {}
     for node, frame in list(returned.frames.items()):
         if isinstance(frame, pl.DataFrame):
-            packed[node] = Packed.of(frame)
+            paths[node] = write_frame(frame)
             del returned.frames[node]
-    return returned, packed
+    return returned, paths
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
 """Asking Flowfile's exporters for code, and running it."""
 
-import re
+import ast
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -11,15 +14,15 @@ from flowfile_core.flowfile import code_generator
 
 from parity.flow.case import Case, Port
 from parity.sides import Side
-from parity.worker import script_runner
 from parity.worker.failure import CAUGHT, Failure
 from parity.worker.graphs import Graph, restart_node_ids
 from parity.worker.runs import Run
-from parity.worker.scripts import ENTRY, Script, run_script
+from parity.worker.scripts import ENTRY, Returned, Script, run_script
 from parity.worker.written import read_written
 
 FOLDER = Path(code_generator.__file__).parent
-_NEEDS_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
+_CORE = FOLDER.parents[1]
+_HANDLER_FAILED = "could not render: "  # how a notebook's placeholder tells an exception from a refusal
 
 
 @dataclass
@@ -28,6 +31,7 @@ class Export:
     files: dict[str, str] = field(default_factory=dict)
     failure: Failure | None = None
     refusal: str | None = None
+    variables: dict[int, str] | None = None  # in a notebook, the variable that holds each node's frame
 
     @property
     def code(self) -> str:
@@ -35,6 +39,8 @@ class Export:
 
 
 def offers(side: Side) -> bool:
+    if side is Side.NOTEBOOK:
+        return (_CORE / "notebook" / "render.py").is_file()
     return hasattr(code_generator, f"export_flow_to_{side}")
 
 
@@ -44,22 +50,52 @@ def export(graph: Graph, side: Side, outputs: dict[int, int]) -> Export:
         if hasattr(node.setting_input, "is_flow_output"):
             node.setting_input.is_flow_output = node.node_id in outputs.values()
     try:
+        if side is Side.NOTEBOOK:
+            return _notebook(graph, outputs)
         made = getattr(code_generator, f"export_flow_to_{side}")(graph)
     except code_generator.UnsupportedNodeError as refusal:
-        return Export(outputs, refusal=" ".join(str(refusal).rpartition("converted to code:")[2].split()).lstrip("- "))
+        reason = str(refusal).rpartition("converted to code:")[2]
+        return Export(outputs, refusal=" ".join(reason.split()).lstrip("- "))
     except CAUGHT as error:
         return Export(outputs, failure=Failure.of(error))
-    return Export(outputs, {ENTRY: made} if isinstance(made, str) else {f.path: f.content for f in made.files})
+    if isinstance(made, str):
+        return Export(outputs, {ENTRY: made})
+    return Export(outputs, {file.path: file.content for file in made.files})
 
 
-def run_export(case: Case, made: Export, standalone: bool = False) -> Run:
-    """With `standalone`, a script that does not import Flowfile runs where it could not."""
-    script = Script(made.files, case.arguments, list(dict.fromkeys(made.outputs.values())))
-    if standalone and not _NEEDS_FLOWFILE.search(made.code):
-        returned = script_runner.run(script, alone=True)
-    else:
-        restart_node_ids()
-        returned = run_script(script)
+def _notebook(graph: Graph, outputs: dict[int, int]) -> Export:
+    """The cells, joined as the Designer joins them when it saves a script. Its .ipynb holds the same cells."""
+    notebook = import_module("flowfile_core.notebook.render").render(graph)
+    for cell in notebook.cells:
+        if cell.status == "code":
+            continue
+        # A placeholder stands for a node on the canvas, and runs only inside the Designer.
+        reason = " ".join(str(cell.reason).split())
+        if reason.startswith(_HANDLER_FAILED):
+            return Export(outputs, failure=Failure("", reason.removeprefix(_HANDLER_FAILED)))
+        return Export(outputs, refusal=f"node {cell.node_ids[0]} is only a placeholder: {reason}")
+    code = "\n\n".join(f"# %%\n{cell.code.rstrip()}" for cell in notebook.cells if cell.code.strip())
+    return Export(outputs, {ENTRY: code + "\n"}, variables=_variables(notebook))
+
+
+def _variables(notebook: Any) -> dict[int, str]:
+    """A viewer's cell assigns nothing, so its frame is the one that it shows."""
+    variables = dict(notebook.var_by_node)
+    for cell in notebook.cells:
+        if cell.code.startswith("ff.explore("):
+            with suppress(SyntaxError):  # running the notebook reports it
+                call: Any = ast.parse(cell.code, mode="eval").body
+                variables[cell.node_ids[-1]] = ast.unparse(call.args[0])
+    return variables
+
+
+def run_here(script: Script, with_main: bool = False) -> Returned:
+    restart_node_ids()
+    return run_script(script, with_main)
+
+
+def run_export(case: Case, made: Export, runner: Callable[[Script], Returned] = run_here) -> Run:
+    returned = runner(Script(made.files, case.arguments, list(dict.fromkeys(made.outputs.values())), made.variables))
     values = {Port(node): returned.frames[mark] for node, mark in made.outputs.items() if mark in returned.frames}
     return Run(values, read_written(case), returned.failure, returned.deprecation)
 
@@ -71,20 +107,12 @@ def emitted_for(graph: Graph, side: Side, outputs: dict[int, int], node_id: int)
 
     def watch(frame: FrameType, event: str, _: Any) -> None:
         nonlocal handler, lines, start, watched
-        code = frame.f_code
         if event == "return" and frame is watched:
             lines = [line for line in frame.f_locals["self"].code_lines[start:] if line]
-        elif (
-            event == "call"
-            and not handler
-            and code.co_name.startswith("_handle_")
-            and code.co_filename.startswith(str(FOLDER))
-        ):
-            subject = frame.f_locals.get("settings", frame.f_locals.get("node"))
-            if getattr(subject, "node_id", None) == node_id:
-                watched, start = frame, len(frame.f_locals["self"].code_lines)
-                place = Path(code.co_filename).relative_to(FOLDER.parents[2])
-                handler = f"{place}:{code.co_firstlineno} ({code.co_name})"
+        elif event == "call" and watched is None and _handles(frame, node_id):
+            watched, start = frame, len(frame.f_locals["self"].code_lines)
+            code = frame.f_code
+            handler = f"{Path(code.co_filename).relative_to(_CORE.parent)}:{code.co_firstlineno} ({code.co_name})"
 
     sys.setprofile(watch)
     try:
@@ -92,3 +120,11 @@ def emitted_for(graph: Graph, side: Side, outputs: dict[int, int], node_id: int)
     finally:
         sys.setprofile(None)
     return handler, lines
+
+
+def _handles(frame: FrameType, node_id: int) -> bool:
+    code = frame.f_code
+    if not (code.co_name.startswith("_handle_") and code.co_filename.startswith(str(FOLDER))):
+        return False
+    subject = frame.f_locals.get("settings", frame.f_locals.get("node"))
+    return getattr(subject, "node_id", None) == node_id

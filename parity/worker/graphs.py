@@ -81,9 +81,3 @@ def release_graphs() -> None:
     # By folder, because the process before this one left its last case's files.
     for file in set(kept[0].parent.glob("flow_*.log")).difference(kept):
         file.unlink()
-
-
-def about() -> Any:
-    from parity.worker.about import about
-
-    return about()

@@ -24,7 +24,6 @@ if sys.platform == "linux":
 
 open_ports: list[int] = []  # of our own servers on the loopback address
 confined = False
-blocked: list[str] = []
 
 _OUR_WORDS = "flowfile-parity does not let a flow"
 _ADDRESSED_EVENTS = frozenset({"socket.connect", "socket.sendto", "socket.sendmsg"})

@@ -23,6 +23,10 @@ _channel: Connection
 _is_fresh = True
 
 
+class LackingPackageError(Exception):
+    """The environment that --polars names cannot run this script."""
+
+
 def start(home: Path, polars: dict[str, Any] | None, not_inherited: Connection) -> None:
     """Before Flowfile is imported. `polars` has the fields of runner.target.ScriptPolars."""
     global _channel, chosen
@@ -64,13 +68,13 @@ def run(script: Script, alone: bool) -> Returned:
     if alone:
         renew()
     _is_fresh = False
-    answer: tuple[Returned, dict[int, bare.Packed]] = _ask((os.getcwd(), script))
+    answer: tuple[Returned, dict[int, str]] = _ask((os.getcwd(), script))
     if alone:
         renew()
-    returned, packed = answer
-    returned.frames |= {node: frame.unpack() for node, frame in packed.items()}
-    if chosen:
-        returned.lacks = _lacking_package(returned)
+    returned, paths = answer
+    returned.frames |= {node: bare.read_frame(path) for node, path in paths.items()}
+    if chosen and (package := _lacking_package(returned)):
+        raise LackingPackageError(f"the script needs the package {package}, which --polars {chosen} does not have")
     return returned
 
 

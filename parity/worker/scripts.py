@@ -1,12 +1,14 @@
 """Running exported code. Imports nothing of Flowfile, so that a script can be run without it."""
 
+import inspect
+import io
 import linecache
 import sys
 import traceback
 import types
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -33,10 +35,9 @@ class Returned:
     frames: dict[int, pl.DataFrame | Failure | None] = field(default_factory=dict)
     failure: Failure | None = None
     deprecation: str | None = None
-    lacks: str | None = None  # a package that the script needs, and that the environment of --polars does not have
 
 
-def run_script(script: Script) -> Returned:
+def run_script(script: Script, with_main: bool = False) -> Returned:
     """Run it in a fresh module, and collect the frames of the nodes that it gives."""
     returned, path = Returned(), Path("export", ENTRY).absolute()
     with _module(path, script.files) as module, warnings.catch_warnings():
@@ -53,7 +54,49 @@ def run_script(script: Script) -> Returned:
                 returned.frames[node] = _collected(_frame_of(node, script, module, result))
             except CAUGHT as error:
                 returned.frames[node] = Failure.of(error)
+        if with_main and not any(isinstance(frame, Failure) for frame in returned.frames.values()):
+            returned.failure = _run_main(script, module, _not_to_be_computed_again(result, returned))
     return returned
+
+
+def _run_main(script: Script, pipeline: types.ModuleType, result: Any) -> Failure | None:
+    """Run a project's main.py as the program. Its call of the pipeline gets the result that is already there."""
+    signature = inspect.signature(pipeline.run_etl_pipeline)
+    calls = []
+
+    def run_etl_pipeline(*arguments: Any, **named: Any) -> Any:
+        calls.append(signature.bind(*arguments, **named))
+        return result
+
+    pipeline.__dict__["run_etl_pipeline"] = run_etl_pipeline
+    path, import_path = Path("export", MAIN).absolute(), list(sys.path)
+    try:
+        with redirect_stdout(io.TextIOWrapper(io.BytesIO())):
+            program = compile(script.files[MAIN], path, "exec", dont_inherit=True)
+            exec(program, {"__name__": "__main__", "__file__": str(path)})
+    except CAUGHT as error:
+        succeeded = isinstance(error, SystemExit) and not error.code
+        if not succeeded:
+            return Failure(type(error).__name__, f"in {MAIN}: {error}")
+    finally:
+        sys.path[:] = import_path
+    if len(calls) != 1:
+        return Failure("", f"{MAIN} runs the pipeline {len(calls)} times")
+    return None
+
+
+def _not_to_be_computed_again(result: Any, returned: Returned) -> Any:
+    """The result, with each lazy frame that was collected standing on its rows."""
+
+    def stand_in(given: Any, collected: object) -> Any:
+        if isinstance(collected, pl.DataFrame) and collected is not given:
+            return collected.lazy()
+        return given
+
+    if isinstance(result, dict):
+        frames = {f"node_{node}": frame for node, frame in returned.frames.items()}
+        return {name: stand_in(given, frames.get(name)) for name, given in result.items()}
+    return stand_in(result, next(iter(returned.frames.values()), None))
 
 
 def _frame_of(node: int, script: Script, module: types.ModuleType, result: Any) -> Any:

@@ -1,11 +1,29 @@
 """The Polars script."""
 
+import re
+from functools import partial
+
 from parity.flow.case import Case
+from parity.outcome import Outcome, Verdict
+from parity.worker import script_runner
 from parity.worker.exporting import ExportJudge
 from parity.worker.exports import Export, run_export
 from parity.worker.runs import Run
 
+_IMPORTS_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
+
 
 class Judge(ExportJudge):
+    def outcome(self) -> Outcome:
+        try:
+            return super().outcome()
+        except script_runner.LackingPackageError as error:
+            code = self.whole.code if self.whole else ""
+            return Outcome(self.side, Verdict.UNSUPPORTED, str(error), compared=False, code=code)
+
     def execute(self, case: Case, made: Export) -> Run:
-        return run_export(case, made, standalone=self.trial.request.strict)
+        """A script that does not import Flowfile is meant to run without it, which a strict check makes sure of."""
+        strict = self.trial.request.strict
+        if script_runner.chosen or (strict and not _IMPORTS_FLOWFILE.search(made.code)):
+            return run_export(case, made, partial(script_runner.run, alone=strict))
+        return run_export(case, made)
