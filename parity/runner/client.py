@@ -132,6 +132,11 @@ class Worker:
         tables: dict[Port, Settings] = self._ask("tables", case, ports)
         return tables
 
+    def sample(self, case: Case) -> tuple[Case, list[str]]:
+        """The case on a few of its own rows, which it then carries as tables, and why any input stays as it is."""
+        sample: tuple[Case, list[str]] = self._ask("sample", case)
+        return sample
+
     def promises(self, case: Case) -> dict[int, dict[str, Any]]:
         """What each final node leaves to chance, and the order that it defines."""
         promises: dict[int, dict[str, Any]] = self._ask("promises", case)
