@@ -1,13 +1,13 @@
 """Flowfile's catalog in the worker's own home: made to hold what a case carries, and read after a side has run."""
 
 import shutil
-from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
 from parity.flow import carried, catalog
 from parity.flow.case import FLOW_ID, Case
 from parity.flow.shapes import Records, Row
+from parity.worker import servers
 
 USER_ID = 1  # the local user of a new catalog
 
@@ -23,8 +23,6 @@ _PATH_COLUMNS = {
 # What Flowfile requires of a row, and a case does not carry.
 _FILLED_IN = {"owner_id": USER_ID, "is_public": True, "source_registration_id": 0}
 
-_last_reset = datetime.now(timezone.utc)
-
 
 class PrivateCatalog:
     def __init__(self) -> None:
@@ -39,6 +37,10 @@ class PrivateCatalog:
                 _load_custom_node(path)
             elif spec["format"] in carried.DATABASE_FORMATS:
                 self._store_connection(carried.connection_name(name, spec), spec["format"], str(path))
+            elif spec["format"] == "s3":
+                _store_s3_connection(carried.connection_name(name, spec))
+            elif spec["format"] == "api" and "secret" in spec["api"]:
+                _store_secret(spec["api"]["secret"])
 
     def reset(self, case: Case) -> None:
         """Undo what the last side did to the catalog."""
@@ -63,6 +65,31 @@ class PrivateCatalog:
         self._connections[name] = (kind, path)
 
 
+def _store_s3_connection(name: str) -> None:
+    import flowfile
+
+    connection = flowfile.FullCloudStorageConnection(
+        connection_name=name,
+        storage_type="s3",
+        auth_method="access_key",
+        aws_access_key_id=servers.ACCESS_KEY,
+        aws_secret_access_key=servers.ACCESS_KEY,
+        aws_region=servers.REGION,
+        aws_allow_unsafe_html=True,  # Flowfile's name for plain HTTP
+        endpoint_url=servers.s3_address(),
+    )
+    flowfile.create_cloud_storage_connection_if_not_exists(connection)
+
+
+def _store_secret(name: str) -> None:
+    from flowfile_core.database.connection import get_db_context
+    from flowfile_core.secret_manager.secret_manager import SecretInput, get_encrypted_secret, store_secret
+
+    if get_encrypted_secret(USER_ID, name) is None:
+        with get_db_context() as session:
+            store_secret(session, SecretInput(name=name, value=f"value-of-{name}"), USER_ID)
+
+
 def _registrations(case: Case) -> list[Row]:
     """A subflow is registered under its file's stem, which is what a node's reference gives as `flow_uuid`."""
     return [
@@ -85,8 +112,6 @@ def _replace_records(records: Records) -> None:
     from flowfile_core.database import init_db
     from flowfile_core.database.connection import get_db_context
 
-    global _last_reset
-    _last_reset = datetime.now(timezone.utc)
     known = _schema()
     with get_db_context() as session:
         for name, path_column in _PATH_COLUMNS.items():
@@ -123,10 +148,6 @@ def _load_custom_node(path: Path) -> None:
         if not entry.file_path.exists():  # of an earlier case, and it would keep its name from this one
             registry.remove_file(entry.file_path)
     registry.load_file(path)
-
-
-def last_reset() -> datetime:
-    return _last_reset
 
 
 def entries(table: str, name: str) -> dict[str, Row]:

@@ -9,13 +9,12 @@ import polars as pl
 from parity.flow import carried, catalog
 from parity.flow.case import Case, Node, Settings
 from parity.flow.parsing import is_scratch_path
-from parity.flow.shapes import Row
-from parity.worker import databases, private_catalog
+from parity.worker import databases, private_catalog, servers
 from parity.worker.written_files import Tables, read_folder
 
-__all__ = ["Tables", "read_written"]
+__all__ = ["SETTINGS", "Tables", "read_written"]
 
-_THIS_RUN = "(this run)"
+SETTINGS = "setting of what was written"  # the one column of a table that describes another, or a model
 
 
 def read_written(case: Case) -> dict[int, Tables]:
@@ -55,6 +54,8 @@ def _written_by(case: Case, node: Node) -> Tables | None:
         return _database_table(case, node, settings["database_write_settings"])
     if node.type == "output":
         return _output_files(settings["output_settings"])
+    if folder := carried.bucket_folder(case, node):
+        return _objects(Path(folder), settings["cloud_storage_settings"])
     return {}
 
 
@@ -63,6 +64,23 @@ def _output_files(output: Settings) -> Tables:
         return {}
     delimiter = (output.get("table_settings") or {}).get("delimiter", ",")
     return read_folder(Path(output["directory"]), output["file_type"], delimiter)
+
+
+def _objects(folder: Path, target: Settings) -> Tables:
+    servers.save_bucket(Path(carried.BUCKET_FOLDER))
+    file_format = target.get("file_format", "parquet")
+    if file_format != "delta":
+        file_type = "ndjson" if file_format == "json" else file_format
+        return read_folder(folder, file_type, target.get("csv_delimiter", ","))
+    from deltalake import DeltaTable
+
+    tables = {}
+    for log in sorted(folder.rglob("_delta_log")):
+        name, metadata = log.parent.relative_to(folder), DeltaTable(log.parent).metadata()
+        tables[f"table {name}"] = pl.read_delta(log.parent)
+        settings = {"partition_columns": metadata.partition_columns, **dict(sorted(metadata.configuration.items()))}
+        tables[f"settings of table {name}"] = _settings_table(settings)
+    return tables
 
 
 def _database_table(case: Case, node: Node, target: Settings) -> Tables:
@@ -79,25 +97,10 @@ def _catalog_tables(target: Settings) -> Tables:
     tables = {}
     for name, row in private_catalog.entries("catalog_tables", target.get("table_name", "")).items():
         path = Path(row["file_path"])
-        frame = pl.read_delta(path) if path.is_dir() else pl.read_parquet(path)
-        tables[f"table {name}"] = _without_clock(frame, row)
+        tables[f"table {name}"] = pl.read_delta(path) if path.is_dir() else pl.read_parquet(path)
         settings = {key: row.get(key) for key in ("description", "partition_columns", "scd2_config", "cdc_enabled")}
         tables[f"settings of table {name}"] = _settings_table(settings)
     return tables
-
-
-def _without_clock(frame: pl.DataFrame, row: Row) -> pl.DataFrame:
-    """A table with history stamps each new row with the time of the run, and derives the row's key from that."""
-    if not row.get("scd2_config"):
-        return frame
-    config = json.loads(row["scd2_config"])
-    key, start, end = (config[name] for name in ("surrogate_key_column", "valid_from_column", "valid_to_column"))
-
-    def masked(column: str, stamp: str) -> pl.Expr:
-        is_new = pl.col(stamp) >= private_catalog.last_reset()
-        return pl.when(is_new).then(pl.lit(_THIS_RUN)).otherwise(pl.col(column).cast(pl.String)).alias(column)
-
-    return frame.with_columns(masked(key, start), masked(start, start), masked(end, end))
 
 
 def _models(train: Settings) -> Tables:
@@ -114,4 +117,4 @@ def _models(train: Settings) -> Tables:
 
 
 def _settings_table(settings: dict[str, Any]) -> pl.DataFrame:
-    return pl.DataFrame({"setting of the catalog": [f"{key}: {value}" for key, value in settings.items()]})
+    return pl.DataFrame({SETTINGS: [f"{key}: {value}" for key, value in settings.items()]})
