@@ -8,7 +8,7 @@ inputs:
     description: The folder of the repository that holds Flowfile. Empty for the release that the ledger describes.
     default: .
   baseline:
-    description: A committed scoreboard, which is read from the base commit. By default the corpus runs on the base.
+    description: A committed scoreboard, which is read from the base commit. Without one, the corpus runs on the base.
     default: ""
   tests:
     description: Arguments for pytest. By default the bundled corpus and the repository's own, without its conftest.py.
@@ -47,8 +47,9 @@ runs:
       shell: bash
       env:
         FLOWFILE: ${{ inputs.flowfile }}
+        BASE: ${{ runner.temp }}/parity-base
       run: |
-        mv .parity-base "$RUNNER_TEMP/parity-base"
+        mv .parity-base "$BASE"
         bash "$GITHUB_ACTION_PATH/actions/install.sh"
     - name: Compare with the base
       shell: bash
@@ -67,10 +68,12 @@ runs:
       with:
         name: parity-comment
         path: ${{ runner.temp }}/parity/comment
+        include-hidden-files: true
         overwrite: true
     - uses: actions/upload-artifact@v6
       if: ${{ !cancelled() }}
       with:
         name: parity-results
         path: ${{ runner.temp }}/parity/results
+        include-hidden-files: true
         overwrite: true

@@ -6,36 +6,57 @@ results=$RUNNER_TEMP/parity/results
 comment=$RUNNER_TEMP/parity/comment/comment.md
 mkdir -p "$results"
 
-# Runs pytest in the current checkout, with that checkout's own corpus and ledger.
+if [[ -z $FLOWFILE ]]; then
+  base_flowfile=""
+elif [[ -d $RUNNER_TEMP/parity-base-packages ]]; then # the base with the dependencies of its own lock
+  base_flowfile=$RUNNER_TEMP/parity-base-packages
+else
+  base_flowfile=$base/$FLOWFILE
+fi
+
+# Runs pytest on the Flowfile $2 with the corpus and the ledger of the current checkout. $1 names the results.
 run_tests() {
   local arguments
   read -ra arguments <<< "${TESTS//$'\n'/ }"
   if [[ ${#arguments[@]} == 0 ]]; then
     mapfile -t arguments < <(python -I -c '
-from parity.corpus_folders import corpus_folders
+from parity.ledger.corpus_folders import corpus_folders
 print(*(folder for folder in corpus_folders() if folder.is_dir()), sep="\n")')
     # Flowfile's own pytest setup imports it and starts its services.
     arguments+=(-c /dev/null --rootdir=. --noconftest -p no:cacheprovider)
   fi
-  pytest -n auto --scoreboard="$1" ${FLOWFILE:+"--flowfile=$FLOWFILE"} "${arguments[@]}"
+  if [[ -n $2 ]]; then arguments+=("--parity-flowfile=$2"); fi
+  pytest -n auto --parity-scoreboard="$results/$1.json" --junitxml="$results/$1.xml" "${arguments[@]}"
 }
 
-if [[ -z $BASELINE ]]; then
-  echo "::group::The corpus on the base"
-  (cd "$base" && run_tests "$results/baseline.json") || true # its failures are in the scoreboard
-  echo "::endgroup::"
-elif [[ -f $base/$BASELINE ]]; then
+# Whether each failed test is a row of the scoreboard. The plugin gives those the property "parity".
+failures_are_scored() {
+  python -I -c '
+import sys, xml.etree.ElementTree as tree
+for test in tree.parse(sys.argv[1]).iter("testcase"):
+    failed = test.find("failure") is not None or test.find("error") is not None
+    if failed and test.find("properties/property[@name=\"parity\"]") is None:
+        sys.exit(1)' "$results/scoreboard.xml"
+}
+
+if [[ -n $BASELINE && -f $base/$BASELINE ]]; then
   cp "$base/$BASELINE" "$results/baseline.json"
+else
+  echo "::group::The corpus on the base"
+  (cd "$base" && run_tests baseline "$base_flowfile") || true # its failures are in the scoreboard
+  echo "::endgroup::"
 fi
 
 tests_status=0
-run_tests "$results/scoreboard.json" || tests_status=$?
+run_tests scoreboard "$FLOWFILE" || tests_status=$?
+# The comparison of the scoreboards judges such failures: it lets pass those that the base has too.
+if [[ $tests_status == 1 && -f $results/baseline.json ]] && failures_are_scored; then tests_status=0; fi
 
 fuzz_status=0
 read -ra options <<< "${FUZZ//$'\n'/ }"
 if [[ ${#options[@]} != 0 ]]; then
   if [[ -n $FLOWFILE ]]; then
-    options+=(--flowfile "$FLOWFILE" --against "$base/$FLOWFILE")
+    options+=(--flowfile "$FLOWFILE" --against "$base_flowfile")
   else # one release on both sides, so that any finding is a false alarm of the harness
     options+=(--against "$(python -I -c '
 import importlib.util, pathlib
@@ -54,14 +75,14 @@ if [[ -f $results/scoreboard.json ]]; then
   fi
   parity diff "${scoreboards[@]}" > "$comment" || diff_status=$?
   [[ -s $comment ]] || echo '**Parity: the scoreboards could not be compared.** The log says why.' > "$comment"
-  # The pull request that first adds a baseline has none. The comment says so, and the tests decide.
+  # A base on which no case ran has no baseline. The comment says so, and the tests decide.
   if [[ $diff_status == 2 && ! -f $results/baseline.json ]]; then diff_status=0; fi
 else
   echo '**Parity: no case was run.** The log says why.' > "$comment"
   diff_status=2
 fi
 
-if ((tests_status && diff_status != 1)); then
+if ((tests_status)); then
   printf '\n**pytest failed** with exit status %s.\n' "$tests_status" >> "$comment"
 fi
 if ((fuzz_status > 1)); then

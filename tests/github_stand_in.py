@@ -21,6 +21,24 @@ REPOSITORY = "owner/flowfile"
 BOT = {"login": "github-actions[bot]"}
 PAGE_SIZE = 2  # so that a client that reads only the first page is caught
 MAX_BODY = 65_536
+# It "installs" each locked package as a module that holds its version. The lock's own format is Poetry's business.
+PIP = """#!/bin/bash
+echo "pip $*"
+if [[ -n $PIP_STATUS ]]; then exit "$PIP_STATUS"; fi
+target=$PYTHONPATH
+while (($#)); do
+  case $1 in
+    --python) cp "$(dirname "$0")/poetry-stand-in" "$2/bin/poetry" ;;
+    --target) target=$2 && cp -R "${*: -1}" "$target" ;;
+    --requirement) while IFS== read -r name _ version; do echo "VERSION = $version" > "$target/$name.py"; done < "$2" ;;
+  esac
+  shift
+done
+"""
+POETRY = """#!/bin/bash
+[[ "$1 $3 $4 $5" == "--directory export --without-hashes --output" ]] && grep == "$2/poetry.lock" > "$6"
+"""
+SLEEP = '#!/bin/sh\necho "sleep $1" >> "$CALLS"\n'
 
 
 def git(folder, *words):
@@ -35,7 +53,9 @@ class GitHub(HTTPServer):
     def __init__(self, folder):
         super().__init__(("127.0.0.1", 0), _Api)
         self.folder, self.url = folder, f"http://127.0.0.1:{self.server_port}"
-        self.pulls, self.comments, self.issues, self.caches = {}, [], [], {}
+        self.pulls, self.comments, self.issues, self.labels, self.caches = {}, [], [], {}, {}
+        self.calls = folder / "calls"  # each request that writes, and each pause, in order
+        self.calls.touch()
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def artifacts(self, run_id):
@@ -57,6 +77,8 @@ class _Api(BaseHTTPRequestHandler):
         match route:
             case ["pulls", number] if number in self.server.pulls:
                 return self._answer(200, self.server.pulls[number])
+            case ["labels", name] if name in self.server.labels:
+                return self._answer(200, self.server.labels[name])
             case ["issues", number, "comments"]:
                 items = [comment for comment in self.server.comments if comment["on"] == number]
             case ["issues"]:
@@ -70,7 +92,7 @@ class _Api(BaseHTTPRequestHandler):
                 return self._answer(404, {"message": "Not Found"})
         page = int(query.get("page", 1))
         following = f"{self.server.url}{urlsplit(self.path).path}?{urlencode(query | {'page': page + 1})}"
-        link = f'<{following}>; rel="next"' * (len(items) > page * PAGE_SIZE)
+        link = f'<{following}>; rel="next"' if len(items) > page * PAGE_SIZE else ""
         return self._answer(200, items[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], link)
 
     def _write(self):
@@ -83,14 +105,19 @@ class _Api(BaseHTTPRequestHandler):
         route, sent, github = self._route()[0], json.loads(content), self.server
         if ("pull-requests" if "comments" in route else "issues") not in self.headers["Authorization"]:
             return self._answer(403, {"message": "Resource not accessible by integration"})
-        if len(sent["body"]) > MAX_BODY:
+        with github.calls.open("a") as calls:
+            print(self.command, route[0], file=calls)
+        if len(sent.get("body", "")) > MAX_BODY:
             return self._answer(422, {"message": "Body is too long"})
         match self.command, route:
             case "POST", ["issues", number, "comments"]:
                 github.comments.append({"id": len(github.comments) + 1, "on": number, "user": BOT} | sent)
             case "PATCH", ["issues", "comments", number]:
                 github.comments[int(number) - 1].update(sent)
+            case "POST", ["labels"] if sent["name"] not in github.labels:
+                github.labels[sent["name"]] = sent
             case "POST", ["issues"]:
+                sent["labels"] = [name for name in sent["labels"] if name in github.labels]
                 github.issues.append({"number": len(github.issues) + 1, "state": "open", "user": BOT} | sent)
             case "PATCH", ["issues", number]:
                 github.issues[int(number) - 1].update(sent)
@@ -153,11 +180,12 @@ class Job:
     def run(self, workflow, name):
         job = workflow["jobs"][name]
         self.folder = Path(tempfile.mkdtemp(dir=self.github.folder))
-        for part in ("work", "temp", "bin", "home"):
+        for part in ("work", "temp", "bin", "home", "site"):
             (self.folder / part).mkdir()
         (self.folder / "summary").touch()
-        (self.folder / "bin/pip").write_text('#!/bin/sh\necho "pip $*"\nexit "${PIP_STATUS:-0}"\n')
-        (self.folder / "bin/pip").chmod(0o755)
+        for program, script in {"pip": PIP, "poetry-stand-in": POETRY, "sleep": SLEEP}.items():
+            (self.folder / "bin" / program).write_text(script)
+            (self.folder / "bin" / program).chmod(0o755)
         writes = [name for name, level in job.get("permissions", workflow["permissions"]).items() if level == "write"]
         about = {"event": self.event, "run_id": self.run_id, "run_attempt": 1, "token": "+".join(["read", *writes])}
         context = {"github": about, "matrix": self.matrix, "runner": {"temp": str(self.folder / "temp")}}
@@ -190,6 +218,8 @@ class Job:
         environment = {
             "PATH": os.pathsep.join([str(self.folder / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]]),
             "HOME": self.folder / "home",
+            "PYTHONPATH": self.folder / "site",
+            "CALLS": self.github.calls,
             "CI": "true",
             "GH_NO_UPDATE_NOTIFIER": "1",
             "GH_TELEMETRY": "0",
@@ -228,8 +258,9 @@ class Job:
 
     def _upload_artifact(self, given):
         assert "/" not in given["name"]
+        left_out = None if given.get("include-hidden-files") == "True" else shutil.ignore_patterns(".*")
         if Path(given["path"]).exists():
-            shutil.copytree(given["path"], self.github.artifacts(self.run_id) / given["name"])
+            shutil.copytree(given["path"], self.github.artifacts(self.run_id) / given["name"], ignore=left_out)
 
     def _download_artifact(self, given):
         pattern = given.get("name") or given["pattern"]
@@ -237,7 +268,8 @@ class Job:
         found = [artifact for artifact in stored.glob("*") if fnmatch(artifact.name, pattern)]
         self.failed |= "name" in given and not found
         for artifact in found:
-            shutil.copytree(artifact, Path(given["path"], artifact.name * (len(found) > 1)), symlinks=True)
+            place = Path(given["path"], artifact.name) if len(found) > 1 else Path(given["path"])
+            shutil.copytree(artifact, place, symlinks=True)
 
     def _cache_restore(self, given):
         for key, content in self.github.caches.items():  # the newest is written last

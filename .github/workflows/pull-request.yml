@@ -16,10 +16,28 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - name: Install the tools that the tests use
-        run: .ci/tools
       - uses: ./
         with:
           flowfile: ""
           baseline: reports/baseline.json
-          tests: corpus tests
+          tests: corpus
+
+  tox:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.10", "3.11", "3.12", "3.13"]
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - name: Install tox, and the tools that the tests use
+        run: |
+          pip install --quiet tox
+          .ci/tools
+      - run: tox

@@ -6,13 +6,26 @@ description: >-
 runs:
   using: composite
   steps:
+    - name: See whether the check ran
+      id: check
+      shell: bash
+      env:
+        CONCLUSION: ${{ github.event.workflow_run.conclusion }}
+      run: |
+        # A run that awaits a maintainer's approval also counts as completed, and has no artifact.
+        case $CONCLUSION in
+          success | failure | timed_out) echo "ran=true" >> "$GITHUB_OUTPUT" ;;
+          *) echo "::notice::The check ended as $CONCLUSION, so there is nothing to post." ;;
+        esac
     - uses: actions/download-artifact@v7
+      if: ${{ steps.check.outputs.ran }}
       with:
         name: parity-comment
         path: ${{ runner.temp }}/parity-comment
         run-id: ${{ github.event.workflow_run.id }}
         github-token: ${{ github.token }}
     - name: Post the comment
+      if: ${{ steps.check.outputs.ran }}
       shell: bash
       env:
         GH_TOKEN: ${{ github.token }}

@@ -60,4 +60,5 @@ runs:
       with:
         name: parity-shard-${{ steps.install.outputs.shard }}
         path: ${{ runner.temp }}/parity-shard
+        include-hidden-files: true
         overwrite: true

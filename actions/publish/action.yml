@@ -1,12 +1,15 @@
 name: Flowfile parity results
 description: >-
   Joins the shards of a fuzz run, uploads the findings with a report, and keeps one issue for each new finding.
-  It needs `issues: write`, and fails if a shard is missing.
+  It needs `issues: write`, and fails if a shard is missing or crashed.
 
 inputs:
   max-issues:
-    description: The most issues to open in one run. Those that exist are always updated.
+    description: The most issues to open in one run. Regressions come first, then silent wrong results.
     default: "10"
+  max-edits:
+    description: The most issues to update in one run. Those that must be reopened come first.
+    default: "40"
   python-version:
     description: As for actions/setup-python.
     default: "3.12"
@@ -48,11 +51,13 @@ runs:
       with:
         name: parity-findings
         path: ${{ runner.temp }}/parity-merged
+        include-hidden-files: true
         overwrite: true
     - name: Keep one issue for each finding
       if: ${{ !cancelled() && steps.merge.outputs.merged }}
       shell: bash
       env:
         GH_TOKEN: ${{ github.token }}
+        MAX_EDITS: ${{ inputs.max-edits }}
         MAX_ISSUES: ${{ inputs.max-issues }}
       run: bash "$GITHUB_ACTION_PATH/issues.sh" "$RUNNER_TEMP/parity-issues.json"

@@ -26,4 +26,11 @@ def merge(shards: tuple[Path, ...], out: Path) -> int:
     click.echo(f"{board.stats.cases} cases, {len(found)} new findings\nScoreboard: {out / SCOREBOARD}")
     for gap in board.gaps:
         click.echo(f"error: {one_line(gap)}", err=True)
-    return 2 if board.gaps else int(bool(found or board.counts.xpassed or (board.results and board.counts.failed)))
+    if board.broken:
+        click.echo(f"error: the harness failed on {len(board.broken)} cases; see {out / board.broken[0]}", err=True)
+        return 3
+    if board.gaps:
+        return 2
+    # A generated case that failed counts through its finding, since it may not have been confirmed.
+    has_failed_case = any(result.status in ("failed", "xpassed") for result in board.results)
+    return 1 if found or has_failed_case else 0

@@ -1,35 +1,35 @@
 """A run's new findings as GitHub issues."""
 
 from parity.errors import InputError
-from parity.findings.finding import Finding, report
+from parity.findings.finding import Finding, rank, report
 from parity.findings.scoreboard import FindingSummary
 from parity.flow.loading import load_case
-from parity.rendering import block, code
+from parity.rendering import block, code, one_line
 from parity.reporting.changes import new_findings
-from parity.reporting.comment import MAX_BYTES, Source
+from parity.reporting.comment import Source
+from parity.reporting.fitting import MAX_BYTES
 from parity.reporting.repros import flow_text, run_file
+
+MAX_TITLE = 200  # characters; GitHub takes 256
 
 
 def issues(source: Source) -> list[dict[str, str]]:
-    """One for each signature. Its key is the same on every night, while a variant's id depends on what came first."""
-    by_key: dict[str, list[FindingSummary]] = {}
-    for finding in new_findings(source.board):
-        by_key.setdefault(finding.variant_of or finding.id, []).append(finding)
-    return [{"key": key, "title": f"Parity: {key}", "body": _body(found, source)} for key, found in by_key.items()]
+    """One for each finding, regressions first. A finding's id names its cause, and so is the same on every night."""
+    found = sorted(new_findings(source.board), key=rank)
+    return [{"key": finding.id, "title": _title(finding), "body": _body(finding, source)} for finding in found]
 
 
-def _body(found: list[FindingSummary], source: Source) -> str:
-    first, *variants = sorted(found, key=lambda finding: (finding.variant_of is not None, finding.id))
-    text = _report(first, source)
-    if variants:
-        text += "\n## Other repros with this signature\n\n"
-        text += "".join(f"- {code(variant.id)}: {code(variant.title)}\n" for variant in variants)
-    content = text.encode("utf-8", "backslashreplace")
-    if len(content) > MAX_BYTES:  # at the end of a line, since half of a code span would be markup
-        return "This report is cut short; the run's artifact has all of it.\n\n" + (
-            content[:MAX_BYTES].rpartition(b"\n")[0].decode() + "\n"
-        )
-    return content.decode()
+def _title(finding: FindingSummary) -> str:
+    prefix = "Parity regression" if finding.regression else "Parity"
+    return f"{prefix}: {one_line(finding.title or finding.id)[:MAX_TITLE]}"
+
+
+def _body(finding: FindingSummary, source: Source) -> str:
+    content = _report(finding, source).encode("utf-8", "backslashreplace")
+    if len(content) <= MAX_BYTES:
+        return content.decode()
+    whole_lines = content[:MAX_BYTES].rpartition(b"\n")[0]  # half of a code span would be markup
+    return f"This report is cut short; the run's artifact has all of it.\n\n{whole_lines.decode()}\n"
 
 
 def _report(finding: FindingSummary, source: Source) -> str:
@@ -40,4 +40,5 @@ def _report(finding: FindingSummary, source: Source) -> str:
     except InputError:
         pass  # an issue with little in it is better than none
     repro = flow_text(flow)
-    return f"{code(finding.title or finding.id)}\n\n{block(repro, 'yaml') if repro else 'Its repro was not found.'}\n"
+    evidence = block(repro, "yaml") if repro else "Its repro was not found."
+    return f"{code(finding.title or finding.id)}\n\n{evidence}\n"

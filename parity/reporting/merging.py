@@ -1,45 +1,45 @@
 """The shards of one run, joined into what a single run would have written."""
 
 import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple, get_args
 
 from parity.errors import InputError
 from parity.findings.finding import rank
-from parity.findings.scoreboard import FindingSummary, Run, Scoreboard
+from parity.findings.scoreboard import FindingSummary, Run, Scoreboard, Status
 from parity.reporting.repros import SCOREBOARD, run_file
+from parity.storage import WRITTEN, output_folder, replacing_output
 
 Shards = dict[Path, Scoreboard]
+_FINDING_FLOW = "*/*/flow.yaml"  # as in findings/ID/flow.yaml
+
+
+class _Found(NamedTuple):
+    finding: FindingSummary
+    shard: Path
 
 
 def merge_shards(paths: list[Path], out: Path) -> Scoreboard:
     """Write the scoreboard and its repros to `out`. Whatever could not be included is named in `gaps`."""
-    shards, gaps = _read(paths)
+    shards, problems = _read(paths)
     if any(path.parent.resolve() == out.resolve() for path in shards):
         raise InputError(f"{out}: holds one of the shards; give --out another folder")
     _require_one_run(shards)
-    runs = [board.run for board in shards.values() if board.run]
-    merged = Scoreboard(flowfile=next(iter(shards.values())).flowfile, gaps=gaps + _absent(runs))
-    for path, board in shards.items():
-        for status in type(board.counts).model_fields:
-            merged.counts.add(status, getattr(board.counts, status))  # type: ignore[arg-type]
-        merged.stats.merge(board.stats)
-        merged.results += board.results
-        merged.gaps += board.gaps
-        merged.killed += board.killed
-        for name in board.killed:
-            _copy(name, path, out, merged)
-    merged.results.sort(key=lambda result: (result.case, result.exporter))
-    merged.killed.sort()
-    merged.findings = _smallest([(f, path) for path, board in shards.items() for f in board.findings], out, merged)
-    confirmed = {finding.id for finding in merged.findings}
-    flaky = [(f, path) for path, board in shards.items() for f in board.flaky if f.id not in confirmed]
-    merged.flaky = _smallest(flaky, out, merged)
-    if runs:
-        seconds, interrupted = max(run.seconds for run in runs), any(run.interrupted for run in runs)
-        merged.run = runs[0].model_copy(
-            update={"shard": 1, "shards": 1, "seconds": seconds, "interrupted": interrupted}
-        )
-    merged.write(out / SCOREBOARD)
+    merged = _summed(list(shards.values()))
+    merged.gaps[:0] = problems
+    copier = _Copier(out, merged.gaps)
+    with output_folder(out, inputs=list(shards)):
+        for path, board in shards.items():
+            for name in (*board.killed, *board.broken):
+                copier.copy(name, path)
+        found = [_Found(finding, path) for path, board in shards.items() for finding in board.findings]
+        merged.findings = _smallest(found, copier)
+        confirmed = {finding.id for finding in merged.findings}
+        flaky = [_Found(finding, path) for path, board in shards.items() for finding in board.flaky]
+        merged.flaky = _smallest([one for one in flaky if one.finding.id not in confirmed], copier)
+        merged.write(out / SCOREBOARD)
     return merged
 
 
@@ -53,62 +53,126 @@ def _read(paths: list[Path]) -> tuple[Shards, list[str]]:
             problems.append(str(error))
     if not shards:
         raise InputError(f"no shard can be read: {problems[0]}")
-    return dict(sorted(shards.items(), key=lambda item: item[1].run.shard if item[1].run else 0)), problems
+    in_order = sorted(shards, key=lambda path: _shard_number(shards[path]))
+    return {path: shards[path] for path in in_order}, problems
+
+
+def _shard_number(board: Scoreboard) -> int:
+    return board.run.shard if board.run else 0
 
 
 def _require_one_run(shards: Shards) -> None:
-    def settings(board: Scoreboard) -> dict[str, object]:
-        run = board.run.model_dump(include={"seed", "shards", "cases"}) if board.run else {}
-        return {"Flowfile": board.flowfile, "seed": None} | run
-
     first = next(iter(shards))
+    expected = _settings(shards[first])
     owners: dict[str, Path] = {}
     for path, board in shards.items():
-        theirs = settings(shards[first])
-        for name, value in settings(board).items():
-            if value != theirs[name]:
-                raise InputError(f"{path}: not of the same run as {first}: {name} is {value}, not {theirs[name]}")
-        parts = [f"{result.case} on {result.exporter}" for result in board.results]
-        for part in [f"shard {board.run.shard}/{board.run.shards}"] if board.run else parts:
+        for name, value in _settings(board).items():
+            if value != expected[name]:
+                raise InputError(f"{path}: not of the same run as {first}: {name} is {value}, not {expected[name]}")
+        for part in _parts(board):
             if owners.setdefault(part, path) != path:
                 raise InputError(f"{path}: holds {part}, and so does {owners[part]}")
 
 
-def _absent(runs: list[Run]) -> list[str]:
-    count = runs[0].shards if runs else 0
-    present = {run.shard for run in runs}
-    return [
-        *(f"shard {number}/{count} is missing" for number in range(1, count + 1) if number not in present),
-        *(f"shard {run.shard}/{count} did not finish" for run in runs if run.interrupted),
-    ]
+def _settings(board: Scoreboard) -> dict[str, object]:
+    """What the shards of one run have in common."""
+    settings: dict[str, object] = {"Flowfile": board.flowfile, "seed": None}
+    if board.run:
+        settings |= board.run.model_dump(include={"seed", "shards", "cases"})
+    return settings | {"Polars": board.polars or None, "the script's Polars": board.script_polars or None}
 
 
-def _smallest(found: list[tuple[FindingSummary, Path]], out: Path, merged: Scoreboard) -> list[FindingSummary]:
+def _parts(board: Scoreboard) -> list[str]:
+    """What no two of them may have in common."""
+    if board.run:
+        return [f"shard {board.run.shard}/{board.run.shards}"]
+    return [f"{result.case} on {result.exporter}" for result in board.results]
+
+
+def _summed(boards: list[Scoreboard]) -> Scoreboard:
+    """All but the findings."""
+    merged = Scoreboard(**boards[0].model_dump(include={"flowfile", "polars", "script_polars", "options"}))
+    runs = [board.run for board in boards if board.run]
+    if runs:
+        merged.run = _whole_run(runs)
+        merged.gaps += _missing_work(runs)
+    for board in boards:
+        for status in get_args(Status):
+            merged.counts.add(status, getattr(board.counts, status))
+        merged.stats.merge(board.stats)
+        merged.results += board.results
+        merged.gaps += board.gaps
+        merged.killed += board.killed
+        merged.broken += board.broken
+        if merged.changed is None:
+            merged.changed = board.changed
+        elif board.changed:
+            merged.changed.merge(board.changed)
+    merged.results.sort(key=lambda result: (result.case, result.exporter))
+    merged.killed.sort()
+    merged.broken.sort()
+    return merged
+
+
+def _whole_run(runs: list[Run]) -> Run:
+    whole = runs[0].model_copy(update={"shard": 1, "shards": 1})
+    whole.seconds = max(run.seconds for run in runs)
+    whole.interrupted = any(run.interrupted for run in runs)
+    whole.crashed = next((run.crashed for run in runs if run.crashed), None)
+    return whole
+
+
+def _missing_work(runs: list[Run]) -> Iterator[str]:
+    count = runs[0].shards
+    by_number = {run.shard: run for run in runs}
+    for number in range(1, count + 1):
+        run = by_number.get(number)
+        if run is None:
+            yield f"shard {number}/{count} is missing"
+        elif run.crashed:
+            last_line = run.crashed.strip().rpartition("\n")[2]
+            yield f"shard {number}/{count} crashed: {last_line}"
+        elif run.interrupted:
+            yield f"shard {number}/{count} did not finish"
+
+
+def _smallest(found: list[_Found], copier: "_Copier") -> list[FindingSummary]:
     """Of the shards' repros of one finding, the smallest is kept, with the time of the earliest."""
-    by_id: dict[str, list[tuple[FindingSummary, Path]]] = {}
-    for finding, path in found:
-        by_id.setdefault(finding.id, []).append((finding, path))
+    by_id: dict[str, list[_Found]] = {}
+    for one in found:
+        by_id.setdefault(one.finding.id, []).append(one)
     kept = []
     for copies in by_id.values():
-        best, path = min(copies, key=lambda c: (run_file(c[0].flow, c[1]) is None, c[0].nodes, c[0].rows))
-        _copy(best.flow, path, out, merged)
-        kept.append(best.model_copy(update={"seconds": min(finding.seconds for finding, _ in copies)}))
+        best = min(copies, key=_preference)
+        copier.copy(best.finding.flow, best.shard)
+        earliest = min(one.finding.seconds for one in copies)
+        kept.append(best.finding.model_copy(update={"seconds": earliest}))
     return sorted(kept, key=rank)
 
 
-def _copy(name: str, scoreboard: Path, out: Path, merged: Scoreboard) -> None:
-    """A finding's flow comes with the rest of its folder."""
-    source = run_file(name, scoreboard)
-    if source is None or Path(name).is_absolute() or ".." in Path(name).parts:
-        merged.gaps.append(f"{scoreboard}: its {name} is not in the shard's folder")
-        return
-    target = out / name
-    try:
-        if len(Path(name).parts) == 3:  # findings/ID/flow.yaml
-            shutil.rmtree(target.parent, ignore_errors=True)
-            shutil.copytree(source.parent, target.parent, symlinks=True)
+def _preference(one: _Found) -> tuple[bool, bool, int, int]:
+    """A repro that shows a regression must not give way to a smaller one that does not."""
+    is_lost = run_file(one.finding.flow, one.shard) is None
+    return is_lost, not one.finding.regression, one.finding.nodes, one.finding.rows
+
+
+@dataclass
+class _Copier:
+    out: Path
+    gaps: list[str]
+
+    def copy(self, name: str, shard: Path) -> None:
+        """A finding's flow comes with the rest of its folder."""
+        source, target = run_file(name, shard), self.out / name
+        if source is None or Path(name).is_absolute() or ".." in Path(name).parts:
+            self.gaps.append(f"{shard}: its {name} is not in the shard's folder")
+        elif Path(name).match(_FINDING_FLOW):
+            with replacing_output(target.parent) as draft:
+                skipped = shutil.ignore_patterns(WRITTEN)
+                shutil.copytree(source.parent, draft, symlinks=True, ignore=skipped, dirs_exist_ok=True)
         else:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(source, target)
-    except OSError as error:
-        raise InputError(f"{target}: cannot be written: {error.strerror or error}") from error
+            try:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, target)
+            except OSError as error:
+                raise InputError(f"{target}: cannot be written: {error.strerror or error}") from error

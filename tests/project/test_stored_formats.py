@@ -14,7 +14,7 @@ from parity.fix.records import Proof
 from parity.fix.snapshots import Snapshots
 from parity.fix.workspace import opened
 from parity.flow.loading import load_case
-from parity.fuzz.guide import Guide
+from parity.fuzz.state import State
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger
 from parity.ledger.triage import Triage
@@ -77,7 +77,7 @@ def test_a_finding(stored, worker):
 
 
 def test_a_search_state(stored):
-    Guide.read(stored / "state.json").write(stored / "again.json")
+    State.read(stored / "state.json").write(stored / "again.json")
     assert_holds(raw(stored / "again.json"), raw(stored / "state.json"))
 
 

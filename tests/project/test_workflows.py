@@ -6,21 +6,34 @@ import re
 import shutil
 import subprocess
 from py_compile import PycInvalidationMode
+from types import SimpleNamespace
 
 import pytest
+import tomli
 import yaml
+from flows import where
 from github_stand_in import BOT, GitHub, Job, git
 from helpers import GENERATOR, REVERSED_SORT, ROOT, chain, copy_flowfile, edit_file, save, source
+from packaging.specifiers import SpecifierSet
 from programs import require
 from scoreboards import Rendered, own_ledger, result, write_board
+
+from parity.sides import EXPORTERS
 
 EXAMPLES = dict(re.findall(r"```yaml\n# \S+/(\S+)\.yml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL))
 CHECK, COMMENT, NIGHTLY = (yaml.safe_load(EXAMPLES[name]) for name in ("parity", "parity-comment", "parity-nightly"))
 ACTIONS = [ROOT / "action.yml", *sorted(ROOT.glob("actions/*/action.yml"))]
 CORPUS = "own-flows"
-ONLY_OWN_FLOWS = {"PYTEST_ADDOPTS": f"-k {CORPUS}", "PYTEST_XDIST_AUTO_NUM_WORKERS": "1"}
+ONLY_OWN_FLOWS = {"PYTEST_ADDOPTS": f"-k '{CORPUS} and polars'", "PYTEST_XDIST_AUTO_NUM_WORKERS": "1"}
 FEW_SORTS = "--cases 8 --node sort --exporter polars --jobs 1"
 SOURCE = {"repo": {"full_name": "fork/flowfile"}, "ref": "topic"}
+LOCK = "poetry.lock"
+# The export of a record count is right only with version 1 of a package that Flowfile depends on.
+NEEDS_FLAVOUR_1 = (
+    f"{GENERATOR}/code_generator.py",
+    "{self.framework}.len().alias('number_of_records')",
+    "{self.framework}.len().alias('number_of_records{' ' * (__import__('flavour').VERSION - 1)}')",
+)
 # Live in 0.23.3: the Polars export of a pivot counts nulls, and the engine does not.
 FIXED_PIVOT = (
     f"{GENERATOR}/transform_handlers.py",
@@ -37,6 +50,7 @@ PIVOT_ENTRY = {
     "flows": {"pivot.yaml": ["polars"]},
     "rules": [{"nodes": ["pivot"], "symptoms": ["mismatch/values"], "when": ["aggregations=count"]}],
 }
+STALE_ENTRY = PIVOT_ENTRY | {"id": "stale", "flows": {"stale.yaml": ["polars"]}}
 
 
 @pytest.fixture
@@ -63,8 +77,9 @@ def start_repository(folder):
 
 @pytest.fixture(scope="module")
 def flowfile(tmp_path_factory):
-    """A repository, and its commits: one that breaks the sort and fixes the pivot, and one that mends the sort."""
-    folder = copy_flowfile(tmp_path_factory.mktemp("flowfile"))
+    """A repository whose main has a stale xfail and a failing flow, and three commits on a branch."""
+    folder = copy_flowfile(tmp_path_factory.mktemp("flowfile"), NEEDS_FLAVOUR_1)
+    (folder / LOCK).write_text("flavour==1\n")
     # Committed bytecode that survives a checkout halves the start of each worker.
     compileall.compile_dir(folder, force=True, quiet=2, invalidation_mode=PycInvalidationMode.CHECKED_HASH)
     pivot = {"index_columns": ["d"], "pivot_column": "b", "value_col": "c", "aggregations": ["count"]}
@@ -72,18 +87,23 @@ def flowfile(tmp_path_factory):
         "pivot": chain(source(b=[1, 1], c=[None, 1], d=[1, 1]), ("pivot", {"pivot_input": pivot})),
         "sort": chain(source(a=[2, 1, 3]), ("sort", {"sort_input": [{"column": "a", "how": "asc"}]})),
         "count": chain(source(a=[2, 1, 3]), ("record_count", {})),
+        "stale": chain(source(a=[1])),
+        "failing": chain(source(a=[7]), where("a", "equals", "007")),
     }
     for name, case in flows.items():
         save(case, folder / CORPUS / f"{name}.yaml")
-    own_ledger(folder, CORPUS, [PIVOT_ENTRY])
+    own_ledger(folder, CORPUS, [PIVOT_ENTRY, STALE_ENTRY])
     (folder / "conftest.py").write_text("raise RuntimeError('the conftest of Flowfile was loaded')\n")
     start_repository(folder)
     edit_file(folder, *REVERSED_SORT)
     edit_file(folder, *FIXED_PIVOT)
     broken = commit(folder)
     edit_file(folder, REVERSED_SORT[0], *REVERSED_SORT[:0:-1])
-    own_ledger(folder, CORPUS)
-    return folder, broken, commit(folder)
+    own_ledger(folder, CORPUS, [STALE_ENTRY])
+    mended = commit(folder)
+    git(folder, "checkout", "-q", "-b", "relock", "main")
+    (folder / LOCK).write_text("flavour==2\n")
+    return SimpleNamespace(repository=folder, broken=broken, mended=mended, relocked=commit(folder))
 
 
 def check(github, run_id, repository, head, environment=ONLY_OWN_FLOWS, **inputs):
@@ -95,8 +115,8 @@ def check(github, run_id, repository, head, environment=ONLY_OWN_FLOWS, **inputs
     return Job(github, run_id, event, repository, merge, inputs=inputs, environment=environment).run(CHECK, "parity")
 
 
-def comment(github, run_id, head):
-    run = {"id": run_id, "event": "pull_request", "conclusion": "failure", "html_url": f"{github.url}/runs/{run_id}"}
+def comment(github, run_id, head, conclusion="failure"):
+    run = {"id": run_id, "event": "pull_request", "conclusion": conclusion, "html_url": f"{github.url}/runs/{run_id}"}
     run |= {"head_sha": head, "head_repository": SOURCE["repo"], "head_branch": SOURCE["ref"]}
     return Job(github, run_id + 1, {"workflow_run": run}).run(COMMENT, "comment")
 
@@ -107,8 +127,9 @@ def listed(body):
     return {title: re.findall(r"^- `(.*?)`", text, re.MULTILINE) for title, _, text in sections}
 
 
+@pytest.mark.slow
 def test_a_pull_request_gets_one_comment_with_exactly_its_break_and_its_fix(github, flowfile):
-    repository, broken, mended = flowfile
+    repository, broken, mended = flowfile.repository, flowfile.broken, flowfile.mended
     people = [{"id": n, "on": "7", "user": {"login": "someone"}, "body": "<!-- flowfile-parity -->"} for n in (1, 2, 3)]
     github.comments += map(dict, people)
 
@@ -117,7 +138,8 @@ def test_a_pull_request_gets_one_comment_with_exactly_its_break_and_its_fix(gith
     assert not comment(github, 100, broken).failed
     (ours,) = github.comments[3:]
     sections = listed(ours["body"])
-    assert {name.partition("-")[0] for name in sections.pop("New findings")} == {"sort"}, first.log
+    found = sections.pop("Regressions found by search", []) + sections.pop("New findings", [])
+    assert {"sort" in name.lower() for name in found} == {True}, first.log
     assert sections == {"Regressions": [f"{CORPUS}/sort.yaml"], "Stale xfails": [f"{CORPUS}/pivot.yaml"]}
     assert (repository / CORPUS / "sort.yaml").read_text() in Rendered(ours["body"]).code
     assert "**Parity: worse.**" in first.summary
@@ -126,6 +148,12 @@ def test_a_pull_request_gets_one_comment_with_exactly_its_break_and_its_fix(gith
 
     second = check(github, 200, repository, mended, fuzz="")
     assert not second.failed, second.log
+    # So what fails in the same way on the base has not failed the pull request:
+    rows = json.loads((github.artifacts(200) / "parity-results/scoreboard.json").read_text())["results"]
+    statuses = {row["case"]: row["status"] for row in rows if row["exporter"] == "polars"}
+    assert (statuses[f"{CORPUS}/stale.yaml"], statuses[f"{CORPUS}/failing.yaml"]) == ("xpassed", "failed")
+    assert "pytest failed" not in second.summary
+    assert "--target" not in second.log, "one lock needs one installation"
     assert not comment(github, 200, mended).failed
     assert github.comments == [*people, ours]
     assert listed(ours["body"]) == {"Fixes": [f"{CORPUS}/pivot.yaml"]}
@@ -134,6 +162,43 @@ def test_a_pull_request_gets_one_comment_with_exactly_its_break_and_its_fix(gith
     assert mended in ours["body"]
 
 
+@pytest.mark.slow
+def test_each_side_runs_on_the_versions_that_it_locks(github, flowfile):
+    only_counts = ONLY_OWN_FLOWS | {"PYTEST_ADDOPTS": f"-k '{CORPUS} and count.yaml and polars'"}
+    counts = "--cases 3 --node record_count --exporter polars --jobs 1"
+    job = check(github, 100, flowfile.repository, flowfile.relocked, only_counts, fuzz=counts)
+    assert job.failed
+    sections = listed(job.summary)
+    assert sections["Regressions"] == [f"{CORPUS}/count.yaml"], job.log
+    assert sections.keys() & {"Regressions found by search", "New findings"}, job.log
+
+
+def test_a_broken_lock_on_the_base_does_not_stop_the_pull_request_that_mends_it(github, tmp_path):
+    (repository := tmp_path / "repository").mkdir()
+    (repository / "pyproject.toml").touch()
+    (repository / LOCK).write_text("<<<<<<<")
+    start_repository(repository)
+    (repository / LOCK).write_text("flavour==1\n")
+    job = check(github, 100, repository, commit(repository), {"PYTEST_ADDOPTS": "--help"}, tests=".", fuzz="")
+    assert "::warning::The dependencies of the base could not be installed" in job.log
+    assert "::group::The corpus on the base" in job.log
+
+
+@pytest.mark.slow
+def test_a_flowfile_that_starts_on_neither_side_fails_the_pull_request(github, tmp_path):
+    repository = tmp_path / "repository"
+    own_ledger(repository, CORPUS)
+    save(chain(source(a=[1])), repository / CORPUS / "one.yaml")
+    (repository / "flowfile_core").mkdir()
+    (repository / "flowfile_core/__init__.py").write_text("raise ImportError")
+    start_repository(repository)
+    only_polars = ONLY_OWN_FLOWS | {"PYTEST_ADDOPTS": "-k polars"}
+    job = check(github, 100, repository, commit(repository), only_polars, tests=CORPUS, fuzz="")
+    assert job.failed
+    assert "**pytest failed**" in job.summary, job.log
+
+
+@pytest.mark.slow
 def test_the_baseline_is_read_from_the_base_and_other_failing_tests_are_told(github, tmp_path):
     repository = tmp_path / "repository"
     write_board(repository / "baseline.json", [result(f"{CORPUS}/gone.yaml", "passed", verdict="match")])
@@ -145,7 +210,7 @@ def test_the_baseline_is_read_from_the_base_and_other_failing_tests_are_told(git
     inputs = {"flowfile": "", "baseline": "baseline.json", "tests": f"{CORPUS}\ntest_other.py", "fuzz": ""}
     job = check(github, 100, repository, commit(repository), {"PYTEST_XDIST_AUTO_NUM_WORKERS": "1"}, **inputs)
     assert job.failed
-    assert "| **total** | 1 → **3** |" in job.summary, job.log
+    assert f"| **total** | 1 → **{len(EXPORTERS)}** |" in job.summary, job.log
     assert "**pytest failed** with exit status 1" in job.summary
     assert f"pip install --quiet --editable {ROOT}[test]" in job.log
 
@@ -184,6 +249,14 @@ def test_a_run_comments_only_on_the_pull_request_at_its_commit(github, number, c
     assert github.comments == []
 
 
+@pytest.mark.parametrize("conclusion", ["action_required", "cancelled", "startup_failure"])
+def test_a_run_that_never_checked_anything_is_skipped(github, conclusion):
+    job = comment(github, 100, "abc", conclusion)
+    assert not job.failed
+    assert f"The check ended as {conclusion}" in job.log
+    assert github.comments == []
+
+
 def test_a_link_in_the_artifact_is_not_followed(github, tmp_path):
     text = leave_artifact(github, "7") / "comment.md"
     text.symlink_to(text.rename(tmp_path / "private"))
@@ -198,8 +271,9 @@ def test_the_text_of_the_artifact_is_only_data(github):
     assert text[:60_000] in github.comments[0]["body"]
 
 
+@pytest.mark.slow
 def test_two_nights_keep_one_issue_and_carry_their_state(github, flowfile):
-    repository, broken, _ = flowfile
+    repository, broken = flowfile.repository, flowfile.broken
 
     def night(run_id, *shards):
         options = {"repository": repository, "commit": broken, "inputs": {"fuzz": FEW_SORTS}}
@@ -212,9 +286,12 @@ def test_two_nights_keep_one_issue_and_carry_their_state(github, flowfile):
     first = night(100, "1/2", "2/2")
     assert not first.failed, first.log
     assert "8 generated cases, with seed 100" in first.summary
-    (issue,) = (issue for issue in github.issues if issue["title"].startswith("Parity: sort-order"))
+    issue = github.issues[0]
+    assert "sort" in issue["title"].lower()
     assert "descending=" in issue["body"]
-    assert list(github.artifacts(100).glob("parity-findings/findings/sort-order-*/test_*.py"))
+    assert list(github.artifacts(100).glob("parity-findings/findings/sort-*/test_*.py"))
+    for artifact in ("parity-shard-*", "parity-findings"):
+        assert list(github.artifacts(100).glob(f"{artifact}/findings/*/.*")), "hidden files were left out"
 
     (key,) = (key for key in github.caches if "1-of-2" in key)
     github.caches[key] = json.dumps(json.loads(github.caches[key]) | {"reached": ["from the first night"]}).encode()
@@ -222,36 +299,65 @@ def test_two_nights_keep_one_issue_and_carry_their_state(github, flowfile):
     assert second.failed
     assert "shard 2/2 is missing" in second.summary
     assert "/runs/200" in issue["body"]
-    assert len({issue["title"] for issue in github.issues}) == len(github.issues)
+    assert len({issue["body"].splitlines()[0] for issue in github.issues}) == len(github.issues)
     assert b"from the first night" in github.caches[key.replace("100", "200")]
 
 
-def publish(github, run_id, *findings, **inputs):
+def publish(github, run_id, *findings, run=None, **inputs):
     shard = github.artifacts(run_id) / "parity-shard-1-of-1"
     flow = save(chain(source(a=[1])), shard / "flow.yaml").name
-    write_board(shard / "scoreboard.json", findings=[{"known": None, "flow": flow} | found for found in findings])
-    job = Job(github, run_id, inputs=inputs).run(NIGHTLY, "publish")
-    assert not job.failed, job.log
-    return job
+    write_board(shard / "scoreboard.json", findings=[{"flow": flow} | found for found in findings], run=run)
+    return Job(github, run_id, inputs={name.replace("_", "-"): text for name, text in inputs.items()}).run(
+        NIGHTLY, "publish"
+    )
 
 
-def test_issues_follow_signatures_and_respect_how_they_were_closed(github):
+@pytest.mark.slow
+def test_issues_follow_ids_and_respect_how_they_were_closed(github):
     marker = "<!-- flowfile-parity finding: a -->"
     others = [
         {"number": 1, "state": "open", "user": {"login": "someone"}, "body": marker},
         {"number": 2, "state": "open", "user": BOT, "body": None},
     ]
     github.issues += map(dict, others)
-    found = [{"id": "a"}, {"id": "a-1", "variant_of": "a"}, {"id": "b"}, {"id": "c"}, {"id": "d", "known": "entry"}]
-    assert "2 opened, 0 updated, 1 left" in publish(github, 100, *found, **{"max-issues": "2"}).summary
+    found = [{"id": "a"}, {"id": "b"}, {"id": "c"}, {"id": "d", "known": "entry"}]
+    first = publish(github, 100, *found, max_issues="2")
+    assert not first.failed, first.log
+    assert "2 opened, 0 updated, 1 left" in first.summary
     fixed, dismissed = github.issues[2:]
     fixed.update(state="closed", state_reason="completed", title="Renamed")
     dismissed.update(state="closed", state_reason="not_planned", body=dismissed["body"].replace("\n", "\r\n"))
 
-    assert "1 opened, 2 updated, 0 left" in publish(github, 200, {"id": "a-2", "variant_of": "a"}, *found[2:]).summary
+    assert "1 opened, 2 updated, 0 left" in publish(github, 200, *found).summary
     assert github.issues[:2] == others
-    states = [(issue["title"], issue["state"]) for issue in github.issues[2:]]
-    assert states == [("Renamed", "open"), ("Parity: b", "closed"), ("Parity: c", "open")]
+    states = [(issue["title"], issue["state"], issue["labels"]) for issue in github.issues[2:]]
+    assert states == [
+        ("Renamed", "open", ["parity"]),
+        ("Parity: b", "closed", ["parity"]),
+        ("Parity: c", "open", ["parity"]),
+    ]
+    assert github.calls.read_text().count("POST labels") == 1
+
+
+@pytest.mark.slow
+def test_writes_are_spaced_and_capped_and_what_matters_most_comes_first(github):
+    for number, key in enumerate(["a", "b", "c"], 1):
+        body = f"<!-- flowfile-parity finding: {key} -->"
+        github.issues.append({"number": number, "state": "open", "user": BOT, "body": body})
+    github.issues[2].update(state="closed", state_reason="completed")
+    found = [{"id": key, "silent": True} for key in "abcd"] + [{"id": "z", "title": "It broke", "regression": True}]
+    crashed = {"seed": 1, "interrupted": True, "crashed": "OSError: no room"}
+    job = publish(github, 100, *found, run=crashed, max_issues="1", max_edits="2")
+    assert "1 opened, 2 updated, 2 left" in job.summary, job.log
+    assert ["/runs/100" in issue["body"] for issue in github.issues] == [True, False, True, True]
+    assert github.issues[2]["state"] == "open"
+    assert github.issues[3]["title"] == "Parity regression: It broke"
+    calls = github.calls.read_text().splitlines()
+    assert calls[1::2] == ["POST labels", "POST issues", "PATCH issues", "PATCH issues"]
+    assert calls[::2] == ["sleep 1"] * 4
+    # A shard that crashed turns the night red, but its findings are published.
+    assert job.failed
+    assert "shard 1/1 crashed: OSError: no room" in job.summary
 
 
 def test_a_night_without_any_shard_fails(github):
@@ -268,6 +374,7 @@ def as_workflow(action):
     return yaml.safe_dump({"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"action": job}})
 
 
+@pytest.mark.slow
 def test_actionlint_and_shellcheck_find_nothing(tmp_path):
     actionlint, shellcheck = require("actionlint"), require("shellcheck")
     for name in (".github", "actions"):
@@ -296,3 +403,16 @@ def test_no_job_that_can_write_runs_the_code_of_a_pull_request():
     assert writers == 4
     for action in ACTIONS:  # an expression inside a script would let a branch's name become code
         assert not any("${{" in step.get("run", "") for step in yaml.safe_load(action.read_text())["runs"]["steps"])
+
+
+def test_the_repository_is_tested_on_every_python_that_it_names():
+    job = yaml.safe_load((ROOT / ".github/workflows/pull-request.yml").read_text())["jobs"]["tox"]
+    named = SpecifierSet(tomli.loads((ROOT / "pyproject.toml").read_text())["project"]["requires-python"])
+    assert job["strategy"]["matrix"]["python"] == list(named.filter(f"3.{minor}" for minor in range(30)))
+    assert {"python-version": "${{ matrix.python }}"} in [step.get("with") for step in job["steps"]]
+
+
+def test_every_upload_includes_hidden_files():
+    steps = [step for action in ACTIONS for step in yaml.safe_load(action.read_text())["runs"]["steps"]]
+    uploads = [step["with"] for step in steps if "upload-artifact" in step.get("uses", "")]
+    assert [upload.get("include-hidden-files") for upload in uploads] == [True] * 4
