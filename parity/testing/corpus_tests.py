@@ -8,17 +8,21 @@ from typing import Any
 import pytest
 
 from parity.errors import InputError
-from parity.findings.scoreboard import CaseResult, Status, case_result
-from parity.findings.upkeep import passes
+from parity.findings.scoreboard import CaseResult, case_result
 from parity.flow.case import Case
 from parity.flow.loading import load_case
-from parity.ledger.entries import Entry, Ledger
+from parity.ledger.entries import Ledger
 from parity.ledger.explaining import explain
+from parity.ledger.pins import judge_pin
 from parity.ledger.triage import Examination, Triage
 from parity.outcome import Request, Verdict
 from parity.runner.shared_worker import shared_worker
 from parity.sides import Side, sides_for
-from parity.testing.scoring import PROPERTY
+from parity.testing.scoring import ScoredTest
+
+READING = "reading"  # stands for the side in the one test of a file that is no valid flow
+
+_case = lru_cache(maxsize=8)(load_case)
 
 
 @cache
@@ -26,46 +30,68 @@ def _ledger(folders: tuple[Path, ...]) -> Ledger:
     return Ledger.load(list(folders))
 
 
-_case = lru_cache(maxsize=8)(load_case)
-
-
-class FlowFile(pytest.File):
-    def __init__(self, *, flow: str, folders: list[Path], **options: Any) -> None:
+class CorpusFile(pytest.File):
+    def __init__(self, *, folders: list[Path], **options: Any) -> None:
         super().__init__(**options)
-        self.flow, self.folders = flow, tuple(folders)
+        self._folders = tuple(folders)
 
-    def collect(self) -> Iterator["FlowTest"]:
+    def ledger(self) -> Ledger:
         try:
-            ledger, case = _ledger(self.folders), _case(self.path)
+            return _ledger(self._folders)
         except InputError as error:
             raise self.CollectError(str(error)) from error
-        sides = sides_of(case, self.flow, ledger)
-        yield from (FlowTest.from_parent(self, name=side.value, flow=self.flow, ledger=ledger) for side in sides)
 
 
-class FlowTest(pytest.Item):
-    def __init__(self, *, flow: str, ledger: Ledger, **options: Any) -> None:
+class FlowFile(CorpusFile):
+    def __init__(self, *, flow: str, **options: Any) -> None:
         super().__init__(**options)
-        self.flow, self.ledger = flow, ledger
+        self._flow = flow
+
+    def collect(self) -> Iterator[ScoredTest]:
+        ledger = self.ledger()
+        try:
+            case = _case(self.path)
+        except InputError:  # as an error of collection, it would keep every other flow from running
+            yield FlowTest.from_parent(self, name=READING, flow=self._flow, ledger=ledger)
+            return
+        for side in sides_of(case, self._flow, ledger):
+            yield FlowTest.from_parent(self, name=side.value, flow=self._flow, ledger=ledger)
+
+
+class FlowTest(ScoredTest):
+    def __init__(self, *, name: str, parent: FlowFile, flow: str, ledger: Ledger, **options: Any) -> None:
+        super().__init__(name=name, parent=parent, case=parent.nodeid, side=name, **options)
+        self._flow, self._ledger = flow, ledger
 
     def runtest(self) -> None:
-        worker, side, case = shared_worker(), Side(self.name), _case(self.path)
-        ledger = self.ledger.for_release(worker.about.version)
-        examination = Triage(worker, ledger).examine(case, Request((side,), strict=True))
-        row, problem = judged(self.nodeid.partition("::")[0], self.flow, case, examination, side, ledger)
-        self.user_properties.append((PROPERTY, {"flowfile": worker.about.version, "result": row.model_dump()}))
+        worker = shared_worker()
+        ledger = self._ledger.for_worker(worker)
+        triage = Triage(worker, ledger, guard=False)  # a pin already says how the ledger's release fails
+        try:
+            case = _case(self.path)
+            side = Side(self.name)
+            examination = triage.examine(case, Request((side,), strict=True))
+        except InputError as error:
+            self.record(self._unreadable(str(error)))
+            raise
+        row, why = judged(self.case_name, self._flow, case, examination, side, triage)
+        self.record(row, worker.about)
         if row.status == "xfailed":
-            pytest.xfail(f"{row.known}: {ledger.entry(row.known or '').title}")
-        if row.status == "skipped":
-            pytest.skip(f"{row.verdict}: {row.reason}")
-        if problem:
-            pytest.fail(f"{problem}\n{explain(examination, ledger)}", pytrace=False)
+            pytest.xfail(f"{row.known}: {ledger.entry(row.known).title}" if row.known else why)
+        elif row.status == "skipped":
+            pytest.skip(why or f"{row.verdict}: {row.reason}")
+        elif row.status != "passed":
+            pytest.fail(f"{why}\n{explain(examination, ledger)}", pytrace=False)
 
-    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        return str(excinfo.value) if isinstance(excinfo.value, InputError) else super().repr_failure(excinfo, style)
-
-    def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, f"{self.flow} on {self.name}"
+    def _unreadable(self, reason: str) -> CaseResult:
+        return CaseResult(
+            case=self.case_name,
+            exporter=self.name,
+            verdict=Verdict.BOTH_ERROR.value,
+            status="failed",
+            reason=reason,
+            compared=False,
+        )
 
 
 def sides_of(case: Case, flow: str, ledger: Ledger) -> list[Side]:
@@ -76,27 +102,13 @@ def sides_of(case: Case, flow: str, ledger: Ledger) -> list[Side]:
 
 
 def judged(
-    name: str, flow: str, case: Case, examination: Examination, side: Side, ledger: Ledger
+    name: str, flow: str, case: Case, examination: Examination, side: Side, triage: Triage
 ) -> tuple[CaseResult, str]:
-    """A corpus flow's row in the scoreboard, and why its test fails, if it does."""
-    row, pins = case_result(name, case, examination, side), ledger.pinning(flow, side)
-    row.status, problem = _status(examination, side, pins)
+    """A corpus flow's row in the scoreboard, and why it has its status."""
+    row = case_result(name, case, examination, side)
+    row.status, why = judge_pin(triage.ledger, flow, side, case, examination, triage.worker.about.version)
+    if row.status == "passed" and not row.compared:
+        row.status, why = "skipped", "no value was compared"
     if row.status == "xpassed":
-        row.known = pins[0].id
-    return row, problem
-
-
-def _status(examination: Examination, side: Side, pins: list[Entry]) -> tuple[Status, str]:
-    """A pin is a strict xfail: passing is a failure, and so is failing in another way."""
-    outcome, known = examination.result.outcomes[side], examination.known_id(side)
-    if outcome.verdict == Verdict.UNSUPPORTED:
-        return "skipped", ""
-    if pins and known in [entry.id for entry in pins]:
-        return "xfailed", ""
-    if pins and passes(pins[0], outcome):
-        return "xpassed", f"[XPASS(strict)] {pins[0].id} is fixed on this side: run `parity ledger retire`"
-    if pins:
-        return "failed", f"it fails in another way than {pins[0].id} describes"
-    if outcome.cause or outcome.verdict == Verdict.KILLED:
-        return "failed", "no ledger entry pins this flow on this side, so it must agree"
-    return ("passed" if outcome.verdict.agrees else "skipped"), ""
+        row.known = triage.ledger.pinning(flow, side)[0].id
+    return row, why

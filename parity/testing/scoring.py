@@ -1,15 +1,44 @@
-"""The scoreboard of a pytest run."""
+"""The scoreboard of a pytest run. It loads in every run, so it imports nothing heavy until there is a row."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
-if TYPE_CHECKING:
-    from parity.findings.scoreboard import Scoreboard
+from parity.errors import InputError
 
-PROPERTY = "parity"  # under this name, a test's report carries its row
+if TYPE_CHECKING:
+    from parity.findings.scoreboard import CaseResult, Scoreboard
+    from parity.outcome import About
+
+# The names under which the reports of our tests carry data. No other test's report is looked at.
+NAME_PROPERTY = "parity-test"  # from the start: its case and its side
+ROW_PROPERTY = "parity"  # once it is judged: its row
+DEFAULT_SCOREBOARD = "reports/scoreboard.json"
+REASON_CHARACTERS = 300
+
+
+class ScoredTest(pytest.Item):
+    """A test that has a row in the scoreboard, however it ends."""
+
+    def __init__(self, *, case: str, side: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.case_name = case
+        self.user_properties.append((NAME_PROPERTY, {"case": case, "exporter": side}))
+
+    def record(self, row: "CaseResult", about: "About | None" = None) -> None:
+        versions = {}
+        if about:
+            versions = {"flowfile": about.version, "polars": about.polars, "script_polars": about.script_polars}
+        self.user_properties.append((ROW_PROPERTY, {"versions": versions, "result": row.model_dump(mode="json")}))
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, InputError):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.nodeid.partition('::')[0]} on {self.name}"
 
 
 class Scorer:
@@ -17,50 +46,51 @@ class Scorer:
 
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        self._rows: dict[str, dict[str, object]] = {}
-        self._path: Path | None = None
+        self._names: dict[str, Any] = {}  # both by pytest's id of the test
+        self._rows: dict[str, Any] = {}
+        self._versions: dict[str, Any] = {"flowfile": "unknown"}
+        self._last_word = ""
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        case, _, side = report.nodeid.partition("::")
-        row = dict(report.user_properties).get(PROPERTY)
-        if isinstance(row, dict):
-            self._rows[report.nodeid] = row
-        elif report.failed and case.lower().endswith((".yaml", ".yml", ".json")):
-            # A crashed pytest worker, or a flow that cannot be read, leaves no row of its own.
-            verdict = "killed" if report.when == "???" else "both-error"  # type: ignore[comparison-overlap]
-            result = {
-                "case": case,
-                "exporter": side,
-                "verdict": verdict,
-                "status": "failed",
-                "reason": report.longreprtext[-300:],
-            }
-            self._rows[report.nodeid] = {"result": result}
+        carried: dict[str, Any] = dict(report.user_properties)
+        if NAME_PROPERTY in carried:
+            self._names[report.nodeid] = carried[NAME_PROPERTY]
+        if report.nodeid not in self._names:
+            return
+        if ROW_PROPERTY in carried:
+            self._rows[report.nodeid] = carried[ROW_PROPERTY]["result"]
+            self._versions |= carried[ROW_PROPERTY]["versions"]
+        elif report.failed:  # the harness failed, or pytest's own worker crashed
+            reason = report.longreprtext[-REASON_CHARACTERS:]
+            ending = {"verdict": "killed", "status": "failed", "reason": reason, "compared": False}
+            self._rows[report.nodeid] = self._names[report.nodeid] | ending
 
-    def pytest_sessionfinish(self) -> None:
-        if self._rows:
-            given = self._config.getoption("scoreboard")
-            self._path = (
-                self._config.invocation_params.dir / given
-                if given
-                else self._config.rootpath / "reports/scoreboard.json"
-            )
-            scoreboard(self._rows.values()).write(self._path)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if not self._rows:
+            return
+        from parity.storage import SCOREBOARD_FILE, check_output
+
+        given = self._config.getoption("parity_scoreboard")
+        path = self._config.invocation_params.dir / given if given else self._config.rootpath / DEFAULT_SCOREBOARD
+        try:
+            check_output(path, SCOREBOARD_FILE, "--parity-scoreboard")
+            self._scoreboard().write(path)
+            self._last_word = f"parity scoreboard: {path}"
+        except InputError as error:
+            self._last_word = f"parity scoreboard not written: {error}"
+            if given:
+                session.exitstatus = pytest.ExitCode.USAGE_ERROR
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
-        if self._path:
-            terminalreporter.write_line(f"parity scoreboard: {self._path}")
+        if self._last_word:
+            terminalreporter.write_line(self._last_word)
 
+    def _scoreboard(self) -> "Scoreboard":
+        """In a fixed order and without timings, so that it is the same however the tests were spread."""
+        from parity.findings.scoreboard import CaseResult, Scoreboard
 
-def scoreboard(rows: Iterable[dict[str, Any]]) -> "Scoreboard":
-    """In a fixed order and without timings, so that it is the same however the tests were spread."""
-    from parity.findings.scoreboard import CaseResult, Scoreboard
-
-    rows = list(rows)
-    board = Scoreboard(flowfile=next((row["flowfile"] for row in rows if "flowfile" in row), "unknown"))
-    for result in sorted(
-        (CaseResult(**row["result"]) for row in rows), key=lambda result: (result.case, result.exporter)
-    ):
-        board.add(result)
-    board.stats.count_results(board.results)
-    return board
+        board = Scoreboard(**self._versions)
+        for row in sorted(self._rows.values(), key=lambda row: (row["case"], row["exporter"])):
+            board.add(CaseResult(**row))
+        board.stats.count_results([row for row in board.results if row.node_types])
+        return board

@@ -1,17 +1,25 @@
 """The pytest plugin: pins are strict xfails, and the scoreboard misses no case."""
 
 import json
+import os
+import sys
+import venv
+from pathlib import Path
 
+import polars
 import pytest
 from flows import counted_nulls, own_project, pivot_entry, run_pytest, sorted_rows, where
 from helpers import ROOT, chain, save, source
 
 from parity.flow.case import Node
 from parity.flow.loading import flow_files, load_case
+from parity.sides import EXPORTERS
+
+pytestmark = pytest.mark.slow  # each test starts pytest
 
 LEADING_ZERO = chain(source(a=[7]), where("a", "equals", "007"))
 PINNED = {"xfails": counted_nulls(), "passes": sorted_rows(), "fails-otherwise": LEADING_ZERO}
-UNPINNED = {"agrees": sorted_rows(), "diverges": counted_nulls(), "service": chain(Node(1, "catalog_reader", {}))}
+UNPINNED = {"agrees": sorted_rows(), "diverges": counted_nulls(), "service": chain(Node(1, "kafka_source", {}))}
 CRASH = """
 import os
 
@@ -47,8 +55,11 @@ def test_each_flow_and_exporter_is_a_test_with_a_row(serial):
         "corpus/service.yaml": "skipped",
         "corpus/xfails.yaml": "xfailed",
     }
-    assert board["counts"] == {"passed": 9, "failed": 4, "xfailed": 1, "xpassed": 1, "skipped": 3}
-    assert "5 failed, 9 passed, 3 skipped, 1 xfailed" in done.stdout
+    others = len(EXPORTERS) - 1  # they agree on four flows, fail on the leading zero, and lack the service
+    counts = {"passed": 1 + 4 * others, "failed": 2 + others, "xfailed": 1, "xpassed": 1, "skipped": 1 + others}
+    assert board["counts"] == counts
+    assert f"{3 + others} failed, {counts['passed']} passed, {counts['skipped']} skipped, 1 xfailed" in done.stdout
+    assert board["polars"] == board["script_polars"] == polars.__version__
     assert "fails in another way than own-pivot" in done.stdout
 
 
@@ -64,13 +75,18 @@ def test_the_case_of_a_crashed_pytest_worker_is_on_the_scoreboard(tmp_path, wiri
     assert run_pytest("-n", 1, cwd=tmp_path).returncode == 1
     results = json.loads((tmp_path / "reports/scoreboard.json").read_text())["results"]
     rows = {row["exporter"]: (row["verdict"], row["status"]) for row in results}
-    assert rows == {"polars": ("killed", "failed"), "flowframe": ("match", "passed"), "project": ("match", "passed")}
+    assert rows == dict.fromkeys(EXPORTERS, ("match", "passed")) | {"polars": ("killed", "failed")}
 
 
-def test_a_corpus_file_that_is_no_flow_fails_the_run(tmp_path):
+def test_a_corpus_file_that_is_no_flow_fails_alone_and_another_projects_scoreboard_stays(tmp_path):
     (own_project(tmp_path) / "broken.yaml").write_text("nodes: [")
+    (tmp_path / "test_other.py").write_text("def test_other():\n    pass\n")
+    (tmp_path / "reports").mkdir()
+    (tmp_path / "reports/scoreboard.json").write_text('{"home": 2}')
     done = run_pytest(cwd=tmp_path)
-    assert done.returncode != 0
+    assert "1 failed, 1 passed" in done.stdout
+    assert "parity scoreboard not written" in done.stdout
+    assert (tmp_path / "reports/scoreboard.json").read_text() == '{"home": 2}'
     assert "broken.yaml: not valid YAML" in done.stdout
     assert "Traceback" not in done.stdout
 
@@ -91,4 +107,78 @@ def test_the_corpus_catches_a_reversed_sort(edited, tmp_path):
     caught = {
         row["exporter"] for row in results if (row["status"], row["signature"]) == ("failed", "sort/mismatch/order")
     }
-    assert caught == {"polars", "flowframe", "project"}
+    assert caught == set(EXPORTERS)
+
+
+THEIR_CONFTEST = """
+import pytest
+
+def pytest_addoption(parser):
+    for name in ("--scoreboard", "--flowfile", "--polars"):
+        parser.addoption(name)
+
+class Check(pytest.Item):
+    def runtest(self):
+        raise AssertionError(f"their option is {self.config.getoption('scoreboard')}")
+
+class Checks(pytest.File):
+    def collect(self):
+        yield Check.from_parent(self, name="polars")
+
+def pytest_collect_file(file_path, parent):
+    if file_path.name == "theirs.yaml":
+        return Checks.from_parent(parent, path=file_path)
+"""
+
+
+@pytest.mark.parametrize("place", [".", "deep/down"], ids=["loaded at the start", "loaded while collecting"])
+def test_the_plugin_leaves_another_project_alone(tmp_path, place):
+    (tmp_path / place).mkdir(parents=True, exist_ok=True)
+    (tmp_path / place / "conftest.py").write_text(THEIR_CONFTEST)
+    (tmp_path / place / "theirs.yaml").write_text("nodes: []")
+    options = ["--scoreboard=their.json", "--flowfile=no-such-thing", "--polars=x"] if place == "." else []
+    before = set(tmp_path.rglob("*"))
+    done = run_pytest(*options, cwd=tmp_path, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"})
+    assert done.returncode == 1, done.stderr
+    assert f"their option is {'their.json' if options else None}" in done.stdout
+    assert "parity scoreboard" not in done.stdout
+    assert set(tmp_path.rglob("*")) == before
+
+
+def test_the_long_options_work_where_a_project_has_the_short_ones(tmp_path):
+    save(sorted_rows(), own_project(tmp_path) / "agrees.yaml")
+    (tmp_path / "conftest.py").write_text(THEIR_CONFTEST)
+    options = ["--scoreboard=their.json", "--parity-scoreboard=our.json", f"--parity-polars={sys.executable}"]
+    done = run_pytest(*options, "-k", "polars", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert json.loads((tmp_path / "our.json").read_text())["counts"]["passed"] == 1
+    assert not (tmp_path / "their.json").exists()
+
+
+def test_the_script_runs_on_the_polars_that_is_named(tmp_path):
+    save(sorted_rows(), own_project(tmp_path) / "agrees.yaml")
+    done = run_pytest("--polars=no-such-python", cwd=tmp_path)
+    assert (done.returncode, "--polars no-such-python: " in done.stderr) == (4, True)
+
+    # A Python of the user's own, whose Polars sorts nothing.
+    venv.create(tmp_path / "own")
+    (site,) = tmp_path.glob("own/lib/*/site-packages")
+    (site / "ours.pth").write_text(f"{Path(polars.__file__).parents[1]}\nimport unsorted\n")
+    (site / "unsorted.py").write_text("import polars\npolars.LazyFrame.sort = lambda self, *_, **__: self\n")
+    done = run_pytest("--polars=own/bin/python", "-k", "polars", "corpus", cwd=tmp_path)
+    (row,) = json.loads((tmp_path / "reports/scoreboard.json").read_text())["results"]
+    assert (row["status"], row["verdict"]) == ("failed", "mismatch"), done.stdout
+
+
+def test_properties_run_beside_the_bundled_corpus_and_catch_a_regression(edited, tmp_path):
+    chosen = "generated and (sort or record_id) or group-by-concat.yaml and polars"
+    done = run_pytest("--pyargs", "parity.corpus", "-k", chosen, f"--flowfile={edited}", cwd=tmp_path)
+    results = json.loads((tmp_path / "reports/scoreboard.json").read_text())["results"]
+    statuses = {row["case"]: row["status"] for row in results}
+    assert statuses.keys() == {
+        "corpus/generated/record_id",
+        "corpus/generated/sort",
+        "corpus/regression/group-by-concat.yaml",
+    }, done.stdout
+    assert statuses["corpus/generated/sort"] == "failed"
+    assert "type: sort" in done.stdout

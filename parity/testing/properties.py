@@ -1,0 +1,116 @@
+"""Seeded property tests: on generated flows, no export diverges where the ledger's release agrees."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+import pytest
+from hypothesis.strategies import SearchStrategy
+from packaging.version import Version
+
+from parity import strategies
+from parity.errors import InputError
+from parity.findings.scoreboard import CaseResult, Status
+from parity.findings.shrink import shrink
+from parity.flow.case import Case
+from parity.ledger.entries import Ledger
+from parity.ledger.triage import Failure, Triage
+from parity.outcome import Outcome, Request, Verdict
+from parity.runner.client import KilledError
+from parity.runner.shared_worker import shared_worker
+from parity.runner.support import newest_release
+from parity.sides import sides_for
+from parity.storage import to_yaml
+from parity.strategies.graphs import flows
+from parity.strategies.recipes import Aim, Recipe, weights_for
+from parity.strategies.seeded import example
+from parity.testing.corpus_tests import CorpusFile
+from parity.testing.scoring import ScoredTest
+
+GENERATED = "corpus/generated"
+PROGRAMS = "programs"  # the one property that is not named after a node type
+NODES = 3  # of the type, in one flow
+FLOWS = 2  # compared for each property, so that all take about half a minute; a longer search is `parity fuzz`
+MAX_DRAWS = 6  # since some flows fail on both sides, and some node types have no export
+
+
+class UnlistedWarning(UserWarning):
+    """A generated flow met a bug that is no regression, but that the ledger lacks."""
+
+
+class Properties(CorpusFile):
+    def collect(self) -> Iterator[ScoredTest]:
+        ledger = self.ledger()
+        for name in (*strategies.NODE_TYPES, PROGRAMS):
+            yield PropertyTest.from_parent(self, name=name, ledger=ledger)
+
+
+class PropertyTest(ScoredTest):
+    def __init__(self, *, name: str, ledger: Ledger, **options: Any) -> None:
+        super().__init__(name=name, case=f"{GENERATED}/{name}", side="property", **options)
+        self._ledger = ledger
+
+    def runtest(self) -> None:
+        worker = shared_worker()
+        triage = Triage(worker, self._ledger.for_worker(worker))
+        if Version(worker.about.version) < Version(newest_release()["flowfile"]):
+            self._skip("this release is older than the ledger's, so nothing on it is a regression")
+        compared = 0
+        for case in self._cases():
+            try:
+                examination = triage.examine(case, Request(sides_for(case)))
+            except InputError:  # this Flowfile rejects the settings
+                continue
+            for failure in examination.failures:
+                self._judge(triage, failure)
+            compared += any(map(_was_compared, examination.result.outcomes.values()))
+            if compared == FLOWS:
+                break
+        if not compared:
+            self._skip("nothing could be compared on the flows that were drawn")
+        self._record("passed", Verdict.MATCH)
+
+    def _cases(self) -> Iterator[Case]:
+        strategy = self._strategy()
+        for number in range(MAX_DRAWS):
+            try:
+                yield example(strategy, f"{self.name} {number}")
+            except KilledError:
+                continue
+
+    def _strategy(self) -> SearchStrategy[Case]:
+        if self.name == PROGRAMS:
+            return strategies.programs()
+        worker = shared_worker()
+        weights = weights_for(worker.about)
+        if self.name not in weights:
+            self._skip("this node type cannot be generated here")
+        # Side by side on one table: in a chain, a later node often hides a wrong result.
+        return flows(Recipe(worker.peek, weights), Aim(fan=self.name, width=NODES))
+
+    def _judge(self, triage: Triage, failure: Failure) -> None:
+        cause = failure.cause
+        if failure.regression is False:
+            message = f"{cause.signature} is old, but not in the ledger; `parity fuzz` gives a repro: {cause.message}"
+            warnings.warn(message, UnlistedWarning, stacklevel=1)
+            return
+        self._record("failed", cause.verdict, signature=cause.signature, reason=cause.message)
+        shrunk = shrink(triage, failure)
+        flow = to_yaml(shrunk.case.to_flow(triage.worker.about.version))
+        pytest.fail(
+            f"{cause.side.label} differs from the engine at a {cause.node_type} node: {shrunk.cause.message}\n"
+            f"To see more, save this flow and give it to `parity check`:\n\n{flow}",
+            pytrace=False,
+        )
+
+    def _skip(self, reason: str) -> NoReturn:
+        self._record("skipped", Verdict.UNSUPPORTED, reason=reason, compared=False)
+        pytest.skip(reason)
+
+    def _record(self, status: Status, verdict: Verdict, **details: Any) -> None:
+        row = CaseResult(case=self.case_name, exporter="property", verdict=verdict.value, status=status, **details)
+        self.record(row, shared_worker().about)
+
+
+def _was_compared(outcome: Outcome) -> bool:
+    return outcome.verdict.diverges or (outcome.verdict.agrees and outcome.compared)
