@@ -112,7 +112,8 @@ class Bisection:
                 return Result.all(self.sides, Verdict.UNSUPPORTED, "it holds no flowfile_core package")
             try:
                 with Worker(target) as worker:
-                    return worker.check(self.case, Request(self.sides, strict=True))
+                    case = worker.admit(lambda: self.case)
+                    return worker.check(case, Request(self.sides, strict=True))
             except InputError as error:
                 return Result.all(self.sides, Verdict.UNSUPPORTED, str(error))
             except HarnessError as error:  # such as a commit that cannot be imported

@@ -12,9 +12,7 @@ from packaging.version import Version
 from parity.errors import InputError
 from parity.runner import releases
 from parity.runner.git import commit_id, export_commit, git
-from parity.runner.target import PACKAGES, Target, package_folders
-
-_EXPORTED = (*PACKAGES, "shared", "tools", "pyproject.toml")
+from parity.runner.target import SOURCE_PATHS, Target, package_folders
 
 
 class Point(Protocol):
@@ -48,7 +46,7 @@ class Commit:
     def target(self) -> Iterator[Target | None]:
         with tempfile.TemporaryDirectory(prefix="parity-commit-") as name:
             folder = Path(name).resolve()
-            export_commit(self.checkout, self.id, folder, _EXPORTED)
+            export_commit(self.checkout, self.id, folder, SOURCE_PATHS)
             packages = package_folders(folder)
             yield Target(self.id[:12], packages) if packages else None
 

@@ -63,11 +63,13 @@ def _announce(point: "Point", result: Result) -> None:
     if all(outcome.verdict == Verdict.UNSUPPORTED for outcome in outcomes):
         click.echo(one_line(f"{point}: skipped: {outcomes[0].reason}"), err=True)
     else:
-        click.echo(one_line(f"{point}: " + ", ".join(f"{o.side} {o.verdict}" for o in outcomes)), err=True)
+        verdicts = ", ".join(f"{outcome.side} {outcome.verdict}" for outcome in outcomes)
+        click.echo(one_line(f"{point}: {verdicts}"), err=True)
 
 
 def _conclusion(boundary: "Boundary") -> Iterator[str]:
-    cause, change = boundary.cause, "began" if boundary.began else "ended"
+    cause = boundary.cause
+    change = "began" if boundary.began else "ended"
     place = "in composition" if cause.node is None else f"at node {cause.node} ({cause.node_type})"
     yield f"{cause.side} {cause.verdict} {place}: {cause.message}"
     if boundary.before is None:
@@ -78,4 +80,7 @@ def _conclusion(boundary: "Boundary") -> Iterator[str]:
         yield from (f"- {point}" for point in boundary.untested)
     else:
         yield f"It {change} with {boundary.after}."
-    yield f"The last {'without' if boundary.began else 'with'} it is {boundary.before}."
+    if boundary.began:
+        yield f"The last without it is {boundary.before}."
+    else:
+        yield f"The last with it is {boundary.before}."

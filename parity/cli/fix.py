@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from parity.fix.views import View
 
 DEFAULT_FOLDER = Path("reports/fix")
+_SEED_DIGITS = 7  # of the patched source's hash
 _count = click.IntRange(min=1)
 
 
@@ -27,6 +28,25 @@ def fix() -> None:
 
 def _say(text: str) -> None:
     click.echo(text, err=True)
+
+
+def _show(view: "View", folder: Path) -> None:
+    from parity.rendering import command_line, printable
+
+    click.echo(printable("\n".join(view.lines)))
+    if view.next:
+        where = [] if folder == DEFAULT_FOLDER else ["--dir", folder]
+        click.echo(printable(f"\nNext: {command_line(*view.next, *where)}"))
+
+
+def _waivers(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    waivers = {}
+    for text in given:
+        name, _, reason = (part.strip() for part in text.partition("="))
+        if not (name and reason):
+            raise click.BadParameter("give the name of an observation and your reason, as in 'lost-1a2b3c=THE REASON'")
+        waivers[name] = reason
+    return waivers
 
 
 def step(function: Callable[..., "View"]) -> Callable[..., int]:
@@ -44,7 +64,6 @@ def step(function: Callable[..., "View"]) -> Callable[..., int]:
     @functools.wraps(function)
     def run(folder: Path, as_json: bool, **options: Any) -> int:
         from parity.fix.records import FIX_FORMAT
-        from parity.rendering import command_line, printable
 
         try:
             view = function(folder, **options)
@@ -52,9 +71,10 @@ def step(function: Callable[..., "View"]) -> Callable[..., int]:
             if as_json:
                 click.echo(json.dumps({"format": FIX_FORMAT, "error": str(error)}))
             raise
-        following = command_line(*view.next, *["--dir", folder] * (folder != DEFAULT_FOLDER))
-        text = printable("\n".join([*view.lines, *[f"\nNext: {following}"] * bool(view.next)]))
-        click.echo(json.dumps({"format": FIX_FORMAT, **view.data}, indent=2) if as_json else text)
+        if as_json:
+            click.echo(json.dumps({"format": FIX_FORMAT, **view.data}, indent=2))
+        else:
+            _show(view, folder)
         return view.status
 
     return run
@@ -84,7 +104,8 @@ def prepare(folder: Path, ids: tuple[str, ...], flowfile: str, corpora: tuple[Pa
     from parity.ledger.entries import Ledger
     from parity.runner.target import package_folders
 
-    checkout, corpus = Path(flowfile).expanduser().resolve(), list(dict.fromkeys(corpora)) or corpus_folders()
+    checkout = Path(flowfile).expanduser().resolve()
+    corpus = list(dict.fromkeys(corpora)) or corpus_folders()
     if not package_folders(checkout):
         raise InputError(f"--flowfile {flowfile}: not a folder that holds a flowfile_core package")
     gaps = [entry.id for entry in map(Ledger.load(corpus).entry, dict.fromkeys(ids))]
@@ -112,6 +133,14 @@ def stage(folder: Path, candidates: tuple[Path, ...], replace: bool) -> "View":
 @click.option("--decline-all", is_flag=True, help="Apply none of them. Needs --manifest.")
 @click.option("--manifest", metavar="HASH", help="The staged set that you reviewed: its manifest's hash or file.")
 @click.option("--reset", is_flag=True, help="Return the copy to the baseline. The candidates stay staged.")
+@click.option(
+    "--waive",
+    "waivers",
+    multiple=True,
+    metavar="NAME=REASON",
+    callback=_waivers,
+    help="Let one observation of the proof pass. The pull request shows the reason. Repeatable.",
+)
 @click.option("--variants", type=_count, default=60, show_default=True, metavar="N", help="Variants of each repro.")
 @click.option(
     "--focused", type=_count, default=300, show_default=True, metavar="N", help="Flows drawn around each gap."
@@ -126,6 +155,7 @@ def apply(
     decline_all: bool,
     manifest: str | None,
     reset: bool,
+    waivers: dict[str, str],
     seed: int | None,
     **budgets: int,
 ) -> "View":
@@ -144,8 +174,9 @@ def apply(
             apply.require_manifest(space, manifest)
         accepted = apply.choose(space, None if accept_all else accept)
         if seed is None:  # the same for the same patch, yet nothing that a patch could be fitted to
-            seed = int(apply.patched_tree(space, accepted)[:7], 16)
-        return views.applied(space, apply.apply(space, accepted, Effort(seed=seed, **budgets), _say))
+            seed = int(apply.patched_tree(space, accepted)[:_SEED_DIGITS], 16)
+        proof = apply.apply(space, accepted, Effort(seed=seed, **budgets), waivers, _say)
+        return views.applied(space, proof)
 
 
 @fix.command()

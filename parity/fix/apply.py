@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from parity.errors import InputError
-from parity.fix.records import Deferred, Effort, Manifest, NeedsInput, Proof, Resolved, Staged
+from parity.fix.records import Deferred, Effort, Manifest, NeedsInput, Proof, Resolved, Staged, Staging
 from parity.fix.stage import unedited
 from parity.fix.trial import Trial
 from parity.fix.workspace import APPLIED, Workspace
 from parity.runner.client import GENERATED, Limits, Worker
 from parity.runner.git import GitError
 from parity.runner.target import find_target
+from parity.storage import replacing
 
 PROOF, SOURCE = "proof.json", "source"
 _LIMITS = Limits(seconds=4 * GENERATED.seconds)  # corpus flows run too, and a patch may well hang
@@ -32,18 +33,24 @@ def require_manifest(workspace: Workspace, given: str) -> None:
 
 def choose(workspace: Workspace, fingerprints: Sequence[str] | None) -> list[Staged]:
     """None stands for all that can be accepted. The order is that of the gaps' ids, however they were given."""
-    staging, chosen = workspace.staging(), []
-    for mark in staging.candidates if fingerprints is None else dict.fromkeys(fingerprints):
-        if mark not in staging.candidates:
-            raise InputError(f"--accept {mark}: nothing is staged for it; `parity fix stage` lists the fingerprints")
-        staged = unedited(workspace, staging, mark)
-        if not isinstance(staged.candidate, NeedsInput):
-            chosen.append(staged)
-        elif fingerprints is not None:
-            raise InputError(f"--accept {mark}: {staged.gap} still needs input: {staged.candidate.question}")
-    if fingerprints is None and not chosen:
-        raise InputError("nothing is staged that can be accepted: every candidate needs input")
+    staging = workspace.staging()
+    if fingerprints is None:
+        everything = [unedited(workspace, staging, mark) for mark in staging.candidates]
+        chosen = [staged for staged in everything if not isinstance(staged.candidate, NeedsInput)]
+        if not chosen:
+            raise InputError("nothing is staged that can be accepted: every candidate needs input")
+    else:
+        chosen = [_acceptable(workspace, staging, mark) for mark in dict.fromkeys(fingerprints)]
     return sorted(chosen, key=lambda staged: staged.gap)
+
+
+def _acceptable(workspace: Workspace, staging: Staging, mark: str) -> Staged:
+    if mark not in staging.candidates:
+        raise InputError(f"--accept {mark}: nothing is staged for it; `parity fix stage` lists the fingerprints")
+    staged = unedited(workspace, staging, mark)
+    if isinstance(staged.candidate, NeedsInput):
+        raise InputError(f"--accept {mark}: {staged.gap} still needs input: {staged.candidate.question}")
+    return staged
 
 
 def patched_tree(workspace: Workspace, accepted: list[Staged]) -> str:
@@ -60,42 +67,54 @@ def patched_tree(workspace: Workspace, accepted: list[Staged]) -> str:
     return tree
 
 
-def apply(workspace: Workspace, accepted: list[Staged], effort: Effort, say: Callable[[str], None]) -> Proof:
+def apply(
+    workspace: Workspace, accepted: list[Staged], effort: Effort, waivers: dict[str, str], say: Callable[[str], None]
+) -> Proof:
     """With nothing accepted, the copy is the baseline again."""
-    with workspace.replacing(APPLIED) as draft:
-        proof = new_proof(workspace, accepted, effort)
+    with replacing(workspace.folder / APPLIED) as draft:
+        proof = new_proof(workspace, accepted, effort, waivers)
         workspace.snapshots.restore(proof.tree, draft / SOURCE)
         if accepted:
-            with tried(workspace, accepted, proof, draft, say):
-                pass
+            with on_trial(workspace, accepted, proof, draft, say) as trial:
+                trial.run()
+        _require_waivers_used(proof)
         proof.write(draft / PROOF)
     return proof
 
 
-def new_proof(workspace: Workspace, accepted: list[Staged], effort: Effort) -> Proof:
+def _require_waivers_used(proof: Proof) -> None:
+    """A proof that stopped at another problem may not have come to the waived observation."""
+    unused = proof.waivers.keys() - {seen.name for seen in proof.observations}
+    if unused and not proof.problems:
+        raise InputError(f"--waive {min(unused)}: the proof has no observation of that name; leave it out")
+
+
+def new_proof(workspace: Workspace, accepted: list[Staged], effort: Effort, waivers: dict[str, str]) -> Proof:
     return Proof(
         baseline=workspace.baseline.fingerprint,
         manifest=workspace.manifest(workspace.staging()).fingerprint,
         accepted={staged.candidate.fingerprint: staged.fingerprint for staged in accepted},
         tree=patched_tree(workspace, accepted),
         effort=effort,
+        waivers=waivers,
     )
 
 
 @contextmanager
-def tried(
+def on_trial(
     workspace: Workspace, accepted: list[Staged], proof: Proof, folder: Path, say: Callable[[str], None]
 ) -> Iterator[Trial]:
-    """A finished trial of the source in `folder`, whose two workers are still there to be asked."""
+    """A trial of the source in `folder`, with a worker for it and one for the baseline."""
     resolved = {staged.gap: staged.candidate for staged in accepted if isinstance(staged.candidate, Resolved)}
     deferred = {staged.gap: staged.candidate.issue for staged in accepted if isinstance(staged.candidate, Deferred)}
     engine = any(candidate.side == "engine" for candidate in resolved.values())
+    with baseline_worker(workspace) as base, Worker(find_target(str(folder / SOURCE)), _LIMITS) as patched:
+        yield Trial(workspace, base, patched, list(resolved), deferred, engine, proof, folder, say)
+
+
+@contextmanager
+def baseline_worker(workspace: Workspace) -> Iterator[Worker]:
     with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
         frozen = workspace.snapshots.restore(workspace.baseline.tree, Path(scratch, SOURCE))
-        with (
-            Worker(find_target(str(frozen)), _LIMITS) as base,
-            Worker(find_target(str(folder / SOURCE)), _LIMITS) as patched,
-        ):
-            trial = Trial(workspace, base, patched, list(resolved), deferred, engine, proof, folder, say)
-            trial.run()
-            yield trial
+        with Worker(find_target(str(frozen)), _LIMITS) as worker:
+            yield worker

@@ -1,104 +1,158 @@
 """What one flow, run before and after a patch, says about the patch."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
 
-from parity.fix.records import Kind, Observation
+from parity.fix.gaps import Gap
+from parity.fix.records import Kind
 from parity.flow.case import Case
-from parity.ledger.entries import Entry, Ledger
-from parity.ledger.features import cause_features
 from parity.outcome import Divergence, Outcome, Verdict
 from parity.sides import Side
 
-_SILENCED = {"refused": "a refusal", "both-error": "an error on both sides"}
-_ENGINE_CHANGES = {"code-error": "now runs where it failed with", "engine-error": "now fails with"}
+_SILENCED = {Verdict.REFUSED: "a refusal", Verdict.BOTH_ERROR: "an error on both sides"}
+_ENGINE_CHANGES = {Verdict.CODE_ERROR: "now runs where it failed with", Verdict.ENGINE_ERROR: "now fails with"}
 
 
 class Distance(Enum):
     """From a gap's repro. The further off a flow is, the likelier it holds a second bug."""
 
-    PINNED = auto()  # must agree
-    VARIANT = auto()  # may still fail for a reason that the ledger knows
-    GENERATED = auto()  # may still fail for any reason but the gap's
+    REPRO = auto()  # must agree
+    PINNED = auto()  # must be rid of the gap, but may show another bug that the ledger knows
+    VARIANT = auto()  # may also fail for an unknown reason, at another node
+    GENERATED = auto()  # may fail for any reason but the gap's
 
 
-@dataclass
-class Gap:
-    entry: Entry
-    flows: list[Case]  # the envelope's repro, then the pinned flows
-    rivals: Ledger = field(default_factory=Ledger)  # the entries that a failure can be put down to instead
+class Sign(NamedTuple):
+    """Something that a reviewer must know about the patch."""
 
-    def explains(self, case: Case, cause: Divergence | None) -> bool:
-        return cause is not None and self.entry.rule_for(cause, cause_features(case, cause)) is not None
+    kind: Kind
+    key: str  # the same for all flows that show the same thing
+    message: str
+    side: Side | None = None
+    gap: str | None = None
 
 
 @dataclass
 class Pair:
     case: Case
     distance: Distance
+    gaps: list[Gap]
     before: dict[Side, Outcome]
     after: dict[Side, Outcome]  # also on the side "engine", against the baseline's engine
 
-    def shows(self, gap: Gap) -> bool:
-        return any(gap.explains(self.case, outcome.cause) for outcome in self.before.values())
+    @cached_property
+    def shown(self) -> dict[tuple[str, Side], Divergence]:
+        """Where each gap shows on the baseline, by its id and the side."""
+        found = {}
+        for gap in self.gaps:
+            for side, outcome in self.before.items():
+                if cause := gap.shown_in(self.case, outcome):
+                    found[gap.entry.id, side] = cause
+        return found
 
+    def signs(self, engine_may_change: bool) -> Iterator[Sign]:
+        for side, after in self.after.items():
+            if side is Side.ENGINE:
+                yield from _engine_change(after, engine_may_change)
+            elif side is Side.SCHEMA and self._engine_used_to_fail():
+                continue  # so its prediction was never put to the test
+            elif worse := _worse(self.before[side], after):
+                yield worse
+            else:
+                yield from filter(None, (self._left_of(gap, side) for gap in self.gaps))
 
-def observe(pair: Pair, gaps: list[Gap], engine_may_change: bool) -> Iterator[tuple[str, Observation]]:
-    """Each with a key that is the same for all flows that show the same thing."""
-    for side, after in pair.after.items():
-        key = after.cause.signature if after.cause else after.verdict
-        if side == Side.ENGINE:
-            if after.cause and after.verdict.diverges:
-                how = _ENGINE_CHANGES.get(after.verdict, "gives another result:")
-                message = f"the engine's {after.cause.node_type} {how} {after.cause.message}"
-                claim = "" if engine_may_change else "every patch claims the exporter, but "
-                yield key, Observation(kind="changed" if engine_may_change else "engine", message=claim + message)
-        elif (
-            side == Side.SCHEMA and Side.ENGINE in pair.after and pair.after[Side.ENGINE].verdict == Verdict.CODE_ERROR
-        ):
-            continue  # where the engine failed, its prediction was never put to the test
-        elif worse := _worse(pair.before[side], after):
-            yield key, Observation(kind=worse[0], message=worse[1], side=side)
-        else:
-            for gap in gaps:
-                if left := _left_of(gap, pair, pair.before[side], after):
-                    yield key, Observation(kind=left[0], message=left[1], gap=gap.entry.id, side=side)
+    def _engine_used_to_fail(self) -> bool:
+        return Side.ENGINE in self.after and self.after[Side.ENGINE].verdict is Verdict.CODE_ERROR
 
+    def _left_of(self, gap: Gap, side: Side) -> Sign | None:
+        """What remains of a gap on one side."""
+        before, after = self.before[side], self.after[side]
+        showed = self.shown.get((gap.entry.id, side))
 
-def _state(outcome: Outcome) -> str:
-    return f"{outcome.verdict}: {outcome.cause.message if outcome.cause else outcome.reason}"
+        def sign(kind: Kind, text: str, cause: Divergence | None = None) -> Sign:
+            key = cause.signature if cause else after.verdict.value
+            return Sign(kind, key, f"{text} {_state(after, cause)}", side, gap.entry.id)
 
-
-def _worse(before: Outcome, after: Outcome) -> tuple[Kind, str] | None:
-    if before.verdict.agrees and not after.verdict.agrees:
-        return "lost", f"a flow that agrees on the baseline is now {_state(after)}"
-    if after.cause and (before.verdict == Verdict.REFUSED or (before.verdict.agrees and not before.cause)):
-        return "new", f"a flow that is {before.verdict} on the baseline is now {_state(after)}"
-    return None
-
-
-def _left_of(gap: Gap, pair: Pair, before: Outcome, after: Outcome) -> tuple[Kind, str] | None:
-    """What remains of a gap on one side."""
-    case, showed = pair.case, before.cause if gap.explains(pair.case, before.cause) else None
-    survives = gap.explains(case, after.cause)
-    if not survives and (showed is None or after.verdict.agrees):
-        return None
-    if after.cause is None:
-        # An exporter that crashed never came to the later nodes, and may well decline one of those.
-        if (
-            before.verdict == Verdict.EXPORT_ERROR
-            and after.verdict == Verdict.REFUSED
-            and pair.distance is Distance.GENERATED
-        ):
+        own_flow = showed is not None and self.distance in (Distance.REPRO, Distance.PINNED)
+        if survivor := gap.surviving_in(self.case, after):
+            if own_flow:
+                return sign("unfixed", "the gap's own flow is still", survivor)
+            if not gap.has_rival_for(self.case, survivor):
+                return sign("survivor", "the gap survives on a flow near its repro, which is", survivor)
+        if showed is None or agrees(after):
             return None
-        silenced = _SILENCED.get(after.verdict, after.verdict)
-        return "hidden", f"the divergence was turned into {silenced}, which is no fix: {after.reason}"
-    if pair.distance is Distance.PINNED and showed:
-        return "unfixed", f"the gap's own flow is still {_state(after)}"
-    if gap.rivals.explain(case, after.cause):
+        if not after.verdict.diverges:
+            if fails_like_the_engine(gap, before, after) or self._may_refuse(before, after):
+                return None
+            silenced = _SILENCED.get(after.verdict, "a result of which no value is compared")
+            return sign("hidden", f"the divergence was turned into {silenced}, which is no fix. It is")
+        if self.distance is Distance.REPRO:
+            return sign("unfixed", "the gap's own flow is still", after.cause)
+        unknown = self._unknown_cause(gap, before, after, showed)
+        if unknown is None:
+            return None
+        if own_flow:
+            return sign("unfixed", "the gap's own flow is still", unknown)
+        if self.distance is Distance.VARIANT and unknown.node in (showed.node, None):
+            return sign("survivor", "the gap survives on a flow near its repro, which is", unknown)
+        return sign("uncovered", "behind the gap lies a failure that the ledger does not know,", unknown)
+
+    def _may_refuse(self, before: Outcome, after: Outcome) -> bool:
+        """An exporter that crashed never came to the later nodes, and may well decline one of those."""
+        crash_became_refusal = before.verdict is Verdict.EXPORT_ERROR and after.verdict is Verdict.REFUSED
+        return crash_became_refusal and self.distance is Distance.GENERATED
+
+    def _unknown_cause(self, gap: Gap, before: Outcome, after: Outcome, showed: Divergence) -> Divergence | None:
+        """A divergence that the patch brings to light, and that no other entry explains."""
+        beside_the_gap = {(cause.node, cause.signature) for cause in before.causes if cause is not showed}
+        for cause in after.causes:
+            if cause.is_remark or (cause.node, cause.signature) in beside_the_gap:
+                continue
+            if not gap.has_rival_for(self.case, cause):
+                return cause
         return None
-    in_place = showed is not None and after.cause.node in (showed.node, None)
-    if survives or (in_place and pair.distance is Distance.VARIANT):
-        return "survivor", f"the gap survives on a flow near its repro, which is {_state(after)}"
-    return "uncovered", f"behind the gap lies a failure that the ledger does not know, {_state(after)}"
+
+
+def agrees(outcome: Outcome) -> bool:
+    return outcome.verdict.agrees and outcome.compared
+
+
+def fails_like_the_engine(gap: Gap, before: Outcome, after: Outcome) -> bool:
+    """Failing where the engine already failed is agreement, unless that failure of the engine is the very bug."""
+    engine_failed = any(cause.verdict is Verdict.ENGINE_ERROR for cause in before.causes)
+    engine_failed |= any(part.verdict is Verdict.BOTH_ERROR for part in before.unchecked)
+    return engine_failed and after.verdict is Verdict.BOTH_ERROR and gap.entry.wrong_side == "export"
+
+
+def _state(outcome: Outcome, cause: Divergence | None = None) -> str:
+    if cause and not cause.is_remark:
+        return f"{cause.verdict}: {cause.message}"
+    return f"{outcome.verdict}: {cause.message if cause else outcome.reason}"
+
+
+def _engine_change(outcome: Outcome, engine_may_change: bool) -> Iterator[Sign]:
+    cause = outcome.cause
+    if cause is None or cause.is_remark:
+        return
+    how = _ENGINE_CHANGES.get(outcome.verdict, "gives another result:")
+    message = f"the engine's {cause.node_type} {how} {cause.message}"
+    if engine_may_change:
+        yield Sign("changed", cause.signature, message)
+    else:
+        yield Sign("engine", cause.signature, f"every patch claims the exporter, but {message}")
+
+
+def _worse(before: Outcome, after: Outcome) -> Sign | None:
+    if agrees(before) and not agrees(after):
+        key = after.cause.signature if after.cause else after.verdict.value
+        return Sign("lost", key, f"a flow that agrees on the baseline is now {_state(after, after.cause)}", after.side)
+    if agrees(before) or before.verdict is Verdict.REFUSED:
+        old = {cause.signature for cause in before.causes}
+        for cause in after.causes:
+            if cause.signature not in old:
+                message = f"a flow that is {before.verdict} on the baseline is now {_state(after, cause)}"
+                return Sign("new", cause.signature, message, after.side)
+    return None

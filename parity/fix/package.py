@@ -1,60 +1,69 @@
 """What a pull request needs, written from a replay of the proof."""
 
-import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from xml.etree import ElementTree
 
-from parity.errors import HarnessError, InputError
-from parity.findings.repro_test import repro_test
-from parity.fix.apply import PROOF, SOURCE, choose, new_proof, tried
-from parity.fix.records import Deferred, Proof, Staged
-from parity.fix.trial import Trial
-from parity.fix.workspace import APPLIED, BASELINE, PACKAGE, Workspace, corpus_copies
-from parity.flow.loading import load_case
+from parity.errors import InputError
+from parity.fix.apply import PROOF, SOURCE, choose, new_proof, on_trial
+from parity.fix.records import Proof, Resolved, Staged
+from parity.fix.regression_tests import write_tests
+from parity.fix.workspace import APPLIED, BASELINE, PACKAGE, SCOREBOARD, Workspace, corpus_copies
 from parity.ledger.corpus_folders import LEDGER
-from parity.ledger.triage import Triage
 from parity.rendering import render
 from parity.reporting.comment import Source, diff_comment
-from parity.runner.target import Target
-from parity.storage import write_text
+from parity.storage import replacing, write_text
 
 _APPLY_AGAIN = "run `parity fix apply` again"
-_TEST_SECONDS = 1_800  # far past a slow import and a few dozen small flows
 
 
 def package(workspace: Workspace, say: Callable[[str], None]) -> Proof:
-    """Nothing is taken on trust from `apply` but what it accepted, and its seed and budgets."""
+    """Nothing is taken on trust from `apply` but what it accepted and waived, and its seed and budgets."""
     workspace.require_unedited_checkout()
     applied, accepted = _applied(workspace)
-    proof, snapshots = new_proof(workspace, accepted, applied.effort), workspace.snapshots
-    with tempfile.TemporaryDirectory(prefix="parity-") as name, workspace.replacing(PACKAGE) as draft:
-        scratch = Path(name)
-        snapshots.restore(proof.tree, scratch / SOURCE)
-        with tried(workspace, accepted, proof, scratch, say) as trial:
+    proof = new_proof(workspace, accepted, applied.effort, applied.waivers)
+    with tempfile.TemporaryDirectory(prefix="parity-") as name, replacing(workspace.folder / PACKAGE) as draft:
+        replay = Path(name)
+        workspace.snapshots.restore(proof.tree, replay / SOURCE)
+        with on_trial(workspace, accepted, proof, replay, say) as trial:
+            trial.run()
             if proof.problems:
                 raise InputError(f"the proof does not replay: {proof.problems[0].message}; {_APPLY_AGAIN}")
             say("Running the regression tests before and after the patch")
-            tests = _write_tests(trial, accepted, draft / "tests")
-        (draft / "fix.patch").write_bytes(snapshots.diff(workspace.baseline.tree, proof.tree))
-        ledgers = (workspace.corpus[-1], corpus_copies(scratch, len(workspace.corpus))[-1])
-        (draft / "ledger.patch").write_bytes(snapshots.diff(*(snapshots.holding(f / LEDGER) for f in ledgers)))
-        for patch in draft.glob("*.patch"):
-            if not patch.stat().st_size:  # git refuses an empty one
-                patch.unlink()
-        before, after = (Source.read(folder / "scoreboard.json") for folder in (workspace.folder / BASELINE, scratch))
-        comment = diff_comment(before, after)
-        for item in (item for section in comment.sections for item in section.items):
-            item.locate = None  # the regression tests hold the repros
-        entries = {staged.gap: workspace.ledger.entry(staged.gap) for staged in accepted}
-        body = render(
-            "pull_request.md.j2", accepted=accepted, entries=entries, tests=tests, proof=proof, table=comment.markdown()
-        )
-        write_text(draft / "pull_request.md", body)
+            tests = write_tests(trial, accepted, draft / "tests")
+        _write_patches(workspace, proof, replay, draft)
+        write_text(draft / "pull_request.md", _body(workspace, accepted, proof, tests, replay))
     return proof
+
+
+def _write_patches(workspace: Workspace, proof: Proof, replay: Path, folder: Path) -> None:
+    snapshots = workspace.snapshots
+    old_ledger = snapshots.holding(workspace.corpus[-1] / LEDGER)
+    new_ledger = snapshots.holding(corpus_copies(replay, len(workspace.corpus))[-1] / LEDGER)
+    patches = {
+        "fix.patch": snapshots.diff(workspace.baseline.tree, proof.tree),
+        "ledger.patch": snapshots.diff(old_ledger, new_ledger),
+    }
+    for name, patch in patches.items():
+        if patch:  # git refuses an empty one
+            (folder / name).write_bytes(patch)
+
+
+def _body(workspace: Workspace, accepted: list[Staged], proof: Proof, tests: dict[str, list[str]], replay: Path) -> str:
+    comment = diff_comment(Source.read(workspace.folder / BASELINE / SCOREBOARD), Source.read(replay / SCOREBOARD))
+    for section in comment.sections:
+        for item in section.items:
+            item.locate = None  # the regression tests hold the repros
+    candidates = [staged.candidate for staged in accepted]
+    return render(
+        "pull_request.md.j2",
+        accepted=accepted,
+        entries={staged.gap: workspace.ledger.entry(staged.gap) for staged in accepted},
+        changes_engine=any(isinstance(one, Resolved) and one.side == "engine" for one in candidates),
+        tests=tests,
+        proof=proof,
+        table=comment.markdown(),
+    )
 
 
 def _applied(workspace: Workspace) -> tuple[Proof, list[Staged]]:
@@ -73,49 +82,3 @@ def _applied(workspace: Workspace) -> tuple[Proof, list[Staged]]:
             f"{folder / SOURCE}: edited after it was proved ({edited}); stage the edit, and {_APPLY_AGAIN}"
         )
     return proof, choose(workspace, list(proof.accepted))
-
-
-def _write_tests(trial: Trial, accepted: list[Staged], folder: Path) -> dict[str, list[str]]:
-    """One for each gap and each side on which its repro fails. Returns their names by gap."""
-    names: dict[str, list[str]] = {}
-    wanted: dict[str, tuple[str, str]] = {}  # how each test must end, before the patch and after it
-    for staged in accepted:
-        envelope, candidate = trial.workspace.envelope(staged.gap), staged.candidate
-        case = load_case(trial.workspace.envelope_path(staged.gap, ".yaml"))
-        # The test of a finding lets both sides fail where the engine did. That of a fix must not.
-        symptom = envelope.finding.symptom.replace("engine-error", "mismatch")
-        for side in [side for side in envelope.finding.exporters if side in envelope.gap.exporters]:
-            name = f"test_{staged.gap.replace('-', '_')}_{side}"
-            text = repro_test(Triage(trial.patched), case, side, symptom)
-            if isinstance(candidate, Deferred):
-                text += f"\n\npytestmark = pytest.mark.xfail(strict=True, reason={candidate.issue!r})\n"
-            write_text(folder / f"{name}.py", text)
-            names.setdefault(staged.gap, []).append(f"{name}.py")
-            wanted[name] = ("skipped", "skipped") if isinstance(candidate, Deferred) else ("failure", "passed")
-    for place, (when, worker) in enumerate([("before", trial.base), ("after", trial.patched)]):
-        ended = _run_tests(folder, worker.target)
-        for name, ends in wanted.items():
-            end, message = ended.get(name, ("absent", ""))
-            if end != ends[place]:
-                raise HarnessError(f"{when} the patch, the test {name}.py ends as {end}, not {ends[place]}. {message}")
-    return names
-
-
-def _run_tests(folder: Path, target: Target) -> dict[str, tuple[str, str]]:
-    """How each file's test ends, in JUnit's words, where an xfail is skipped."""
-    with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-        paths = [*target.packages, *filter(None, [os.environ.get("PYTHONPATH")])]
-        environment |= {"PYTHONPATH": os.pathsep.join(paths), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        options = ["-c", os.devnull, f"--rootdir={folder}", "--noconftest", "-p", "no:cacheprovider", "--tb=no"]
-        command = [sys.executable, "-B", "-m", "pytest", *options, "--junitxml=junit.xml", str(folder)]
-        done = subprocess.run(command, cwd=scratch, env=environment, capture_output=True, timeout=_TEST_SECONDS)
-        if done.returncode not in (0, 1):
-            raise HarnessError(
-                f"the regression tests could not be run:\n{(done.stdout + done.stderr).decode()[-2000:]}"
-            )
-        tests = ElementTree.parse(Path(scratch, "junit.xml")).iter("testcase")
-        return {
-            test.get("classname", ""): next(((part.tag, part.get("message", "")) for part in test), ("passed", ""))
-            for test in tests
-        }

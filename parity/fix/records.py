@@ -12,17 +12,17 @@ from parity.ledger.entries import Entry
 from parity.sides import Side
 from parity.storage import read_data, refuse_newer, write_json
 
-FIX_FORMAT = 1
+FIX_FORMAT = 1  # of a candidate, of what --json prints, and of each record that names no other
 FINGERPRINT_LENGTH = 16
 S = TypeVar("S", bound="Sealed")
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
-def read_versioned(path: Path) -> dict[str, Any]:
+def read_versioned(path: Path, newest: int = FIX_FORMAT) -> dict[str, Any]:
     data = read_data(path, json_only=True)
     if not isinstance(data, dict) or not isinstance(data.get("format"), int):
-        raise InputError(f'{path}: must be a JSON object with "format": {FIX_FORMAT}')
-    refuse_newer(path, data, "fix", FIX_FORMAT)
+        raise InputError(f'{path}: must be a JSON object with "format": {newest}')
+    refuse_newer(path, data, "fix", newest)
     return data
 
 
@@ -50,7 +50,7 @@ class Sealed(_Strict):
     @classmethod
     def read(cls: type[S], path: Path, remedy: str, expected: str | None = None) -> S:
         try:
-            data = read_versioned(path)
+            data = read_versioned(path, cls.model_fields["format"].default)
             if data.get("fingerprint") != _fingerprint(data) or expected not in (None, data["fingerprint"]):
                 raise InputError(f"{path}: edited since it was written")
             return cls.model_validate(data)
@@ -84,6 +84,7 @@ class Handler(_Strict):
 
 
 class Envelope(Sealed):
+    format: int = 2  # in format 1, `gap` is an entry of a format 1 ledger
     gap: Entry
     tree: str
     task: str
@@ -152,6 +153,7 @@ NOTES = ("changed", "uncovered")  # for the reviewer to weigh; every other kind 
 
 
 class Observation(_Strict):
+    name: str = ""  # by which a reviewer can waive it
     kind: Kind
     message: str
     gap: str | None = None
@@ -161,6 +163,7 @@ class Observation(_Strict):
 
 
 class Proof(Sealed):
+    format: int = 2  # format 1 has no names and no waivers
     baseline: str
     manifest: str
     accepted: dict[str, str] = {}  # as in a manifest
@@ -169,10 +172,15 @@ class Proof(Sealed):
     witnesses: dict[str, int] = {}  # by gap: flows that showed it on the baseline
     compared: int = 0  # flows that ran on both copies
     observations: list[Observation] = []
+    waivers: dict[str, str] = {}  # the name of an observation -> why the reviewer lets it pass
 
     @property
     def problems(self) -> list[Observation]:
-        return [seen for seen in self.observations if seen.kind not in NOTES]
+        return [seen for seen in self.observations if seen.kind not in NOTES and seen.name not in self.waivers]
+
+    @property
+    def waived(self) -> list[Observation]:
+        return [seen for seen in self.observations if seen.name in self.waivers]
 
     def noted(self, kind: Kind) -> list[Observation]:
         return [seen for seen in self.observations if seen.kind == kind]

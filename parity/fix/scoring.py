@@ -19,15 +19,17 @@ def corpus_flows(ledger: Ledger) -> dict[str, Path]:
 
 
 def score(worker: Worker, ledger: Ledger) -> Scoreboard:
-    board = Scoreboard(flowfile=worker.about.version)
+    about, triage = worker.about, Triage(worker, ledger, guard=False)
+    board = Scoreboard(flowfile=about.version, polars=about.polars, script_polars=about.script_polars)
     for flow, path in corpus_flows(ledger).items():
         case = load_case(path)
         sides = sorted(sides_of(case, flow, ledger))
         try:
-            examination = Triage(worker, ledger).examine(case, Request(tuple(sides), strict=True))
+            examination = triage.examine(case, Request(tuple(sides), strict=True))
         except InputError as error:
             raise InputError(f"corpus/{flow}: {error}") from error
         for side in sides:
-            board.add(judged(f"corpus/{flow}", flow, case, examination, side, ledger)[0])
+            row, _ = judged(f"corpus/{flow}", flow, case, examination, side, triage)
+            board.add(row)
     board.stats.count_results(board.results)
     return board

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from parity.runner.git import git, listed_names
-from parity.runner.target import PACKAGES
+from parity.runner.target import SOURCE_PATHS
 
-FOLDERS = (*PACKAGES, "shared", "tools")
 _VERSIONED = "pyproject.toml"  # an early checkout says only here which release it is
+FOLDERS = tuple(name for name in SOURCE_PATHS if name != _VERSIONED)
 _CLUTTER = ("__pycache__", "node_modules")
 
 

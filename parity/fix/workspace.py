@@ -1,36 +1,37 @@
 """The folder in which a fix is made, and the checks that its evidence is as the harness left it."""
 
 import hashlib
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from parity.errors import InputError
 from parity.fix.records import Baseline, Envelope, Manifest, Staged, Staging
 from parity.fix.snapshots import Snapshots
 from parity.ledger.entries import Ledger
 from parity.runner.git import GitError
+from parity.storage import locked, recover
 
 MARKER = ".parity-fix"
 BASELINE, APPLIED, PACKAGE = "baseline", "applied", "package"
 REPOSITORY = "source.git"
+SCOREBOARD = "scoreboard.json"
 PREPARE_AGAIN = "run `parity fix prepare` again with --replace"
 STAGE_AGAIN = "run `parity fix stage` on it again with --replace"
+_LISTED_NAMES = 3
 
 
 def file_hashes(folder: Path) -> dict[str, str]:
     """Of a baseline's files. Git checks the source, and baseline.json seals itself."""
-    paths = [path for top in folder.iterdir() if top.name != REPOSITORY for path in (top, *top.rglob("*"))]
-    return {
-        path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
-        for path in sorted(paths)
-        if path.is_file() and path != folder / "baseline.json"
-    }
+    hashes = {}
+    for top in sorted(folder.iterdir()):
+        if top.name in (REPOSITORY, "baseline.json"):
+            continue
+        for path in sorted(filter(Path.is_file, (top, *top.rglob("*")))):
+            hashes[path.relative_to(folder).as_posix()] = hashlib.sha256(path.read_bytes()).hexdigest()
+    return hashes
 
 
 def corpus_copies(folder: Path, count: int) -> list[Path]:
@@ -38,28 +39,15 @@ def corpus_copies(folder: Path, count: int) -> list[Path]:
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+    listed = ", ".join(names[:_LISTED_NAMES])
+    if len(names) > _LISTED_NAMES:
+        return f"{listed} and {len(names) - _LISTED_NAMES} more"
+    return listed
 
 
 @dataclass
 class Workspace:
     folder: Path
-
-    @contextmanager
-    def replacing(self, name: str) -> Iterator[Path]:
-        """A draft of one step's folder. The earlier one stays until the draft is complete."""
-        final, draft, old = self.folder / name, self.folder / f".{name}.draft", self.folder / f".{name}.old"
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
-        try:
-            yield draft
-            shutil.rmtree(old, ignore_errors=True)
-            if final.exists():
-                final.rename(old)
-            draft.rename(final)
-            shutil.rmtree(old, ignore_errors=True)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
 
     @cached_property
     def baseline(self) -> Baseline:
@@ -68,7 +56,8 @@ class Workspace:
         if not folder.is_dir():
             raise InputError(f"{self.folder}: holds no baseline; run `parity fix prepare` first")
         baseline = Baseline.read(folder / "baseline.json", PREPARE_AGAIN)
-        if edited := sorted({name for name, _ in file_hashes(folder).items() ^ baseline.files.items()}):
+        differing = file_hashes(folder).items() ^ baseline.files.items()
+        if edited := sorted({name for name, _ in differing}):
             raise InputError(
                 f"{folder}: the evidence was changed after it was frozen ({_some(edited)}); {PREPARE_AGAIN}"
             )
@@ -113,7 +102,7 @@ class Workspace:
         """Without what answers the envelopes of an earlier baseline."""
         path = self.folder / "staged.json"
         staging = Staging.read(path, "delete it and stage the candidates again") if path.exists() else Staging()
-        current = (mark for mark in self.baseline.gaps.values() if mark in staging.candidates)
+        current = [mark for mark in self.baseline.gaps.values() if mark in staging.candidates]
         staging.candidates = {mark: staging.candidates[mark] for mark in current}
         return staging
 
@@ -143,13 +132,9 @@ def opened(folder: Path, create: bool = False) -> Iterator[Workspace]:
                 raise InputError(f"{folder}: holds other files; give a new or empty folder with --dir")
             folder.mkdir(parents=True, exist_ok=True)
             (folder / MARKER).touch()
-        lock = FileLock(folder / ".lock").acquire(timeout=0)
-    except Timeout as error:
-        raise InputError(f"{folder}: another `parity fix` is at work here; wait for it to end") from error
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}") from error
-    with lock:
+    with locked(folder):
         for name in (BASELINE, APPLIED, PACKAGE):
-            if (folder / f".{name}.old").exists() and not (folder / name).exists():  # killed between two renames
-                (folder / f".{name}.old").rename(folder / name)
+            recover(folder / name)
         yield Workspace(folder)

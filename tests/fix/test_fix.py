@@ -350,7 +350,7 @@ def test_an_interrupted_step_loses_nothing(fix, monkeypatch):
 
 
 def test_one_step_runs_at_a_time(fix):
-    with opened(fix.folder), pytest.raises(InputError, match="another `parity fix` is at work"):
+    with opened(fix.folder), pytest.raises(InputError, match="another run is at work"):
         fix.run("stage")
 
 

@@ -1,0 +1,93 @@
+"""The tests that go with a patch, each run before the patch and after it."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from parity.errors import HarnessError
+from parity.findings.repro_test import repro_test
+from parity.fix.records import Deferred, Envelope, Staged
+from parity.fix.trial import Trial
+from parity.flow.loading import load_case
+from parity.ledger.triage import Triage
+from parity.outcome import Request, Verdict
+from parity.runner.target import Target
+from parity.sides import Side
+from parity.storage import write_text
+
+_TEST_SECONDS = 1_800  # far past a slow import for each of a few dozen small flows
+
+
+class Ending(NamedTuple):
+    how: str  # in JUnit's words, in which an xfail is skipped
+    message: str = ""
+
+
+def write_tests(trial: Trial, accepted: list[Staged], folder: Path) -> dict[str, list[str]]:
+    """One for each gap and each side on which its repro fails. Returns their file names by gap."""
+    files: dict[str, list[str]] = {}
+    before, after = {}, {}  # how each test must end
+    for staged in accepted:
+        envelope, candidate = trial.workspace.envelope(staged.gap), staged.candidate
+        case = load_case(trial.workspace.envelope_path(staged.gap, ".yaml"))
+        files[staged.gap] = []
+        for side in _sides(trial, envelope):
+            # The repro can fail in another way on each side.
+            cause = trial.base.check(case, Request((side,))).outcomes[side].cause
+            symptom = cause.symptom if cause else envelope.finding.symptom
+            if envelope.gap.wrong_side == "engine":  # the test of an engine error would let both sides fail
+                symptom = symptom.replace(Verdict.ENGINE_ERROR, Verdict.MISMATCH)
+            name = f"test_{staged.gap.replace('-', '_')}_{side}"
+            text = repro_test(Triage(trial.patched, guard=False), case, side, symptom)
+            if isinstance(candidate, Deferred):
+                text += f"\n\npytestmark = pytest.mark.xfail(strict=True, reason={candidate.issue!r})\n"
+                before[name] = after[name] = "skipped"
+            else:
+                before[name], after[name] = "failure", "passed"
+            write_text(folder / f"{name}.py", text)
+            files[staged.gap].append(f"{name}.py")
+    if before:
+        _require_endings(folder, trial.base.target, before, "before")
+        _require_endings(folder, trial.patched.target, after, "after")
+    return files
+
+
+def _sides(trial: Trial, envelope: Envelope) -> list[Side]:
+    """A side on which a reviewer lets the repro go unmended gets no test, since that test would fail."""
+    sides = [Side(side) for side in envelope.finding.exporters if side in envelope.gap.exporters]
+    return [side for side in sides if (envelope.gap.id, side) not in trial.unmended]
+
+
+def _require_endings(folder: Path, target: Target, wanted: dict[str, str], when: str) -> None:
+    endings = _run_tests(folder, target)
+    for name, how in wanted.items():
+        ending = endings.get(name, Ending("absent"))
+        if ending.how != how:
+            raise HarnessError(
+                f"{when} the patch, the test {name}.py ends as {ending.how}, not {how}. {ending.message}"
+            )
+
+
+def _run_tests(folder: Path, target: Target) -> dict[str, Ending]:
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+    paths = [*target.packages, environment.get("PYTHONPATH", "")]
+    environment |= {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    options = ["-c", os.devnull, f"--rootdir={folder}", "--noconftest", "-p", "no:cacheprovider", "--tb=no"]
+    command = [sys.executable, "-B", "-m", "pytest", *options, "--junitxml=junit.xml", str(folder)]
+    with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
+        done = subprocess.run(command, cwd=scratch, env=environment, capture_output=True, timeout=_TEST_SECONDS)
+        if done.returncode not in (0, 1):
+            output = (done.stdout + done.stderr).decode(errors="replace")
+            raise HarnessError(f"the regression tests could not be run:\n{output[-2000:]}")
+        tests = ElementTree.parse(Path(scratch, "junit.xml")).iter("testcase")
+        return {test.get("classname", ""): _ending(test) for test in tests}
+
+
+def _ending(test: ElementTree.Element) -> Ending:
+    if len(test) == 0:
+        return Ending("passed")
+    return Ending(test[0].tag, test[0].get("message", ""))
