@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from hypothesis import currently_in_test_context, note
 from hypothesis import strategies as st
@@ -35,10 +35,10 @@ from parity.strategies.changes import (
     in_words,
 )
 
-T = TypeVar("T")
-
 MAX_CHANGES = 4  # at once
 MAX_ROW = 40
+NULL_SHARE = 0.25
+LATE_SHARE = 0.1  # a long table is slow to check
 MAX_CONSTANTS = 4  # from the flow's settings, for one column or parameter
 DIRTY_TEXTS = ("", " a ", "it's", 'say "x"', "a,b", "é", "a\nb", "a\\b", "007")
 _INFERRED_FORMATS = ("csv", "excel", "ndjson", "sqlite")  # whose reader works out a column's type from its cells
@@ -164,11 +164,13 @@ class Variations:
         if source.format == INLINE:
             value = value.map(_as_saved)
         rows, steps = st.integers(0, MAX_ROW), st.sampled_from((None, 3, 2))
-        cell = st.builds(Holds, st.just(source), st.just(place), _now_and_then(st.none(), value, 4), rows, steps)
+        cell = st.builds(
+            Holds, st.just(source), st.just(place), values.mostly(value, st.none(), NULL_SHARE), rows, steps
+        )
         if source.format not in _UNTYPED_FORMATS or column.dtype == "String":
             return cell
         late = [LateValue(source, place, after, _of_another_type(column.dtype)) for after in LATE_ROWS]
-        return _now_and_then(st.sampled_from(late), cell, 10)  # a long table is slow to check
+        return values.mostly(cell, st.sampled_from(late), LATE_SHARE)
 
     def _present(self, dtype: str, target: Input) -> list[Any]:
         """The values of that type in the data, so that keys meet."""
@@ -201,10 +203,6 @@ class Variations:
         else:
             value = st.booleans()
         return st.builds(Argument, st.just(parameter["name"]), value)
-
-
-def _now_and_then(rare: st.SearchStrategy[T], usual: st.SearchStrategy[T], one_in: int) -> st.SearchStrategy[T]:
-    return st.integers(1, one_in).flatmap(lambda number: rare if number == one_in else usual)
 
 
 def _in_turns(lists: list[list[Change]]) -> list[Change]:

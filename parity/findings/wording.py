@@ -22,7 +22,10 @@ def checks_sentence(board: Scoreboard) -> str:
         parts.append(f"{undetermined:,} partly left to chance")
     if rest := total - agreed - diverged - undetermined:
         parts.append(f"{rest:,} not compared")
-    return f"{flows} gave {counted(total, 'check')}, one for each export: {', '.join(parts)}."
+    sentence = f"{flows} gave {counted(total, 'check')} of an export: {', '.join(parts)}."
+    if board.stats.screened:
+        sentence += f" Another {counted(board.stats.screened, 'flow')} exported as on the base, and did not run."
+    return sentence
 
 
 def gaps(board: Scoreboard) -> list[str]:

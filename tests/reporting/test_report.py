@@ -150,7 +150,7 @@ def test_the_page_leads_with_regressions_silent_and_loud_and_says_what_they_mean
     assert texts(page, ".totals .minor")[1].startswith("Both sides run, and their results differ.")
     assert listed(page) == ["concat", "count", "flows/it's named.yaml"]
     (scope,) = texts(page, "#scope")
-    assert scope.startswith("2 flows gave 6 checks, one for each export: 2 agreed, 4 diverged.")
+    assert scope.startswith("2 flows gave 6 checks of an export: 2 agreed, 4 diverged.")
     assert "The engine ran on Polars 1.43.2, and the Polars script on 2.2.0." in scope
     find(page, "#unexecuted summary").click()
     assert "No case executed 4 of the 9 changed lines" in texts(page, "#unexecuted")[0]

@@ -1,0 +1,1 @@
+"""`parity fuzz FLOW`: a user's own graph on other data."""
