@@ -2,13 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
 
 from parity.flow.case import Case
+from parity.flow.catalog import add_record
 from parity.flow.inputs import Input, height, input_tables, keep_rows
-from parity.flow.shapes import FileSpec, InlineTable
+from parity.flow.shapes import FileSpec, InlineTable, Row
 
 LATE_ROWS = (100, 1_000, 10_000)  # how many rows readers look at to infer a type
 MAX_CHARACTERS_TRIED = 8  # of a text that breaks a flow, each on its own
@@ -37,7 +39,7 @@ class Change(ABC):
 def changed(case: Case, changes: Iterable[Change]) -> Case:
     case = case.copy()
     for change in changes:
-        change.apply(case)
+        deepcopy(change).apply(case)  # a change may hand its own table to the case
     return case
 
 
@@ -91,6 +93,19 @@ class TableExists(Change):
 
     def words(self, case: Case) -> str:
         return f"table `{self.name}` already exists"
+
+
+@dataclass(frozen=True)
+class CatalogTableExists(Change):
+    record: Row  # of the catalog's own database
+    table: InlineTable
+
+    def apply(self, case: Case) -> None:
+        case.files[self.record["file_path"]] = {"format": "delta", "table": self.table}
+        add_record(case, "catalog_tables", self.record)
+
+    def words(self, case: Case) -> str:
+        return f"catalog table `{self.record['name']}` already exists"
 
 
 @dataclass(frozen=True)

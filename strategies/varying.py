@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 from hypothesis import currently_in_test_context, note
 from hypothesis import strategies as st
 
-from parity.flow.carried import database_file
 from parity.flow.case import PARAMETER, Case, Node, places
 from parity.flow.inputs import INLINE, Input, flow_words, input_tables
-from parity.flow.shapes import FileSpec, InlineTable, Parameter
+from parity.flow.shapes import Parameter
 from parity.flow.vocabulary import FLOATS, INTEGERS, SYNONYMS
 from parity.runner.client import Worker
 from parity.strategies import values
@@ -22,7 +21,6 @@ from parity.strategies.changes import (
     Argument,
     Change,
     Duplicates,
-    FileExists,
     Holds,
     LateStart,
     LateValue,
@@ -30,10 +28,10 @@ from parity.strategies.changes import (
     OneRow,
     Reversed,
     SameValue,
-    TableExists,
     changed,
     in_words,
 )
+from parity.strategies.earlier_outputs import existing_outputs
 
 MAX_CHANGES = 4  # at once
 MAX_ROW = 40
@@ -45,7 +43,6 @@ _INFERRED_FORMATS = ("csv", "excel", "ndjson", "sqlite")  # whose reader works o
 _UNTYPED_FORMATS = ("csv", "sqlite")  # in which a column can hold any mix of values
 _PARAMETER_TYPES = {"integer": "Int64", "float": "Float64", "string": "String"}
 _PLACE_SETTINGS = ("path", "directory", "table_name", "schema_name", "sheet_name")
-_OTHER_CONTENT: InlineTable = {"columns": [{"name": "old", "data_type": "Int64"}], "data": [[1]]}
 
 
 class _Column(NamedTuple):
@@ -67,7 +64,7 @@ class Variations:
     @classmethod
     def of(cls, case: Case, worker: Worker) -> "Variations":
         small, left_alone = worker.sample(case)
-        return cls(small, left_alone, list(_existing_outputs(small, worker)))
+        return cls(small, left_alone, existing_outputs(small, worker))
 
     @cached_property
     def inputs(self) -> list[Input]:
@@ -245,23 +242,3 @@ def _parameters_of_places(node: Node) -> Iterator[str]:
         names_a_file = place.name == "name" and (node.type == "read" or node.traits.has_folder)
         if isinstance(place.value, str) and (place.name in _PLACE_SETTINGS or names_a_file):
             yield from PARAMETER.findall(place.value)
-
-
-def _existing_outputs(case: Case, worker: Worker) -> Iterator[Change]:
-    """Each output as an earlier run would have left it."""
-    writers = [node for node in case.nodes if node.traits.writes and node.settings and node.inputs]
-    frames = worker.tables(case, [node.inputs[0].source for node in writers]) if writers else {}
-    for node in writers:
-        table, settings = frames.get(node.inputs[0].source, _OTHER_CONTENT), case.resolve(node.settings)
-        if output := settings.get("output_settings"):
-            options = output.get("table_settings") or {}
-            spec: FileSpec = {"format": output["file_type"], "table": table}
-            if options.get("delimiter"):
-                spec["delimiter"] = options["delimiter"]
-            if options.get("sheet_name"):
-                spec["sheet"] = options["sheet_name"]
-            yield FileExists(f"out/{node.id}/{output['name']}", spec)
-        elif database := database_file(case, node):
-            name = settings["database_write_settings"]["table_name"]
-            if not any(source.place == database and source.name == f"table `{name}`" for source in input_tables(case)):
-                yield TableExists(database, name, table)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from parity.flow.carried import DATABASE_FORMATS
 from parity.flow.case import Case, places
+from parity.flow.catalog import carried_records
 from parity.flow.shapes import FileSpec, InlineTable
 
 INLINE = "inline"
@@ -26,17 +27,20 @@ def input_tables(case: Case) -> dict[Input, InlineTable]:
             tables[Input(f"node {node.id}", INLINE, "")] = table
     for path, spec in case.files.items():
         if "table" in spec:
-            tables[Input(_name(path, spec), spec["format"], path)] = spec["table"]
+            tables[Input(_name(case, path, spec), spec["format"], path)] = spec["table"]
         for name, table in spec.get("tables", {}).items():
             tables[Input(f"table `{name}`", spec["format"], path)] = table
     return tables
 
 
-def _name(path: str, spec: FileSpec) -> str:
+def _name(case: Case, path: str, spec: FileSpec) -> str:
     if spec["format"] in DATABASE_FORMATS:
         return f"table `{spec.get('table_name', 't')}`"
-    if spec["format"] == "delta":
-        return f"catalog table {PurePosixPath(path).name}"
+    for row in carried_records(case).get("catalog_tables", []):
+        if row.get("file_path") == path:
+            return f"catalog table `{row.get('name')}`"
+    if PurePosixPath(path).stem == "stand_in":
+        return f"the stand-in for node {PurePosixPath(path).parent.name}"
     return f"`{PurePosixPath(path).name}`"
 
 

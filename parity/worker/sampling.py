@@ -4,8 +4,10 @@ import codecs
 import csv
 import glob
 import io
+import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -17,7 +19,7 @@ from parity.flow.inputs import flow_words, input_tables, keep_rows
 from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
 from parity.worker.databases import connect, read_tables
 from parity.worker.failure import CAUGHT, Failure
-from parity.worker.tables import to_table
+from parity.worker.tables import to_frame, to_table
 
 SCANNED_ROWS = 10_000  # of each input: as many as the engine infers a CSV file's types from
 FIRST_ROWS = 8
@@ -198,14 +200,18 @@ def _carry_stored(case: Case, path: str, spec: FileSpec) -> None:
         spec["tables"] = tables
         del spec["source"]
     elif spec["format"] == "delta":
-        if any((node.settings or {}).get("delta_version") is not None for node in case.nodes):
-            raise UnfitError("the flow reads an earlier version of a catalog table")
+        if any(_reads_history(node.settings or {}) for node in case.nodes):
+            raise UnfitError("the flow reads earlier versions of a catalog table")
         spec["table"] = _table(pl.scan_delta(path).head(SCANNED_ROWS).collect())
         del spec["source"]
     elif any(node.traits.has_folder and path.startswith(f"out/{node.id}/") for node in case.nodes):
         del case.files[path]  # an output that is there already is one of the variations
     elif spec["format"] == "copy" and path.endswith(".parquet"):
         case.files[path] = _read_head(Path(path), "parquet", {})
+
+
+def _reads_history(settings: Settings) -> bool:
+    return settings.get("delta_version") is not None or str(settings.get("cdc_mode")).startswith("since")
 
 
 def _declare_types(path: Path, spec: FileSpec, tables: dict[str, InlineTable]) -> None:
@@ -219,11 +225,19 @@ def _declare_types(path: Path, spec: FileSpec, tables: dict[str, InlineTable]) -
 
 
 def _table(frame: pl.DataFrame) -> InlineTable:
-    table = to_table(frame)
-    if table is None:
-        odd = [repr(column.name) for column in frame if to_table(column.to_frame()) is None]
-        raise UnfitError(f"a flow file cannot hold the values of {', '.join(odd) or 'its columns'}")
-    return table
+    columns = [InlineColumn(name=name, data_type=str(dtype)) for name, dtype in frame.schema.items()]
+    return {"columns": columns, "data": [_cells(column, frame[column["name"]]) for column in columns]}
+
+
+def _cells(column: InlineColumn, values: pl.Series) -> list[Any]:
+    """A file can hold more than a manual input can: lists and structs too."""
+    if inline := to_table(values.to_frame()):
+        return list(inline["data"][0])
+    with suppress(*CAUGHT):
+        cells: list[Any] = json.loads(json.dumps(values.to_list(), default=str))
+        if to_frame({"columns": [column], "data": [cells]}).to_series().equals(values, check_dtypes=True):
+            return cells
+    raise UnfitError(f"a flow file cannot hold the values of {values.name!r}")
 
 
 def _keep_few_rows(case: Case) -> None:
