@@ -1,11 +1,13 @@
 """Hypothesis strategies for Flowfile. See docs/strategies.md."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from hypothesis.strategies import SearchStrategy
 
 from parity.flow.case import Case
-from parity.flow.loading import case_from_program
+from parity.flow.loading import case_from_program, load_case
+from parity.flow.setup import Setup
 from parity.flow.shapes import InlineTable
 from parity.outcome import Column, Profile
 from parity.runner.shared_worker import shared_worker
@@ -17,8 +19,9 @@ from parity.strategies.graphs import flows
 from parity.strategies.recipes import Aim, Recipe, novelties, weights_for
 from parity.strategies.seeded import example
 from parity.strategies.values import cells
+from parity.strategies.varying import Variations
 
-__all__ = ["FEATURES", "NODE_TYPES", "cases", "cells", "example", "formulas", "programs", "tables"]
+__all__ = ["FEATURES", "NODE_TYPES", "cases", "cells", "example", "formulas", "programs", "tables", "variations"]
 
 NODE_TYPES = tuple(sorted(NODE_KINDS))
 
@@ -36,6 +39,26 @@ def cases(
     weights = weights_for(worker.about, tuple(node_types))
     recipe = Recipe(worker.peek, weights, novelties=novelties(worker.about), tables=tables)
     return flows(recipe, Aim(features=None if features is None else check_features(features)))
+
+
+def variations(
+    flow: str | Path | Case,
+    *,
+    params: Mapping[str, str] | None = None,
+    inputs: Mapping[str, str | Path] | None = None,
+    home: str | Path | None = None,
+) -> SearchStrategy[Case]:
+    """Your own flow on other rows, with other arguments, and over outputs that exist already.
+
+    For a saved flow, the keywords are those of `parity check`: --param, --input and --flowfile-home.
+    """
+    if isinstance(flow, Case) and (params or inputs or home):
+        raise TypeError("params, inputs and home go with the path of a flow, not with a Case")
+    stand_ins = {str(node): Path(file) for node, file in (inputs or {}).items()}
+    setup = Setup(Path(home) if home else None, stand_ins, params or {})
+    worker = shared_worker()
+    case = worker.admit(lambda: flow if isinstance(flow, Case) else load_case(flow, setup))
+    return Variations.of(case, worker).cases()
 
 
 def programs(features: Iterable[str] | None = None) -> SearchStrategy[Case]:

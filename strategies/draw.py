@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from hypothesis import strategies as st
 
 from parity.flow.case import Case, Port, Settings
-from parity.flow.shapes import FileSpec, InlineTable
+from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
 from parity.outcome import Column, Profile
 from parity.strategies import texts, values
 from parity.strategies.features import FEATURES, check_features
@@ -65,6 +65,7 @@ class Draw:
         self.slots: list[str] = []  # a generator may name its inputs' slots here
         self.wanted_types: Sequence[str] = ()  # that the nodes to come will need from a source
         self.seen: dict[str, list[Any]] = defaultdict(list)  # the cells of the tables so far, by type
+        self.schema: list[InlineColumn] = []  # of the last table
         self.own_tables: st.SearchStrategy[InlineTable] | None = None  # the user's, in the place of ours
 
     # Choices
@@ -104,12 +105,16 @@ class Draw:
                 return item
         raise UnfitError
 
-    def repeat(self, action: Callable[[], object], most: int, again: float) -> None:
-        """Each round is drawn as a strategy of its own, so that Hypothesis can drop it as a whole."""
+    def repeat(self, action: Callable[[bool], object], most: int, again: float) -> None:
+        """The action is told whether this is the last round.
+
+        Each round is drawn as a strategy of its own, so that Hypothesis can drop it as a whole.
+        """
 
         def one_round(_: st.DrawFn) -> bool:
-            action()
-            return self.chance(again)
+            goes_on = self.chance(again)
+            action(not goes_on)
+            return goes_on
 
         rounds = _drawn(one_round)
         for _ in range(most):

@@ -23,27 +23,34 @@ def table(g: Draw, types: Sequence[str] | None = None) -> InlineTable:
     """`types` limits the column types, for formats that cannot hold them all."""
     if g.own_tables is not None:
         return copy.deepcopy(g.draw(g.own_tables))
+    columns = _columns(g, types)
+    g.schema = copy.deepcopy(columns)
+    dtypes = [column["data_type"] for column in columns]
+    rows = row_count(g)
+    data = [cells(g, column_type, rows) for column_type in dtypes]
+    if rows <= DRAWN_ROWS and "hierarchies" in g.features:
+        _make_hierarchy(g, dtypes, data)
+    if rows > 2:
+        _add_whole_rows(g, data)
+    drawn: InlineTable = {"columns": columns, "data": data}
+    if rows <= DRAWN_ROWS and g.sometimes("wide-frames", 0.8):
+        _widen(drawn, g.pick(WIDE_COLUMNS))
+    return drawn
+
+
+def _columns(g: Draw, types: Sequence[str] | None) -> list[InlineColumn]:
+    fits = types is None or all(column["data_type"] in types for column in g.schema)
+    if g.case.nodes and g.schema and fits and g.chance(0.3):  # like the table before, as the inputs of a union are
+        return g.shuffled(g.schema) if g.chance(0.4) else g.schema
     dtypes = [_wanted(g, wanted, types) for wanted in g.wanted_types if types is None or wanted in types]
     further = g.between(1, 3) if dtypes else g.pick((1, 2, 3, 3, 4, 4))
     if "long-lists" in g.features:
         further += 3
     dtypes += [dtype(g, types) for _ in range(further)]
-    rows = row_count(g)
-    data = [cells(g, column_type, rows) for column_type in dtypes]
     if len(dtypes) > 1 and g.chance(0.5):  # the column that a node needs is not always the first
         dtypes.reverse()
-        data.reverse()
-    if rows <= DRAWN_ROWS and "hierarchies" in g.features:
-        _make_hierarchy(g, dtypes, data)
-    if rows <= DRAWN_ROWS and g.sometimes("wide-frames", 0.8):
-        _widen(dtypes, data, g.pick(WIDE_COLUMNS))
-    if rows > 2:
-        _add_whole_rows(g, data)
     names = _names(g, len(dtypes))
-    columns: list[InlineColumn] = [
-        {"name": name, "data_type": column_type} for name, column_type in zip(names, dtypes, strict=True)
-    ]
-    return {"columns": columns, "data": data}
+    return [{"name": name, "data_type": column_type} for name, column_type in zip(names, dtypes, strict=True)]
 
 
 def row_count(g: Draw) -> int:
@@ -75,12 +82,13 @@ def _wanted(g: Draw, wanted: str, types: Sequence[str] | None) -> str:
 
 def _names(g: Draw, count: int) -> list[str]:
     # A later table often has names of its own, or every join and union would be about names that clash.
-    letters = texts.LATER_NAMES if g.case.nodes and g.chance(0.4) else texts.FIRST_NAMES
+    letters = texts.LATER_NAMES if g.case.nodes and g.chance(0.5) else texts.FIRST_NAMES
     names: list[str] = []
     for place in range(count):
         plain = letters[place] if place < len(letters) else f"{letters[0]}{place}"
-        name = g.unusual_name(names) if place < len(letters) else None
-        names.append(name or (f"{plain}_{place}" if plain in names else plain))
+        if plain in names:
+            plain = f"{plain}_{place}"
+        names.append(g.unusual_name(names) or plain)
     return names
 
 
@@ -96,12 +104,13 @@ def _make_hierarchy(g: Draw, dtypes: list[str], data: list[list[Any]]) -> None:
             return
 
 
-def _widen(dtypes: list[str], data: list[list[Any]], width: int) -> None:
+def _widen(narrow: InlineTable, width: int) -> None:
     """Further columns repeat the drawn ones, each shifted by another number of rows."""
-    drawn = len(dtypes)
+    columns, data = narrow["columns"], narrow["data"]
+    drawn = len(columns)
     for place in range(drawn, width):
         shift, source = divmod(place, drawn)
-        dtypes.append(dtypes[source])
+        columns.append({"name": f"col{place}", "data_type": columns[source]["data_type"]})
         data.append(data[source][shift:] + data[source][:shift])
 
 

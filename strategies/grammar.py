@@ -163,7 +163,9 @@ class Grammar:
         for _ in range(g.weighted({1: 3, 2: 1})):
             right = self.operand("number" if kind == "float" else kind, depth, 1)
             text += f" {g.pick(_OPERATORS[kind])} {right}"
-        return f"-({text})" if kind != "text" and g.chance(0.06) else text
+        if kind == "text" or not g.chance(0.08):
+            return text
+        return f"-{text}" if text.startswith("[") else f"-1 * ({text})"  # a minus before parentheses does not parse
 
     def predicate(self, depth: int) -> str:
         g = self.g

@@ -77,9 +77,9 @@ class _Flow:
             return
         misses = 0
         for _ in range(self.aim.width):
+            self.g.next_turn()
             if misses < _FAN_MISSES and self.builder.add(kind, inputs, leaf=True) is None:
                 misses += 1
-            self.g.next_turn()
 
     def chain(self, kinds: list[NodeKind]) -> None:
         self.prepare_for(kinds)
@@ -103,7 +103,7 @@ class _Flow:
                 if len(g.case.nodes) < size:
                     self.step(swarm)
             return
-        g.repeat(lambda: self.step(swarm), MAX_STEPS, again=0.75)
+        g.repeat(lambda last: self.step(swarm, last), MAX_STEPS, again=0.75)
 
     def vary(self, start: Case) -> None:
         rebuild(self.builder, start, self.aim.redraw, see_all=self.aim.grow > 0)
@@ -132,7 +132,7 @@ class _Flow:
                 g.features |= {feature for feature in kind.likes if g.chance(0.5)}
         g.wanted_types = [*self.aim.types, *wanted[:_MOST_WANTED_TYPES]]
 
-    def step(self, swarm: list[NodeKind]) -> None:
+    def step(self, swarm: list[NodeKind], last: bool = False) -> None:
         g = self.g
         if self.builder.stopped:
             return
@@ -147,7 +147,7 @@ class _Flow:
         if inputs and len(inputs) == 2 and g.chance(0.15):  # a diamond
             inputs[1] = self.below(inputs[0], g.pick(swarm), otherwise=inputs[1])
         if inputs is not None:
-            self.builder.add(kind, inputs)
+            self.builder.add(kind, inputs, leaf=last)
 
     def allows(self, kinds: Sequence[NodeKind]) -> bool:
         return all(kind.type in self.steps for kind in kinds)

@@ -6,7 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from parity.flow.case import PARAMETER, Settings
+from parity.flow.case import PARAMETER
+from parity.flow.shapes import InlineTable
 from parity.flow.vocabulary import SCALARS, SYNONYMS
 from parity.oracle.promise import Promise
 from parity.outcome import Column, Profile
@@ -40,19 +41,19 @@ def _evaluated(tree: ast.expr) -> Any:
     return ast.literal_eval(tree)
 
 
-def to_frame(table: Settings) -> pl.DataFrame:
+def to_frame(table: InlineTable) -> pl.DataFrame:
     pairs = zip(table["columns"], table["data"], strict=True)
     return pl.DataFrame(
         [pl.Series(c["name"], values, parse_dtype(c["data_type"]), strict=False) for c, values in pairs]
     )
 
 
-def to_table(frame: pl.DataFrame) -> Settings | None:
+def to_table(frame: pl.DataFrame) -> InlineTable | None:
     """The frame as a manual input's table, if one can hold it exactly."""
     if not frame.width or any(str(dtype.base_type()) not in _INLINE_TYPES for dtype in frame.dtypes):
         return None
     try:
-        table = {
+        table: InlineTable = {
             "columns": [{"name": name, "data_type": str(dtype)} for name, dtype in frame.schema.items()],
             "data": [_plain_values(column) for column in frame],
         }
@@ -66,6 +67,8 @@ def to_table(frame: pl.DataFrame) -> Settings | None:
 def _plain_values(column: pl.Series) -> list[Any]:
     if column.dtype == pl.Duration:
         column = column.to_physical()
+    elif column.dtype == pl.Time:  # a cast would drop the fraction of a second
+        column = column.dt.to_string("%H:%M:%S%.f")
     elif column.dtype.is_temporal() or column.dtype in (pl.Decimal, pl.Binary, pl.Categorical):
         column = column.cast(pl.String)
     return column.to_list()
@@ -82,19 +85,27 @@ def _column(column: pl.Series, by_chance: bool) -> Column:
     name, dtype = column.name, str(column.dtype)
     if by_chance:
         return Column(name, dtype, (), frozenset({"chance"}))
-    try:
-        present = [] if column.dtype.is_nested() else [value for value in _plain_values(column) if value is not None]
-    except CAUGHT:
-        present = []
-    distinct = {value + 0.0 if isinstance(value, float) else value for value in present if value == value}  # no -0.0
+    distinct = _distinct_values(column)
     nulls = column.null_count()
     traits = {
         "null": nulls > 0,
         "all-null": nulls == column.len() > 0,
-        "nan": any(isinstance(value, float) and not math.isfinite(value) for value in present),
-        "huge": any(isinstance(value, int | float) and abs(value) >= 2**31 for value in present),
-        "duplicates": len(distinct) < len(present),
+        "nan": any(isinstance(value, float) and not math.isfinite(value) for value in distinct),
+        "huge": any(isinstance(value, int | float) and abs(value) >= 2**31 for value in distinct),
+        "duplicates": 0 < len(distinct) < column.len() - nulls,
     }
-    values = sorted(distinct)
-    values = values[:: math.ceil(len(values) / PROFILE_VALUES) or 1]
-    return Column(name, dtype, tuple(values), frozenset(trait for trait, holds in traits.items() if holds))
+    values = sorted(value for value in distinct if value == value)  # without NaN
+    step = math.ceil(len(values) / PROFILE_VALUES) or 1
+    return Column(name, dtype, tuple(values[::step]), frozenset(trait for trait, holds in traits.items() if holds))
+
+
+def _distinct_values(column: pl.Series) -> set[Any]:
+    if column.dtype.is_nested():
+        return set()
+    try:
+        values = set(_plain_values(column)) - {None}
+    except CAUGHT:
+        return set()
+    if column.dtype.is_float():  # 0.0 stands for -0.0 too, and one NaN for all
+        return {value + 0.0 if value == value else math.nan for value in values}
+    return values

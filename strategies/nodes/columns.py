@@ -44,7 +44,7 @@ def record_id(g: Draw, table: Profile) -> Settings:
     return {"record_id_input": settings}
 
 
-@generates("window_functions", weight=2.5, needs=["Int64", "Float64"], likes=["nulls"])
+@generates("window_functions", weight=2.5, needs=["Int64", "Float64"], likes=["nulls"], sure=True)
 def window_functions(g: Draw, table: Profile) -> Settings:
     windows: list[Settings] = []
     for _ in range(0 if g.sometimes("stale-settings", 0.1) else g.between(1, g.most(2))):

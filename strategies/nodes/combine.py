@@ -3,7 +3,7 @@
 from typing import Any
 
 from parity.flow.case import Settings
-from parity.flow.vocabulary import INTEGERS, JOINS, SCALARS
+from parity.flow.vocabulary import INTEGERS, JOINS, SCALARS, TEMPORALS
 from parity.outcome import Column, Profile
 from parity.strategies.draw import Draw, UnfitError, generates
 from parity.strategies.nodes.selecting import select_rows
@@ -128,6 +128,9 @@ def fuzzy_match(g: Draw, left: Profile, right: Profile) -> Settings:
 
 @generates("union", inputs=[2, 3, 2, 4, 2, 3, 1], weight=2)
 def union(g: Draw, *tables: Profile) -> Settings:
+    types = {(column.name, column.base) for table in tables for column in table.columns}
+    if any((name, "Boolean") in types for name, base in types if base in TEMPORALS):
+        raise UnfitError  # no type holds both
     return {"union_input": {"mode": g.option(("relaxed", "selective", "relaxed"))}}
 
 

@@ -27,7 +27,6 @@ _FORMS = (
     "for n in range(2):\n    output_df = {code}",
     "output_df = {code}.collect()",
     "(\n    {code}\n)",
-    "result = {code}",
     "output_df = {code}\nfor n in (1, 2):\n    output_df = output_df.with_columns(pl.lit(n).alias(f'n{{n}}'))",
     "output_df = {code}\n# return output_df\nif len(output_df.collect_schema()) > 0:\n"
     "    output_df = output_df.with_columns(wide=True)\nelse:\n    output_df = None",
@@ -36,7 +35,14 @@ _FORMS = (
     "output_df, n = {code}, 2\r\noutput_df = output_df.with_columns(n=n)\r\n",
     "output_df: pl.LazyFrame = {code}\nspare = output_df.head(0)",
 )
-_BROKEN_FORMS = ("output_df = ({code}", "result = ({code}\nreturn result", "{code})", "x = 1\n{code}", "")
+_BROKEN_FORMS = (
+    "output_df = ({code}",
+    "result = ({code}\nreturn result",
+    "{code})",
+    "result = {code}",
+    "x = 1\n{code}",
+    "",
+)
 
 
 def _constant(g: Draw, column: Column) -> str:
@@ -128,7 +134,7 @@ def _combination(g: Draw, names: list[str], tables: tuple[Profile, ...]) -> str:
     """Each tells the inputs apart, so that their order shows."""
     counts = ", ".join(f"{name}.select(pl.len(), place={place})" for place, name in enumerate(names))
     combinations = (
-        f"pl.concat([{', '.join(names)}], how='diagonal_relaxed')",
+        f"pl.concat([frame.select(pl.first().cast(String).alias('a')) for frame in [{', '.join(names)}]])",
         f"pl.concat([{counts}])",
         names[-1] + _steps(g, tables[-1]),
         f"{names[1]}.join({names[0]}.select(pl.len().alias('others')), how='cross')",
@@ -136,7 +142,7 @@ def _combination(g: Draw, names: list[str], tables: tuple[Profile, ...]) -> str:
     return g.pick(combinations)
 
 
-@generates("polars_code", inputs=[1, 1, 2, 1, 3, 0, 1], weight=2.5, likes=["chance"])
+@generates("polars_code", inputs=[1, 1, 2, 1, 3, 0, 1], weight=2.5, likes=["chance"], sure=True)
 def polars_code(g: Draw, *tables: Profile) -> Settings:
     names = ["input_df"] if len(tables) == 1 else [f"input_df_{place + 1}" for place in range(len(tables))]
     if not tables:

@@ -33,7 +33,7 @@ def _without(table: Profile, names: list[str]) -> Profile:
     return Profile(tuple(column for column in table.columns if column.name not in names), table.rows)
 
 
-@generates("group_by", weight=3, needs=["Int64", "String"], likes=["nulls"])
+@generates("group_by", weight=3, needs=["Int64", "String"], likes=["nulls"], sure=True)
 def group_by(g: Draw, table: Profile) -> Settings:
     keys = [] if g.chance(0.08) else _group_keys(g, table)
     rows: list[Settings] = [{"old_name": name, "agg": "groupby"} for name in keys]

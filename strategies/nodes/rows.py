@@ -62,7 +62,7 @@ def record_count(g: Draw, table: Profile) -> Settings:
     return {}
 
 
-@generates("text_to_rows", needs=["String", "String"], likes=["messy-text"])
+@generates("text_to_rows", needs=["String", "String"], likes=["messy-text"], sure=True)
 def text_to_rows(g: Draw, table: Profile) -> Settings:
     column = g.column(table, "String")
     settings: Settings = {"column_to_split": column.name}

@@ -19,7 +19,9 @@ SUFFIXES = {
     "ipc_stream": "arrows",
 }
 DELIMITERS = (",", ";", "\t", "|")
-LATE_ROW = 10_020  # past the 10,000 rows from which the engine tells a CSV's types
+# The engine tells a CSV's types from its first 10,000 rows, and Polars from its first 100.
+PAST_ENGINE_INFERENCE = 10_020
+PAST_POLARS_INFERENCE = 120
 _TEXT_TYPES = ("Int64", "String", "Float64", "Boolean", "Date", "Int64", "String", "Float64", "Datetime")
 _TYPED_FORMATS = ("parquet", "ipc", "ipc_stream")
 _UTF8 = ("utf8", "utf8-lossy", "UTF-8", "utf-8")  # a folder can be read in no other encoding
@@ -126,8 +128,10 @@ def _csv_options(g: Draw, spec: FileSpec) -> Settings:
         options["ignore_errors"] = True
     if g.sometimes("values-as-text"):
         _write_dates_otherwise(g, spec["table"])
-    if "huge-frames" in g.features or g.sometimes("long-frames", 0.7):
-        _change_type_late(g, spec["table"], LATE_ROW if "huge-frames" in g.features else 120)
+    if "huge-frames" in g.features and not g.case.nodes:
+        _change_type_late(g, spec["table"], PAST_ENGINE_INFERENCE)
+    elif g.sometimes("long-frames"):
+        _change_type_late(g, spec["table"], PAST_POLARS_INFERENCE)
     return options
 
 

@@ -161,7 +161,7 @@ def _query(g: Draw, tables: tuple[Profile, ...], gap: str) -> str:
         select = _join(g, tables[0], table, source)
     else:
         select = _select(g, table, source)
-    if g.chance(0.12):
+    if select.names and g.chance(0.12):
         other = _Select(f"({select.text(' ')}) AS other", ["*"], clauses=[f"WHERE {select.names[0]} IS NULL"])
         return gap.join((select.text(gap), g.option(_SET_OPERATORS), other.text(gap)))
     _order_and_limit(g, select)
@@ -169,7 +169,7 @@ def _query(g: Draw, tables: tuple[Profile, ...], gap: str) -> str:
     return g.pick(nestings).format(select.text(gap))
 
 
-@generates("sql_query", inputs=[1, 1, 2, 1, 3], weight=1.5, needs=["String", "Int64"], likes=["chance"])
+@generates("sql_query", inputs=[1, 1, 2, 1, 3], weight=1.5, needs=["String", "Int64"], likes=["chance"], sure=True)
 def sql_query(g: Draw, *tables: Profile) -> Settings:
     gap = g.pick((" ", "\n", "\n    ", "\r\n", "\n\t"))
     return {"sql_query_input": {"sql_code": g.pick(_LAYOUTS).format(_query(g, tables, gap))}}

@@ -20,7 +20,7 @@ from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.sides import EXPORTERS, Side
 from parity.strategies import cases, formulas, programs, tables
-from parity.strategies.graphs import weights_for
+from parity.strategies.recipes import weights_for
 
 FLOWFRAME_USER = """
 import flowfile as ff
@@ -48,6 +48,21 @@ def test_generated_sorts_and_counts_agree(data):
 @given(tables(["nulls"]))
 def test_a_table_is_a_manual_input(table):
     assert set(assert_parity(chain(Node(1, "manual_input", {"raw_data_format": table}))).values()) == {"match"}
+
+
+def prices(amounts):
+    return {"columns": [{"name": "price", "data_type": "Int64"}], "data": [amounts]}
+
+
+@settings(max_examples=15)
+@given(st.data())
+def test_a_users_own_strategy_gives_the_tables(data):
+    own = st.lists(st.integers(1_000, 2_000), min_size=1, max_size=5).map(prices)
+    case = data.draw(cases(["sort", "union"], features=[], tables=own))
+    for node in case.nodes:
+        if not node.inputs:
+            table = node.settings["raw_data_format"]
+            assert table == prices([amount for amount in table["data"][0] if 1_000 <= amount <= 2_000])
 
 
 @settings(max_examples=25)
