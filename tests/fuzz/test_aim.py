@@ -88,14 +88,15 @@ def test_a_conjunction_of_settings_and_rows_is_caught_and_handed_on(other_export
 
     search.handed_on().write(tmp_path / "state.json")
     kept = State.read(tmp_path / "state.json").kept_cases()
-    assert differing_exports(other_exporter, worker, kept[0], (Side.POLARS,), ())[0] == (Side.POLARS,)
+    assert differing_exports(other_exporter, worker, kept[0], (Side.POLARS,), search.changes)[0] == (Side.POLARS,)
 
 
 def test_a_case_is_left_unrun_only_where_the_base_exports_the_same_code(other_exporter, worker):
+    changes = Changes.between(other_exporter.target, worker.target)
     settings = {"group_by": True, "group_by_columns": ["a", "b"], "offset": 77}
     numbered = chain(source(a=[1], b=[2]), ("record_id", {"record_id_input": settings}))
-    assert differing_exports(other_exporter, worker, sorted_rows(), EXPORTERS, ())[0] == ()
-    assert Side.POLARS in differing_exports(other_exporter, worker, numbered, EXPORTERS, ())[0]
+    assert differing_exports(other_exporter, worker, sorted_rows(), EXPORTERS, changes)[0] == ()
+    assert Side.POLARS in differing_exports(other_exporter, worker, numbered, EXPORTERS, changes)[0]
 
 
 def test_a_run_by_count_depends_on_the_state_and_not_on_other_cases(other_exporter, worker):

@@ -2,15 +2,15 @@
 
 import itertools
 import random
-import re
 import threading
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
-from parity.flow.case import Case, Node, places
+from parity.flow.case import Case, Node
 from parity.flow.node_types import node_type
 from parity.fuzz.aim.against import Against
 from parity.fuzz.aim.changes import Arc, Area, Changes
+from parity.fuzz.aim.hints import Hints
 from parity.fuzz.aim.mutations import Mutator
 from parity.fuzz.aim.pool import Depth, Pool, Seed
 from parity.fuzz.aim.replays import Replays
@@ -34,6 +34,7 @@ PROGRAM_SHARE = 0.3  # of the survey, where the Python API changed
 FEATURE_PULL, MAX_FEATURE_SHARE = 3, 0.15  # rare features are switched on this much more often, up to that share
 INHERITED_SHARE = 0.6  # of a seed's features, in the cases drawn after it
 CHANGED_BRANCH = 8  # the weight of a branch to or from a changed line, beside the others in its function
+HINTED_TYPE_SHARE = 0.6  # of the cases get a column of a type that the changed code names
 MAX_BLIND_EDITS = 3
 CANDIDATES = 3  # versions of each node, of which the one that best fits the change is tried first
 
@@ -53,9 +54,8 @@ class Aimer(Against):
         self._replays = Replays(self.kept, plan.steering.folders)
         self._survey = itertools.count()
         self._surveyed = 0
-        self._hinted = [*self.new_types, *(name for name in plan.weights if _is_named_by(name, changes))]
-        self._calls = frozenset(name.rpartition(".")[2] for name in changes.names)
-        self._words = {word.lower() for word in changes.words if isinstance(word, str)}
+        self._hints = Hints(changes, plan.releases[0], plan.weights)
+        self._hinted = [*self.new_types, *self._hints.node_types]
         self._same_polars = base.polars == plan.releases[0].polars
 
     def draw(self, number: int, job: Triage) -> Drawn:
@@ -80,7 +80,9 @@ class Aimer(Against):
         else:
             order = self._surveying(dice)
         aim = replace(order.aim, also=self._features(dice, seed), candidates=dice.choice((1, CANDIDATES)))
-        order = replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE), calls=self._calls)
+        if self._hints.column_types and dice.random() < HINTED_TYPE_SHARE:
+            aim = replace(aim, types=(dice.choice(self._hints.column_types),))
+        order = replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE), calls=self._hints.calls)
         return _Aimed(number, self.plan.fill(number, order, job.worker, self.recipe(job)).case, order)
 
     def recipe(self, job: Triage) -> Recipe:
@@ -135,14 +137,7 @@ class Aimer(Against):
 
     def _fit(self, case: Case, node: Node, inputs: list[Profile]) -> float:
         """How much a node holds of what the changed code speaks of, or of what the base lacks."""
-        found: set[str] = set()
-        for place in places(node.settings):
-            if isinstance(place.value, str):
-                found |= self._words.intersection([place.value.lower(), *re.findall(r"(\w+)\(", place.value)])
-                found |= self._calls.intersection(re.findall(r"(\w+)\(", place.value))
-            if place.value and place.name in self.changes.names_read:
-                found.add(place.name)
-        return len(found) + bool(lacking_for_node(self.base, case, node))
+        return self._hints.held_by(node) + bool(lacking_for_node(self.base, case, node))
 
     def request(self, drawn: Drawn, job: Triage) -> Request | None:
         assert isinstance(drawn, _Aimed)
@@ -156,7 +151,7 @@ class Aimer(Against):
                 return full
             return replace(full, sides=sides_that_can_show(self.changes.areas, full.sides, dice))
         exporters = tuple(side for side in full.sides if side.is_exporter)
-        differing, drawn.arcs = differing_exports(job.worker, job.base, drawn.case, exporters, full.trace)
+        differing, drawn.arcs = differing_exports(job.worker, job.base, drawn.case, exporters, self.changes)
         drawn.differs = bool(differing)
         if is_full:
             return replace(full, trace=())
@@ -191,9 +186,3 @@ def _seed(drawn: _Aimed, depth: Depth, examination: Examination | None) -> Seed:
     verdicts = [outcome.verdict for outcome in examination.result.outcomes.values()]
     sound = any(verdict.agrees for verdict in verdicts) and not any(verdict.diverges for verdict in verdicts)
     return Seed(drawn.case, drawn.order, depth, sound)
-
-
-def _is_named_by(name: str, changes: Changes) -> bool:
-    """Whether a changed function seems to be about a node type, as `_handle_group_by` and `GroupByInput` are."""
-    squeezed = name.replace("_", "")
-    return name in changes.words or any(squeezed in other.lower().replace("_", "") for other in changes.names)

@@ -61,10 +61,12 @@ class Changes:
     def __init__(self, head: Mapping[str, str], base: Mapping[str, str]) -> None:
         """Each gives the folder of every package of one Flowfile."""
         self.areas: set[Area] = set()
+        self.is_traceable = True  # whether every case that the change can affect executes a line that shows it
         self.names_read: Counter[str] = Counter()  # near the change, weighted; many of them are settings
         self._changes: list[_Change] = []
         self._functions: dict[tuple[str, range], str] = {}  # to watch, with their names
-        self._words: list[object] = []
+        self._new_words: list[object] = []
+        self._old_words: list[object] = []
         self._nearby_words: list[object] = []
         self._executed: set[Line] = set()
         self._followed = 0
@@ -93,9 +95,12 @@ class Changes:
 
     @cached_property
     def words(self) -> tuple[str | int, ...]:
-        """The constants on the changed lines, then those that the changed functions compare with."""
-        usable = [word for word in (*self._words, *self._nearby_words) if isinstance(word, str | int) and _fits(word)]
-        return tuple(dict.fromkeys(usable))[:MAX_WORDS]
+        """The constants in and near the change. Those that it adds or takes away are listed several times."""
+        added, removed = _usable(self._new_words), _usable(self._old_words)
+        telling = [word for word in (*added, *removed) if (word in added) != (word in removed)]
+        distinct = list(dict.fromkeys([*telling, *added, *removed, *_usable(self._nearby_words)]))[:MAX_WORDS]
+        # Whoever draws from them gives each place the same chance.
+        return (*distinct, *(word for word in distinct if word in telling for _ in range(DECIDING)))
 
     @cached_property
     def _changed_lines(self) -> set[Line]:
@@ -122,13 +127,15 @@ class Changes:
         new, old = self._scopes(file.source), scopes(old_source)
         if old.keys() - new.keys():  # a method that is gone may have overridden another
             self.areas.add(Area.of(file.name))
+            self.is_traceable = False
         for key, scope in new.items():
             changed = differing(scope, old.get(key))
             removed = differing(old[key], scope) if key in old else []
             if changed or removed:
                 self.areas.add(Area.of(file.name))
-                self._words += _constants_on_own_lines(changed, file.source, old_source)
-                self._words += _constants_on_own_lines(removed, old_source, file.source)
+                self._new_words += _constants_on_own_lines(changed, file.source, old_source)
+                self._old_words += _constants_on_own_lines(removed, old_source, file.source)
+                self.is_traceable &= scope.lines is not None
             for statement in changed:
                 proofs = self._watch(file, scope, statement) if scope.lines else self._readers(file, statement)
                 if proofs:  # or importing Flowfile has run all there is to run
@@ -221,7 +228,11 @@ def _compared_constants(function: Scope) -> list[object]:
     return [node.value for found in comparisons for node in ast.walk(found) if isinstance(node, ast.Constant)]
 
 
-def _fits(word: str | int) -> bool:
-    if isinstance(word, str):
-        return 0 < len(word) <= MAX_WORD_LENGTH
-    return 2 < word <= MAX_NUMBER  # smaller ones are drawn all the time
+def _usable(constants: list[object]) -> list[str | int]:
+    words: list[str | int] = []
+    for constant in dict.fromkeys(constants):
+        is_short = isinstance(constant, str) and 0 < len(constant) <= MAX_WORD_LENGTH
+        is_count = isinstance(constant, int) and 2 < constant <= MAX_NUMBER  # smaller ones are drawn all the time
+        if isinstance(constant, str | int) and (is_short or is_count):
+            words.append(constant)
+    return words

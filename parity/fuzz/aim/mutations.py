@@ -1,5 +1,6 @@
 """From a case that came near the change to one like it: other data, other settings or other neighbours."""
 
+import copy
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
@@ -12,6 +13,9 @@ from parity.strategies.recipes import Aim, Recipe
 from parity.strategies.seeded import example
 
 CUT_SHARE = 0.7  # of the mutants keep only the target and what it reads
+FAN_SHARE = 0.5  # of those become a fan
+FAN = 5
+REDRAWN_SHARE = 0.3  # of the nodes of a fan; the others are edited blindly, which needs no engine
 STEPS = (1, 1, 1, 2, 2, 3)  # mutations in one mutant
 
 
@@ -27,9 +31,12 @@ class Mutator:
     def mutant(self, case: Case, target: Node, features: tuple[str, ...] = (), rows_matter: bool = True) -> Case:
         """`rows_matter` is false while it is the exported code that must change, which no row has a say in."""
         self._features = features
-        if self._dice.random() < CUT_SHARE:
-            case = case.upstream([target.id])
         case = replace(case, program=[])
+        # An export shows what a gate or a split does only through the nodes below it.
+        if not target.routes and self._dice.random() < CUT_SHARE:
+            case = case.upstream([target.id])
+            if _can_be_copied(target) and self._dice.random() < FAN_SHARE:
+                return self._fan(case, target, rows_matter)
         mutations: dict[Callable[[Case, int], Case], float] = {
             self._other_rows: 5 if rows_matter else 0.3,
             self._drawn_again: 4,
@@ -42,6 +49,23 @@ class Mutator:
         for mutate in self._dice.choices(list(mutations), list(mutations.values()), k=self._dice.choice(STEPS)):
             if any(node.id == target.id for node in case.nodes):
                 case = mutate(case, target.id)
+        return case
+
+    def _fan(self, case: Case, target: Node, rows_matter: bool) -> Case:
+        """Copies of the target side by side, each with other settings. They cost far less than a case each."""
+        first_id = max(node.id for node in case.nodes) + 1
+        if rows_matter and self._dice.random() < 0.5:
+            case = self._other_rows(case, target.id)
+            first_id = max(first_id, *(node.id + 1 for node in case.nodes))
+        copies = [replace(target, id=first_id + place, extra={}) for place in range(FAN)]
+        case = replace(case, nodes=[*case.nodes, *map(copy.deepcopy, copies)])
+        drawn = [node.id for node in copies if target.inputs and self._dice.random() < REDRAWN_SHARE]
+        if drawn:
+            case = self._generated(Aim(start=case, redraw=drawn))
+        for node in copies:
+            if node.id not in drawn:
+                for _ in range(self._dice.choice(STEPS)):
+                    case = self._other_setting(case, node.id)
         return case
 
     def _seed(self) -> str:
@@ -57,7 +81,7 @@ class Mutator:
             except UnfitError:
                 return case
 
-        return example(strategy_of(attempt, also=self._features, words=self._recipe.words), self._seed())
+        return example(strategy_of(attempt, self._features, words=self._recipe.words), self._seed())
 
     def _other_rows(self, case: Case, target: int) -> Case:
         sources = tuple(node.id for node in case.upstream([target]).nodes if not node.inputs)
@@ -68,14 +92,14 @@ class Mutator:
 
     def _other_setting(self, case: Case, target: int) -> Case:
         paths = self._plan.releases[0].paths.get(case.node(target).type, {})
-        hints = tweaks.Hints(paths, self._names_read, self._recipe.words)
-        return self._tweaked(case, lambda g, copy: tweaks.other_setting(g, copy, target, hints))
+        clues = tweaks.Clues(paths, self._names_read, self._recipe.words)
+        return self._tweaked(case, lambda g, draft: tweaks.other_setting(g, draft, target, clues))
 
     def _other_name(self, case: Case, target: int) -> Case:
-        return self._tweaked(case, lambda g, copy: tweaks.other_name(g, copy, self._recipe.words))
+        return self._tweaked(case, lambda g, draft: tweaks.other_name(g, draft, self._recipe.words))
 
     def _other_type(self, case: Case, target: int) -> Case:
-        return self._tweaked(case, lambda g, copy: tweaks.other_type(g, copy, target))
+        return self._tweaked(case, lambda g, draft: tweaks.other_type(g, draft, target))
 
     def _node_below(self, case: Case, target: int) -> Case:
         return self._generated(Aim(start=case.upstream([target]), grow=1))
@@ -99,3 +123,8 @@ class Mutator:
         place = [other.id for other in case.nodes].index(target)
         nodes = [*case.nodes[:place], *added, replace(node, inputs=inputs), *case.nodes[place + 1 :]]
         return replace(grown, nodes=nodes)
+
+
+def _can_be_copied(node: Node) -> bool:
+    """A node that ends a flow has a name or a folder of its own, and an inline table has no settings to vary."""
+    return not node.traits.ends_flow and "raw_data_format" not in (node.settings or {})

@@ -4,7 +4,7 @@ import random
 
 from parity.errors import InputError
 from parity.flow.case import Case
-from parity.fuzz.aim.changes import Arc, Area
+from parity.fuzz.aim.changes import Arc, Area, Changes
 from parity.runner.client import KilledError, Worker
 from parity.sides import Side
 
@@ -13,15 +13,17 @@ ON_THE_ENGINE_SHARE = 0.3
 
 
 def differing_exports(
-    worker: Worker, base: Worker, case: Case, exporters: tuple[Side, ...], trace: tuple[str, ...]
+    worker: Worker, base: Worker, case: Case, exporters: tuple[Side, ...], changes: Changes
 ) -> tuple[tuple[Side, ...], set[Arc]]:
     """The exporters whose code is not the base's, and the watched branches that they took."""
     arcs: set[Arc] = set()
     if not exporters:
         return (), arcs
     try:
-        ours, arcs = worker.exported(case, exporters, trace)
+        ours, arcs = worker.exported(case, exporters, changes.watched)
     except InputError:  # so neither opens it: they differ only in their exporters
+        return (), arcs
+    if changes.is_traceable and not any(map(changes.touches, arcs)):
         return (), arcs
     try:
         theirs, _ = base.exported(case, exporters, ())

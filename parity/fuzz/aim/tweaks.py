@@ -28,7 +28,7 @@ _SAVED_AS = {"renames": "select"}  # the registry's name for a setting -> a flow
 
 
 @dataclass(frozen=True)
-class Hints:
+class Clues:
     paths: Mapping[str, Mapping[str, Any]]  # the node type's settings, as Flowfile lists them
     names_read: Mapping[str, int]  # by the changed code
     words: Sequence[str | int]
@@ -45,24 +45,24 @@ class _Setting:
         return self.holder.get(self.name, self.known.get("default"))
 
 
-def other_setting(g: Draw, case: Case, node_id: int, hints: Hints) -> Case:
+def other_setting(g: Draw, case: Case, node_id: int, clues: Clues) -> Case:
     """Most often one that the changed code reads. It may be one that the node does not hold yet."""
     node = case.node(node_id)
     is_final = any(final.id == node_id for final in case.finals())
     settings = [
         setting
-        for path, known in hints.paths.items()
+        for path, known in clues.paths.items()
         for setting in _settings_at(node.settings, path.split("."), known)
         if is_final or setting.name not in _HANDLES
     ]
     if not settings:
         raise UnfitError
-    weights = {place: 1 + RELEVANCE * hints.names_read.get(s.name, 0) for place, s in enumerate(settings)}
+    weights = {place: 1 + RELEVANCE * clues.names_read.get(s.name, 0) for place, s in enumerate(settings)}
     setting = settings[g.weighted(weights)]
     if setting.name in setting.holder and "default" in setting.known and g.chance(0.1):
         del setting.holder[setting.name]
     else:
-        setting.holder[setting.name] = _other_value(g, setting, _column_names(case), hints.words)
+        setting.holder[setting.name] = _other_value(g, setting, _column_names(case), clues.words)
     return case
 
 
