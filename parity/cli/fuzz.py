@@ -4,9 +4,12 @@ import secrets
 import time
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from parity.cli.flow_options import flow_options
+from parity.cli.fuzz_flows import fuzz_flows
 from parity.cli.options import (
     DEFAULT_OUT,
     DEFAULT_SECONDS,
@@ -20,6 +23,9 @@ from parity.cli.options import (
 )
 from parity.sides import EXPORTERS, Side
 
+if TYPE_CHECKING:
+    from parity.flow.setup import Setup
+
 
 def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, int]:
     number, _, count = text.partition("/")
@@ -29,6 +35,7 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tupl
 
 
 @click.command()
+@click.argument("flows", metavar="[FLOW]...", nargs=-1)
 @time_option
 @cases_option
 @click.option("--seed", type=int, metavar="N", help="By default a fresh one, which is printed.")
@@ -56,7 +63,10 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tupl
 @click.option(
     "--state", type=click.Path(dir_okay=False, path_type=Path), help="Carry what guides the search in this file."
 )
+@flow_options
 def fuzz(
+    flows: tuple[str, ...],
+    setup: "Setup",
     time_limit: float | None,
     cases: int | None,
     seed: int | None,
@@ -72,12 +82,20 @@ def fuzz(
     shard: tuple[int, int],
     state: Path | None,
 ) -> int:
-    """Generate flows, and shrink each new divergence to a repro."""
+    """Generate flows, and shrink each new divergence to a repro.
+
+    Given saved flows (files or folders), keep their graphs and vary their rows, their parameters and the outputs that
+    exist already. Known bugs then count, as they do in `check`.
+    """
     started = time.monotonic()
     from parity.runner.client import GENERATED, Worker
     from parity.runner.target import find_base, find_target
     from parity.storage import STATE_FILE, check_output, output_folder
 
+    if flows and (against or nodes or state or shard[1] > 1):
+        raise click.UsageError("--against, --node, --shard and --state steer generated flows, and take no FLOW")
+    if not flows and (setup.params or setup.inputs or setup.home):
+        raise click.UsageError("--param, --input and --flowfile-home need a FLOW")
     if seed is None and shard[1] > 1:
         raise click.UsageError("--shard needs --seed, the same for every shard")
     if seed is None:
@@ -87,6 +105,8 @@ def fuzz(
     if state:
         check_output(state, STATE_FILE, "--state")
     target = find_target(flowfile, polars)
+    if flows:
+        return fuzz_flows(flows, setup, target, exporters, seed, time_limit, cases, max_findings, jobs, out, started)
     base = find_base(against, target) if against else None
     with ExitStack() as stack:
         stack.enter_context(output_folder(out))

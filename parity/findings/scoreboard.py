@@ -153,6 +153,7 @@ class Run(_Open):
     shards: int = 1
     against: str | None = None
     flows: list[str] = []  # the user's own, if the run varied those
+    varied: list[str] = []  # lines that say what was varied in them, and what was not
     seconds: float = 0
     interrupted: bool = False  # it did not use up its budget: it was stopped, killed, or it crashed
     crashed: str | None = None  # the error that ended it

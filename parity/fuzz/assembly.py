@@ -7,6 +7,7 @@ from parity.findings.scoreboard import Run, Scoreboard
 from parity.fuzz.aim.against import Against
 from parity.fuzz.aim.aimer import Aimer
 from parity.fuzz.aim.changes import Changes
+from parity.fuzz.flows.run import FlowsRun
 from parity.fuzz.guide import Guide
 from parity.fuzz.plan import Plan
 from parity.fuzz.progress import Progress, summarise
@@ -48,7 +49,7 @@ def _from_anywhere(name: str) -> str:
     return str(folder.resolve()) if folder.is_dir() else name
 
 
-def run_and_report(run: FuzzRun) -> int:
+def run_and_report(run: FuzzRun | FlowsRun) -> int:
     """Returns the exit status."""
     board = run.record.board
     for number in (signal.SIGINT, signal.SIGTERM):
