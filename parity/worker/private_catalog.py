@@ -127,8 +127,9 @@ def _replace_records(records: Records) -> None:
         if not records["catalog_namespaces"]:
             init_db.create_default_catalog_namespace(session)
     for folder in ("catalog_tables_directory", "global_artifacts_directory"):
-        for entry in getattr(_storage(), folder).iterdir():
-            shutil.rmtree(entry)
+        path = getattr(_storage(), folder)
+        shutil.rmtree(path)
+        path.mkdir()
 
 
 def _forget_trained_models() -> None:

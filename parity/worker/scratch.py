@@ -4,6 +4,7 @@ import os
 import shutil
 import threading
 from concurrent.futures import thread as thread_pools
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -39,10 +40,10 @@ class Scratch:
     def prepare(self, case: Case) -> None:
         """Leave exactly the case's files here."""
         self._clear()
-        if any(case.files.get(name) != spec for name, spec in self._made.items()):
+        for name in [name for name, spec in self._made.items() if case.files.get(name) != spec]:
+            self._unmake(name)
+        if not self._made:  # a flow's own code may have left more
             _remove(self.folder / "files")
-            _remove(self._originals)
-            self._made = {}
         self._fill(case)
 
     def reset_outputs(self, case: Case) -> None:
@@ -80,11 +81,21 @@ class Scratch:
 
     def _make(self, name: str, spec: FileSpec) -> None:
         """Once for all sides, so that they start alike even if the user's own file changes meanwhile."""
-        path = (self._originals if name.startswith("out/") else self.folder) / name
+        path = self._home_of(name) / name
         _remove(path)
         self._made[name] = {"format": "unfinished"}  # so that the next case clears it away, should this fail
         write_file(path, spec)
         self._made[name] = spec
+
+    def _unmake(self, name: str) -> None:
+        del self._made[name]
+        _remove(self._home_of(name) / name)
+        with suppress(OSError):  # the first folder that holds something else stays
+            for folder in Path(name).parents[:-1]:
+                (self._home_of(name) / folder).rmdir()
+
+    def _home_of(self, name: str) -> Path:
+        return self._originals if name.startswith("out/") else self.folder
 
     def _link_neighbours(self, case: Case, beside: Path) -> None:
         """Let a flow's code read the files beside the flow. The sandbox refuses to write through a link."""
