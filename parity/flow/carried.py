@@ -37,8 +37,8 @@ def _files_of(case: Case, node: Node) -> Iterator[str | None]:
     if catalog.uses_catalog(node):
         records = catalog.carried_records(case)
         yield catalog.CATALOG_FILE
-        yield from (row.get("file_path") for row in catalog.tables_meant(records, node.type, settings))
-        yield from (row.get("storage_key") for row in catalog.models_meant(records, node.type, settings))
+        yield from (row.get("file_path") for row in catalog.tables_in_reach(records, node.type, settings))
+        yield from (row.get("storage_key") for row in catalog.models_in_reach(records, node.type, settings))
     if folder := bucket_folder(case, node):
         yield s3_file(case, node)
         yield from (path for path in case.files if path.startswith(f"{folder}/"))

@@ -63,17 +63,21 @@ def tables_meant(records: Records, node_type: str, settings: Settings) -> list[R
     return [row for row in tables if row in named or row["id"] == settings.get("catalog_table_id")]
 
 
-def models_meant(records: Records, node_type: str, settings: Settings) -> list[Row]:
-    """In each namespace, the version that a node asks for, or else the newest."""
+def tables_in_reach(records: Records, node_type: str, settings: Settings) -> list[Row]:
+    """Those that a node means, and their namesakes, which an export that drops the namespace would meet."""
+    names = {row["name"] for row in tables_meant(records, node_type, settings)}
+    return [row for row in records.get("catalog_tables", []) if row["name"] in names]
+
+
+def models_in_reach(records: Records, node_type: str, settings: Settings) -> list[Row]:
+    """In each namespace the version that a node asks for, and the newest, which an export may take in its place."""
     wanted = settings.get("apply_input") or {}
     if node_type != "apply_model" or wanted.get("source") != "catalog":
         return []
-    newest = {}
-    for row in sorted(records.get("global_artifacts", []), key=lambda row: row["version"]):
-        right_version = wanted.get("model_version") in (None, row["version"])
-        if row["name"] == model_name(wanted) and row["status"] == "active" and right_version:
-            newest[row.get("namespace_id")] = row
-    return list(newest.values())
+    rows = records.get("global_artifacts", [])
+    named = [row for row in rows if row["name"] == model_name(wanted) and row["status"] == "active"]
+    newest = {row.get("namespace_id"): row for row in sorted(named, key=lambda row: row["version"])}
+    return [row for row in named if row["version"] == wanted.get("model_version") or row in newest.values()]
 
 
 def model_name(model_settings: Settings) -> str:

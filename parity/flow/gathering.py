@@ -150,9 +150,9 @@ class _Gatherer:
             storage = ELSEWHERE if row.get("storage_uri") else None
             catalog.add_record(case, "catalog_namespaces", {**row, "storage_uri": storage})
         settings = case.resolve(node.settings)
-        for row in catalog.tables_meant(self.home.records, node.type, settings):
+        for row in catalog.tables_in_reach(self.home.records, node.type, settings):
             self._table(case, row)
-        for row in catalog.models_meant(self.home.records, node.type, settings):
+        for row in catalog.models_in_reach(self.home.records, node.type, settings):
             if file := self.home.model_file(row["storage_key"] or ""):
                 path = f"files/models/{row['id']}.json"
                 case.files[path] = {"format": "copy", "source": str(file)}

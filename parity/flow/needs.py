@@ -82,7 +82,7 @@ def _catalog(case: Case, node: Node, settings: Settings) -> str | None:
         if target.get("write_mode") == "virtual":
             return "the user's catalog, in which a virtual table points back at this flow"
     if node.type == "apply_model":
-        models = catalog.models_meant(records, node.type, settings)
+        models = catalog.models_in_reach(records, node.type, settings)
         stored = any(row.get("storage_key") in case.files for row in models)
         if not stored and catalog.model_name(settings["apply_input"]) not in _published(case):
             return _not_in_home("a model")

@@ -42,6 +42,15 @@ class Setup:
             _stand_in(case, _node(case, name), Path(file).expanduser().resolve())
 
 
+def stand_in_notes(case: Case) -> list[str]:
+    """A sentence for each node that a verdict on the case does not cover."""
+    return [
+        f"{Path(spec['source']).name} stood in for {spec['replaces']}, whose own export was not checked."
+        for spec in case.files.values()
+        if spec["format"] == "stand_in" and "replaces" in spec
+    ]
+
+
 def _parameter(case: Case, name: str) -> Parameter:
     declared = {parameter["name"]: parameter for parameter in case.parameters}
     if name not in declared:
@@ -103,7 +112,7 @@ def _stand_in(case: Case, node: Node, file: Path) -> None:
     if any(port.handle for port in used):
         raise InputError(f"{given}: node {node.id} has several outputs, and a file can stand in only for the first")
 
-    spec: FileSpec = {"format": "stand_in", "source": str(file)}
+    spec: FileSpec = {"format": "stand_in", "source": str(file), "replaces": f"node {node.id} ({node.kind})"}
     if settings.get("fields"):  # the columns that the source gave when the flow was saved
         spec["fields"] = settings["fields"]
     path = f"files/{node.id}/stand_in.parquet"

@@ -57,6 +57,7 @@ class FileSpec(_Formatted, total=False):
     base64: str
     encoding: str
     fields: list[InlineColumn]
+    replaces: str  # the node for which a file stands in, in words
 
     # CSV and Excel
     header: bool

@@ -2,11 +2,8 @@
 
 import os
 import shutil
-import threading
-from concurrent.futures import thread as thread_pools
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from parity.flow import carried, catalog
 from parity.flow.case import Case, Node
@@ -14,6 +11,7 @@ from parity.flow.needs import needed_service as _needed_by_case
 from parity.flow.parsing import is_scratch_path
 from parity.flow.shapes import FileSpec
 from parity.worker import sandbox, servers
+from parity.worker.background import wait_for_thread_pools
 from parity.worker.files import write_file
 from parity.worker.private_catalog import USER_ID, PrivateCatalog
 
@@ -21,7 +19,6 @@ __all__ = ["USER_ID", "Scratch", "needed_service", "reads_its_output"]
 
 _KEPT = ("files", "flow.json", "flow.yaml")  # from one side's run to the next
 _OURS = (*_KEPT, "out", "export", "contents")  # names that no file beside the user's flow may take
-_POLL_SECONDS = 0.005
 
 
 class Scratch:
@@ -53,7 +50,7 @@ class Scratch:
 
     def _clear(self) -> None:
         if any(spec["format"] in carried.DATABASE_FORMATS for spec in self._made.values()):
-            _wait_for_background_work()
+            wait_for_thread_pools()
         while self._links:
             self._links.pop().unlink(missing_ok=True)
         for name in os.listdir(self.folder):
@@ -156,26 +153,3 @@ def _restore(original: Path, path: Path) -> None:
         shutil.copytree(original, path, copy_function=os.link)
     else:
         shutil.copyfile(original, path)
-
-
-class _Marker(threading.Event):
-    """A task for a pool's thread, which gets to it once all its earlier tasks are done."""
-
-    def run(self) -> None:
-        self.set()
-
-
-def _wait_for_background_work() -> None:
-    """Flowfile looks up a source's schema in a thread of its own, even in a graph that never runs.
-
-    SQLite makes a missing file when it connects. A thread that comes late would so bring back a database while its
-    folder is being removed. The threads idle on afterwards and cannot be joined, so each gets one more task.
-    """
-    queues: dict[threading.Thread, Any] = dict(thread_pools._threads_queues)
-    for thread, tasks in queues.items():
-        if not thread.is_alive():
-            continue
-        marker = _Marker()
-        tasks.put(marker)
-        while thread.is_alive() and not marker.wait(_POLL_SECONDS):
-            pass
