@@ -19,7 +19,7 @@ from parity.outcome import Request, Result, Verdict
 from parity.runner.client import GENERATED, Worker
 from parity.sides import EXPORTERS, Side
 from parity.storage import to_yaml, write_text
-from parity.strategies.graphs import weights_for
+from parity.strategies.recipes import weights_for
 
 SAMPLES = 10
 

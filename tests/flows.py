@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 from helpers import GENERATOR, REVERSED_SORT, chain, source
+from planting import PLANT
 
 from parity.flow.case import Node
 from parity.ledger.corpus_folders import bundled_corpus
@@ -11,11 +12,12 @@ from parity.ledger.entries import LedgerFile
 from parity.outcome import Request
 from parity.sides import EXPORTERS
 from parity.storage import to_yaml
-from parity.strategies.choices import Seeded
-from parity.strategies.draw import Draw
-from parity.strategies.graphs import Recipe, draw_case, weights_for
+from parity.strategies.graphs import flows
+from parity.strategies.recipes import Aim, Recipe, weights_for
+from parity.strategies.seeded import example
 
 EDITS = (
+    PLANT,
     REVERSED_SORT,
     (  # the export of a unique needs one of Flowfile's packages, and does not say so
         f"{GENERATOR}/transform_handlers.py",
@@ -80,6 +82,10 @@ def code(text):
     return "polars_code", {"polars_code_input": {"polars_code": text}}
 
 
+def sql(text):
+    return "sql_query", {"sql_query_input": {"sql_code": text}}
+
+
 def pivot(aggregation):
     settings = {"index_columns": ["k"], "pivot_column": "c", "value_col": "v", "aggregations": [aggregation]}
     return "pivot", {"pivot_input": settings}
@@ -111,7 +117,7 @@ def verdicts(worker, case, sides=EXPORTERS, **options):
 
 def single_node(worker, node_type, seed, features=()):
     """One generated node of a type, with the sources that it needs."""
-    return draw_case(Draw(Seeded(seed), features), Recipe(worker.peek, weights_for(worker.about)), node_type)
+    return example(flows(Recipe(worker.peek, weights_for(worker.about)), Aim(fan=node_type, features=features)), seed)
 
 
 def own_project(folder, *entries):

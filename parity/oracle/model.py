@@ -5,7 +5,7 @@ from typing import Protocol
 
 import polars as pl
 
-from parity.flow.case import Case, Node, Port
+from parity.flow.case import Case, Node, Port, Settings
 from parity.oracle.experiment import QUICK, Code, Effort, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, Flow, Promise
 from parity.oracle.rules import RULES, Step
@@ -22,6 +22,9 @@ class Engine(Protocol):
         """Raises NoFrameError if there is none."""
 
     def skipped(self, port: Port) -> bool: ...
+
+    def settings(self, node_id: int) -> Settings:
+        """As Flowfile has read them: in one spelling, with every default filled in."""
 
     def code(self, port: Port) -> Code:
         """The node's own work, to be run on other inputs."""
@@ -91,7 +94,7 @@ class Model:
         rows_free = any(flow.promise.rows_free for flow in reached)
         if rows_free and not node.traits.names_from_rows:
             return reached[0].promise if node.traits.only_shows else ROWS_FREE
-        promise = self._by_rule(node, port, reached) or self._by_experiment(node, port, reached)
+        promise = self._by_rule(node, port, reached) or self.by_experiment(node, port, reached)
         if rows_free and not promise.columns_free:
             return ROWS_FREE
         return _fitted(promise, self._output(port))
@@ -103,15 +106,13 @@ class Model:
         rule = RULES.get(node.kind)
         if rule is None:
             return inputs[0].promise if node.traits.writes else None
-        settings = node.settings or {}
-        if "raw_data_format" not in settings:  # an inline table can be large, and no rule reads it
-            settings = self.case.resolve(settings)
+        settings = self.case.resolve(self._engine.settings(node.id))
         return rule(Step(settings, inputs, self._output(port), self.case.files, self._portable, self._flow_into))
 
     def _flow_into(self, node_id: int) -> Flow:
         return self.flow(self.case.node(node_id).inputs[0].source)
 
-    def _by_experiment(self, node: Node, port: Port, inputs: list[Flow]) -> Promise:
+    def by_experiment(self, node: Node, port: Port, inputs: list[Flow]) -> Promise:
         effort = self._efforts.setdefault(node.id, QUICK)
         return settle(self._engine.code(port), inputs, effort, seen=self._engine.frame(port))
 

@@ -17,7 +17,7 @@ _PLAIN_COMPARISON = re.compile(r"\s*\[([^\]]+)\]\s*(?:[<>]=?|!?==?)\s*(-?[\d.]+)
 
 @dataclass
 class Step:
-    """One node, with its parameters resolved."""
+    """One node, with its settings as Flowfile has read them, and its parameters resolved."""
 
     settings: Settings
     inputs: list[Flow]
@@ -130,14 +130,14 @@ def _select(step: Step) -> Promise:
 @rule("filter")
 def _filter(step: Step) -> Promise:
     promise, settings = step.source.promise, step.settings["filter_input"]
-    if settings.get("mode", settings.get("filter_type")) == "advanced":
+    if settings["mode"] == "advanced":
         formula = settings.get("advanced_filter", "")
         plain = _PLAIN_COMPARISON.fullmatch(formula)
         name, limits = (plain[1], [plain[2]]) if plain else ("", [])
     else:
         basic = settings.get("basic_filter") or {}
         name = basic.get("field", "")
-        formula, limits = f"[{name}]", [basic.get("value") or basic.get("filter_value"), basic.get("value2") or "inf"]
+        formula, limits = f"[{name}]", [basic.get("value"), basic.get("value2") or "inf"]
     if by_chance(formula, promise) and not _clear_of(step.source, name, limits):
         return replace(ROWS_FREE, pool=promise.pool or step.source.port)
     return promise.on_other_rows()
@@ -389,8 +389,7 @@ def _join(step: Step) -> Promise:
             continue
         if flow.unstable(pair.get(f"{side}_col") or pair["left_col"] for pair in settings.get("join_mapping", [])):
             return ROWS_FREE
-        select = settings[f"{side}_select"]
-        rows = (select.get("select") or select.get("renames") or []) if isinstance(select, dict) else select
+        rows = settings[f"{side}_select"]["renames"]
         renames = {row["old_name"]: row.get("new_name") or row["old_name"] for row in rows}
         for old in flow.promise.unstable:
             # Flowfile settles a clash of names with a prefix or a suffix.

@@ -8,17 +8,25 @@ from flowfile_core.configs.node_store import CUSTOM_NODE_STORE
 from flowfile_core.flowfile.flow_graph import FlowGraph, add_connection
 from flowfile_core.schemas import input_schema, schemas
 
-from parity.flow.case import Case, Node, Port
+from parity.flow.case import Case, Node, Port, Settings
 from parity.oracle.experiment import Code
 from parity.oracle.model import Model, NoFrameError
+from parity.oracle.promise import ROWS_FREE, Flow, Promise
 from parity.outcome import Profile
-from parity.worker.engine import collect_output, node_code
+from parity.worker.engine import collect_output, node_code, read_settings
 from parity.worker.failure import CAUGHT
 from parity.worker.graphs import DRAFT_ID
 from parity.worker.scratch import USER_ID
 from parity.worker.tables import profile
 
 _SLOTS = {"main": "input-0", "right": "input-1", "left": "input-2"}
+
+
+class _RepeatableModel(Model):
+    def by_experiment(self, node: Node, port: Port, inputs: list[Flow]) -> Promise:
+        """Which columns an experiment sees vary is itself luck, and one seed must always draw the same flow."""
+        promise = super().by_experiment(node, port, inputs)
+        return promise if promise.determined or promise.columns_free else ROWS_FREE
 
 
 class Draft:
@@ -28,7 +36,7 @@ class Draft:
         )
         self._graph = FlowGraph(flow_settings=settings)
         self._frames: dict[Port, pl.DataFrame] = {}
-        self._model = Model(Case([]), self, portable=True)
+        self._model = _RepeatableModel(Case([]), self, portable=True)
         self._added: list[bytes] = []
 
     def continues(self, case: Case) -> bool:
@@ -87,6 +95,9 @@ class Draft:
 
     def skipped(self, port: Port) -> bool:
         return False  # a draft runs no gates
+
+    def settings(self, node_id: int) -> Settings:
+        return read_settings(self._graph, node_id)
 
     def code(self, port: Port) -> Code:
         function = self._graph.get_node(port.node).function

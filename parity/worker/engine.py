@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 from flowfile_core.flowfile.flow_data_engine.flow_data_engine import FlowDataEngine
 
-from parity.flow.case import PARAMETER, Case, Edge, Node, Port
+from parity.flow.case import PARAMETER, Case, Edge, Node, Port, Settings
 from parity.oracle.experiment import Code
 from parity.oracle.frames import without_objects
 from parity.oracle.model import Model, NoFrameError
@@ -70,6 +70,9 @@ class EngineRun:
         closed = getattr(self._graph, "last_closed_gate_handles", {}).get(port.node, ())
         return getattr(self._steps.get(port.node), "skipped", False) or f"output-{port.handle}" in closed
 
+    def settings(self, node_id: int) -> Settings:
+        return read_settings(self._graph, node_id)
+
     def code(self, port: Port) -> Code:
         node = self.case.node(port.node)
         inputs = [edge for edge in node.inputs if not self.skipped(edge.source)]
@@ -114,6 +117,12 @@ def _spread_downward(case: Case, failed: dict[int, Failure]) -> dict[int, Failur
 
 def all_ports(case: Case) -> list[Port]:
     return [Port(node.id, handle) for node in case.nodes for handle in range(node.handles)]
+
+
+def read_settings(graph: Graph, node_id: int) -> Settings:
+    # An inline table can be large, and no rule reads it.
+    settings: Settings = graph.get_node(node_id).setting_input.model_dump(exclude={"raw_data_format"}, warnings=False)
+    return settings
 
 
 def collect_output(graph: Graph, port: Port) -> pl.DataFrame | Failure:

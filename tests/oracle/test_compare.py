@@ -1,6 +1,7 @@
 """The comparator, on frames of every scalar type."""
 
 import math
+import unicodedata
 
 import polars as pl
 import pytest
@@ -35,7 +36,7 @@ def test_a_permutation_differs_in_order_alone(frame, data):
 
 @some
 @given(frames, st.data())
-def test_column_order_is_not_compared(frame, data):
+def test_column_order_is_no_difference_between_frames(frame, data):
     assert kind(frame, data.draw(st.permutations(frame.get_columns())), EXACT) is None
 
 
@@ -111,3 +112,32 @@ def test_the_excerpts_hold_the_rows_that_differ():
     engine = pl.DataFrame({"a": range(100)})
     difference = compare(engine, engine.with_columns(pl.col("a").replace(70, -1)), EXACT)
     assert (difference.engine.rows, difference.other.rows, difference.other.height) == ([["70"]], [["-1"]], 100)
+
+
+@some
+@given(frames.filter(len), st.data())
+def test_cells_that_differ_print_differently(frame, data):
+    column = data.draw(st.sampled_from(frame.get_columns())).alias("a")
+    first, last = column.head(1).to_frame(), column.tail(1).to_frame()
+    assume(not first.equals(last))
+    difference = compare(first, last, EXACT)
+    assert difference.engine.rows != difference.other.rows
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        pl.Series([1, 2]).cast(pl.Time),
+        pl.Series([[1], [2]]).cast(pl.List(pl.Datetime("ns"))),
+        pl.Series([{"t": 1}, {"t": 2}]).cast(pl.Struct({"t": pl.Duration("ns")})),
+        pl.Series(["x" * 500 + "a" + "x" * 500, "x" * 500 + "b" + "x" * 500]),
+        pl.Series(["\u00e9", "e\u0301"]),
+        pl.Series(["null", None]),
+    ],
+    ids=["time", "in a list", "in a struct", "long text", "composed or not", "null"],
+)
+def test_cells_that_look_alike_print_differently(cells):
+    difference = compare(cells.head(1).to_frame(), cells.tail(1).to_frame(), EXACT)
+    ours, theirs = (unicodedata.normalize("NFC", side.rows[0][0]) for side in (difference.engine, difference.other))
+    assert ours != theirs
+    assert len(ours) < 130

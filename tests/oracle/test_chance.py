@@ -1,0 +1,125 @@
+"""Chance excuses the place where it arises, and nothing else."""
+
+import pytest
+from flows import code, formula, group_by, head, sort, sql, unique, verdicts, where, write_csv
+from helpers import ROOT, chain, source
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from planting import CHANCES, PLACES, planted_flows
+
+from parity.flow.case import Edge, Node, Port
+from parity.flow.loading import load_case
+from parity.outcome import Request
+from parity.sides import Side
+
+CASES = ROOT / "tests/cases"
+POLARS = (Side.POLARS,)
+ROWS = {"k": ["b", "a", "c", "a", "d", "b"], "n": [4, 2, 6, 1, 3, 5], "x": [0.1, 1e8, 0.7, 0.2, 0.3, -1e8]}
+GROUPED = group_by("k", n="sum")
+
+
+def flows_in(folder):
+    return pytest.mark.parametrize("path", sorted((CASES / folder).glob("*.yaml")), ids=lambda path: path.stem)
+
+
+def outcome_of(worker, case, side=Side.POLARS, **options):
+    return worker.check(case, Request((side,), **options)).outcomes[side]
+
+
+@flows_in("must-diverge")
+def test_a_wrong_result_does_not_pass_for_chance(worker, path):
+    assert any(verdict.diverges for verdict in verdicts(worker, load_case(path)).values())
+
+
+@flows_in("must-match")
+def test_code_that_leaves_nothing_to_chance_matches(worker, path):
+    assert set(verdicts(worker, load_case(path)).values()) == {"match"}
+
+
+@flows_in("must-not-alarm")
+def test_code_that_picks_from_unordered_rows_raises_no_alarm(worker, path):
+    case = load_case(path)
+    assert {outcome_of(worker, case).verdict for _ in range(20)} == {"undetermined"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chance", CHANCES)
+@pytest.mark.parametrize("place", PLACES)
+@settings(max_examples=2)
+@given(st.data())
+def test_a_planted_value_is_reported_at_its_node(edited_worker, worker, chance, place, data):
+    planted = data.draw(planted_flows(chance, place))
+    assume(planted.reaches_the_output(worker))
+    assert outcome_of(worker, planted.sound).verdict.agrees
+    outcome = outcome_of(edited_worker, planted.case)
+    assert (outcome.verdict, outcome.cause.node) == ("mismatch", planted.node)
+
+
+@pytest.mark.parametrize(
+    ("steps", "node", "reason", "compared", "not_compared"),
+    [
+        ([formula("t", "now()"), sort("n")], 2, "another result on each run", ["k", "n", "x"], ["t"]),
+        ([GROUPED, head(2), sort("n")], 3, "an order of rows", ["k", "n"], []),
+        ([group_by("k", x="sum"), formula("x", "round([x], 1)")], 3, "a float sum", ["k", "x"], []),
+        ([code("input_df.select('k', pl.col('n').shuffle())")], 2, "another result on each run", ["k"], ["n"]),
+    ],
+    ids=["clock", "order", "rounding", "code"],
+)
+def test_undetermined_says_where_why_and_what_was_compared(worker, steps, node, reason, compared, not_compared):
+    outcome = outcome_of(worker, chain(source(**ROWS), *steps))
+    (note,) = outcome.unchecked
+    assert (outcome.verdict, outcome.compared, note.node) == ("undetermined", True, node)
+    assert (note.compared, note.not_compared) == (compared, not_compared)
+    assert reason in outcome.reason
+
+
+def test_a_flow_of_nothing_but_chance_is_not_checked(worker):
+    kind, random = code("pl.LazyFrame({'a': range(50)}).select(pl.col('a').sample(3))")
+    outcome = outcome_of(worker, chain(Node(1, kind, random)))
+    assert (outcome.verdict, outcome.compared) == ("undetermined", False)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        code("input_df.sort('n').head(2)"),
+        code("input_df.select(pl.col('n').sum(), sample=pl.col('k').max())"),
+        code("output_df = input_df\nfor name in ['n', 'x']:\n    output_df = output_df.filter(pl.col(name) > 0)"),
+        sql("select k, n, row_number() over (order by n) as place from input_1"),
+        sql("select k, sum(x) as x from input_1 group by k having count(*) > 1"),
+    ],
+    ids=["top rows", "aggregates", "loop", "window", "float sum"],
+)
+def test_code_whose_result_is_the_same_for_every_order_matches(worker, step):
+    assert outcome_of(worker, chain(source(**ROWS), unique(), step)).verdict == "match"
+
+
+def test_a_difference_that_reaches_no_output_is_none(edited_worker):
+    case = chain(source(**ROWS), sort("n"), group_by("k", n="sum"))  # the edited export reverses the sort
+    assert outcome_of(edited_worker, case).verdict == "match"
+
+
+def test_an_error_that_comes_and_goes_with_the_rows_is_excused(worker):
+    rows = source(k=["1", "x"], n=[1, 2])
+    case = chain(rows, GROUPED, code("output_df = input_df.head(1).collect().cast(int)"))
+    assert {outcome_of(worker, case).verdict for _ in range(12)} <= {"undetermined", "both-error"}
+
+
+@pytest.mark.parametrize("above", [[GROUPED], [GROUPED, head(2)], [formula("t", "now()")], [unique("k")]])
+def test_an_error_on_every_row_is_not_excused_by_chance_above_it(worker, above):
+    outcome = outcome_of(worker, chain(source(**ROWS), *above, where("k", "equals", "1")))
+    assert (outcome.verdict, outcome.cause.node) == ("code-error", len(above) + 2)
+
+
+def test_chance_in_a_written_file_excuses_no_node_above_it(edited_worker, tmp_path):
+    steps = [sort("n"), head(3), formula("t", "now()"), code("input_df"), write_csv(tmp_path / "a.csv")]
+    case = chain(source(**ROWS), *steps)
+    case.nodes[-1].settings["output_settings"]["directory"] = "out/6"
+    assert outcome_of(edited_worker, case).cause.node == 2
+
+
+def test_a_gate_that_chance_closes_raises_no_alarm(worker):
+    gate = ("gate", {"gate_input": {"condition_source": "formula", "formula": "[n] = 1"}})
+    case = chain(source(k=["a", "b"], n=[1, 2]), GROUPED, head(1), gate, sort("n"))
+    case.nodes.append(Node(6, *sort("k"), [Edge(Port(1))]))
+    assert {outcome_of(worker, case).verdict for _ in range(8)} == {"undetermined"}

@@ -1,0 +1,65 @@
+"""Settling by experiment what a piece of code promises."""
+
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from parity.flow.case import Port
+from parity.oracle.compare import agrees
+from parity.oracle.experiment import BEFORE_A_VERDICT, QUICK, arranged, settle
+from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
+
+ROWS = pl.DataFrame({"k": list("aabbcd"), "n": [4, 2, 6, 1, 3, 5], "x": [0.1, 0.2, 0.7, 1.3, 0.3, 2.9]})
+BY_K = Promise(total=False, keys=("k",))
+CLOCK = Promise(loose=frozenset({"x"}))
+SUMMED = Promise(inexact={"x": 1e-15})
+
+
+def promise_of(query, given=EXACT, effort=QUICK):
+    return settle(lambda frames: query(frames[0].lazy()), [Flow(Port(1), given, lambda: ROWS)], effort)
+
+
+@pytest.mark.parametrize(
+    ("query", "given", "expected"),
+    [
+        (lambda rows: rows.head(2), EXACT, EXACT),
+        (lambda rows: rows.filter(pl.col("n") > 1), UNORDERED, UNORDERED),
+        (lambda rows: rows.filter(pl.col("n") > 1), BY_K, BY_K),
+        (lambda rows: rows.sort("n").head(2), UNORDERED, EXACT),
+        (lambda rows: rows.sort("k"), UNORDERED, BY_K),
+        (lambda rows: rows.group_by("k").agg("n"), EXACT, UNORDERED),
+        (lambda rows: rows.group_by("k", maintain_order=True).agg("n"), EXACT, EXACT),
+        (lambda rows: rows.select(pl.col("x").round(1)), SUMMED, EXACT),
+        (lambda rows: rows.filter(pl.col("n") > 1), CLOCK, ROWS_FREE),
+        (lambda rows: rows.collect().pivot("x", index="k", values="n"), CLOCK, FREE),
+        (lambda rows: rows.head(1).filter(pl.col("k") == "a").collect().item(0, 0) and rows, UNORDERED, FREE),
+    ],
+)
+def test_what_varies_between_runs_is_left_to_chance_and_no_more(query, given, expected):
+    assert promise_of(query, given) == expected
+
+
+def test_rows_that_are_picked_must_still_be_rows_of_the_input():
+    promise = promise_of(lambda rows: rows.head(2), UNORDERED)
+    assert (promise.loose, promise.pool) == ({"k", "n", "x"}, Port(1))
+
+
+def test_numbers_on_unordered_rows_keep_the_rows_and_the_numbers():
+    promise = promise_of(lambda rows: rows.with_row_index(), UNORDERED)
+    assert (promise.loose, promise.shuffled) == ({"index"}, {"index"})
+
+
+def test_a_float_sum_may_move_in_its_last_digits_alone():
+    promise = promise_of(lambda rows: rows.select(pl.col("x").cum_sum().last()), UNORDERED, BEFORE_A_VERDICT)
+    assert promise.determined
+    assert 0 < promise.inexact["x"] < 1e-12
+
+
+def test_a_float_near_a_limit_makes_the_rows_free():
+    assert promise_of(lambda rows: rows.filter(pl.col("x") > 0.3), SUMMED).rows_free
+
+
+@given(st.sampled_from([UNORDERED, BY_K, SUMMED]), st.integers(0, 50))
+def test_each_arrangement_keeps_the_promise_of_its_input(promise, number):
+    assert agrees(ROWS, arranged(Flow(Port(1), promise, lambda: ROWS), number), promise)
