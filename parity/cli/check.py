@@ -1,15 +1,22 @@
 """parity check"""
 
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from parity.cli.flow_options import flow_options
 from parity.cli.options import exporter_option, flowfile_option, no_ledger_option, polars_option, seconds
 from parity.sides import Side
+
+if TYPE_CHECKING:
+    from parity.flow.setup import Setup
 
 
 @click.command()
 @click.argument("flows", metavar="FLOW...", nargs=-1, required=True)
+@flow_options
 @exporter_option
 @flowfile_option
 @polars_option
@@ -19,6 +26,7 @@ from parity.sides import Side
 @click.option("--memory", type=click.IntRange(1), metavar="MIB", default=8192, show_default=True, help="For one flow.")
 def check(
     flows: tuple[str, ...],
+    setup: "Setup",
     exporters: tuple[Side, ...],
     flowfile: str | None,
     polars: str | None,
@@ -40,7 +48,8 @@ def check(
         from parity.ledger.entries import Ledger
         from parity.ledger.triage import Triage
 
-        batch = Batch(Triage(worker, Ledger.load().for_worker(worker), excuse=not no_ledger), exporters, load_case)
+        triage = Triage(worker, Ledger.load().for_worker(worker), excuse=not no_ledger)
+        batch = Batch(triage, exporters, partial(load_case, setup=setup))
         batch.check_all(flows)
     if json_file:
         batch.board.write(json_file)

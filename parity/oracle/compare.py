@@ -10,8 +10,8 @@ from parity.oracle.frames import plain, take, unmatched
 from parity.oracle.promise import Promise
 from parity.outcome import Excerpt
 
-_EPSILON = {"Float64": 2.0**-52, "Float32": 2.0**-23, "Float16": 2.0**-10}
-_ROUNDINGS = 4  # of the result itself, on top of the error bound of the sum
+EPSILON = {"Float64": 2.0**-52, "Float32": 2.0**-23, "Float16": 2.0**-10}
+ROUNDINGS = 4  # of the result itself, on top of the error bound of the sum
 
 
 @dataclass
@@ -119,7 +119,7 @@ def _close(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str], schem
         if name not in promise.inexact or not our_column.dtype.is_float():
             return False
         a, b = our_column.cast(pl.Float64), their_column.cast(pl.Float64)
-        allowed = promise.inexact[name] + _ROUNDINGS * _EPSILON[str(schema[name])] * a.abs()
+        allowed = promise.inexact[name] + ROUNDINGS * EPSILON[str(schema[name])] * a.abs()
         near = a.is_finite() & b.is_finite() & ((a - b).abs() <= allowed)
         if not (a.eq_missing(b) | near.fill_null(False)).all():
             return False

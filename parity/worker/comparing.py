@@ -10,9 +10,9 @@ from parity.oracle.evidence import excerpts, text_digest
 from parity.oracle.frames import take, without_objects
 from parity.oracle.promise import ROWS_FREE, UNORDERED, Promise
 from parity.worker.engine import EngineRun
-from parity.worker.files import RAW_LINES
 from parity.worker.runs import Run
-from parity.worker.written import Tables
+from parity.worker.written import SETTINGS, Tables
+from parity.worker.written_files import RAW_LINES
 
 COLUMN_ORDER = "column-order"
 
@@ -57,7 +57,7 @@ def _frame_difference(engine: EngineRun, other: Run, port: Port, is_final: bool)
         theirs = without_objects(theirs)
     if ours is not None and theirs is not None:
         promise = engine.model.promise(port)
-        return compare(ours, theirs, promise, _pool(engine, promise))
+        return compare(ours, theirs, promise, pool_of(engine, promise))
     if ours is None and theirs is not None and theirs.height and is_final and node.traits.can_close:
         # A final gate has no node to hold back, so it may also give what it would let through.
         source = node.inputs[0].source
@@ -67,7 +67,7 @@ def _frame_difference(engine: EngineRun, other: Run, port: Port, is_final: bool)
     return _gated_difference(ours, theirs)
 
 
-def _pool(engine: EngineRun, promise: Promise) -> pl.DataFrame | None:
+def pool_of(engine: EngineRun, promise: Promise) -> pl.DataFrame | None:
     if promise.pool is None:
         return None
     source = engine.model.flow(promise.pool)
@@ -110,6 +110,8 @@ def _listing(tables: Tables) -> pl.DataFrame:
 
 def _table_difference(ours: pl.DataFrame, theirs: pl.DataFrame, promise: Promise, in_order: bool) -> Difference | None:
     """Whoever reads a file may go by the places of its columns, so their order is data there."""
+    if ours.columns == [SETTINGS]:  # no chance in the rows touches these
+        return compare(ours, theirs, UNORDERED)
     holds_the_frame = promise.unstable.union(promise.keys) <= set(ours.columns)
     if holds_the_frame:
         promise = promise.on_other_rows()  # a file that is appended to holds more than the frame

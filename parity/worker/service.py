@@ -13,9 +13,10 @@ from parity.outcome import About, Outcome, Profile, Request, Result, Verdict
 from parity.sides import Side
 from parity.worker import exports, graphs, programs, screening
 from parity.worker.about import about
+from parity.worker.comparing import pool_of
 from parity.worker.draft import Draft
 from parity.worker.engine import EngineRun, all_ports
-from parity.worker.files import write_file
+from parity.worker.files import file_contents
 from parity.worker.scratch import Scratch
 from parity.worker.sides import judge_class
 from parity.worker.tables import to_table
@@ -116,9 +117,7 @@ class Service:
     def contents(self, case: Case) -> dict[str, bytes]:
         """The case's carried files, as they are on disk."""
         self._begin(Case([]))
-        for name, spec in case.files.items():
-            write_file(Path("contents", name), spec)
-        return {name: Path("contents", name).read_bytes() for name in case.files}
+        return file_contents(case.files, Path("contents"))
 
 
 def _needing_a_service(trial: Trial) -> Result:
@@ -135,4 +134,15 @@ def _as_data(engine: EngineRun, port: Port) -> dict[str, Any]:
         chance = "columns"
     elif promise.rows_free:
         chance = "rows"
-    return {"chance": chance, "inexact": dict(promise.inexact), "order": promise.total or list(promise.keys)}
+    data: dict[str, Any] = {
+        "chance": chance,
+        "inexact": dict(promise.inexact),
+        "order": promise.total or list(promise.keys),
+    }
+    if promise.shuffled:
+        data["shuffled"] = sorted(promise.shuffled)
+    if promise.pool and (pool := pool_of(engine, promise)) is not None:
+        data["pool"] = {**promise.pool._asdict(), "columns": pool.columns}
+    if not promise.columns_free and not engine.model.fixes_column_order(port):
+        data["columns_in_any_order"] = True
+    return data

@@ -16,9 +16,9 @@ from parity.flow.case import Case, Edge, Node, Port
 from parity.outcome import Outcome, Profile, Request
 from parity.sides import Side
 from parity.worker import graphs
-from parity.worker.engine import EngineRun
+from parity.worker.engine import EngineRun, all_ports
 from parity.worker.failure import CAUGHT, Failure
-from parity.worker.scratch import Scratch
+from parity.worker.scratch import Scratch, reads_its_output
 from parity.worker.services import without_services
 from parity.worker.tables import profile
 
@@ -74,6 +74,8 @@ class Trial:
                 break
             panics[culprit.id] = engine.crash
             engine = self._start(case, None, panics)
+        if reads_its_output(case):  # its lazy frames would not outlast the next reset
+            engine.as_run(all_ports(case))
         return engine
 
     def _start(self, case: Case, graph: graphs.Graph | None, panics: dict[int, Failure]) -> EngineRun:

@@ -9,7 +9,8 @@ from flows import read_csv, sort, sorted_rows, write_csv
 from helpers import chain, parity, save, source
 
 from parity.errors import InputError
-from parity.flow.loading import MAX_NODES, load_case
+from parity.flow.loading import load_case
+from parity.flow.parsing import MAX_NODES
 from parity.storage import MAX_FILE_BYTES, to_yaml
 
 DEEP_LIST = "[" * 600 + "]" * 600

@@ -3,7 +3,7 @@
 import pytest
 from flows import code, formula, group_by, head, sort, sql, unique, verdicts, where, write_csv
 from helpers import ROOT, chain, source
-from hypothesis import assume, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 from planting import CHANCES, PLACES, planted_flows
 
@@ -45,7 +45,7 @@ def test_code_that_picks_from_unordered_rows_raises_no_alarm(worker, path):
 @pytest.mark.slow
 @pytest.mark.parametrize("chance", CHANCES)
 @pytest.mark.parametrize("place", PLACES)
-@settings(max_examples=2)
+@settings(max_examples=2, phases=[Phase.generate])
 @given(st.data())
 def test_a_planted_value_is_reported_at_its_node(edited_worker, worker, chance, place, data):
     planted = data.draw(planted_flows(chance, place))
