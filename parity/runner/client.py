@@ -24,7 +24,7 @@ from parity.sides import Side
 START_SECONDS = 300  # a first import on a slow, busy machine
 CASES_PER_PROCESS = 1_000  # Flowfile's caches and Polars' categories only grow
 UNCONFINED_VARIABLE = "PARITY_UNCONFINED"
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.25  # between looks at the limits; listing a worker's processes takes milliseconds
 
 
 class KilledError(Exception):

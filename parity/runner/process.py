@@ -85,8 +85,6 @@ def _environment(home: Path) -> dict[str, str]:
         "FLOWFILE_TELEMETRY": "0",
         "FLOWFILE_OFFLOAD_TO_WORKER": "0",
         "POLARS_MAX_THREADS": "1",  # cases are small, and there is a worker per core
-        "POLARS_CLOUD_RETRY_INIT_BACKOFF_MS": "1",  # a connection that the sandbox refuses stays refused
-        "POLARS_CLOUD_RETRY_MAX_BACKOFF_MS": "2",
         "OPENBLAS_NUM_THREADS": "1",
         "PYTHONHASHSEED": "0",  # the engine orders some columns by a set
         "PYTHONUSERBASE": site.getuserbase(),

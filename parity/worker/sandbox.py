@@ -32,8 +32,10 @@ _NETWORK_EVENTS = _ADDRESSED_EVENTS | _LOOKUP_EVENTS
 
 # The system's own words, but not inside quotes or brackets, where they are a value of the data.
 _DENIED = re.compile(r"(?:^|[:\]] |kind: )(?:Permission ?[Dd]enied|Operation not permitted)")
-_READ_ONLY_DATABASE = re.compile(r"attempt to write a readonly database|unable to open database file")
-# Native clients that keep the system's reason to themselves.
+# Native code that keeps the system's reason to itself: SQLite, Polars' partitioned writer, and HTTP clients.
+_UNWRITTEN = re.compile(
+    r"attempt to write a readonly database|unable to open database file|\(os error 2\): /.+=.*/\d{8}\.\w+"
+)
 _UNREACHED = re.compile(
     r"error sending request|Could not (?:establish connection|resolve host)|could not translate host name"
     r"|failed to lookup address|curlCode: [67]\b"
@@ -108,7 +110,7 @@ def refused(message: str) -> str | None:
     if _UNREACHED.search(message) or (denied and _CONNECTING.search(message)):
         url = _URL.search(message)
         return f"reach {url[1]}{url[2]}" if url else "reach a server"
-    if denied or _READ_ONLY_DATABASE.search(message):
+    if denied or _UNWRITTEN.search(message):
         path = _PATH.search(message)
         return f"write to {path[2] or path[3]}" if path else "change a file outside its scratch folder"
     return None
