@@ -65,7 +65,8 @@ def _rectangle(text: str, delimiter: str) -> pl.DataFrame | None:
         cells = pl.read_csv(text.encode(), separator=delimiter, has_header=False, infer_schema=False)
     except (pl.exceptions.PolarsError, ValueError):
         return None
-    names = [name or "" for name in cells.row(0)]
+    cells = cells.fill_null("")  # an empty field is the same with quotes and without
+    names = cells.row(0)
     # Polars skips some blank lines and pads a short one, so count what stands between the cells.
     between_lines = text.removesuffix("\n").count("\n") - _count_within(cells, "\n", text)
     between_cells = text.count(delimiter) - _count_within(cells, delimiter, text)

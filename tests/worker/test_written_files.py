@@ -25,7 +25,7 @@ def read(content, file_type="csv"):
 def test_a_csv_file_gives_back_the_cells_that_were_written(rows):
     names = ["x", "y", "z"][: len(rows[0]) if rows else 1]
     frame = pl.DataFrame(rows, schema=dict.fromkeys(names, pl.String), orient="row")
-    assert read(frame.write_csv().encode()) == (names, rows)
+    assert read(frame.write_csv().encode()) == (names, frame.fill_null("").rows())
 
 
 def test_a_long_cell_is_read_whole():
@@ -38,13 +38,13 @@ def test_a_long_cell_is_read_whole():
 
 @pytest.mark.parametrize(
     "other",
-    [b"a,b\n1\n", b"a,b\n1,,\n", b'a,b\n1,""\n', b"a,b\n1,\n\n", b"\na,b\n1,\n", b"\xef\xbb\xbfa,b\n1,\n", b""],
+    [b"a,b\n1\n", b"a,b\n1,,\n", b"a,b\n1,\n\n", b"\na,b\n1,\n", b"\xef\xbb\xbfa,b\n1,\n", b""],
 )
 def test_what_a_lenient_reader_would_smooth_over_still_differs(other):
     assert read(other) != read(b"a,b\n1,\n")
 
 
-@pytest.mark.parametrize("other", [b'"a","b"\n"1",\n', b"a,b\n1,", gzip.compress(b"a,b\n1,\n")])
+@pytest.mark.parametrize("other", [b'"a","b"\n"1",\n', b'a,b\n1,""\n', b"a,b\n1,", gzip.compress(b"a,b\n1,\n")])
 def test_quoting_and_compression_are_not_data(other):
     assert read(other) == read(b"a,b\n1,\n")
 
