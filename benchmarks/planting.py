@@ -61,7 +61,7 @@ CHANCES: dict[str, list[Step]] = {
     "any duplicate": [_unique("k")],
     "unseeded sample": [("sample", {"sample_size": 2, "sample_method": "random", "seed": None})],
     "rounded float sum": [_grouped(v="sum", x="sum"), _formula("x", "round([x], 2)")],
-    "filter on the clock": [_filter("year(now()) > 2000 + [v]")],
+    "filter on the clock": [_filter("year(now()) > 2000 - [v]")],
     "today": [_formula("loaded", "today()")],
     "random number": [_formula("luck", "random_int(0, 9)")],
     "code: subscript of groups": [_grouped(v="sum"), _code("input_df[:2]")],
@@ -78,10 +78,10 @@ _PLAIN_STEPS = st.sampled_from(
         _filter("[v] > 1"),
         _sort("v"),
         _code("input_df.with_columns(z=pl.col('k').str.to_uppercase())"),
-        _sql("select * from input_1 where v <> 3"),
+        _sql("select * from input_1 where v <> 1"),
     ]
 )
-_LAST_STEPS = st.lists(st.sampled_from([_grouped(v="max"), _grouped(v="sum"), _unique("k"), _HEAD]), max_size=1)
+_LOSSY_STEPS = st.lists(st.sampled_from([_grouped(v="min"), _grouped(v="sum"), _unique("k"), _HEAD]), max_size=1)
 
 
 @dataclass
@@ -112,7 +112,7 @@ def _chain(steps: list[Step]) -> Case:
 
 @st.composite
 def _tables(draw: st.DrawFn) -> Step:
-    row = st.tuples(st.sampled_from("abcd"), st.integers(0, 9), st.integers(1, 999).map(lambda tenths: tenths / 10))
+    row = st.tuples(st.sampled_from("abcd"), st.integers(2, 9), st.integers(1, 999).map(lambda tenths: tenths / 10))
     rows = draw(st.lists(row, min_size=4, max_size=10, unique=True))
     types = {"k": "String", "v": "Int64", "x": "Float64"}
     columns = [{"name": name, "data_type": dtype} for name, dtype in types.items()]
@@ -120,9 +120,12 @@ def _tables(draw: st.DrawFn) -> Step:
 
 
 @st.composite
-def planted_flows(draw: st.DrawFn, chance: str, place: str) -> Planted:
+def planted_flows(draw: st.DrawFn, chance: str, place: str, lossy: bool = True) -> Planted:
+    """A lossy flow may end in a node that drops the wrong value again."""
     above = [draw(_tables()), *draw(st.lists(_PLAIN_STEPS, min_size=1, max_size=2)), *CHANCES[chance][:-1]]
-    below = [*draw(st.lists(_PLAIN_STEPS, min_size=1, max_size=2)), *draw(_LAST_STEPS)]
+    below = draw(st.lists(_PLAIN_STEPS, min_size=1, max_size=2))
+    if lossy:
+        below += draw(_LOSSY_STEPS)
     origin = len(above) + 1
     numbers = {"above": range(2, origin), "at": [origin], "below": range(origin + 1, origin + len(below) + 1)}
     return Planted(_chain([*above, CHANCES[chance][-1], *below]), draw(st.sampled_from(numbers[place])))

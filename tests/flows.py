@@ -4,7 +4,6 @@ import subprocess
 import sys
 
 from helpers import GENERATOR, REVERSED_SORT, chain, source
-from planting import PLANT
 
 from parity.flow.case import Node
 from parity.ledger.corpus_folders import bundled_corpus
@@ -17,7 +16,6 @@ from parity.strategies.recipes import Aim, Recipe, weights_for
 from parity.strategies.seeded import example
 
 EDITS = (
-    PLANT,
     REVERSED_SORT,
     (  # the export of a unique needs one of Flowfile's packages, and does not say so
         f"{GENERATOR}/transform_handlers.py",

@@ -12,6 +12,7 @@ from parity.errors import HarnessError, InputError
 from parity.findings.scoreboard import Scoreboard, case_result
 from parity.flow.case import Case
 from parity.flow.loading import flow_files
+from parity.flow.setup import stand_in_notes
 from parity.ledger.explaining import explain
 from parity.ledger.triage import Triage
 from parity.outcome import Outcome, Request, Verdict
@@ -97,6 +98,7 @@ class Batch:
             covered.append(", ".join(f"{key}={text}" for key, text in case.parameter_texts().items()))
         covered.append(f"Flowfile {self.board.flowfile} and Polars {self.board.script_polars}")
         yield f"This covers {'; '.join(covered)}."
+        yield from dict.fromkeys(note for flow in self._agreeing.values() for note in stand_in_notes(flow))
         fuzz = command_line("fuzz", "FLOW" if others else name)
         yield f"For other rows and arguments, run `{fuzz}`. For another Polars, add --polars."
 

@@ -2,14 +2,16 @@
 
 import pytest
 from flows import code, formula, group_by, head, sort, sql, unique, verdicts, where, write_csv
-from helpers import ROOT, chain, source
-from hypothesis import Phase, assume, given, settings
+from helpers import ROOT, chain, copy_flowfile, source
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from planting import CHANCES, PLACES, planted_flows
+from planting import CHANCES, PLACES, PLANT, planted_flows
 
 from parity.flow.case import Edge, Node, Port
 from parity.flow.loading import load_case
 from parity.outcome import Request
+from parity.runner.client import Worker
+from parity.runner.target import find_target
 from parity.sides import Side
 
 CASES = ROOT / "tests/cases"
@@ -42,16 +44,21 @@ def test_code_that_picks_from_unordered_rows_raises_no_alarm(worker, path):
     assert {outcome_of(worker, case).verdict for _ in range(20)} == {"undetermined"}
 
 
+@pytest.fixture(scope="module")
+def planting_worker(tmp_path_factory):
+    with Worker(find_target(str(copy_flowfile(tmp_path_factory.mktemp("planting"), PLANT)))) as started:
+        yield started
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("chance", CHANCES)
 @pytest.mark.parametrize("place", PLACES)
 @settings(max_examples=2, phases=[Phase.generate])
 @given(st.data())
-def test_a_planted_value_is_reported_at_its_node(edited_worker, worker, chance, place, data):
-    planted = data.draw(planted_flows(chance, place))
-    assume(planted.reaches_the_output(worker))
-    assert outcome_of(worker, planted.sound).verdict.agrees
-    outcome = outcome_of(edited_worker, planted.case)
+def test_a_planted_value_is_reported_at_its_node(planting_worker, chance, place, data):
+    planted = data.draw(planted_flows(chance, place, lossy=False))
+    assert outcome_of(planting_worker, planted.sound).verdict.agrees
+    outcome = outcome_of(planting_worker, planted.case)
     assert (outcome.verdict, outcome.cause.node) == ("mismatch", planted.node)
 
 
