@@ -44,7 +44,9 @@ def write_tests(trial: Trial, accepted: list[Staged], folder: Path) -> dict[str,
             name = f"test_{staged.gap.replace('-', '_')}_{side}"
             text = repro_test(Triage(trial.patched, guard=False), case, side, symptom)
             if isinstance(candidate, Deferred):
-                text += f"\n\npytestmark = pytest.mark.xfail(strict=True, reason={candidate.issue!r})\n"
+                text += (
+                    f"\n\nimport pytest\n\npytestmark = pytest.mark.xfail(strict=True, reason={candidate.issue!r})\n"
+                )
                 before[name] = after[name] = "skipped"
             else:
                 before[name], after[name] = "failure", "passed"

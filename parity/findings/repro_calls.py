@@ -1,0 +1,125 @@
+"""The calls with which a standalone test sets up what a case carries, and reads what its nodes wrote."""
+
+import re
+from importlib.resources import files
+from pathlib import PurePosixPath
+from typing import Any
+
+from parity.errors import HarnessError
+from parity.flow import carried, catalog
+from parity.flow.case import Case, Node
+from parity.flow.parsing import is_scratch_path
+from parity.flow.shapes import Records
+
+_CATALOG_TABLES = (
+    "catalog_namespaces",
+    "catalog_tables",
+    "catalog_table_read_links",
+    "catalog_cdc_cursors",
+    "global_artifacts",
+)
+# In the place of what each server imports from this package.
+_SERVER_NAMES = {
+    "api": "Settings = FileSpec = dict\n"
+    "is_scratch_path = lambda path: path.startswith('files/') and '..' not in path\n",
+    "s3": f"BUCKET, ACCESS_KEY, LOOPBACK, REGION = {carried.BUCKET!r}, 'parity', '127.0.0.1', 'us-east-1'\n",
+}
+
+
+class Call:
+    """Of a function that the test's templates define."""
+
+    def __init__(self, function: str, *arguments: Any) -> None:
+        self.function = function
+        self.arguments = arguments
+
+    def __str__(self) -> str:
+        return f"{self.function}({', '.join(map(repr, self.arguments))})"
+
+
+def registrations(case: Case) -> list[Call]:
+    calls = []
+    for path, spec in case.files.items():
+        if spec["format"] in carried.DATABASE_FORMATS:
+            calls.append(Call("store_connection", carried.connection_name(path, spec), spec["format"], path))
+        elif spec["format"] == "custom_node":
+            calls.append(Call("load_custom_node", path))
+        elif spec["format"] == "api":
+            calls.append(Call("serve_api", spec["api"].get("secret")))
+        elif spec["format"] == "s3":
+            calls.append(Call("serve_s3", carried.connection_name(path, spec)))
+    if records := _records(case):
+        calls.append(Call("fill_catalog", records))
+    return calls
+
+
+def _records(case: Case) -> Records:
+    """Without any that would lead Flowfile out of the test's folder."""
+    records: Records = {}
+    if any(catalog.uses_catalog(node) for _, node in carried.all_nodes(case)):
+        records = {name: [] for name in (*_CATALOG_TABLES, "flow_registrations")} | catalog.carried_records(case)
+        for table, column in (("catalog_tables", "file_path"), ("global_artifacts", "storage_key")):
+            records[table] = [row for row in records[table] if row.get(column) in case.files]
+        records["catalog_namespaces"] = [{**row, "storage_uri": None} for row in records["catalog_namespaces"]]
+    for path, spec in case.files.items():
+        if spec["format"] == "flow":
+            stem = PurePosixPath(path).stem
+            subflow = {"flow_uuid": stem, "name": spec.get("name", stem), "flow_path": path}
+            records["flow_registrations"] = [*records.get("flow_registrations", []), subflow]
+    return records
+
+
+def server_sources(case: Case) -> dict[str, str]:
+    """The worker's own servers that the case needs, as programs that import nothing of ours."""
+    sources = {}
+    for name in sorted({spec["format"] for spec in case.files.values()} & _SERVER_NAMES.keys()):
+        source = (files("parity") / "worker" / f"{name}_server.py").read_text(encoding="utf-8")
+        sources[name] = _SERVER_NAMES[name] + re.sub(r"^from parity\..*\n", "", source, flags=re.MULTILINE)
+    return sources
+
+
+def output_folders(case: Case) -> list[str]:
+    folders = []
+    for flow, node in carried.all_nodes(case):
+        if node.traits.has_folder and node.settings:
+            folders.append(_folder(flow, node))
+    return folders
+
+
+def _folder(case: Case, node: Node) -> str:
+    output = case.resolve(node.settings)["output_settings"]
+    folder = str(output["directory"])
+    if not is_scratch_path(str(PurePosixPath(folder, output.get("name") or ""))):
+        raise HarnessError(f"node {node.id} would make a standalone test write to {folder}, outside its own folder")
+    return folder
+
+
+def writers(case: Case) -> list[tuple[int, Call]]:
+    """What a subflow writes counts for the node that runs it."""
+    found = []
+    for node in case.nodes:
+        for flow, inner in [(case, node), *carried.nodes_inside(case, node)]:
+            if inner.settings and (call := _reading(flow, inner)):
+                found.append((node.id, call))
+    return found
+
+
+def _reading(case: Case, node: Node) -> Call | None:
+    if not (node.traits.writes or catalog.uses_catalog(node)):
+        return None
+    settings = case.resolve(node.settings)
+    if node.type == "output":
+        output = settings["output_settings"]
+        delimiter = (output.get("table_settings") or {}).get("delimiter", ",")
+        return Call("files_in", _folder(case, node), output["file_type"], delimiter)
+    if node.type == "database_writer" and (path := carried.database_file(case, node)):
+        return Call(f"{case.files[path]['format']}_tables", path)
+    if folder := carried.bucket_folder(case, node):
+        target = settings["cloud_storage_settings"]
+        return Call("objects_in", folder, target.get("file_format", "parquet"), target.get("csv_delimiter", ","))
+    if node.type == "catalog_writer":
+        return Call("catalog_tables", (settings.get("catalog_write_settings") or {}).get("table_name", ""))
+    if node.type == "train_model":
+        training = settings["train_input"]
+        return Call("catalog_models", catalog.model_name(training), bool(training.get("catalog_description")))
+    return None
