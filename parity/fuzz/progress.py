@@ -14,7 +14,7 @@ from rich.text import Text
 
 from parity.findings.labels import LOUD, REGRESSION, SILENT, by_importance, label
 from parity.findings.scoreboard import FindingSummary, Scoreboard
-from parity.findings.wording import changed_sentence, checks_sentence, unexecuted_lines
+from parity.findings.wording import changed_sentence, checks_sentence, gaps, unexecuted_lines
 from parity.rendering import command_line, counted, one_line
 
 PLAIN_EVERY_SECONDS = 15
@@ -22,7 +22,7 @@ MAX_PLAIN_LINES = 40  # of a long run's progress, where there is no terminal
 SCREEN_LINES = 24
 LEAST_LISTED = 5  # findings, however much else the last screen has to say
 FILES_LISTED = 3  # with changed lines that no case executed
-TITLE_WIDTH = 200
+TITLE_WIDTH = 300
 _COLOURS = {REGRESSION: "bold reverse red", SILENT: "bold red", LOUD: "yellow"}
 
 
@@ -74,12 +74,14 @@ def summarise(board: Scoreboard, page: Path, console: Console | None = None) -> 
         below.append(Text.assemble("Next:   ", (_next_command(board, findings[0], page.parent), "bold")))
     taken = sum(len(line.wrap(console, console.width)) for line in (*above, *below))
     frame = 5  # the table's head and the line below it, and the prompt
-    listed = findings[: max(LEAST_LISTED, SCREEN_LINES - taken - frame)]
+    room = max(LEAST_LISTED, SCREEN_LINES - taken - frame)
+    of_own_flows = bool(board.run and board.run.flows)
+    listed = findings if of_own_flows else findings[:room]  # whoever ships a flow must hear of each
     for line in above:
         console.print(line, soft_wrap=True)
     if listed:
         console.print()
-        _list(listed, console, whole_titles=len(findings) <= LEAST_LISTED)
+        _list(listed, console, whole_titles=of_own_flows or len(findings) <= LEAST_LISTED)
     if len(listed) < len(findings):
         console.print(f"  … and {len(findings) - len(listed):,} more in the report", style="dim")
     for line in below:
@@ -89,11 +91,14 @@ def summarise(board: Scoreboard, page: Path, console: Console | None = None) -> 
 def _totals(board: Scoreboard) -> list[Text]:
     assert board.run
     ending = "Interrupted after" if board.run.interrupted else "Done in"
-    lines = [Text(f"{ending} {board.run.seconds:.0f} s. {checks_sentence(board)}")]
+    if board.run.crashed:
+        ending = "Crashed after"
+    lines = [Text(one_line(line)) for line in board.run.varied]
+    lines.append(Text(f"{ending} {board.run.seconds:.0f} s. {checks_sentence(board)}"))
     if board.findings:
         lines += _finding_totals(board.findings)
     else:
-        lines.append(Text("No findings.", "bold green"))
+        lines.append(Text("No findings.", "bold" if gaps(board) or board.broken else "bold green"))
     if board.stats.known and not board.run.flows:
         known = counted(len(board.stats.known), "known bug")
         lines.append(Text(f"The run also met {known}; `parity ledger list` has them."))
@@ -116,7 +121,7 @@ def _list(findings: list[FindingSummary], console: Console, whole_titles: bool) 
     if not console.is_terminal:
         for finding in findings:
             known = f" (known: {one_line(finding.known)})" if finding.known else ""
-            console.print(f"  {_kind(finding):<11} {_title(finding)}{known}", soft_wrap=True)
+            console.print(Text(f"  {_kind(finding):<11} {_title(finding)}{known}"), soft_wrap=True)
         return
     table = Table("kind", "finding", "ledger", box=box.SIMPLE_HEAD, show_edge=False, expand=True)
     kinds, titles, ledger = table.columns
@@ -139,7 +144,7 @@ def _title(finding: FindingSummary) -> str:
 
 def _notes(board: Scoreboard, out: Path) -> list[Text]:
     """What the run cannot vouch for."""
-    notes = []
+    notes = [f"Incomplete: {gap}" for gap in board.gaps]
     kept_apart = {
         "did not reproduce": [finding.flow for finding in board.flaky],
         "passed a limit or killed a worker": board.killed,
