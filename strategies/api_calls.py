@@ -33,10 +33,6 @@ def statements(features: Iterable[str] | None = None) -> SearchStrategy[list[str
 
 
 def draw_program(g: Draw) -> list[str]:
-    if not callable(g.draw):  # OLD
-        from parity.strategies.seeded import example  # OLD
-
-        return example(statements(), g.draw.seed)  # OLD
     frames = [_source(g)]
     for _ in range(g.between(1, MAX_CALLS)):
         base = g.between(1, len(frames)) if g.chance(0.2) else len(frames)  # an older one makes a branch

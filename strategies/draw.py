@@ -47,9 +47,6 @@ class Draw:
         words: Sequence[Word] = (),
     ) -> None:
         self.draw = draw
-        if not callable(draw):  # OLD
-            self.features = features  # OLD
-            return  # OLD
         self._turn = turn  # of the sweep, if this case belongs to it
         self._options_taken = 0
         self._words = [word for word in words if isinstance(word, str)]
@@ -152,7 +149,11 @@ class Draw:
 
     def most(self, usual: int) -> int:
         """How long a list in a node's settings may get."""
-        return usual + 4 if "long-lists" in self.features else usual
+        if "wide-frames" in self.features:
+            return usual + 24
+        if "long-lists" in self.features:
+            return usual + self.pick((4, 4, 10))
+        return usual
 
     def _word(self) -> str | None:
         return self.pick(self._words) if self._words and self.chance(_WORD_SHARE) else None

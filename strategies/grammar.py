@@ -99,7 +99,7 @@ class Grammar:
     def condition(self, kind: str, depth: int) -> str:
         gap = "\n" if self.g.chance(0.15) else " "
         branches = []
-        for _ in range(self.g.between(1, self.g.most(2))):
+        for _ in range(self.g.between(1, 4 if "long-lists" in self.g.features else 2)):
             branches.append(f"{self.predicate(max(1, depth - 1))} then {self.argument(kind, depth)}")
         return f"if {f'{gap}elseif '.join(branches)}{gap}else {self.argument(kind, depth)}{gap}endif"
 

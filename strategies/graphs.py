@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from hypothesis.strategies import SearchStrategy
 
-from parity.flow.case import Case, Edge, Node
+from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.node_types import node_type
 from parity.strategies.builder import Builder, Output
 from parity.strategies.draw import NODE_KINDS, Draw, NodeKind, strategy_of
-from parity.strategies.recipes import Aim, Recipe, weights_for  # noqa: F401
+from parity.strategies.nodes.sources import typed_file
+from parity.strategies.recipes import Aim, Recipe
 from parity.strategies.redrawing import rebuild
 
 QUIET_STEP = "quiet"  # in a chain: a node for which an export has no code
@@ -23,6 +24,9 @@ _QUIET_KINDS = (
     NodeKind("select", lambda g, table: {"select_input": [], "keep_missing": True}),
     NodeKind("explore_data", lambda g, table: {}, passes_through=True),
 )
+# The export of a manual input gets many rare types wrong, which would hide what the nodes below do with them.
+_BETTER_IN_A_FILE = frozenset({"rare-types", "nested-types", "huge-frames"})
+_TYPED_FILE = NodeKind("read", typed_file, (0,))
 _ANY_SHAPE = Aim()
 
 
@@ -30,12 +34,7 @@ def flows(recipe: Recipe, aim: Aim = _ANY_SHAPE) -> SearchStrategy[Case]:
     return strategy_of(lambda g: draw_case(g, recipe, aim), aim.features, aim.also, aim.turn, recipe.words)
 
 
-def draw_case(g: Draw, recipe: Recipe, aim: Aim = _ANY_SHAPE, width: int = 1) -> Case:
-    if not callable(g.draw):  # OLD
-        from parity.strategies.seeded import example  # OLD
-
-        old = Aim(aim if isinstance(aim, str) else None, width, g.draw.turn, features=g.features)  # OLD
-        return example(flows(recipe, old), g.draw.seed)  # OLD
+def draw_case(g: Draw, recipe: Recipe, aim: Aim = _ANY_SHAPE) -> Case:
     g.own_tables = recipe.tables
     flow = _Flow(g, recipe, aim)
     if aim.start is not None:
@@ -170,9 +169,16 @@ class _Flow:
 
     def add_source(self) -> Output | None:
         for _ in range(_SOURCE_TRIES):
-            if made := self.builder.add(NODE_KINDS[self.g.weighted(self.sources)], []):
+            if made := self.builder.add(self.source_kind(), []):
                 return made[0]
         return None
+
+    def source_kind(self) -> NodeKind:
+        g = self.g
+        may_read = "read" in self.builder.recipe.weights and g.own_tables is None
+        if may_read and g.features & _BETTER_IN_A_FILE and g.chance(0.6):
+            return _TYPED_FILE
+        return NODE_KINDS[g.weighted(self.sources)]
 
     def choose_inputs(
         self, kind: NodeKind, first: Output | None = None, new_source: float = 0.45
@@ -209,6 +215,16 @@ class _Flow:
             chosen = chosen + (self.builder.add(numbered, []) or [])
         return chosen
 
+    def leave_unfinished(self, above: Output) -> None:
+        """A node that was never set up or lacks an input, and perhaps one below it. Neither side is to run them."""
+        g = self.g
+        kind, settings = g.pick((("sort", None), ("wait_for", {})))
+        unfinished = Node(self.builder.free_id(), kind, settings, [Edge(above.port)])
+        if kind == "sort" or kind in self.steps:
+            g.case.nodes.append(unfinished)
+            if g.chance(0.5):
+                g.case.nodes.append(Node(self.builder.free_id(), "record_count", {}, [Edge(Port(unfinished.id))]))
+
     def finished(self) -> Case:
         g, builder = self.g, self.builder
         # An export returns only a final node's first output, and a gate shows only in the code of a node below it.
@@ -216,8 +232,8 @@ class _Flow:
             if not output.used and g.case.node(output.port.node).routes and g.chance(0.9):
                 below = "sort" if output.gated and g.chance(0.8) else "explore_data"
                 builder.add(NODE_KINDS[below], [output], leaf=True)
-        if builder.outputs and g.sometimes("stale-settings", 0.1):  # dropped on the canvas, and never set up
-            g.case.nodes.append(Node(builder.free_id(), "sort", None, [Edge(builder.outputs[0].port)]))
+        if builder.outputs and g.sometimes("stale-settings", 0.2):
+            self.leave_unfinished(g.pick(builder.outputs))
         if not g.case.nodes:
             builder.recipe = replace(builder.recipe, avoid=None, peek=lambda case: [])
             builder.add(NODE_KINDS["manual_input"], [])

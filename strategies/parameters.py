@@ -20,7 +20,7 @@ PARAMETER_VALUES = {
 CLASHING_NAMES = tuple("class lambda len str pl ff df datetime source df_1 df_right filtered flow".split())
 _SIMILAR_NAMES = ("limit", "limit_2", "limit_", "min_limit", "Limit", "_limit", "limit__2")
 _FORMULA_LITERAL = re.compile(r'"[^"\\]*"(?![^\[]*\])|(?<![\w."\[])\d+(?:\.\d+)?(?![\w."\]])|\b(?:true|false)\b')
-_CODE_LITERAL = re.compile(r"(?:(?<=[ (]')|(?<=\([rf]')|(?<='''))[a-z]+(?=')|(?<= )\d+(?=\)|$)")
+_CODE_LITERAL = re.compile(r"(?:(?<=[ (]')|(?<=\([rf]')|(?<='''))[a-z]+(?=')|(?<= )\d+(?=[),]|$)")
 _NO_REFERENCES = frozenset(
     "parameter parameter_name input_name output_name path directory table_name default_value".split()
 )
@@ -57,6 +57,8 @@ def declare_parameter(g: Draw, kind: str, value: str, others: Sequence[str]) -> 
         return str(same[0])
     name = _parameter_name(g)
     parameter: Parameter = {"name": name, "type": kind, "default_value": value}
+    if g.sometimes("descriptions"):
+        parameter["description"] = g.text()
     if kind == "enum":
         parameter["enum_values"] = list(dict.fromkeys([value, *others]))
     if g.sometimes("arguments", 0.7):

@@ -39,6 +39,7 @@ _SYNTAX = (*"'\"\\\n\t[]{}().*|#%+?$^=,", "\\n", "\\d", "%s", "//", "--", '"""',
 _LOOKALIKES = (
     *("", " ", "it's", 'say "x"', "a\\b", "a.b", "[a]", "{a}", "007", "1.5", "-1", "1e3", "true", "None", "nan"),
     *("null", "NA", "2024-01-05", "pl.col", "ff.lit", "df_1", "df_2", "output_df", "return"),
+    "a text that is longer than any line which an export would like to write, " * 2,
 )
 AWKWARD = st.one_of(st.sampled_from(_LOOKALIKES), _inside(_SYNTAX), _inside(st.integers(0x20, 0x7E).map(chr)))
 

@@ -137,7 +137,7 @@ def dates(boundaries: bool = False) -> st.SearchStrategy[datetime.date]:
 def _times(boundaries: bool) -> st.SearchStrategy[datetime.time]:
     round_times = st.sampled_from((datetime.time(0), datetime.time(10), datetime.time(23, 59, 59)))
     whole_seconds = st.times().map(lambda time: time.replace(microsecond=0))
-    return mostly(round_times | whole_seconds, st.times(), 0.4 if boundaries else 0.04)
+    return mostly(round_times | whole_seconds, st.times(), 0.4 if boundaries else 0.12)
 
 
 @cache

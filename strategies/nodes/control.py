@@ -11,7 +11,7 @@ _GATE_OPERATORS = ("equals", "not_equals", "in", "not_in", "is_true", "is_false"
 _TRUTH_WORDS = ("true", "0", "Yes", "off", "1", "on", " TRUE ", "false")
 
 
-@generates("gate", inputs=[1, 1, 1, 2], sides=True, weight=2)
+@generates("gate", inputs=[1, 1, 1, 2], sides=True, weight=2, likes=["arguments"])
 def gate(g: Draw, *tables: Profile) -> Settings:
     has_formula = len(tables) == 2 or g.chance(0.3)
     on_formula = has_formula and not g.sometimes("stale-settings", 0.2)
@@ -25,7 +25,7 @@ def gate(g: Draw, *tables: Profile) -> Settings:
         settings["formula"] = "${" + declare_parameter(g, "boolean", g.pick(truths), truths) + "}"
     if g.sometimes("old-spellings"):
         settings |= {"condition_source": "control_input"} if on_formula else {"invert": True}
-    if g.sometimes("stale-settings", 0.1):  # the parameter was deleted, or the formula never written
+    if g.sometimes("stale-settings", 0.2):  # the parameter was deleted, or the formula never written
         settings |= {"parameter": "gone", "formula": ""}
     return {"gate_input": settings, "else_output": g.flag()}
 

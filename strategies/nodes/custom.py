@@ -54,6 +54,9 @@ _CUSTOM_NODES = {
     "Noted": _CustomNode(
         "_ = lambda: display\nreturn tagged", f'"""A node."""\nfrom __future__ import generator_stop\n{_SDK}'
     ),
+    "Guarded": _CustomNode(
+        imports=f"try:\n    import flowfile_ctx\nexcept ImportError:\n    flowfile_ctx = None\n{_SDK}"
+    ),
     "Last": _CustomNode(inputs=2),
 }
 
@@ -75,6 +78,8 @@ def custom_node(g: Draw, *tables: Profile) -> Settings:
     g.node_type = name.lower()
     values = {"text": g.pick((g.text(), "", "x")), "count": g.pick((0, 3, 2.5)), "on": g.flag()}
     chosen = {key: values[key] for key in g.some(list(values), 0, 3)}
+    if g.sometimes("stale-settings"):  # from an earlier version of the node
+        chosen["gone"] = 1
     return {
         "is_user_defined": True,
         "output_names": list(custom.outputs),

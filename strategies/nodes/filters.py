@@ -14,7 +14,7 @@ from parity.strategies.values import as_typed
 _PATTERNS = ("{}.", ".{}", "^{}", "{}$", "{}|c", "[{}]", "{}+", "(?i){}")  # other rows as a pattern than as plain text
 
 
-@generates("filter", weight=4, needs=["String"], likes=["nulls", "foreign-text", "boundaries"])
+@generates("filter", weight=5, needs=["String", "Int64", "Datetime", "Date"], likes=["nulls", "foreign-text"])
 def filter_rows(g: Draw, table: Profile) -> Settings:
     mode = g.option(("basic", "advanced", "basic", "basic"))
     settings: Settings = {"filter_type" if g.sometimes("old-spellings") else "mode": mode}
@@ -32,7 +32,7 @@ def _basic_filter(g: Draw, table: Profile) -> Settings:
     elif operator.startswith("is_"):
         column = g.column(table)
     else:
-        column = g.column(table, *SCALARS, "Categorical", "Enum")
+        column = g.column(table, _compared_type(g, table))
     symbols = [symbol for symbol, name in OPERATOR_SYMBOLS.items() if name == operator]
     basic = {"field": column.name, "operator": g.pick([operator, *symbols]), **_operands(g, operator, column)}
     if g.sometimes("stale-settings"):  # from when it had another operator
@@ -43,6 +43,12 @@ def _basic_filter(g: Draw, table: Profile) -> Settings:
         basic["filter_type"] = basic.pop("operator")
         basic["filter_value"] = basic.pop("value")
     return basic
+
+
+def _compared_type(g: Draw, table: Profile) -> str:
+    """Each type is as likely as any other, however many columns have it: its values are exported in their own way."""
+    types = dict.fromkeys(column.base for column in table.columns)
+    return g.pick([base for base in types if base in (*SCALARS, "Categorical", "Enum")])
 
 
 def _operands(g: Draw, operator: str, column: Column) -> dict[str, str]:

@@ -7,6 +7,7 @@ from parity.strategies.draw import Draw, UnfitError, generates
 from parity.strategies.grammar import formula
 from parity.strategies.nodes.selecting import DESIGNER_TYPES, GONE
 
+_MOST_ENTRIES = 12
 _GROUPS = ("String", "Numeric", "Date", "Boolean", "Binary", "Complex", "Other", None)
 _GROUP_TYPES = {"String": "String", "Numeric": "Int64"}
 _RESULT_TYPES = {"int": "Int64", "float": "Float64", "bool": "Boolean", "text": "String"}
@@ -32,7 +33,7 @@ def _output_type(g: Draw) -> str:
 
 @generates("formula", weight=5, needs=["String", "Float64", "Datetime", "Int64"], likes=["nulls", "foreign-text"])
 def formula_node(g: Draw, table: Profile) -> Settings:
-    count = g.between(2, g.most(3)) if g.chance(0.25) else 1
+    count = g.between(2, min(g.most(3), _MOST_ENTRIES)) if g.chance(0.25) else 1
     entries: list[Settings] = []
     for place in range(1, count + 1):
         name, dtype = g.target_name(table), _output_type(g)

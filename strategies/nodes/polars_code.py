@@ -142,7 +142,7 @@ def _combination(g: Draw, names: list[str], tables: tuple[Profile, ...]) -> str:
     return g.pick(combinations)
 
 
-@generates("polars_code", inputs=[1, 1, 2, 1, 3, 0, 1], weight=2.5, likes=["chance"], sure=True)
+@generates("polars_code", inputs=[1, 1, 2, 1, 3, 0, 1], weight=2.5, likes=["chance", "parameters"], sure=True)
 def polars_code(g: Draw, *tables: Profile) -> Settings:
     names = ["input_df"] if len(tables) == 1 else [f"input_df_{place + 1}" for place in range(len(tables))]
     if not tables:

@@ -25,6 +25,7 @@ PAST_POLARS_INFERENCE = 120
 _TEXT_TYPES = ("Int64", "String", "Float64", "Boolean", "Date", "Int64", "String", "Float64", "Datetime")
 _TYPED_FORMATS = ("parquet", "ipc", "ipc_stream")
 _UTF8 = ("utf8", "utf8-lossy", "UTF-8", "utf-8")  # a folder can be read in no other encoding
+_UNQUOTED = {"Date": datetime.date.fromisoformat, "Datetime": datetime.datetime.fromisoformat}
 _OLD_TYPE_NAMES = {"Int64": "int", "Float64": "float", "String": "str", "Boolean": "bool", "Date": "date"}
 
 
@@ -40,6 +41,8 @@ def manual_input(g: Draw) -> Settings:
             cells[:] = [None if cell is None else str(cell) for cell in cells]
         elif dtype == "Float64" and g.sometimes("old-spellings"):  # JSON from a browser has 2 for 2.0
             cells[:] = [_without_zero_fraction(cell) for cell in cells]
+        elif dtype in _UNQUOTED and g.sometimes("old-spellings"):  # YAML reads a date without quotes as a date
+            cells[:] = [cell and _UNQUOTED[dtype](cell) for cell in cells]
         if dtype in _OLD_TYPE_NAMES and g.sometimes("old-spellings", 0.15):
             column["data_type"] = _OLD_TYPE_NAMES[dtype]
     return {"raw_data_format": table}
@@ -89,6 +92,12 @@ def read(g: Draw) -> Settings:
     if not g.sometimes("old-spellings"):
         options["file_type"] = file_type
     return {"received_file": {**received, "table_settings": options}}
+
+
+def typed_file(g: Draw) -> Settings:
+    """The settings of a read node that brings in a table of any types, exactly as it is."""
+    path = g.carry(f"files/{g.node_id}/data.parquet", {"format": "parquet", "table": frames.table(g)})
+    return {"received_file": {"path": path, "file_type": "parquet", "table_settings": {"file_type": "parquet"}}}
 
 
 def _whole_folder(g: Draw, spec: FileSpec) -> Settings:

@@ -169,7 +169,14 @@ def _query(g: Draw, tables: tuple[Profile, ...], gap: str) -> str:
     return g.pick(nestings).format(select.text(gap))
 
 
-@generates("sql_query", inputs=[1, 1, 2, 1, 3], weight=1.5, needs=["String", "Int64"], likes=["chance"], sure=True)
+@generates(
+    "sql_query",
+    inputs=[1, 1, 2, 1, 3],
+    weight=1.5,
+    needs=["String", "Int64"],
+    likes=["chance", "parameters"],
+    sure=True,
+)
 def sql_query(g: Draw, *tables: Profile) -> Settings:
     gap = g.pick((" ", "\n", "\n    ", "\r\n", "\n\t"))
     return {"sql_query_input": {"sql_code": g.pick(_LAYOUTS).format(_query(g, tables, gap))}}

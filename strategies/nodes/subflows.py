@@ -8,7 +8,7 @@ from parity.outcome import Profile
 from parity.strategies.draw import Draw, generates
 from parity.strategies.parameters import PARAMETER_VALUES
 
-MAX_RUNS = 8  # of a subflow that runs once for each row
+MAX_RUNS = 9  # of a subflow that runs once for each row
 _PARAMETERS: list[Parameter] = [
     {"name": "n", "type": "integer", "default_value": "1"},
     {"name": "s", "type": "string", "default_value": "x"},
@@ -24,10 +24,13 @@ class _Subflow(NamedTuple):
     inputs: list[str]
     outputs: list[str]
     parameters: list[Parameter]
+    name: str | None = None  # under which it is registered; a project makes a module's name of it
+    optional: int = 0  # of its last inputs, which may be left to their samples
 
     def takes(self, count: int) -> bool:
         """With parameters, it may have one more input, whose rows give their values."""
-        return count == len(self.inputs) or (bool(self.parameters) and count == len(self.inputs) + 1)
+        most = len(self.inputs) + 1 if self.parameters else len(self.inputs)
+        return len(self.inputs) - self.optional <= count <= most
 
 
 _SUBFLOWS = {
@@ -36,7 +39,9 @@ _SUBFLOWS = {
     "twin": _Subflow(["rows", "class"], ["first", "second"], _PARAMETERS[:1]),
     "sampled": _Subflow([], ["result"], _PARAMETERS),
     "silent": _Subflow(["rows"], [], _PARAMETERS[:1]),
-    "typed": _Subflow(["rows"], ["result"], _PARAMETERS),
+    "typed": _Subflow(["rows"], ["result"], _PARAMETERS, name="2024 Report"),
+    "namesake": _Subflow(["rows", "more"], ["second", "first"], _PARAMETERS[:1], name="2024 report", optional=1),
+    "foreign": _Subflow(["rows"], ["result"], _PARAMETERS[2:3], name="日本"),
 }
 
 
@@ -45,14 +50,14 @@ def _content(subflow: _Subflow) -> Settings:
     nodes = []
     for place, name in enumerate(subflow.inputs or [""]):
         source, step, end = range(3 * place + 1, 3 * place + 4)
-        sample = _SAMPLE if place == 0 else None
+        sample = _SAMPLE if place == 0 or subflow.optional else None
         nodes.append(
             Node(source, "flow_input" if name else "manual_input", {"input_name": name, "raw_data_format": sample})
         )
         nodes.append(Node(step, "formula", {"functions": _marks(subflow, place)}, [Edge(Port(source))]))
         if subflow.outputs:
             nodes.append(Node(end, "flow_output", {"output_name": subflow.outputs[place]}, [Edge(Port(step))]))
-    return Case(nodes, {"parameters": subflow.parameters}).to_flow()
+    return Case(nodes, {"parameters": subflow.parameters}).to_flow() | {"flowfile_name": subflow.name or "flow"}
 
 
 def _marks(subflow: _Subflow, branch: int) -> list[Settings]:
@@ -67,9 +72,10 @@ def _marks(subflow: _Subflow, branch: int) -> list[Settings]:
 
 def _binding(g: Draw, parameter: Parameter, rows: Profile | None) -> Settings:
     name, kind = parameter["name"], parameter["type"]
+    full = [column for column in rows.columns if "null" not in column.traits and column.values] if rows else []
     if rows and name == "n":
         return {"parameter_name": name, "source": "column", "column_name": g.full_column(rows, "Int64").name}
-    fitting = [c.name for c in rows.columns if c.base == _COLUMN_TYPES.get(kind) and c.values] if rows else []
+    fitting = [column.name for column in full if column.base == _COLUMN_TYPES.get(kind)]
     if fitting and g.chance(0.5):
         return {"parameter_name": name, "source": "column", "column_name": g.pick(fitting)}
     value = g.text() if kind == "string" else g.pick(PARAMETER_VALUES[kind])
@@ -78,7 +84,7 @@ def _binding(g: Draw, parameter: Parameter, rows: Profile | None) -> Settings:
     return {"parameter_name": name, "source": g.option(("constant", "default")), "constant_value": value}
 
 
-@generates("run_flow", inputs=[1, 2, 1, 3, 2], weight=0.6, needs=["Int64"])
+@generates("run_flow", inputs=[2, 1, 2, 3, 1], weight=0.9, needs=["Int64"], likes=["parameters"])
 def run_flow(g: Draw, *tables: Profile) -> Settings:
     name = g.option([name for name, subflow in _SUBFLOWS.items() if subflow.takes(len(tables))])
     subflow = _SUBFLOWS[name]
@@ -88,8 +94,10 @@ def run_flow(g: Draw, *tables: Profile) -> Settings:
     bindings = [_binding(g, parameter, rows) for parameter in subflow.parameters]
     if g.sometimes("stale-settings"):
         bindings.append({"parameter_name": "gone", "source": "constant", "constant_value": "1"})
-    path = g.carry(f"files/{name}.json", {"format": "flow", "flow": _content(subflow)})
-    iterate = (g.flag() and (rows.rows or 0) <= MAX_RUNS) if rows else g.chance(0.2)
+    path = g.carry(f"files/{name}.json", {"format": "flow", "flow": _content(subflow), "name": subflow.name or name})
+    iterate = g.chance(0.6 if rows else 0.1)
+    if rows and (rows.rows or 0) > MAX_RUNS:
+        iterate = False
     return {
         "flow_reference": {"registration_id": 0, "flow_uuid": name, "flow_path": path},
         "input_slots": list(subflow.inputs),
