@@ -28,10 +28,8 @@ def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def command_line(*words: object, flowfile: str | None = None) -> str:
+def command_line(*words: object) -> str:
     """A `parity` command that a shell reads back as these words."""
-    if flowfile:
-        words += ("--flowfile", flowfile)
     return shlex.join(["parity", *map(str, words)])
 
 

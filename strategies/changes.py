@@ -71,22 +71,32 @@ class Argument(Change):
 
 
 @dataclass(frozen=True)
-class FileExists(Change):
+class _Exists(Change):
+    table: InlineTable  # what an earlier run wrote
+
+    def milder(self, case: Case) -> Iterator[Change]:
+        if height(self.table) > 1:
+            first_row = self.table.copy()
+            keep_rows(first_row, [0])
+            yield replace(self, table=first_row)
+
+
+@dataclass(frozen=True)
+class FileExists(_Exists):
     path: str
     spec: FileSpec
 
     def apply(self, case: Case) -> None:
-        case.files[self.path] = self.spec
+        case.files[self.path] = {**self.spec, "table": self.table}
 
     def words(self, case: Case) -> str:
         return f"`{PurePosixPath(self.path).name}` already exists"
 
 
 @dataclass(frozen=True)
-class TableExists(Change):
+class TableExists(_Exists):
     database: str  # the path of a carried file
     name: str
-    table: InlineTable
 
     def apply(self, case: Case) -> None:
         case.files[self.database].setdefault("tables", {})[self.name] = self.table
@@ -96,9 +106,8 @@ class TableExists(Change):
 
 
 @dataclass(frozen=True)
-class CatalogTableExists(Change):
+class CatalogTableExists(_Exists):
     record: Row  # of the catalog's own database
-    table: InlineTable
 
     def apply(self, case: Case) -> None:
         case.files[self.record["file_path"]] = {"format": "delta", "table": self.table}

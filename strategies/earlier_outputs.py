@@ -34,12 +34,12 @@ def _existing(case: Case, node: Node, table: InlineTable) -> Change | None:
 
 def _file(node: Node, output: Settings, table: InlineTable) -> Change:
     options = output.get("table_settings") or {}
-    spec: FileSpec = {"format": output["file_type"], "table": table}
+    spec: FileSpec = {"format": output["file_type"]}
     if options.get("delimiter"):
         spec["delimiter"] = options["delimiter"]
     if options.get("sheet_name"):
         spec["sheet"] = options["sheet_name"]
-    return FileExists(f"out/{node.id}/{output['name']}", spec)
+    return FileExists(table, f"out/{node.id}/{output['name']}", spec)
 
 
 def _database_table(spec: FileSpec, path: str, target: Settings, table: InlineTable) -> Change | None:
@@ -51,7 +51,7 @@ def _database_table(spec: FileSpec, path: str, target: Settings, table: InlineTa
         there.append(spec.get("table_name", "t"))
     if "source" in spec or name.lower() in map(str.lower, there):
         return None
-    return TableExists(path, name, table)
+    return TableExists(table, path, name)
 
 
 def _catalog_table(case: Case, node: Node, settings: Settings, table: InlineTable) -> Change | None:
@@ -64,4 +64,4 @@ def _catalog_table(case: Case, node: Node, settings: Settings, table: InlineTabl
     schema = [{"name": column["name"], "dtype": column["data_type"]} for column in table["columns"]]
     record = {"id": number, "name": target.get("table_name"), "namespace_id": namespace}
     record |= {"file_path": f"out/catalog/{number}", "schema_json": json.dumps(schema)}
-    return CatalogTableExists(record, table)
+    return CatalogTableExists(table, record)

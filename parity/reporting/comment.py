@@ -9,7 +9,6 @@ from parity.findings.wording import changed_sentence, gaps, unexecuted_lines
 from parity.outcome import Verdict
 from parity.rendering import code, counted
 from parity.reporting.changes import Change, Kind, changes, counts_by_exporter, new_findings
-from parity.reporting.fitting import MAX_BYTES as MAX_BYTES
 from parity.reporting.fitting import STATUSES, Comment, Item, Section
 from parity.reporting.repros import case_file, run_file
 from parity.sides import Side

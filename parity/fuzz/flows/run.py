@@ -10,7 +10,6 @@ from itertools import repeat
 from parity.errors import InputError
 from parity.findings import finding as findings
 from parity.findings.shrink import Shrunk
-from parity.findings.shrink.attempt import Attempt
 from parity.flow.case import Case
 from parity.fuzz.flows.shrinking import Breakage, Shrinker
 from parity.fuzz.flows.subject import Subject
@@ -20,6 +19,7 @@ from parity.ledger.triage import Examination, Failure, Triage
 from parity.outcome import Divergence, Request, Result, Verdict
 from parity.runner.client import KilledError
 from parity.sides import Side
+from parity.storage import to_yaml
 from parity.strategies.changes import Change, changed
 from parity.strategies.varying import Variations
 
@@ -142,15 +142,13 @@ class FlowsRun:
             return
         subject.seen.append(breakage)
         small = shrinker.fewest_rows(breakage)
-        shrunk = Shrunk(small.case, small.cause)
+        evidence = findings.confirm(job, Shrunk(small.case, small.cause), self._exporters)
         if breakage.changes:
-            shrunk.nearest = [Attempt(small.own)]
-        evidence = findings.confirm(job, shrunk, self._exporters)
+            evidence.files["passing.yaml"] = to_yaml(small.own.to_flow(self.record.board.flowfile))
         finding = evidence.finding
         if subject.has_reported(finding):
             return
         finding.id, finding.title = subject.finding_id(breakage), subject.title(breakage)
-        finding.nearest = []  # the title says it, and passing.yaml shows it
         if self.record.add_finding(job, evidence, began):
             subject.findings.append(finding)
             summary = next(summary for summary in self.record.board.findings if summary.id == finding.id)
