@@ -72,7 +72,9 @@ class Worker:
     """A warm Flowfile in a process of its own, confined to a private home."""
 
     def __init__(self, target: Target | None = None, limits: Limits | None = None) -> None:
-        self.target, self.limits = target or Target(), limits or Limits()
+        self.target = target or Target()
+        self.limits = limits or Limits()
+        self._is_serving = False  # a fork has greeted us, and waits for requests
         self._start()
 
     def __enter__(self) -> "Worker":

@@ -47,6 +47,7 @@ def serve(channel: Connection) -> NoReturn:
     """Only this process may fork: Polars hangs in a child once it has run anything."""
     sys.dont_write_bytecode = True
     while True:
+        channel.poll(None)  # no fork stands idle
         child = os.fork()
         if child == 0:
             os._exit(_answer(channel))

@@ -34,7 +34,7 @@ _NETWORK_EVENTS = _ADDRESSED_EVENTS | _LOOKUP_EVENTS
 _DENIED = re.compile(r"(?:^|[:\]] |kind: )(?:Permission ?[Dd]enied|Operation not permitted)")
 # Native code that keeps the system's reason to itself: SQLite, Polars' partitioned writer, and HTTP clients.
 _UNWRITTEN = re.compile(
-    r"attempt to write a readonly database|unable to open database file|\(os error 2\): /.+=.*/\d{8}\.\w+"
+    r"attempt to write a readonly database|unable to open database file|\(os error 2\): .+=.*/\d{8}\.\w+"
 )
 _UNREACHED = re.compile(
     r"error sending request|Could not (?:establish connection|resolve host)|could not translate host name"
@@ -43,7 +43,7 @@ _UNREACHED = re.compile(
 _CONNECTING = re.compile(r"connect(?:ing|ion) to server|urlopen error")
 _OWN_REFUSAL = re.compile(rf"{_OUR_WORDS} (reach [^\s'\">)]+)")
 _URL = re.compile(r"\b(\w+://)(?:[^/@\s]*@)?([\w.:\[\]-]+)")  # without a password, a path or a query
-_PATH = re.compile(r"(['\"])(/.+?)\1|(?<=\s)(/[^\s:#]+)")
+_PATH = re.compile(r"(['\"])(/.+?)\1|(?<=\s)((?:/|\.{3})[^\s:#]+)")  # Polars cuts a long one to ...end
 
 
 def open_own_ports() -> None:

@@ -80,6 +80,7 @@ def _run_main(script: Script, pipeline: types.ModuleType, result: Any) -> Failur
             return Failure(type(error).__name__, f"in {MAIN}: {error}")
     finally:
         sys.path[:] = import_path
+        del pipeline.run_etl_pipeline  # frees the rows now; a module is freed only by the collector
     if len(calls) != 1:
         return Failure("", f"{MAIN} runs the pipeline {len(calls)} times")
     return None
