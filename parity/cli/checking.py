@@ -77,7 +77,7 @@ class Batch:
 
         standing = _standing([examination.result.outcomes[side] for side in sides])
         if standing is not Standing.DIVERGES:
-            self._agreeing[name] = Case([], case.settings, arguments=case.arguments)
+            self._agreeing[name] = case
         return standing
 
     def summarise(self) -> None:

@@ -17,6 +17,7 @@ from parity.worker.comparing import pool_of
 from parity.worker.draft import Draft
 from parity.worker.engine import EngineRun, all_ports
 from parity.worker.files import file_contents
+from parity.worker.sampling import sample
 from parity.worker.scratch import Scratch
 from parity.worker.sides import judge_class
 from parity.worker.tables import to_table
@@ -88,6 +89,10 @@ class Service:
             if isinstance(frame, pl.DataFrame) and (table := to_table(frame)):
                 tables[port] = table
         return tables
+
+    def sample(self, case: Case) -> tuple[Case, list[str]]:
+        self._begin(case)
+        return sample(case)
 
     def promises(self, case: Case) -> dict[int, dict[str, Any]]:
         """What each final node promises on any machine, as plain data."""
