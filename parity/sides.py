@@ -43,6 +43,14 @@ class Side(str, Enum):
 
 EXPORTERS = tuple(side for side in Side if side.is_exporter)
 
+# Where the exporters' code lies, below the folder from which flowfile_core is imported.
+EXPORTER_FOLDER = "flowfile_core/flowfile/code_generator"
+NOTEBOOK_FILE = "flowfile_core/notebook/render.py"
+
+
+def is_exporter_source(name: str) -> bool:
+    return name.startswith(f"{EXPORTER_FOLDER}/") or name == NOTEBOOK_FILE
+
 
 def sides_for(case: "Case", of_nodes: Iterable[Side] = EXPORTERS) -> tuple[Side, ...]:
     """The given sides if the case has nodes, and plain Polars if it has a program."""

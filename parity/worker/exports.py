@@ -10,18 +10,19 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
+import flowfile_core
 from flowfile_core.flowfile import code_generator
 
 from parity.flow.case import Case, Port
-from parity.sides import Side
+from parity.sides import EXPORTER_FOLDER, NOTEBOOK_FILE, Side
 from parity.worker.failure import CAUGHT, Failure
 from parity.worker.graphs import Graph, restart_node_ids
 from parity.worker.runs import Run
 from parity.worker.scripts import ENTRY, Returned, Script, run_script
 from parity.worker.written import read_written
 
-FOLDER = Path(code_generator.__file__).parent
-_CORE = FOLDER.parents[1]
+_IMPORTED_FROM = Path(flowfile_core.__file__).parents[1]
+FOLDER = _IMPORTED_FROM / EXPORTER_FOLDER
 _HANDLER_FAILED = "could not render: "  # how a notebook's placeholder tells an exception from a refusal
 
 
@@ -40,7 +41,7 @@ class Export:
 
 def offers(side: Side) -> bool:
     if side is Side.NOTEBOOK:
-        return (_CORE / "notebook" / "render.py").is_file()
+        return (_IMPORTED_FROM / NOTEBOOK_FILE).is_file()
     return hasattr(code_generator, f"export_flow_to_{side}")
 
 
@@ -112,7 +113,7 @@ def emitted_for(graph: Graph, side: Side, outputs: dict[int, int], node_id: int)
         elif event == "call" and watched is None and _handles(frame, node_id):
             watched, start = frame, len(frame.f_locals["self"].code_lines)
             code = frame.f_code
-            handler = f"{Path(code.co_filename).relative_to(_CORE.parent)}:{code.co_firstlineno} ({code.co_name})"
+            handler = f"{Path(code.co_filename).relative_to(_IMPORTED_FROM)}:{code.co_firstlineno} ({code.co_name})"
 
     sys.setprofile(watch)
     try:
