@@ -8,7 +8,6 @@ from parity.errors import InputError
 from parity.flow.case import Case
 from parity.flow.gathering import gather
 from parity.flow.home import Home
-from parity.flow.parsing import MAX_NODES as MAX_NODES
 from parity.flow.parsing import parse_flow
 from parity.flow.setup import Setup
 from parity.storage import read_data

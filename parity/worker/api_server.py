@@ -76,16 +76,19 @@ def _page(spec: FileSpec, query: dict[str, str], asked: str) -> tuple[Any, dict[
 
 
 def _span(paging: Settings, query: dict[str, str], count: int) -> tuple[int, int]:
-    match paging.get("pagination_type"):
-        case "offset":
-            start = int(query[paging["offset_param"]])
-            return start, start + int(query[paging["limit_param"]])
-        case "page":
-            start = (int(query[paging["page_param"]]) - paging["start_page"]) * PAGE_ROWS
-        case "cursor":
-            start = int(query.get(paging["cursor_param"], 0))
-        case _:
-            return 0, count
+    """Flowfile's default names count too, or a client that loses a setting would fetch one page a thousand times."""
+
+    def asked(setting: str) -> str | None:
+        return query.get(paging.get(f"{setting}_param", setting), query.get(setting))
+
+    if offset := asked("offset"):
+        return int(offset), int(offset) + int(asked("limit") or PAGE_ROWS)
+    if page := asked("page"):
+        start = max(0, int(page) - paging.get("start_page", 1)) * PAGE_ROWS
+    elif paging.get("pagination_type") == "cursor":
+        start = int(asked("cursor") or 0)
+    else:
+        return 0, count
     return start, start + PAGE_ROWS
 
 

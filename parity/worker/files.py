@@ -17,7 +17,6 @@ from parity.flow.shapes import FileSpec
 from parity.worker.databases import write_database
 from parity.worker.failure import CAUGHT, Failure
 from parity.worker.tables import parse_dtype, to_frame
-from parity.worker.written_files import RAW_LINES as RAW_LINES
 
 _DELIMITERS = ",;\t|"
 _EXCEL_OPTIONS = {

@@ -47,6 +47,8 @@ def serve(formats: set[str]) -> None:
         _start_api()
         # As a proxy, the server needs no port in the flow's URL, and so a case is the same in every worker.
         variables |= {"http_proxy": f"http://{LOOPBACK}:{_port('api')}", "no_proxy": f"{LOOPBACK},localhost,0.0.0.0"}
+        # Each request would load every certificate there is, which takes most of a case's time. None is needed.
+        variables["SSL_CERT_DIR"] = os.getcwd()
     if "s3" in formats:
         # An export that forgets its connection would look for AWS itself. It finds our server, which refuses it.
         variables |= {

@@ -1,6 +1,7 @@
 """Nodes that read and write the tables of Flowfile's catalog."""
 
 import json
+from typing import Any
 
 from parity.flow import catalog
 from parity.flow.case import Settings
@@ -20,7 +21,8 @@ _NAMESPACES: list[Row] = [
 ]
 _DECOY: InlineTable = {"columns": [{"name": "decoy", "data_type": "Int64"}], "data": [[0]]}
 _STAMP = "Datetime(time_unit='us', time_zone='UTC')"
-_DAYS = ("2024-01-01 00:00:00+00:00", "2024-06-01 00:00:00+00:00")
+_JANUARY = "2024-01-01 00:00:00+00:00"
+_JUNE = "2024-06-01 00:00:00+00:00"
 
 
 def carry_catalog(g: Draw) -> list[int]:
@@ -85,7 +87,7 @@ def changes(g: Draw, spec: FileSpec, modes: tuple[str, ...]) -> Settings:
 
 @generates("catalog_reader", inputs=[0], weight=0.1)
 def catalog_reader(g: Draw) -> Settings:
-    way = g.option(("table", "version", "history", "sql", "changes"))
+    way = g.option(("table", "changes", "version", "history", "sql", "changes"))
     schemas = carry_catalog(g)
     namespace, spec = g.pick(schemas[:-1]), delta_table(g)
     name = f"t{g.node_id}" if way == "sql" else _table_name(g)
@@ -118,11 +120,12 @@ def _with_history(table: InlineTable, keys: list[str], closed: bool) -> tuple[Fi
     _check_names([*(column["name"] for column in table["columns"]), *catalog.SCD2_COLUMNS.values()])
     rows = range(len(table["data"][0]))
     past = [closed and row % 3 == 0 for row in rows]
-    added = {
-        "String": [f"key{row}" for row in rows],
-        _STAMP: [_DAYS[row % 3 == 1] for row in rows],
-    }
-    data = [*added.values(), [_DAYS[1] if over else None for over in past], [not over for over in past]]
+    data: list[list[Any]] = [
+        [f"key{row}" for row in rows],
+        [_JUNE if row % 3 == 1 else _JANUARY for row in rows],
+        [_JUNE if over else None for over in past],
+        [not over for over in past],
+    ]
     types = ("String", _STAMP, _STAMP, "Boolean")
     columns: list[InlineColumn] = [
         {"name": name, "data_type": dtype} for name, dtype in zip(catalog.SCD2_COLUMNS.values(), types, strict=True)
@@ -161,7 +164,7 @@ def earlier_rows(g: Draw, table: Profile) -> InlineTable:
 
 def partitions(g: Draw, table: Profile) -> list[str]:
     fitting = [column.name for column in table.columns if column.base in ("Int64", "Boolean")]
-    return [g.pick(fitting)] if fitting and len(table.columns) > 1 and g.chance(0.3) else []
+    return [g.pick(fitting)] if fitting and len(table.columns) > 1 and g.flag() else []
 
 
 @generates("catalog_writer", weight=0.08, needs=["Int64"])
@@ -172,7 +175,7 @@ def catalog_writer(g: Draw, table: Profile) -> Settings:
     settings |= {"table_name": name, "write_mode": mode}
     if mode in (*MERGING_MODES, "scd2"):
         settings["merge_keys"] = merge_keys(g, table)
-    exists = mode in MERGING_MODES or (mode != "error" and g.chance(0.7))
+    exists = mode in MERGING_MODES or (mode != "error" and g.option((True, False, True)))
     if exists and mode == "scd2":
         spec, more = _with_history(earlier_rows(g, table), settings["merge_keys"], closed=False)
         _carry_table(g, name, namespace, spec, **more)
@@ -196,6 +199,7 @@ def _scd2(g: Draw, table: Profile, keys: list[str], exists: bool) -> Settings:
         "output_mode": g.option(("input", "changed", "current")),
         "partition_on_current": g.flag(),
     }
-    if not exists and g.chance(0.6):  # an existing table fixes these names
-        settings[g.pick(list(catalog.SCD2_COLUMNS))] = "renamed"
+    if not exists:  # an existing table fixes these names
+        for setting in g.some(list(catalog.SCD2_COLUMNS), 0, len(catalog.SCD2_COLUMNS)):
+            settings[setting] = f"my_{catalog.SCD2_COLUMNS[setting]}"
     return settings

@@ -74,6 +74,7 @@ def cloud_storage_writer(g: Draw, table: Profile) -> Settings:
     settings = _located(g, key, file_format)
     if file_format == "csv":
         settings["csv_delimiter"] = g.option(_DELIMITERS)
+        settings["csv_encoding"] = g.pick(("utf8", "utf8-lossy"))
     elif file_format == "parquet":
         settings["parquet_compression"] = g.option(("snappy", "gzip", "brotli", "lz4", "zstd"))
     elif file_format == "delta":

@@ -37,10 +37,9 @@ def train_model(g: Draw, table: Profile) -> Settings:
         "model_type": model_type,
         "params": dict(g.option(_PARAMS[model_type])),
     }
-    if g.chance(0.1):
-        carry_catalog(g)
+    if g.option((False, False, False, True)):
         settings |= {"publish_to_catalog": True, "model_name": "trained", "catalog_tags": g.pick(([], ["daily"]))}
-        settings |= draw_namespace(g)[1]
+        settings |= {"catalog_description": g.pick((None, "Nightly")), **draw_namespace(g)[1]}
     return {"train_input": settings}
 
 
@@ -63,8 +62,8 @@ def _stored_model(g: Draw, table: Profile) -> Settings:
     namespace, settings = draw_namespace(g)
     for namespace_id in (namespace, carry_catalog(g)[-1]):
         for version in _STORED_VERSIONS:
-            model = {"model_type": "linear_regression", "features": features}
-            model |= {"coefficients": [version] * len(features), "intercept": namespace_id}  # type: ignore[dict-item]
+            model: Settings = {"model_type": "linear_regression", "features": features}
+            model |= {"coefficients": [version for _ in features], "intercept": namespace_id}
             path = f"files/models/{name}-{namespace_id}-{version}.json"
             g.carry(path, {"format": "text", "text": json.dumps(model)})
             row = {"name": name, "namespace_id": namespace_id, "version": version, "storage_key": path}
@@ -72,11 +71,11 @@ def _stored_model(g: Draw, table: Profile) -> Settings:
     return {"model_name": name, "model_version": g.option((None, *_STORED_VERSIONS)), **settings}
 
 
-@generates("evaluate_model", weight=0.1, needs=_NEEDS)
+@generates("evaluate_model", weight=0.1, needs=_NEEDS, below="train_model")
 def evaluate_model(g: Draw, table: Profile) -> Settings:
     task = g.option(("auto", "classification", "regression"))
     actual, predicted = g.names(table, 2, 2, *_NUMBERS)
-    if "prediction" in table.names and actual != "prediction":
+    if "prediction" in table.names and actual != "prediction" and g.chance(0.8):
         predicted = "prediction"
     settings: Settings = {"actual_column": actual, "predicted_column": predicted, "task_type": task}
     if trainers := _above(g, "train_model"):

@@ -6,19 +6,20 @@ from parity.strategies import frames
 from parity.strategies.draw import Draw, generates
 
 _JSON_TYPES = ("Int64", "String", "Boolean")
-_MOST_PAGES = 6  # an export that never finds the next page would ask for a thousand
+_MOST_ROWS = 9  # each page is a request
 
 
 @generates("rest_api_reader", inputs=[0], weight=0.06)
 def rest_api_reader(g: Draw) -> Settings:
     table = frames.table(g, _JSON_TYPES)
+    table["data"] = [cells[:_MOST_ROWS] for cells in table["data"]]
     pagination = _pagination(g)
     record_path = g.option(("data", "", "result.rows"))
     if pagination.get("cursor_location") == "body":
         record_path = record_path or "data"  # a bare list has no place for the cursor
     api: Settings = {"record_path": record_path, "pagination": dict(pagination)}
     path = g.carry(f"files/{g.node_id}/api.json", {"format": "api", "table": table, "api": api})
-    request = {"url": API_URL + path, "record_path": record_path, "pagination": pagination, "max_retries": 0}
+    request = {"url": API_URL + path, "record_path": record_path, "pagination": pagination}
     request |= _request(g)
     if g.flag():
         api["secret"] = "api_token"
@@ -31,6 +32,7 @@ def rest_api_reader(g: Draw) -> Settings:
 
 def _request(g: Draw) -> Settings:
     request: Settings = {"method": g.option(("GET", "POST")), "timeout_seconds": g.pick((30.0, 10.0))}
+    request["max_retries"] = g.pick((3, 0))
     if g.flag():
         request["headers"] = {"X-Team": g.pick(("sales", "it's", 'q"t'))}
     if g.flag():
@@ -62,10 +64,14 @@ def _pagination(g: Draw) -> Settings:
     elif kind == "page":
         settings["page_param"] = g.pick(("page", "p"))
         settings["start_page"] = g.pick((1, 0))
+        settings["page_size"] = g.pick((100, 2))
     else:
         in_header = g.flag()
         settings["cursor_param"] = g.pick(("cursor", "after"))
         settings["cursor_location"] = "header" if in_header else "body"
         settings["cursor_response_path"] = "X-Next" if in_header else "meta.next"
         settings["initial_cursor"] = g.pick(("", "1"))
-    return settings | {"max_pages": g.pick((_MOST_PAGES, 2)), "max_records": g.pick((None, 3))}
+    settings["max_pages"] = g.option((1_000, 2))
+    settings["max_records"] = g.option((None, 3))
+    settings["page_delay_seconds"] = g.option((0.0, 0.0, 0.001))
+    return settings
