@@ -11,9 +11,9 @@ from parity.fix.records import CANDIDATE, Candidate, NeedsInput, Resolved, Stage
 from parity.fix.snapshots import FOLDERS
 from parity.fix.workspace import STAGE_AGAIN, Workspace
 from parity.runner.git import GitError
+from parity.sides import is_exporter_source
 
 QUESTION_WORDS = 5  # fewer cannot say what is to be decided
-_EXPORTER = re.compile(r"(flowfile_core/){1,2}flowfile/code_generator/")
 _FORBIDDEN = {
     r"(^|/)\.\.(/|$)|^/": "which is outside the checkout",
     r"(^|/)(tests?|corpus|reports)/|(^|/)(conftest\.py|test_[^/]*\.py|ledger\.yaml|(baseline|scoreboard)\.json)$": (
@@ -93,7 +93,9 @@ def _checked_files(workspace: Workspace, path: Path, candidate: Resolved) -> lis
         raise InputError(f"{path}: the patch changes nothing")
     if links := [name for name, mode in changed.items() if mode not in _PLAIN_MODES]:
         raise InputError(f"{path}: the patch makes {links[0]} a link, which could lead outside the checkout")
-    engine = [name for name in changed if not _EXPORTER.match(name)]
+    # A checkout keeps the package one level down.
+    imported = {name: name.replace("flowfile_core/flowfile_core/", "flowfile_core/", 1) for name in changed}
+    engine = [name for name in changed if not is_exporter_source(imported[name])]
     if engine and candidate.side == "exporter":
         raise InputError(f'{path}: it claims the exporter, but changes the engine ({engine[0]}); say "side": "engine"')
     if not engine and candidate.side == "engine":

@@ -13,13 +13,18 @@ from functools import cache
 from typing import Any
 
 from parity.findings.shrink.attempt import tables
-from parity.flow.case import Case, Edge, Node, Port, Settings, map_text, places
+from parity.flow.case import Case, Edge, Port, Settings, map_text, places
 from parity.flow.vocabulary import FORMULA_SETTINGS, NEW_COLUMN_SETTINGS, TEXT_SETTINGS
 
 SHARE = 0.6  # of the variants that make each kind of change, and of the texts that one changes
 MAX_NEW_ROWS = 6
 _SMALL = 10**6  # a larger number is probably a boundary, and is what the flow is about
-_ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, "123456789")  # 0 stays, so a leading zero does
+_DIGITS = "123456789"  # 0 stays, so a leading zero does
+_ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, _DIGITS)
+_SWAPPED_SHARE = 0.75  # the other texts only grow, which keeps a word that matters, such as the `pl.` in a literal
+_ADDED_CHARACTERS = (0, 0, 1, 2)
+_MAX_COUNT_STEP = 3
+_MAX_ID_SHIFT = 50
 _LITERAL = re.compile(r"""\"([^"]*)"|'([^']*)'|\b(\d+)\b""")
 _PLAIN_CELLS: dict[str, tuple[Any, ...]] = {"String": ("m", "n"), "Int64": (4, 7), "Float64": (2.5,)}
 _Respell = Callable[[str], str]
@@ -27,7 +32,8 @@ _Respell = Callable[[str], str]
 
 def variant(case: Case, key: str) -> Case:
     rng = random.Random(key)
-    case, respell = replace(case.copy(), program=[]), _respeller(rng)
+    respell = _respeller(rng)
+    case = replace(case.copy(), program=[])
     for change in (_other_values, _other_names, _other_counts, _more_rows, _extra_column, _other_ids):
         if rng.random() < SHARE:
             case = change(case, rng, respell)
@@ -36,9 +42,10 @@ def variant(case: Case, key: str) -> Case:
 
 def program_variant(program: list[str], key: str) -> list[str]:
     """With other names and values in its tables, and wherever the statements repeat them."""
-    respell, tree = _respeller(random.Random(key)), ast.parse("\n".join(program))
-    data = (part for table in ast.walk(tree) if isinstance(table, ast.Dict) for part in ast.walk(table))
-    held = [part.value for part in data if isinstance(part, ast.Constant)]
+    respell = _respeller(random.Random(key))
+    tree = ast.parse("\n".join(program))
+    dicts = [part for part in ast.walk(tree) if isinstance(part, ast.Dict)]
+    held = [part.value for table in dicts for part in ast.walk(table) if isinstance(part, ast.Constant)]
     for part in ast.walk(tree):
         if isinstance(part, ast.Constant) and part.value in held:
             part.value = respell(part.value) if isinstance(part.value, str) else _number(part.value, respell)
@@ -54,22 +61,24 @@ def _respeller(rng: random.Random) -> _Respell:
     def respell(text: str) -> str:
         if rng.random() > SHARE:
             return text
-        longer = rng.choices(_ALPHABETS[2 if text[-1:].isdigit() else 0], k=rng.choice((0, 0, 1, 2)))
-        # Only lengthening keeps a word that matters, such as the `pl.` in a literal.
-        return (text.translate(swaps) if rng.random() < 0.75 else text) + "".join(longer)
+        alphabet = _DIGITS if text[-1:].isdigit() else string.ascii_lowercase
+        ending = "".join(rng.choices(alphabet, k=rng.choice(_ADDED_CHARACTERS)))
+        if rng.random() < _SWAPPED_SHARE:
+            text = text.translate(swaps)
+        return text + ending
 
     return respell
 
 
 def _number(value: Any, respell: _Respell) -> Any:
-    if type(value) not in (int, float) or not abs(value) < _SMALL or "e" in str(value):
-        return value
-    return type(value)(respell(str(value)))
+    is_ordinary = type(value) in (int, float) and abs(value) < _SMALL and "e" not in str(value)
+    return type(value)(respell(str(value))) if is_ordinary else value
 
 
 def _substituted(case: Case, texts: set[str], respell: _Respell) -> Case:
     """Each text replaced wherever it stands alone: as a setting, in a list, in quotes or in brackets."""
-    words = "|".join(map(re.escape, sorted(filter(None, texts), key=lambda text: (-len(text), text))))
+    longest_first = sorted(filter(None, texts), key=lambda text: (-len(text), text))
+    words = "|".join(map(re.escape, longest_first))
     if not words:
         return case
     alone = re.compile(rf"""(?<![^\s\["',({{])(?:{words})(?![^\s\]"',)}}])""")
@@ -79,9 +88,10 @@ def _substituted(case: Case, texts: set[str], respell: _Respell) -> Case:
 
     nodes = [replace(node, settings=change(node.settings), extra=change(node.extra)) for node in case.nodes]
     arguments = {change(name): change(value) for name, value in case.arguments.items()}
-    files = {
-        path: spec | {"table": change(spec["table"])} if "table" in spec else spec for path, spec in case.files.items()
-    }
+    files = {path: spec.copy() for path, spec in case.files.items()}
+    for spec in files.values():
+        if "table" in spec:
+            spec["table"] = change(spec["table"])
     return replace(case, nodes=nodes, settings=change(case.settings), arguments=arguments, files=files)
 
 
@@ -118,28 +128,38 @@ def _other_names(case: Case, _: random.Random, respell: _Respell) -> Case:
 def _other_counts(case: Case, rng: random.Random, _: _Respell) -> Case:
     for place in (place for node in case.nodes for place in places(node.settings)):
         if type(place.value) is int and not place.name.endswith(("_id", "_ids", "position")):
-            place.holder[place.key] += rng.randrange(4)
+            place.holder[place.key] += rng.randint(0, _MAX_COUNT_STEP)
     return case
 
 
 def _more_rows(case: Case, rng: random.Random, respell: _Respell) -> Case:
     """New rows mix the cells of the old ones with cells like them. The order of all is shuffled."""
     for table in tables(case):
-        height, added = min(map(len, table["data"]), default=0), rng.randint(1, MAX_NEW_ROWS)
+        height = min(map(len, table["data"]), default=0)
+        if not height:
+            continue
+        added = rng.randint(1, MAX_NEW_ROWS)
         order = rng.sample(range(height + added), height + added)
-        for column, cells in zip(table["columns"], table["data"], strict=False) if height else ():
-            dtype, pool = column.get("data_type", "String"), list(cells)
-            pool += [respell(cell) for cell in cells if dtype == "String" and isinstance(cell, str)]
-            pool += [_number(cell, respell) for cell in cells if dtype in ("Int64", "Float64")]
-            pool += _PLAIN_CELLS.get(dtype, ())
+        for column, cells in zip(table["columns"], table["data"], strict=False):
+            pool = _cells_like(cells, column.get("data_type", "String"), respell)
             grown = [*cells, *rng.choices(pool, k=added)]
             cells[:] = [grown[row] for row in order]
     return case
 
 
+def _cells_like(cells: list[Any], dtype: str, respell: _Respell) -> list[Any]:
+    alike = []
+    if dtype == "String":
+        alike = [respell(cell) for cell in cells if isinstance(cell, str)]
+    elif dtype in ("Int64", "Float64"):
+        alike = [_number(cell, respell) for cell in cells]
+    return [*cells, *alike, *_PLAIN_CELLS.get(dtype, ())]
+
+
 def _extra_column(case: Case, rng: random.Random, _: _Respell) -> Case:
     for number, table in enumerate(tables(case)):
-        place, height = rng.randint(0, len(table["columns"])), max(map(len, table["data"]), default=0)
+        place = rng.randint(0, len(table["columns"]))
+        height = max(map(len, table["data"]), default=0)
         table["columns"].insert(place, {"name": f"{rng.choice('pqrs')}_{number}", "data_type": "Int64"})
         table["data"].insert(place, [rng.randrange(100) for _ in range(height)])
     return case
@@ -148,9 +168,9 @@ def _extra_column(case: Case, rng: random.Random, _: _Respell) -> Case:
 def _other_ids(case: Case, rng: random.Random, _: _Respell) -> Case:
     if any(node.traits.has_folder for node in case.nodes):  # its folder is named after its id
         return case
-    shift = rng.randint(1, 50)
-    nodes = [
-        Node(n.id + shift, n.type, n.settings, [Edge(Port(s + shift, h), slot) for (s, h), slot in n.inputs], n.extra)
-        for n in case.nodes
-    ]
+    shift = rng.randint(1, _MAX_ID_SHIFT)
+    nodes = []
+    for node in case.nodes:
+        inputs = [Edge(Port(source + shift, handle), slot) for (source, handle), slot in node.inputs]
+        nodes.append(replace(node, id=node.id + shift, inputs=inputs))
     return replace(case, nodes=nodes)

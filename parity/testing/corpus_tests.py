@@ -11,11 +11,13 @@ from parity.errors import InputError
 from parity.findings.scoreboard import CaseResult, case_result
 from parity.flow.case import Case
 from parity.flow.loading import load_case
+from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger
 from parity.ledger.explaining import explain
 from parity.ledger.pins import judge_pin
 from parity.ledger.triage import Examination, Triage
 from parity.outcome import Request, Verdict
+from parity.runner.client import Worker
 from parity.runner.shared_worker import shared_worker
 from parity.sides import Side, sides_for
 from parity.testing.scoring import ScoredTest
@@ -68,7 +70,7 @@ class FlowTest(ScoredTest):
         ledger = self._ledger.for_worker(worker)
         triage = Triage(worker, ledger, guard=False)  # a pin already says how the ledger's release fails
         try:
-            case = _case(self.path)
+            case = self._admitted(worker)
             side = Side(self.name)
             examination = triage.examine(case, Request((side,), strict=True))
         except InputError as error:
@@ -82,6 +84,11 @@ class FlowTest(ScoredTest):
             pytest.skip(why or f"{row.verdict}: {row.reason}")
         elif row.status != "passed":
             pytest.fail(f"{why}\n{explain(examination, ledger)}", pytrace=False)
+
+    def _admitted(self, worker: Worker) -> Case:
+        if self.path.resolve().is_relative_to(bundled_corpus()):
+            return _case(self.path)
+        return worker.admit(lambda: _case(self.path))  # it may hold code of the user's
 
     def _unreadable(self, reason: str) -> CaseResult:
         return CaseResult(
