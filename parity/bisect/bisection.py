@@ -54,7 +54,7 @@ class Bisection:
         began = [(cause, True) for cause in self._causes(new) if self._shows(old, cause) is False]
         ended = [(cause, False) for cause in self._causes(old) if self._shows(new, cause) is False]
         if began or ended:
-            cause, has_begun = min([*began, *ended], key=lambda change: self._rank(*change, old, new))
+            cause, has_begun = min([*began, *ended], key=lambda change: self._rank(change, old, new))
             return self._narrow(cause, has_begun, old, new)
         if old and (causes := self._causes(old)):
             return Boundary(causes[0], True, None, self.points[old])
@@ -68,8 +68,9 @@ class Bisection:
         earlier = next(filter(self._runs, behind), None)
         return first if earlier is None else self._earliest(earlier)
 
-    def _rank(self, cause: Divergence, began: bool, old: int, new: int) -> tuple[bool, bool]:
+    def _rank(self, change: tuple[Divergence, bool], old: int, new: int) -> tuple[bool, bool]:
         """A wrong result before a remark, and a side that agrees at the other end before one that fails there too."""
+        cause, began = change
         other_end = self._outcomes(old if began else new)[cause.side]
         return cause.is_remark, not other_end.verdict.agrees
 

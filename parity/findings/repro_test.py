@@ -29,7 +29,8 @@ def repro_test(triage: Triage, case: Case, side: Side, symptom: str, contents: d
     common = {"side": side, "symptom": symptom, "column_order": symptom.endswith("/column-order"), **tolerances()}
     if side is Side.API:
         # The order of the rows is held against it only where the oracle has found it to be defined.
-        promise = {"chance": [], "inexact": {}, "order": symptom.endswith("/order") or []}
+        order: bool | list[str] = True if symptom.endswith("/order") else []
+        promise: dict[str, Any] = {"chance": [], "inexact": {}, "order": order}
         return render("test_api.py.j2", program=_literal(case.program), promise=_literal(promise), servers={}, **common)
     focused = _focused(triage, case, side, symptom)
     if contents is None or focused.files != case.files:

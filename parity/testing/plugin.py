@@ -56,10 +56,10 @@ def _choose_target(config: pytest.Config, flowfile: str | None, polars: str | No
             raise pytest.UsageError(f"write {option}={value}: pytest takes a separate word for a path to test")
     with _as_usage_error():
         find_target(flowfile, polars)
-    for variable, value in ((FLOWFILE_VARIABLE, flowfile), (POLARS_VARIABLE, polars)):
-        if value:
+    for variable, name in ((FLOWFILE_VARIABLE, flowfile), (POLARS_VARIABLE, polars)):
+        if name:
             # Not resolved: a virtual environment's Python is a link to one that has other packages.
-            os.environ[variable] = os.path.abspath(value) if os.path.exists(value) else value
+            os.environ[variable] = os.path.abspath(name) if os.path.exists(name) else name
 
 
 def _taken_for_a_test_path(config: pytest.Config, value: str) -> str | None:
