@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from hypothesis import strategies as st
 
 from parity.flow.case import Case, Port, Settings
-from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
+from parity.flow.shapes import FileSpec, InlineTable
 from parity.outcome import Column, Profile
 from parity.strategies import texts, values
 from parity.strategies.features import FEATURES, check_features
@@ -62,7 +62,7 @@ class Draw:
         self.slots: list[str] = []  # a generator may name its inputs' slots here
         self.wanted_types: Sequence[str] = ()  # that the nodes to come will need from a source
         self.seen: dict[str, list[Any]] = defaultdict(list)  # the cells of the tables so far, by type
-        self.schema: list[InlineColumn] = []  # of the last table
+        self.last_table: InlineTable | None = None
         self.own_tables: st.SearchStrategy[InlineTable] | None = None  # the user's, in the place of ours
 
     # Choices
@@ -272,6 +272,7 @@ class NodeKind:
     needs: tuple[str, ...] = ()  # column types without which it has little to do
     weight: float = 1
     likes: tuple[str, ...] = ()  # features without which many of its mistakes do not show
+    company: tuple[str, ...] = ()  # node types below which, or beside which, it is exported in another way
     sure: bool = False  # the engine accepts it on ordinary input, and it leaves rows
     below: str | None = None  # a node type that must stand somewhere above it
     available: Callable[[], bool] | None = None  # whether what it needs is installed
@@ -288,6 +289,7 @@ def generates(
     needs: Sequence[str] = (),
     weight: float = 1,
     likes: Sequence[str] = (),
+    company: Sequence[str] = (),
     sure: bool = False,
     below: str | None = None,
     available: Callable[[], bool] | None = None,
@@ -296,7 +298,17 @@ def generates(
 
     def register(function: Generator) -> Generator:
         NODE_KINDS[node_type] = NodeKind(
-            node_type, function, tuple(inputs), sides, tuple(needs), weight, tuple(likes), sure, below, available
+            node_type,
+            function,
+            tuple(inputs),
+            sides,
+            tuple(needs),
+            weight,
+            tuple(likes),
+            tuple(company),
+            sure,
+            below,
+            available,
         )
         return function
 

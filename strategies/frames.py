@@ -23,25 +23,53 @@ def table(g: Draw, types: Sequence[str] | None = None) -> InlineTable:
     """`types` limits the column types, for formats that cannot hold them all."""
     if g.own_tables is not None:
         return copy.deepcopy(g.draw(g.own_tables))
-    columns = _columns(g, types)
-    g.schema = copy.deepcopy(columns)
+    model = _model(g, types)
+    columns = _columns_like(g, model) if model else _columns(g, types)
     dtypes = [column["data_type"] for column in columns]
     rows = row_count(g)
-    data = [cells(g, column_type, rows) for column_type in dtypes]
+    drawn: InlineTable = {"columns": columns, "data": [cells(g, column_type, rows) for column_type in dtypes]}
+    if model:
+        _borrow_rows(g, model, drawn)
     if rows <= DRAWN_ROWS and "hierarchies" in g.features:
-        _make_hierarchy(g, dtypes, data)
+        _make_hierarchy(g, dtypes, drawn["data"])
     if rows > 2:
-        _add_whole_rows(g, data)
-    drawn: InlineTable = {"columns": columns, "data": data}
+        _add_whole_rows(g, drawn["data"])
+    g.last_table = {"columns": copy.deepcopy(columns), "data": [column[:DRAWN_ROWS] for column in drawn["data"]]}
     if rows <= DRAWN_ROWS and g.sometimes("wide-frames", 0.8):
         _widen(drawn, g.pick(WIDE_COLUMNS))
     return drawn
 
 
+def _model(g: Draw, types: Sequence[str] | None) -> InlineTable | None:
+    """The table before, if this one is to be like it, as the inputs of a union or of a join on several keys are."""
+    model = g.last_table
+    if model is None or not g.case.nodes or not g.chance(0.45):
+        return None
+    if types is not None and any(column["data_type"] not in types for column in model["columns"]):
+        return None
+    pairs = list(zip(model["columns"], model["data"], strict=True))
+    if g.chance(0.4):
+        pairs = g.shuffled(pairs)
+    return {"columns": [column for column, _ in pairs], "data": [column for _, column in pairs]}
+
+
+def _columns_like(g: Draw, model: InlineTable) -> list[InlineColumn]:
+    columns = model["columns"]
+    names = _names(g, len(columns)) if g.chance(0.4) else [column["name"] for column in columns]
+    return [{"name": name, "data_type": column["data_type"]} for name, column in zip(names, columns, strict=True)]
+
+
+def _borrow_rows(g: Draw, model: InlineTable, drawn: InlineTable) -> None:
+    """Some rows equal the model's, or differ from them in one column only."""
+    rows = min(len(model["data"][0]), len(drawn["data"][0]))
+    for row in g.some(range(rows), 1 + rows // 3, rows):
+        spared = g.between(0, 2 * len(drawn["data"]))
+        for place, (source, target) in enumerate(zip(model["data"], drawn["data"], strict=True)):
+            if place != spared:
+                target[row] = copy.deepcopy(source[row])
+
+
 def _columns(g: Draw, types: Sequence[str] | None) -> list[InlineColumn]:
-    fits = types is None or all(column["data_type"] in types for column in g.schema)
-    if g.case.nodes and g.schema and fits and g.chance(0.3):  # like the table before, as the inputs of a union are
-        return g.shuffled(g.schema) if g.chance(0.4) else g.schema
     dtypes = [_wanted(g, wanted, types) for wanted in g.wanted_types if types is None or wanted in types]
     further = g.between(1, 3) if dtypes else g.pick((1, 2, 3, 3, 4, 4))
     if "long-lists" in g.features:

@@ -71,9 +71,16 @@ class _Flow:
     def fan(self, kind: NodeKind) -> None:
         """No node stands below another to hide its result, and each gets the whole table."""
         self.prepare_for([kind])
+        company = self.company(kind) if self.aim.width > 1 else []
+        if company and node_type(kind.type).can_close:  # most of its code shows only in what stands below it
+            self.add_source()
+            self.g.repeat(lambda last: self.step([kind, *company], last), MAX_STEPS, again=0.85)
+            return
         inputs = self.choose_inputs(kind, new_source=0.8)
         if inputs is None:
             return
+        if company and self.g.chance(0.5):
+            inputs = [self.below(output, self.g.pick(company)) for output in inputs]
         misses = 0
         for _ in range(self.aim.width):
             self.g.next_turn()
@@ -117,7 +124,12 @@ class _Flow:
         if not self.steps:
             return []
         size = 12 if "large-graphs" in self.g.features else self.g.pick((1, 2, 3, 3, 4, 6, 8))
-        return [NODE_KINDS[self.g.weighted(self.steps)] for _ in range(size)]
+        swarm = [NODE_KINDS[self.g.weighted(self.steps)] for _ in range(size)]
+        return swarm + self.company(swarm[0])
+
+    def company(self, kind: NodeKind) -> list[NodeKind]:
+        allowed = [NODE_KINDS[name] for name in kind.company if name in self.steps]
+        return allowed if allowed and self.g.mixes_features and self.g.chance(0.5) else []
 
     def prepare_for(self, kinds: Sequence[NodeKind]) -> None:
         """Have the sources hold what the first few of these nodes need."""
@@ -137,7 +149,7 @@ class _Flow:
             return
         kind = g.pick(swarm)
         branches = [output for output in self.builder.outputs if output.gated and not output.used]
-        if branches and "union" in self.steps and g.chance(0.5):
+        if branches and "union" in self.steps and g.chance(0.35):
             self.rejoin(branches[-3:], kind)
             return
         inputs = self.choose_inputs(kind)
@@ -218,20 +230,28 @@ class _Flow:
     def leave_unfinished(self, above: Output) -> None:
         """A node that was never set up or lacks an input, and perhaps one below it. Neither side is to run them."""
         g = self.g
-        kind, settings = g.pick((("sort", None), ("wait_for", {})))
-        unfinished = Node(self.builder.free_id(), kind, settings, [Edge(above.port)])
-        if kind == "sort" or kind in self.steps:
-            g.case.nodes.append(unfinished)
-            if g.chance(0.5):
-                g.case.nodes.append(Node(self.builder.free_id(), "record_count", {}, [Edge(Port(unfinished.id))]))
+        unfinished = Node(self.builder.free_id(), "sort", None, [Edge(above.port)])
+        if "wait_for" in self.steps and g.chance(0.5):
+            unfinished = replace(unfinished, type="wait_for", settings={})
+        g.case.nodes.append(unfinished)
+        if "record_count" in self.steps and g.chance(0.5):
+            g.case.nodes.append(Node(self.builder.free_id(), "record_count", {}, [Edge(Port(unfinished.id))]))
+
+    def to_show(self, output: Output) -> NodeKind | None:
+        """What must stand below an output for its node's work to be compared."""
+        g = self.g
+        node = g.case.node(output.port.node)
+        # An export returns only a final node's first output, and a gate shows only in the code of a node below it.
+        if node.routes and g.chance(0.9):
+            return NODE_KINDS["sort" if output.gated and g.chance(0.8) else "explore_data"]
+        # A trained model shows only where it is applied.
+        return next((kind for kind in NODE_KINDS.values() if kind.below == node.type), None)
 
     def finished(self) -> Case:
         g, builder = self.g, self.builder
-        # An export returns only a final node's first output, and a gate shows only in the code of a node below it.
-        for output in list(builder.outputs):
-            if not output.used and g.case.node(output.port.node).routes and g.chance(0.9):
-                below = "sort" if output.gated and g.chance(0.8) else "explore_data"
-                builder.add(NODE_KINDS[below], [output], leaf=True)
+        for output in [output for output in builder.outputs if not output.used]:
+            if kind := self.to_show(output):
+                builder.add(kind, [output], leaf=True)
         if builder.outputs and g.sometimes("stale-settings", 0.2):
             self.leave_unfinished(g.pick(builder.outputs))
         if not g.case.nodes:

@@ -3,8 +3,10 @@
 import copy
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
-from parity.flow.case import Case, Node, Port, Settings, places
+from parity.flow.carried import used_files
+from parity.flow.case import Case, Node, Place, Port, Settings, places
 from parity.flow.node_types import node_type
 from parity.flow.shapes import InlineTable
 from parity.outcome import Profile
@@ -43,15 +45,17 @@ def _redrawn(builder: Builder, node: Node, inputs: list[Output]) -> bool:
 
 
 def _changed(g: Draw, node: Node, kind: NodeKind, tables: tuple[Profile, ...]) -> Settings:
-    settings = copy.deepcopy(g.case.resolve(node.settings))
+    settings: Settings = copy.deepcopy(g.case.resolve(node.settings))
     if settings.get("raw_data_format"):
         return settings | {"raw_data_format": _other_rows(g, settings["raw_data_format"])}
     if not tables:
-        for path, spec in list(g.case.files.items()):
-            if "table" in spec and not path.startswith("out/"):
-                g.carry(path, {**spec, "table": _other_rows(g, spec["table"])})
-        if node.type == "read" or not settings.get("polars_code_input"):
+        carried = used_files(replace(g.case, nodes=[node]))
+        tables_read = {path: spec for path, spec in carried.items() if "table" in spec}
+        for path, spec in tables_read.items():
+            g.carry(path, {**spec, "table": _other_rows(g, spec["table"])})
+        if tables_read:
             return settings
+        return kind.draw(g)
     fresh = kind.draw(g, *tables)
     if node.type != kind.type or node.type == "run_flow" or g.chance(0.3):  # their settings only make sense together
         return fresh
@@ -66,8 +70,9 @@ def _other_rows(g: Draw, table: InlineTable) -> InlineTable:
 
 def _take_one_setting(g: Draw, settings: Settings, fresh: Settings) -> None:
     """Replace one value by that of the fresh settings, or add one that is missing, such as a further list item."""
-    holders = {(): settings} | {place.path: place.value for place in places(settings)}
-    differing = []
+    holders: dict[tuple[Any, ...], Any] = {(): settings}
+    holders |= {place.path: place.value for place in places(settings)}
+    differing: list[tuple[Any, Place]] = []
     for place in places(fresh):
         holder = holders.get(place.path[:-1])
         same_shape = type(holder) is type(place.holder)

@@ -39,6 +39,8 @@ NESTED_TYPES = (
     "List(Float64)",
     "List(Struct({'x': Int64}))",
 )
+OLD_TYPE_NAMES = {"Int64": "int", "Float64": "float", "String": "str", "Boolean": "bool", "Date": "date"}
+_SYNONYMS = SYNONYMS | {old: new for new, old in OLD_TYPE_NAMES.items()}
 
 _EDGE_FLOATS = (math.nan, math.inf, -math.inf, -0.0, 1e-7, 1e16, 0.1 + 0.2, 16777217.0, 1.7976931348623157e308, 5e-324)
 _EDGE_DAYS = ("1970-01-01", "1969-12-31", "2024-02-29", "2000-01-01", "2021-01-03", "2024-03-31", "2024-10-27")
@@ -59,7 +61,7 @@ def mostly(usual: st.SearchStrategy[T], other: st.SearchStrategy[T], share: floa
 
 def base_of(dtype: str) -> str:
     base = dtype.partition("(")[0]
-    return SYNONYMS.get(base, base)
+    return _SYNONYMS.get(base, base)
 
 
 @cache

@@ -4,7 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-_TOKEN = re.compile(r"""\$\{\w+\}|"[^"]*"|'[^']*'|\[[^\]]*\]|\w+\(|[\d.]+e[-+]?\d+|[\w.]+|[<>=!]=?|\S""", re.DOTALL)
+_TOKEN = re.compile(
+    r"""
+      \$\{\w+\}           # a parameter
+    | "[^"]*" | '[^']*'   # a text
+    | \[[^\]]*\]          # a column
+    | \w+\(               # the start of a call
+    | [\d.]+e[-+]?\d+     # a number with an exponent
+    | [\w.]+              # any other number, or a word
+    | [<>=!]=?            # a comparison
+    | //.*                # a comment
+    | \S
+    """,
+    re.VERBOSE,
+)
 OPERATORS = {
     **{"+": "plus", "-": "minus", "*": "times", "/": "divide", "%": "modulo", "&": "and", "|": "or"},
     **{"=": "equals", "==": "equals", "!=": "differs", "<": "less", ">": "more", "<=": "less", ">=": "more"},
@@ -34,6 +47,8 @@ def parse(text: str) -> list[Term]:
     root = Term(0, len(text), "(", [[]])
     stack = [root]
     for found in _TOKEN.finditer(text):
+        if found[0].startswith("//"):
+            continue
         term = Term(found.start(), found.end(), found[0])
         if term.token == ")" and len(stack) > 1:
             stack.pop().end = term.end

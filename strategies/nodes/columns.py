@@ -17,7 +17,14 @@ _WINDOWS = (
 ).split()
 
 
-@generates("data_cleansing", weight=1.5, needs=["String", "Float64"], likes=["messy-text", "nulls"], sure=True)
+@generates(
+    "data_cleansing",
+    weight=1.5,
+    needs=["String", "Float64"],
+    likes=["messy-text", "nulls"],
+    company=["data_cleansing"],
+    sure=True,
+)
 def data_cleansing(g: Draw, table: Profile) -> Settings:
     settings: Settings = {flag: g.option((False, True, False)) for flag in _CLEANSING_FLAGS}
     settings["case_mode"] = g.option(("none", "uppercase", "lowercase", "titlecase"))

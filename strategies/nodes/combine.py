@@ -67,13 +67,20 @@ def _switches(g: Draw) -> Settings:
     return dict.fromkeys(g.some(_SWITCHES, 1, 2), False) if g.chance(0.15) else {}
 
 
+def _shared_values(pair: tuple[Column, Column]) -> float:
+    left, right = (set(column.values) for column in pair)
+    return len(left & right) / (len(left | right) or 1)
+
+
 def _keys(g: Draw, left: Profile, right: Profile) -> _Keys:
     pairs = [(a, b) for a in left.columns for b in right.columns if a.base in (*SCALARS, "Categorical", "Enum")]
     comparable = [(a, b) for a, b in pairs if a.dtype == b.dtype or (a.base in INTEGERS and b.base in INTEGERS)]
-    meeting = [(a, b) for a, b in comparable if set(a.values) & set(b.values)]
+    meeting = [pair for pair in comparable if _shared_values(pair)]
     free = meeting or comparable
+    if g.chance(0.7):  # those that share the most values, which are likely to match in whole rows too
+        free = sorted(free, key=_shared_values, reverse=True)[: len(left.columns)]
     keys = [g.pick(free)]
-    for _ in range(g.between(1, g.most(1)) if g.chance(0.4) else 0):
+    for _ in range(g.between(1, g.most(2)) if g.chance(0.45) else 0):
         free = [pair for pair in free if pair not in keys]
         if not g.chance(0.15):  # otherwise one column may be a key twice
             free = [(a, b) for a, b in free if a is not keys[-1][0] and b is not keys[-1][1]]
@@ -126,7 +133,7 @@ def fuzzy_match(g: Draw, left: Profile, right: Profile) -> Settings:
     return {"join_input": settings | _saved_selections(g, *_selections(g, left, right)), **_switches(g)}
 
 
-@generates("union", inputs=[2, 3, 2, 4, 2, 3, 1], weight=2)
+@generates("union", inputs=[2, 3, 2, 4, 2, 3, 1], weight=2, company=["gate"])
 def union(g: Draw, *tables: Profile) -> Settings:
     types = {(column.name, column.base) for table in tables for column in table.columns}
     if any((name, "Boolean") in types for name, base in types if base in TEMPORALS):

@@ -11,7 +11,9 @@ _GATE_OPERATORS = ("equals", "not_equals", "in", "not_in", "is_true", "is_false"
 _TRUTH_WORDS = ("true", "0", "Yes", "off", "1", "on", " TRUE ", "false")
 
 
-@generates("gate", inputs=[1, 1, 1, 2], sides=True, weight=2, likes=["arguments"])
+@generates(
+    "gate", inputs=[1, 1, 1, 2], sides=True, weight=2, likes=["arguments"], company=["gate", "union", "record_id"]
+)
 def gate(g: Draw, *tables: Profile) -> Settings:
     has_formula = len(tables) == 2 or g.chance(0.3)
     on_formula = has_formula and not g.sometimes("stale-settings", 0.2)
@@ -32,6 +34,7 @@ def gate(g: Draw, *tables: Profile) -> Settings:
 
 def _parameter_condition(g: Draw) -> Settings:
     operator = g.option(_GATE_OPERATORS)
+    values: tuple[str, ...]
     if operator in ("is_true", "is_false"):
         kind = g.pick(("boolean", "string"))
         values = _TRUTH_WORDS if kind == "string" else ("true", "0", "Yes", "off")

@@ -37,10 +37,11 @@ def formula_node(g: Draw, table: Profile) -> Settings:
     entries: list[Settings] = []
     for place in range(1, count + 1):
         name, dtype = g.target_name(table), _output_type(g)
+        kind = None
         if dtype not in ("Auto", "String", "Utf8"):
             kind = g.pick(("int", "float", "bool"))
-        else:
-            kind = g.pick(list(_RESULT_TYPES)) if place < count else None
+        elif place < count:  # the next entry must know its type
+            kind = g.pick(list(_RESULT_TYPES))
         text = g.pick(("", " ")) if g.sometimes("stale-settings", 0.2) else formula(g, table, kind)
         entries.append({"field": _field(g, name, dtype), "function": text})
         if kind and text.strip():

@@ -27,7 +27,8 @@ def sort(g: Draw, table: Profile) -> Settings:
 
 @generates("unique", weight=2, sure=True)
 def unique(g: Draw, table: Profile) -> Settings:
-    columns = g.pick((None, [])) if g.chance(0.3) else g.names(table, 1, g.most(2))
+    whole_rows: tuple[list[str] | None, ...] = (None, [])
+    columns = g.pick(whole_rows) if g.chance(0.3) else g.names(table, 1, g.most(2))
     return {"unique_input": {"columns": columns, "strategy": g.option(("first", "last", "any", "none"))}}
 
 

@@ -83,7 +83,7 @@ def _only_drops(g: Draw, table: Profile) -> list[Settings]:
     return rows
 
 
-@generates("select", weight=3, likes=["values-as-text", "similar-names"], sure=True)
+@generates("select", weight=3, likes=["values-as-text", "similar-names"], company=["pivot"], sure=True)
 def select(g: Draw, table: Profile) -> Settings:
     if len(table.columns) > 1 and g.chance(0.15):
         return {"select_input": _only_drops(g, table), "keep_missing": not g.chance(0.1)}

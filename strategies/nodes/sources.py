@@ -8,6 +8,7 @@ from parity.flow.shapes import FileSpec, InlineTable
 from parity.strategies import frames
 from parity.strategies.draw import Draw, UnfitError, generates
 from parity.strategies.texts import DATE_FORMATS
+from parity.strategies.values import OLD_TYPE_NAMES
 
 SUFFIXES = {
     "csv": "csv",
@@ -26,7 +27,6 @@ _TEXT_TYPES = ("Int64", "String", "Float64", "Boolean", "Date", "Int64", "String
 _TYPED_FORMATS = ("parquet", "ipc", "ipc_stream")
 _UTF8 = ("utf8", "utf8-lossy", "UTF-8", "utf-8")  # a folder can be read in no other encoding
 _UNQUOTED = {"Date": datetime.date.fromisoformat, "Datetime": datetime.datetime.fromisoformat}
-_OLD_TYPE_NAMES = {"Int64": "int", "Float64": "float", "String": "str", "Boolean": "bool", "Date": "date"}
 
 
 @generates("manual_input", inputs=[0], weight=12)
@@ -43,8 +43,8 @@ def manual_input(g: Draw) -> Settings:
             cells[:] = [_without_zero_fraction(cell) for cell in cells]
         elif dtype in _UNQUOTED and g.sometimes("old-spellings"):  # YAML reads a date without quotes as a date
             cells[:] = [cell and _UNQUOTED[dtype](cell) for cell in cells]
-        if dtype in _OLD_TYPE_NAMES and g.sometimes("old-spellings", 0.15):
-            column["data_type"] = _OLD_TYPE_NAMES[dtype]
+        if dtype in OLD_TYPE_NAMES and g.sometimes("old-spellings", 0.15):
+            column["data_type"] = OLD_TYPE_NAMES[dtype]
     return {"raw_data_format": table}
 
 

@@ -181,3 +181,11 @@ def test_a_seed_gives_the_same_example_whatever_is_imported_and_leaves_no_files(
     done = subprocess.run([sys.executable, "-B", "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout.strip() == ascii([example(tables(), seed) for seed in range(100)]), done.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["local.py"]
+
+
+def test_only_the_file_of_a_redrawn_source_gets_other_rows(recipe):
+    start = next(case for case in examples(recipe, 9, fan="read", width=2, features=()) if len(case.nodes) == 2)
+    (varied,) = examples(recipe, 1, start=start, redraw=[1], features=())
+    changed = [path for path in start.files if varied.files[path] != start.files[path]]
+    assert changed
+    assert all(path.startswith("files/1/") for path in changed)

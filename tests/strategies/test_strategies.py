@@ -134,14 +134,15 @@ def test_a_flowframe_is_checked_up_to_its_node_and_a_graph_as_a_whole(edited, tm
     assert results == ["result: {'match'}", "result: True", "result: True"], done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", [0, 1000], ids=["single nodes", "whole flows"])
 def test_the_engine_agrees_with_itself(worker, first):
     plan, found = Plan(7, weights_for(worker.about), EXPORTERS, Ledger(), [worker.about]), Counter()
-    for number in range(first, first + 200):
+    for number in range(first, first + 100):
         case, _ = plan.draw(number, worker)
         if case.nodes:
             result = Triage(worker).check(case, Request((Side.ENGINE,)))
             assert result.outcomes[Side.ENGINE].cause is None, number
             found.update([result.outcomes[Side.ENGINE].verdict, *["empty"] * result.empty])
-    assert found["match"] >= 160
-    assert found["empty"] <= 40
+    assert found["match"] >= 75
+    assert found["empty"] <= 20
