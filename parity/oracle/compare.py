@@ -68,6 +68,8 @@ def _breach(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> _Bre
     for (name, our_type), their_type in zip(engine.schema.items(), other.dtypes, strict=True):
         if our_type != their_type:
             return _Breach("types", f"column {name!r} is {our_type} in the engine and {their_type} on this side")
+    if promise.some_rows and not other.height:
+        return _Breach("rows", "the engine gives rows on every run, and this side gives none", engine.columns)
     if promise.rows_free or engine.equals(other):
         return None
     return _breach_in_rows(engine, other, promise)

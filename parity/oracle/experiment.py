@@ -148,7 +148,7 @@ def _common_promise(results: list[pl.DataFrame], inputs: Sequence[Flow]) -> Prom
     if any(dict(result.schema) != dict(first.schema) for result in results):
         return FREE
     if any(result.height != first.height for result in results):
-        promise = ROWS_FREE
+        promise = replace(ROWS_FREE, some_rows=all(result.height for result in results))
     elif _kept(EXACT, results):
         promise = EXACT
     else:

@@ -6,7 +6,6 @@ from typing import Protocol
 import polars as pl
 
 from parity.flow.case import Case, Node, Port, Settings
-from parity.oracle import service_rules  # noqa: F401 - registers its rules
 from parity.oracle.experiment import QUICK, Code, Effort, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, Flow, Promise
 from parity.oracle.rules import RULES, Step

@@ -9,6 +9,7 @@ import polars as pl
 
 from parity.flow.case import Port
 from parity.oracle.frames import count_distinct
+from parity.oracle.rounding import rounding_bound
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Promise:
     inexact: Mapping[str, float] = field(default_factory=dict)  # floats, and how far summation order can move them
     pool: Port | None = None  # each row is one of that output's rows
     rows_free: bool = False
+    some_rows: bool = False  # though they are free, there is at least one
     columns_free: bool = False
     columns_in_any_order: bool = False  # at this node; Model.fixes_column_order looks above it too
 
@@ -151,27 +153,4 @@ class Flow:
             return None if self.promise.total else math.inf
         if not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
             return None
-        sizes = column.cast(pl.Float64).abs()
-        sizes = sizes.filter(sizes.is_finite())
-        digits, largest = _FLOAT_LIMITS.get(str(column.dtype), _FLOAT_LIMITS["Float64"])
-        total, count = float(sizes.sum()), sizes.len()
-        if function in ("std", "var"):
-            if total * total > largest:
-                return math.inf
-            bound = 8 * count * 2.0**-digits * total * total / max(count, 1) + 8 * total * (carried or 0)
-            return bound if function == "var" else math.sqrt(bound)
-        if total > largest:
-            return math.inf  # whether it overflows depends on the order
-        scaled = sizes * 16
-        if (
-            carried is None
-            and total * 16 < 2.0**digits
-            and (scaled == scaled.round()).all()
-            and column.dtype != pl.Decimal
-        ):
-            return None  # every partial sum is exact
-        bound = count * (2.0 ** (1 - digits) * total + (carried or 0))
-        return bound if function == "sum" else 2 * bound / max(count, 1) + 2.0 ** (1 - digits) * total
-
-
-_FLOAT_LIMITS = {"Float64": (53, 1.7e308), "Float32": (24, 3.4e38), "Float16": (11, 65504.0)}
+        return rounding_bound(column, function, carried)

@@ -10,17 +10,10 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from parity.flow.case import Case, Node, Port
-from parity.oracle.experiment import arranged
 from parity.oracle.promise import Promise
-from parity.oracle.rules import VOLATILE
 from parity.outcome import Unchecked, Verdict
 from parity.worker.engine import EngineRun
-from parity.worker.runs import Other
 from parity.worker.trial import Trial
-
-# An error that comes with a chance of p is taken for a certain one with a chance of p^9 * (1-p)^9 at most.
-REPEATS = 8
-ARRANGEMENTS = 16
 
 
 @dataclass
@@ -109,47 +102,3 @@ def _cut_around(trial: Trial, cut: Cut, case: Case, node: Node) -> Case:
 def frames_at(engine: EngineRun, ports: Iterable[Port]) -> dict[Port, pl.DataFrame]:
     values = {port: engine.value(port) for port in ports}
     return {port: value for port, value in values.items() if isinstance(value, pl.DataFrame)}
-
-
-def meets_chance(engine: EngineRun, node: Node) -> bool:
-    """Whether anything about the rows that a node works on can change from run to run."""
-    if not all(engine.model.promise(edge.source).exact for edge in node.inputs):
-        return True
-    if engine.fails_at(Port(node.id)):  # so no rule and no experiment has seen its result
-        return node.traits.holds_code or (bool(node.inputs) and VOLATILE.search(str(node.settings)) is not None)
-    return not engine.model.promise(Port(node.id)).determined
-
-
-def comes_and_goes(trial: Trial, other: Other, engine: EngineRun, node: Node, engine_failed: bool) -> bool:
-    """Whether an error on one side is due to the rows that happened to reach a node."""
-    case = engine.case.upstream([node.id])
-    port = Port(node.id)
-    flows = [engine.model.flow(port) for port in frames_at(engine, (edge.source for edge in node.inputs))]
-
-    def on_arrangement(number: int) -> Case:
-        frames = {flow.port: arranged(flow, number) for flow in flows}
-        return trial.frozen(case, frames, [node.id]).upstream([node.id])
-
-    def engine_fails(case: Case) -> bool:
-        return trial.run_engine(case).fails_at(port)
-
-    def other_fails(case: Case) -> bool:
-        return other.run(case, [port]).failure_at(port) is not None
-
-    same_rows = on_arrangement(0)
-    on_same_rows = trial.run_engine(same_rows)
-    stays = on_same_rows.fails_at(port) == engine_failed and other_fails(same_rows) != engine_failed
-    if stays and not meets_chance(on_same_rows, same_rows.node(node.id)):
-        return False
-    if _varies(engine_fails(case) for _ in range(REPEATS)) or engine_fails(case) != engine_failed:
-        return True
-    if _varies(other_fails(case) for _ in range(REPEATS)):
-        return True
-    # Some orders are free though they never change from run to run, such as that of a join.
-    reordered = any(not flow.promise.total or flow.promise.inexact for flow in flows)
-    return reordered and _varies(engine_fails(on_arrangement(number)) for number in range(ARRANGEMENTS))
-
-
-def _varies(answers: Iterator[bool]) -> bool:
-    first = next(answers)
-    return any(answer != first for answer in answers)

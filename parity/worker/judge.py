@@ -8,6 +8,7 @@ from parity.flow.case import Node, Port
 from parity.oracle.experiment import BEFORE_A_VERDICT, BEFORE_AN_ALARM
 from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
 from parity.worker import chance, sandbox
+from parity.worker.chance_errors import comes_and_goes, ends_otherwise_on_a_rerun, meets_chance
 from parity.worker.comparing import difference_at
 from parity.worker.engine import EngineRun
 from parity.worker.failure import Failure
@@ -18,6 +19,7 @@ from parity.worker.trial import Trial
 
 ENGINE_RERUNS = 2  # before a mismatch is believed under a strict request
 OTHER_RERUNS = 3  # of a side whose divergence did not show again while it was being located
+_FAILS_BY_CHANCE = "fails on some of the rows that chance gives it"
 
 
 def judge(trial: Trial, other: Other, whole: Run) -> Outcome:
@@ -59,7 +61,7 @@ class _Judge:
         """Take out one cause after another, until the sides agree on what is left."""
         while wrong := self._departures(engine, run, ports):
             found = locate(self.trial, self.other, engine, [departure.port for departure in wrong]) or wrong[0]
-            if self._is_excused(engine, found, ports):
+            if self._is_excused(engine, found, wrong, ports):
                 pass
             elif not self.strict:
                 self._blame(engine, found, wrong[0])
@@ -118,45 +120,38 @@ class _Judge:
         kept = {port: v for port, v in run.values.items() if not isinstance(v, Failure) or v.is_from_polars}
         return replace(run, values=kept)
 
-    def _is_excused(self, engine: EngineRun, found: Departure, ports: list[Port]) -> bool:
+    def _is_excused(self, engine: EngineRun, found: Departure, wrong: list[Departure], ports: list[Port]) -> bool:
         """If it is, the record says why."""
-        node = engine.case.node(found.port.node if found.cause.node is None else found.cause.node)
+        node = engine.case.node(found.port.node)
         if found.failure and (action := sandbox.refused(found.failure.message)):
             self.record.leave_out(Verdict.NEEDS_SERVICE, node, f"tries to {action}, which was refused")
         elif not self.trial.is_own(node.id):
             self.record.leave_out(Verdict.UNDETERMINED, None, "the sides do not read the engine's rows alike")
-        elif reason := self._left_to_chance(engine, found, node, ports):
-            self.record.leave_out(Verdict.UNDETERMINED, node, reason)
+        elif found.failure and self._error_is_chance(engine, found, wrong):
+            self.record.leave_out(Verdict.UNDETERMINED, node, f"{_FAILS_BY_CHANCE}: {found.failure}")
+        elif not found.failure and self._mismatch_is_chance(engine, found, ports):
+            self.record.leave_out(Verdict.UNDETERMINED, node, "gives another result on some runs")
         else:
             return False
         return True
 
-    def _left_to_chance(self, engine: EngineRun, found: Departure, node: Node, ports: list[Port]) -> str | None:
+    def _error_is_chance(self, engine: EngineRun, found: Departure, wrong: list[Departure]) -> bool:
         if found.cause.verdict is Verdict.EXPORT_ERROR:
-            return None
-        if found.cause.node is None:
-            return self._does_not_recur(engine, found, ports)
-        if found.failure:
-            if chance.meets_chance(engine, node) and chance.comes_and_goes(self.trial, self.other, engine, node, False):
-                return f"fails on some of the rows that chance gives it: {found.failure}"
-        elif self.strict and self.trial.once(_disagrees_with_itself, engine, [found.port]):
-            return "gives another result on each run of the engine"
-        return None
+            return False
+        outputs = [departure.port for departure in wrong if departure.failure] or [found.port]
+        if found.cause.node is not None:
+            return comes_and_goes(self.trial, self.other, engine, engine.case.node(found.cause.node), outputs)
+        # What did not show with every node returned is due to composition, or it was a rare draw.
+        may_be_a_draw = any(meets_chance(engine, engine.case.node(port.node)) for port in outputs)
+        return may_be_a_draw and ends_otherwise_on_a_rerun(self.trial, self.other, engine, outputs)
 
-    def _does_not_recur(self, engine: EngineRun, found: Departure, ports: list[Port]) -> str | None:
-        """What did not show with every node returned is due to composition, or it was a rare draw."""
-        above = engine.case if found.run.failure else engine.case.upstream([found.port.node])
-        if found.failure:
-            may_be_a_draw = any(chance.meets_chance(engine, node) for node in above.nodes)
-        else:
-            may_be_a_draw = bool(engine.model.experiments_above([found.port.node]))
-        for _ in range(OTHER_RERUNS if may_be_a_draw else 0):
-            again = self.other.run(engine.case, ports)
-            if not departure_at(self.trial, self.other.side, engine, again, found.port):
-                return f"differs on some runs and not on others: {found.cause.message}"
-        if not found.failure and self.strict and self.trial.once(_disagrees_with_itself, engine, [found.port]):
-            return "gives another result on each run of the engine"
-        return None
+    def _mismatch_is_chance(self, engine: EngineRun, found: Departure, ports: list[Port]) -> bool:
+        """The last guards, against a draw too rare for the experiment and against chance that no rule knows of."""
+        if found.cause.node is None and engine.model.experiments_above([found.port.node]):
+            reruns = (self.other.run(engine.case, ports) for _ in range(OTHER_RERUNS))
+            if any(not departure_at(self.trial, self.other.side, engine, run, found.port) for run in reruns):
+                return True
+        return self.strict and self.trial.once(_disagrees_with_itself, engine, [found.port])
 
     def _reaches_an_output(self, engine: EngineRun, found: Departure, wrong: list[Departure]) -> bool:
         """A wrong frame does if the engine, given that frame, ends with another result."""
@@ -199,8 +194,8 @@ class _Judge:
         elif theirs:
             self.record.leave_out(Verdict.BOTH_ERROR, node, f"fails in the engine: {ours}; and on this side: {theirs}")
             self._look_above(engine, node, theirs)
-        elif chance.meets_chance(engine, node) and chance.comes_and_goes(self.trial, self.other, engine, node, True):
-            self.record.leave_out(Verdict.UNDETERMINED, node, f"fails on some of the rows that chance gives it: {ours}")
+        elif comes_and_goes(self.trial, self.other, engine, node, outputs):
+            self.record.leave_out(Verdict.UNDETERMINED, node, f"{_FAILS_BY_CHANCE}: {ours}")
             self._examine_inputs(engine, node)
         else:
             found = Departure(error_cause(self.other.side, Verdict.ENGINE_ERROR, ours), whole, outputs[0], ours).at(

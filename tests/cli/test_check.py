@@ -18,9 +18,12 @@ from flows import (
     verdicts,
     where,
 )
-from helpers import chain, parity, save, source
+from helpers import ROOT, chain, parity, save, source
 
 from parity.flow.case import Case, Node
+from parity.sides import EXPORTERS
+
+pytestmark = pytest.mark.slow
 
 ROWS = source(a=[1]).settings["raw_data_format"]
 STORED = {"connection_mode": "reference", "database_connection_name": "shop", "table_name": "t"}
@@ -60,7 +63,7 @@ def checked(project):
 def test_each_flow_of_a_folder_gets_a_verdict_per_exporter(checked):
     done, board = checked
     assert (done.returncode, done.stderr) == (1, "")
-    assert len(board["results"]) == 3 * len(FLOWS)
+    assert len(board["results"]) == len(EXPORTERS) * len(FLOWS)
     found = {row["case"]: row["verdict"] for row in board["results"] if row["exporter"] == "polars"}
     assert found == {f"flows/{name}": verdict for name, (_, verdict) in FLOWS.items()}
 
@@ -97,14 +100,14 @@ def test_the_exit_status_is_0_if_the_chosen_exporter_agrees(project):
 @pytest.fixture(scope="module")
 def uncomparable(project):
     save(chain(source(a=[1]), code(LEAKING_CODE[1])), project / "uses.yaml")
-    save(chain(Node(1, "catalog_reader", {"catalog_table_id": 1})), project / "service.yaml")
+    save(chain(Node(1, "kafka_source", {"kafka_settings": {"topic_name": "orders"}})), project / "service.yaml")
     flows = ("flows/x-defines.yaml", "uses.yaml", "service.yaml")
     return parity("check", *flows, cwd=project)
 
 
 def test_a_flow_on_which_nothing_is_compared_is_never_fine(uncomparable):
     assert uncomparable.returncode == 2
-    assert "service.yaml: nothing could be compared: node 1 (catalog_reader) needs" in uncomparable.stderr
+    assert "service.yaml: nothing could be compared: node 1 (kafka_source) needs" in uncomparable.stderr
 
 
 def test_a_flow_that_hangs_is_stopped(project):
@@ -125,3 +128,22 @@ def test_a_flows_text_cannot_drive_the_terminal(checked):
 def test_a_deliberate_refusal_is_no_divergence(worker):
     gate = {"gate_input": {"condition_source": "parameter", "parameter": "undeclared", "operator": "is_true"}}
     assert set(verdicts(worker, chain(source(a=[1]), ("gate", gate))).values()) == {"refused"}
+
+
+def test_the_summary_counts_undetermined_apart_and_says_what_it_covers(checked):
+    assert "4 match, 1 undetermined, 4 diverge, 0 could not be checked\nThis covers the rows" in checked[0].stdout
+
+
+def test_an_error_says_which_side_raised_it_and_which_exports_are_right(checked):
+    assert "(filter): the Polars script fails: SyntaxError" in checked[0].stdout
+    assert "(pivot): the engine fails: " in checked[0].stdout
+    assert "right on this flow: flowframe, project, notebook" in checked[0].stdout
+
+
+def test_no_flow_keeps_the_later_ones_from_being_checked_and_a_divergence_wins(project):
+    (project / "deep.json").write_text('{"nodes": ' + "[" * 600 + "]" * 600 + "}")
+    messages = ROOT / "tests/cases/messages"
+    done = parity("check", "deep.json", "absent.yaml", messages, "--exporter", "polars", cwd=project)
+    assert done.returncode == 1
+    assert "2 match, 0 undetermined, 3 diverge, 3 could not be checked" in done.stdout
+    assert "Traceback" not in done.stderr

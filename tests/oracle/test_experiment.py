@@ -56,6 +56,12 @@ def test_a_float_sum_may_move_in_its_last_digits_alone():
     assert 0 < promise.inexact["x"] < 1e-12
 
 
+def test_code_that_gives_rows_on_every_run_may_not_give_none():
+    promise = promise_of(lambda rows: rows.filter(pl.col("k") == pl.col("k").first()), UNORDERED)
+    assert agrees(ROWS, ROWS.head(1), promise)
+    assert not agrees(ROWS, ROWS.clear(), promise)
+
+
 def test_a_float_near_a_limit_makes_the_rows_free():
     assert promise_of(lambda rows: rows.filter(pl.col("x") > 0.3), SUMMED).rows_free
 

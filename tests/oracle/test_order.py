@@ -111,7 +111,7 @@ def test_a_closed_final_gate_may_give_its_input_and_nothing_else(worker, limit, 
 
 def test_a_reversed_export_is_labelled_as_row_order_on_every_exporter(edited_worker):
     outcomes = edited_worker.check(chain(source(**ROWS), GROUPED, sort("n", "k"), formula("y", "1"))).outcomes
-    assert [outcome.cause.signature for outcome in outcomes.values()] == ["sort/mismatch/order"] * 3
+    assert [outcome.cause.signature for outcome in outcomes.values()] == ["sort/mismatch/order"] * 4
 
 
 def test_every_final_node_is_compared(edited_worker):

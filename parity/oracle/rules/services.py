@@ -5,7 +5,7 @@ from dataclasses import replace
 from parity.flow.case import Settings
 from parity.flow.catalog import SCD2_COLUMNS
 from parity.oracle.promise import EXACT, ROWS_FREE, UNORDERED, Flow, Promise
-from parity.oracle.rules import Step, rule
+from parity.oracle.rules.step import Step, rule
 
 _MERGING_MODES = ("upsert", "update", "delete", "scd2")
 _STAMPED = ("surrogate_key_column", "valid_from_column", "valid_to_column")  # made from the time of the run

@@ -1,0 +1,39 @@
+"""The promises of nodes with several inputs."""
+
+import math
+import re
+
+from parity.oracle.promise import ROWS_FREE, UNORDERED, Promise
+from parity.oracle.rules.step import Step, rule
+
+
+@rule("union")
+def _union(step: Step) -> Promise:
+    promises = [flow.promise for flow in step.inputs]
+    loose = frozenset().union(*(promise.loose for promise in promises))
+    inexact: dict[str, float] = {}
+    for promise in promises:
+        for name, bound in promise.inexact.items():
+            if name not in loose:
+                inexact[name] = max(bound, inexact.get(name, 0))
+    return Promise(total=all(flow.ordered for flow in step.inputs), loose=loose, inexact=inexact)
+
+
+@rule("join", "cross_join", "fuzzy_match")
+def _join(step: Step) -> Promise:
+    settings = step.settings.get("join_input") or step.settings["cross_join_input"]
+    promise = UNORDERED
+    for side, flow in zip(("left", "right"), step.inputs, strict=True):
+        if not flow.promise.unstable:
+            continue
+        if flow.unstable(pair.get(f"{side}_col") or pair["left_col"] for pair in settings.get("join_mapping", [])):
+            return ROWS_FREE
+        rows = settings[f"{side}_select"]["renames"]
+        renames = {row["old_name"]: row.get("new_name") or row["old_name"] for row in rows}
+        for old in flow.promise.unstable:
+            # Flowfile settles a clash of names with a prefix or a suffix.
+            clash = re.compile(rf"(right_)*({re.escape(renames.get(old, old))}|{re.escape(old)})(_right|_\d+)*")
+            for name in filter(clash.fullmatch, step.output.frame.columns):
+                known = math.inf if name in promise.loose else promise.inexact.get(name, 0)
+                promise = promise.overwriting(name, tolerance=max(known, flow.promise.inexact.get(old, math.inf)))
+    return promise

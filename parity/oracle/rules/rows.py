@@ -1,0 +1,109 @@
+"""The promises of nodes that keep, drop or order rows."""
+
+import re
+from dataclasses import replace
+
+from parity.oracle.frames import count_distinct
+from parity.oracle.promise import ROWS_FREE, Flow, Promise
+from parity.oracle.rules.step import Step, by_chance, rule
+
+_PLAIN_COMPARISON = re.compile(r"\s*\[([^\]]+)\]\s*(?:[<>]=?|!?==?)\s*(-?[\d.]+)\s*")
+
+
+@rule("filter")
+def _filter(step: Step) -> Promise:
+    promise, settings = step.source.promise, step.settings["filter_input"]
+    if settings["mode"] == "advanced":
+        formula = settings.get("advanced_filter", "")
+        name, limits = "", []
+        if comparison := _PLAIN_COMPARISON.fullmatch(formula):
+            name, limits = comparison[1], [comparison[2]]
+    else:
+        basic = settings.get("basic_filter") or {}
+        name = basic.get("field", "")
+        formula, limits = f"[{name}]", [basic.get("value"), basic.get("value2") or "inf"]
+    if by_chance(formula, promise) and not _clear_of(step.source, name, limits):
+        return replace(ROWS_FREE, pool=promise.pool or step.source.port)
+    return promise.on_other_rows()
+
+
+def _clear_of(source: Flow, name: str, limits: list[str]) -> bool:
+    """Whether no rounding can carry an inexact value across one of a filter's limits."""
+    if name not in source.promise.inexact:
+        return False
+    try:
+        numbers = [float(limit) for limit in limits]
+    except (TypeError, ValueError):
+        return False
+    margin = 2 * source.promise.inexact[name]
+    distances = [(source.frame[name] - number).abs() for number in numbers]
+    return not any((distance <= margin).any() for distance in distances)
+
+
+@rule("sort")
+def _sort(step: Step) -> Promise:
+    keys = [row["column"] for row in step.settings.get("sort_input") or []]
+    return step.source.sorted_by(keys) if keys else step.source.promise
+
+
+def _some_rows(source: Flow, fixed: frozenset[str] = frozenset()) -> Promise:
+    """A fixed number of the source's rows, of which only the `fixed` columns are certain."""
+    loose = source.promise.loose | (source.varying([]) - fixed)
+    return Promise(
+        total=False,
+        keys=source.promise.keys if fixed.issuperset(source.promise.keys) else (),
+        loose=loose,
+        inexact={name: bound for name, bound in source.promise.inexact.items() if name not in loose},
+        pool=source.promise.pool or source.port,
+    )
+
+
+@rule("sample")
+def _sample(step: Step) -> Promise:
+    source, settings = step.source, step.settings
+    method, size = settings.get("sample_method", "first"), int(settings.get("sample_size", 1000))
+    if (method == "first" or settings.get("seed") is not None) and source.ordered:
+        return replace(source.promise.on_other_rows(), total=True)
+    if step.output.frame.height in (0, source.frame.height):
+        return source.promise.on_other_rows()
+    if method != "first":
+        return _some_rows(source)
+    keys = [key for key in source.promise.keys if key not in source.promise.inexact]
+    if keys and count_distinct(source.frame.slice(size - 1, 2), keys) == 2:
+        return source.promise.on_other_rows()  # the cut falls between two groups of ties
+    return _some_rows(source, frozenset(source.frame.columns) - source.order_dependent())
+
+
+@rule("random_split")
+def _random_split(step: Step) -> Promise:
+    if step.settings.get("seed") is not None and step.source.ordered:
+        return replace(step.source.promise.on_other_rows(), total=True, keys=())
+    return _some_rows(step.source).unordered()
+
+
+@rule("unique")
+def _unique(step: Step) -> Promise:
+    source, settings = step.source, step.settings["unique_input"]
+    keys, keep = settings.get("columns") or source.frame.columns, settings.get("strategy", "any")
+    pool = source.promise.pool or source.port
+    if source.unstable(keys):
+        return replace(ROWS_FREE, pool=pool)
+    chance: set[str] = set()
+    if keep == "any":
+        chance = source.varying(keys)
+    elif keep != "none":
+        chance = source.order_dependent(keys)
+    promise = source.promise.unordered().on_other_rows()
+    for name in chance:
+        promise = promise.overwriting(name, loose=name not in keys, tolerance=0.0)
+    return replace(promise, pool=pool if promise.loose else None)
+
+
+@rule("text_to_rows")
+def _text_to_rows(step: Step) -> Promise:
+    settings = step.settings["text_to_rows_input"]
+    if step.source.unstable([settings["column_to_split"], settings.get("split_by_column") or ""]):
+        return ROWS_FREE
+    return step.source.promise.on_other_rows().overwriting(
+        settings.get("output_column_name") or settings["column_to_split"]
+    )
