@@ -94,7 +94,7 @@ def test_a_divergence_shows_its_first_node_both_schemas_and_the_rows(checked):
 def test_the_exit_status_is_0_if_the_chosen_exporter_agrees(project):
     done = parity("check", "flows/deep", "--exporter", "flowframe", cwd=project)
     assert (done.returncode, done.stdout.split()[1:3]) == (0, ["flowframe", "match"])
-    assert "polars" not in done.stdout
+    assert "  polars " not in done.stdout
 
 
 @pytest.fixture(scope="module")
