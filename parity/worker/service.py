@@ -95,9 +95,9 @@ class Service:
         return sample(case)
 
     def promises(self, case: Case) -> dict[int, dict[str, Any]]:
-        """What each final node promises on any machine, as plain data."""
+        """What each final node promises to two sides that run in one folder, as plain data."""
         self._begin(case)
-        engine = EngineRun(case, graphs.open_graph(case.with_arguments_as_defaults()), portable=True)
+        engine = EngineRun(case, graphs.open_graph(case.with_arguments_as_defaults()))
         return {node.id: _as_data(engine, Port(node.id)) for node in case.finals()}
 
     def peek(self, case: Case) -> list[Profile] | None:
