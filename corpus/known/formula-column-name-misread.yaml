@@ -11,7 +11,7 @@ nodes:
   setting_input:
     raw_data_format:
       columns:
-      - name: a
+      - name: ba,b
         data_type: Int64
       data:
       - [1]
@@ -22,6 +22,6 @@ nodes:
   setting_input:
     filter_input:
       mode: advanced
-      advanced_filter: '[ba,b]'
+      advanced_filter: '[ba,b] = 1'
 _parity:
   format: 1

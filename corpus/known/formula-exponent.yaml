@@ -22,6 +22,6 @@ nodes:
   setting_input:
     filter_input:
       mode: advanced
-      advanced_filter: 1e-07
+      advanced_filter: '[f] > 1e-07'
 _parity:
   format: 1

@@ -12,9 +12,9 @@ nodes:
     raw_data_format:
       columns:
       - name: a
-        data_type: Int64
+        data_type: String
       - name: c
-        data_type: Int64
+        data_type: String
       data:
       - []
       - []
@@ -27,12 +27,12 @@ nodes:
     raw_data_format:
       columns:
       - name: a
-        data_type: Int64
+        data_type: String
       - name: c
-        data_type: Int64
+        data_type: String
       data:
-      - [1]
-      - [1]
+      - [a]
+      - [a]
 - id: 3
   type: fuzzy_match
   x_position: 400

@@ -12,7 +12,7 @@ nodes:
     raw_data_format:
       columns:
       - name: a
-        data_type: Int64
+        data_type: String
       data:
       - []
 - id: 2
@@ -24,7 +24,7 @@ nodes:
     raw_data_format:
       columns:
       - name: k
-        data_type: Int64
+        data_type: String
       data:
       - []
 - id: 3

@@ -1,12 +1,19 @@
 """parity show, and parity ledger with its subcommands."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from parity.cli.options import DEFAULT_OUT, flowfile_option
+from parity.cli.options import DEFAULT_OUT, flowfile_option, polars_option
 from parity.errors import InputError
 from parity.sides import Side
+
+if TYPE_CHECKING:
+    from parity.ledger.entries import Entry
+
+LEADING = 20  # entries, with which a listing starts
+_RECORD = "finding.json"
 
 out_option = click.option(
     "--out",
@@ -20,104 +27,170 @@ out_option = click.option(
 def _finding_folder(name: str, out: Path) -> Path | None:
     given = Path(name).parent if Path(name).is_file() else Path(name)
     places = (given, out / "findings" / name, out / "flaky" / name, Path("reports/shrink/findings", name))
-    return next((folder for folder in places if (folder / "finding.json").is_file()), None)
+    return next((folder for folder in places if (folder / _RECORD).is_file()), None)
+
+
+def _say(text: str) -> None:
+    from parity.rendering import printable
+
+    click.echo(printable(text))
 
 
 @click.command()
 @click.argument("name", metavar="ID")
 @out_option
 @flowfile_option
-def show(name: str, out: Path, flowfile: str | None) -> int:
+@polars_option
+def show(name: str, out: Path, flowfile: str | None, polars: str | None) -> int:
     """Print a finding or a ledger entry as a bug report.
 
-    Name a finding by its id or its folder.
+    Name a finding by its id or its folder. The report holds the flow and its files, and can be pasted as it is.
     """
     from parity.findings import finding, upkeep
-    from parity.flow.loading import load_case
     from parity.ledger.entries import Ledger
     from parity.runner.client import Worker
     from parity.runner.target import find_target
 
     if folder := _finding_folder(name, out):
-        click.echo(finding.report(finding.Finding.read(folder), load_case(folder / "flow.yaml")))
+        click.echo(finding.saved_report(folder))
         return 0
     known = Ledger.load()
     if not any(entry.id == name for entry in known.entries):
         raise InputError(f"{name}: neither a finding below {out} nor an entry of the ledger")
-    with Worker(find_target(flowfile)) as worker:
-        evidence = upkeep.explain_entry(worker, known, known.entry(name))
-    click.echo(finding.report(evidence.finding, evidence.case))
+    entry = known.entry(name)
+    with Worker(find_target(flowfile, polars)) as worker:
+        if not entry.affects(worker.about.version, worker.about.script_polars):
+            needed = f"Flowfile {entry.releases}" + (f" with Polars {entry.polars}" if entry.polars else "")
+            raise InputError(f"{name} is about {needed}; choose that with --flowfile or --polars")
+        evidence = upkeep.explain_entry(worker, known, entry)
+        click.echo(finding.report(evidence.finding, evidence.case, worker.contents(evidence.case)))
     return 0
 
 
 @click.group()
 def ledger() -> None:
-    """List, add to and prune the known divergences."""
+    """List, add to and update the known divergences."""
 
 
 @ledger.command("list")
+@click.option("--node", metavar="TYPE", help="Only the entries about this node type.")
+@click.option("--side", type=click.Choice([side.value for side in Side if side != Side.ENGINE], case_sensitive=False))
+@click.option("--family", metavar="NAME", help="Only the entries of this family.")
+@click.option("--all", "everything", is_flag=True, help=f"Not only the first {LEADING}.")
 @click.option("--markdown", is_flag=True, help="Print a docs page.")
-def list_entries(markdown: bool) -> int:
-    """List the entries, silent wrong results first."""
-    from parity.ledger.entries import Ledger
+def list_entries(node: str | None, side: str | None, family: str | None, everything: bool, markdown: bool) -> int:
+    """List the entries, what to fix first at the top."""
+    from parity.ledger.entries import FAMILIES, Ledger
     from parity.rendering import grid, render
+    from parity.runner.support import newest_release
 
-    entries = sorted(Ledger.load().entries, key=lambda e: (e.kind in ("schema", "deprecation"), not e.silent, e.id))
-    rows = [
-        (e.id, "silent" if e.silent else "loud" if e.kind == "divergence" else e.kind, e.releases, e.title)
-        for e in entries
+    ranked = list(enumerate(Ledger.load().ranked(), start=1))
+    node_types = {*newest_release()["paths"], *(name for _, entry in ranked for name in entry.nodes)} - {"*", "flow"}
+    node, family = _chosen("--node", node, sorted(node_types)), _chosen("--family", family, list(FAMILIES))
+    ranked = [
+        (rank, entry)
+        for rank, entry in ranked
+        if node in (None, *entry.nodes) and side in (None, *entry.exporters) and family in (None, entry.family)
     ]
-    click.echo(render("ledger.md.j2", entries=entries) if markdown else grid(rows) + "\n", nl=False)
+    if markdown:
+        click.echo(render("ledger.md.j2", ranked=ranked, leading=LEADING, families=FAMILIES, label=_label), nl=False)
+        return 0
+    shown = ranked if everything else ranked[:LEADING]
+    rows = [(str(rank), e.id, _label(e), "" if e.reach is None else str(e.reach), e.title) for rank, e in shown]
+    click.echo(grid([("rank", "id", "kind", "reach", "title"), *rows]) if rows else "No entry matches.")
+    if len(shown) < len(ranked):
+        click.echo(f"\nThese are the first {len(shown)} of {len(ranked)}; --all lists the rest.")
     return 0
 
 
+def _chosen(option: str, given: str | None, valid: list[str]) -> str | None:
+    if given is not None and given.strip().lower() not in valid:
+        raise InputError(f"{option}: unknown name {given!r}; choose from {', '.join(valid)}")
+    return given and given.strip().lower()
+
+
+def _label(entry: "Entry") -> str:
+    if entry.silent:
+        return "silent"
+    return "loud" if entry.kind in ("divergence", "api") else entry.kind
+
+
 @ledger.command()
-@click.argument("name", metavar="FINDING")
-@click.option("--id", "new_id", help="The id of a new entry. By default the finding's.")
-@click.option(
-    "--into", metavar="ID", help="Add it to this entry instead: another symptom or trigger of the same cause."
-)
+@click.argument("names", metavar="[FINDING|RUN]...", nargs=-1)
+@click.option("--id", "new_id", help="Make a new entry with this id.")
+@click.option("--into", metavar="ID", help="Add it to this entry: another form of the same cause.")
 @click.option("--title", help="One line that says what goes wrong.")
-@click.option(
-    "--when",
-    multiple=True,
-    metavar="TERM",
-    help="A term of the trigger. Repeatable; by default all the repro's features.",
-)
 @click.option(
     "--wrong-side", type=click.Choice(["export", "engine"]), help="By default the side that fails, or else the export."
 )
 @click.option("--issue", metavar="URL", help="A link to the tracker.")
 @out_option
 @flowfile_option
+@polars_option
 def adopt(
-    name: str,
+    names: tuple[str, ...],
     new_id: str | None,
     into: str | None,
-    title: str | None,
-    when: tuple[str, ...],
-    wrong_side: Side | None,
-    issue: str | None,
     out: Path,
     flowfile: str | None,
+    polars: str | None,
+    **given: str | None,
 ) -> int:
-    """Pin a finding in your corpus, as a known divergence.
+    """Pin findings in your corpus, as known divergences.
 
-    Name it by its id or its folder.
+    Name a finding by its id or its folder, or a whole run by its folder. By default it is the run in --out.
+    """
+    from parity.findings import upkeep
+    from parity.findings.adopting import Wishes
+    from parity.runner.client import Worker
+    from parity.runner.target import find_target
+
+    folders = [folder for name in names or [str(out)] for folder in _finding_folders(name, out)]
+    wishes = Wishes(new_id, into, {key: value for key, value in given.items() if value})
+    if into and new_id:
+        raise click.UsageError("give --id or --into, not both")
+    if len(folders) > 1 and (new_id or wishes.details):
+        raise click.UsageError("--id, --title, --wrong-side and --issue describe a single finding")
+    if not folders:
+        click.echo("There is no finding to adopt")
+        return 0
+    with Worker(find_target(flowfile, polars)) as worker:
+        upkeep.adopt(worker, folders, wishes, _say)
+    return 0
+
+
+def _finding_folders(name: str, out: Path) -> list[Path]:
+    if folder := _finding_folder(name, out):
+        return [folder]
+    run = Path(name).parent if Path(name).is_file() else Path(name)
+    if not (run / "scoreboard.json").is_file():
+        raise InputError(f"{name}: neither the folder of a run, nor a finding below {out}")
+    return sorted(record.parent for record in run.glob(f"findings/[!.]*/{_RECORD}"))
+
+
+@ledger.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--adopt", "adopt_new", is_flag=True, help="Also adopt what no entry explains.")
+@flowfile_option
+@polars_option
+def update(ids: tuple[str, ...], adopt_new: bool, flowfile: str | None, polars: str | None) -> int:
+    """Run the corpus, and bring the ledger in line with this Flowfile.
+
+    It retires what is fixed, pins what an entry explains, moves the ledger to a newer release, and lists what is new.
+    With ids, it runs only the flows of those entries.
     """
     from parity.findings import upkeep
     from parity.runner.client import Worker
     from parity.runner.target import find_target
 
-    folder = _finding_folder(name, out)
-    if folder is None:
-        raise InputError(f"{name}: no such finding below {out}")
-    if into and new_id:
-        raise click.UsageError("give --id or --into, not both")
-    details = {key: value for key, value in {"title": title, "wrong_side": wrong_side, "issue": issue}.items() if value}
-    with Worker(find_target(flowfile)) as worker:
-        entry = upkeep.adopt(worker, folder, into or new_id, existing=bool(into), when=list(when), details=details)
-    click.echo(f"{entry.id} now pins {', '.join(entry.flows)}\ntrigger: {' '.join(entry.rules[-1].when)}")
+    with Worker(find_target(flowfile, polars)) as worker:
+        unexplained = upkeep.update(worker, _say, adopt_new, ids)
+    if unexplained:
+        click.echo(
+            f"No entry explains {unexplained} of the corpus's failures; `parity ledger update --adopt` adds them"
+        )
+        return 1
+    click.echo("The ledger explains every failure in the corpus")
     return 0
 
 

@@ -1,19 +1,28 @@
 """parity shrink"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from parity.cli.options import exporter_option, flowfile_option
+from parity.cli.flow_options import flow_options
+from parity.cli.options import exporter_option, flowfile_option, polars_option
 from parity.errors import InputError
 from parity.outcome import Request
 from parity.sides import Side, sides_for
+
+if TYPE_CHECKING:
+    from parity.findings.scoreboard import Scoreboard
+    from parity.flow.setup import Setup
+    from parity.ledger.triage import Failure, Triage
 
 
 @click.command()
 @click.argument("flow", type=click.Path(path_type=Path))
 @exporter_option
 @flowfile_option
+@polars_option
+@flow_options
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -21,43 +30,58 @@ from parity.sides import Side, sides_for
     show_default=True,
     help="Where the scoreboard and the findings go.",
 )
-def shrink(flow: Path, exporters: tuple[Side, ...], flowfile: str | None, out: Path) -> int:
+def shrink(
+    flow: Path, exporters: tuple[Side, ...], flowfile: str | None, polars: str | None, setup: "Setup", out: Path
+) -> int:
     """Reduce a flow that diverges to a minimal repro. The flow itself is not changed."""
-    from parity.findings import finding as findings
-    from parity.findings import shrink as shrinker
     from parity.findings.scoreboard import Scoreboard, case_result
     from parity.flow.loading import load_case
+    from parity.ledger.entries import Ledger
     from parity.ledger.triage import Triage
-    from parity.rendering import command_line, one_line
+    from parity.rendering import one_line
     from parity.runner.client import Worker
     from parity.runner.target import find_target
+    from parity.storage import output_folder
 
-    case = load_case(flow)
-    with Worker(find_target(flowfile)) as worker:
-        triage, board = Triage(worker), Scoreboard(flowfile=worker.about.version)
-        sides = sides_for(case, exporters)
+    with output_folder(out, inputs=[flow]), Worker(find_target(flowfile, polars)) as worker:
+        case = worker.admit(lambda: load_case(flow, setup))
+        triage, sides = Triage(worker, Ledger.load().for_worker(worker), excuse=False), sides_for(case, exporters)
         try:
             examination = triage.examine(case, Request(sides, strict=True))
         except InputError as error:
             raise InputError(f"{flow}: {error}") from error
         outcomes = examination.result.outcomes
-        diverging = [examination.new[side] for side in reversed(sides) if outcomes[side].verdict.diverges]
+        diverging = [failure for failure in examination.failures if not failure.cause.is_remark]
         if not diverging and not any(outcome.verdict.agrees for outcome in outcomes.values()):
             raise InputError(f"{flow}: nothing could be compared: {outcomes[sides[0]].reason}")
-        for failure in {failure.cause.signature: failure for failure in diverging}.values():
-            evidence = findings.confirm(triage, shrinker.shrink(triage, failure), exporters)
-            finding, folder = evidence.finding, f"{'findings' if evidence.confirmed else 'flaky'}/{evidence.finding.id}"
-            findings.save(triage, evidence, out / folder)
-            (board.findings if evidence.confirmed else board.flaky).append(finding.summary(f"{folder}/flow.yaml"))
-            note = "" if evidence.confirmed else ", which did not reproduce from its file"
-            click.echo(
-                f"{finding.id}: {finding.nodes} nodes and {finding.rows} rows{note}\n  {one_line(finding.title)}"
-            )
-            click.echo(f"  {command_line('show', out / folder)}")
-    if not diverging:
-        click.echo(f"{one_line(flow)} does not diverge, so there is nothing to shrink")
-        return 0
-    for side in sides:
-        board.add(case_result(str(flow), case, examination, side))
-    board.write(out / "scoreboard.json")
+        if not diverging:
+            click.echo(f"{one_line(flow)} does not diverge, so there is nothing to shrink")
+            return 0
+        about = worker.about
+        board = Scoreboard(flowfile=about.version, polars=about.polars, script_polars=about.script_polars)
+        for failure in {failure.cause.signature: failure for failure in reversed(diverging)}.values():
+            _shrink_and_save(triage, failure, exporters, board, out)
+        for side in sides:
+            board.add(case_result(str(flow), case, examination, side))
+        board.write(out / "scoreboard.json")
     return 1
+
+
+def _shrink_and_save(
+    triage: "Triage", failure: "Failure", exporters: tuple[Side, ...], board: "Scoreboard", out: Path
+) -> None:
+    from parity.findings import finding as findings
+    from parity.findings import shrink as shrinker
+    from parity.rendering import command_line, one_line
+
+    evidence = findings.confirm(triage, shrinker.shrink(triage, failure), exporters)
+    finding = evidence.finding
+    listed = board.findings if evidence.confirmed else board.flaky
+    if any(other.id == finding.id for other in listed):  # the same cause, with another symptom on another side
+        return
+    folder = f"{'findings' if evidence.confirmed else 'flaky'}/{finding.id}"
+    findings.save(triage, evidence, out / folder)
+    listed.append(finding.summary(f"{folder}/flow.yaml"))
+    note = "" if evidence.confirmed else ", which did not reproduce from its file"
+    click.echo(f"{finding.id}: {finding.nodes} nodes and {finding.rows} rows{note}\n  {one_line(finding.title)}")
+    click.echo(f"  {command_line('show', out / folder)}")

@@ -1,11 +1,9 @@
 """A finding: a shrunk divergence, confirmed from its saved file, with all that explains it."""
 
+import base64
 import hashlib
-import os
-import re
-import shutil
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,20 +14,27 @@ from parity.errors import InputError, first_problem
 from parity.findings.repro_test import repro_test
 from parity.findings.scoreboard import FindingSummary
 from parity.findings.shrink import Shrunk
-from parity.findings.shrink.attempt import tables
+from parity.findings.shrink.attempt import Attempt, tables
+from parity.findings.source_lines import source_line
 from parity.flow.case import Case
 from parity.flow.loading import load_case
-from parity.ledger.features import cause_features
-from parity.ledger.triage import Failure, Triage
+from parity.ledger.deriving import derive
+from parity.ledger.entries import Entry
+from parity.ledger.lab import Lab, Scene
+from parity.ledger.naming import cause_id, cause_title
+from parity.ledger.rules import Rule, sites_of
+from parity.ledger.triage import Failure, Known, Triage
 from parity.outcome import Divergence, Excerpt, Outcome, Request, Verdict
 from parity.rendering import render
 from parity.runner.client import KilledError
 from parity.sides import EXPORTERS, Side
-from parity.storage import read_data, refuse_newer, to_yaml, write_json, write_text
+from parity.storage import read_data, refuse_newer, replacing_output, to_yaml, write_json, write_text
 
-FINDING_FORMAT = 1
+FINDING_FORMAT = 2
 RECORD = "finding.json"
 CONFIRMATIONS = 2
+NEAREST_SHOWN = 3
+MAX_PASTED_BYTES = 20_000  # of one file in a bug report; a tracker takes some 65,000 characters in all
 
 
 class SideResult(BaseModel):
@@ -52,6 +57,8 @@ class Finding(BaseModel):
     title: str
     kind: str
     flowfile: str
+    polars: str = ""  # under the engine
+    script_polars: str = ""  # under the Polars script
     side: Side  # on which it was shrunk
     signature: str
     symptom: str
@@ -60,7 +67,7 @@ class Finding(BaseModel):
     node_type: str
     sides: dict[str, SideResult]
     exporters: list[Side]  # the sides that fail at the same node
-    trigger: list[str]
+    rule: Rule | None = None  # that undoes its cause; None if that is a known one
     setting: str = ""
     nearest: list[str] = []
     handler: str = ""
@@ -70,9 +77,13 @@ class Finding(BaseModel):
     program: list[str] = []
     nodes: int
     rows: int
+    known: str | None = None  # its ledger entry
+    regression: bool | None = None  # False if it is old; None if no other Flowfile was there to tell
+    source: str = ""  # where that entry says to mend it, with the file and the line
+    workaround: str = ""
+    # How format 1 told the causes of one signature apart.
+    trigger: list[str] = []
     variant_of: str | None = None
-    known: str | None = None
-    regression: bool | None = None
 
     @property
     def silent(self) -> bool:
@@ -96,20 +107,24 @@ def digest(text: str, length: int) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:length]
 
 
-def finding_id(signature: str) -> str:
-    """Readable, and the same for every seed."""
-    words = re.findall(r"[a-z0-9]+", signature.lower().replace("mismatch/", "").replace("code-error/", ""))
-    return "-".join([*words[:4], digest(signature, 4)])
-
-
 def rank(finding: FindingSummary) -> tuple[object, ...]:
-    """Silent wrong results first."""
-    return finding.kind in ("schema", "deprecation"), not finding.silent, finding.id
+    """Regressions first, then silent wrong results."""
+    is_minor = finding.kind in ("schema", "deprecation", "column-order")
+    return not finding.regression, is_minor, not finding.silent, finding.id
 
 
 def repeat_of(triage: Triage, failure: Failure, found: Iterable[Finding]) -> str | None:
-    """The id of the finding whose cause this failure has too, if there is one."""
-    return next((finding.id for finding in found if finding.signature == failure.cause.signature), None)
+    """The id of the finding whose undoing makes this failure go away too, if there is one."""
+    lab, scene = Lab(triage.worker), failure.undone or failure
+    for finding in found:
+        rule = finding.rule
+        if rule is None or rule.undo is None or bool(finding.regression) != bool(failure.regression):
+            continue
+        for site in filter(rule.fits, sites_of(scene.case, scene.cause)) if rule.has_symptom(scene.cause) else ():
+            trial = lab.trial(scene, site.node.id, rule.undo)
+            if trial and trial.had_effect:
+                return finding.id
+    return None
 
 
 @dataclass
@@ -120,7 +135,7 @@ class Evidence:
     confirmed: bool
 
 
-def confirm(triage: Triage, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTERS) -> Evidence:
+def confirm(triage: Triage, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTERS, name_it: bool = True) -> Evidence:
     """Run the saved flow in a fresh process, on every side, and gather what explains it."""
     worker, side = triage.worker, shrunk.cause.side
     flow = to_yaml(shrunk.case.to_flow(worker.about.version))
@@ -128,54 +143,85 @@ def confirm(triage: Triage, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTERS)
         write_text(Path(folder, "flow.yaml"), flow)
         case = load_case(Path(folder, "flow.yaml"))
     worker.renew()
-    outcomes = triage.check(case, Request(sides if side in EXPORTERS else (side,), strict=True)).outcomes
+    outcomes = triage.check(case, Request(sides if side.is_exporter else (side,), strict=True)).outcomes
     again = [triage.check(case, Request((side,))).outcomes[side] for _ in range(CONFIRMATIONS)]
-    confirmed = all(run.cause and run.cause.signature == shrunk.cause.signature for run in (outcomes[side], *again))
-    cause = (outcomes[side].cause if confirmed else None) or shrunk.cause
+    shown = [_with_signature(outcome, shrunk.cause.signature) for outcome in (outcomes[side], *again)]
+    cause = shown[0] if shown[0] and all(shown) else shrunk.cause
     finding = describe(triage, case, cause, outcomes)
+    nearest = shrunk.nearest
+    if all(shown):
+        finding.regression = triage.is_regression(case, cause)
+        if name_it:
+            nearest = [*_name(triage, Scene(case, cause), finding), *nearest]
     finding.program = shrunk.program
-    finding.nearest = [attempt.change for attempt in shrunk.nearest[:3]]
-    finding.setting = shrunk.nearest[0].setting if shrunk.nearest else ""
+    finding.nearest = list(dict.fromkeys(attempt.change for attempt in nearest))[:NEAREST_SHOWN]
+    finding.setting = next((attempt.setting for attempt in nearest if attempt.setting), "")
     files: dict[str, str | bytes] = {"flow.yaml": flow}
     files |= {f"export_{name}.py": outcome.code for name, outcome in outcomes.items() if outcome.code}
-    if shrunk.nearest:
-        files["passing.yaml"] = to_yaml(shrunk.nearest[0].case.to_flow(worker.about.version))
+    if nearest:
+        files["passing.yaml"] = to_yaml(nearest[0].case.to_flow(worker.about.version))
     if shrunk.program:
         files["program.py"] = "\n".join(["import flowfile as ff", "", *shrunk.program, ""])
-    return Evidence(finding, case, files, confirmed)
+    return Evidence(finding, case, files, all(shown))
+
+
+def _with_signature(outcome: Outcome, signature: str) -> Divergence | None:
+    return next((cause for cause in outcome.causes if cause.signature == signature), None)
+
+
+def _name(triage: Triage, scene: Scene, finding: Finding) -> list[Attempt]:
+    """Give a finding the id and the title of its cause. Returns the flow with that cause undone, if that agrees."""
+    if known := triage.explain(scene.case, scene.cause):
+        name_after(triage, finding, known[0].entry)
+        return _undone(known)
+    lab = Lab(triage.worker, check=triage.check)
+    rule = finding.rule = derive(lab, scene)
+    finding.id, finding.title = cause_id(rule, scene.cause), cause_title(rule, scene.cause)
+    if any(entry.id == finding.id for entry in triage.ledger.entries):
+        finding.id += "-new"
+    finding.workaround = rule.undo.advice() if rule.undo else ""
+    sites = filter(rule.fits, sites_of(scene.case, scene.cause))
+    trials = (lab.trial(scene, site.node.id, rule.undo) for site in sites if rule.undo)
+    return [Attempt(t.change.case, t.change.words) for t in trials if t and t.left is None and t.change.words][:1]
+
+
+def _undone(known: list[Known]) -> list[Attempt]:
+    changes = [step.change for step in known]
+    return [Attempt(known[-1].trial.change.case, " and ".join(changes))] if all(changes) else []
+
+
+def name_after(triage: Triage, finding: Finding, entry: Entry) -> None:
+    finding.id = finding.known = entry.id
+    finding.title, finding.workaround = entry.title, entry.workaround
+    if entry.source:
+        line = source_line(triage.worker, entry.source)
+        finding.source = f"{line} ({entry.source})" if line else entry.source
 
 
 def describe(triage: Triage, case: Case, cause: Divergence, outcomes: dict[Side, Outcome]) -> Finding:
-    causes = {side: outcome.cause for side, outcome in outcomes.items() if outcome.cause}
-    alike = [
-        s
-        for s, c in causes.items()
-        if c.node == cause.node and (c.verdict == Verdict.DEPRECATED) == (cause.verdict == Verdict.DEPRECATED)
-    ]
-    handler = ""
-    emitted: list[str] = []
-    if cause.side in EXPORTERS and cause.node is not None:
-        with suppress(KilledError):
-            handler, emitted = triage.worker.emitted(case, cause.side, cause.node)
+    """Until its cause is known, a finding is named after its signature."""
+    sides = {side: _side_result(triage, case, cause, outcome) for side, outcome in outcomes.items()}
+    alike = [side for side, outcome in outcomes.items() if _counterpart(outcome, cause)]
+    own = sides.get(cause.side, SideResult(verdict=cause.verdict))
+    unexplained = Rule(nodes=[cause.node_type], undo=None, flows={"flow.yaml": []})
+    about = triage.worker.about
     return Finding(
-        id=finding_id(cause.signature),
-        title=f"{cause.node_type}: {cause.message}"[:200],
-        kind="deprecation" if cause.verdict == Verdict.DEPRECATED else cause.side.finding_kind,
-        flowfile=triage.worker.about.version,
+        id=cause_id(unexplained, cause),
+        title=cause_title(unexplained, cause),
+        kind=_kind(cause),
+        flowfile=about.version,
+        polars=about.polars,
+        script_polars=about.script_polars,
         side=cause.side,
         signature=cause.signature,
         symptom=cause.symptom,
         message=cause.message,
         node=cause.node,
         node_type=cause.node_type,
-        sides={
-            s: SideResult(verdict=o.verdict, signature=o.cause.signature if o.cause else None, reason=o.reason)
-            for s, o in outcomes.items()
-        },
+        sides=sides,
         exporters=alike or [cause.side],
-        trigger=cause_features(case, cause).essential(),
-        handler=handler,
-        emitted=emitted,
+        handler=own.handler,
+        emitted=own.emitted,
         engine=cause.engine,
         other=cause.other,
         nodes=len(case.nodes),
@@ -183,24 +229,70 @@ def describe(triage: Triage, case: Case, cause: Divergence, outcomes: dict[Side,
     )
 
 
-def report(finding: Finding, case: Case) -> str:
-    """A bug report in Markdown."""
-    return render("finding.md.j2", finding=finding, flow=to_yaml(case.to_flow(finding.flowfile)))
+def _kind(cause: Divergence) -> str:
+    if cause.is_remark:
+        return "deprecation" if cause.verdict == Verdict.DEPRECATED else "column-order"
+    return cause.side.finding_kind
+
+
+def _counterpart(outcome: Outcome, cause: Divergence) -> Divergence | None:
+    """How another side fails at the same node."""
+    return next((c for c in outcome.causes if (c.node, c.is_remark) == (cause.node, cause.is_remark)), None)
+
+
+def _side_result(triage: Triage, case: Case, cause: Divergence, outcome: Outcome) -> SideResult:
+    result = SideResult(verdict=outcome.verdict, reason=outcome.reason)
+    own = _counterpart(outcome, cause) or outcome.cause
+    if own is None:
+        return result
+    result.signature, result.node, result.message = own.signature, own.node, own.message
+    result.engine, result.other = own.engine, own.other
+    if own.side.is_exporter and own.node is not None:
+        with suppress(KilledError):
+            result.handler, result.emitted = triage.worker.emitted(case, own.side, own.node)
+    return result
+
+
+def report(finding: Finding, case: Case, contents: Mapping[str, bytes] | None = None) -> str:
+    """A bug report in Markdown, to be pasted into a tracker as it is. `contents` are the files that the flow reads."""
+    files = [_pasted(name, content) for name, content in (contents or {}).items()]
+    return render("finding.md.j2", finding=finding, flow=to_yaml(case.to_flow(finding.flowfile)), files=files)
+
+
+def saved_report(folder: Path) -> str:
+    case = load_case(folder / "flow.yaml")
+    paths = sorted(path for top in ("files", "out") for path in (folder / top).rglob("*") if path.is_file())
+    return report(
+        Finding.read(folder), case, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    )
+
+
+def _pasted(name: str, content: bytes) -> tuple[str, str, str]:
+    """A file's name, the form in which it is given, and its text."""
+    if len(content) > MAX_PASTED_BYTES:
+        return name, "too large", ""
+    with suppress(UnicodeDecodeError):
+        text = content.decode()
+        # A code block keeps neither carriage returns nor the lack of a last line break.
+        if (
+            text.replace("\n", "").replace("\t", "").isprintable()
+            and text == text.rstrip("\n") + "\n"
+            and "```" not in text
+        ):
+            return name, "text", text
+    return name, "base64", base64.encodebytes(content).decode()
 
 
 def save(triage: Triage, evidence: Evidence, folder: Path) -> None:
-    """The folder appears whole or not at all, and replaces an earlier one of the same finding."""
+    """The folder appears whole or not at all. It replaces an earlier one, but keeps what a user has added there."""
     finding, case = evidence.finding, evidence.case
-    contents = triage.worker.contents(case)
-    files = evidence.files | contents | {"report.md": report(finding, case)}
+    contents = dict(sorted(triage.worker.contents(case).items()))
+    files = evidence.files | contents | {"report.md": report(finding, case, contents)}
     files[f"test_{finding.id.replace('-', '_')}.py"] = repro_test(triage, case, finding.side, finding.symptom, contents)
-    draft = folder.with_name(f".{folder.name}.{os.getpid()}")
-    shutil.rmtree(draft, ignore_errors=True)
-    write_json(draft / RECORD, finding.model_dump(mode="json"))
-    for name, content in files.items():
-        (draft / name).parent.mkdir(parents=True, exist_ok=True)
-        (draft / name).write_bytes(
-            content if isinstance(content, bytes) else content.encode("utf-8", "backslashreplace")
-        )
-    shutil.rmtree(folder, ignore_errors=True)
-    draft.rename(folder)
+    with replacing_output(folder) as draft:
+        write_json(draft / RECORD, finding.model_dump(mode="json", by_alias=True))
+        for name, content in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(
+                content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
+            )

@@ -1,156 +1,250 @@
-"""Changes to the user's ledger: adopting findings and retiring what is fixed."""
+"""Changes to the user's ledger: adopting findings, retiring what is fixed, and moving to another release."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
+from packaging.version import Version
 from pydantic import ValidationError
 
 from parity.errors import InputError, first_problem
-from parity.findings.finding import Evidence, Finding, confirm, digest
-from parity.findings.shrink import shrink
-from parity.flow.case import Case
-from parity.flow.loading import load_case
+from parity.findings.adopting import Adopter, Adoption, Wishes
+from parity.findings.finding import Evidence, Finding, confirm, name_after
+from parity.findings.shrink import Shrunk
+from parity.findings.shrink.attempt import Attempt
+from parity.flow.loading import flow_files, load_case
 from parity.ledger.corpus_folders import bundled_corpus, own_corpus
-from parity.ledger.entries import Entry, Ledger, LedgerFile, Rule
-from parity.ledger.features import cause_features
-from parity.ledger.triage import Failure, Triage
-from parity.outcome import Divergence, Outcome, Request
+from parity.ledger.deriving import complete
+from parity.ledger.entries import Entry, Ledger, LedgerFile, newer, release_of
+from parity.ledger.lab import Scene
+from parity.ledger.pins import passes
+from parity.ledger.triage import Examination, Triage
+from parity.ledger.undo.around import Drop
+from parity.outcome import Request
 from parity.runner.client import Worker
-from parity.sides import EXPORTERS, Side
-from parity.storage import to_yaml, write_text
+from parity.runner.releases import release_number
+from parity.sides import Side
+
+Say = Callable[[str], None]
 
 
-def _own_corpus() -> Path:
+@contextmanager
+def _editing(worker: Worker, release: str | None = None) -> Iterator[Adopter]:
+    """What was changed is stored even if the work is interrupted, since its flows are already written."""
     folder = own_corpus()
     if folder is None:
         raise InputError('no corpus of your own is set: add [tool.parity] with corpus = "a folder" to pyproject.toml')
-    return folder
-
-
-def _store(folder: Path, changed: Sequence[Entry]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".ledger.lock"):
-        file = LedgerFile.read(folder)
-        bundled = (
-            [] if folder == bundled_corpus() else [entry.id for entry in LedgerFile.read(bundled_corpus()).entries]
-        )
-        file.revise(changed, bundled)
-        file.write(folder)
-    (folder / ".ledger.lock").unlink(missing_ok=True)
+        adopter = Adopter(worker, Ledger.load(), folder)
+        finished = False
+        try:
+            yield adopter
+            finished = True
+        finally:
+            if adopter.changed or (release and finished):
+                _store(folder, list(adopter.changed.values()), release if finished else None)
+            (folder / ".ledger.lock").unlink(missing_ok=True)
 
 
-def adopt(
-    worker: Worker, folder: Path, entry_id: str | None, existing: bool, when: list[str], details: dict[str, Any]
-) -> Entry:
-    corpus, ledger = _own_corpus(), Ledger.load()
-    finding, case = Finding.read(folder), load_case(folder / "flow.yaml")
-    entry_id = entry_id or finding.id
+def _store(folder: Path, changed: Sequence[Entry], release: str | None) -> None:
+    file = LedgerFile.read(folder)
+    bundled = [] if folder == bundled_corpus() else LedgerFile.read(bundled_corpus()).entries
+    file.revise(changed, [entry.id for entry in bundled])
+    file.pinned_on = release or file.pinned_on
+    file.write(folder)
+
+
+def adopt(worker: Worker, folders: Sequence[Path], wishes: Wishes, say: Say) -> None:
+    """Of several findings, those that cannot be adopted are passed over. For a single one that is an error."""
+    with _editing(worker) as adopter:
+        if wishes.id and any(entry.id == wishes.id for entry in adopter.ledger.entries):
+            raise InputError(f"the ledger already has {wishes.id!r}; use --into to add to it, or another --id")
+        for folder in folders:
+            told = len(adopter.adoptions)
+            try:
+                if known := _adopt_one(adopter, folder, wishes, one_of_many=len(folders) > 1):
+                    say(f"{folder.name}: has the same cause as {known}")
+            except InputError as error:
+                if len(folders) == 1:
+                    raise
+                say(f"passed over {error}")
+            for adoption in adopter.adoptions[told:]:
+                say(f"{folder.name}: {_in_words(adoption)}")
+
+
+def _adopt_one(adopter: Adopter, folder: Path, wishes: Wishes, one_of_many: bool) -> str | None:
+    """Returns the entry that explains the finding already, if one does."""
+    worker, finding = adopter.worker, Finding.read(folder)
     if finding.side == Side.ENGINE:
         raise InputError(f"{folder}: a change of the engine's result is no divergence, and has no place in the ledger")
-    if not existing and any(entry.id == entry_id for entry in ledger.entries):
-        raise InputError(f"the ledger already has {entry_id!r}; use --into to add to it, or --id to name a new entry")
-    asked = tuple(dict.fromkeys([*(EXPORTERS if case.nodes else ()), finding.side]))
-    found = [
-        outcome.cause for outcome in worker.check(case, Request(asked, strict=True)).outcomes.values() if outcome.cause
-    ]
-    if not any(cause.signature == finding.signature for cause in found):
+    if finding.regression and one_of_many:
+        raise InputError(f"{folder}: it is a regression; to accept it all the same, adopt it on its own")
+    case = worker.admit(lambda: load_case(folder / "flow.yaml"))
+    causes = worker.check(case, Request((finding.side,))).outcomes[finding.side].causes
+    cause = next((cause for cause in causes if cause.signature == finding.signature), None)
+    if cause is None:
         raise InputError(f"{folder}: does not reproduce on Flowfile {worker.about.version}")
-    # The repro may show other known bugs on other sides. It is pinned to those too, or its tests would fail.
-    live = ledger.for_release(worker.about.version)
-    others = {c.side: known[0] for c in found if c.signature != finding.signature and (known := live.explain(case, c))}
-    causes = [cause for cause in found if cause.side in finding.exporters and cause.side not in others]
-    flow = to_yaml(case.to_flow(worker.about.version))
-    name = f"known/{entry_id}-{digest(flow, 4)}.yaml" if existing else f"known/{entry_id}.yaml"
-    for side, other in others.items():
-        other.flows.setdefault(name, []).append(side)
-    fields = ledger.entry(entry_id).model_dump() if existing else _new_entry(entry_id, finding, worker.about.version)
-    sides = [cause.side for cause in causes]
-    fields["exporters"] = list(dict.fromkeys([*fields["exporters"], *sides]))
-    fields["flows"][name] = list(dict.fromkeys([*fields["flows"].get(name, []), *sides]))
-    trigger = when or finding.trigger or sorted(cause_features(case, causes[0]).words)
-    fields["rules"].append(
-        {"nodes": [finding.node_type], "symptoms": sorted({c.symptom for c in causes}), "when": trigger}
-    )
+    known = [] if wishes.id or wishes.into or finding.regression else adopter.triage.known_as(case, cause)
+    if known:
+        return known[0]
     try:
-        entry = Entry.model_validate(fields | details | {"silent": fields["silent"] or finding.silent})
+        adopter.adopt(Scene(case, cause), wishes)
     except ValidationError as error:
-        raise InputError(f"entry {entry_id!r}: {first_problem(error)}") from error
-    _require_match(entry.rules[-1], entry, case, causes)
-    write_text(corpus / name, flow)
-    _store(corpus, list({changed.id: changed for changed in (*others.values(), entry)}.values()))
-    return entry
+        raise InputError(f"{folder}: {first_problem(error)}") from error
+    return None
 
 
-def _new_entry(entry_id: str, finding: Finding, version: str) -> dict[str, Any]:
-    engine_at_fault = finding.symptom.startswith("engine-error") or finding.side not in EXPORTERS
-    return {
-        "id": entry_id,
-        "title": " ".join(finding.title.split()),
-        "releases": f">={version}",
-        "wrong_side": "engine" if engine_at_fault else "export",
-        "source": finding.handler.partition("(")[2].rstrip(")") or None,
-        "silent": False,
-        "exporters": [],
-        "flows": {},
-        "rules": [],
-    }
-
-
-def _require_match(rule: Rule, entry: Entry, case: Case, causes: list[Divergence]) -> None:
-    for cause in causes:
-        features = cause_features(case, cause)
-        if not entry.model_copy(update={"rules": [rule]}).rule_for(cause, features):
-            raise InputError(
-                f"the trigger does not hold for the repro, whose features are: {' '.join(sorted(features.words))}"
-            )
+def _in_words(adoption: Adoption) -> str:
+    entry, edit = adoption.entry, adoption.rule.undo
+    if not adoption.is_new:
+        return f"joins {entry.id}, whose undoing cures it too"
+    if edit is None or isinstance(edit, Drop):
+        return (
+            f"new entry {entry.id}: {entry.title}\n  No edit undoes it, so the entry holds for all with this symptom."
+        )
+    return f"new entry {entry.id}: {entry.title}\n  {edit.advice()}"
 
 
 def retire(worker: Worker, ids: Sequence[str] = ()) -> list[str]:
     """An entry goes with its last pin. Returns what changed."""
-    corpus = _own_corpus()
-    if changed := unpinned(worker, Ledger.load(), ids):
-        _store(corpus, changed)
-    return [f"{e.id} now holds for {', '.join(e.exporters)}" if e.flows else f"retired {e.id}" for e in changed]
+    with _editing(worker) as adopter:
+        adopter.changed = {entry.id: entry for entry in unpinned(worker, adopter.ledger, ids)}
+    return list(map(_what_is_left, adopter.changed.values()))
 
 
-def unpinned(worker: Worker, ledger: Ledger, ids: Sequence[str] = ()) -> list[Entry]:
-    """Unpin each flow from the sides on which it passes, in memory. Returns the entries that changed."""
-    live = ledger.for_release(worker.about.version)
-    changed: dict[str, Entry] = {}
+def _what_is_left(entry: Entry) -> str:
+    return f"{entry.id} now holds for {', '.join(entry.exporters)}" if entry.rules else f"retired {entry.id}"
+
+
+def unpinned(worker: Worker, ledger: Ledger, ids: Sequence[str] = (), fixed: Collection[str] = ()) -> list[Entry]:
+    """Unpin each flow from the sides on which it passes, in memory. Returns the entries that changed.
+
+    An entry in `fixed` loses every pin that it no longer explains, whatever the verdict is now.
+    """
+    live = ledger.for_worker(worker)
+    triage, changed = Triage(worker, live, guard=False), {}
+    gone: list[tuple[Entry, str, Side]] = []
     for entry in [ledger.entry(name) for name in ids] or live.entries:
-        for flow, sides in list(entry.flows.items()) if entry in live.entries else []:
-            case = load_case(ledger.flow_path(flow))
-            for side, outcome in worker.check(case, Request(tuple(sides))).outcomes.items():
-                if passes(entry, outcome):
-                    entry.flows[flow] = [other for other in entry.flows[flow] if other != side]
-                    changed[entry.id] = entry
-                    if outcome.cause and (known := live.explain(case, outcome.cause)):  # a deprecation shows through
-                        known[0].flows.setdefault(flow, []).append(side)
-                        changed[known[0].id] = known[0]
+        for flow, sides in entry.flows.items() if entry in live.entries else ():
+            examination = triage.examine(load_case(ledger.flow_path(flow)), Request(tuple(sides)))
+            for side in (side for side in sides if _no_longer_shows(entry, side, examination, entry.id in fixed)):
+                gone.append((entry, flow, side))
+                for known in examination.explained.get(side, [])[:1]:  # another bug shows from behind
+                    known.rule.flows[flow] = list(dict.fromkeys([*known.rule.flows.get(flow, []), side]))
+                    changed[known.entry.id] = known.entry
+    return list((changed | _unpin(gone)).values())
+
+
+def _no_longer_shows(entry: Entry, side: Side, examination: Examination, is_fixed: bool) -> bool:
+    if entry.id in examination.known.get(side, []):
+        return False
+    explained_by_another = examination.known_id(side) is not None
+    return is_fixed or explained_by_another or passes(entry, examination.result.outcomes[side], examination)
+
+
+def _unpin(gone: list[tuple[Entry, str, Side]]) -> dict[str, Entry]:
+    """Only once all is examined: the pins say on which sides an entry is tried."""
+    for entry, flow, side in gone:
+        for rule in entry.rules:
+            rule.flows = {name: [s for s in sides if (name, s) != (flow, side)] for name, sides in rule.flows.items()}
+            rule.flows = {name: sides for name, sides in rule.flows.items() if sides}
+        entry.rules = [rule for rule in entry.rules if rule.flows]
+    return {entry.id: entry for entry, _, _ in gone}
+
+
+def update(worker: Worker, say: Say, adopt_new: bool = False, only: Sequence[str] = ()) -> int:
+    """Run the corpus, and bring the ledger in line with it. Returns how many failures no entry explains."""
+    ledger, about = Ledger.load(), worker.about
+    if ledger.is_newer_than(about.version):
+        raise InputError(f"the ledger describes a later Flowfile than {about.version}, and cannot be moved back")
+    # Only a published release can be fetched again, to tell a regression from a known bug.
+    is_published = worker.target.name is None or release_number(worker.target.name) is not None
+    is_newer = newer(ledger.pinned_on, release_of(about)) != ledger.pinned_on
+    on_own_polars = about.script_polars == about.polars
+    moving = is_published and is_newer and on_own_polars and not only
+    with _editing(worker, release_of(about) if moving else None) as adopter:
+        live = adopter.ledger.for_worker(worker)
+        for entry in (entry for entry in live.entries if any(rule.undo is None for rule in entry.rules)):
+            complete(entry, live, worker)
+            adopter.changed[entry.id] = entry
+        gone, unexplained = _run_corpus(adopter, say, adopt_new, only)
+        if on_own_polars:
+            _retire_or_date(adopter, gone, moving, say)
+        else:
+            _limit_to_own_polars(adopter, gone, say)
+        if moving:
+            _move(adopter, say)
+    return unexplained
+
+
+def _run_corpus(
+    adopter: Adopter, say: Say, adopt_new: bool, only: Sequence[str]
+) -> tuple[list[tuple[Entry, str, Side]], int]:
+    ledger, gone, unexplained = adopter.ledger, [], 0
+    flows = {path.relative_to(folder).as_posix(): path for folder in ledger.folders for path in flow_files(folder)}
+    wanted = {flow for name in only for flow in ledger.entry(name).flows}
+    for flow in sorted(wanted or flows):
+        pinning = [entry for entry in adopter.triage.ledger.entries if flow in entry.flows]
+        pins = [(entry, side) for entry in pinning for side in entry.flows[flow]]
+        told = len(adopter.adoptions)
+        examination = adopter.pin_all(flow, load_case(flows[flow]), [side for _, side in pins], adopt_new)
+        for adoption in adopter.adoptions[told:]:
+            say(f"{flow}: {_in_words(adoption)}")
+        gone += [(entry, flow, side) for entry, side in pins if _no_longer_shows(entry, side, examination, False)]
+        for side, failure in examination.new.items():
+            unexplained += 1
+            say(f"new: {flow} on {side}: {failure.cause.signature}: {failure.cause.message}")
+    return gone, unexplained
+
+
+def _loses_every_pin(entry: Entry, gone: list[tuple[Entry, str, Side]]) -> bool:
+    lost = {(flow, side) for other, flow, side in gone if other is entry}
+    return all((flow, side) in lost for flow, sides in entry.flows.items() for side in sides)
+
+
+def _retire_or_date(adopter: Adopter, gone: list[tuple[Entry, str, Side]], moving: bool, say: Say) -> None:
+    """A bug that a new release has fixed is still in the releases before it, so its entry is only dated."""
+    version = Version(adopter.worker.about.version).public
+    fixed = {entry.id: entry for entry, _, _ in gone if moving and _loses_every_pin(entry, gone)}
+    for entry in fixed.values():
+        entry.releases = f"{entry.releases},<{version}"
+        say(f"fixed in {version}: {entry.id}")
+    changed = _unpin([pin for pin in gone if pin[0].id not in fixed])
     for entry in changed.values():
-        entry.flows = {flow: sides for flow, sides in entry.flows.items() if sides}
-        entry.exporters = [side for side in entry.exporters if any(side in sides for sides in entry.flows.values())]
-    return list(changed.values())
+        say(_what_is_left(entry))
+    adopter.changed |= fixed | changed
 
 
-def passes(entry: Entry, outcome: Outcome) -> bool:
-    """Whether a pinned flow no longer shows its entry's bug."""
-    still_deprecated = outcome.cause and any(rule.owns(outcome.cause) for rule in entry.rules)
-    return outcome.verdict.agrees and not still_deprecated
+def _limit_to_own_polars(adopter: Adopter, gone: list[tuple[Entry, str, Side]], say: Say) -> None:
+    """What another Polars does says nothing about the pins on Flowfile's own."""
+    theirs, own = map(Version, (adopter.worker.about.script_polars, adopter.worker.about.polars))
+    for entry in {entry.id: entry for entry, _, _ in gone}.values():
+        if entry.polars is None and theirs > own and _loses_every_pin(entry, gone):
+            entry.polars = f"<{theirs.major}" if theirs.major > own.major else f"<{theirs}"
+            adopter.changed[entry.id] = entry
+            say(f"{entry.id} holds only for Polars {entry.polars}")
+
+
+def _move(adopter: Adopter, say: Say) -> None:
+    release, own = release_of(adopter.worker.about), {entry.id for entry in LedgerFile.read(adopter.corpus).entries}
+    for entry in adopter.ledger.for_release(adopter.worker.about.version).entries:
+        entry.pinned_on = release
+        if entry.id in own:
+            adopter.changed[entry.id] = entry
+    say(f"The ledger now describes Flowfile {Version(release).public}")
 
 
 def explain_entry(worker: Worker, ledger: Ledger, entry: Entry) -> Evidence:
     """Reproduce an entry's first pinned flow, and gather the same evidence as for a finding."""
-    flow, sides = next(iter(entry.flows.items()))
-    case, triage = load_case(ledger.flow_path(flow)), Triage(worker)
-    cause = worker.check(case, Request((sides[0],))).outcomes[sides[0]].cause
-    if cause is None or not entry.rule_for(cause, cause_features(case, cause)):
+    flow, (side, *_) = next(iter(entry.flows.items()))
+    case, triage = load_case(ledger.flow_path(flow)), Triage(worker, Ledger([entry], ledger.folders), guard=False)
+    explained = triage.examine(case, Request((side,))).explained.get(side)
+    if not explained:
         raise InputError(f"{entry.id} does not reproduce on Flowfile {worker.about.version}")
-    shrunk = shrink(
-        triage, Failure(case, cause), keep=lambda case, cause: bool(entry.rule_for(cause, cause_features(case, cause)))
-    )
-    evidence = confirm(triage, shrunk)
-    evidence.finding.id, evidence.finding.title = entry.id, entry.title
+    known, cause = explained[0], worker.check(case, Request((side,))).outcomes[side].causes[0]
+    nearest = [Attempt(known.trial.change.case, known.change)] if known.change else []
+    evidence = confirm(triage, Shrunk(case, cause, nearest, program=case.program), name_it=False)
+    name_after(triage, evidence.finding, entry)
     return evidence

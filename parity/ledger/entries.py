@@ -1,29 +1,51 @@
 """The ledger: Flowfile's known divergences, one entry per root cause."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from packaging.specifiers import SpecifierSet
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from packaging.version import Version
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from parity.errors import InputError, first_problem
 from parity.flow.case import Case, Node
-from parity.ledger import triggers
+from parity.flow.loading import load_case
 from parity.ledger.corpus_folders import LEDGER, corpus_folders
-from parity.ledger.features import Features, cause_features, node_features
-from parity.outcome import Divergence, Profile
+from parity.ledger.rules import ANY_NODE, Rule, sites_of
+from parity.ledger.site import PROGRAM, Site
+from parity.outcome import WHOLE_FLOW, About, Divergence, Profile
 from parity.runner.client import Worker
 from parity.sides import EXPORTERS, Side
-from parity.storage import read_data, refuse_newer, to_yaml, write_text
+from parity.storage import OneLine, read_data, refuse_newer, to_yaml, write_text
 
-LEDGER_FORMAT = 1
-FAMILIES = {"other": "Causes that share nothing with another."}
-_Symptom = Annotated[str, StringConstraints(pattern=r"^(mismatch|code-error|export-error|engine-error|deprecated)/")]
-_WORD = r"\s*!?\**[^\s|&!*][^\s|&]*\s*"  # a wildcard alone would hold for every case
-_Term = Annotated[str, StringConstraints(pattern=rf"^{_WORD}([|&]{_WORD})*$")]
+LEDGER_FORMAT = 2
+FAMILIES = {
+    "settings": "A setting that one side ignores, or reads otherwise.",
+    "unfinished-settings": "A node that is left blank in part, on which the sides make different guesses.",
+    "stale-settings": "Settings that no longer fit the node's input or its mode.",
+    "unescaped-text": "A name or a value is pasted into code or into a formula unescaped.",
+    "filter-values": "Each side converts the text of a filter's value in its own way.",
+    "parameters": "A flow parameter is treated as text, or resolved at another time.",
+    "predicted-schema": "Flowfile's predicted schema is wrong, or an export trusts it.",
+    "name-clashes": "Two columns, or two variables of the script, get one name.",
+    "types": "A data type that one side does not handle.",
+    "edge-values": "Nulls, empty inputs and long inputs.",
+    "formulas": "A formula function that the engine and the exports implement separately.",
+    "user-code": "The user's Polars code or SQL is read otherwise by an export.",
+    "gates-and-subflows": "Nodes below a gate, a subflow or a custom node.",
+    "eager-frames": "A DataFrame where a LazyFrame is expected.",
+    "composition": "Nodes that are right alone and wrong together.",
+    "column-order": "The same columns in another order.",
+    "deprecations": "The exported script uses a call that Polars has deprecated.",
+    "newer-polars": "The Polars script relies on something that a later Polars changed.",
+    "other": "Causes that share nothing with another.",
+}
+Needs = Literal["odd-names", "stale-settings", "hand-edited-file"]
+# These exports run on the same FlowFrame code, so a cause that is pinned on one is tried on the others too.
+_ON_FLOWFRAME = {Side.FLOWFRAME, Side.PROJECT, Side.NOTEBOOK}
+SILENT_WEIGHT = 5  # a wrong result that nobody notices is taken to cost as much as this many errors
 
 
 def _specifier(text: str) -> str:
@@ -31,67 +53,107 @@ def _specifier(text: str) -> str:
     return text
 
 
-class Rule(BaseModel):
-    """Signatures (each node type with each symptom), and the trigger under which they are this cause."""
+def _release(text: str) -> str:
+    Version(text)
+    return text
 
-    model_config = ConfigDict(extra="forbid")
-    nodes: list[str] = Field(min_length=1)
-    symptoms: list[_Symptom] = Field(min_length=1)
-    when: list[_Term] = Field(min_length=1)
-    steer: bool = True  # false where most cases with this trigger agree, and so are worth drawing
 
-    def concerns(self, node_type: str) -> bool:
-        return node_type in self.nodes or "*" in self.nodes
+def _family(name: str) -> str:
+    if name not in FAMILIES:
+        raise ValueError(f"unknown family {name!r}; choose from {', '.join(FAMILIES)}")
+    return name
 
-    def owns(self, cause: Divergence) -> bool:
-        return self.concerns(cause.node_type) and any(
-            triggers.wildcard(s).fullmatch(cause.symptom) for s in self.symptoms
-        )
+
+Specifier = Annotated[str, AfterValidator(_specifier)]
+Release = Annotated[str, AfterValidator(_release)]  # a version, and after a plus the hash of its source
+
+
+def release_of(flowfile: About) -> str:
+    return f"{Version(flowfile.version).public}+{flowfile.source_hash}".rstrip("+")
 
 
 class Entry(BaseModel):
     model_config = ConfigDict(extra="forbid")
     id: str = Field(pattern=r"^[a-z0-9][a-z0-9-]*$")
     title: str = Field(pattern=r"^[^\n]+$")
-    exporters: list[Side] = Field(min_length=1)
-    releases: Annotated[str, AfterValidator(_specifier)]
-    wrong_side: Literal["export", "engine"]
-    silent: bool
+    family: Annotated[str, AfterValidator(_family)] = "other"
+    releases: Specifier
+    polars: Specifier | None = None  # the versions of Polars under the Polars script on which it holds
+    pinned_on: Release | None = None  # by default, the release that the ledger describes
+    wrong_side: Literal["export", "engine"] = "export"
+    silent: bool = False
+    needs: Needs | None = None
+    reach: int | None = None  # of 1,000 plain generated flows, how many meet it
     source: str | None = None  # the place in Flowfile that one edit would fix
     issue: str | None = Field(None, pattern=r"^https?://\S+$")
-    flows: dict[str, list[Side]] = Field(min_length=1)  # pinned flows, and the sides on which each one fails
     rules: list[Rule] = Field(min_length=1)
-    family: str = "other"
-    reach: int | None = None  # of 1,000 plain generated flows, how many meet it
-    needs: str | None = None
-    polars: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, data: Any) -> Any:
+        """Format 1 described a cause in words. Its signatures stay, and each pinned flow will give an undoing."""
+        if not isinstance(data, dict) or not isinstance(data.get("flows"), dict) or "exporters" not in data:
+            return data
+        old = [rule for rule in data.get("rules") or [] if isinstance(rule, dict)]
+        nodes = [node for rule in old for node in rule.get("nodes", [])]
+        if WHOLE_FLOW in nodes:
+            nodes = [ANY_NODE, PROGRAM]
+        symptoms = [symptom for rule in old for symptom in rule.get("symptoms", [])]
+        shared = {"nodes": list(dict.fromkeys(nodes)), "symptoms": list(dict.fromkeys(symptoms)), "undo": None}
+        rules = [shared | {"flows": {flow: sides}} for flow, sides in data["flows"].items()]
+        return {key: value for key, value in data.items() if key not in ("flows", "exporters")} | {"rules": rules}
+
+    @property
+    def flows(self) -> dict[str, list[Side]]:
+        """The pinned flows, and the sides on which each one fails."""
+        flows: dict[str, list[Side]] = {}
+        for flow, sides in (pin for rule in self.rules for pin in rule.flows.items()):
+            flows[flow] = list(dict.fromkeys([*flows.get(flow, []), *sides]))
+        return flows
+
+    @property
+    def exporters(self) -> list[Side]:
+        pinned = {side for rule in self.rules for side in rule.sides}
+        return [side for side in Side if side in pinned]
 
     @property
     def nodes(self) -> list[str]:
-        return sorted({node for rule in self.rules for node in rule.nodes})
+        return list(dict.fromkeys(node for rule in self.rules for node in rule.nodes))
+
+    @property
+    def kind(self) -> str:
+        if self.exporters in ([Side.SCHEMA], [Side.API]):
+            return self.exporters[0].finding_kind
+        if not all(rule.is_remark for rule in self.rules):
+            return "divergence"
+        return "deprecation" if self.rules[0].symptoms[0].startswith("deprecated") else "column-order"
 
     @property
     def workaround(self) -> str:
-        return ""
+        return " ".join(dict.fromkeys(rule.undo.advice() for rule in self.rules if rule.undo)).strip()
 
-    @cached_property
-    def kind(self) -> str:
-        if self.exporters in ([Side.SCHEMA], [Side.API]):
-            return self.exporters[0]
-        deprecations = all(symptom.startswith("deprecated") for rule in self.rules for symptom in rule.symptoms)
-        return "deprecation" if deprecations else "divergence"
+    @property
+    def urgency(self) -> tuple[object, ...]:
+        """What to fix first: bugs that ordinary flows meet, by how many meet them, the silent ones counting more."""
+        harm = ((self.reach or 0) + 1) * (SILENT_WEIGHT if self.silent else 1)
+        return self.kind not in ("divergence", "api"), self.needs is not None, -harm, self.id
 
-    def affects(self, version: str) -> bool:
+    def may_show_on(self, side: Side) -> bool:
+        kin = _ON_FLOWFRAME if side in _ON_FLOWFRAME else {side}
+        return not kin.isdisjoint(self.exporters)
+
+    def affects(self, version: str, polars: str | None = None) -> bool:
+        if polars and not SpecifierSet(self.polars or "").contains(polars, prereleases=True):
+            return False
         return SpecifierSet(self.releases).contains(version, prereleases=True)
-
-    def rule_for(self, cause: Divergence, features: Features) -> Rule | None:
-        rules = self.rules if cause.side in self.exporters else []
-        return next((rule for rule in rules if rule.owns(cause) and triggers.holds(rule.when, features)), None)
 
 
 class LedgerFile(BaseModel):
+    """The content of one ledger.yaml."""
+
     model_config = ConfigDict(extra="forbid")
     format: int
+    pinned_on: Release | None = None
     retired: list[str] = []  # entries of the bundled ledger that no longer hold here
     entries: list[Entry] = []
 
@@ -103,24 +165,31 @@ class LedgerFile(BaseModel):
         data = read_data(path)
         refuse_newer(path, data, "ledger", LEDGER_FORMAT)
         try:
-            ledger = cls.model_validate(data)
+            file = cls.model_validate(data)
         except ValidationError as error:
             raise InputError(f"{path}: {_name_entry(data, first_problem(error))}") from error
-        for entry_id, count in Counter(entry.id for entry in ledger.entries).items():
+        for entry_id, count in Counter(entry.id for entry in file.entries).items():
             if count > 1:
                 raise InputError(f"{path}: entry {entry_id!r}: id: used {count} times")
-        return ledger
+        return file
 
     def revise(self, changed: Sequence[Entry], inherited: Collection[str]) -> None:
-        """An entry without flows is dropped. If a ledger below this one has it too, it is listed as retired."""
+        """An entry without rules is dropped. If a ledger below this one has it too, it is listed as retired."""
         kept = {entry.id: entry for entry in (*self.entries, *changed)}
-        self.entries = [entry for entry in kept.values() if entry.flows]
-        gone = {entry.id for entry in changed if not entry.flows and entry.id in inherited}
-        self.retired = sorted({*self.retired, *gone} - {entry.id for entry in changed if entry.flows})
+        self.entries = [entry for entry in kept.values() if entry.rules]
+        gone = {entry.id for entry in changed if not entry.rules and entry.id in inherited}
+        self.retired = sorted({*self.retired, *gone} - {entry.id for entry in changed if entry.rules})
 
     def write(self, folder: Path) -> None:
+        self.format = LEDGER_FORMAT
         self.entries.sort(key=lambda entry: entry.id)
-        write_text(folder / LEDGER, to_yaml(self.model_dump(exclude_defaults=True)).replace("\n- id:", "\n\n- id:"))
+        data = self.model_dump(exclude_defaults=True, by_alias=True)
+        for entry in data.get("entries", []):
+            if entry.get("pinned_on") == self.pinned_on:
+                entry.pop("pinned_on", None)
+            for rule in entry["rules"]:
+                rule.update({key: OneLine(rule[key]) for key in ("when", "types", "undo") if rule.get(key)})
+        write_text(folder / LEDGER, to_yaml(data).replace("\n- id:", "\n\n- id:"))
 
 
 def _name_entry(data: Any, problem: str) -> str:
@@ -133,62 +202,91 @@ def _name_entry(data: Any, problem: str) -> str:
 
 
 class Ledger:
-    def __init__(self, entries: list[Entry] | None = None, folders: list[Path] | None = None) -> None:
+    def __init__(
+        self, entries: list[Entry] | None = None, folders: list[Path] | None = None, pinned_on: str | None = None
+    ) -> None:
         self.entries, self.folders = entries or [], folders or []
-        self._steering: dict[tuple[str, tuple[str, ...]], list[Rule]] = {}
+        self.pinned_on = pinned_on  # the release that the ledger describes
+        self._steering: dict[tuple[str, tuple[Side, ...]], list[Rule]] = {}
 
     @classmethod
     def load(cls, folders: list[Path] | None = None) -> "Ledger":
         """The bundled ledger, and over it the user's own."""
-        folders = folders or corpus_folders()
-        entries: dict[str, Entry] = {}
-        for folder in folders:
+        ledger = cls([], folders or corpus_folders())
+        for folder in ledger.folders:
             file = LedgerFile.read(folder)
-            entries = {name: entry for name, entry in entries.items() if name not in file.retired}
+            ledger.pinned_on = newer(ledger.pinned_on, file.pinned_on)
+            kept = {entry.id: entry for entry in ledger.entries if entry.id not in file.retired}
             for entry in file.entries:
-                entries[entry.id] = entry
-                for flow in entry.flows:
-                    if not any((place / flow).is_file() for place in folders):
-                        raise InputError(f"{folder / LEDGER}: entry {entry.id!r}: flows: {flow} does not exist")
-        return cls(list(entries.values()), folders)
+                ledger._check(entry, folder)
+                kept[entry.id] = entry
+            ledger.entries = list(kept.values())
+        for entry in ledger.entries:
+            entry.pinned_on = entry.pinned_on or ledger.pinned_on
+        return ledger
 
-    def ranked(self) -> list[Entry]:
-        return sorted(self.entries, key=lambda entry: (entry.kind != "divergence", not entry.silent, entry.id))
-
-    def for_worker(self, worker: Worker) -> "Ledger":
-        return self.for_release(worker.about.version)
+    def _check(self, entry: Entry, folder: Path) -> None:
+        where = f"{folder / LEDGER}: entry {entry.id!r}"
+        if Side.ENGINE in entry.exporters:
+            raise InputError(f"{where}: flows: a change of the engine's result has no place in the ledger")
+        for flow in entry.flows:
+            if not any((place / flow).is_file() for place in self.folders):
+                raise InputError(f"{where}: flows: {flow} does not exist")
+        for rule in (rule for rule in entry.rules if rule.undo and rule.unknown_words()):
+            # A later Flowfile has node types and settings that this package has never seen.
+            if unknown := rule.unknown_words(load_case(self.flow_path(next(iter(rule.flows))))):
+                raise InputError(f"{where}: {unknown[0]!r} is no node type, and no setting of {', '.join(rule.nodes)}")
 
     def for_release(self, version: str, polars: str | None = None) -> "Ledger":
-        return Ledger([entry for entry in self.entries if entry.affects(version)], self.folders)
+        return Ledger([entry for entry in self.entries if entry.affects(version, polars)], self.folders, self.pinned_on)
+
+    def for_worker(self, worker: Worker) -> "Ledger":
+        return self.for_release(worker.about.version, worker.about.script_polars)
+
+    def is_newer_than(self, version: str) -> bool:
+        """Whether it was pinned on a later Flowfile, so that nothing in that version can be a regression."""
+        return self.pinned_on is not None and Version(version) < Version(Version(self.pinned_on).public)
+
+    def ranked(self) -> list[Entry]:
+        return sorted(self.entries, key=lambda entry: entry.urgency)
 
     def entry(self, entry_id: str) -> Entry:
         found = next((entry for entry in self.entries if entry.id == entry_id), None)
         if found is None:
-            raise InputError(f"the ledger has no entry {entry_id!r}; `parity ledger list` shows them")
+            raise InputError(f"the ledger has no entry {entry_id!r}; `parity ledger list --all` shows them")
         return found
 
     def flow_path(self, flow: str) -> Path:
         return next(folder / flow for folder in reversed(self.folders) if (folder / flow).is_file())
 
     def pinning(self, flow: str, side: Side) -> list[Entry]:
-        return [entry for entry in self.entries if side in entry.flows.get(flow, [])]
+        return [entry for entry in self.entries if any(side in rule.flows.get(flow, ()) for rule in entry.rules)]
 
-    def explain(self, case: Case, cause: Divergence) -> tuple[Entry, Rule] | None:
-        """A failure is known only if an entry's signature and its trigger both match."""
-        if not any(rule.owns(cause) for entry in self.entries for rule in entry.rules):
-            return None
-        features = cause_features(case, cause)
-        matches = ((entry, entry.rule_for(cause, features)) for entry in self.entries)
-        return next(((entry, rule) for entry, rule in matches if rule), None)
+    def suspects(self, case: Case, cause: Divergence) -> Iterator[tuple[Entry, Rule, Site]]:
+        """The rules that are worth an experiment, the narrowest first."""
+        sites = sites_of(case, cause)
+        kinds = {site.node.kind for site in sites}
+        rules = [
+            (entry, rule)
+            for entry in self.entries
+            for rule in entry.rules
+            if any(map(rule.concerns, kinds)) and rule.has_symptom(cause) and entry.may_show_on(cause.side)
+        ]
+        for entry, rule in sorted(rules, key=lambda pair: (cause.side not in pair[1].sides, pair[1].breadth)):
+            yield from ((entry, rule, site) for site in sites if rule.fits(site))
 
     def triggered(self, case: Case, node: Node, inputs: list[Profile], sides: tuple[Side, ...] = EXPORTERS) -> bool:
         """Whether a node that is being drawn would probably just meet a known divergence again."""
         if (node.kind, sides) not in self._steering:
-            live = [e for e in self.entries if e.kind == "divergence" and not set(sides).isdisjoint(e.exporters)]
-            self._steering[node.kind, sides] = [
-                rule for entry in live for rule in entry.rules if rule.steer and rule.concerns(node.kind)
-            ]
-        rules = self._steering[node.kind, sides]
-        features = node_features(case, node, inputs) if rules else Features()
-        features.words.discard("final")  # every node is, while it is being drawn
-        return any(triggers.holds(rule.when, features) for rule in rules)
+            live = [entry for entry in self.entries if not set(sides).isdisjoint(entry.exporters)]
+            rules = [rule for entry in live for rule in entry.rules if rule.steers and rule.concerns(node.kind)]
+            self._steering[node.kind, sides] = rules
+        site = Site(case, node, inputs)
+        return any(rule.fits(site) for rule in self._steering[node.kind, sides])
+
+
+def newer(first: str | None, second: str | None) -> str | None:
+    """The first, unless the second has a higher version."""
+    if first and second:
+        return second if Version(Version(second).public) > Version(Version(first).public) else first
+    return first or second

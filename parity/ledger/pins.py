@@ -2,8 +2,6 @@
 
 from typing import Literal
 
-from packaging.version import Version
-
 from parity.flow.case import Case
 from parity.ledger.entries import Entry, Ledger
 from parity.ledger.triage import Examination
@@ -16,24 +14,30 @@ Status = Literal["passed", "failed", "xfailed", "xpassed", "skipped"]
 def judge_pin(
     ledger: Ledger, flow: str, side: Side, case: Case, examination: Examination, version: str
 ) -> tuple[Status, str]:
-    """A pin is a strict xfail: passing is a failure, and so is failing in another way."""
+    """A pin is a strict xfail: passing is a failure, and so is failing in another way. Also returns why."""
     outcome, pins = examination.result.outcomes[side], ledger.pinning(flow, side)
-    if outcome.verdict == Verdict.UNSUPPORTED:
+    if outcome.verdict in (Verdict.UNSUPPORTED, Verdict.NEEDS_SERVICE):
         return "skipped", ""
-    if examination.known_id(side) in [entry.id for entry in pins]:
+    if examination.known_id(side) and any(entry.id in examination.known[side] for entry in pins):
         return "xfailed", ""
-    if pins and passes(pins[0], outcome):
+    if outcome.verdict.agrees and not outcome.causes and (not pins or ledger.is_newer_than(version)):
+        return "passed", ""
+    if ledger.is_newer_than(version):
+        return "skipped", f"{outcome.verdict} on Flowfile {version}, which is older than the ledger describes"
+    if pins and all(passes(entry, outcome, examination) for entry in pins):
         return "xpassed", f"[XPASS(strict)] {pins[0].id} is fixed on this side: run `parity ledger update`"
-    if Version(version) < Version("0.23.3"):
-        return "skipped", ""
     if pins:
         return "failed", f"it fails in another way than {pins[0].id} describes"
     if outcome.cause or outcome.verdict == Verdict.KILLED:
         return "failed", "no ledger entry pins this flow on this side, so it must agree"
-    return ("passed" if outcome.verdict.agrees else "skipped"), ""
+    return "skipped", ""
 
 
-def passes(entry: Entry, outcome: Outcome) -> bool:
+def passes(entry: Entry, outcome: Outcome, examination: Examination) -> bool:
     """Whether a pinned flow no longer shows its entry's bug."""
-    still_remarked = any(rule.owns(cause) for rule in entry.rules for cause in outcome.causes)
-    return outcome.verdict.agrees and not still_remarked
+    if entry.id in examination.known.get(outcome.side, []):
+        return False
+    if outcome.verdict == Verdict.BOTH_ERROR:  # the export was wrong to run where the engine fails
+        symptoms = [symptom for rule in entry.rules for symptom in rule.symptoms or ["any"]]
+        return entry.wrong_side == "export" and all(symptom.startswith(Verdict.ENGINE_ERROR) for symptom in symptoms)
+    return outcome.verdict.agrees

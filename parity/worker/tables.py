@@ -1,6 +1,7 @@
 """Between Polars frames and the inline tables of a flow file."""
 
 import ast
+import json
 import math
 from typing import Any
 
@@ -50,18 +51,26 @@ def to_frame(table: InlineTable) -> pl.DataFrame:
 
 def to_table(frame: pl.DataFrame) -> InlineTable | None:
     """The frame as a manual input's table, if one can hold it exactly."""
-    if not frame.width or any(str(dtype.base_type()) not in _INLINE_TYPES for dtype in frame.dtypes):
+    if any(str(dtype.base_type()) not in _INLINE_TYPES for dtype in frame.dtypes):
+        return None
+    table = to_carried_table(frame)
+    return None if PARAMETER.search(str(table)) else table  # in a setting, such a text is a reference
+
+
+def to_carried_table(frame: pl.DataFrame) -> InlineTable | None:
+    """The same for the table of a carried file, which can also hold nested types and any text."""
+    if not frame.width:
         return None
     try:
         table: InlineTable = {
             "columns": [{"name": name, "data_type": str(dtype)} for name, dtype in frame.schema.items()],
             "data": [_plain_values(column) for column in frame],
         }
+        json.dumps([cells for cells, dtype in zip(table["data"], frame.dtypes, strict=True) if dtype.is_nested()])
         again = to_frame(table)
     except CAUGHT:
         return None
-    exact = again.schema == frame.schema and again.equals(frame)
-    return table if exact and not PARAMETER.search(str(table)) else None  # in a setting, such a text is a reference
+    return table if again.schema == frame.schema and again.equals(frame) else None
 
 
 def _plain_values(column: pl.Series) -> list[Any]:

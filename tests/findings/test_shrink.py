@@ -59,7 +59,7 @@ def test_a_generated_failure_shrinks_to_two_nodes_and_two_rows(edited_worker, da
 
 def test_the_rows_and_the_setting_that_matter_stay(worker):
     result = shrunk(worker, counted_nulls(sort("k")))
-    assert [table["data"] for table in tables(result.case)] == [[[1, 1], [1, 1], [1, None]]]
+    assert [table["data"] for table in tables(result.case)] == [[[1], [None]]]
     assert result.case.nodes[1].settings["pivot_input"]["aggregations"] == ["count"]
     assert "aggregations" in result.nearest[0].setting
     assert verdicts(worker, result.nearest[0].case)["polars"] == "match"

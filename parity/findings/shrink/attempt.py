@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from parity.flow.case import Case, Settings
+from parity.flow.case import Case
+from parity.flow.shapes import InlineTable
 from parity.outcome import Divergence
 from parity.runner.client import Worker
 
 T = TypeVar("T")
+LONG_LIST = 100
 
 
 @dataclass
@@ -30,8 +32,10 @@ Pass = Callable[[State], Iterator[Attempt]]
 
 def spans(length: int) -> Iterator[slice]:
     """Halves, then quarters, down to single items. Never all of them."""
+    # If no sixteenth of a long list can go, the bug needs its length, and smaller cuts would take thousands of runs.
+    smallest = length // 16 if length > LONG_LIST else 1
     size = length
-    while size > 1:
+    while size > smallest:
         size = (size + 1) // 2
         yield from (slice(start, start + size) for start in range(0, length, size))
 
@@ -40,9 +44,11 @@ def without(items: Sequence[T], span: slice) -> list[T]:
     return [*items[: span.start], *items[span.stop :]]
 
 
-def tables(case: Case) -> list[Settings]:
-    inline = [(node.settings or {}).get("raw_data_format") for node in case.nodes]
-    return [table for table in [*inline, *(spec.get("table") for spec in case.files.values())] if table]
+def tables(case: Case) -> list[InlineTable]:
+    found = [(node.settings or {}).get("raw_data_format") for node in case.nodes]
+    for spec in case.files.values():
+        found += [spec.get("table"), *spec.get("tables", {}).values(), *spec.get("earlier", [])]
+    return [table for table in found if table]
 
 
 def holder(case: Case, node_id: int, path: tuple[Any, ...]) -> Any:

@@ -1,70 +1,27 @@
-"""Passes over tables and files."""
+"""Passes over tables."""
 
-import base64
-import csv
-import glob
-import io
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from parity.findings.shrink.attempt import Attempt, State, spans, tables, without
 from parity.findings.shrink.settings import shorter_texts
-from parity.flow.case import Case, Node, Port, Settings, places
-from parity.flow.vocabulary import CODE_SETTINGS, COLUMN_SETTINGS, FORMULA_SETTINGS, NEW_COLUMN_SETTINGS
+from parity.flow import edits
+from parity.flow.case import Case, places
+from parity.flow.shapes import InlineTable
+from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS
 
-_LETTERS = "abcdefghijklmnopqrstuvwxyz"
-_SIMPLEST = {"Int64": 1, "String": "a", "Float64": 1.0, "Boolean": True, "Date": "2024-01-05"}
-
-
-def carry_inputs(state: State) -> Iterator[Attempt]:
-    """Take the user's files into the case, so that they can shrink and the repro can be moved."""
-    for carried, spec in state.case.files.items():
-        if spec["format"] == "copy":
-            yield Attempt(replace(state.case, files={**state.case.files, carried: _as_bytes(Path(spec["source"]))}))
-    for node in state.case.nodes:
-        source = (node.settings or {}).get("received_file") or (node.settings if node.type == "list_files" else None)
-        path = Path(state.case.resolve((source or {}).get("path", "")))
-        if not source or not path.is_absolute():
-            continue
-        if source.get("name") and source.get("scan_mode") != "directory" and path.is_dir():
-            path /= source["name"]
-        for files, name in _carried_forms(state, node, source, path):
-            case = state.case.copy()
-            case.files |= {f"files/{node.id}/{relative}": spec for relative, spec in files.items()}
-            settings = case.node(node.id).settings or {}
-            settings.get("received_file", settings).update(path=f"files/{node.id}/{name}".rstrip("/"))
-            yield Attempt(case)
-
-
-def _carried_forms(state: State, node: Node, source: Settings, path: Path) -> Iterator[tuple[dict[str, Settings], str]]:
-    """Files by relative path, and what the node is to read. The forms that shrink best come first."""
-    if not path.is_file():
-        root = next(folder for folder in (path, *path.parents) if folder.is_dir())
-        found = map(Path, glob.glob(str(path / "**" if path == root else path), recursive=True))
-        yield (
-            {str(f.relative_to(root)): _as_bytes(f) for f in found if f.is_file()},
-            str(path.relative_to(root)).strip("."),
-        )
-        return
-    if source["file_type"] == "csv":
-        delimiter = (source.get("table_settings") or {}).get("delimiter", ",")
-        text = path.read_text(encoding="utf-8", errors="replace")
-        header, *rows = [*filter(None, csv.reader(io.StringIO(text), delimiter=delimiter))] or [[]]
-        if rows and all(len(row) == len(header) for row in rows):
-            columns = [{"name": name, "data_type": "String"} for name in header]
-            table = {"columns": columns, "data": [list(cells) for cells in zip(*rows, strict=True)]}
-            yield {path.name: {"format": "csv", "delimiter": delimiter, "table": table}}, path.name
-        yield {path.name: {"format": "text", "text": text}}, path.name
-    for table in state.worker.tables(state.case, [Port(node.id)]).values():
-        sheet = (source.get("table_settings") or {}).get("sheet_name") or "Sheet1"
-        yield {path.name: {"format": source["file_type"], "table": table, "sheet": sheet}}, path.name
-    yield {path.name: _as_bytes(path)}, path.name
-
-
-def _as_bytes(path: Path) -> Settings:
-    return {"format": "bytes", "base64": base64.b64encode(path.read_bytes()).decode()}
+CELLS_TRIED = 20  # of each column
+VALUES_FOLLOWED = 8  # that a filter or a formula may compare with, when a column gets another type
+_LETTERS = tuple("abcdefghijklmnopqrstuvwxyz")
+_PLAIN_TYPES = ("Int64", "String", "Float64")
+_PLAIN_CELLS: dict[str, list[Any]] = {
+    "Int64": [1, 2],
+    "String": ["a", "b"],
+    "Float64": [1.0, 2.0],
+    "Boolean": [True],
+    "Date": ["2024-01-05"],
+}
+_COMPARED = ("value", "value2")
 
 
 def drop_rows(state: State) -> Iterator[Attempt]:
@@ -73,42 +30,34 @@ def drop_rows(state: State) -> Iterator[Attempt]:
             case = state.case.copy()
             tables(case)[number]["data"] = [without(cells, span) for cells in table["data"]]
             yield Attempt(case, f"row {span.start + 1} of the input is left out" if span.stop - span.start == 1 else "")
-    for path, spec in state.case.files.items():
-        others = {name: other for name, other in state.case.files.items() if name != path}
-        if spec["format"] not in ("custom_node", "flow", "sqlite") and (path.startswith("out/") or len(others) > 0):
-            yield Attempt(replace(state.case, files=others), f"there is no file {path}", "files")
-        lines = spec["text"].splitlines(keepends=True) if spec["format"] == "text" else []
-        for span in spans(len(lines)):
-            yield Attempt(replace(state.case, files={**others, path: {**spec, "text": "".join(without(lines, span))}}))
-        for key in spec.keys() & {
-            "preamble",
-            "ragged",
-            "sheets_before",
-            "newline",
-            "quote",
-            "delimiter",
-            "encoding",
-            "header",
-        }:
-            yield Attempt(replace(state.case, files={**others, path: {k: v for k, v in spec.items() if k != key}}))
 
 
 def drop_columns(state: State) -> Iterator[Attempt]:
-    """From every table at once, with the settings' rows about it, and then from each table alone."""
+    """From every table at once, with the settings' rows about them, and then from each table alone."""
     found = tables(state.case)
-    for name in dict.fromkeys(column["name"] for table in found for column in table["columns"]):
-        holding = [n for n, table in enumerate(found) if name in _names(table) and len(table["columns"]) > 1]
-        for numbers in filter(None, [holding, *([n] for n in holding if len(found) > 1)]):
-            case = state.case.copy()
-            for table in (tables(case)[n] for n in numbers):
-                place = _names(table).index(name)
-                del table["columns"][place], table["data"][place]
-            if numbers is holding:
-                _forget(case, name)
+    names = list(dict.fromkeys(name for table in found for name in _names(table)))
+    for span in spans(len(names)):
+        case = state.case.copy()
+        for table in tables(case):
+            _drop(table, names[span])
+        for name in set(names[span]).difference(*map(_names, tables(case))):
+            _forget(case, name)
+        yield Attempt(case)
+    for number, table in enumerate(found if len(found) > 1 else []):
+        for span in spans(len(table["columns"])):
+            case, dropped = state.case.copy(), _names(table)[span]
+            _drop(tables(case)[number], dropped)
             yield Attempt(case)
 
 
-def _names(table: Settings) -> list[str]:
+def _drop(table: InlineTable, names: list[str]) -> None:
+    """A table keeps at least one column."""
+    kept = [place for place, name in enumerate(_names(table)) if name not in names] or [0]
+    table["columns"] = [column for place, column in enumerate(table["columns"]) if place in kept]
+    table["data"] = [cells for place, cells in enumerate(table["data"]) if place in kept]
+
+
+def _names(table: InlineTable) -> list[str]:
     return [column["name"] for column in table["columns"]]
 
 
@@ -124,72 +73,47 @@ def _columns_in(setting: str, item: Any) -> list[Any]:
 
 
 def plain_names(state: State) -> Iterator[Attempt]:
-    made = (
-        p.value
-        for node in state.case.nodes
-        for p in places(node.settings)
-        if p.name in NEW_COLUMN_SETTINGS and node.type != "output"
-    )
+    settings = [place for node in state.case.nodes if not node.traits.writes for place in places(node.settings)]
+    made = [place.value for place in settings if place.name in NEW_COLUMN_SETTINGS and isinstance(place.value, str)]
     names = dict.fromkeys([*(name for table in tables(state.case) for name in _names(table)), *filter(None, made)])
+    plain = next((letter for letter in _LETTERS if letter not in names), None)
     for name in names:
-        plain = next((letter for letter in _LETTERS if letter not in names), None)
-        if plain and isinstance(name, str) and "${" not in name and not (len(name) == 1 and name in _LETTERS):
+        if plain and "${" not in name and name not in _LETTERS:
             case = state.case.copy()
-            for column in (column for table in tables(case) for column in table["columns"] if column["name"] == name):
-                column["name"] = plain
-            _rewrite(case, name, plain, COLUMN_SETTINGS | NEW_COLUMN_SETTINGS, "[{}]")
+            edits.rename_column(case, case.nodes, tables(case), name, plain)
             yield Attempt(case, f"the column {name!r} is called {plain!r}")
 
 
-def _rewrite(case: Case, old: str, new: str, settings: frozenset[str], in_formula: str) -> None:
-    for place in (place for node in case.nodes for place in places(node.settings) if isinstance(place.value, str)):
-        if place.name in settings and place.value == old:
-            place.holder[place.key] = new
-        elif place.name in FORMULA_SETTINGS:
-            place.holder[place.key] = place.value.replace(in_formula.format(old), in_formula.format(new))
-        elif place.name in CODE_SETTINGS:
-            place.holder[place.key] = place.value.replace(repr(old), repr(new)).replace(f'"{old}"', f'"{new}"')
-    for parameter in case.parameters:
-        parameter["default_value"] = (
-            new if parameter.get("default_value") == old else parameter.get("default_value", "")
-        )
-
-
 def plain_types(state: State) -> Iterator[Attempt]:
-    """Give all the columns of one type a plainer one, with values that keep their order and their ties."""
-    columns = [
-        (c, cells) for table in tables(state.case) for c, cells in zip(table["columns"], table["data"], strict=False)
-    ]
-    for dtype in dict.fromkeys(column.get("data_type", "String") for column, _ in columns):
-        values = sorted(
-            {repr(v): v for c, cells in columns if c.get("data_type") == dtype for v in cells if v is not None}.items()
-        )
-        plain = list(_SIMPLEST)
-        for new in plain[: plain.index(dtype) if dtype in plain[:3] else 3]:
-            ranks = {
-                key: {"Int64": n + 1, "String": _LETTERS[n % 26], "Float64": n + 1.5}[new]
-                for n, (key, _) in enumerate(values)
-            }
+    """Give all the columns of one type a plainer one, with values that keep their ties."""
+    types = [column.get("data_type", "String") for table in tables(state.case) for column in table["columns"]]
+    for dtype in dict.fromkeys(types):
+        for plain in _PLAIN_TYPES[: _PLAIN_TYPES.index(dtype)] if dtype in _PLAIN_TYPES else _PLAIN_TYPES:
             case = state.case.copy()
-            for table in tables(case):
-                for column, cells in zip(table["columns"], table["data"], strict=False):
-                    if column.get("data_type") == dtype:
-                        column["data_type"], cells[:] = new, [ranks.get(repr(cell)) for cell in cells]
-            for key, value in values[:8]:
-                _rewrite(case, str(value).replace("T", " "), str(ranks[key]), frozenset({"value", "value2"}), '"{}"')
-            yield Attempt(case, f"the {dtype} input is {new}")
+            columns = [pair for table in tables(case) for pair in zip(table["columns"], table["data"], strict=False)]
+            columns = [(column, cells) for column, cells in columns if column.get("data_type", "String") == dtype]
+            old = {repr(cell): cell for _, cells in columns for cell in cells[:CELLS_TRIED] if cell is not None}
+            new = edits.retype(columns, plain)
+            for key in sorted(old)[:VALUES_FOLLOWED]:
+                edits.rewrite(case, case.nodes, str(old[key]).replace("T", " "), str(new[key]), _COMPARED, '"{}"')
+            yield Attempt(case, f"the {dtype} input is {plain}")
 
 
 def plain_cells(state: State) -> Iterator[Attempt]:
     for number, table in enumerate(tables(state.case)):
         for place, (column, cells) in enumerate(zip(table["columns"], table["data"], strict=False)):
-            simplest = _SIMPLEST.get(column.get("data_type", "String"))
-            for old in [] if simplest is None else {repr(cell): cell for cell in cells[:20]}.values():
-                second = {1: 2, "a": "b"}.get(simplest) if not isinstance(simplest, bool) else None
-                plain = [value for value in (simplest, second) if value is not None]
-                texts = shorter_texts(old) if isinstance(old, str) else []
-                for new in plain[: plain.index(old)] if old in plain else [*plain, *texts]:
+            for old in {repr(cell): cell for cell in cells[:CELLS_TRIED]}.values():
+                for new in _plainer(column.get("data_type", "String"), old):
                     case = state.case.copy()
                     tables(case)[number]["data"][place] = [new if repr(cell) == repr(old) else cell for cell in cells]
-                    _rewrite(case, str(old), str(new), frozenset({"value", "value2"}), '"{}"')
+                    edits.rewrite(case, case.nodes, str(old), str(new), _COMPARED, '"{}"')
                     yield Attempt(case, f"column {column['name']!r} holds {new!r} for {old!r}")
+
+
+def _plainer(dtype: str, cell: Any) -> list[Any]:
+    if isinstance(cell, list) and dtype.startswith("List"):
+        return [without(cell, span) for span in spans(len(cell))]
+    plain = _PLAIN_CELLS.get(dtype, [])
+    if cell in plain:
+        return plain[: plain.index(cell)]
+    return [*plain, *shorter_texts(cell)] if dtype == "String" and isinstance(cell, str) else plain

@@ -25,7 +25,7 @@ def freeze_inputs(state: State) -> Iterator[Attempt]:
     case = state.case
     for node in reversed(case.nodes):
         ports = edits.consumed_ports(case, node.id)
-        if ports and node.type != "manual_input":
+        if ports and not edits.is_table(node):
             tables = state.worker.tables(case, ports)
             if len(tables) == len(ports):
                 yield Attempt(
@@ -38,20 +38,18 @@ def drop_nodes(state: State) -> Iterator[Attempt]:
     for node in reversed(case.nodes):
         for source in dict.fromkeys(edge.source for edge in node.inputs):
             yield Attempt(_bypassed(case, node.id, source))
-        if node.traits.any_inputs and len(node.inputs) > 1:
-            for edge in node.inputs:
-                fewer = replace(node, inputs=[other for other in node.inputs if other is not edge])
-                change = f"node {node.id} does not read node {edge.source.node}"
-                yield Attempt(
-                    _pruned(case, replace(case, nodes=[fewer if n is node else n for n in case.nodes])), change
-                )
+        for span in spans(len(node.inputs)) if node.traits.any_inputs else ():
+            fewer = replace(node, inputs=without(node.inputs, span))
+            nodes = [fewer if other is node else other for other in case.nodes]
+            unread = " or ".join(str(edge.source.node) for edge in node.inputs[span])
+            yield Attempt(_pruned(case, replace(case, nodes=nodes)), f"node {node.id} does not read node {unread}")
 
 
 def _bypassed(case: Case, node_id: int, source: Port) -> Case:
     nodes = []
-    for node in case.nodes:
+    for node in (node for node in case.nodes if node.id != node_id):
         inputs = [Edge(source if edge.source.node == node_id else edge.source, edge.slot) for edge in node.inputs]
-        nodes += [replace(node, inputs=list(dict.fromkeys(inputs)))] * (node.id != node_id)
+        nodes.append(replace(node, inputs=list(dict.fromkeys(inputs))))
     return _pruned(case, replace(case, nodes=nodes), source.node)
 
 
@@ -75,11 +73,9 @@ def drop_surroundings(state: State) -> Iterator[Attempt]:
             plainer = replace(node, extra={k: v for k, v in node.extra.items() if k != key})
             nodes = [plainer if other is node else other for other in case.nodes]
             yield Attempt(edits.tidy(replace(case, nodes=nodes)), f"node {node.id} has no {key}", key)
-    for group in case.groups:
-        if not any(
-            group["id"] in (n.extra.get("group_id"), g.get("parent_group_id")) for n in case.nodes for g in case.groups
-        ):
-            yield Attempt(replace(case, groups=[other for other in case.groups if other is not group]))
+    used = {node.extra.get("group_id") for node in case.nodes} | {group.get("parent_group_id") for group in case.groups}
+    for group in (group for group in case.groups if group["id"] not in used):
+        yield Attempt(replace(case, groups=[other for other in case.groups if other is not group]))
 
 
 def renumber(state: State) -> Iterator[Attempt]:

@@ -18,7 +18,6 @@ from parity.flow.vocabulary import (
     TEXT_SETTINGS,
     holds_formula,
 )
-from parity.ledger.features.texts import text_traits
 
 _FIXED = (
     "flow_reference",
@@ -32,8 +31,12 @@ _FIXED = (
     "directory",
     "path",
     "parameter",
+    "connection_name",
+    "resource_path",
+    "url",
 )
 _GONE = object()
+_PLAIN_TEXT = re.compile(r"[a-z]*|\d{4}-\d\d-\d\d.*")
 
 
 def _settings(state: State) -> Iterator[tuple[Node, Place]]:
@@ -62,9 +65,8 @@ def drop_items(state: State) -> Iterator[Attempt]:
 def drop_keys(state: State) -> Iterator[Attempt]:
     """A setting that is left out takes Flowfile's default."""
     for node, place in _settings(state):
-        if isinstance(place.key, str) and (
-            len(place.path) > 1 or not isinstance(place.value, dict) or len(place.holder) > 1
-        ):
+        is_all_there_is = len(place.path) == 1 and isinstance(place.value, dict) and len(place.holder) == 1
+        if isinstance(place.key, str) and not is_all_there_is:
             yield _changed(state, node, place, _GONE)
 
 
@@ -88,23 +90,20 @@ def _simpler(name: str, value: Any) -> list[Any]:
 
 
 def shorter_texts(text: str) -> list[str]:
-    return (
-        ["".join(without(text, span)) for span in spans(len(text))]
-        if text_traits(text) and "date" not in text_traits(text)
-        else []
-    )
+    """A plain word or a date has no part that could be at fault alone."""
+    if _PLAIN_TEXT.fullmatch(text):
+        return []
+    return ["".join(without(text, span)) for span in spans(len(text))]
 
 
 def other_options(state: State) -> Iterator[Attempt]:
     node = state.case.node(state.cause.node) if state.cause.node is not None else state.case.nodes[-1]
     options = state.worker.about.settings.get(node.type, {})
     for place in places(node.settings):
-        others = (
-            [not place.value]
-            if isinstance(place.value, bool)
-            else options.get(place.name) or SIMPLER.get(place.name, ())
-        )
-        if not isinstance(place.value, list | dict):
+        if isinstance(place.value, bool):
+            yield _changed(state, node, place, not place.value)
+        elif not isinstance(place.value, list | dict):
+            others = options.get(place.name) or SIMPLER.get(place.name, ())
             yield from (_changed(state, node, place, other) for other in others if other != place.value)
 
 

@@ -1,0 +1,125 @@
+"""A rule: where a known cause can show, how to undo it, and the pinned flows that prove it."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, model_validator
+
+from parity.flow.case import Case
+from parity.ledger.canonical import setting_paths
+from parity.ledger.site import PROGRAM, ROW_FACTS, Site
+from parity.ledger.undo import Undo
+from parity.ledger.undo.around import Drop
+from parity.ledger.undo.base import Values, Words
+from parity.ledger.undo.data import Types
+from parity.outcome import Divergence, Verdict
+from parity.runner.support import newest_release
+from parity.sides import Side
+
+ANY_NODE = "*"
+NOT_DEFAULT = "set"  # in `when`: any value but the default
+_REMARKS = ("deprecated/", "match/")
+_VERDICTS = [verdict.value for verdict in Verdict if verdict.diverges or f"{verdict}/" in _REMARKS]
+
+
+Sides = Annotated[list[Side], PlainSerializer(lambda sides: list(map(str, sides)))]
+Condition = Annotated[Literal["set"] | dict[str, Any] | Values, Field(union_mode="left_to_right")]
+
+
+class Rule(BaseModel):
+    """All but `undo` and `flows` is a prefilter: it says when the experiment is worth making, and never decides it."""
+
+    model_config = ConfigDict(extra="forbid")
+    nodes: Words = Field(min_length=1)
+    symptoms: Words = []  # with none, any divergence
+    when: dict[str, Condition] = {}
+    types: dict[str, Types] = {}  # of the column that a setting names
+    undo: Undo | None  # None in a migrated entry, until it is derived from the first pinned flow
+    steer: bool | None = None  # whether the search avoids such nodes; by default, unless the edit is coarse
+    flows: dict[str, Sides] = Field(min_length=1)  # the pinned flows, and the sides on which each one fails
+
+    @model_validator(mode="after")
+    def _check_symptoms(self) -> "Rule":
+        for symptom in self.symptoms:
+            if symptom.partition("/")[0] not in _VERDICTS or "/" not in symptom:
+                raise ValueError(f"symptoms: {symptom!r} must start with one of {', '.join(_VERDICTS)}, and a slash")
+        if isinstance(self.undo, Drop) and (not self.symptoms or any(s.endswith("/*") for s in self.symptoms)):
+            raise ValueError("symptoms: a rule that drops the node must name its symptoms")
+        return self
+
+    @property
+    def sides(self) -> set[Side]:
+        return {side for sides in self.flows.values() for side in sides}
+
+    @property
+    def is_remark(self) -> bool:
+        return bool(self.symptoms) and all(symptom.startswith(_REMARKS) for symptom in self.symptoms)
+
+    @property
+    def steers(self) -> bool:
+        if self.undo is None or self.is_remark:
+            return False
+        return not self.undo.coarse if self.steer is None else self.steer
+
+    @property
+    def breadth(self) -> tuple[int, ...]:
+        """Where two rules would undo a failure, the narrower one names it."""
+        edit = self.undo.model_dump(exclude_defaults=True) if self.undo else {}
+        conditions = len(self.when) + len(self.types) + len(edit)
+        named_symptoms = bool(self.symptoms) and not any(symptom.endswith("/*") for symptom in self.symptoms)
+        coarse = self.undo is None or self.undo.coarse
+        return isinstance(self.undo, Drop), coarse, not named_symptoms, ANY_NODE in self.nodes, -conditions
+
+    def concerns(self, node_type: str) -> bool:
+        return node_type in self.nodes or (ANY_NODE in self.nodes and node_type != PROGRAM)
+
+    def has_symptom(self, cause: Divergence) -> bool:
+        if not self.symptoms:
+            return not cause.is_remark
+        return any(cause.symptom == symptom or fnmatchcase(cause.symptom, symptom) for symptom in self.symptoms)
+
+    def fits(self, site: Site) -> bool:
+        """Whether the node is as the rule describes, and its undoing would change something."""
+        return (
+            self.concerns(site.node.kind)
+            and all(_holds(site, setting, wanted) for setting, wanted in self.when.items())
+            and all(any(c.base in types for c in site.columns([setting])) for setting, types in self.types.items())
+            and (self.undo is None or self.undo.applies(site))
+        )
+
+    def unknown_words(self, pinned: Case | None = None) -> list[str]:
+        """The node types and settings that neither the newest known release has, nor the pinned flow."""
+        nodes = pinned.nodes if pinned else []
+        known_types = {*newest_release()["paths"], *(node.kind for node in nodes), "custom_node", PROGRAM}
+        words = {PROGRAM, *ROW_FACTS}
+        for node_type in newest_release()["paths"] if ANY_NODE in self.nodes else (*self.nodes, ANY_NODE):
+            words.update(step for path in setting_paths(node_type) for step in path.split("."))
+        for node in nodes:
+            words.update(place.name for place in Site(Case([node]), node, []).places)
+        unknown = [word for setting in self._settings() for word in setting.split(".") if word not in words]
+        return [*(node for node in self.nodes if node not in known_types), *unknown]
+
+    def _settings(self) -> Iterator[str]:
+        yield from (*self.when, *self.types, *(self.undo.settings_named() if self.undo else ()))
+        for wanted in self.when.values():
+            yield from wanted if isinstance(wanted, dict) else ()
+
+
+def _holds(site: Site, setting: str, wanted: str | dict[str, Any] | list[Any]) -> bool:
+    if isinstance(wanted, dict):  # some row of a list has all these values
+        rows = [place for place in site.places if setting in place.path[:-1]]
+        return any(site.row_has(place, wanted) for place in rows)
+    found = [*site.find([setting]), *site.find([setting], lists=True)]
+    if wanted == NOT_DEFAULT:
+        return not all(map(site.is_default, found))
+    return any(site.value(place) in wanted for place in found)
+
+
+def sites_of(case: Case, cause: Divergence) -> list[Site]:
+    """Where a cause may lie: in the program, in its node, or in any node if none is to blame."""
+    if cause.side == Side.API:
+        return [Site.of_program(case)]
+    if cause.node is not None:
+        return [Site(case, case.node(cause.node), cause.inputs)]
+    return [Site(case, node, []) for node in reversed(case.nodes) if node.settings is not None]

@@ -1,0 +1,32 @@
+"""The edits with which a ledger entry says how to undo its cause. docs/ledger.md lists them."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from parity.ledger.undo.around import Append, Drop, Freeze, Inline, PlainVariables, Strip
+from parity.ledger.undo.calls import Call
+from parity.ledger.undo.data import Cast, Cells, DistinctNames, Fill, PlainNames, Rows
+from parity.ledger.undo.settings import KeepFirst, ListColumns, Respell, Set, Text
+
+Undo = Annotated[
+    Set
+    | KeepFirst
+    | Text
+    | ListColumns
+    | Respell
+    | Call
+    | PlainNames
+    | DistinctNames
+    | Fill
+    | Cast
+    | Cells
+    | Rows
+    | Inline
+    | PlainVariables
+    | Strip
+    | Freeze
+    | Append
+    | Drop,
+    Field(discriminator="edit"),
+]

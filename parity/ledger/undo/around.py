@@ -1,0 +1,288 @@
+"""Edits of what is around a node: parameters, variables, groups, and the nodes above and below it."""
+
+import builtins
+import keyword
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from parity.flow import edits
+from parity.flow.case import PARAMETER, Case, Edge, Node, Place, Port, places
+from parity.ledger.site import Site
+from parity.ledger.undo.base import Change, Edit, Pattern, Words, either
+from parity.runner.client import Worker
+
+_ALL_ROWS = 10**9
+
+
+def ancestors(site: Site) -> list[Node]:
+    return site.case.upstream([site.node.id]).nodes[:-1]
+
+
+class Inline(Edit):
+    """Write out the parameters that the node refers to: in the given settings or any, of the given types or any."""
+
+    family: ClassVar[str] = "parameters"
+    edit: Literal["inline"] = "inline"
+    setting: Words = Field([])
+    types: list[Literal["string", "integer", "float", "boolean", "enum"]] = Field([])
+    blank: bool = False  # only numbers that have no default
+    whole: bool = False  # only where a parameter is all that a setting holds
+    above: bool = False  # in the nodes above it instead
+
+    def _names(self, case: Case) -> list[str]:
+        chosen = [p for p in case.parameters if not self.types or p.get("type", "string") in self.types]
+        if self.blank:
+            chosen = [p for p in chosen if p.get("type", "string") != "string" and not p.get("default_value")]
+        return [parameter["name"] for parameter in chosen]
+
+    def _places(self, site: Site) -> list[tuple[Node, Place]]:
+        names = set(self._names(site.case))
+        if not names:
+            return []
+        if self.above:
+            found = [(node, place) for node in ancestors(site) for place in places(node.settings)]
+        else:
+            found = [(site.node, place) for place in site.places]
+        return [
+            (node, place)
+            for node, place in found
+            if isinstance(place.value, str)
+            and names.intersection(PARAMETER.findall(place.value))
+            and (not self.whole or PARAMETER.fullmatch(place.value.strip()))
+            and (not self.setting or place.name in self.setting)
+        ]
+
+    def applies(self, site: Site) -> bool:
+        return bool(self._places(site))
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        draft, names = site.draft(), self._names(site.case)
+        said = []
+        for node, place in self._places(draft):
+            text = edits.written_out(draft.case, node, place, names)
+            said.append(f"node {node.id} has {text!r} written out for {place.value!r}")
+            place.holder[place.key] = text
+            if PARAMETER.search(node.extra.get("description") or ""):  # the Designer writes the settings there
+                node.extra["description"] = draft.case.resolve(node.extra["description"])
+        yield Change(draft.finished(), " and ".join(dict.fromkeys(said)))
+
+    def cause(self) -> str:
+        where = "a node above it" if self.above else f"its {either(self.setting or ['settings'])}"
+        return f"a parameter{' without a default' if self.blank else ''} stands in {where}"
+
+    def advice(self) -> str:
+        return "Give the parameter a default." if self.blank else "Write the value out in place of the parameter."
+
+    def key(self) -> list[str]:
+        return ["parameter", "above" if self.above else next(iter(self.setting), "")]
+
+
+class PlainVariables(Edit):
+    """Rename the parameters, node references or functions in Polars code: those that match, or all."""
+
+    family: ClassVar[str] = "name-clashes"
+    whole_flow: ClassVar[bool] = True
+    edit: Literal["plain-variables"] = "plain-variables"
+    of: Literal["parameter", "reference", "function"]
+    reserved: bool = False  # Python's keywords and builtins match
+    pattern: Pattern | None = None
+
+    def names(self, case: Case) -> list[str]:
+        if self.of == "parameter":
+            names = [p["name"] for p in case.parameters if not edits.PLAIN_PARAMETER.fullmatch(p["name"])]
+        elif self.of == "reference":
+            names = [node.extra["node_reference"] for node in case.nodes if node.extra.get("node_reference")]
+        else:
+            names = [name for place in _code(case) for name in re.findall(r"(?m)^\s*def (?!plain_)(\w+)", place.value)]
+        return list(filter(self._matches, dict.fromkeys(names)))
+
+    def _matches(self, name: str) -> bool:
+        if self.reserved and (keyword.iskeyword(name) or hasattr(builtins, name)):
+            return True
+        return bool(re.fullmatch(self.pattern, name)) if self.pattern else not self.reserved
+
+    def applies(self, site: Site) -> bool:
+        return bool(self.names(site.case))
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        case, names = replace(site.case, program=[]).copy(), self.names(site.case)
+        for number, name in enumerate(names, start=1):
+            if self.of == "parameter":
+                case = edits.rename_parameter(case, name)
+            elif self.of == "reference":
+                for node in (node for node in case.nodes if node.extra.get("node_reference") == name):
+                    del node.extra["node_reference"]
+            else:
+                for place in _code(case):
+                    place.holder[place.key] = re.sub(rf"(?<![.\w]){name}(?=\()", f"plain_{number}", place.value)
+        yield Change(case, f"the {self.of} {either([repr(name) for name in names])} has another name")
+
+    def cause(self) -> str:
+        return f"a {self.of} has a name that {'Python' if self.reserved else 'the script'} uses too"
+
+    def advice(self) -> str:
+        return f"Give the {self.of} another name."
+
+    def key(self) -> list[str]:
+        return [self.of, "reserved-name" if self.reserved else "name-clash"]
+
+
+def _code(case: Case) -> list[Place]:
+    found = (place for node in case.nodes if node.type == "polars_code" for place in places(node.settings))
+    return [place for place in found if place.key == "polars_code" and isinstance(place.value, str)]
+
+
+class Strip(Edit):
+    """Take from the whole flow something that should change no result."""
+
+    whole_flow: ClassVar[bool] = True
+    edit: Literal["strip"] = "strip"
+    what: Literal["groups", "descriptions", "development-mode", "arguments", "parameters"]
+
+    def _stripped(self, case: Case) -> Case:
+        if self.what == "arguments":
+            return case.with_arguments_as_defaults() if case.arguments else case
+        if self.what == "parameters":
+            return _without_parameters(case) if case.parameters else case
+        if self.what == "development-mode":
+            developing = case.settings.get("execution_mode") == "Development"
+            return replace(case, settings=case.settings | {"execution_mode": "Performance"}) if developing else case
+        key = "group_id" if self.what == "groups" else "description"
+        if not any(node.extra.get(key) for node in case.nodes):
+            return case
+        nodes = [replace(node, extra={k: v for k, v in node.extra.items() if k != key}) for node in case.nodes]
+        return edits.tidy(replace(case, nodes=nodes))
+
+    def applies(self, site: Site) -> bool:
+        return self._stripped(site.case) is not site.case
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        yield Change(replace(self._stripped(site.case), program=[]), f"the flow does without {self.what}")
+
+    def cause(self) -> str:
+        return f"the flow uses {self.what}"
+
+    def advice(self) -> str:
+        return f"Do without {self.what}."
+
+    def key(self) -> list[str]:
+        return ["flow", "with", self.what]
+
+
+def _without_parameters(case: Case) -> Case:
+    """A gate that read one is left open."""
+    case = edits.inline_parameters(case, list(case.parameter_texts()))
+    for gate in filter(None, ((node.settings or {}).get("gate_input") for node in case.nodes)):
+        if gate.get("condition_source") != "formula":
+            gate.update(condition_source="formula", formula="1 = 1", parameter="")
+    case.settings.pop("parameters", None)
+    return case
+
+
+class Freeze(Edit):
+    """Put the engine's frames in the place of the nodes `above` it that have these types, or else of its inputs."""
+
+    family: ClassVar[str] = "composition"
+    coarse: ClassVar[bool] = True
+    edit: Literal["freeze"] = "freeze"
+    above: Words = Field([])
+    input: Literal["skipped", "mispredicted", "second-output"] | None = None  # only if an input is so
+
+    def _input_is_so(self, site: Site) -> bool:
+        if self.input == "second-output":
+            return any(edge.source.handle for edge in site.node.inputs)
+        return self.input is None or any(getattr(table, self.input) for table in site.inputs)
+
+    def _culprits(self, site: Site) -> list[Node]:
+        return [node for node in ancestors(site) if node.kind in self.above]
+
+    def applies(self, site: Site) -> bool:
+        if not self._input_is_so(site):
+            return False
+        return bool(self._culprits(site)) if self.above else not edits.has_own_tables(site.case, site.node)
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        said = f"node {site.node.id} reads its input from a file, or from a manual input"
+        if self.above:
+            culprits = [node.id for node in self._culprits(site)]
+            ports = [port for node_id in culprits for port in edits.consumed_ports(site.case, node_id)]
+            tables = worker.tables(site.case, ports)
+            case = edits.freeze_ports(site.case, tables)
+            if tables and not any(node.id in culprits for node in case.upstream([site.node.id]).nodes):
+                yield Change(case, f"the rows of node {either(culprits)} come from a file, or from a manual input")
+        tables = worker.tables(site.case, [edge.source for edge in site.node.inputs])
+        if frozen := edits.freeze_inputs(site.case, site.node.id, tables):
+            yield Change(frozen, said)
+
+    def cause(self) -> str:
+        if self.above:
+            return f"it stands below a {either(self.above)} node"
+        return {
+            "skipped": "a closed gate holds back its input",
+            "mispredicted": "the schema of its input is mispredicted",
+            "second-output": "it reads a node's second output",
+            None: "other nodes make or share its input",
+        }[self.input]
+
+    def advice(self) -> str:
+        return "Split the flow above the node: write its input to a file, and read that."
+
+    def key(self) -> list[str]:
+        return ["below", self.above[0]] if self.above else [self.input or "shared", "input"]
+
+
+class Append(Edit):
+    """Put a node that changes nothing below a final node."""
+
+    family: ClassVar[str] = "composition"
+    coarse: ClassVar[bool] = True
+    edit: Literal["append"] = "append"
+
+    def applies(self, site: Site) -> bool:
+        return not site.node.traits.ends_flow and not edits.consumed_ports(site.case, site.node.id)
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        node_id, inputs = edits.free_id(site.case), [Edge(Port(site.node.id))]
+        if site.node.routes:
+            below = Node(node_id, "explore_data", {}, inputs)
+        else:
+            below = Node(node_id, "sample", {"sample_size": _ALL_ROWS}, inputs)
+        case = replace(site.case, nodes=[*site.case.nodes, below], program=[])
+        yield Change(case, f"another node, such as {below.type}, stands below node {site.node.id}")
+
+    def cause(self) -> str:
+        return "it ends the flow"
+
+    def advice(self) -> str:
+        return "Put another node below it."
+
+    def key(self) -> list[str]:
+        return ["final"]
+
+
+class Drop(Edit):
+    """Put the engine's frame in the place of the node. The last resort, for a node that fails whatever it is set to."""
+
+    family: ClassVar[str] = "other"
+    coarse: ClassVar[bool] = True
+    edit: Literal["drop"] = "drop"
+
+    def applies(self, site: Site) -> bool:
+        return True
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        ports = edits.consumed_ports(site.case, site.node.id)
+        yield Change(edits.freeze(site.case, site.node.id, worker.tables(site.case, ports) if ports else {}), "")
+
+    def cause(self) -> str:
+        return ""
+
+    def advice(self) -> str:
+        return ""
+
+    def key(self) -> list[str]:
+        return []

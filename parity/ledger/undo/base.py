@@ -1,0 +1,164 @@
+"""What every edit has, and the odd things in a text that an edit can make plain."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, NamedTuple
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+)
+
+from parity.flow.case import Case
+from parity.ledger.site import Site
+from parity.runner.client import Worker
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _bare_if_single(values: list[Any]) -> Any:
+    return values[0] if len(values) == 1 and not isinstance(values[0], list | dict) else values
+
+
+# In a ledger, a list of one item may be written as the item.
+Words = Annotated[list[str], BeforeValidator(_as_list), PlainSerializer(_bare_if_single)]
+Values = Annotated[list[Any], BeforeValidator(_as_list), PlainSerializer(_bare_if_single)]
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"not a regular expression: {error}") from error
+    return pattern
+
+
+Pattern = Annotated[str, AfterValidator(_compiles)]
+
+
+class Oddity(NamedTuple):
+    pattern: str
+    plain: str  # what takes its place
+    phrase: str
+
+
+# The narrow ones come first, because the first that explains a repro names its cause.
+ODDITIES = {
+    "blank": Oddity(r"\A\Z", "a", "nothing"),
+    "reference": Oddity(r"\$\{(\w+)\}", r"\1", "a text such as ${name}"),
+    "module": Oddity(r"\b(pl|ff)\.", r"\1_", '"pl." or "ff."'),
+    "dunder": Oddity(r"__+", "x", "a double underscore"),
+    "leading-zero": Oddity(r"(?<![\w.:-])(-?)0+(?=\d+(\.\d*)?\s*(,|\Z))", r"\1", "a number with a leading zero"),
+    "odd-number": Oddity(r"(?i)(?<![\w.:])(\+\d[\d.]*|[\d.]+e[-+]?\d+|nan|inf(inity)?)\b", "1", "a number such as 5e4"),
+    "huge": Oddity(r"\d{19,}", "1", "a number past 64 bits"),
+    "date": Oddity(r"(?<![\w.:/-])\d+([-/:.])\d+\1\d+", r"x\g<0>", "a date or a time"),
+    "fraction": Oddity(r"(?<=\d)\.\d*", "", "a fraction"),
+    "quote": Oddity('"', "q", "a quote"),
+    "apostrophe": Oddity("'", "p", "an apostrophe"),
+    "backslash": Oddity(r"\\", "s", "a backslash"),
+    "control": Oddity(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", "n", "a tab or a line break"),
+    "bracket": Oddity(r"[\[\]]", "b", "a bracket"),
+    "brace": Oddity(r"[{}]", "c", "a brace"),
+    "comment": Oddity(r"#|//", "h", "# or //"),
+    "padding": Oddity(r"(\A|(?<=,))\s+|\s+(\Z|(?=,))", "", "a space at either end"),
+    "spaces": Oddity(r"\s\s+|[^\S ]", "_", "white space other than one space"),
+    "non-ascii": Oddity(r"[^\x00-\x7f]", "u", "a character outside ASCII"),
+    "comma": Oddity(",", "m", "a comma"),
+    "number": Oddity(r"(?i)(\A|(?<=,))\s*([-+]?[\d.]+(e[-+]?\d+)?)\s*(\Z|(?=,))", r"n\2", "a number"),
+    "punctuation": Oddity(r"[^\w\s]", "x", "punctuation"),
+    "space": Oddity(" ", "_", "a space"),
+    "capital": Oddity("[A-Z]", "k", "a capital letter"),
+}
+# Text that is pasted into code unescaped breaks on any of these, so they are one cause.
+UNESCAPED = ["quote", "apostrophe", "backslash", "control"]
+
+
+def _known_oddities(names: list[str]) -> list[str]:
+    for name in names:
+        if name not in ODDITIES:
+            raise ValueError(f"unknown word {name!r}; choose from {', '.join(ODDITIES)}")
+    return names
+
+
+def either(words: Sequence[object]) -> str:
+    """As a sentence lists alternatives."""
+    *first, last = map(str, words)
+    return f"{', '.join(first)} or {last}" if first else last
+
+
+@dataclass
+class Change:
+    case: Case
+    words: str  # what was changed in this flow, as a user could do it; empty if no user would
+
+
+class Edit(BaseModel, ABC):
+    """A change that takes one cause out of a flow. Each kind is told apart by its field `edit`."""
+
+    model_config = ConfigDict(extra="forbid", populate_by_name=True)
+    family: ClassVar[str] = "settings"  # of a cause that this edit undoes, unless a person knows better
+    on_tables: ClassVar[bool] = False  # it changes the node's input, which must be frozen first
+    whole_flow: ClassVar[bool] = False  # the cause lies in no single node
+    coarse: ClassVar[bool] = False  # it takes much with it, so only narrow symptoms may go with it
+
+    @model_serializer(mode="wrap")
+    def _with_its_kind(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """`edit` has a default in each kind, and must be written all the same."""
+        return {"edit": vars(self)["edit"], **serialize(self)}
+
+    @abstractmethod
+    def applies(self, site: Site) -> bool:
+        """Whether there is anything to change. This runs nothing, and so is cheap."""
+
+    @abstractmethod
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        """The changed case. Further ones are tried if the sides cannot be compared on the first."""
+
+    @abstractmethod
+    def cause(self) -> str:
+        """The end of a sentence: "... when its value holds a quote"."""
+
+    @abstractmethod
+    def advice(self) -> str:
+        """The workaround, for any flow."""
+
+    @abstractmethod
+    def key(self) -> list[str]:
+        """The words that name the cause in an id."""
+
+    def settings_named(self) -> list[str]:
+        return list(getattr(self, "setting", []))
+
+
+class TextEdit(Edit):
+    """An edit that makes text plain: the oddities in `holding`, or what `pattern` matches, which becomes `by`."""
+
+    family: ClassVar[str] = "unescaped-text"
+    holding: Annotated[Words, AfterValidator(_known_oddities)] = []
+    pattern: Pattern | None = None
+    by: str = "x"
+
+    def plain(self, text: str) -> str:
+        for oddity in map(ODDITIES.__getitem__, self.holding):
+            text = re.sub(oddity.pattern, oddity.plain, text)
+        return re.sub(self.pattern, self.by, text) if self.pattern else text
+
+    def is_odd(self, text: object) -> bool:
+        return isinstance(text, str) and self.plain(text) != text
+
+    def oddity(self) -> str:
+        return either([ODDITIES[name].phrase for name in self.holding] or [f"what /{self.pattern}/ matches"])
+
+    def oddity_key(self) -> list[str]:
+        if self.holding == UNESCAPED:
+            return ["unescaped"]
+        return self.holding or re.findall("[a-z_]{2,}", self.pattern or "")

@@ -1,0 +1,351 @@
+"""Edits of the data that a node is given: its names, types, cells and rows."""
+
+import ast
+import base64
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator, Field
+
+from parity.flow import edits, formula_text
+from parity.flow.case import Place
+from parity.flow.shapes import InlineColumn
+from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, holds_formula
+from parity.ledger.site import PROGRAM, Site
+from parity.ledger.undo.base import Change, Edit, TextEdit, Words, either
+from parity.outcome import Column
+from parity.runner.client import Worker
+
+TYPES = (*SCALARS, "Categorical", "Enum", "List", "Array", "Struct", "Null", "Object")
+_NAME_SETTINGS = sorted(COLUMN_SETTINGS | NEW_COLUMN_SETTINGS)
+_SUFFIX = re.compile(r"(_right)+\Z|\Aright_")
+
+
+def known_types(names: list[str]) -> list[str]:
+    for name in names:
+        if name not in TYPES:
+            raise ValueError(f"unknown type {name!r}; choose from {', '.join(TYPES)}")
+    return names
+
+
+Types = Annotated[Words, AfterValidator(known_types)]
+
+
+def _cells(draft: Site, wanted: list[Column]) -> Iterator[tuple[InlineColumn, list[Any]]]:
+    names = {(column.name, column.base) for column in wanted}
+    for table in draft.tables():
+        for column, cells in zip(table["columns"], table["data"], strict=False):
+            if (column["name"], column.get("data_type", "String").partition("(")[0]) in names:
+                yield column, cells
+
+
+def _listed(columns: list[Column]) -> str:
+    return " and ".join(dict.fromkeys(repr(column.name) for column in columns))
+
+
+def names_in(site: Site) -> list[str]:
+    """The columns that a node's settings read or make, or for a source those that it holds."""
+    if not site.node.inputs:
+        return [column.name for column in site.columns([])]
+    return list(dict.fromkeys(_names(site, [] if site.node.traits.writes else _NAME_SETTINGS)))
+
+
+def columns_read(site: Site) -> set[str]:
+    """Those that the node needs from its inputs."""
+    made = {site.value(place) for place in site.find(sorted(NEW_COLUMN_SETTINGS))}
+    return {name for name in _names(site, sorted(COLUMN_SETTINGS)) if name and name not in made}
+
+
+def _names(site: Site, settings: list[str]) -> Iterator[str]:
+    yield from (site.value(place) for place in site.find(settings) if isinstance(place.value, str))
+    for place in site.places:
+        if isinstance(place.value, str) and holds_formula(site.node.type, place.name):
+            terms = formula_text.walk(formula_text.parse(place.value))
+            yield from (term.token[1:-1] for term in terms if term.kind == "column")
+
+
+class PlainNames(TextEdit):
+    """Rename the odd columns that the node names. With `unnamed`, any others in its input too."""
+
+    on_tables: ClassVar[bool] = True
+    edit: Literal["plain-names"] = "plain-names"
+    unnamed: bool = False
+
+    def _odd(self, site: Site) -> list[str]:
+        given = [column.name for column in site.columns([])]
+        # A formula misreads some names, so they are also looked for as text.
+        texts = [place.value for place in site.places if isinstance(place.value, str)]
+        quoted = [name for name in given if self.unnamed or any(f"[{name}]" in text for text in texts)]
+        # A blank setting is one that was not filled in, unless the input has such a column.
+        named = [name for name in names_in(site) if name or name in given]
+        return [name for name in dict.fromkeys([*quoted, *named]) if self.is_odd(name)]
+
+    def applies(self, site: Site) -> bool:
+        return bool(self._odd(site))
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        draft, odd = site.draft(), self._odd(site)
+        for number, name in enumerate(odd, start=1):
+            edits.rename_column(draft.case, [draft.node], draft.tables(), name, f"plain_{number}")
+        yield Change(draft.finished(), f"the column {either([repr(name) for name in odd])} has a plain name")
+
+    def cause(self) -> str:
+        return f"a column's name holds {self.oddity()}"
+
+    def advice(self) -> str:
+        return f"Rename the columns whose names hold {self.oddity()}."
+
+    def key(self) -> list[str]:
+        return ["name", *self.oddity_key()]
+
+
+class DistinctNames(Edit):
+    """Rename a join's columns, or a node's new ones, so that none clash. With `suffixed`, one must end in _right."""
+
+    family: ClassVar[str] = "name-clashes"
+    on_tables: ClassVar[bool] = True
+    edit: Literal["distinct-names"] = "distinct-names"
+    suffixed: bool = False
+
+    def applies(self, site: Site) -> bool:
+        if not _is_join(site):
+            return not self.suffixed and bool(_overwriting(site))
+        names = [name for table in site.inputs for name in table.names]
+        names += [site.value(place) for place in site.find(["new_name"]) if site.row_has(place, {"renamed": True})]
+        stems = [_SUFFIX.sub("", name) for name in names]
+        return len(set(stems)) < len(stems) and (stems != names or not self.suffixed)
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        draft = site.draft()
+        if _is_join(draft):
+            self._rename_both_sides(draft)
+        for number, place in enumerate(_overwriting(draft)):
+            place.holder[place.key] = f"new{number}"
+        yield Change(draft.finished(), f"no two columns that meet in node {site.node.id} have the same name")
+
+    def _rename_both_sides(self, draft: Site) -> None:
+        names: list[dict[str, str]] = []
+        for side, table in zip(("left", "other"), draft.tables(), strict=False):
+            names.append({column["name"]: f"{side}{number}" for number, column in enumerate(table["columns"])})
+            for column in table["columns"]:
+                column["name"] = names[-1][column["name"]]
+        for number, place in enumerate(draft.find(["new_name"])):
+            place.holder[place.key] = f"new{number}" if draft.row_has(place, {"renamed": True}) else None
+        for place in draft.find(["old_name", "left_col", "right_col"]):
+            place.holder[place.key] = names[draft.input_of(place)].get(draft.value(place), place.value)
+
+    def cause(self) -> str:
+        return "two of its columns have the same name" + (", and one ends in _right" if self.suffixed else "")
+
+    def advice(self) -> str:
+        return "Rename the columns, so that no two that meet in the node have the same name."
+
+    def key(self) -> list[str]:
+        return ["suffix-clash" if self.suffixed else "name-clash"]
+
+
+def _is_join(site: Site) -> bool:
+    return len(site.inputs) == 2 and bool(site.find(["select"], lists=True))
+
+
+def _overwriting(site: Site) -> list[Place]:
+    """The settings that give a new column a name which is taken."""
+    if _is_join(site) or site.node.traits.writes:
+        return []
+    taken, found = {column.name for column in site.columns([])}, []
+    for place in site.find(sorted(NEW_COLUMN_SETTINGS)):
+        keeps_its_name = isinstance(place.holder, dict) and place.holder.get("old_name") == place.value
+        if site.value(place) in taken and not keeps_its_name and "output_field_config" not in place.path:
+            found.append(place)
+        elif place.value:
+            taken.add(site.value(place))
+    return found
+
+
+class Fill(Edit):
+    """Put an ordinary value in the place of each such cell: in the columns that `setting` names, or in all."""
+
+    family: ClassVar[str] = "edge-values"
+    on_tables: ClassVar[bool] = True
+    edit: Literal["fill"] = "fill"
+    cells: Literal["null", "nan", "huge", "falsy"] = "null"
+    setting: Words = Field([])
+
+    def _columns(self, site: Site) -> list[Column]:
+        # The profile of a column that is left to chance says nothing about its cells.
+        return [column for column in site.columns(self.setting) if {self.cells, "chance"} & column.traits]
+
+    def applies(self, site: Site) -> bool:
+        return bool(self._columns(site))
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        draft, columns, is_odd = site.draft(), self._columns(site), edits.CELL_TRAITS[self.cells]
+        for column, cells in _cells(draft, columns):
+            ordinary = (cell for cell in cells if cell is not None and not is_odd(cell))
+            filler = next(ordinary, edits.plain_cell(column))
+            cells[:] = [filler if is_odd(cell) else cell for cell in cells]
+        yield Change(
+            draft.finished(), f"{_listed(columns)} holds no {self._noun()} when it reaches node {site.node.id}"
+        )
+
+    def _noun(self) -> str:
+        return {"null": "null", "nan": "NaN or infinity", "huge": "huge number", "falsy": "zero or blank"}[self.cells]
+
+    def cause(self) -> str:
+        return f"its {either(self.setting or ['input'])} holds a {self._noun()}"
+
+    def advice(self) -> str:
+        return f"Replace or filter out each {self._noun()} above the node."
+
+    def key(self) -> list[str]:
+        return [self.cells, *self.setting[:1]]
+
+
+class Cast(Edit):
+    """Make columns of some types whole numbers, or else text, with the same ties and nulls."""
+
+    family: ClassVar[str] = "types"
+    on_tables: ClassVar[bool] = True
+    edit: Literal["cast"] = "cast"
+    types: Types
+    setting: Words = Field([])
+
+    def _columns(self, site: Site) -> list[Column]:
+        return [column for column in site.columns(self.setting) if column.base in self.types]
+
+    def applies(self, site: Site) -> bool:
+        return bool(self._columns(site))
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        columns = self._columns(site)
+        for plain in (dtype for dtype in ("Int64", "String") if dtype not in self.types):
+            draft = site.draft()
+            edits.retype(list(_cells(draft, columns)), plain)
+            for place in self._compared_values(draft):
+                place.holder[place.key] = "1" if plain == "Int64" else "a"
+            yield Change(draft.finished(), f"{_listed(columns)} is of type {plain} when it reaches node {site.node.id}")
+
+    def _compared_values(self, draft: Site) -> list[Place]:
+        compares = any(column.base in self.types for column in draft.columns(["field"]))
+        return [place for place in draft.find(["value", "value2"]) if compares and place.value]
+
+    def cause(self) -> str:
+        return f"its {either(self.setting or ['input'])} is of type {either(self.types)}"
+
+    def advice(self) -> str:
+        return f"Cast the columns of type {either(self.types)} to a number or to text first."
+
+    def key(self) -> list[str]:
+        return [self.types[0], "column"]
+
+
+class Cells(TextEdit):
+    """Make the text in the cells plain. For a CSV file, that is the text of the file."""
+
+    on_tables: ClassVar[bool] = True
+    edit: Literal["cells"] = "cells"
+    setting: Words = Field([])
+
+    def applies(self, site: Site) -> bool:
+        if _reads_csv(site) and not site.data:
+            return True  # the user's own file, which only `changes` reads
+        columns = [column for column in site.columns(self.setting) if column.base == "String" or _reads_csv(site)]
+        return any(self.is_odd(value) for column in columns for value in column.values)
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        draft = site.draft()
+        if _reads_csv(site):
+            encoding = "utf-16" if any("16" in str(place.value) for place in site.find(["encoding"])) else "latin-1"
+            for path, content in _carried_contents(draft, worker).items():
+                plain = self.plain(content.decode(encoding, "replace")).encode(encoding)
+                draft.case.files[path] = {"format": "bytes", "base64": base64.b64encode(plain).decode()}
+        else:
+            for _, cells in _cells(draft, [column for column in site.columns(self.setting) if column.base == "String"]):
+                cells[:] = [cell and self.plain(cell) for cell in cells]
+        yield Change(draft.finished(), f"no cell that node {site.node.id} reads holds {self.oddity()}")
+
+    def cause(self) -> str:
+        return f"a cell holds {self.oddity()}"
+
+    def advice(self) -> str:
+        return f"See that no cell holds {self.oddity()}."
+
+    def key(self) -> list[str]:
+        return ["cell", *self.oddity_key()]
+
+
+def _reads_csv(site: Site) -> bool:
+    return (site.settings.get("received_file") or {}).get("file_type") == "csv"
+
+
+def _carried_contents(draft: Site, worker: Worker) -> dict[str, bytes]:
+    """The files that a reader reads. One of the user's is taken into the draft, and never changed itself."""
+    source = draft.settings["received_file"]
+    path = Path(draft.case.resolve(source["path"]))
+    if not path.is_absolute():
+        return worker.contents(edits.tidy(draft.case.upstream([draft.node.id])))
+    if path.is_dir() and source.get("name"):
+        path /= draft.case.resolve(source["name"])
+    if not path.is_file():
+        return {}
+    source["path"] = f"files/{draft.node.id}/{path.name}"
+    return {source["path"]: path.read_bytes()}
+
+
+class Rows(Edit):
+    """Give each input `at_least` or `at_most` so many rows."""
+
+    family: ClassVar[str] = "edge-values"
+    on_tables: ClassVar[bool] = True
+    edit: Literal["rows"] = "rows"
+    at_least: int = 0
+    at_most: int | None = None
+
+    def _fits(self, rows: int) -> bool:
+        return self.at_least <= rows and (self.at_most is None or rows <= self.at_most)
+
+    def _fitted(self, cells: list[Any], filler: Any) -> list[Any]:
+        missing = range(self.at_least - len(cells))
+        return [*cells[: self.at_most], *(filler for _ in missing)]
+
+    def applies(self, site: Site) -> bool:
+        if site.node.type == PROGRAM:
+            return any(self._fitted_statement(line) != line for line in site.settings[PROGRAM])
+        return any(table.rows is not None and not self._fits(table.rows) for table in site.data)
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        draft = site.draft()
+        if site.node.type == PROGRAM:
+            draft.settings[PROGRAM] = list(map(self._fitted_statement, draft.settings[PROGRAM]))
+        for table in draft.tables():
+            for column, cells in zip(table["columns"], table["data"], strict=False):
+                cells[:] = self._fitted(cells, edits.plain_cell(column))
+        yield Change(draft.finished(), f"each input of node {site.node.id} has {self._wanted()}")
+
+    def _fitted_statement(self, statement: str) -> str:
+        if "from_dict" not in statement:
+            return statement
+        tree = ast.parse(statement)
+        columns = [value for node in ast.walk(tree) if isinstance(node, ast.Dict) for value in node.values]
+        unfit = [cells for cells in columns if isinstance(cells, ast.List) and not self._fits(len(cells.elts))]
+        for cells in unfit:
+            cells.elts = self._fitted(cells.elts, cells.elts[0] if cells.elts else ast.Constant(1))
+        return ast.unparse(tree) if unfit else statement
+
+    def _wanted(self) -> str:
+        if self.at_most is not None:
+            return f"at most {self.at_most} rows"
+        return "a row" if self.at_least == 1 else f"at least {self.at_least} rows"
+
+    def cause(self) -> str:
+        if self.at_most is not None:
+            return f"its input has more than {self.at_most} rows"
+        return "its input has no rows" if self.at_least == 1 else f"its input has fewer than {self.at_least} rows"
+
+    def advice(self) -> str:
+        return f"See that each input has {self._wanted()}."
+
+    def key(self) -> list[str]:
+        return ["long-input" if self.at_most is not None else "empty-input"]

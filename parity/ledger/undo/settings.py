@@ -1,0 +1,237 @@
+"""Edits of a node's own settings."""
+
+import ast
+import copy
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from parity.flow.case import Place, map_text
+from parity.flow.vocabulary import holds_formula
+from parity.ledger.canonical import respelled
+from parity.ledger.site import PROGRAM, Site
+from parity.ledger.undo.base import Change, Edit, TextEdit, Values, Words, either
+from parity.runner.client import Worker
+
+FIRST_COLUMN = "$column"  # in the value that `set` gives, the first column of the node's input
+_FORMULA_TEXT = re.compile(r"""\[[^\]]*\]|"[^"]*"|'[^']*'""")
+_PYTHON_TEXT = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+
+
+def put(draft: Site, values: list[tuple[Place, Any]]) -> Change:
+    """Give some places of a draft new values."""
+    said = []
+    for place, value in values:
+        said.append(f"{place.name} is {_shown(value)} rather than {_shown(place.value)}")
+        place.holder[place.key] = value
+    return Change(draft.finished(), f"in node {draft.node.id}, {' and '.join(dict.fromkeys(said))}")
+
+
+def _shown(value: Any) -> str:
+    return "left out" if value is None else repr(value)
+
+
+class Set(Edit):
+    """Give a setting the value `to`, or else its default: where it has one of the values in `from`, or any other."""
+
+    edit: Literal["set"] = "set"
+    setting: Words
+    was: Values = Field([], alias="from")
+    to: Any = None
+    row: dict[str, Any] = Field({})  # only in the rows of a list that have these values
+
+    def _places(self, site: Site) -> list[Place]:
+        found = site.find(self.setting, lists=isinstance(self.to, list))
+        return [place for place in found if self._concerns(site, place) and site.row_has(place, self.row)]
+
+    def _concerns(self, site: Site, place: Place) -> bool:
+        value = site.value(place)
+        if self.was:
+            # A type goes by its name, whatever its unit.
+            return value in self.was or (isinstance(value, str) and value.partition("(")[0] in self.was)
+        return not site.is_default(place) if self.to is None else bool(value != self.to)
+
+    def applies(self, site: Site) -> bool:
+        return bool(self._places(site))
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        draft = site.draft()
+        column = next((column.name for column in site.columns([])), "")
+        value = map_text(self.to, lambda text: text.replace(FIRST_COLUMN, column))
+        values = []
+        for place in self._places(draft):
+            values.append((place, copy.deepcopy(draft.described(place).get("default") if value is None else value)))
+        yield put(draft, values)
+
+    def cause(self) -> str:
+        if self.was in ([""], [[]], [None]):
+            return f"its {either(self.setting)} is blank"
+        return f"its {either(self.setting)} is {either(self.was) if self.was else 'set'}"
+
+    def advice(self) -> str:
+        if self.to is None:
+            return f"Leave {either(self.setting)} at its default."
+        if FIRST_COLUMN in str(self.to):
+            return f"Fill in {either(self.setting)}."
+        return f"Set {either(self.setting)} to {self.to!r}."
+
+    def key(self) -> list[str]:
+        return [self.setting[0], *(str(value) if value not in ("", [], None) else "blank" for value in self.was[:1])]
+
+    def settings_named(self) -> list[str]:
+        return [*self.setting, *self.row]
+
+
+class KeepFirst(Edit):
+    """Keep only the first item of a list."""
+
+    edit: Literal["keep-first"] = "keep-first"
+    setting: Words
+
+    def _places(self, site: Site) -> list[Place]:
+        return [place for place in site.find(self.setting, lists=True) if len(place.value) > 1]
+
+    def applies(self, site: Site) -> bool:
+        return bool(self._places(site))
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        draft = site.draft()
+        yield put(draft, [(place, place.value[:1]) for place in self._places(draft)])
+
+    def cause(self) -> str:
+        return f"it has several {either(self.setting)}"
+
+    def advice(self) -> str:
+        return f"Use one node for each of the {either(self.setting)}."
+
+    def key(self) -> list[str]:
+        return ["several", self.setting[0]]
+
+
+class Text(TextEdit):
+    """Make the text of a setting plain. With `literals`, only the quoted texts in a formula or a program."""
+
+    edit: Literal["text"] = "text"
+    setting: Words
+    literals: bool = False
+
+    def _values(self, site: Site) -> list[tuple[Place, str]]:
+        values = []
+        for place in site.find(self.setting):
+            # A parameter in a formula is an operand, whatever its value.
+            text = place.value if holds_formula(site.node.type, place.name) else site.value(place)
+            if isinstance(text, str) and (plain := self._plain_setting(site, text)) != text:
+                values.append((place, plain))
+        return values
+
+    def _plain_setting(self, site: Site, text: str) -> str:
+        if not self.literals:
+            return self.plain(text)
+        if site.node.type == PROGRAM:
+            return _PYTHON_TEXT.sub(self._plain_python, text)
+        return _FORMULA_TEXT.sub(self._plain_literal, text)
+
+    def _plain_python(self, found: re.Match[str]) -> str:
+        text = ast.literal_eval(found[0])
+        return repr(self.plain(text)) if self.is_odd(text) else found[0]
+
+    def _plain_literal(self, found: re.Match[str]) -> str:
+        quote, text = found[0][0], found[0][1:-1]
+        return found[0] if quote == "[" else f"{quote}{self.plain(text)}{quote}"
+
+    def applies(self, site: Site) -> bool:
+        return bool(self._values(site))
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        draft = site.draft()
+        values = self._values(draft)
+        for place, new in values:
+            _follow(draft, place, new)
+        yield put(draft, values)
+
+    def _subject(self) -> str:
+        return "a quoted text" if self.literals else f"its {either(self.setting)}"
+
+    def cause(self) -> str:
+        return f"{self._subject()} holds {self.oddity()}"
+
+    def advice(self) -> str:
+        return f"See that {self._subject()} does not hold {self.oddity()}."
+
+    def key(self) -> list[str]:
+        return ["text" if self.literals else self.setting[0], *self.oddity_key()]
+
+
+def _follow(draft: Site, place: Place, new: str) -> None:
+    """A carried file, or a sheet in it, takes the new name that a setting gives it."""
+    old, files = draft.value(place), draft.case.files
+    for path in list(files):
+        if place.name == "sheet_name" and files[path].get("sheet") == old:
+            files[path]["sheet"] = new
+        elif place.name in ("path", "name", "directory") and old and old in path:
+            files[path.replace(old, new)] = files.pop(path)
+
+
+class ListColumns(Edit):
+    """Bring the column lists of a select or a join up to date: add the `unlisted` columns, or drop the `stale` rows."""
+
+    family: ClassVar[str] = "stale-settings"
+    edit: Literal["list-columns"] = "list-columns"
+    which: Literal["unlisted", "stale"]
+
+    def _values(self, site: Site) -> list[tuple[Place, list[Any]]]:
+        values = []
+        for place in site.find(["select", "select_input"], lists=True) if site.inputs else []:
+            names = site.inputs[site.input_of(place)].names
+            listed = [site.case.resolve(row.get("old_name")) for row in place.value]
+            if self.which == "stale":
+                rows = [row for row, name in zip(place.value, listed, strict=True) if name in names]
+            else:
+                rows = [*place.value, *({"old_name": name} for name in names if name not in listed)]
+            if rows != place.value:
+                values.append((place, rows))
+        return values
+
+    def applies(self, site: Site) -> bool:
+        return bool(self._values(site))
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        draft = site.draft()
+        put(draft, self._values(draft))
+        lists = "no column that is gone" if self.which == "stale" else "every column of its input"
+        yield Change(draft.finished(), f"node {site.node.id} lists {lists}")
+
+    def cause(self) -> str:
+        return "it lists a column that is gone" if self.which == "stale" else "it does not list every column"
+
+    def advice(self) -> str:
+        return "Open the node and save it again, so that it lists the columns of its input."
+
+    def key(self) -> list[str]:
+        return [self.which, "column"]
+
+
+class Respell(Edit):
+    """Spell the settings as the newest Flowfile saves them."""
+
+    edit: Literal["respell"] = "respell"
+
+    def applies(self, site: Site) -> bool:
+        return respelled(site.node) != site.node.settings
+
+    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+        case = site.case.copy()
+        case.node(site.node.id).settings = respelled(site.node)
+        yield Change(replace(case, program=[]), f"node {site.node.id} is saved again in the Designer")
+
+    def cause(self) -> str:
+        return "its settings are in an older spelling"
+
+    def advice(self) -> str:
+        return "Open the node and save it again."
+
+    def key(self) -> list[str]:
+        return ["old-spelling"]
