@@ -7,6 +7,8 @@ from parity.flow.case import Settings
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 from parity.oracle.rules.step import Step, rule
 
+_SORTED_PIVOT_KEYS = 200  # the engine sorts the new columns only up to this many
+
 
 @rule("record_count")
 def _record_count(step: Step) -> Promise:
@@ -64,7 +66,7 @@ def _pivot(step: Step) -> Promise:
         for name in step.output.frame.columns:
             if name not in index and (len(functions) == 1 or name.endswith(f"_{function}")):
                 promise = promise.overwriting(name, tolerance=tolerance)
-    return promise
+    return replace(promise, columns_in_any_order=source.frame[on].n_unique() > _SORTED_PIVOT_KEYS)
 
 
 @rule("unpivot")
