@@ -37,12 +37,18 @@ class _Gap:
         for holder in _holders(settings, steps):
             if name not in holder:
                 continue
-            if self.options is None and not self._harmless(holder, name):
-                return f"the setting {label}"
-            for value in _items(holder[name]) if self.options is not None else ():
-                if value not in (None, *(self.options or ())) and value in self.newest.get("options", [value]):
+            if self.options is None:
+                if not self._harmless(holder, name):
+                    return f"the setting {label}"
+                continue
+            for value in _items(holder[name]):
+                if value is not None and value not in self.options and self._came_later(value):
                     return f"the option {value!r} of {label}"
         return None
+
+    def _came_later(self, value: Any) -> bool:
+        """A value that the newest release does not take either is bad input, and not a later option."""
+        return "options" not in self.newest or value in self.newest["options"]
 
     def _harmless(self, holder: Settings, name: str) -> bool:
         if name == "functions" and holder[name] == [holder.get("function")]:
@@ -62,12 +68,15 @@ def lacking_for_node(flowfile: About, case: Case, node: Node) -> str | None:
 
 
 def _lacking_in_flow(flowfile: About, case: Case) -> str | None:
-    if missing := _missing_setting(flowfile, WHOLE_FLOW, case.settings):
-        typed = next((p["type"] for p in case.parameters if p.get("type", "string") != "string"), None)
-        missing = f"the parameter type {typed!r}" if missing == "the setting parameters.type" else missing
-    elif case.arguments and "arguments" not in flowfile.abilities:
+    missing = _missing_setting(flowfile, WHOLE_FLOW, case.settings)
+    if missing == "the setting parameters.type":
+        types = (parameter.get("type", "string") for parameter in case.parameters)
+        missing = f"the parameter type {next(name for name in types if name != 'string')!r}"
+    elif missing is None and case.arguments and "arguments" not in flowfile.abilities:
         missing = "parameters as arguments of the exported function"
-    return missing and f"Flowfile {flowfile.version} lacks {missing}, which the flow uses"
+    if missing is None:
+        return None
+    return f"Flowfile {flowfile.version} lacks {missing}, which the flow uses"
 
 
 def _lacking_in_node(flowfile: About, node: Node) -> str | None:
@@ -77,7 +86,9 @@ def _lacking_in_node(flowfile: About, node: Node) -> str | None:
         missing = f"the node type {node.type}" if node.type in newest_release()["paths"] else None
     else:
         missing = _missing_setting(flowfile, node.type, node.settings or {}) or _missing_function(flowfile, node)
-    return missing and f"Flowfile {flowfile.version} lacks {missing}, which node {node.id} ({node.type}) uses"
+    if missing is None:
+        return None
+    return f"Flowfile {flowfile.version} lacks {missing}, which node {node.id} ({node.type}) uses"
 
 
 def _missing_setting(flowfile: About, owner: str, settings: Settings) -> str | None:
@@ -86,7 +97,9 @@ def _missing_setting(flowfile: About, owner: str, settings: Settings) -> str | N
 
 def _missing_function(flowfile: About, node: Node) -> str | None:
     later = _later_functions(flowfile)
-    for place in places(node.settings) if later else ():
+    if not later:
+        return None
+    for place in places(node.settings):
         if isinstance(place.value, str) and holds_formula(node.type, place.name):
             for term in formula_text.walk(formula_text.parse(place.value)):
                 if term.kind == "call" and term.token[:-1] in later:
@@ -101,19 +114,26 @@ def _items(value: Any) -> list[Any]:
 def _holders(value: Any, steps: list[str]) -> Iterator[Settings]:
     """The mappings at the end of a path. worker/setting_paths.py describes its steps."""
     for item in _items(value):
-        if isinstance(item, dict) and not steps:
+        if not isinstance(item, dict):
+            continue
+        if not steps:
             yield item
-        elif isinstance(item, dict):
-            name, _, tag = steps[0].partition("=")
-            if not tag or item.get(name, tag) == tag:
-                yield from _holders(item if tag else item.get(name), steps[1:])
+            continue
+        name, _, tag = steps[0].partition("=")
+        if not tag:
+            yield from _holders(item.get(name), steps[1:])
+        elif item.get(name, tag) == tag:
+            yield from _holders(item, steps[1:])
 
 
 @lru_cache(maxsize=1024)
 def _gaps(flowfile: About, owner: str) -> list[_Gap]:
     """Next to always empty, which is what makes the check quick."""
-    known, own = newest_release()["paths"], flowfile.paths.get(owner, {})
-    paths = known.get(owner, {}) | (known[_EVERY_NODE] if owner != WHOLE_FLOW else {})
+    known = newest_release()["paths"]
+    own = flowfile.paths.get(owner, {})
+    paths = known.get(owner, {})
+    if owner != WHOLE_FLOW:
+        paths = paths | known[_EVERY_NODE]
     gaps: list[_Gap] = []
     for path, newest in paths.items():
         options = own.get(path, {}).get("options")
@@ -142,11 +162,13 @@ def newest_release() -> dict[str, Any]:
 def newest_release_text(flowfile: About) -> str:
     """The content of newest_release.json, with one setting to a line and those of every node listed once."""
     first, *others = (paths for owner, paths in flowfile.paths.items() if owner != WHOLE_FLOW)
-    shared = {path: setting for path, setting in first.items() if all(o.get(path) == setting for o in others)}
-    owners = {owner: {p: s for p, s in paths.items() if p not in shared} for owner, paths in flowfile.paths.items()}
-    blocks = [
-        f'"{owner}": {{\n' + ",\n".join(f'  "{path}": {json.dumps(s)}' for path, s in paths.items()) + "\n}"
-        for owner, paths in sorted((owners | {_EVERY_NODE: shared}).items())
-    ]
+    shared = {path: setting for path, setting in first.items() if all(paths.get(path) == setting for paths in others)}
+    by_owner = {_EVERY_NODE: shared}
+    for owner, paths in flowfile.paths.items():
+        by_owner[owner] = {path: setting for path, setting in paths.items() if path not in shared}
+    blocks = []
+    for owner in sorted(by_owner):
+        lines = ",\n".join(f'  "{path}": {json.dumps(setting)}' for path, setting in by_owner[owner].items())
+        blocks.append(f'"{owner}": {{\n{lines}\n}}')
     head = json.dumps({"format": NEWEST_FORMAT, "flowfile": flowfile.version, "functions": flowfile.functions})
-    return head[:-1] + ', "paths": {\n' + ",\n".join(blocks) + "\n}}\n"
+    return head.removesuffix("}") + ', "paths": {\n' + ",\n".join(blocks) + "\n}}\n"
