@@ -57,11 +57,11 @@ class _Flow:
         self.g = g
         self.aim = aim
         self.builder = Builder(g, recipe, aim.candidates)
-        sources = {name: weight for name, weight in recipe.weights.items() if _is_source(NODE_KINDS[name])}
-        self.steps = {name: weight for name, weight in recipe.weights.items() if name not in sources}
-        # Hypothesis shrinks toward the first.
-        self.sources = dict(sorted(sources.items(), key=lambda item: item[0] != "manual_input"))
-        if not sources or aim.fan or recipe.tables is not None:
+        # Hypothesis favours the first, and shrinks toward it.
+        heaviest_first = sorted(recipe.weights.items(), key=lambda item: -item[1])
+        self.sources = {name: weight for name, weight in heaviest_first if _is_source(NODE_KINDS[name])}
+        self.steps = {name: weight for name, weight in heaviest_first if name not in self.sources}
+        if not self.sources or aim.fan or recipe.tables is not None:
             self.sources = {"manual_input": 1.0}
         if "development-mode" in g.features:
             g.case.settings["execution_mode"] = "Development"
