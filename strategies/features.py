@@ -22,12 +22,13 @@ FEATURES = {  # each with the share of cases that have it
     "similar-names": 0.15,
     # Size
     "empty-frames": 0.04,
+    "short-frames": 0.03,
     "long-frames": 0.04,
-    "huge-frames": 0.012,
-    "wide-frames": 0.016,
+    "huge-frames": 0.01,
+    "wide-frames": 0.015,
     "long-lists": 0.12,
     "many-inputs": 0.02,
-    "large-graphs": 0.012,
+    "large-graphs": 0.007,
     # Settings
     "stale-settings": 0.1,
     "old-spellings": 0.12,

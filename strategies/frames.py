@@ -10,6 +10,7 @@ from parity.strategies import texts, values
 from parity.strategies.draw import Draw
 
 ROWS = (1, 2, 3, 4, 5, 6, 6, 7, 7, 8, 8, 9, 10, 11, 12, 13)
+SHORT_ROWS = 3
 # Past the sizes at which Flowfile and Polars stop looking: 100 rows for type inference, 200 pivot values, and the
 # 1,000 rows of a preview or a default sample.
 LONG_ROWS = (30, 120, 260)
@@ -88,7 +89,7 @@ def row_count(g: Draw) -> int:
         return HUGE_ROWS
     if g.sometimes("long-frames"):
         return g.pick(LONG_ROWS)
-    rows = g.pick(ROWS)
+    rows = g.between(1, SHORT_ROWS) if "short-frames" in g.features else g.pick(ROWS)
     return min(g.count(rows, rows), HUGE_ROWS)
 
 

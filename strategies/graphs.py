@@ -18,6 +18,7 @@ MAX_STEPS = 10
 LARGE_STEPS = (30, 40)
 MANY_INPUTS = (11, 12)  # past input_9, a name's place in the alphabet is not its number
 _MOST_WANTED_TYPES = 4
+_LARGE_SWARM = 12
 _SOURCE_TRIES = 4
 _FAN_MISSES = 2  # then the table is taken not to suit the node type
 _QUIET_KINDS = (
@@ -123,7 +124,10 @@ class _Flow:
         """A few node types for this flow, so that they meet each other more than once."""
         if not self.steps:
             return []
-        size = 12 if "large-graphs" in self.g.features else self.g.pick((1, 2, 3, 3, 4, 6, 8))
+        if "large-graphs" in self.g.features:  # the light types are slow, or often fail
+            common = {name: weight for name, weight in self.steps.items() if weight > 1} or self.steps
+            return [NODE_KINDS[self.g.weighted(common)] for _ in range(_LARGE_SWARM)]
+        size = self.g.pick((1, 2, 3, 3, 4, 6, 8))
         swarm = [NODE_KINDS[self.g.weighted(self.steps)] for _ in range(size)]
         return swarm + self.company(swarm[0])
 

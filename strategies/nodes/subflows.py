@@ -8,7 +8,7 @@ from parity.outcome import Profile
 from parity.strategies.draw import Draw, generates
 from parity.strategies.parameters import PARAMETER_VALUES
 
-MAX_RUNS = 9  # of a subflow that runs once for each row
+MAX_RUNS = 4  # of a subflow that runs once for each row; each run costs as much as a whole case
 _PARAMETERS: list[Parameter] = [
     {"name": "n", "type": "integer", "default_value": "1"},
     {"name": "s", "type": "string", "default_value": "x"},
@@ -84,7 +84,7 @@ def _binding(g: Draw, parameter: Parameter, rows: Profile | None) -> Settings:
     return {"parameter_name": name, "source": g.option(("constant", "default")), "constant_value": value}
 
 
-@generates("run_flow", inputs=[2, 1, 2, 3, 1], weight=0.9, needs=["Int64"], likes=["parameters"])
+@generates("run_flow", inputs=[2, 1, 2, 3, 1], weight=0.6, needs=["Int64"], likes=["short-frames", "parameters"])
 def run_flow(g: Draw, *tables: Profile) -> Settings:
     name = g.option([name for name, subflow in _SUBFLOWS.items() if subflow.takes(len(tables))])
     subflow = _SUBFLOWS[name]
@@ -95,7 +95,7 @@ def run_flow(g: Draw, *tables: Profile) -> Settings:
     if g.sometimes("stale-settings"):
         bindings.append({"parameter_name": "gone", "source": "constant", "constant_value": "1"})
     path = g.carry(f"files/{name}.json", {"format": "flow", "flow": _content(subflow), "name": subflow.name or name})
-    iterate = g.chance(0.6 if rows else 0.1)
+    iterate = g.chance(0.75 if rows else 0.1)
     if rows and (rows.rows or 0) > MAX_RUNS:
         iterate = False
     return {
