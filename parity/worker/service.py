@@ -20,7 +20,7 @@ from parity.worker.files import file_contents
 from parity.worker.sampling import sample
 from parity.worker.scratch import Scratch
 from parity.worker.sides import judge_class
-from parity.worker.tables import to_table
+from parity.worker.tables import to_carried_table
 from parity.worker.tracing import Arc, traced
 from parity.worker.trial import Trial
 
@@ -86,7 +86,7 @@ class Service:
         tables = {}
         for port in ports:
             frame = trial.engine.ungated(port) if trial.runs(port.node) else None
-            if isinstance(frame, pl.DataFrame) and (table := to_table(frame)):
+            if isinstance(frame, pl.DataFrame) and (table := to_carried_table(frame)):
                 tables[port] = table
         return tables
 
