@@ -5,6 +5,7 @@ import csv
 import io
 import json
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -141,8 +142,8 @@ def _read_stand_in(source: Path, spec: FileSpec) -> pl.DataFrame:
             try_parse_dates=True,
             glob=False,
         )
+    read: Callable[..., pl.DataFrame] = getattr(pl, f"read_{file_type}")
     if file_type in ("json", "ndjson", "excel"):
-        frame: pl.DataFrame = getattr(pl, f"read_{file_type}")(source.read_bytes(), infer_schema_length=None)
+        frame = read(source.read_bytes(), infer_schema_length=None)
         return frame.with_columns(frame[name].cast(dtype) for name, dtype in types.items() if name in frame)
-    frame = getattr(pl, f"read_{file_type}")(source.read_bytes())
-    return frame
+    return read(source.read_bytes())

@@ -42,7 +42,7 @@ def s3_is_installed() -> bool:
 
 def serve(formats: set[str]) -> None:
     """Have the servers ready that a case with carried files of these formats needs, and lead its clients there."""
-    variables = {}
+    variables: dict[str, str] = {}
     if "api" in formats:
         _start_api()
         # As a proxy, the server needs no port in the flow's URL, and so a case is the same in every worker.

@@ -46,7 +46,8 @@ def train_model(g: Draw, table: Profile) -> Settings:
 @generates("apply_model", weight=0.15, needs=_NEEDS, below="train_model")
 def apply_model(g: Draw, table: Profile) -> Settings:
     trainers = _above(g, "train_model")
-    if trainers and g.option((True, True, False)):
+    source = g.option(("upstream", "upstream", "catalog"))
+    if trainers and source == "upstream":
         settings: Settings = {"source": "upstream", "upstream_node_id": g.pick(trainers).id}
     else:
         settings = {"source": "catalog", **_stored_model(g, table)}
