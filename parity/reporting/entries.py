@@ -59,6 +59,8 @@ class Entry:
         self.node, self.nearest, self.program = finding.node, finding.nearest, finding.program
         self.views = evidence.views(finding)
         self.other_verdicts = evidence.other_verdicts(finding)
+        facts = {"Workaround": finding.workaround, "Where to mend it": finding.source}
+        self.facts |= {name: fact for name, fact in facts.items() if fact}
 
     def show_flow(self, path: Path | None) -> None:
         """After `show_finding`, which says which node matters."""

@@ -210,10 +210,10 @@ def test_a_finding_shows_its_results_code_graph_input_and_settings(visit):
 def test_the_evidence_is_that_of_the_chosen_exporter_and_an_error_names_its_side(visit):
     page = visit("#open=concat")
     assert texts(page, ".headline") == ["The engine runs, and the Polars script raises this error."]
-    on_polars = texts(page, ".message")
+    on_polars = texts(page, ".message, .emitted")
     Select(find(page, "[name=side]")).select_by_value("flowframe")
     assert texts(page, ".headline") == ["The engine runs, and the FlowFrame script raises this error."]
-    assert all(ours != theirs for ours, theirs in zip(texts(page, ".message"), on_polars, strict=True))
+    assert all(ours != theirs for ours, theirs in zip(texts(page, ".message, .emitted"), on_polars, strict=True))
     find(page, ".entry[open] button[data-side=project]").click()
     page.refresh()
     assert texts(page, "[aria-pressed=true]") == ["project"]

@@ -121,8 +121,8 @@ class FlowsRun:
 
     def _take(self, subject: Subject, changes: list[Change], case: Case, result: Result, request: Request) -> None:
         number, causes = self.record.board.stats.cases, _divergences(result)
-        failures = {cause.side: Failure(case, cause) for cause in reversed(causes)}
-        self.record.count(case, Examination(result, new=failures))
+        failures = [Failure(case, cause) for cause in causes]
+        self.record.count(case, Examination(result, failures=failures))
         if any(outcome.verdict == Verdict.KILLED for outcome in result.outcomes.values()):
             self.record.keep_killed(number, case)
         for cause in causes:
