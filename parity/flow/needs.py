@@ -1,5 +1,7 @@
 """What a node needs that is not on this machine, and what the user can do about it."""
 
+import importlib.util
+
 from parity.errors import InputError
 from parity.flow import carried, catalog
 from parity.flow.case import Case, Node, Settings
@@ -16,6 +18,11 @@ def needed_service(case: Case, node: Node) -> str | None:
     if need is None or node.traits.writes:
         return need
     return f"{need}; give its rows with --input {node.id}=FILE"
+
+
+def s3_is_installed() -> bool:
+    """Whether the optional extra is there that lets a worker serve S3 itself."""
+    return all(importlib.util.find_spec(name) for name in ("moto", "flask", "flask_cors"))
 
 
 def _need_inside(case: Case, node: Node) -> str | None:

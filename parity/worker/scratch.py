@@ -5,9 +5,8 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from parity.flow import carried, catalog
+from parity.flow import carried, catalog, needs
 from parity.flow.case import Case, Node
-from parity.flow.needs import needed_service as _needed_by_case
 from parity.flow.parsing import is_scratch_path
 from parity.flow.shapes import FileSpec
 from parity.worker import sandbox, servers
@@ -71,7 +70,7 @@ class Scratch:
         self._catalog.reset(case)
         formats = {spec["format"] for spec in case.files.values()}
         servers.serve(formats)
-        if "s3" in formats and servers.s3_is_installed() and sandbox.open_ports:
+        if "s3" in formats and needs.s3_is_installed() and sandbox.open_ports:
             servers.fill_bucket(self.folder / carried.BUCKET_FOLDER)
         if case.folder and case.holds_code:
             self._link_neighbours(case, case.folder)
@@ -116,14 +115,14 @@ class Scratch:
 
 def needed_service(case: Case, node: Node) -> str | None:
     """What a node needs that is not here, in words that follow "needs"."""
-    if need := _needed_by_case(case, node):
+    if need := needs.needed_service(case, node):
         return need
     if not node.traits.service or node.settings is None:
         return None
     # The case carries what one of our own servers is to serve.
     if not sandbox.open_ports:
         return "a server on this machine, which the sandbox can let it reach only on Linux 6.7 or later"
-    if carried.s3_file(case, node) and not servers.s3_is_installed():
+    if carried.s3_file(case, node) and not needs.s3_is_installed():
         return "a local S3 server: pip install 'flowfile-parity[s3]'"
     return None
 

@@ -1,7 +1,6 @@
 """The two servers that a generated case may use: a web API and S3. Both listen on loopback, and start on demand."""
 
 import http.client
-import importlib.util
 import os
 import socket
 import subprocess
@@ -34,10 +33,6 @@ def _port(name: str) -> int:
 
 def s3_address() -> str:
     return f"http://{LOOPBACK}:{_port('s3')}"
-
-
-def s3_is_installed() -> bool:
-    return all(importlib.util.find_spec(name) for name in ("moto", "flask", "flask_cors"))
 
 
 def serve(formats: set[str]) -> None:

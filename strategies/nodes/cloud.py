@@ -1,9 +1,8 @@
 """Nodes that read and write cloud storage, against the worker's own S3 server."""
 
-import importlib.util
-
 from parity.flow.carried import BUCKET, BUCKET_FOLDER
 from parity.flow.case import Settings
+from parity.flow.needs import s3_is_installed
 from parity.flow.shapes import FileSpec, InlineTable
 from parity.outcome import Profile
 from parity.strategies import frames
@@ -14,10 +13,6 @@ _CONNECTION = "local_s3"
 _FILE_FORMATS = {"csv": "csv", "parquet": "parquet", "json": "ndjson"}  # Flowfile's name, and ours
 _DELIMITERS = (",", ";", "|", "\t")
 _WEIGHT = 0.015  # the server takes a second or two to start
-
-
-def _has_server() -> bool:
-    return all(importlib.util.find_spec(name) for name in ("moto", "flask", "flask_cors"))
 
 
 def _key(g: Draw, file_format: str) -> str:
@@ -35,7 +30,7 @@ def _located(g: Draw, key: str, file_format: str) -> Settings:
     }
 
 
-@generates("cloud_storage_reader", inputs=[0], weight=_WEIGHT, available=_has_server)
+@generates("cloud_storage_reader", inputs=[0], weight=_WEIGHT, available=s3_is_installed)
 def cloud_storage_reader(g: Draw) -> Settings:
     file_format = g.option(("csv", "parquet", "delta", "csv", "json", "delta"))
     key = _key(g, file_format)
@@ -67,7 +62,7 @@ def _csv_options(g: Draw, spec: FileSpec) -> Settings:
     return {"csv_delimiter": spec["delimiter"], "csv_has_header": spec["header"], "csv_encoding": encoding}
 
 
-@generates("cloud_storage_writer", weight=_WEIGHT, needs=["Int64"], available=_has_server)
+@generates("cloud_storage_writer", weight=_WEIGHT, needs=["Int64"], available=s3_is_installed)
 def cloud_storage_writer(g: Draw, table: Profile) -> Settings:
     file_format = g.option(("csv", "delta", "parquet", "delta", "json", "delta"))
     key = _key(g, file_format)
