@@ -35,7 +35,8 @@ class Project:
 
 
 FLOWFILE = Project("Flowfile", OLDEST, with_dependencies=False)
-POLARS = Project("Polars", Version("1.0.0"), with_dependencies=True)  # its native part is a package of its own
+# Its native part is a package of its own. An early release writes an Enum that today's reads as a Categorical.
+POLARS = Project("Polars", Version("1.20.0"), with_dependencies=True)
 
 
 def release_number(name: str, project: Project = FLOWFILE) -> Version | None:
@@ -105,7 +106,9 @@ def _download(project: Project, release: Version, folder: Path) -> None:
         if answer.returncode:
             offered = _listed(project, r"\(from versions: (.*)\)", answer.stderr)
             if offered and release not in offered:
-                raise InputError(f"there is no {project.name} {release}; choose from {', '.join(map(str, offered))}")
+                python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+                choices = ", ".join(map(str, offered))
+                raise InputError(f"there is no {project.name} {release} for {python}; choose from {choices}")
             raise InputError(f"{project.name} {release} cannot be fetched: {_trouble(answer)}")
         for path in Path(wheels).glob("*.whl"):
             with zipfile.ZipFile(path) as wheel:

@@ -23,7 +23,7 @@ import sys
 if sys.version_info < (3, 10):
     sys.exit("Python 3.10 or later is needed")
 import polars
-print(sys.executable)
+print(polars.__version__, sys.executable)
 """
 
 
@@ -158,9 +158,10 @@ def _python_with_polars(name: str) -> str:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise InputError(f"cannot be run: {error}") from error
-    python = _last_line(probe.stdout)
+    version, _, python = _last_line(probe.stdout).partition(" ")
     if probe.returncode or not Path(python).is_file():
         raise InputError(f"cannot import Polars: {_last_line(probe.stderr) or 'it is not a Python'}")
+    releases.release_number(version, releases.POLARS)  # refuses one that is too old
     return python
 
 

@@ -21,7 +21,6 @@ if __name__ == "__main__":
 
 import polars as pl
 
-from parity.oracle.frames import without_objects
 from parity.worker.failure import Failure
 from parity.worker.scripts import Returned, Script, run_script
 
@@ -31,9 +30,13 @@ _RENEWED = 86  # the exit status of a fork that was asked to end; a script's own
 
 def write_frame(frame: pl.DataFrame) -> str:
     """As an Arrow file, since a pickle opens only in the same release of Polars. Returns its path."""
+    if pl.Object in frame.dtypes:
+        from parity.oracle.frames import without_objects  # only now, since it needs a recent Polars
+
+        frame = without_objects(frame)
     descriptor, path = tempfile.mkstemp(suffix=".arrow")
     with open(descriptor, "wb") as file:
-        without_objects(frame).write_ipc_stream(file)
+        frame.write_ipc_stream(file)
     return path
 
 

@@ -1,5 +1,6 @@
 """The Polars script on another Polars. These tests need a package index, or that release in the cache."""
 
+import sys
 import venv
 from pathlib import Path
 
@@ -39,6 +40,8 @@ COLUMNS = [
 
 @pytest.fixture(scope="module")
 def target():
+    if sys.version_info < (3, 11):
+        pytest.skip(f"Polars {NEWER} needs a later Python")
     try:
         return find_target(None, NEWER)
     except InputError as error:

@@ -97,7 +97,9 @@ def test_a_release_that_lost_a_file_is_not_used(cache, offline, monkeypatch, tmp
 
 def test_an_unknown_release_names_the_known_ones(cache, monkeypatch):
     monkeypatch.setenv(releases.CACHE_VARIABLE, str(cache))
-    with pytest.raises(InputError, match=r"there is no Flowfile 0\.12\.99; choose from 0\.12\.2, 0\.12\.3"):
+    with pytest.raises(
+        InputError, match=r"there is no Flowfile 0\.12\.99 for Python .*; choose from 0\.12\.2, 0\.12\.3"
+    ):
         find_target("0.12.99")
 
 
