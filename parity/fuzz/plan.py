@@ -23,6 +23,8 @@ from parity.strategies.seeded import example
 OPENING = 450  # cases, of which two in three sweep one node type
 SWEEP_EVERY = 3  # after the opening
 MAX_TURNS = 4  # of one node type in a round of the sweep
+SLOW_WEIGHT = 0.12  # a lower one marks a type whose cases cost several times as much, or that has little to show
+SLOW_TURNS = 3  # in a round of the sweep, for all those together
 FAN = 5  # nodes in a case of the sweep; a wider one too often holds a node that fails on both sides
 NARROW_FAN = 2  # for the node types that have a low weight, being slow or having few settings
 CHAIN = 3  # node types in a row
@@ -87,7 +89,8 @@ class Plan:
     def _round(self) -> list[tuple[str, int, int]]:
         """One round of the sweep: a node type, its turn within the round, and how many turns it has."""
         turns = {name: max(1, min(MAX_TURNS, round(weight))) for name, weight in self.weights.items()}
-        return [(name, turn, turns[name]) for turn in range(MAX_TURNS) for name in turns if turn < turns[name]]
+        common = [name for name in turns if not is_slow(name)] or list(turns)
+        return [(name, turn, turns[name]) for turn in range(MAX_TURNS) for name in common if turn < turns[name]]
 
     @cached_property
     def _first_turn(self) -> int:
@@ -105,14 +108,23 @@ class Plan:
         dice = self.dice(number, "order")
         guarded = self.guarded(dice, GUARDED_SHARE)
         if (place := _sweep_place(number)) is not None:
-            lap, step = divmod(place, len(self._round))
-            name, turn, turns = self._round[step]
-            return Order(self.fan(name, lap * turns + turn), guarded)
+            return Order(self._sweeping(place), guarded)
         if self.programs and dice.random() < PROGRAM_SHARE:
             return Order(guarded=guarded, program=True)
         if self.steps and dice.random() < CHAIN_SHARE:
             return Order(self.chain([self.neighbour(dice) for _ in range(CHAIN)], dice), guarded)
         return Order(guarded=guarded)
+
+    def _sweeping(self, place: int) -> Aim:
+        """Each round ends with a few of the slow types, so that no first finding waits for one."""
+        slow = sorted(filter(is_slow, self.weights), key=lambda name: -self.weights[name])
+        slow_turns = min(SLOW_TURNS, len(slow))
+        lap, step = divmod(place, len(self._round) + slow_turns)
+        if step >= len(self._round):
+            turn, which = divmod(lap * slow_turns + step - len(self._round), len(slow))
+            return self.fan(slow[which], turn)
+        name, turn, turns = self._round[step]
+        return self.fan(name, lap * turns + turn)
 
     def guarded(self, dice: random.Random, share: float) -> tuple[Side, ...]:
         if dice.random() >= share:
@@ -187,6 +199,10 @@ class Plan:
             return case_from_program(program, worker.build(program))
         except KilledError as error:
             raise DrawKilledError(Case([], program=program), str(error)) from error
+
+
+def is_slow(name: str) -> bool:
+    return name in NODE_KINDS and NODE_KINDS[name].weight < SLOW_WEIGHT
 
 
 def _peek(worker: Worker, case: Case) -> list[Profile] | None:

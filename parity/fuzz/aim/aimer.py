@@ -15,7 +15,7 @@ from parity.fuzz.aim.mutations import Mutator
 from parity.fuzz.aim.pool import Depth, Pool, Seed
 from parity.fuzz.aim.replays import Replays
 from parity.fuzz.aim.screen import differing_exports, sides_that_can_show
-from parity.fuzz.plan import Drawn, Order, Plan
+from parity.fuzz.plan import Drawn, Order, Plan, is_slow
 from parity.fuzz.state import State
 from parity.ledger.triage import Examination, Triage
 from parity.outcome import About, Profile, Request
@@ -83,10 +83,27 @@ class Aimer(Against):
         if self._hints.column_types and dice.random() < HINTED_TYPE_SHARE:
             aim = replace(aim, types=(dice.choice(self._hints.column_types),))
         order = replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE), calls=self._hints.calls)
-        return _Aimed(number, self.plan.fill(number, order, job.worker, self.recipe(job)).case, order)
+        return _Aimed(number, self.plan.fill(number, order, job.worker, self._recipe_for(order, job)).case, order)
+
+    def _recipe_for(self, order: Order, job: Triage) -> Recipe:
+        """Most cases will only be exported, so the engine need not be asked whether it accepts the nodes of a fan."""
+        recipe = self.recipe(job)
+        if self.changes.areas != {Area.EXPORTER}:
+            return recipe
+
+        def peek(case: Case) -> list[Profile] | None:
+            last = case.nodes[-1]
+            return [] if last.kind == order.aim.fan and not last.routes else recipe.peek(case)
+
+        return replace(recipe, peek=peek)
 
     def recipe(self, job: Triage) -> Recipe:
-        return replace(super().recipe(job), words=self.changes.words, score=self._fit)
+        recipe = super().recipe(job)
+        weights = {name: weight for name, weight in recipe.weights.items() if self._is_worth_its_time(name)}
+        return replace(recipe, weights=weights or recipe.weights, words=self.changes.words, score=self._fit)
+
+    def _is_worth_its_time(self, name: str) -> bool:
+        return not is_slow(name) or name in self._hinted or not self._pool
 
     def _replay(self) -> Case | None:
         case = self._replays.take(lambda name: self._pool.affinity(name) + (name in self._hinted))
@@ -99,7 +116,12 @@ class Aimer(Against):
         if Area.FRAME in self.changes.areas and self.plan.programs and dice.random() < PROGRAM_SHARE:
             return Order(program=True)
         self._surveyed = next(self._survey)
-        return self.plan.order(self._surveyed)
+        order = self.plan.order(self._surveyed)
+        named = filter(None, (order.aim.fan, *order.aim.chain))
+        # A changed line that no case has executed yet may well belong to a slow type.
+        if all(map(self._is_worth_its_time, named)) or self.changes.lines().unexecuted:
+            return order
+        return Order()
 
     def _sibling(self, seed: Seed, number: int, dice: random.Random) -> Order:
         """A fresh case that is like the seed: around the same node type, or ordered in the same way."""

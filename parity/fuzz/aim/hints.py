@@ -48,5 +48,5 @@ class Hints:
 
 def _is_in_a_name(node_type: str, names: Collection[str]) -> bool:
     """As `group_by` is in `_handle_group_by` and in `GroupByInput`."""
-    squeezed = node_type.replace("_", "")
-    return any(squeezed in name.lower().replace("_", "") for name in names)
+    spelled_out = (re.sub(r"(?<=[a-z])(?=[A-Z])|\.", "_", name).lower() for name in names)
+    return any(f"_{node_type}_" in f"_{name}_" for name in spelled_out)
