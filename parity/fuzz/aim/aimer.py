@@ -3,6 +3,7 @@
 import itertools
 import random
 import threading
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
@@ -25,10 +26,14 @@ from parity.strategies.recipes import Aim, Recipe
 
 # Where a case comes from: before any has come near the change, while the first round of the sweep lasts, and after.
 _LOOKING = {"replay": 0.2, "survey": 0.4, "hinted": 0.4}
-_SURVEYING = {"replay": 0.1, "survey": 0.35, "sibling": 0.3, "mutant": 0.25}
-_CLOSING_IN = {"replay": 0.04, "survey": 0.12, "sibling": 0.42, "mutant": 0.42}
-SURVEY_CASES = 70
-FULL_SHARE = 0.06  # checked on every side whatever the change, since a package that Flowfile uses can differ too
+_SURVEYING = {"replay": 0.08, "survey": 0.3, "near": 0.62}
+_CLOSING_IN = {"replay": 0.03, "survey": 0.1, "near": 0.87}
+SURVEY_CASES = 60
+# Of the cases near a seed: the first where every fresh case like the seed gets as close, the second where none does.
+MUTANT_SHARES = (0.4, 0.75)
+MAX_PIECES = 6  # of a seed that is split
+# Some small cases are checked on every side whatever the change, since a package that Flowfile uses can differ too.
+FULL_SHARE, SMALL = 0.04, 8
 GUARDED_SHARE = 0.5  # the change may lie behind a known bug's trigger
 PROGRAM_SHARE = 0.3  # of the survey, where the Python API changed
 FEATURE_PULL, MAX_FEATURE_SHARE = 3, 0.15  # rare features are switched on this much more often, up to that share
@@ -42,6 +47,7 @@ CANDIDATES = 3  # versions of each node, of which the one that best fits the cha
 @dataclass
 class _Aimed(Drawn):
     parent: Seed | None = None  # of a mutant
+    like: Seed | None = None  # of a fresh case that was drawn to be like a seed
     arcs: set[Arc] = field(default_factory=set)  # taken while it was screened
     differs: bool = False
 
@@ -54,6 +60,9 @@ class Aimer(Against):
         self._replays = Replays(self.kept, plan.steering.folders)
         self._survey = itertools.count()
         self._surveyed = 0
+        self._pieces: list[_Aimed] = []  # of wide seeds, each with one final node
+        self._siblings: Counter[Depth] = Counter()  # by the depth of their seed
+        self._siblings_as_close: Counter[Depth] = Counter()
         self._hints = Hints(changes, plan.releases[0], plan.weights)
         self._hinted = [*self.new_types, *self._hints.node_types]
         self._same_polars = base.polars == plan.releases[0].polars
@@ -61,19 +70,15 @@ class Aimer(Against):
     def draw(self, number: int, job: Triage) -> Drawn:
         dice = self.plan.dice(number, "aim")
         with self._lock:
+            if self._pieces:
+                return replace(self._pieces.pop(), number=number)
             seed = self._pool.pick(dice) if self._pool else None
-        shares = _LOOKING if seed is None else _SURVEYING
-        if seed and self._surveyed >= SURVEY_CASES:
-            shares = _CLOSING_IN
-        (source,) = dice.choices(list(shares), list(shares.values()))
+        source = self._source(dice)
         if source == "replay" and (case := self._replay()):
             return _Aimed(number, case, Order())
-        if source == "mutant" and seed and seed.case.nodes and not seed.case.program:
-            mutator = Mutator(self.plan, self.recipe(job), number, self.changes.names_read)
-            rows_matter = seed.depth == Depth.DIFFERS or self.changes.areas != {Area.EXPORTER}
-            mutant = mutator.mutant(seed.case, self._target(seed.case, dice), self._features(dice, seed), rows_matter)
-            return _Aimed(number, mutant, seed.order, parent=seed)
-        if seed and source != "survey":
+        if source == "near" and seed and not seed.case.program and dice.random() < self._mutant_share(seed):
+            return self._mutant(seed, number, job, dice)
+        if seed and source == "near":
             order = self._sibling(seed, number, dice)
         elif self._hinted and source == "hinted":
             order = Order(self.plan.fan(dice.choice(self._hinted), number))
@@ -83,7 +88,35 @@ class Aimer(Against):
         if self._hints.column_types and dice.random() < HINTED_TYPE_SHARE:
             aim = replace(aim, types=(dice.choice(self._hints.column_types),))
         order = replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE), calls=self._hints.calls)
-        return _Aimed(number, self.plan.fill(number, order, job.worker, self._recipe_for(order, job)).case, order)
+        case = self.plan.fill(number, order, job.worker, self._recipe_for(order, job)).case
+        return _Aimed(number, case, order, like=seed if source == "near" else None)
+
+    def _source(self, dice: random.Random) -> str:
+        if not self._pool:
+            shares = _LOOKING
+        elif self._surveyed < SURVEY_CASES and not self._hints.names_its_node_type:
+            shares = _SURVEYING
+        else:
+            shares = _CLOSING_IN
+        return dice.choices(list(shares), list(shares.values()))[0]
+
+    def _mutant_share(self, seed: Seed) -> float:
+        reached = (self._siblings_as_close[seed.depth] + 1) / (self._siblings[seed.depth] + 2)
+        least, most = MUTANT_SHARES
+        return most - reached * (most - least)
+
+    def _mutant(self, seed: Seed, number: int, job: Triage, dice: random.Random) -> Drawn:
+        if seed.is_wide and not seed.is_split:
+            seed.is_split = True
+            finals = seed.case.finals()[-MAX_PIECES:]
+            first, *others = (_Aimed(number, seed.case.upstream([node.id]), seed.order) for node in finals)
+            with self._lock:
+                self._pieces += others
+            return first
+        mutator = Mutator(self.plan, self.recipe(job), number, self.changes.names_read)
+        rows_matter = seed.depth == Depth.DIFFERS or self.changes.areas != {Area.EXPORTER}
+        mutant = mutator.mutant(seed.case, self._target(seed.case, dice), self._features(dice, seed), rows_matter)
+        return _Aimed(number, mutant, seed.order, parent=seed)
 
     def _recipe_for(self, order: Order, job: Triage) -> Recipe:
         """Most cases will only be exported, so the engine need not be asked whether it accepts the nodes of a fan."""
@@ -167,11 +200,12 @@ class Aimer(Against):
         full = super().request(drawn, job)
         assert full is not None
         dice = self.plan.dice(drawn.number, "screen")
-        is_full = dice.random() < FULL_SHARE or not self._same_polars or not drawn.case.nodes
+        is_sample = len(drawn.case.nodes) <= SMALL and dice.random() < FULL_SHARE
+        is_full = is_sample or not self._same_polars or not drawn.case.nodes
         if self.changes.areas != {Area.EXPORTER}:
             if is_full:
                 return full
-            return replace(full, sides=sides_that_can_show(self.changes.areas, full.sides, dice))
+            return replace(full, sides=sides_that_can_show(self.changes, full.sides, dice))
         exporters = tuple(side for side in full.sides if side.is_exporter)
         differing, drawn.arcs = differing_exports(job.worker, job.base, drawn.case, exporters, self.changes)
         drawn.differs = bool(differing)
@@ -188,6 +222,9 @@ class Aimer(Against):
         if drawn.differs:
             depth = Depth.DIFFERS
         with self._lock:
+            if drawn.like:
+                self._siblings[drawn.like.depth] += 1
+                self._siblings_as_close[drawn.like.depth] += bool(marks) and depth >= drawn.like.depth
             if not marks and not drawn.differs:
                 self._pool.count(drawn.case, None)
                 return

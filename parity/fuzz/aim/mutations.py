@@ -58,7 +58,7 @@ class Mutator:
             case = self._other_rows(case, target.id)
             first_id = max(first_id, *(node.id + 1 for node in case.nodes))
         copies = [replace(target, id=first_id + place, extra={}) for place in range(FAN)]
-        case = replace(case, nodes=[*case.nodes, *map(copy.deepcopy, copies)])
+        case = replace(case, nodes=[*case.without([target.id]).nodes, *map(copy.deepcopy, copies)])
         drawn = [node.id for node in copies if target.inputs and self._dice.random() < REDRAWN_SHARE]
         if drawn:
             case = self._generated(Aim(start=case, redraw=drawn))

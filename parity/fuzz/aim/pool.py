@@ -5,11 +5,14 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 
 from parity.flow.case import Case
 from parity.fuzz.plan import Order
 
-SEEDS_PER_MARK = 8
+# A seed is wide if it has several final nodes. It is not known which of them reached a mark, until it is split.
+NARROW_SEEDS, WIDE_SEEDS = 8, 2  # the latest ones of each mark
+WIDE_WEIGHT = 0.5
 MAX_MARKS = 2_000  # between two releases, nearly every branch is in a changed function
 MAX_HANDED_ON = 100
 
@@ -32,6 +35,16 @@ class Seed:
     depth: Depth
     sound: bool = True  # false if it fails already, or has been edited often without being run
     blind_edits: int = 0  # since it was last known to run
+    is_split: bool = False
+
+    @cached_property
+    def is_wide(self) -> bool:
+        return len(self.case.finals()) > 1
+
+    @cached_property
+    def weight(self) -> float:
+        """In a small case, a mutation is more likely to fall on the node that matters."""
+        return (WIDE_WEIGHT if self.is_wide else 1) / max(2, len(self.case.nodes))
 
 
 @dataclass
@@ -39,6 +52,16 @@ class _Mark:
     weight: float
     hits: int = 0
     seeds: list[Seed] = field(default_factory=list)
+
+    def keep(self, seed: Seed) -> None:
+        """Seeds that are not sound are kept only while there are no others."""
+        narrow = [other for other in (*self.seeds, seed) if not other.is_wide]
+        wide = [other for other in (*self.seeds, seed) if other.is_wide]
+        self.seeds = [*_soundest(narrow)[-NARROW_SEEDS:], *_soundest(wide)[-WIDE_SEEDS:]]
+
+
+def _soundest(seeds: list[Seed]) -> list[Seed]:
+    return [seed for seed in seeds if seed.sound] or seeds
 
 
 class Pool:
@@ -69,19 +92,14 @@ class Pool:
                 continue
             mark = known.setdefault(key, _Mark(weight))
             mark.hits += 1
-            sound = [other for other in mark.seeds if other.sound]
-            if seed.sound:
-                mark.seeds = [*sound, seed][-SEEDS_PER_MARK:]
-            elif not sound:
-                mark.seeds = [*mark.seeds, seed][-SEEDS_PER_MARK:]
+            mark.keep(seed)
 
     def pick(self, dice: random.Random) -> Seed:
         depths = [depth for depth in Depth if self._marks[depth]]
         (depth,) = dice.choices(depths, [_DEPTH_WEIGHTS[depth] for depth in depths])
         marks = list(self._marks[depth].values())
         (mark,) = dice.choices(marks, [mark.weight / mark.hits for mark in marks])
-        # In a small case, a mutation is more likely to fall on the node that matters.
-        return dice.choices(mark.seeds, [1 / max(2, len(seed.case.nodes)) for seed in mark.seeds])[0]
+        return dice.choices(mark.seeds, [seed.weight for seed in mark.seeds])[0]
 
     def best(self) -> list[Case]:
         """The smallest case of each mark, the deepest and rarest first."""

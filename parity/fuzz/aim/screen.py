@@ -8,8 +8,9 @@ from parity.fuzz.aim.changes import Arc, Area, Changes
 from parity.runner.client import KilledError, Worker
 from parity.sides import Side
 
-# These sides run on the engine, so a change of the engine shows there mostly where it shows in the engine's results.
-ON_THE_ENGINE_SHARE = 0.3
+# A change of the engine nearly always shows in the engine's results. Exports cost more, and meet the known bugs.
+EXPORTED_SHARE = 0.2
+SCHEMA_EXPORTED_SHARE = 0.7
 
 
 def differing_exports(
@@ -32,11 +33,12 @@ def differing_exports(
     return tuple(side for side in exporters if ours.get(side) != theirs.get(side)), arcs
 
 
-def sides_that_can_show(areas: set[Area], sides: tuple[Side, ...], dice: random.Random) -> tuple[Side, ...]:
-    if areas == {Area.FRAME}:
-        wanted = [side for side in sides if side not in (Side.POLARS, Side.ENGINE, Side.SCHEMA)]
-    elif areas == {Area.ENGINE} and Side.ENGINE in sides and dice.random() >= ON_THE_ENGINE_SHARE:
-        wanted = [side for side in sides if side in (Side.POLARS, Side.ENGINE, Side.SCHEMA, Side.API)]
-    else:
-        wanted = []
-    return tuple(wanted) or sides
+def sides_that_can_show(changes: Changes, sides: tuple[Side, ...], dice: random.Random) -> tuple[Side, ...]:
+    if changes.areas == {Area.FRAME}:
+        return tuple(side for side in sides if side not in (Side.POLARS, Side.ENGINE, Side.SCHEMA)) or sides
+    # A predicted schema is no result of the engine's, but exporters rely on it.
+    is_about_schemas = any("schema" in name.lower() or "predict" in name for name in changes.names)
+    exported_share = SCHEMA_EXPORTED_SHARE if is_about_schemas else EXPORTED_SHARE
+    if changes.areas == {Area.ENGINE} and Side.ENGINE in sides and dice.random() >= exported_share:
+        return tuple(side for side in sides if side in (Side.ENGINE, Side.API))
+    return sides
