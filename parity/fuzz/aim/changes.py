@@ -14,6 +14,7 @@ from pathlib import Path
 from parity.findings.scoreboard import ChangedLines
 from parity.fuzz.aim.statements import Scope, Statement, differing, scopes
 from parity.runner.target import Target
+from parity.sides import is_exporter_source
 
 Arc = tuple[str, int, int]
 Line = tuple[str, int]
@@ -36,7 +37,7 @@ class Area(Enum):
 
     @classmethod
     def of(cls, name: str) -> "Area":
-        if name.startswith(("flowfile_core/flowfile/code_generator/", "flowfile_core/notebook/render.py")):
+        if is_exporter_source(name):
             return cls.EXPORTER
         return cls.FRAME if name.startswith(("flowfile_frame/", "flowfile/")) else cls.ENGINE
 
