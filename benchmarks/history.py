@@ -1,11 +1,9 @@
 """Real history: fuzz an old release against a new one with the ledger off, and count the fixed causes found.
 
-Findings are not causes, since one bug shows in several ways. So each finding's flow is bisected to the release from
-which it agrees, and findings count as one cause if they share that release and their node type, and one's trigger
-holds the other's. The count by release and node type alone is given too, as the cautious one.
+A finding's id names its cause, but one fix can mend several. So each finding's flow is also bisected to the release
+from which it agrees, and the count by release and node type is given as the cautious one.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,8 +24,6 @@ from parity.storage import write_json
 
 HISTORY_FORMAT = 1
 PARITY_KINDS = ("divergence", "deprecation")  # a change of the engine alone, say, is no bug of an export
-# Words of a trigger that differ between repros of one bug: the types and the values that happened to be drawn.
-_INCIDENTAL = re.compile(r"(input|table|below|from|literal)[:.].*|.*:(holds~.*|[A-Z]\w+|null|all-null|nan)|.*[=>#]\d+")
 
 
 @dataclass
@@ -41,14 +37,6 @@ class Found:
     def place(self) -> tuple[str, str]:
         # A reference that is left unresolved is one bug, whatever node holds it.
         return self.fixed_in, "parameters" if self.case.parameters else self.finding.node_type
-
-    @property
-    def trigger(self) -> set[str]:
-        words = () if self.case.parameters else self.finding.trigger
-        return {word for word in words if not _INCIDENTAL.fullmatch(word)}
-
-    def same_cause(self, other: "Found") -> bool:
-        return self.place == other.place and (self.trigger <= other.trigger or self.trigger >= other.trigger)
 
     def shows(self, node_type: str, verdict: str, setting: str, test: Callable[[object], bool]) -> bool:
         finding = self.finding

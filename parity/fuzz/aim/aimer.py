@@ -15,6 +15,7 @@ from parity.fuzz.aim.hints import Hints
 from parity.fuzz.aim.mutations import Mutator
 from parity.fuzz.aim.pool import Depth, Pool, Seed
 from parity.fuzz.aim.replays import Replays
+from parity.fuzz.aim.resemblance import Resemblance
 from parity.fuzz.aim.screen import differing_exports, sides_that_can_show
 from parity.fuzz.plan import Drawn, Order, Plan, is_slow
 from parity.fuzz.state import State
@@ -31,6 +32,7 @@ _CLOSING_IN = {"replay": 0.03, "survey": 0.1, "near": 0.87}
 SURVEY_CASES = 60
 # Of the cases near a seed: the first where every fresh case like the seed gets as close, the second where none does.
 MUTANT_SHARES = (0.4, 0.75)
+RESEMBLING_SHARE = 0.7  # of the fans that are drawn after a seed share its rare options
 MAX_PIECES = 6  # of a seed that is split
 # Some small cases are checked on every side whatever the change, since a package that Flowfile uses can differ too.
 FULL_SHARE, SMALL = 0.04, 8
@@ -47,6 +49,7 @@ CANDIDATES = 3  # versions of each node, of which the one that best fits the cha
 @dataclass
 class _Aimed(Drawn):
     parent: Seed | None = None  # of a mutant
+    whole: Seed | None = None  # of a piece
     like: Seed | None = None  # of a fresh case that was drawn to be like a seed
     arcs: set[Arc] = field(default_factory=set)  # taken while it was screened
     differs: bool = False
@@ -60,6 +63,7 @@ class Aimer(Against):
         self._replays = Replays(self.kept, plan.steering.folders)
         self._survey = itertools.count()
         self._surveyed = 0
+        self._resemblance = Resemblance()
         self._pieces: list[_Aimed] = []  # of wide seeds, each with one final node
         self._siblings: Counter[Depth] = Counter()  # by the depth of their seed
         self._siblings_as_close: Counter[Depth] = Counter()
@@ -78,8 +82,9 @@ class Aimer(Against):
             return _Aimed(number, case, Order())
         if source == "near" and seed and not seed.case.program and dice.random() < self._mutant_share(seed):
             return self._mutant(seed, number, job, dice)
-        if seed and source == "near":
-            order = self._sibling(seed, number, dice)
+        like = seed if source == "near" else None
+        if like:
+            order = self._sibling(like, number, dice)
         elif self._hinted and source == "hinted":
             order = Order(self.plan.fan(dice.choice(self._hinted), number))
         else:
@@ -87,9 +92,11 @@ class Aimer(Against):
         aim = replace(order.aim, also=self._features(dice, seed), candidates=dice.choice((1, CANDIDATES)))
         if self._hints.column_types and dice.random() < HINTED_TYPE_SHARE:
             aim = replace(aim, types=(dice.choice(self._hints.column_types),))
+        recipe = self._recipe_for(order, job)
+        if like and aim.fan and not like.is_wide and dice.random() < RESEMBLING_SHARE:
+            aim, recipe = self._resemblance.asked_for(like.case, aim, recipe, dice)
         order = replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE), calls=self._hints.calls)
-        case = self.plan.fill(number, order, job.worker, self._recipe_for(order, job)).case
-        return _Aimed(number, case, order, like=seed if source == "near" else None)
+        return _Aimed(number, self.plan.fill(number, order, job.worker, recipe).case, order, like=like)
 
     def _source(self, dice: random.Random) -> str:
         if not self._pool:
@@ -108,8 +115,8 @@ class Aimer(Against):
     def _mutant(self, seed: Seed, number: int, job: Triage, dice: random.Random) -> Drawn:
         if seed.is_wide and not seed.is_split:
             seed.is_split = True
-            finals = seed.case.finals()[-MAX_PIECES:]
-            first, *others = (_Aimed(number, seed.case.upstream([node.id]), seed.order) for node in finals)
+            pieces = [seed.case.upstream([node.id]) for node in seed.case.finals()[-MAX_PIECES:]]
+            first, *others = (_Aimed(number, piece, seed.order, whole=seed) for piece in pieces)
             with self._lock:
                 self._pieces += others
             return first
@@ -217,21 +224,30 @@ class Aimer(Against):
         assert isinstance(drawn, _Aimed)
         arcs = drawn.arcs | (examination.result.arcs if examination else set())
         self.changes.note(arcs)
-        marks: dict[Hashable, float] = {arc: CHANGED_BRANCH if self.changes.touches(arc) else 1 for arc in arcs}
-        depth = Depth.EXECUTED if CHANGED_BRANCH in marks.values() else Depth.NEAR
+        depth = Depth.NEAR if arcs else None
         if drawn.differs:
             depth = Depth.DIFFERS
+        elif any(map(self.changes.touches, arcs)):
+            depth = Depth.EXECUTED
         with self._lock:
+            self._pool.count(drawn.case, depth)
             if drawn.like:
                 self._siblings[drawn.like.depth] += 1
-                self._siblings_as_close[drawn.like.depth] += bool(marks) and depth >= drawn.like.depth
-            if not marks and not drawn.differs:
-                self._pool.count(drawn.case, None)
-                return
-            self._pool.count(drawn.case, depth)
-            # A helper that many node types share may be wrong for only one of them.
-            marks[drawn.order.aim.fan or drawn.order.program] = 2
-            self._pool.add(_seed(drawn, depth, examination), marks)
+                self._siblings_as_close[drawn.like.depth] += (depth or 0) >= drawn.like.depth
+            if drawn.whole and (depth or 0) >= drawn.whole.depth > Depth.NEAR:
+                self._pieces = [piece for piece in self._pieces if piece.whole is not drawn.whole]
+            if depth:
+                seed = _seed(drawn, depth, examination)
+                self._pool.add(seed, self._marks(seed, arcs))
+
+    def _marks(self, seed: Seed, arcs: set[Arc]) -> dict[Hashable, float]:
+        marks: dict[Hashable, float] = {arc: CHANGED_BRANCH for arc in sorted(arcs) if self.changes.touches(arc)}
+        # In a wide case, the other branches may be those of nodes that came nowhere near a changed line.
+        if not marks or not seed.is_wide:
+            marks = dict.fromkeys(sorted(arcs), 1) | marks
+        # A helper that many node types share may be wrong for only one of them.
+        marks[seed.order.aim.fan or seed.order.program] = 2
+        return marks
 
     def handed_on(self) -> State:
         cases = self._pool.best() or self.kept

@@ -15,7 +15,7 @@ from parity.strategies.seeded import example
 CUT_SHARE = 0.7  # of the mutants keep only the target and what it reads
 FAN_SHARE = 0.5  # of those become a fan
 FAN = 5
-REDRAWN_SHARE = 0.3  # of the nodes of a fan; the others are edited blindly, which needs no engine
+REDRAWN_SHARE = 0.4  # of the nodes of a fan; the others are edited blindly, which needs no engine
 STEPS = (1, 1, 1, 2, 2, 3)  # mutations in one mutant
 
 
@@ -32,9 +32,10 @@ class Mutator:
         """`rows_matter` is false while it is the exported code that must change, which no row has a say in."""
         self._features = features
         case = replace(case, program=[])
-        # An export shows what a gate or a split does only through the nodes below it.
-        if not target.routes and self._dice.random() < CUT_SHARE:
-            case = case.upstream([target.id])
+        if self._dice.random() < CUT_SHARE:
+            # An export shows what a gate or a split does only through the nodes below it.
+            below = [node.id for node in case.nodes if any(edge.source.node == target.id for edge in node.inputs)]
+            case = case.upstream([target.id, *below] if target.routes else [target.id])
             if _can_be_copied(target) and self._dice.random() < FAN_SHARE:
                 return self._fan(case, target, rows_matter)
         mutations: dict[Callable[[Case, int], Case], float] = {
@@ -127,4 +128,5 @@ class Mutator:
 
 def _can_be_copied(node: Node) -> bool:
     """A node that ends a flow has a name or a folder of its own, and an inline table has no settings to vary."""
-    return not node.traits.ends_flow and "raw_data_format" not in (node.settings or {})
+    is_plain = not (node.traits.ends_flow or node.traits.routes)
+    return is_plain and "raw_data_format" not in (node.settings or {})

@@ -12,7 +12,7 @@ from parity.fuzz.plan import Order
 
 # A seed is wide if it has several final nodes. It is not known which of them reached a mark, until it is split.
 NARROW_SEEDS, WIDE_SEEDS = 8, 2  # the latest ones of each mark
-WIDE_WEIGHT = 0.5
+WIDE_WEIGHT, SPLIT_WEIGHT = 0.5, 0.05
 MAX_MARKS = 2_000  # between two releases, nearly every branch is in a changed function
 MAX_HANDED_ON = 100
 
@@ -41,10 +41,13 @@ class Seed:
     def is_wide(self) -> bool:
         return len(self.case.finals()) > 1
 
-    @cached_property
+    @property
     def weight(self) -> float:
-        """In a small case, a mutation is more likely to fall on the node that matters."""
-        return (WIDE_WEIGHT if self.is_wide else 1) / max(2, len(self.case.nodes))
+        """In a small case, a mutation is more likely to fall on the node that matters. Files cost time."""
+        weight = 1 / (max(2, len(self.case.nodes)) + 2 * len(self.case.files))
+        if not self.is_wide:
+            return weight
+        return weight * (SPLIT_WEIGHT if self.is_split else WIDE_WEIGHT)
 
 
 @dataclass

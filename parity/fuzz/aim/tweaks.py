@@ -57,13 +57,19 @@ def other_setting(g: Draw, case: Case, node_id: int, clues: Clues) -> Case:
     ]
     if not settings:
         raise UnfitError
-    weights = {place: 1 + RELEVANCE * clues.names_read.get(s.name, 0) for place, s in enumerate(settings)}
+    weights = {place: _relevance(setting, clues) for place, setting in enumerate(settings)}
     setting = settings[g.weighted(weights)]
     if setting.name in setting.holder and "default" in setting.known and g.chance(0.1):
         del setting.holder[setting.name]
     else:
         setting.holder[setting.name] = _other_value(g, setting, _column_names(case), clues.words)
     return case
+
+
+def _relevance(setting: _Setting, clues: Clues) -> float:
+    weight = 1.0 + RELEVANCE * clues.names_read.get(setting.name, 0)
+    is_set = setting.holder.get(setting.name) is not None
+    return weight if is_set or isinstance(setting.value, bool) else weight / 3
 
 
 def _settings_at(value: Any, steps: list[str], known: Mapping[str, Any]) -> Iterator[_Setting]:
@@ -99,7 +105,7 @@ def _other_value(g: Draw, setting: _Setting, columns: list[str], words: Sequence
     if value is None and g.chance(0.5):  # its type is not known
         return g.pick((1, 2, 0, True))
     text = value if isinstance(value, str) else g.text()
-    spellings = [text.upper(), text.title(), f" {text} ", "", g.text()]
+    spellings = [text.upper(), text.title(), f" {text} ", "", g.text(), f"{text},{g.text()}", text + g.text()]
     texts = [word for word in words if isinstance(word, str) and "/" not in word]
     return g.pick(texts if texts and g.chance(0.5) else spellings)
 
@@ -119,7 +125,7 @@ def other_name(g: Draw, case: Case, words: Sequence[str | int]) -> Case:
     new = g.pick(clashing) if g.chance(0.6) else g.new_name(names)
     if new in names or PARAMETER.search(new):
         raise UnfitError
-    for table in _tables(case):
+    for table in tables_in(case):
         for column in table["columns"]:
             if column["name"] == old:
                 column["name"] = new
@@ -135,7 +141,7 @@ def other_name(g: Draw, case: Case, words: Sequence[str | int]) -> Case:
 def other_type(g: Draw, case: Case, node_id: int) -> Case:
     """Give a column another type, in every inline table that has it, so that keys still meet."""
     sources = replace(case.upstream([node_id]), files={})
-    tables = list(_tables(sources))
+    tables = list(tables_in(sources))
     name, dtype = g.pick(_column_names(sources)), frames.dtype(g)
     for table in tables:
         for place, column in enumerate(table["columns"]):
@@ -145,14 +151,15 @@ def other_type(g: Draw, case: Case, node_id: int) -> Case:
     return case
 
 
-def _tables(case: Case) -> Iterator[InlineTable]:
+def tables_in(case: Case) -> Iterator[InlineTable]:
+    """The inline tables, and those of the carried files."""
     inline = [(node.settings or {}).get("raw_data_format") for node in case.nodes]
     carried = [spec.get("table") for spec in case.files.values()]
     return (table for table in (*inline, *carried) if table and len(table["columns"]) == len(table["data"]))
 
 
 def _column_names(case: Case) -> list[str]:
-    names = [column["name"] for table in _tables(case) for column in table["columns"]]
+    names = [column["name"] for table in tables_in(case) for column in table["columns"]]
     for node in case.nodes:
         made = [place.value for place in places(node.settings) if place.name in NEW_COLUMN_SETTINGS - {"name"}]
         names += [name for name in made if isinstance(name, str) and name]

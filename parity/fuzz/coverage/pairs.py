@@ -62,19 +62,8 @@ class Pairs:
         return len(pairs - self._pairs.get(node.kind, set())) / (len(pairs) or 1)
 
     def _choices(self, node: Node, inputs: list[Profile]) -> set[Choice]:
-        choices = set()
-        named = set()
-        for place in places(node.settings):
-            value = place.value
-            if not isinstance(value, bool | str):
-                continue
-            if place.name in vocabulary.COLUMN_SETTINGS:
-                named.add(value)
-            is_free_text = place.name in _FREE_TEXT or vocabulary.holds_formula(node.type, place.name)
-            if not is_free_text and len(self._values.get((node.kind, place.name), ())) < MAX_OPTIONS:
-                choices.add((place.name, str(value)))
-        columns = [column for table in inputs for column in table.columns if column.name in named or not named]
-        return choices | {(COLUMN_TYPE, column.base) for column in columns}
+        choices = choices_in(node, inputs)
+        return {choice for choice in choices if len(self._values.get((node.kind, choice[0]), ())) < MAX_OPTIONS}
 
     def coverage(self, node_types: list[str]) -> PairCoverage:
         """Against every value of one setting with every value of another, for settings that were seen together."""
@@ -89,6 +78,20 @@ class Pairs:
         below = [name for name in node_types if NODE_KINDS[name].inputs != (0,)]
         neighbours = {" above ".join(pair): pair in self.neighbours for pair in product(above, below)}
         return PairCoverage(options=_share(options), types=_share(types), neighbours=_share(neighbours))
+
+
+def choices_in(node: Node, inputs: list[Profile]) -> set[Choice]:
+    """A node's options, and the types of the columns that it names, or of all if it names none."""
+    choices = set()
+    named = set()
+    for place in places(node.settings):
+        if isinstance(place.value, bool | str):
+            if place.name in vocabulary.COLUMN_SETTINGS:
+                named.add(place.value)
+            if place.name not in _FREE_TEXT and not vocabulary.holds_formula(node.type, place.name):
+                choices.add((place.name, str(place.value)))
+    columns = [column for table in inputs for column in table.columns if column.name in named or not named]
+    return choices | {(COLUMN_TYPE, column.base) for column in columns}
 
 
 def _pairs_of(choices: set[Choice]) -> set[Pair]:
