@@ -76,25 +76,14 @@ def _agrees(worker: Worker, item: Found) -> bool:
     return verdict.agrees and not (verdict == Verdict.DEPRECATED and item.finding.kind == "deprecation")
 
 
-def group_causes(found: list[Found]) -> list[list[Found]]:
-    """In the order in which they were first found. A finding that links two causes makes them one."""
-    causes: list[list[Found]] = []
+def _report(found: list[Found], named: dict[str, float | None], others: int) -> Iterator[str]:
+    yield "| seconds | fixed in | node type | finding |"
+    yield "|---|---|---|---|"
     for item in found:
-        linked = [cause for cause in causes if any(map(item.same_cause, cause))]
-        causes = [cause for cause in causes if not any(cause is other for other in linked)]
-        causes.append(sorted([item, *(other for cause in linked for other in cause)], key=lambda f: f.seconds))
-    return sorted(causes, key=lambda cause: cause[0].seconds)
-
-
-def _report(causes: list[list[Found]], named: dict[str, float | None], others: int) -> Iterator[str]:
-    yield "| seconds | fixed in | node type | trigger | findings | first finding |"
-    yield "|---|---|---|---|---|---|"
-    for first, *rest in causes:
-        cells = [f"{first.seconds:.0f}", *first.place, " ".join(sorted(first.trigger)), 1 + len(rest), first.finding.id]
-        yield "| " + " | ".join(str(cell).replace("|", "\\|") for cell in cells) + " |"
+        yield f"| {item.seconds:.0f} | {' | '.join(item.place)} | {item.finding.id} |"
     yield ""
-    yield f"{len(causes)} distinct fixed causes, from {sum(map(len, causes))} findings"
-    yield f"{len({cause[0].place for cause in causes})} by release and node type alone"
+    yield f"{len(found)} distinct fixed causes"
+    yield f"{len({item.place for item in found})} by release and node type alone"
     yield f"{others} findings of other kinds are not counted: changes of the engine, of predicted schemas or of the API"
     for name, seconds in named.items():
         yield f"{name}: {'not found' if seconds is None else f'{seconds:.1f} s'}"
@@ -118,15 +107,13 @@ def main(old: str, new: str, limit: float, seed: int, jobs: int, out: Path) -> N
     ]
     found = [item for item in everything if item.finding.kind in PARITY_KINDS]
     date_fixes(found, releases)
-    causes = group_causes(found)
     named = {name: next((item.seconds for item in found if is_it(item)), None) for name, is_it in NAMED.items()}
     rows = [
-        {"seconds": round(c[0].seconds, 1), "fixed_in": c[0].fixed_in, "findings": [item.finding.id for item in c]}
-        for c in causes
+        {"seconds": round(item.seconds, 1), "fixed_in": item.fixed_in, "findings": [item.finding.id]} for item in found
     ]
     run = {"old": old, "new": new, "time": limit, "seed": seed, "jobs": jobs}
     write_json(out / "history.json", {"format": HISTORY_FORMAT, **run, "named": named, "causes": rows})
-    click.echo("\n".join(_report(causes, named, len(everything) - len(found))))
+    click.echo("\n".join(_report(found, named, len(everything) - len(found))))
 
 
 if __name__ == "__main__":

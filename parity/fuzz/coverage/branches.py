@@ -13,6 +13,7 @@ from pydantic import BaseModel, computed_field
 
 from parity.flow.node_types import services
 from parity.outcome import About
+from parity.sides import NOTEBOOK_FILE
 from parity.strategies.draw import NODE_KINDS
 
 SERVICE = "needs a service"
@@ -49,7 +50,7 @@ class Branches(BaseModel):
 
 def exporter_code(flowfile: About) -> tuple[str, ...]:
     """For `Request.trace`: the exporters' folder, and the file that makes a notebook of their code."""
-    notebook = Path(flowfile.root, "notebook", "render.py")
+    notebook = Path(flowfile.root).parent / NOTEBOOK_FILE
     return (flowfile.exporter_folder, str(notebook)) if notebook.is_file() else (flowfile.exporter_folder,)
 
 
