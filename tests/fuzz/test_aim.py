@@ -131,6 +131,8 @@ def test_mutants_vary_rows_settings_and_neighbours_and_leave_their_parent_alone(
     before = parent.copy()
     mutants = [Mutator(plan, plan.recipe(worker), number).mutant(parent, parent.node(2)) for number in range(120)]
     assert parent == before
+    assert any(len(mutant.finals()) > 2 for mutant in mutants)
+    mutants = [mutant for mutant in mutants if 2 in [node.id for node in mutant.nodes]]
     assert any(mutant.node(1) != parent.node(1) and mutant.node(2) == parent.node(2) for mutant in mutants)
     assert any(mutant.node(1) == parent.node(1) and mutant.node(2) != parent.node(2) for mutant in mutants)
     assert any(mutant.node(2).inputs != parent.node(2).inputs for mutant in mutants)

@@ -10,8 +10,8 @@ from parity.sides import Side
 
 
 def examined(outcome):
-    new = {Side.POLARS: Failure(sorted_rows(), outcome.cause)} if outcome.cause else {}
-    return Examination(Result({Side.POLARS: outcome}), new=new)
+    failures = [Failure(sorted_rows(), cause) for cause in outcome.causes]
+    return Examination(Result({Side.POLARS: outcome}), failures=failures)
 
 
 @pytest.mark.parametrize(("compared", "status"), [(True, "passed"), (False, "skipped")])
