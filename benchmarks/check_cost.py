@@ -9,9 +9,11 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import click
+import polars as pl
 import psutil
 from speed import POLL_SECONDS, Cost, chain
 
@@ -22,14 +24,30 @@ SMALL_FLOWS = 30
 MANY_ROWS = 1_000_000
 
 
-def differing() -> Case:
-    """A known bug: a true Boolean parameter selects the false rows."""
-    case = chain(3, MANY_ROWS)
-    case.settings["parameters"] = [{"name": "p", "type": "boolean", "default_value": "true"}]
-    flag = {"function": {"field": {"name": "even"}, "function": "[a] % 2 = 0"}}
-    chosen = {"filter_input": {"basic_filter": {"field": "even", "operator": "equals", "value": "${p}"}}}
-    case.nodes += [Node(4, "formula", flag, [Edge(Port(3))]), Node(5, "filter", chosen, [Edge(Port(4))])]
-    return case
+def write_orders(folder: Path) -> None:
+    row = pl.int_range(MANY_ROWS)
+    orders = pl.select(
+        a=row,
+        b=pl.format("customer {}", row % 5_003),
+        paid=row % 3 == 0,
+        amount=(row * 37 % 10_007) / 100,
+        note=pl.format("order {} of the day", row % 977),
+    )
+    orders.write_csv(folder / "orders.csv")
+
+
+def over_orders(paid: str) -> Case:
+    """With "${p}" it meets a known bug: a true Boolean parameter selects the false rows."""
+    read = {"path": "orders.csv", "file_type": "csv", "table_settings": {"file_type": "csv"}}
+    steps = [
+        ("formula", {"function": {"field": {"name": "c"}, "function": "[amount] * 2"}}),
+        ("filter", {"filter_input": {"basic_filter": {"field": "paid", "operator": "not_equals", "value": paid}}}),
+        ("unique", {"unique_input": {"columns": ["a"], "strategy": "first"}}),
+        ("output", {"output_settings": {**read, "name": "out.csv", "directory": ".", "write_mode": "overwrite"}}),
+    ]
+    nodes = [Node(1, "read", {"received_file": read})]
+    nodes += [Node(number + 1, *step, [Edge(Port(number))]) for number, step in enumerate(steps, start=1)]
+    return Case(nodes, {"parameters": [{"name": "p", "type": "boolean", "default_value": "true"}]})
 
 
 def with_code(rows: int) -> Case:
@@ -41,8 +59,8 @@ def with_code(rows: int) -> Case:
 
 FLOWS = {
     "small": lambda: [chain(5, 10), chain(5, 20), with_code(10)] * (SMALL_FLOWS // 3),
-    "agreeing": lambda: [chain(5, MANY_ROWS)],
-    "differing": lambda: [differing()],
+    "agreeing": lambda: [replace(over_orders("true"), settings={})],
+    "differing": lambda: [over_orders("${p}")],
 }
 
 
@@ -70,6 +88,7 @@ def main(other_python: str, names: tuple[str, ...], all_exporters: bool) -> None
     options = () if all_exporters else SHARED_EXPORTERS
     for name in names or FLOWS:
         with tempfile.TemporaryDirectory() as folder:
+            write_orders(Path(folder))
             for number, case in enumerate(FLOWS[name]()):
                 Path(folder, f"{number}.json").write_text(json.dumps(case.to_flow()))
             theirs, ours = (cost_of(python, Path(folder), options) for python in (other_python, sys.executable))

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from parity.oracle.evidence import digest, excerpts
-from parity.oracle.frames import plain, take, unmatched
+from parity.oracle.frames import hold_the_same_rows, plain, take, unmatched
 from parity.oracle.promise import Promise
 from parity.outcome import Excerpt
 
 EPSILON = {"Float64": 2.0**-52, "Float32": 2.0**-23, "Float16": 2.0**-10}
 ROUNDINGS = 4  # of the result itself, on top of the error bound of the sum
+_MANY_ROWS = 1_000  # from here on, sorting by every column is what takes the time
 
 
 @dataclass
@@ -86,7 +87,10 @@ def _breach_in_rows(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise)
     views += [[*exact, name] for name in fixed if name in promise.inexact]
     views += [[name] for name in sorted(promise.shuffled)]
     for names in views:
-        if not _close(_sorted(plain(engine, names)), _sorted(plain(other, names)), names, engine.schema, promise):
+        ours, theirs = plain(engine, names), plain(other, names)
+        if engine.height > _MANY_ROWS and hold_the_same_rows(ours, theirs):
+            continue
+        if not _close(_sorted(ours), _sorted(theirs), names, engine.schema, promise):
             return _Breach("values", "the rows hold other values", names)
 
     in_order = fixed if promise.total else list(dict.fromkeys(promise.keys))

@@ -52,19 +52,22 @@ def unmatched(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str]) ->
         return ours.clear(), theirs.clear()
     our_keys, their_keys = _row_keys(ours, names), _row_keys(theirs, names)
 
-    def lonely(frame: pl.DataFrame, own: pl.DataFrame, partners: pl.DataFrame) -> pl.DataFrame:
-        alone = own.with_row_index().join(partners, on=["row", "copy"], how="anti")
-        return rows_at(frame, alone["index"].sort())
+    def lonely(frame: pl.DataFrame, own: pl.Series, partners: pl.Series) -> pl.DataFrame:
+        return rows_at(frame, own.is_in(partners.implode()).not_().arg_true())
 
     return lonely(ours, our_keys, their_keys), lonely(theirs, their_keys, our_keys)
 
 
-def _row_keys(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
-    """A hash of each row, and how many equal rows stand before it. Joining on these takes little memory."""
+def _row_keys(frame: pl.DataFrame, names: Sequence[str]) -> pl.Series:
+    """A hash of each row, together with how many equal rows stand before it."""
     keys = pl.DataFrame({"row": plain(frame, names).hash_rows()})
-    if keys["row"].is_unique().all():
-        return keys.with_columns(copy=pl.lit(0, pl.Int64))
-    return keys.with_columns(copy=pl.int_range(pl.len()).over("row"))
+    copy = pl.lit(0) if keys["row"].n_unique() == keys.height else pl.int_range(pl.len()).over("row")
+    return keys.with_columns(copy=copy.cast(pl.Int64)).hash_rows()
+
+
+def hold_the_same_rows(ours: pl.DataFrame, theirs: pl.DataFrame) -> bool:
+    """For plain frames. Ordering them by a hash is far quicker than by all their columns, and true is certain."""
+    return bool(ours.width) and ours[ours.hash_rows().arg_sort()].equals(theirs[theirs.hash_rows().arg_sort()])
 
 
 def without_objects(frame: pl.DataFrame) -> pl.DataFrame:

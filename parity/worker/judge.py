@@ -126,7 +126,8 @@ class _Judge:
         if found.failure and (action := sandbox.refused(found.failure.message)):
             self.record.leave_out(Verdict.NEEDS_SERVICE, node, f"tries to {action}, which was refused")
         elif not self.trial.is_own(node.id):
-            self.record.leave_out(Verdict.UNDETERMINED, None, "the sides do not read the engine's rows alike")
+            if not self.record.causes:  # otherwise this is a failure of the whole script, met once more
+                self.record.leave_out(Verdict.UNDETERMINED, None, "the sides do not read the engine's rows alike")
         elif found.failure and self._error_is_chance(engine, found, wrong):
             self.record.leave_out(Verdict.UNDETERMINED, node, f"{_FAILS_BY_CHANCE}: {found.failure}")
         elif not found.failure and self._mismatch_is_chance(engine, found, ports):

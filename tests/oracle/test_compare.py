@@ -141,3 +141,10 @@ def test_cells_that_look_alike_print_differently(cells):
     ours, theirs = (unicodedata.normalize("NFC", side.rows[0][0]) for side in (difference.engine, difference.other))
     assert ours != theirs
     assert len(ours) < 130
+
+
+def test_large_frames_are_compared_as_small_ones_are():
+    engine = pl.DataFrame({"a": [row % 7 for row in range(3_000)], "x": [0.0, 1.5, math.nan] * 1_000})
+    assert kind(engine, engine.reverse(), UNORDERED) is None
+    assert kind(engine, engine.with_columns(pl.col("x").replace(0.0, -0.0)).reverse(), UNORDERED) is None
+    assert kind(engine, pl.concat([engine.slice(1), engine.tail(1)]), UNORDERED) == "values"
