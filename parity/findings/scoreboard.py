@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from parity.errors import InputError, first_problem
 from parity.flow.case import Case
 from parity.ledger.triage import Examination
-from parity.outcome import Verdict
+from parity.outcome import Unchecked, Verdict
 from parity.sides import EXPORTERS, Side
 from parity.storage import read_data, refuse_newer, write_json
 
@@ -238,6 +238,12 @@ def case_result(name: str, case: Case, examination: Examination, side: Side) -> 
         reason=cause.message if cause else outcome.reason,
         node_types=[node.kind for node in case.nodes],
         compared=outcome.compared,
-        unchecked=[gap.sentence for gap in outcome.unchecked],
+        unchecked=[_in_words(gap) for gap in outcome.unchecked],
         remarks=[found.message for found in outcome.causes if found.is_remark],
     )
+
+
+def _in_words(gap: Unchecked) -> str:
+    if not gap.not_compared:
+        return gap.sentence
+    return f"{gap.sentence}; not compared: {', '.join(gap.not_compared)}"
