@@ -151,8 +151,8 @@ entries:
   - nodes: cross_join
     undo: {edit: set, setting: [new_name, keep]}
     flows:
-      known/cross-join-select-ignored.yaml: [polars, flowframe, project]
-      known/cross-join-select-ignored-sample.yaml: [polars, flowframe, project]
+      known/cross-join-select-ignored.yaml: [polars, flowframe, project, notebook]
+      known/cross-join-select-ignored-sample.yaml: [polars, flowframe, project, notebook]
 
 - id: csv-dates-not-parsed
   title: The engine parses dates in a CSV file, and the Polars script leaves them as text
@@ -181,6 +181,13 @@ entries:
     flows:
       known/csv-inference-ignored.yaml: [polars]
       known/csv-other-encoding-options.yaml: [polars]
+  - nodes: read
+    symptoms: [code-error/ComputeError could not parse*, mismatch/types, mismatch/values]
+    when: {file_type: csv}
+    undo: {edit: rows, at_most: 100}
+    steer: false
+    flows:
+      known/csv-inference-ignored-late.yaml: [polars]
 
 - id: csv-other-encoding-options
   title: A CSV file in another encoding than UTF-8 is read without its inference options and its file path column
@@ -193,12 +200,12 @@ entries:
     when: {file_type: csv, encoding: set}
     undo: {edit: set, setting: [infer_schema, infer_schema_length]}
     flows:
-      known/csv-other-encoding-options.yaml: [flowframe, project]
+      known/csv-other-encoding-options.yaml: [flowframe, project, notebook]
   - nodes: read
     when: {file_type: csv, encoding: set}
     undo: {edit: set, setting: include_file_paths}
     flows:
-      known/csv-other-encoding-drops-path-column.yaml: [polars, flowframe, project]
+      known/csv-other-encoding-drops-path-column.yaml: [polars, flowframe, project, notebook]
 
 - id: custom-node-eager-result
   title: A custom node that returns a DataFrame stays eager in the FlowFrame script
@@ -236,7 +243,7 @@ entries:
   - nodes: database_reader
     undo: {edit: text, holding: backslash, setting: query}
     flows:
-      known/database-query-unescaped.yaml: [polars, flowframe, project]
+      known/database-query-unescaped.yaml: [polars, flowframe, project, notebook]
 
 - id: database-query-with-stale-table
   title: A table name left over in query mode makes the engine fail
@@ -251,7 +258,7 @@ entries:
     when: {query_mode: query}
     undo: {edit: set, setting: table_name}
     flows:
-      known/database-query-with-stale-table.yaml: [polars, flowframe, project]
+      known/database-query-with-stale-table.yaml: [polars, flowframe, project, notebook]
 
 - id: database-writer-takes-no-flowframe
   title: The FlowFrame script hands write_database a FlowFrame, which it cannot convert
@@ -263,7 +270,7 @@ entries:
     undo: {edit: drop}
     steer: true
     flows:
-      known/database-writer-takes-no-flowframe.yaml: [flowframe, project]
+      known/database-writer-takes-no-flowframe.yaml: [flowframe, project, notebook]
 
 - id: deferred-eager-code
   title: Below a gate, FlowFrame hands Polars code an eager frame
@@ -352,7 +359,7 @@ entries:
     when: {rename_mode: prefix}
     undo: {edit: set, setting: prefix, from: '', to: a}
     flows:
-      known/dynamic-rename-blank-affix.yaml: [flowframe, project]
+      known/dynamic-rename-blank-affix.yaml: [flowframe, project, notebook]
 
 - id: dynamic-rename-no-type-renames-all
   title: A dynamic rename by type with no type chosen renames nothing in the engine and everything in the export
@@ -365,7 +372,7 @@ entries:
     when: {selection_mode: data_type}
     undo: {edit: set, setting: selected_data_type, from: null, to: Numeric}
     flows:
-      known/dynamic-rename-no-type-renames-all.yaml: [flowframe, project]
+      known/dynamic-rename-no-type-renames-all.yaml: [flowframe, project, notebook]
 
 - id: dynamic-rename-stale-fields
   title: Fields left over from another rename mode are exported, and rejected
@@ -379,7 +386,7 @@ entries:
     when: {rename_mode: prefix}
     undo: {edit: set, setting: [suffix, formula]}
     flows:
-      known/dynamic-rename-stale-fields.yaml: [flowframe, project]
+      known/dynamic-rename-stale-fields.yaml: [flowframe, project, notebook]
 
 - id: excel-header-ignored
   title: '"No header" is not exported for an Excel file'
@@ -392,8 +399,8 @@ entries:
     when: {file_type: excel}
     undo: {edit: set, setting: has_headers}
     flows:
-      known/excel-header-ignored.yaml: [polars, flowframe, project]
-      known/schema-excel-headerless.yaml: [polars, flowframe, project]
+      known/excel-header-ignored.yaml: [polars, flowframe, project, notebook]
+      known/schema-excel-headerless.yaml: [polars, flowframe, project, notebook]
 
 - id: excel-range-ignored
   title: An Excel file's cell range is not exported
@@ -405,7 +412,7 @@ entries:
   - nodes: read
     undo: {edit: set, setting: [start_row, end_row, start_column, end_column]}
     flows:
-      known/excel-range-ignored.yaml: [polars, flowframe, project]
+      known/excel-range-ignored.yaml: [polars, flowframe, project, notebook]
 
 - id: excel-read-sheet-name-unescaped
   title: The name of the Excel sheet to read is pasted into the script unescaped
@@ -417,7 +424,7 @@ entries:
   - nodes: read
     undo: {edit: text, holding: [quote, apostrophe, backslash, control], setting: sheet_name}
     flows:
-      known/excel-read-sheet-name-unescaped.yaml: [polars, flowframe, project]
+      known/excel-read-sheet-name-unescaped.yaml: [polars, flowframe, project, notebook]
 
 - id: excel-sheet-name-unescaped
   title: An Excel sheet's name is pasted into the script unescaped
@@ -429,7 +436,7 @@ entries:
   - nodes: output
     undo: {edit: text, holding: [quote, apostrophe, backslash, control], setting: sheet_name}
     flows:
-      known/excel-sheet-name-unescaped.yaml: [polars, flowframe, project]
+      known/excel-sheet-name-unescaped.yaml: [polars, flowframe, project, notebook]
 
 - id: excel-type-inference-ignored
   title: The engine reads an Excel sheet with another reader than the export's, and gets other types
@@ -441,7 +448,7 @@ entries:
   - nodes: read
     undo: {edit: set, setting: type_inference}
     flows:
-      known/excel-type-inference-ignored.yaml: [polars, flowframe, project]
+      known/excel-type-inference-ignored.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-blank-formula
   title: An advanced filter without a formula drops every row in the engine, and fails or keeps them in the export
@@ -453,7 +460,7 @@ entries:
   - nodes: filter
     undo: {edit: set, setting: advanced_filter, from: '', to: 1 = 1}
     flows:
-      known/filter-blank-formula.yaml: [polars, flowframe, project]
+      known/filter-blank-formula.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-boolean-list
   title: '"in" on a Boolean column is exported with text or numbers as its members'
@@ -466,7 +473,7 @@ entries:
     when: {operator: [in, not_in]}
     undo: {edit: cast, types: Boolean, setting: field}
     flows:
-      known/filter-boolean-list.yaml: [polars, flowframe, project]
+      known/filter-boolean-list.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-column-parameter
   title: A filter whose column is a parameter converts its value without knowing the column's type
@@ -492,7 +499,7 @@ entries:
     types: {field: Datetime}
     undo: {edit: freeze}
     flows:
-      known/filter-datetime-with-zone.yaml: [polars, flowframe, project]
+      known/filter-datetime-with-zone.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-ends-with-blank
   title: '"ends with" a blank value keeps every row in the export and none in the engine'
@@ -507,7 +514,7 @@ entries:
     when: {operator: ends_with}
     undo: {edit: set, setting: value, from: '', to: a}
     flows:
-      known/filter-ends-with-blank.yaml: [polars, flowframe, project]
+      known/filter-ends-with-blank.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-exponent-as-text
   title: A filter value such as 5e4, +5 or one with a leading space is compared as text
@@ -519,7 +526,7 @@ entries:
     types: {field: [Int64, Int32, Int8, Int16, Int128, UInt8, UInt16, UInt32, UInt64, UInt128, Float64, Float32, Float16]}
     undo: {edit: text, holding: odd-number, setting: [value, value2]}
     flows:
-      known/filter-exponent-as-text.yaml: [polars, flowframe, project]
+      known/filter-exponent-as-text.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-fractional-seconds
   title: The engine cannot read fractional seconds in a filter value, and drops every row
@@ -533,7 +540,7 @@ entries:
     types: {field: Datetime}
     undo: {edit: text, holding: fraction, setting: [value, value2]}
     flows:
-      known/filter-fractional-seconds.yaml: [polars, flowframe, project]
+      known/filter-fractional-seconds.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-leading-zero
   title: A filter value such as 007 is written as a Python number
@@ -545,7 +552,7 @@ entries:
     symptoms: code-error/SyntaxError
     undo: {edit: text, holding: leading-zero, setting: [value, value2]}
     flows:
-      known/filter-leading-zero.yaml: [polars, flowframe, project]
+      known/filter-leading-zero.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-list-parameter
   title: A parameter that holds the list for "in" is exported as one member
@@ -572,7 +579,7 @@ entries:
     when: {operator: [in, not_in]}
     undo: {edit: text, holding: fraction, setting: value}
     flows:
-      known/filter-mixed-number-list.yaml: [polars, flowframe, project]
+      known/filter-mixed-number-list.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-no-column
   title: A basic filter without a column fails in the engine and is exported as no filter
@@ -585,7 +592,7 @@ entries:
     symptoms: [engine-error/unable to find*, mismatch/rows]
     undo: {edit: set, setting: field, from: '', to: $column}
     flows:
-      known/filter-no-column.yaml: [polars, flowframe, project]
+      known/filter-no-column.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-number-on-text
   title: A filter value that looks like a number is compared with a text column as a number
@@ -599,13 +606,13 @@ entries:
     types: {field: [String, Categorical, Enum]}
     undo: {edit: text, holding: number, setting: [value, value2]}
     flows:
-      known/filter-number-on-text.yaml: [polars, flowframe, project]
-      known/filter-leading-zero-sample.yaml: [polars, flowframe, project]
+      known/filter-number-on-text.yaml: [polars, flowframe, project, notebook]
+      known/filter-leading-zero-sample.yaml: [polars, flowframe, project, notebook]
   - nodes: filter
     undo: {edit: text, holding: number, setting: advanced_filter, literals: true}
     flows:
-      known/filter-number-on-text-d591.yaml: [flowframe, project]
-      known/filter-number-on-text-3708.yaml: [flowframe, project]
+      known/filter-number-on-text-d591.yaml: [flowframe, project, notebook]
+      known/filter-number-on-text-3708.yaml: [flowframe, project, notebook]
 
 - id: filter-parameter-not-converted
   title: A parameter in a filter is not converted to its column's type; on a Boolean column it is always False
@@ -635,7 +642,8 @@ entries:
     steer: false
     flows:
       known/filter-split-needs-formula.yaml: [flowframe, project]
-      known/filter-split-needs-formula-1ef9.yaml: [flowframe, project]
+      known/filter-split-needs-formula-1ef9.yaml: [flowframe, project, notebook]
+      known/split-filter-rejoined-panics.yaml: [flowframe, project, notebook]
 
 - id: filter-time-or-duration
   title: A filter on a Time, Duration, Binary or Decimal column is compared as another type on each side
@@ -649,7 +657,7 @@ entries:
         between, contains, not_contains, starts_with, ends_with]}
     undo: {edit: cast, types: [Duration, Time, Binary, Decimal], setting: field}
     flows:
-      known/filter-time-or-duration.yaml: [polars, flowframe, project]
+      known/filter-time-or-duration.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-trusts-predicted-type
   title: A filter's value is converted by the predicted type of its column, not the real one
@@ -661,7 +669,7 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     undo: {edit: freeze, input: mispredicted}
     flows:
-      known/filter-trusts-predicted-type.yaml: [polars, flowframe, project]
+      known/filter-trusts-predicted-type.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-typed-parameter
   title: A number or Boolean parameter reaches a basic filter as a non-text value, and the engine fails
@@ -690,7 +698,7 @@ entries:
     types: {field: Boolean}
     undo: {edit: text, pattern: '(?is)\A(?!((true|false|0|1)(\s*,\s*|\Z))+\Z).*', by: 'true', setting: [value, value2]}
     flows:
-      known/filter-unreadable-value.yaml: [polars, flowframe, project]
+      known/filter-unreadable-value.yaml: [polars, flowframe, project, notebook]
   - nodes: filter
     symptoms: [mismatch/*, code-error/*]
     when: {operator: [equals, not_equals, greater_than, greater_than_or_equals, less_than, less_than_or_equals, in, not_in,
@@ -714,7 +722,7 @@ entries:
     symptoms: [mismatch/rows, mismatch/values, engine-error/*]
     undo: {edit: text, holding: [quote, apostrophe, backslash, bracket, comment], setting: [value, value2]}
     flows:
-      known/filter-value-unescaped.yaml: [polars, flowframe, project]
+      known/filter-value-unescaped.yaml: [polars, flowframe, project, notebook]
 
 - id: final-gate-not-a-frame
   title: A final gate or subflow is returned as its node object, not as a frame
@@ -727,8 +735,8 @@ entries:
     undo: {edit: append}
     flows:
       known/final-gate-not-a-frame.yaml: [flowframe, project]
-      known/subflow-metadata-name-clash.yaml: [flowframe]
-      known/subflow-no-parameter-rows.yaml: [flowframe]
+      known/subflow-metadata-name-clash.yaml: [flowframe, notebook]
+      known/subflow-no-parameter-rows.yaml: [flowframe, notebook]
 
 - id: flow-input-falsy-sample
   title: Sample data whose first column holds only nulls, zeros or blanks is dropped
@@ -754,7 +762,7 @@ entries:
     symptoms: code-error/AttributeError module has*
     undo: {edit: cast, types: [Float16, UInt128]}
     flows:
-      known/flow-input-float16.yaml: [flowframe]
+      known/flow-input-float16.yaml: [flowframe, notebook]
 
 - id: flow-input-merged-twice
   title: Combining frames that share a flow input copies it, and FlowFrame rejects the second name
@@ -790,7 +798,7 @@ entries:
   - nodes: group_by
     undo: {edit: set, setting: old_name, from: '', to: $column}
     flows:
-      known/flowframe-blank-column-name.yaml: [flowframe, project]
+      known/flowframe-blank-column-name.yaml: [flowframe, project, notebook]
 
 - id: flowframe-boolean-parameter-in-text
   title: A Boolean parameter inside a text of Polars code is spelled False in the FlowFrame script and false in the engine
@@ -815,7 +823,7 @@ entries:
     symptoms: code-error/*
     undo: {edit: freeze, input: skipped}
     flows:
-      known/flowframe-builds-closed-branch.yaml: [flowframe, project]
+      known/flowframe-builds-closed-branch.yaml: [flowframe, project, notebook]
 
 - id: flowframe-dunder-name
   title: Polars code may hold no text with double underscores, and FlowFrame falls back to such code for a column of that
@@ -830,7 +838,7 @@ entries:
     undo: {edit: plain-names, holding: dunder, unnamed: true}
     steer: false
     flows:
-      known/flowframe-dunder-name.yaml: [flowframe, project]
+      known/flowframe-dunder-name.yaml: [flowframe, project, notebook]
   - nodes: polars_code
     symptoms: engine-error/Strings containing*
     undo: {edit: text, pattern: __(\w+)__, by: \1, setting: polars_code}
@@ -848,7 +856,7 @@ entries:
     undo: {edit: call, name: in}
     steer: false
     flows:
-      known/flowframe-in-loses-parentheses.yaml: [flowframe, project]
+      known/flowframe-in-loses-parentheses.yaml: [flowframe, project, notebook]
 
 - id: flowframe-merged-graph-ids
   title: After FlowFrame has merged two graphs, it takes different frames for the same node
@@ -875,8 +883,9 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     undo: {edit: plain-names, holding: [quote, apostrophe, backslash, control, bracket, comma]}
     flows:
-      known/flowframe-name-through-formula.yaml: [flowframe, project]
-      known/formula-column-name-misread-2.yaml: [flowframe, project]
+      known/flowframe-name-through-formula.yaml: [flowframe, project, notebook]
+      known/formula-column-name-misread-2.yaml: [flowframe, project, notebook]
+      known/formula-name-unescaped.yaml: [notebook]
   - nodes: program
     undo: {edit: text, holding: [quote, apostrophe, backslash, bracket, comma], setting: program, literals: true}
     flows:
@@ -894,7 +903,7 @@ entries:
     undo: {edit: plain-names, holding: [quote, apostrophe, backslash, control, bracket]}
     steer: false
     flows:
-      known/flowframe-name-with-newline.yaml: [flowframe, project]
+      known/flowframe-name-with-newline.yaml: [flowframe, project, notebook]
 
 - id: flowframe-no-op-is-its-input
   title: A node that does nothing is its own input in the FlowFrame script, so a later node finds one frame twice
@@ -907,8 +916,8 @@ entries:
         Node already*]
     undo: {edit: freeze, above: [formula, select, union, filter]}
     flows:
-      known/flowframe-no-op-is-its-input.yaml: [flowframe, project]
-      known/flowframe-no-op-is-its-input-d743.yaml: [flowframe, project]
+      known/flowframe-no-op-is-its-input.yaml: [flowframe, project, notebook]
+      known/flowframe-no-op-is-its-input-d743.yaml: [flowframe, project, notebook]
 
 - id: formula-backslash-in-text
   title: A text literal with a quote or a backslash is changed on its way through FlowFrame
@@ -920,7 +929,7 @@ entries:
   - nodes: [formula, filter]
     undo: {edit: text, holding: [quote, backslash], setting: [function, advanced_filter], literals: true}
     flows:
-      known/formula-backslash-in-text.yaml: [flowframe, project]
+      known/formula-backslash-in-text.yaml: [flowframe, project, notebook]
 
 - id: formula-checked-against-first-output
   title: The engine checks a formula below a node's second output against the schema of its first
@@ -949,7 +958,7 @@ entries:
     symptoms: [engine-error/*, mismatch/*]
     undo: {edit: plain-names, holding: [quote, apostrophe, backslash, control, bracket, comma, padding, spaces]}
     flows:
-      known/formula-column-name-misread.yaml: [flowframe, project]
+      known/formula-column-name-misread.yaml: [flowframe, project, notebook]
       known/formula-column-name-misread-2.yaml: [polars]
 
 - id: formula-constant-text-function
@@ -965,7 +974,7 @@ entries:
         starts_with, ends_with, replace, repeat, split, contains, uppercase, lowercase, titlecase, trim, left_trim, right_trim],
       constant: true}
     flows:
-      known/formula-constant-text-function.yaml: [polars, flowframe, project]
+      known/formula-constant-text-function.yaml: [polars, flowframe, project, notebook]
 
 - id: formula-date-trim-unit
   title: date_trim is exported with its unit word in the place of an interval
@@ -990,7 +999,7 @@ entries:
     symptoms: engine-error/*
     undo: {edit: text, pattern: '(?<![\w.])[\d.]+e[-+]?\d+', by: '0.5', setting: [function, advanced_filter, formula]}
     flows:
-      known/formula-exponent.yaml: [flowframe, project]
+      known/formula-exponent.yaml: [flowframe, project, notebook]
 
 - id: formula-format-date-default
   title: format_date without a format gives the date in the engine and the full timestamp in the export
@@ -1030,7 +1039,7 @@ entries:
     symptoms: engine-error/*
     undo: {edit: call, name: is_string}
     flows:
-      known/formula-is-string.yaml: [flowframe, project]
+      known/formula-is-string.yaml: [flowframe, project, notebook]
 
 - id: formula-name-unescaped
   title: A formula's output name is pasted into the FlowFrame script unescaped
@@ -1098,7 +1107,7 @@ entries:
     undo: {edit: call, name: replace}
     steer: false
     flows:
-      known/formula-replace-by-column.yaml: [polars, flowframe, project]
+      known/formula-replace-by-column.yaml: [polars, flowframe, project, notebook]
 
 - id: formula-similarity-of-constant
   title: string_similarity with a constant as its first text makes the engine fail
@@ -1111,7 +1120,7 @@ entries:
     symptoms: [engine-error/the plugin failed*, engine-error/Series*]
     undo: {edit: call, name: string_similarity, constant: true}
     flows:
-      known/formula-similarity-of-constant.yaml: [polars, flowframe, project]
+      known/formula-similarity-of-constant.yaml: [polars, flowframe, project, notebook]
 
 - id: formula-text-function-on-number
   title: The engine casts the argument of a text function to text, and the export does not
@@ -1160,7 +1169,7 @@ entries:
     undo: {edit: text, holding: [control, spaces], setting: [value, value2]}
     flows:
       known/formula-whitespace-in-text.yaml: [polars]
-      known/formula-whitespace-in-text-1d88.yaml: [polars, flowframe, project]
+      known/formula-whitespace-in-text-1d88.yaml: [polars, flowframe, project, notebook]
   - nodes: program
     undo: {edit: text, holding: [control, spaces], setting: program, literals: true}
     flows:
@@ -1189,7 +1198,7 @@ entries:
     undo: {edit: rows, at_least: 1}
     flows:
       known/fuzzy-match-empty-input.yaml: [polars]
-      known/fuzzy-match-empty-input-2.yaml: [flowframe, project]
+      known/fuzzy-match-empty-input-2.yaml: [flowframe, project, notebook]
 
 - id: fuzzy-match-name-clash
   title: The engine and the export settle the clashing column names of a fuzzy match differently
@@ -1204,8 +1213,8 @@ entries:
     steer: false
     flows:
       known/fuzzy-match-name-clash.yaml: [polars]
-      known/fuzzy-match-name-clash-dd53.yaml: [flowframe, project]
-      known/schema-fuzzy-match-name-clash.yaml: [flowframe, project]
+      known/fuzzy-match-name-clash-dd53.yaml: [flowframe, project, notebook]
+      known/schema-fuzzy-match-name-clash.yaml: [flowframe, project, notebook]
 
 - id: fuzzy-match-trusts-predicted-columns
   title: A fuzzy match renames and drops by the predicted columns of its inputs, not the real ones
@@ -1217,7 +1226,7 @@ entries:
   - nodes: fuzzy_match
     undo: {edit: freeze, input: mispredicted}
     flows:
-      known/fuzzy-match-trusts-predicted-columns.yaml: [polars, flowframe, project]
+      known/fuzzy-match-trusts-predicted-columns.yaml: [polars, flowframe, project, notebook]
 
 - id: gate-list-parameter
   title: A parameter that holds a gate's list of values is exported as one member
@@ -1242,7 +1251,7 @@ entries:
   - nodes: graph_solver
     undo: {edit: plain-names, holding: [quote, apostrophe, backslash, control]}
     flows:
-      known/graph-solver-name-unescaped.yaml: [flowframe, project]
+      known/graph-solver-name-unescaped.yaml: [flowframe, project, notebook]
 
 - id: group-by-nothing
   title: A group by without columns gives no row in the engine and one in the Polars script
@@ -1280,10 +1289,10 @@ entries:
     undo: {edit: strip, what: groups}
     steer: false
     flows:
-      known/group-spans-graphs.yaml: [flowframe, project]
+      known/group-spans-graphs.yaml: [flowframe, project, notebook]
       known/group-spans-graphs-2415.yaml: [project]
       known/group-spans-graphs-e05d.yaml: [project]
-      known/group-spans-graphs-c2c5.yaml: [flowframe, project]
+      known/group-spans-graphs-c2c5.yaml: [flowframe, project, notebook]
 
 - id: hierarchy-trusts-predicted-types
   title: A hierarchy's id columns are cast by their predicted types, not the real ones
@@ -1320,8 +1329,8 @@ entries:
     undo: {edit: set, setting: right_select.new_name, row: {is_key: true, keep: false, renamed: true}}
     steer: false
     flows:
-      known/join-dropped-key-takes-new-name.yaml: [polars, flowframe, project]
-      known/join-dropped-key-takes-new-name-6049.yaml: [polars, flowframe, project]
+      known/join-dropped-key-takes-new-name.yaml: [polars, flowframe, project, notebook]
+      known/join-dropped-key-takes-new-name-6049.yaml: [polars, flowframe, project, notebook]
 
 - id: join-dropped-left-key-clash
   title: A right column named like a dropped left key gets a suffix in the export only
@@ -1334,7 +1343,7 @@ entries:
     when: {how: [inner, left, outer], left_select: {is_key: true, keep: false, clashes: true}}
     undo: {edit: distinct-names}
     flows:
-      known/join-dropped-left-key-clash.yaml: [polars, flowframe, project]
+      known/join-dropped-left-key-clash.yaml: [polars, flowframe, project, notebook]
 
 - id: join-full-leaks-key
   title: A join of type "full" leaves internal key names in its result
@@ -1347,7 +1356,7 @@ entries:
   - nodes: join
     undo: {edit: set, setting: how, from: full, to: outer}
     flows:
-      known/join-full-leaks-key.yaml: [polars, flowframe, project]
+      known/join-full-leaks-key.yaml: [polars, flowframe, project, notebook]
       known/schema-full-join-keys.yaml: [polars, schema]
       known/join-full-leaks-key-2.yaml: [polars]
   - nodes: program
@@ -1367,7 +1376,7 @@ entries:
     undo: {edit: distinct-names}
     steer: false
     flows:
-      known/join-key-suffix-clash.yaml: [polars, flowframe, project]
+      known/join-key-suffix-clash.yaml: [polars, flowframe, project, notebook]
 
 - id: join-no-auto-rename
   title: The export renames clashing columns even where the join is set not to
@@ -1380,7 +1389,7 @@ entries:
     symptoms: engine-error/Join is not valid
     undo: {edit: set, setting: auto_generate_selection}
     flows:
-      known/join-no-auto-rename.yaml: [polars, flowframe, project]
+      known/join-no-auto-rename.yaml: [polars, flowframe, project, notebook]
 
 - id: join-outer-dropped-key-clash
   title: In an outer join, a dropped right key takes the left column of the same name with it
@@ -1393,7 +1402,7 @@ entries:
     when: {how: outer, right_select: {is_key: true, keep: false, clashes: true}}
     undo: {edit: distinct-names}
     flows:
-      known/join-outer-dropped-key-clash.yaml: [polars, flowframe, project]
+      known/join-outer-dropped-key-clash.yaml: [polars, flowframe, project, notebook]
 
 - id: join-right-dropped-key-clash
   title: In a right join, a dropped right key takes the left column of the same name with it
@@ -1406,7 +1415,7 @@ entries:
     when: {how: right, right_select: {is_key: true, keep: false, clashes: true}}
     undo: {edit: distinct-names}
     flows:
-      known/join-right-dropped-key-clash.yaml: [polars, flowframe, project]
+      known/join-right-dropped-key-clash.yaml: [polars, flowframe, project, notebook]
 
 - id: join-stale-column
   title: A join that lists a column removed upstream is skipped over by the engine and fails in the export
@@ -1418,7 +1427,7 @@ entries:
   - nodes: join
     undo: {edit: list-columns, which: stale}
     flows:
-      known/join-stale-column.yaml: [polars, flowframe, project]
+      known/join-stale-column.yaml: [polars, flowframe, project, notebook]
 
 - id: join-unlisted-columns
   title: Columns missing from a join's select lists are handled by the engine but not by the export
@@ -1432,7 +1441,7 @@ entries:
     when: {how: [inner, left, right, outer, full]}
     undo: {edit: list-columns, which: unlisted}
     flows:
-      known/join-unlisted-columns.yaml: [polars, flowframe, project]
+      known/join-unlisted-columns.yaml: [polars, flowframe, project, notebook]
 
 - id: list-files-eager
   title: A file listing is an eager frame in the export, and the nodes below it fail
@@ -1445,7 +1454,7 @@ entries:
     undo: {edit: freeze, above: list_files}
     steer: true
     flows:
-      known/list-files-eager.yaml: [polars, flowframe, project]
+      known/list-files-eager.yaml: [polars, flowframe, project, notebook]
 
 - id: manual-input-categorical
   title: A Categorical manual input is exported as String
@@ -1488,6 +1497,31 @@ entries:
     flows:
       known/ndjson-file-paths-ignored.yaml: [polars]
 
+- id: notebook-code-annotation
+  title: A type annotation such as DataFrame in Polars code is not defined in the notebook
+  family: user-code
+  releases: '>=0.23.3'
+  rules:
+  - nodes: polars_code
+    symptoms: code-error/NameError name is not defined
+    undo: {edit: text, holding: annotation, setting: polars_code}
+    steer: false
+    flows:
+      known/polars-code-function-shadows-variable.yaml: [notebook]
+
+- id: notebook-description-parameter
+  title: A text such as ${p} in a description, which names no parameter, fails in the notebook
+  family: parameters
+  releases: '>=0.23.3'
+  rules:
+  - nodes: '*'
+    symptoms: code-error/NativeNodeError *references undeclared
+    undo: {edit: strip, what: descriptions}
+    steer: false
+    flows:
+      known/notebook-description-parameter.yaml: [flowframe, project, notebook]
+      known/notebook-description-parameter-aac8.yaml: [flowframe, project, notebook]
+
 - id: notebook-flow-undefined
   title: The notebook of a flow with a parameter or a flow input uses the variable flow without defining it
   family: parameters
@@ -1500,11 +1534,53 @@ entries:
     steer: false
     flows:
       known/notebook-flow-undefined.yaml: [notebook]
+      known/broken-code-behind-closed-gate.yaml: [notebook]
+      known/cleansing-column-parameter.yaml: [notebook]
+      known/cleansing-trusts-predicted-types.yaml: [notebook]
+      known/closed-union-keeps-schema-6f8e.yaml: [notebook]
+      known/closed-union-keeps-schema-725f.yaml: [notebook]
+      known/closed-union-keeps-schema.yaml: [notebook]
+      known/custom-node-eager-result.yaml: [notebook]
+      known/custom-node-ignores-gate.yaml: [notebook]
+      known/deferred-eager-code.yaml: [notebook]
+      known/filter-column-parameter.yaml: [notebook]
+      known/filter-list-parameter.yaml: [notebook]
+      known/filter-parameter-not-converted.yaml: [notebook]
+      known/filter-typed-parameter.yaml: [notebook]
+      known/final-gate-not-a-frame.yaml: [notebook]
+      known/flowframe-boolean-parameter-in-text.yaml: [notebook]
+      known/formula-hashlib-missing.yaml: [notebook]
+      known/formula-parameter-in-column-name.yaml: [notebook]
+      known/formula-text-parameter-unquoted.yaml: [notebook]
+      known/formula-whole-parameter.yaml: [notebook]
+      known/gate-list-parameter.yaml: [notebook]
+      known/group-by-parameter-in-default-name.yaml: [notebook]
+      known/join-column-parameter.yaml: [notebook]
+      known/manual-input-name-parameter.yaml: [notebook]
+      known/param-bool-filter-sample.yaml: [notebook]
+      known/parameter-empty-number.yaml: [notebook]
+      known/parameter-in-column-name-flowframe.yaml: [notebook]
+      known/parameter-in-raw-text.yaml: [notebook]
+      known/project-custom-node-below-gate.yaml: [notebook]
+      known/query-parameter-left-as-text.yaml: [notebook]
+      known/read-name-parameter.yaml: [notebook]
+      known/schema-parameter-in-name.yaml: [notebook]
+      known/select-column-parameter.yaml: [notebook]
+      known/select-trusts-predicted-columns.yaml: [notebook]
+      known/subflow-ignores-gate.yaml: [notebook]
+      known/union-of-closed-branch-types.yaml: [notebook]
+      known/union-reads-closed-branch.yaml: [notebook]
+      known/union-selective-below-gate-8a10.yaml: [notebook]
+      known/variable-overwrites-parameter.yaml: [notebook]
+      known/writer-below-gate-never-runs.yaml: [notebook]
+      regression/gate-closed-branch.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: drop}
     flows:
       known/flow-input-falsy-sample.yaml: [notebook]
+      known/flow-input-sample-not-serialisable.yaml: [notebook]
+      known/variable-overwrites-parameter-2.yaml: [notebook]
 
 - id: output-field-config-ignored
   title: A node's output field configuration is not exported
@@ -1516,9 +1592,14 @@ entries:
   - nodes: '*'
     undo: {edit: set, setting: output_field_config.enabled}
     flows:
-      known/output-field-config-ignored.yaml: [polars, flowframe, project]
-      known/schema-field-config.yaml: [polars, flowframe, project]
+      known/output-field-config-ignored.yaml: [polars, flowframe, project, notebook]
+      known/schema-field-config.yaml: [polars, flowframe, project, notebook]
       known/output-field-config-ignored-cc37.yaml: [polars]
+  - nodes: '*'
+    symptoms: match/column-order
+    undo: {edit: set, setting: output_field_config.enabled}
+    flows:
+      known/cleansing-trusts-predicted-types-aa34.yaml: [flowframe, project, notebook]
 
 - id: output-format-not-written
   title: IPC, NDJSON and Avro outputs are silently not written
@@ -1530,7 +1611,7 @@ entries:
   - nodes: output
     undo: {edit: set, setting: file_type, from: [ipc, ndjson, avro], to: csv}
     flows:
-      known/output-format-not-written.yaml: [polars, flowframe, project]
+      known/output-format-not-written.yaml: [polars, flowframe, project, notebook]
 
 - id: output-write-mode-ignored
   title: A CSV or Parquet output always overwrites, also when set to append or to leave an existing file alone
@@ -1545,7 +1626,7 @@ entries:
     undo: {edit: set, setting: write_mode, from: [append, create]}
     steer: false
     flows:
-      known/output-write-mode-ignored.yaml: [polars, flowframe, project]
+      known/output-write-mode-ignored.yaml: [polars, flowframe, project, notebook]
 
 - id: parameter-empty-number
   title: A number parameter without a default is exported with the default ""
@@ -1594,7 +1675,7 @@ entries:
   - nodes: '*'
     undo: {edit: plain-variables, of: parameter, reserved: true, pattern: pl|ff|datetime}
     flows:
-      known/parameter-name-not-checked.yaml: [polars, flowframe, project]
+      known/parameter-name-not-checked.yaml: [polars, flowframe, project, notebook]
       known/param-keyword-name-sample.yaml: [polars, flowframe, project]
 
 - id: pivot-below-deferred-node
@@ -1607,7 +1688,7 @@ entries:
     symptoms: [code-error/ValueError Failed to fetch*, code-error/ValueError Dynamic rename*, mismatch/columns]
     undo: {edit: freeze, above: [gate, run_flow]}
     flows:
-      known/pivot-below-deferred-node.yaml: [flowframe]
+      known/pivot-below-deferred-node.yaml: [flowframe, notebook]
 
 - id: pivot-column-called-vals
   title: A pivot column or index called "vals", or like its aggregation, makes the engine fail
@@ -1687,7 +1768,7 @@ entries:
   - nodes: pivot
     undo: {edit: plain-names, holding: [quote, apostrophe, backslash, control]}
     flows:
-      known/pivot-name-unescaped.yaml: [flowframe, project]
+      known/pivot-name-unescaped.yaml: [flowframe, project, notebook]
 
 - id: pivot-no-aggregation
   title: A pivot without an aggregation makes the engine fail, and is exported with "first"
@@ -1700,7 +1781,7 @@ entries:
     symptoms: engine-error/expected at least expression
     undo: {edit: set, setting: aggregations, from: [[]], to: [sum]}
     flows:
-      known/pivot-no-aggregation.yaml: [polars, flowframe, project]
+      known/pivot-no-aggregation.yaml: [polars, flowframe, project, notebook]
 
 - id: pivot-null-key
   title: A null in the pivot column makes the engine fail
@@ -1727,7 +1808,7 @@ entries:
     symptoms: mismatch/columns
     undo: {edit: keep-first, setting: aggregations}
     flows:
-      known/pivot-second-aggregation-dropped.yaml: [polars, flowframe, project]
+      known/pivot-second-aggregation-dropped.yaml: [polars, flowframe, project, notebook]
 
 - id: pivot-stops-at-200-keys
   title: The engine keeps only the first 200 keys of a pivot, and the Polars script keeps them all
@@ -1754,7 +1835,7 @@ entries:
   - nodes: pivot
     undo: {edit: plain-names, pattern: \A(_temp_index_|__temp__)\Z, unnamed: true}
     flows:
-      known/pivot-temp-index-clash.yaml: [polars, flowframe, project]
+      known/pivot-temp-index-clash.yaml: [polars, flowframe, project, notebook]
 
 - id: pivot-unknown-aggregation
   title: The aggregations "n_unique" and "concat" are passed to a pivot call that has neither
@@ -1766,7 +1847,7 @@ entries:
     symptoms: [code-error/ValueError invalid input*, code-error/ValueError Invalid*]
     undo: {edit: set, setting: aggregations, from: [n_unique, concat, std, var], to: first}
     flows:
-      known/pivot-unknown-aggregation.yaml: [polars, flowframe, project]
+      known/pivot-unknown-aggregation.yaml: [polars, flowframe, project, notebook]
 
 - id: polars-code-blank-line-in-text
   title: Blank lines inside a multi-line text are treated differently by the engine and the export
@@ -1794,7 +1875,7 @@ entries:
         not build the]
     undo: {edit: freeze, above: polars_code}
     flows:
-      known/polars-code-eager-result.yaml: [polars, flowframe, project]
+      known/polars-code-eager-result.yaml: [polars, flowframe, project, notebook]
       known/polars-code-eager-result-d195.yaml: [polars, flowframe, project]
 
 - id: polars-code-function-shadows-variable
@@ -1888,7 +1969,7 @@ entries:
     symptoms: code-error/AttributeError object has no*
     undo: {edit: drop}
     flows:
-      known/random-split-single-output.yaml: [flowframe, project]
+      known/random-split-single-output.yaml: [flowframe, project, notebook]
 
 - id: read-name-parameter
   title: A parameter in a file's name is joined to the path before it is resolved
@@ -1914,7 +1995,7 @@ entries:
   - nodes: read
     undo: {edit: text, holding: bracket, setting: [path, name]}
     flows:
-      known/read-path-taken-for-glob.yaml: [flowframe, project]
+      known/read-path-taken-for-glob.yaml: [flowframe, project, notebook]
 
 - id: record-id-cast-to-predicted-type
   title: The engine takes a record id for UInt64 though it is UInt32, and later nodes cast it on one side only
@@ -1929,7 +2010,7 @@ entries:
     undo: {edit: freeze, above: record_id, input: mispredicted}
     flows:
       known/record-id-cast-to-predicted-type.yaml: [polars]
-      known/record-id-cast-to-predicted-type-2.yaml: [flowframe, project]
+      known/record-id-cast-to-predicted-type-2.yaml: [flowframe, project, notebook]
       known/record-id-cast-to-predicted-type-9271.yaml: [polars]
   - nodes: program
     symptoms: mismatch/types
@@ -1953,7 +2034,21 @@ entries:
   - nodes: '*'
     undo: {edit: plain-variables, of: reference, reserved: true, pattern: 'pl|ff|datetime|flow|df(_\w+)?'}
     flows:
-      known/reference-not-checked-d63d.yaml: [flowframe, project]
+      known/reference-not-checked-d63d.yaml: [flowframe, project, notebook]
+      known/reference-not-checked.yaml: [notebook]
+
+- id: right-join-column-order
+  title: A right join is exported with its columns in another order than the engine's
+  family: column-order
+  releases: '>=0.23.3'
+  source: JoinHandlersMixin._handle_standard_join
+  rules:
+  - nodes: join
+    symptoms: match/column-order
+    undo: {edit: set, setting: how, from: right, to: inner}
+    flows:
+      known/flowframe-name-through-formula.yaml: [polars]
+      regression/right-join.yaml: [polars, flowframe, project, notebook]
 
 - id: schema-aggregate-types
   title: The types of a group by's aggregates are predicted from a table that Polars does not follow
@@ -2243,8 +2338,8 @@ entries:
         Decimal, Time, Duration, Binary, List, Categorical, 'Null', Enum, Struct, Array, Datetime, Int32, Float32], row: {
         data_type_change: false, other_type: false, altered: true}}
     flows:
-      known/select-rename-emits-cast.yaml: [polars, flowframe, project]
-      known/select-rename-emits-cast-sample.yaml: [polars, flowframe, project]
+      known/select-rename-emits-cast.yaml: [polars, flowframe, project, notebook]
+      known/select-rename-emits-cast-sample.yaml: [polars, flowframe, project, notebook]
 
 - id: select-saved-type-not-restored
   title: The engine casts a column back to its saved type when the type changed upstream, and the export does not
@@ -2258,7 +2353,7 @@ entries:
   - nodes: select
     undo: {edit: set, setting: data_type, row: {data_type_change: false, other_type: true}}
     flows:
-      known/select-saved-type-not-restored.yaml: [polars, flowframe, project]
+      known/select-saved-type-not-restored.yaml: [polars, flowframe, project, notebook]
 
 - id: select-stale-column
   title: A select that lists a column removed upstream is skipped over by the engine and fails in the export
@@ -2284,7 +2379,7 @@ entries:
     undo: {edit: freeze, input: mispredicted}
     flows:
       known/select-trusts-predicted-columns.yaml: [flowframe, project]
-      known/select-trusts-predicted-columns-2.yaml: [polars, flowframe, project]
+      known/select-trusts-predicted-columns-2.yaml: [polars, flowframe, project, notebook]
       known/parameter-in-column-name-flowframe.yaml: [polars]
       known/select-after-null-col-drop-sample.yaml: [polars]
 
@@ -2299,7 +2394,7 @@ entries:
     undo: {edit: set, setting: data_type, from: [Int8, Int16, Int128, UInt8, UInt16, UInt32, UInt64, UInt128, Float16,
         Decimal, Time, Duration, Binary, List, Categorical, 'Null', Enum, Struct, Array], row: {data_type_change: true}}
     flows:
-      known/select-unknown-type-becomes-text.yaml: [polars, flowframe, project]
+      known/select-unknown-type-becomes-text.yaml: [polars, flowframe, project, notebook]
 
 - id: sort-descending-spelled-out
   title: The sort direction "Descending" is exported as ascending
@@ -2352,8 +2447,8 @@ entries:
     undo: {edit: set, setting: iteration_mode}
     steer: false
     flows:
-      known/subflow-iterate-needs-column.yaml: [flowframe]
-      known/subflow-summary-missing.yaml: [flowframe]
+      known/subflow-iterate-needs-column.yaml: [flowframe, notebook]
+      known/subflow-summary-missing.yaml: [flowframe, notebook]
 
 - id: subflow-metadata-name-clash
   title: The engine renames a run's metadata column where the name is taken, and the project overwrites the column
@@ -2393,12 +2488,12 @@ entries:
     undo: {edit: freeze, above: run_flow, input: mispredicted}
     steer: true
     flows:
-      known/subflow-result-typed-by-sample.yaml: [flowframe]
+      known/subflow-result-typed-by-sample.yaml: [flowframe, notebook]
   - nodes: '*'
     symptoms: code-error/ColumnNotFoundError
     undo: {edit: freeze, above: run_flow, input: second-output}
     flows:
-      known/subflow-result-typed-by-sample-4c6a.yaml: [flowframe]
+      known/subflow-result-typed-by-sample-4c6a.yaml: [flowframe, notebook]
 
 - id: subflow-summary-eager
   title: A subflow's run summary is an eager frame, and a join with it fails in the FlowFrame script
@@ -2410,7 +2505,7 @@ entries:
     symptoms: code-error/NativeNodeError Running the*
     undo: {edit: freeze, above: run_flow}
     flows:
-      known/subflow-summary-eager.yaml: [flowframe]
+      known/subflow-summary-eager.yaml: [flowframe, notebook]
 
 - id: subflow-summary-missing
   title: A subflow without outputs gives a run summary in the engine and None in the project
@@ -2455,8 +2550,9 @@ entries:
     symptoms: code-error/NativeNodeError is only read*
     undo: {edit: drop}
     flows:
-      known/subflow-unused-parameter-input.yaml: [flowframe]
+      known/subflow-unused-parameter-input.yaml: [flowframe, notebook]
       known/subflow-ignores-gate.yaml: [flowframe]
+      known/formula-checked-against-first-output.yaml: [flowframe, notebook]
 
 - id: text-to-rows-blank-delimiter
   title: A blank delimiter splits into characters in the engine and is exported as a comma
@@ -2469,7 +2565,7 @@ entries:
     symptoms: [mismatch/rows, mismatch/values]
     undo: {edit: set, setting: split_fixed_value, from: ''}
     flows:
-      known/text-to-rows-blank-delimiter.yaml: [flowframe, project]
+      known/text-to-rows-blank-delimiter.yaml: [flowframe, project, notebook]
 
 - id: text-to-rows-by-column-ignored
   title: Splitting by another column is exported as splitting by the fixed text
@@ -2558,7 +2654,7 @@ entries:
     undo: {edit: freeze, input: skipped}
     steer: true
     flows:
-      known/union-selective-below-gate.yaml: [flowframe, project]
+      known/union-selective-below-gate.yaml: [flowframe, project, notebook]
       known/closed-union-keeps-schema-725f.yaml: [flowframe, project]
   - nodes: union
     symptoms: [mismatch/columns, mismatch/types]
@@ -2574,12 +2670,13 @@ entries:
   source: add_union
   rules:
   - nodes: union
-    symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*]
+    symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*, code-error/NativeNodeError Running the flow
+        failed]
     undo: {edit: set, setting: mode, from: selective}
     steer: false
     flows:
-      known/union-selective-is-strict.yaml: [polars, flowframe, project]
-      known/union-selective-is-strict-e4ce.yaml: [polars, flowframe, project]
+      known/union-selective-is-strict.yaml: [polars, flowframe, project, notebook]
+      known/union-selective-is-strict-e4ce.yaml: [polars, flowframe, project, notebook]
 
 - id: unique-empty-column-list
   title: A unique node with an empty list of columns makes the engine fail
@@ -2618,7 +2715,7 @@ entries:
     when: {data_type_selector_mode: data_type}
     undo: {edit: set, setting: value_columns, from: [[]], to: [$column]}
     flows:
-      known/unpivot-type-selector-ignored.yaml: [polars, flowframe, project]
+      known/unpivot-type-selector-ignored.yaml: [polars, flowframe, project, notebook]
 
 - id: variable-overwrites-parameter
   title: A generated variable such as source or df_1 overwrites the parameter of that name
@@ -2632,6 +2729,7 @@ entries:
     steer: false
     flows:
       known/variable-overwrites-parameter.yaml: [flowframe, project]
+      known/param-keyword-name-sample.yaml: [notebook]
   - nodes: '*'
     undo: {edit: plain-variables, of: parameter, pattern: 'source|filtered|flow|df(_\w+)?'}
     flows:
@@ -2649,8 +2747,8 @@ entries:
     when: {function: tile}
     undo: {edit: fill, setting: order_by.column}
     flows:
-      known/window-tile-null-order.yaml: [polars, flowframe, project]
-      known/window-tile-null-order-sample.yaml: [polars, flowframe, project]
+      known/window-tile-null-order.yaml: [polars, flowframe, project, notebook]
+      known/window-tile-null-order-sample.yaml: [polars, flowframe, project, notebook]
 
 - id: window-without-functions-sorts
   title: A window node without functions sorts in the export only
@@ -2663,7 +2761,7 @@ entries:
     symptoms: mismatch/order
     undo: {edit: set, setting: window_functions, from: [[]], to: [{column: $column, function: cum_count, new_column_name: counted}]}
     flows:
-      known/window-without-functions-sorts.yaml: [polars, flowframe, project]
+      known/window-without-functions-sorts.yaml: [polars, flowframe, project, notebook]
 
 - id: writer-below-gate-never-runs
   title: An output below a gate or a subflow is never written by the FlowFrame script

@@ -24,7 +24,7 @@ from parity.ledger.lab import Lab, Scene, site_in
 from parity.ledger.rules import ANY_NODE, NOT_DEFAULT, Rule, sites_of
 from parity.ledger.site import PROGRAM, Site
 from parity.ledger.undo.around import Append, Drop, Freeze, Inline, PlainVariables, Strip, ancestors
-from parity.ledger.undo.base import ODDITIES, UNESCAPED, Edit, TextEdit
+from parity.ledger.undo.base import CODE_FORMS, ODDITIES, UNESCAPED, Edit, TextEdit
 from parity.ledger.undo.calls import Call, names_used
 from parity.ledger.undo.data import TYPES, Cast, Cells, DistinctNames, Fill, PlainNames, Rows, names_in
 from parity.ledger.undo.settings import FIRST_COLUMN, KeepFirst, ListColumns, Respell, Set, Text
@@ -111,7 +111,7 @@ def _oddities() -> Iterator[list[str]]:
     for name in ODDITIES:
         if name == UNESCAPED[0]:
             yield UNESCAPED
-        elif name not in UNESCAPED:
+        elif name not in (*UNESCAPED, *CODE_FORMS):
             yield [name]
 
 
@@ -140,6 +140,8 @@ def _texts(site: Site) -> Iterator[Edit]:
     for place in _own_places(site):
         if not isinstance(place.value, str) or not place.value or _options(site, place):
             continue
+        if place.name in CODE_SETTINGS:
+            yield from (Text(setting=[place.name], holding=[form]) for form in CODE_FORMS)
         literals = place.name == PROGRAM or holds_formula(site.node.type, place.name)
         if place.name not in COLUMN_SETTINGS | NEW_COLUMN_SETTINGS or site.node.traits.writes:
             yield from (Text(setting=[place.name], holding=holding, literals=literals) for holding in _oddities())
@@ -284,7 +286,7 @@ def _rule(lab: Lab, scene: Scene, site: Site, edit: Edit) -> Rule:
     control = lab.isolated(scene)
     site = (control and site_in(control, site.node.id)) or site
     if isinstance(edit, TextEdit | Inline | Set) and not isinstance(edit, PlainNames):
-        rule.types = _unusual_types(site)
+        rule.types = _types_needed(lab, scene, site)
     if not self_evident and not edit.whole_flow:
         rule.when = _conditions(lab, scene, site, edit)
     # Most nodes that such a rule fits may agree, and then they are worth drawing.
@@ -295,13 +297,15 @@ def _rule(lab: Lab, scene: Scene, site: Site, edit: Edit) -> Rule:
     return rule
 
 
-def _unusual_types(site: Site) -> dict[str, list[str]]:
-    """The shrinker makes each column Int64 whose type does not matter."""
+def _types_needed(lab: Lab, scene: Scene, site: Site) -> dict[str, list[str]]:
+    """Those of the named columns, where the failure goes away with whole numbers in their place."""
     types: dict[str, list[str]] = {}
     for place in site.find(sorted(COLUMN_SETTINGS)):
         column = site.column(place)
-        if column and column.base != "Int64" and column.base in TYPES:
-            types.setdefault(place.name, [column.base])
+        if column and column.base != "Int64" and column.base in TYPES and place.name not in types:
+            trial = lab.trial(scene, site.node.id, Cast(types=[column.base], setting=[place.name]))
+            if trial and trial.left is None:
+                types[place.name] = [column.base]
     return types
 
 

@@ -73,18 +73,17 @@ def _places(worker: Worker, version: str) -> list[str | None]:
 def fails_alike(here: Lab, there: Lab, scene: Scene) -> bool | None:
     """None if the other Flowfile cannot run even the failing node on its own."""
     answer = _same(there, scene)
-    if answer:
-        return True
-    # The rest of the flow may be what the other release lacks, or fails on, or leaves to chance.
-    isolated = here.isolated(scene)
-    for smaller in filter(None, (isolated, isolated and here.on_tables(isolated))):
-        same = _same(there, smaller)
-        if same is not None:
-            # Where both fail alike on frozen inputs, a difference between the flows lies above this node.
-            answer = same
-        if same:
-            return True
-    if answer is False and _varies(here, there, isolated or scene):
+    # The rest of the flow may be what the other release lacks, or fails on first.
+    isolated = None if answer else here.isolated(scene)
+    if isolated is None:
+        return answer
+    answer = _same(there, isolated)
+    # So may the nodes above, and they may leave their rows to chance.
+    if answer is None or (not answer and not all(table.ordered for table in scene.cause.inputs)):
+        frozen = here.on_tables(isolated)
+        if frozen and frozen.cause.signature == scene.cause.signature:
+            answer = _same(there, frozen)
+    if answer is False and _varies(here, there, isolated):
         return True
     return answer
 

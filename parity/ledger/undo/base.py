@@ -76,8 +76,13 @@ ODDITIES = {
     "number": Oddity(r"(?i)(\A|(?<=,))\s*([-+]?[\d.]+(e[-+]?\d+)?)\s*(\Z|(?=,))", r"n\2", "a number"),
     "punctuation": Oddity(r"[^\w\s]", "x", "punctuation"),
     "space": Oddity(" ", "_", "a space"),
+    "annotation": Oddity(r"\s*->\s*[\w.]+(?=:)|(?<=\w): *[\w.]*Frame(?=[,)])", "", "a type annotation"),
+    "docstring": Oddity(r'''(?ms)^ *("""|\'{3}).*?\1 *\n''', "", "a docstring"),
+    "code-comment": Oddity(r"""(?m) *(#|--)[^"'\n]*$""", "", "a comment"),
+    "indentation": Oddity(r"(?m)\A +(?=.*\Z)", "", "an indented line"),
     "capital": Oddity("[A-Z]", "k", "a capital letter"),
 }
+CODE_FORMS = ["annotation", "docstring", "code-comment", "indentation"]  # these make sense only in code
 # Text that is pasted into code unescaped breaks on any of these, so they are one cause.
 UNESCAPED = ["quote", "apostrophe", "backslash", "control"]
 

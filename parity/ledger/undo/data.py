@@ -3,7 +3,7 @@
 import ast
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -257,10 +257,7 @@ class Cells(TextEdit):
     def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
         draft = site.draft()
         if _reads_csv(site):
-            encoding = "utf-16" if any("16" in str(place.value) for place in site.find(["encoding"])) else "latin-1"
-            for path, content in _carried_contents(draft, worker).items():
-                plain = self.plain(content.decode(encoding, "replace")).encode(encoding)
-                draft.case.files[path] = {"format": "bytes", "base64": base64.b64encode(plain).decode()}
+            _rewrite_csv(draft, worker, self.plain)
         else:
             for _, cells in _cells(draft, [column for column in site.columns(self.setting) if column.base == "String"]):
                 cells[:] = [cell and self.plain(cell) for cell in cells]
@@ -278,6 +275,14 @@ class Cells(TextEdit):
 
 def _reads_csv(site: Site) -> bool:
     return (site.settings.get("received_file") or {}).get("file_type") == "csv"
+
+
+def _rewrite_csv(draft: Site, worker: Worker, change: Callable[[str], str]) -> None:
+    # Latin-1 takes any bytes there and back.
+    encoding = "utf-16" if any("16" in str(place.value) for place in draft.find(["encoding"])) else "latin-1"
+    for path, content in _carried_contents(draft, worker).items():
+        changed = change(content.decode(encoding, "replace")).encode(encoding)
+        draft.case.files[path] = {"format": "bytes", "base64": base64.b64encode(changed).decode()}
 
 
 def _carried_contents(draft: Site, worker: Worker) -> dict[str, bytes]:
@@ -306,6 +311,10 @@ class Rows(Edit):
     def _fits(self, rows: int) -> bool:
         return self.at_least <= rows and (self.at_most is None or rows <= self.at_most)
 
+    def _cuts_a_file(self, site: Site) -> bool:
+        """The user's own, or one that is carried as text, whose length only `changes` reads."""
+        return self.at_most is not None and _reads_csv(site) and not site.data
+
     def _fitted(self, cells: list[Any], filler: Any) -> list[Any]:
         missing = range(self.at_least - len(cells))
         return [*cells[: self.at_most], *(filler for _ in missing)]
@@ -313,12 +322,16 @@ class Rows(Edit):
     def applies(self, site: Site) -> bool:
         if site.node.type == PROGRAM:
             return any(self._fitted_statement(line) != line for line in site.settings[PROGRAM])
+        if self._cuts_a_file(site):
+            return True
         return any(table.rows is not None and not self._fits(table.rows) for table in site.data)
 
     def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
         draft = site.draft()
         if site.node.type == PROGRAM:
             draft.settings[PROGRAM] = list(map(self._fitted_statement, draft.settings[PROGRAM]))
+        if self._cuts_a_file(site):
+            _rewrite_csv(draft, worker, lambda text: "".join(text.splitlines(keepends=True)[: self.at_most]))
         for table in draft.tables():
             for column, cells in zip(table["columns"], table["data"], strict=False):
                 cells[:] = self._fitted(cells, edits.plain_cell(column))

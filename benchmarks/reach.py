@@ -1,0 +1,70 @@
+"""How many of 1,000 plain generated flows meet each entry of the bundled ledger. Writes each entry's `reach`.
+
+    python benchmarks/reach.py [--flows 3000] [--jobs 2]
+
+A plain flow has ordinary names, values and settings. Nothing steers it away from the known bugs.
+"""
+
+import argparse
+import math
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+from parity.errors import InputError
+from parity.flow.case import Case
+from parity.ledger.corpus_folders import bundled_corpus
+from parity.ledger.entries import Ledger, LedgerFile
+from parity.ledger.triage import Triage
+from parity.outcome import Profile, Request
+from parity.runner.client import GENERATED, KilledError, Worker
+from parity.sides import EXPORTERS
+from parity.strategies.graphs import flows
+from parity.strategies.recipes import Aim, Recipe, weights_for
+from parity.strategies.seeded import example
+
+PLAIN = ("nulls", "everyday-names", "messy-text")
+PARAMETERS_EVERY = 5  # flows
+PER = 1_000
+
+
+def entries_met(numbers: range) -> Counter[str]:
+    met: Counter[str] = Counter()
+    with Worker(limits=GENERATED) as worker:
+
+        def peek(case: Case) -> list[Profile] | None:
+            try:
+                return worker.peek(case)
+            except InputError:
+                return None
+
+        triage = Triage(worker, Ledger.load([bundled_corpus()]).for_worker(worker))
+        recipe = Recipe(peek, weights_for(worker.about))
+        for number in numbers:
+            features = PLAIN if number % PARAMETERS_EVERY else (*PLAIN, "parameters")
+            with suppress(InputError, KilledError):
+                case = example(flows(recipe, Aim(features=features)), f"reach {number}")
+                known = triage.examine(case, Request(EXPORTERS, share_graph=True)).known
+                met.update({entry_id for ids in known.values() for entry_id in ids})
+    return met
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--flows", type=int, default=3_000)
+    parser.add_argument("--jobs", type=int, default=2)
+    options = parser.parse_args()
+    with ThreadPoolExecutor(options.jobs) as pool:
+        shares = [range(job, options.flows, options.jobs) for job in range(options.jobs)]
+        met = sum(pool.map(entries_met, shares), Counter())
+    file = LedgerFile.read(bundled_corpus())
+    for entry in file.entries:
+        # The others show only on a side, or on a Polars, that these flows were not checked on.
+        measured = entry.kind not in ("api", "schema") and not (entry.polars or "").startswith(">")
+        entry.reach = math.ceil(met[entry.id] * PER / options.flows) if measured else None
+    file.write(bundled_corpus())
+    print(f"{len(met)} of {len(file.entries)} entries were met by {options.flows} plain flows")
+
+
+if __name__ == "__main__":
+    main()
