@@ -115,6 +115,13 @@ def _oddities() -> Iterator[list[str]]:
             yield [name]
 
 
+def _oddities_of(site: Site) -> Iterator[list[str]]:
+    """In a value that is compared with numbers or dates, most changes would only make it unreadable."""
+    if all(column.base in ("String", "Categorical", "Enum") for column in site.columns(["field"])):
+        return _oddities()
+    return ([name] for name in ("leading-zero", "odd-number", "huge", "fraction", "padding", "capital"))
+
+
 def _names(site: Site) -> Iterator[Edit]:
     for unnamed in (False, True):
         yield from (PlainNames(holding=holding, unnamed=unnamed) for holding in _oddities())
@@ -144,7 +151,7 @@ def _texts(site: Site) -> Iterator[Edit]:
             yield from (Text(setting=[place.name], holding=[form]) for form in CODE_FORMS)
         literals = place.name == PROGRAM or holds_formula(site.node.type, place.name)
         if place.name not in COLUMN_SETTINGS | NEW_COLUMN_SETTINGS or site.node.traits.writes:
-            yield from (Text(setting=[place.name], holding=holding, literals=literals) for holding in _oddities())
+            yield from (Text(setting=[place.name], holding=odd, literals=literals) for odd in _oddities_of(site))
         if literals:
             yield from (Text(setting=[place.name], holding=[odd]) for odd in ("odd-number", "huge", "leading-zero"))
         for option in re.findall(r"\w+='\w+'|\w+=(?:True|False)", place.value) if _is_python(place) else ():

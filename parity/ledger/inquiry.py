@@ -2,19 +2,18 @@
 
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from parity.errors import InputError
 from parity.flow import edits
 from parity.flow.case import Case, Node
 from parity.ledger.deriving import complete
-from parity.ledger.entries import Entry, Ledger
+from parity.ledger.entries import Entry
 from parity.ledger.lab import Lab, Scene, Trial, site_in
 from parity.ledger.references import fails_alike, is_release, reference_for
 from parity.ledger.rules import Rule
-from parity.outcome import Divergence, Outcome, Request, Result, Verdict
+from parity.outcome import Divergence
 from parity.runner.client import KilledError, Worker
 from parity.sides import Side
 

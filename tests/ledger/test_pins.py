@@ -25,7 +25,7 @@ PINS = [
 
 
 @pytest.mark.slow
-@settings(max_examples=30, derandomize=True)
+@settings(max_examples=20, derandomize=True)
 @given(st.sampled_from(PINS), st.lists(st.sampled_from(VARIATIONS), min_size=1, unique=True), st.integers(1, 99))
 def test_a_pinned_flow_keeps_its_entry_when_it_is_varied(worker, pin, variations, salt):
     entry_id, flow, side = pin

@@ -173,7 +173,9 @@ def test_a_fix_fails_the_corpus_until_its_entry_is_retired(worker, edited_worker
 
 
 def test_moving_to_a_new_release_dates_what_is_fixed_and_lists_what_is_new(worker, project):
-    fixed = entry(rule(flows={"known/fixed.yaml": ["polars"]}), id="fixed", releases=">=0.12")
+    fixed = entry(
+        rule(nodes="sort", undo={"edit": "fill"}, flows={"known/fixed.yaml": ["polars"]}), id="fixed", releases=">=0.12"
+    )
     corpus = project(fixed, zero_entry())
     ledger = corpus / "ledger.yaml"
     ledger.write_text("pinned_on: 0.22.0\n" + ledger.read_text())

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
+from parity.flow import edits
 from parity.flow.case import Place, map_text
 from parity.flow.vocabulary import holds_formula
 from parity.ledger.canonical import respelled
@@ -150,7 +151,17 @@ class Text(TextEdit):
         values = self._values(draft)
         for place, new in values:
             _follow(draft, place, new)
+        if self.holding and any(place.name in ("value", "value2") for place, _ in values):
+            self._plain_compared_cells(draft)
         yield put(draft, values)
+
+    def _plain_compared_cells(self, draft: Site) -> None:
+        """A filter whose value no longer meets any cell would agree whatever else is wrong with it."""
+        names = [column.name for column in draft.columns(["field"]) if column.base == "String"]
+        for table in (table for node in draft.case.nodes for table in edits.tables_of(draft.case, node)):
+            for column, cells in zip(table["columns"], table["data"], strict=False):
+                if column["name"] in names and column.get("data_type", "String") == "String":
+                    cells[:] = [self.plain(cell) if cell and isinstance(cell, str) else cell for cell in cells]
 
     def _subject(self) -> str:
         return "a quoted text" if self.literals else f"its {either(self.setting)}"
