@@ -41,7 +41,7 @@ _BY_CONTENT = py_compile.PycInvalidationMode.CHECKED_HASH
 class Fault(BaseModel):
     model_config = ConfigDict(extra="forbid")
     id: str
-    level: Literal["simple", "hard"] = "simple"
+    level: Literal["simple", "hard", "service"] = "simple"
     follows: str = ""  # the kind of real mistake on which it is modelled
     tags: list[str]
     file: str

@@ -1,4 +1,5 @@
-# Seeded faults for Flowfile 0.23.3. They were written without sight of the generator, and the fuzzer never sees them.
+# Seeded faults for Flowfile 0.23.3. The fuzzer never sees them, and the simple and the hard ones were written without
+# sight of the generators.
 #
 # `old` occurs exactly once in `file`, and `new` takes its place. The witness is a flow that agrees on the
 # unmodified release and shows the fault; benchmarks/faults.py describes its notation.
@@ -15,6 +16,7 @@ files:
   - &parameters flowfile_core/flowfile/code_generator/param_codegen.py
   - &fusion flowfile_core/flowfile/code_generator/chain_fusion.py
   - &project flowfile_core/flowfile/code_generator/project_exporter.py
+  - &connectors flowfile_core/flowfile/code_generator/connector_handlers.py
   - &engine flowfile_core/flowfile/flow_data_engine/flow_data_engine.py
   - &filters flowfile_core/flowfile/filter_expressions.py
   - &frame flowfile_frame/flow_frame.py
@@ -896,3 +898,118 @@ faults:
     witness:
       - table: {a: [3]}
       - formula: {function: {field: {name: b}, function: "if [a] > 2 then 1 elseif [a] > 1 then 2 else 3 endif"}}
+
+  # One fault in each handler of a model, the catalog, a web API or cloud storage. Their author had seen the generators.
+  - id: train-model-drops-params
+    level: service
+    tags: [setting]
+    file: *generator
+    old: "        if s.params:\n"
+    new: "        if False:\n"
+    exporters: [flowframe, project]
+    witness:
+      - table: {x: [1.0, 2.0, 4.0], y: [2.0, 5.0, 6.0]}
+      - train_model: {train_input: {target_column: y, feature_columns: [x], params: {add_bias: false}}}
+      - apply_model: {apply_input: {upstream_node_id: 2}}
+  - id: apply-model-drops-version
+    level: service
+    tags: [setting, beside-known]
+    file: *generator
+    old: 'args.append(f"version={s.model_version}")'
+    new: 'pass'
+    exporters: [flowframe, project]
+    files:
+      files/models/1.json: {format: text, text: '{"model_type": "linear_regression", "features": ["x"], "coefficients": [1]}'}
+      files/models/2.json: {format: text, text: '{"model_type": "linear_regression", "features": ["x"], "coefficients": [2]}'}
+      files/catalog.json:
+        format: catalog
+        records:
+          global_artifacts:
+            - {name: m, version: 1, status: active, serialization_format: json, storage_key: files/models/1.json}
+            - {name: m, version: 2, status: active, serialization_format: json, storage_key: files/models/2.json}
+    witness:
+      - table: {x: [1.0, 2.0]}
+      - apply_model: {apply_input: {source: catalog, model_name: m, model_version: 1}}
+  - id: evaluate-model-drops-task
+    level: service
+    tags: [setting]
+    file: *generator
+    old: 'args.append(f"task_type={s.task_type!r}")'
+    new: 'pass'
+    exporters: [flowframe, project]
+    witness:
+      - table: {a: [1, 0], prediction: [1, 1]}
+      - evaluate_model: {evaluate_input: {actual_column: a, task_type: classification}}
+  - id: catalog-reader-drops-first-version
+    level: service
+    tags: [setting]
+    file: *connectors
+    old: 'if settings.delta_version is not None:'
+    new: 'if settings.delta_version:'
+    exporters: [flowframe, project]
+    files:
+      out/catalog/1:
+        format: delta
+        earlier: [{columns: [{name: a, data_type: Int64}], data: [[1]]}]
+        table: {columns: [{name: a, data_type: Int64}], data: [[2]]}
+      files/catalog.json:
+        format: catalog
+        records: {catalog_tables: [{id: 1, name: t, namespace_id: 2, file_path: out/catalog/1}]}
+    witness:
+      - catalog_reader: {catalog_table_name: t, catalog_namespace_id: 2, delta_version: 0}
+  - id: catalog-writer-upserts-for-update
+    level: service
+    tags: [rows, setting, beside-known]
+    file: *connectors
+    old: 'write_mode={self._py_str(ws.write_mode)},'
+    new: 'write_mode={self._py_str(ws.write_mode.replace(''update'', ''upsert''))},'
+    exporters: [flowframe, project]
+    files:
+      out/catalog/1: {format: delta, table: {columns: [{name: k, data_type: Int64}, {name: v, data_type: Int64}], data: [[1], [0]]}}
+      files/catalog.json:
+        format: catalog
+        records: {catalog_tables: [{id: 1, name: t, namespace_id: 2, file_path: out/catalog/1}]}
+    witness:
+      - table: {k: [1, 2], v: [5, 6]}
+      - catalog_writer: {catalog_write_settings: {table_name: t, namespace_id: 2, write_mode: update, merge_keys: [k]}}
+  - id: rest-reader-drops-max-records
+    level: service
+    tags: [setting]
+    file: *connectors
+    old: 'p["max_records"] = pagination.max_records'
+    new: 'pass'
+    files:
+      files/1/api.json:
+        format: api
+        table: {columns: [{name: a, data_type: Int64}], data: [[1, 2, 3, 4]]}
+        api: {pagination: {pagination_type: page, page_param: page, start_page: 1}}
+    witness:
+      - rest_api_reader:
+          rest_api_settings: {url: "http://api.parity.test/files/1/api.json", pagination: {pagination_type: page, max_records: 3}}
+  - id: cloud-reader-takes-comma-for-default
+    level: service
+    tags: [setting, beside-known]
+    file: *generator
+    old: 'if csv.csv_delimiter != ";":'
+    new: 'if csv.csv_delimiter != ",":'
+    exporters: [flowframe, project]
+    files:
+      files/local_s3.json: {format: s3}
+      out/s3/1/a.csv: {format: text, text: "a,b\n1,2\n"}
+    witness:
+      - cloud_storage_reader:
+          cloud_storage_settings: {connection_name: local_s3, resource_path: "s3://parity/1/a.csv", file_format: csv}
+  - id: cloud-writer-drops-append
+    level: service
+    tags: [setting]
+    file: *generator
+    old: 'cs.write_mode != "overwrite":'
+    new: 'cs.write_mode not in ("overwrite", "append"):'
+    exporters: [flowframe, project]
+    files:
+      files/local_s3.json: {format: s3}
+      out/s3/2/t: {format: delta, table: {columns: [{name: a, data_type: Int64}], data: [[1]]}}
+    witness:
+      - table: {a: [2]}
+      - cloud_storage_writer:
+          cloud_storage_settings: {connection_name: local_s3, resource_path: "s3://parity/2/t", file_format: delta, write_mode: append}

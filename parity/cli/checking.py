@@ -100,7 +100,7 @@ class Batch:
         yield f"This covers {'; '.join(covered)}."
         yield from dict.fromkeys(note for flow in self._agreeing.values() for note in stand_in_notes(flow))
         fuzz = command_line("fuzz", "FLOW" if others else name)
-        yield f"For other rows and arguments, run `{fuzz}`. For another Polars, add --polars."
+        yield f"For other rows and arguments, run `{fuzz}` with the same options. For another Polars, add --polars."
 
     def exit_status(self) -> int:
         return next((status for standing, status in _EXIT_STATUSES.items() if self._standings[standing]), 0)
