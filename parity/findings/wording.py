@@ -28,6 +28,14 @@ def checks_sentence(board: Scoreboard) -> str:
     return sentence
 
 
+def undated_sentence(board: Scoreboard) -> str:
+    """Empty if each finding is known to be a regression or not to be one."""
+    undated = sum(finding.known is None and finding.regression is None for finding in board.findings)
+    if not undated:
+        return ""
+    return f"{counted(undated, 'finding')} could not be tried on an earlier Flowfile, so any may be a regression."
+
+
 def gaps(board: Scoreboard) -> list[str]:
     """Why the run is incomplete, if it is."""
     if board.gaps or not board.run:

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from parity.findings.labels import LOUD, REGRESSION, SILENT, by_importance, label
 from parity.findings.scoreboard import FindingSummary, Scoreboard
-from parity.findings.wording import changed_sentence, checks_sentence, gaps, unexecuted_lines
+from parity.findings.wording import changed_sentence, checks_sentence, gaps, undated_sentence, unexecuted_lines
 from parity.rendering import command_line, counted, one_line
 
 PLAIN_EVERY_SECONDS = 15
@@ -99,6 +99,8 @@ def _totals(board: Scoreboard) -> list[Text]:
         lines += _finding_totals(board.findings)
     else:
         lines.append(Text("No findings.", "bold" if gaps(board) or board.broken else "bold green"))
+    if undated := undated_sentence(board):
+        lines.append(Text(undated))
     if board.stats.known and not board.run.flows:
         known = counted(len(board.stats.known), "known bug")
         lines.append(Text(f"The run also met {known}; `parity ledger list` has them."))
@@ -127,10 +129,10 @@ def _list(findings: list[FindingSummary], console: Console, whole_titles: bool) 
     kinds, titles, ledger = table.columns
     kinds.no_wrap = True
     titles.ratio, titles.no_wrap = 1, not whole_titles
-    ledger.max_width, ledger.no_wrap = console.width // 4, True
+    ledger.no_wrap = True
     for finding in findings:
         kind = Text(_kind(finding), _COLOURS.get(_kind(finding), ""))
-        table.add_row(kind, Text(_title(finding)), Text(one_line(finding.known or "new"), "dim"))
+        table.add_row(kind, Text(_title(finding)), Text("known", "dim") if finding.known else "new")
     console.print(table)
 
 

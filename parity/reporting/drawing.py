@@ -8,6 +8,7 @@ BOX_WIDTH, BOX_HEIGHT = 140, 44
 COLUMN, ROW, MARGIN = 186, 60, 4
 LABEL_ABOVE, LABEL_BELOW = -6, 14  # an arrow's label, from where the arrow starts
 MAX_LABEL = 19  # characters that a box holds
+SMALL_COLUMNS = 3
 CHART_WIDTH, CHART_HEIGHT = 300, 90
 
 
@@ -33,6 +34,11 @@ class Graph:
     arrows: list[Arrow]
     width: int
     height: int
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it can still be read when it is scaled to fit a phone. A larger one scrolls."""
+        return self.width <= SMALL_COLUMNS * COLUMN
 
 
 def draw_flow(case: Case) -> Graph:

@@ -21,6 +21,7 @@ from parity.storage import to_yaml
 
 MAX_LISTING = 20_000  # characters of one flow or script
 MAX_SETTINGS = 6  # nodes whose settings are shown; a shrunk flow has two or three
+_PROPERTIES = "corpus/generated/"  # the seeded property tests beside the corpus, which have no file
 _NOTES = ("node_reference", "description", "group_id")
 _CASE_STATUSES = {"failed": "new", "xpassed": "stale", "xfailed": "known"}
 _CASE_LABELS = {verdict.value: LOUD for verdict in Verdict if verdict.diverges}
@@ -141,6 +142,8 @@ def _case_entry(result: CaseResult, source: Source) -> Entry:
         known=result.known,
         node=result.node,
     )
+    if result.case.startswith(_PROPERTIES):
+        return entry
     flow = case_file(result.case, source.path)
     try:
         entry.show_flow(flow)

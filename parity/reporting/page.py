@@ -12,7 +12,14 @@ from urllib.parse import urlencode
 
 from parity.findings.labels import label_order
 from parity.findings.scoreboard import Stats
-from parity.findings.wording import changed_sentence, checks_sentence, gaps, unexecuted_lines, versions_sentence
+from parity.findings.wording import (
+    changed_sentence,
+    checks_sentence,
+    gaps,
+    undated_sentence,
+    unexecuted_lines,
+    versions_sentence,
+)
 from parity.rendering import counted, one_line, printable, render
 from parity.reporting import drawing, overview
 from parity.reporting.comment import Source
@@ -42,6 +49,7 @@ def page(source: Source) -> str:
         totals=overview.totals(entries),
         statuses=Counter(entry.status for entry in entries),
         gaps=gaps(board),
+        undated=undated_sentence(board),
         versions=versions_sentence(board),
         checks=checks_sentence(board),
         changed=changed_sentence(board),

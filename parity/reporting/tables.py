@@ -123,11 +123,12 @@ def marked(ours: Excerpt, theirs: Excerpt, kind: str) -> list[Column]:
     else:
         partners = _most_alike(rows, _rows(theirs))
     columns = []
-    for name, dtype in ours.schema.items():
+    for place, (name, dtype) in enumerate(ours.schema.items()):
         is_odd = theirs.schema.get(name) != dtype
         pairs = zip_longest(rows, partners, fillvalue=Row())
         cells = [Cell(row.get(name, ""), is_odd or row.get(name) != partner.get(name)) for row, partner in pairs]
-        columns.append(Column(Cell(name, name not in theirs.schema), Cell(dtype, is_odd), cells))
+        has_moved = kind == "column-order" and name not in list(theirs.schema)[place : place + 1]
+        columns.append(Column(Cell(name, has_moved or name not in theirs.schema), Cell(dtype, is_odd), cells))
     return columns
 
 

@@ -9,10 +9,12 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from click.testing import CliRunner
 from helpers import chain, parity, save, source
 from hypothesis import HealthCheck, given, settings
 
 from parity import assert_parity
+from parity.cli.fuzz import fuzz as fuzz_command
 from parity.findings.scoreboard import Run, Scoreboard
 from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.catalog import CATALOG_FILE, add_record
@@ -41,9 +43,9 @@ CASES = 6  # the plain changes come first and find each of these bugs, so no tes
 
 @pytest.fixture
 def fuzz(worker, tmp_path):
-    def run(*flows, cases=CASES, seed=1, jobs=1, most=None, sides=(Side.POLARS,)):
-        board = Scoreboard(flowfile=worker.about.version, run=Run(seed=seed, flows=list(map(str, flows))))
-        triages = [Triage(worker, Ledger.load().for_worker(worker), excuse=False)] * jobs
+    def run(*flows, cases=CASES, most=None, sides=(Side.POLARS,)):
+        board = Scoreboard(flowfile=worker.about.version, run=Run(seed=1, flows=list(map(str, flows))))
+        triages = [Triage(worker, Ledger.load().for_worker(worker), excuse=False)]
         record = Record(board, tmp_path / "run", time.monotonic(), most)
         FlowsRun(load_case, sides, Budget(cases=cases), triages, record).run()
         assert board.broken == [], (tmp_path / "run" / board.broken[0]).with_suffix(".txt").read_text()
@@ -222,6 +224,15 @@ def test_a_bad_flow_is_named_and_keeps_no_other_from_its_turn(fuzz, tmp_path):
     board = fuzz(tmp_path / "bad.yaml", failing, LATENT / "boolean-parameter.yaml", cases=3)
     assert [gap.split(": ")[1] for gap in board.gaps] == ["not a Flowfile flow", "nothing could be compared"]
     assert len(board.findings) == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "message"), [(["flow.yaml", "--node", "sort"], "take no FLOW"), (["--param", "p=1"], "need a FLOW")]
+)
+def test_an_option_that_would_do_nothing_is_refused(words, message):
+    done = CliRunner().invoke(fuzz_command, words)
+    assert done.exit_code == 2
+    assert message in done.output
 
 
 def test_variations_keep_the_graph_and_the_schema(worker):

@@ -12,7 +12,9 @@ from parity.fuzz.progress import summarise
 
 
 def finding(name, **more):
-    return FindingSummary(id=name, flow=f"findings/{name}/flow.yaml", **{"title": f"The title of {name}."} | more)
+    return FindingSummary(
+        id=name, flow=f"findings/{name}/flow.yaml", **{"title": f"The title of {name}.", "regression": False} | more
+    )
 
 
 def screen(findings, terminal=False, **more):
@@ -79,3 +81,7 @@ def test_a_quiet_run_says_what_it_cannot_vouch_for():
     assert "core/a.py: 3-4, 9" in text
     assert "flow.yaml: nothing could be compared" in text
     assert "Next:" not in text
+
+
+def test_no_regressions_is_not_claimed_of_findings_that_were_not_tried():
+    assert "1 finding could not be tried on an earlier Flowfile" in screen([finding("a", regression=None)])

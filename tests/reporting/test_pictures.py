@@ -16,6 +16,7 @@ from parity.reporting.tables import input_tables, marked, results
         ("order", {"a": "Int64", "b": "String"}, [["2", "y"], ["1", "x"]], ["1", "x", "2", "y"]),
         ("rows", {"b": "String", "a": "Int64"}, [["x", "1"]], ["2", "y"]),
         ("types", {"a": "Int32", "b": "String"}, [["2", "y"], ["1", "x"]], ["Int64", "1", "2"]),
+        ("column-order", {"b": "String", "a": "Int64"}, [["x", "1"], ["y", "2"]], ["a", "b"]),
         ("columns", {"a": "Int64"}, [["2"], ["1"]], ["b", "String", "x", "y"]),
     ],
 )
