@@ -27,7 +27,7 @@ def choose_search(
     by_time = budget.cases is None
     if base is None or changes is None:
         return Guide(plan, state) if by_time else Search(plan, state)
-    if by_time and changes.areas:
+    if by_time and changes.can_be_aimed_at:
         return Aimer(plan, state, base.about, changes)
     return Against(plan, state, base.about, changes)
 

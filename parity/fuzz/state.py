@@ -1,5 +1,6 @@
 """What a search hands on to the next one, in the file that --state names."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from parity.flow.loading import case_from_flow
 from parity.storage import read_data, refuse_newer, write_json
 
 STATE_FORMAT = 2  # format 1 lacks `kept`
+MAX_KEPT = 100
+MAX_KEPT_CHARACTERS = 20_000  # of one flow
 
 
 class State(BaseModel):
@@ -21,6 +24,12 @@ class State(BaseModel):
 
     def kept_cases(self) -> list[Case]:
         return [case_from_flow(flow, Path()) for flow in self.kept]
+
+    def keeping(self, cases: list[Case], version: str) -> "State":
+        # A date that YAML read becomes text, which is near enough for a case that is only there to be mutated.
+        texts = [json.dumps(case.to_flow(version), default=str) for case in cases]
+        small = [json.loads(text) for text in texts if len(text) <= MAX_KEPT_CHARACTERS]
+        return self.model_copy(update={"kept": small[:MAX_KEPT]})
 
     @classmethod
     def read(cls, path: Path | None) -> "State":

@@ -1,5 +1,6 @@
 """What a run does with a case that goes wrong, and what it hands on."""
 
+import datetime
 import json
 import time
 from pathlib import Path
@@ -123,6 +124,14 @@ def test_a_format_1_state_is_carried_over_whole(tmp_path):
     before, after = (json.loads(path.read_text()) for path in (old, tmp_path / "state.json"))
     assert before["reached"]
     assert after == before | {"format": 2, "kept": []}
+
+
+def test_a_flow_with_dates_is_handed_on(tmp_path):
+    case = sorted_rows()
+    case.nodes[0].settings["raw_data_format"]["data"][0][0] = datetime.date(2024, 1, 5)
+    State().keeping([case], "0.23.3").write(tmp_path / "state.json")
+    (kept,) = State.read(tmp_path / "state.json").kept_cases()
+    assert kept.nodes[0].settings["raw_data_format"]["data"][0][0] == "2024-01-05"
 
 
 def test_a_damaged_flow_in_a_state_is_named(tmp_path):

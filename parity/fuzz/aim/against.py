@@ -70,8 +70,8 @@ class Against(Search):
         if examination:
             self.changes.note(examination.result.arcs)
 
-    def changed_lines(self) -> ChangedLines:
-        return self.changes.lines()
+    def changed_lines(self) -> ChangedLines | None:
+        return self.changes.lines() if self.changes.is_read else None
 
 
 def _options(setting: dict[str, list[object]]) -> set[object]:

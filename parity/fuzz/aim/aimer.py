@@ -3,7 +3,7 @@
 import itertools
 import random
 import threading
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
@@ -33,6 +33,7 @@ SURVEY_CASES = 60
 # Of the cases near a seed: the first where every fresh case like the seed gets as close, the second where none does.
 MUTANT_SHARES = (0.4, 0.75)
 RESEMBLING_SHARE = 0.7  # of the fans that are drawn after a seed share its rare options
+MAX_FAILING = 10  # cases that showed something new, handed on to the next run
 MAX_PIECES = 6  # of a seed that is split
 # Some small cases are checked on every side whatever the change, since a package that Flowfile uses can differ too.
 FULL_SHARE, SMALL = 0.04, 8
@@ -63,6 +64,7 @@ class Aimer(Against):
         self._replays = Replays(self.kept, plan.steering.folders)
         self._survey = itertools.count()
         self._surveyed = 0
+        self._failing: deque[Case] = deque(maxlen=MAX_FAILING)
         self._resemblance = Resemblance()
         self._pieces: list[_Aimed] = []  # of wide seeds, each with one final node
         self._siblings: Counter[Depth] = Counter()  # by the depth of their seed
@@ -236,7 +238,9 @@ class Aimer(Against):
                 self._siblings_as_close[drawn.like.depth] += (depth or 0) >= drawn.like.depth
             if drawn.whole and (depth or 0) >= drawn.whole.depth > Depth.NEAR:
                 self._pieces = [piece for piece in self._pieces if piece.whole is not drawn.whole]
-            if depth:
+            if examination and any(not failure.cause.is_remark for failure in examination.failures):
+                self._failing.append(drawn.case)  # its mutants would only find the same again
+            elif depth:
                 seed = _seed(drawn, depth, examination)
                 self._pool.add(seed, self._marks(seed, arcs))
 
@@ -250,8 +254,8 @@ class Aimer(Against):
         return marks
 
     def handed_on(self) -> State:
-        cases = self._pool.best() or self.kept
-        return self.state.model_copy(update={"kept": [case.to_flow(self.plan.releases[0].version) for case in cases]})
+        cases = [*self._failing, *self._pool.best()] or self.kept
+        return self.state.keeping(cases, self.plan.releases[0].version)
 
 
 def _seed(drawn: _Aimed, depth: Depth, examination: Examination | None) -> Seed:

@@ -20,6 +20,8 @@ Arc = tuple[str, int, int]
 Line = tuple[str, int]
 
 PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "shared")  # the others are services, which no case runs
+MAX_FILES = 150  # past this, as between distant releases, comparing them would take longer than a run
+MAX_FUNCTIONS = 200  # past this, nearly every case executes the change
 MAX_READING_FILES = 12  # a name that more files hold is a common word, and is followed only in its own file
 MAX_FOLLOWED_NAMES = 40  # between two releases, following every constant would take longer than the run
 DECIDING = 4  # the weight of a name that a changed statement reads, or a condition above it
@@ -74,15 +76,20 @@ class Changes:
         self._scopes = cache(scopes)
         self._files = list(_read(head))
         before = {file.name: file.source for file in _read(base)}
-        for file in self._files:
-            if file.source != before.get(file.name):
-                self._compare(file, before.get(file.name, b""))
+        changed = [file for file in self._files if file.source != before.get(file.name)]
+        self.is_read = len(changed) <= MAX_FILES
+        for file in changed if self.is_read else []:
+            self._compare(file, before.get(file.name, b""))
         self._scopes.cache_clear()
         self._files.clear()
 
     @classmethod
     def between(cls, head: Target, base: Target) -> "Changes":
         return cls(_package_folders(head), _package_folders(base))
+
+    @property
+    def can_be_aimed_at(self) -> bool:
+        return self.areas == {Area.EXPORTER} or (bool(self.areas) and len(self._functions) <= MAX_FUNCTIONS)
 
     @cached_property
     def watched(self) -> tuple[str, ...]:

@@ -14,7 +14,6 @@ from parity.fuzz.plan import Order
 NARROW_SEEDS, WIDE_SEEDS = 8, 2  # the latest ones of each mark
 WIDE_WEIGHT, SPLIT_WEIGHT = 0.5, 0.05
 MAX_MARKS = 2_000  # between two releases, nearly every branch is in a changed function
-MAX_HANDED_ON = 100
 
 
 class Depth(IntEnum):
@@ -110,4 +109,4 @@ class Pool:
         for depth in (Depth.DIFFERS, Depth.EXECUTED):
             for mark in sorted(self._marks[depth].values(), key=lambda mark: mark.hits):
                 seeds.append(min(mark.seeds, key=lambda seed: len(repr(seed.case))))
-        return [seed.case for seed in dict.fromkeys(seeds)][:MAX_HANDED_ON]
+        return [seed.case for seed in dict.fromkeys(seeds)]
