@@ -101,7 +101,7 @@ def _measure(runs: list[Run], faults: list[Fault]) -> Iterator[Result]:
 
 @click.command(help=__doc__)
 @click.argument("modes", nargs=-1, required=True, type=click.Choice([*WITNESS_CHECKS, *LIMITS]))
-@click.option("--fault", "names", multiple=True, help="Only these faults: simple, hard, a tag or an id. Repeatable.")
+@click.option("--fault", "names", multiple=True, help="Only these faults: a level, a tag or an id. Repeatable.")
 @click.option("--seed", "seeds", multiple=True, type=int, default=(1, 2), show_default=True, help="Repeatable.")
 @click.option("--jobs", type=click.IntRange(min=1), default=2, show_default=True, help="For parity fuzz.")
 @click.option("--limit", type=click.FloatRange(min=1), help="Seconds for each run, in place of the mode's own.")
