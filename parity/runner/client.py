@@ -14,7 +14,8 @@ from typing import Any
 import psutil
 
 from parity.errors import HarnessError, InputError
-from parity.flow.case import Case, Port, Settings
+from parity.flow.case import Case, Port
+from parity.flow.shapes import InlineTable
 from parity.outcome import About, Profile, Request, Result, Verdict
 from parity.runner.process import WorkerProcess
 from parity.runner.support import lacking
@@ -129,9 +130,9 @@ class Worker:
         snapshot: bytes = self._ask("snapshot", case)
         return snapshot
 
-    def tables(self, case: Case, ports: list[Port]) -> dict[Port, Settings]:
+    def tables(self, case: Case, ports: list[Port]) -> dict[Port, InlineTable]:
         """The engine's frames as inline tables, where such a table can hold them."""
-        tables: dict[Port, Settings] = self._ask("tables", case, ports)
+        tables: dict[Port, InlineTable] = self._ask("tables", case, ports)
         return tables
 
     def sample(self, case: Case) -> tuple[Case, list[str]]:
