@@ -24,7 +24,7 @@ from parity.testing.assertion import ParityError, assert_parity, shared_worker
 
 def main(first_seed: str, out: Path) -> None:
     worker, numbers = shared_worker(), itertools.count()
-    triage = Triage(worker, Ledger.load().for_release(worker.about.version))
+    triage = Triage(worker, Ledger.load().for_worker(worker))
 
     def keep(case: Case) -> None:
         folder = out / str(next(numbers))

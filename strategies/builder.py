@@ -16,6 +16,7 @@ from parity.strategies.recipes import Recipe
 ROUNDS = 6  # of candidates for one node, before the flow goes on without it
 PEEKS = 3  # for one node. A peek costs ten times what a candidate does.
 KEEP_REJECTED = 0.04  # the engine may be the side that is wrong, but mostly both sides fail
+KEEP_STALE = 0.25  # of the rejected nodes: an export must refuse these, or fail as the engine does
 KEEP_EMPTY = 0.1
 KEEP_CHANCE = 0.25
 _SHUFFLED_IDS = 24  # past 10 and 20, so that one id can be the start of another
@@ -155,7 +156,9 @@ class Builder:
     def _worth_keeping(self, candidate: _Candidate, results: list[Profile] | None, inputs: list[Profile]) -> bool:
         """Errors, empty frames and chance all end what can be compared further down."""
         if results is None:
-            return candidate.spoiled or (not candidate.guessed and self.g.chance(KEEP_REJECTED))
+            if candidate.spoiled or candidate.guessed:
+                return candidate.spoiled
+            return self.g.sometimes("stale-settings", KEEP_STALE) or self.g.chance(KEEP_REJECTED)
         if results and all(result.rows == 0 for result in results) and any(table.rows for table in inputs):
             return self.g.chance(KEEP_EMPTY)
         if any(_has_chance(result) for result in results) and not any(_has_chance(table) for table in inputs):

@@ -32,7 +32,7 @@ FEATURES = {  # each with the share of cases that have it
     # Settings
     "stale-settings": 0.1,
     "old-spellings": 0.12,
-    "invalid-settings": 0.02,
+    "invalid-settings": 0.03,
     "chance": 0.15,
     # What surrounds a node
     "parameters": 0.15,

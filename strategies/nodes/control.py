@@ -12,7 +12,12 @@ _TRUTH_WORDS = ("true", "0", "Yes", "off", "1", "on", " TRUE ", "false")
 
 
 @generates(
-    "gate", inputs=[1, 1, 1, 2], sides=True, weight=2, likes=["arguments"], company=["gate", "union", "record_id"]
+    "gate",
+    inputs=[1, 1, 1, 2],
+    sides=True,
+    weight=2,
+    likes=["parameters", "arguments"],
+    company=["gate", "union", "record_id"],
 )
 def gate(g: Draw, *tables: Profile) -> Settings:
     has_formula = len(tables) == 2 or g.chance(0.3)

@@ -50,11 +50,16 @@ def _constant(g: Draw, column: Column) -> str:
     return repr(value) if is_finite(value) else "1.0"
 
 
+def _text_literal(g: Draw, table: Profile) -> str:
+    """Each kind of literal takes a parameter in its own way."""
+    prefix, quote = g.pick(("", "r", "f")), g.pick(("'", "'''"))
+    return f".with_columns(pl.lit({prefix}{quote}text{quote}).alias({g.new_name(table.names)!r}))"
+
+
 def _row_by_row(g: Draw, table: Profile) -> str:
     """A step that keeps the table's columns, so that another can follow."""
     column = g.column(table, *PLAIN_TYPES)
     name, new = repr(column.name), repr(g.new_name(table.names))
-    prefix, quote = g.pick(("", "r", "f")), g.pick(("'", "'''"))
     steps = (
         f".filter(pl.col({name}) != {_constant(g, column)})",
         f".with_columns(pl.lit({g.text()!r}).alias({new}))",
@@ -64,7 +69,7 @@ def _row_by_row(g: Draw, table: Profile) -> str:
         f".with_columns(pl.lit(datetime.date(2024, 1, 5)).alias({new}))",
         f".with_columns(pl.lit('''a\n\n  b''').alias({new}))",
         f".with_columns(df_1=pl.col({name}), df_2=pl.lit('df_1 pl.col'))",
-        f".with_columns(pl.lit({prefix}{quote}text{quote}).alias({new}))",
+        _text_literal(g, table),
         f".with_columns(pl.lit(1 + {g.between(1, 9)}).alias({new}))",
         f".with_columns([pl.col(name).is_null().alias(name + '?') for name in [{name}]])",
         f".with_columns(pl.when(col({name}).is_null()).then(0).otherwise({{'k': 2}}['k']).alias({new}))",
@@ -126,7 +131,11 @@ def _steps(g: Draw, table: Profile) -> str:
     last: Callable[[Draw, Profile], str] = g.option((_row_by_row, _reshaping, _row_by_row, _window, _reshaping))
     if g.sometimes("chance", 0.7):
         last = _by_chance
-    first = _row_by_row(g, table) if g.chance(0.25) else ""
+    first = ""
+    if g.sometimes("parameters"):
+        first = _text_literal(g, table)
+    elif g.chance(0.25):
+        first = _row_by_row(g, table)
     return first + last(g, table)
 
 

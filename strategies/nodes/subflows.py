@@ -76,7 +76,7 @@ def _binding(g: Draw, parameter: Parameter, rows: Profile | None) -> Settings:
     if rows and name == "n":
         return {"parameter_name": name, "source": "column", "column_name": g.full_column(rows, "Int64").name}
     fitting = [column.name for column in full if column.base == _COLUMN_TYPES.get(kind)]
-    if fitting and g.chance(0.5):
+    if fitting and g.chance(0.4):
         return {"parameter_name": name, "source": "column", "column_name": g.pick(fitting)}
     value = g.text() if kind == "string" else g.pick(PARAMETER_VALUES[kind])
     if kind == "integer" and g.sometimes("old-spellings"):
