@@ -177,8 +177,13 @@ def test_values_are_invented(dtype):
 
 @cache
 def many_columns():
-    drawn_tables = [example(tables(), seed) for seed in range(300)]
-    drawn_tables += [example(tables(["rare-types", "nested-types", "boundaries"]), seed) for seed in range(250)]
+    mixes = {
+        ("rare-types", "nested-types"): 400,
+        ("nulls", "boundaries", "empty-frames"): 200,
+        ("awkward-text", "foreign-text", "everyday-names"): 80,
+        ("values-as-text",): 120,
+    }
+    drawn_tables = [example(tables(mix), seed) for mix, count in mixes.items() for seed in range(count)]
     return [column for table in drawn_tables for column in to_frame(table)]
 
 

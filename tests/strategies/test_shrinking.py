@@ -22,6 +22,7 @@ def test_a_table_shrinks_to_one_cell():
     assert smallest(tables(), holds_more_than_five) == {"columns": [{"name": "a", "data_type": "Int64"}], "data": [[6]]}
 
 
+@pytest.mark.slow
 def test_a_formula_shrinks_to_one_operator():
     assert smallest(formulas({"n": "Int64"}), lambda text: "*" in text) == "[n] * [n]"
 
