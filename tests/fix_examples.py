@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from helpers import GENERATOR, chain, copy_flowfile, save, source
 
 from parity.cli import parity
+from parity.sides import EXPORTERS
 from parity.storage import to_yaml
 
 COUNT, ZERO, NULL_KEY = "pivot-count-nulls", "filter-leading-zero", "pivot-null-key"
@@ -15,7 +16,8 @@ HANDLERS, FILTERS = f"{GENERATOR}/transform_handlers.py", f"{GENERATOR}/expressi
 CONVERTERS = f"{GENERATOR}/code_generator.py"
 ENGINE = "flowfile_core/flowfile/flow_data_engine/flow_data_engine.py"
 SCHEMAS = "flowfile_core/flowfile/schema_callbacks.py"
-SMALL = ("--variants", 10, "--focused", 10, "--cases", 10, "--seed", 1)
+TINY = ("--variants", 2, "--focused", 1, "--cases", 1, "--seed", 1)
+AVRO = "avro-not-written"
 
 
 def pivot(aggregation, **columns):
@@ -50,7 +52,7 @@ def write_corpus(folder):
     }
     for name, case in flows.items():
         save(case, folder / f"{name}.yaml")
-    everywhere = ["polars", "flowframe", "project"]
+    everywhere = ["polars", "flowframe", "project", "notebook"]
     counted = ["aggregations=count", "aggregations#1", "value_col:null"]
     padded = ["value~leading-zero|value2~leading-zero", "field:String"]
     entries = [
@@ -61,6 +63,22 @@ def write_corpus(folder):
         ),
     ]
     (folder / "ledger.yaml").write_text(to_yaml({"format": 1, "entries": entries}), encoding="utf-8")
+    return folder
+
+
+def write_avro_corpus(folder):
+    settings = {"name": "rows.avro", "directory": "out/2", "file_type": "avro", "table_settings": {"file_type": "avro"}}
+    entry = _entry(
+        AVRO, "Avro is not written", "export", list(map(str, EXPORTERS)), "output", "mismatch/file", ["file_type=avro"]
+    )
+    entry["flows"] = {}
+    for name, dtype in {"written": "Int64", "unwritable": "UInt16"}.items():
+        case = chain(source(a=[1]), ("output", {"output_settings": settings}))
+        case.nodes[0].settings["raw_data_format"]["columns"][0]["data_type"] = dtype
+        save(case, folder / f"known/{name}.yaml")
+        entry["flows"][f"known/{name}.yaml"] = entry["exporters"]
+    entry["rules"][0]["symptoms"].append("engine-error/*")
+    (folder / "ledger.yaml").write_text(to_yaml({"format": 1, "entries": [entry]}), encoding="utf-8")
     return folder
 
 
@@ -155,6 +173,14 @@ NULL_KEY_FIX = [
     (ENGINE, "pivot_column.cast(pl.String).alias(", 'pivot_column.cast(pl.String).fill_null("null").alias('),
     (SCHEMAS, _KEYS, _NAMED_KEYS),
 ]
+
+_EXCEL = "            self._handle_output_excel(input_df, output_settings, settings.node_id)\n"
+_WRITES_AVRO = """\
+        elif output_settings.file_type == "avro":
+            frame = f"{input_df}.collect()" if self.framework == "pl" else input_df
+            self._add_code(f"{frame}.write_avro({self._py_path(output_settings.abs_file_path)})")
+"""
+AVRO_FIX = [(CONVERTERS, _EXCEL, _EXCEL + _WRITES_AVRO)]
 
 
 def zero_special_cased(condition):

@@ -15,7 +15,7 @@ from parity.runner.client import Worker
 class Gap:
     entry: Entry
     repro: Case  # the envelope's
-    pinned: list[Case]
+    flows: list[Case]  # the repro, and the other pinned flows
     on_baseline: Triage  # these two know this entry alone
     on_patched: Triage
     rivals: Triage  # knows the entries that a failure on the patched copy can be put down to instead
@@ -40,6 +40,7 @@ def load_gap(workspace: Workspace, name: str, resolved: list[str], base: Worker,
     entry = ledger.entry(name)
     repro = load_case(workspace.envelope_path(name, ".yaml"))
     pinned = [load_case(ledger.flow_path(flow)) for flow in entry.flows]
+    flows = [repro, *(case for case in pinned if case != repro)]
     on_baseline = knowing(base, [entry])
     outcomes = base.check(repro, Request(tuple(workspace.envelope(name).finding.exporters))).outcomes
     own = [cause for outcome in outcomes.values() for cause in outcome.causes if on_baseline.known_as(repro, cause)]
@@ -49,4 +50,4 @@ def load_gap(workspace: Workspace, name: str, resolved: list[str], base: Worker,
 
     # An entry so wide that it also explains this repro would excuse every survivor.
     rivals = [other for other in ledger.entries if other.id not in resolved and not explains_the_repro(other)]
-    return Gap(entry, repro, pinned, on_baseline, knowing(patched, [entry]), knowing(patched, rivals))
+    return Gap(entry, repro, flows, on_baseline, knowing(patched, [entry]), knowing(patched, rivals))

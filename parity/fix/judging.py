@@ -9,6 +9,7 @@ from typing import NamedTuple
 from parity.fix.gaps import Gap
 from parity.fix.records import Kind
 from parity.flow.case import Case
+from parity.ledger.entries import Entry
 from parity.outcome import Divergence, Outcome, Verdict
 from parity.sides import Side
 
@@ -19,7 +20,6 @@ _ENGINE_CHANGES = {Verdict.CODE_ERROR: "now runs where it failed with", Verdict.
 class Distance(Enum):
     """From a gap's repro. The further off a flow is, the likelier it holds a second bug."""
 
-    REPRO = auto()  # must agree
     PINNED = auto()  # must be rid of the gap, but may show another bug that the ledger knows
     VARIANT = auto()  # may also fail for an unknown reason, at another node
     GENERATED = auto()  # may fail for any reason but the gap's
@@ -76,7 +76,7 @@ class Pair:
             key = cause.signature if cause else after.verdict.value
             return Sign(kind, key, f"{text} {_state(after, cause)}", side, gap.entry.id)
 
-        own_flow = showed is not None and self.distance in (Distance.REPRO, Distance.PINNED)
+        own_flow = showed is not None and self.distance is Distance.PINNED
         if survivor := gap.surviving_in(self.case, after):
             if own_flow:
                 return sign("unfixed", "the gap's own flow is still", survivor)
@@ -85,12 +85,10 @@ class Pair:
         if showed is None or agrees(after):
             return None
         if not after.verdict.diverges:
-            if fails_like_the_engine(gap, before, after) or self._may_refuse(before, after):
+            if fails_like_the_engine(gap.entry, before, after) or self._may_refuse(before, after):
                 return None
             silenced = _SILENCED.get(after.verdict, "a result of which no value is compared")
             return sign("hidden", f"the divergence was turned into {silenced}, which is no fix. It is")
-        if self.distance is Distance.REPRO:
-            return sign("unfixed", "the gap's own flow is still", after.cause)
         unknown = self._unknown_cause(gap, before, after, showed)
         if unknown is None:
             return None
@@ -120,11 +118,11 @@ def agrees(outcome: Outcome) -> bool:
     return outcome.verdict.agrees and outcome.compared
 
 
-def fails_like_the_engine(gap: Gap, before: Outcome, after: Outcome) -> bool:
+def fails_like_the_engine(entry: Entry, before: Outcome, after: Outcome) -> bool:
     """Failing where the engine already failed is agreement, unless that failure of the engine is the very bug."""
     engine_failed = any(cause.verdict is Verdict.ENGINE_ERROR for cause in before.causes)
     engine_failed |= any(part.verdict is Verdict.BOTH_ERROR for part in before.unchecked)
-    return engine_failed and after.verdict is Verdict.BOTH_ERROR and gap.entry.wrong_side == "export"
+    return engine_failed and after.verdict is Verdict.BOTH_ERROR and entry.wrong_side == "export"
 
 
 def _state(outcome: Outcome, cause: Divergence | None = None) -> str:

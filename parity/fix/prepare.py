@@ -114,7 +114,7 @@ def _envelope(worker: Worker, ledger: Ledger, entry: Entry, source: Path, tree: 
         tree=tree,
         task=render("fix_task.md.j2", format=FIX_FORMAT),
         repro=str(evidence.files["flow.yaml"]),
-        explanation=report(finding, case),
+        explanation=report(finding, case, worker.contents(case)),
         finding=finding,
         handlers=handlers,
         engine=engine_code(source, [node.type for node in blamed]),

@@ -1,6 +1,7 @@
 """The tests that go with a patch, each run before the patch and after it."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,13 +11,13 @@ from xml.etree import ElementTree
 
 from parity.errors import HarnessError
 from parity.findings.repro_test import repro_test
-from parity.fix.records import Deferred, Envelope, Staged
+from parity.fix.judging import agrees, fails_like_the_engine
+from parity.fix.records import Deferred, Staged
 from parity.fix.trial import Trial
 from parity.flow.loading import load_case
 from parity.ledger.triage import Triage
 from parity.outcome import Request, Verdict
 from parity.runner.target import Target
-from parity.sides import Side
 from parity.storage import write_text
 
 _TEST_SECONDS = 1_800  # far past a slow import for each of a few dozen small flows
@@ -28,17 +29,20 @@ class Ending(NamedTuple):
 
 
 def write_tests(trial: Trial, accepted: list[Staged], folder: Path) -> dict[str, list[str]]:
-    """One for each gap and each side on which its repro fails. Returns their file names by gap."""
+    """One for each gap and each side on which its repro failed. Returns their file names by gap."""
     files: dict[str, list[str]] = {}
     before, after = {}, {}  # how each test must end
     for staged in accepted:
         envelope, candidate = trial.workspace.envelope(staged.gap), staged.candidate
         case = load_case(trial.workspace.envelope_path(staged.gap, ".yaml"))
         files[staged.gap] = []
-        for side in _sides(trial, envelope):
-            # The repro can fail in another way on each side.
-            cause = trial.base.check(case, Request((side,))).outcomes[side].cause
-            symptom = cause.symptom if cause else envelope.finding.symptom
+        request = Request(tuple(side for side in envelope.gap.exporters if side in envelope.finding.exporters))
+        old, new = trial.base.check(case, request).outcomes, trial.patched.check(case, request).outcomes
+        for side, outcome in old.items():
+            is_mended = agrees(new[side]) or fails_like_the_engine(envelope.gap, outcome, new[side])
+            if not (is_mended or isinstance(candidate, Deferred)):
+                continue  # a reviewer has waived it, or another known bug lies behind the gap
+            symptom = outcome.cause.symptom if outcome.cause else envelope.finding.symptom
             if envelope.gap.wrong_side == "engine":  # the test of an engine error would let both sides fail
                 symptom = symptom.replace(Verdict.ENGINE_ERROR, Verdict.MISMATCH)
             name = f"test_{staged.gap.replace('-', '_')}_{side}"
@@ -58,12 +62,6 @@ def write_tests(trial: Trial, accepted: list[Staged], folder: Path) -> dict[str,
     return files
 
 
-def _sides(trial: Trial, envelope: Envelope) -> list[Side]:
-    """A side on which a reviewer lets the repro go unmended gets no test, since that test would fail."""
-    sides = [Side(side) for side in envelope.finding.exporters if side in envelope.gap.exporters]
-    return [side for side in sides if (envelope.gap.id, side) not in trial.unmended]
-
-
 def _require_endings(folder: Path, target: Target, wanted: dict[str, str], when: str) -> None:
     endings = _run_tests(folder, target)
     for name, how in wanted.items():
@@ -78,9 +76,10 @@ def _run_tests(folder: Path, target: Target) -> dict[str, Ending]:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     paths = [*target.packages, environment.get("PYTHONPATH", "")]
     environment |= {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    options = ["-c", os.devnull, f"--rootdir={folder}", "--noconftest", "-p", "no:cacheprovider", "--tb=no"]
-    command = [sys.executable, "-B", "-m", "pytest", *options, "--junitxml=junit.xml", str(folder)]
     with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
+        copy = shutil.copytree(folder, Path(scratch, "tests"))  # pytest leaves its bytecode beside them
+        options = ["-c", os.devnull, f"--rootdir={copy}", "--noconftest", "-p", "no:cacheprovider", "--tb=no"]
+        command = [sys.executable, "-m", "pytest", *options, "--basetemp=tmp", "--junitxml=junit.xml", str(copy)]
         done = subprocess.run(command, cwd=scratch, env=environment, capture_output=True, timeout=_TEST_SECONDS)
         if done.returncode not in (0, 1):
             output = (done.stdout + done.stderr).decode(errors="replace")

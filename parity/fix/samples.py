@@ -29,7 +29,7 @@ class Samples:
 
     def variants(self, gap: Gap) -> Iterator[Case]:
         """The gap's own flows with other values, names and rows."""
-        for number, case in enumerate(islice(cycle([gap.repro, *gap.pinned]), self.effort.variants)):
+        for number, case in enumerate(islice(cycle(gap.flows), self.effort.variants)):
             key = f"{self.effort.seed} {number}"
             if gap.entry.kind == Side.API:
                 yield from self._built(program_variant(case.program, key))

@@ -41,7 +41,6 @@ class Trial:
     proof: Proof
     folder: Path
     say: Callable[[str], None]
-    unmended: set[tuple[str | None, Side | None]] = field(default_factory=set)  # where a gap's repro does not agree
     _gaps: list[Gap] = field(default_factory=list)
     _seen: dict[tuple[str, Side | None], Observation] = field(default_factory=dict)  # by name and side
 
@@ -70,8 +69,7 @@ class Trial:
     def _own_flows(self) -> None:
         self.say("Checking the gaps' own flows")
         for gap in self._gaps:
-            self._try(gap.repro, Distance.REPRO, strict=True)
-            for case in gap.pinned:
+            for case in gap.flows:
                 self._try(case, Distance.PINNED, strict=True)
 
     def _variants(self) -> None:
@@ -124,7 +122,7 @@ class Trial:
         ledger = Ledger.load(copies)
         changed = {}
         if self.resolved:
-            changed = {entry.id: entry for entry in unpinned(self.patched, ledger, failing)}
+            changed = {entry.id: entry for entry in unpinned(self.patched, ledger, failing, fixed=self.resolved)}
         for name, issue in self.deferred.items():
             changed.setdefault(name, ledger.entry(name)).issue = issue
         file = LedgerFile.read(copies[-1])
@@ -151,8 +149,6 @@ class Trial:
         flow = f"flows/{self.proof.compared}.yaml"
         if signs.keys() - self._seen.keys():
             write_text(self.folder / flow, to_yaml(case.to_flow(self.workspace.baseline.flowfile)))
-        if distance is Distance.REPRO:
-            self.unmended |= {(sign.gap, sign.side) for sign in signs.values()}
         for sign in signs.values():
             self._observe(sign, flow)
 
@@ -201,4 +197,8 @@ def _worsened(change: Change) -> Sign:
     new = change.latest
     old = change.old or new
     message = f"{new.case} was {old.status} ({old.verdict}) and is now {new.status} ({new.verdict}): {new.reason}"
-    return Sign("lost", f"{new.case} {new.signature or new.verdict}", message, Side(new.exporter))
+    key = f"{new.case} {new.signature or new.verdict}"
+    if Verdict(old.verdict).diverges and Verdict(new.verdict).agrees and new.remarks and new.status == "failed":
+        advice = "The sides now agree, and `parity ledger update --adopt` lists this remark."
+        return Sign("uncovered", key, f"{advice} {message}", Side(new.exporter))
+    return Sign("lost", key, message, Side(new.exporter))

@@ -1,9 +1,8 @@
 """A run's new findings as GitHub issues."""
 
 from parity.errors import InputError
-from parity.findings.finding import Finding, rank, report
+from parity.findings.finding import rank, saved_report
 from parity.findings.scoreboard import FindingSummary
-from parity.flow.loading import load_case
 from parity.rendering import block, code, one_line
 from parity.reporting.changes import new_findings
 from parity.reporting.comment import Source
@@ -36,7 +35,7 @@ def _report(finding: FindingSummary, source: Source) -> str:
     flow = run_file(finding.flow, source.path)
     try:
         if flow:
-            return report(Finding.read(flow.parent), load_case(flow))
+            return saved_report(flow.parent)
     except InputError:
         pass  # an issue with little in it is better than none
     repro = flow_text(flow)

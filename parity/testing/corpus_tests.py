@@ -68,7 +68,8 @@ class FlowTest(ScoredTest):
     def runtest(self) -> None:
         worker = shared_worker()
         ledger = self._ledger.for_worker(worker)
-        triage = Triage(worker, ledger, guard=False)  # a pin already says how the ledger's release fails
+        # The guard tells a pinned failure from another one in its place. An older release may fail in any way.
+        triage = Triage(worker, ledger, guard=not ledger.is_newer_than(worker.about.version))
         try:
             case = self._admitted(worker)
             side = Side(self.name)

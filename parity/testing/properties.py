@@ -6,7 +6,6 @@ from typing import Any, NoReturn
 
 import pytest
 from hypothesis.strategies import SearchStrategy
-from packaging.version import Version
 
 from parity import strategies
 from parity.errors import InputError
@@ -18,7 +17,6 @@ from parity.ledger.triage import Failure, Triage
 from parity.outcome import Outcome, Request, Verdict
 from parity.runner.client import KilledError
 from parity.runner.shared_worker import shared_worker
-from parity.runner.support import newest_release
 from parity.sides import sides_for
 from parity.storage import to_yaml
 from parity.strategies.graphs import flows
@@ -53,7 +51,7 @@ class PropertyTest(ScoredTest):
     def runtest(self) -> None:
         worker = shared_worker()
         triage = Triage(worker, self._ledger.for_worker(worker))
-        if Version(worker.about.version) < Version(newest_release()["flowfile"]):
+        if self._ledger.is_newer_than(worker.about.version):
             self._skip("this release is older than the ledger's, so nothing on it is a regression")
         compared = 0
         for case in self._cases():

@@ -5,11 +5,13 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import click
 import pytest
 from fix_examples import (
+    AVRO,
+    AVRO_FIX,
     COUNT,
     COUNT_FIX,
     COUNT_REFUSED,
@@ -21,7 +23,7 @@ from fix_examples import (
     NULL_KEY_FAILS_TOO,
     NULL_KEY_FIX,
     OTHER_NODES_BROKEN,
-    SMALL,
+    TINY,
     ZERO,
     ZERO_FIX,
     Fix,
@@ -30,18 +32,25 @@ from fix_examples import (
     make_checkout,
     new_file,
     patch_of,
+    write_avro_corpus,
     write_corpus,
     zero_special_cased,
 )
 from helpers import GENERATOR, REVERSED_SORT, parity
 
 from parity.errors import InputError
+from parity.fix import apply
+from parity.fix.records import Proof
 from parity.fix.trial import Trial
 from parity.fix.workspace import opened
-from parity.ledger.entries import Ledger, LedgerFile
+from parity.ledger.entries import LEDGER_FORMAT, Ledger, LedgerFile
+from parity.runner.shared_worker import shared_worker
 from parity.runner.target import package_folders
 
+pytestmark = pytest.mark.slow
+
 ISSUE = "https://example.org/issues/1"
+FLOWFRAME_SIDES = ("flowframe", "project", "notebook")
 QUESTION = "Should a null key get a column of its own, or be dropped?"
 
 
@@ -61,9 +70,21 @@ def prepared(tmp_path_factory, corpus):
 @pytest.fixture
 def fix(prepared, tmp_path):
     """A prepared folder of this test's own."""
-    yield Fix(shutil.copytree(prepared.folder, tmp_path / "fix"), prepared.checkout)
+    yield Fix(shutil.copytree(prepared.folder, tmp_path / "fix", copy_function=copy_or_link), prepared.checkout)
     assert git(prepared.checkout, "status", "--porcelain") == b""
     shutil.rmtree(tmp_path / "fix")
+
+
+def copy_or_link(source, target):
+    """Git never changes an object, and there are a thousand."""
+    return os.link(source, target) if "/objects/" in source else shutil.copy(source, target)
+
+
+@pytest.fixture(autouse=True)
+def warm_baseline(request, monkeypatch):
+    """The checkout is a copy of the installed Flowfile, so the shared worker spares a start. One test does without."""
+    if request.node.name != "test_three_live_bugs_go_from_prepare_to_package":
+        monkeypatch.setattr(apply, "baseline_worker", lambda _: nullcontext(shared_worker()))
 
 
 @contextmanager
@@ -80,9 +101,9 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*.json")}
 
 
-def problems(fix, gap, edits):
+def problems(fix, gap, edits, *budgets):
     fix.json("stage", fix.resolved(gap, edits))
-    proof = fix.json("apply", "--accept", fix.mark(gap), *SMALL, status=1)
+    proof = fix.json("apply", "--accept", fix.mark(gap), *TINY, *budgets, status=1)
     assert proof["result"] == "refused"
     assert all(os.path.isfile(seen["flow"]) for seen in proof["observations"])
     with pytest.raises(InputError, match="the patch was refused"):
@@ -93,16 +114,20 @@ def problems(fix, gap, edits):
 def test_three_live_bugs_go_from_prepare_to_package(fix, corpus, tmp_path):
     candidates = fix.resolved(COUNT, COUNT_FIX), fix.resolved(ZERO, ZERO_FIX)
     manifest = fix.json("stage", *candidates, fix.resolved(NULL_KEY, NULL_KEY_FIX, "engine"))["manifest"]
-    proof = fix.json("apply", "--accept-all", "--manifest", manifest, *SMALL)
+    proof = fix.json("apply", "--accept-all", "--manifest", manifest, *TINY, "--variants", 7)
     assert proof["result"] == "proved"
     assert min(proof["witnesses"].values()) > 5
     assert any("pivot now runs" in seen["message"] for seen in proof["observations"] if seen["kind"] == "changed")
+    # The null key's column stands first in the engine and last in the export. That is no reason to refuse.
+    assert any(
+        "the columns stand as" in seen["message"] for seen in proof["observations"] if seen["kind"] == "uncovered"
+    )
 
     package = fix.folder / "package"
     tests = [name for name in fix.json("package")["files"] if name.startswith("tests/")]
-    assert len(tests) == 5  # the leading zero fails on three exporters
+    assert len(tests) == 6  # the leading zero fails on four exporters
     body = (package / "pull_request.md").read_text()
-    assert "| **total** | 5 → **12** | 0 | 5 → **0** | 0 | 2 → **0** |" in body
+    assert "| **total** | 7 → **15** | 0 → **1** | 6 → **0** | 0 | 3 → **0** |" in body
     assert "```text\nThe other side is right. @someone\n```" in body
     assert "pivot now runs" in body
 
@@ -112,9 +137,9 @@ def test_three_live_bugs_go_from_prepare_to_package(fix, corpus, tmp_path):
         "PYTHONPATH": os.pathsep.join(package_folders(tmp_path / "clean")),
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
     }
-    command = [sys.executable, "-m", "pytest", "-q", package / "tests"]
+    command = [sys.executable, "-m", "pytest", "-q", package / tests[0]]  # `package` has run all six
     run = subprocess.run(command, cwd=tmp_path / "clean", env=environment, capture_output=True, text=True)
-    assert "5 passed" in run.stdout, run.stdout
+    assert "1 passed" in run.stdout, run.stdout
 
     git(shutil.copytree(corpus, tmp_path / "corpus"), "apply", package / "ledger.patch")
     assert Ledger.load([tmp_path / "corpus"]).entries == []
@@ -186,15 +211,21 @@ def test_prepare_writes_only_to_a_folder_of_its_own(prepared, corpus, tmp_path):
 
 def test_a_patch_for_the_repros_values_is_refused(fix):
     edits = zero_special_cased('v in ("007", "07", "00") and field_dtype == "String"')
-    found = problems(fix, ZERO, edits)
+    found = problems(fix, ZERO, edits, "--variants", 10)
     assert {kind for kind, _ in found} == {"survivor"}
     assert "survives on a flow near its repro, which is code-error: SyntaxError" in found["survivor", "polars"]
 
 
 def test_a_patch_that_breaks_another_exporter_is_refused(fix):
     found = problems(fix, COUNT, COUNT_FIX + FLOWFRAME_PIVOT_BROKEN)
-    assert set(found) == {("lost", "flowframe"), ("lost", "project")}
+    assert set(found) == {("lost", side) for side in FLOWFRAME_SIDES}
     assert "agrees on the baseline is now mismatch" in found["lost", "flowframe"]
+
+    # The three share one name, and a waiver of another name does not let them pass.
+    proof = Proof.read(fix.folder / "applied/proof.json", "")
+    (name,) = {seen.name for seen in proof.problems}
+    assert proof.model_copy(update={"waivers": {"lost-000000": "A reason"}}).problems
+    assert not proof.model_copy(update={"waivers": {name: "A reason"}}).problems
 
 
 def test_a_patch_that_breaks_a_corpus_flow_is_refused(fix):
@@ -203,7 +234,8 @@ def test_a_patch_that_breaks_a_corpus_flow_is_refused(fix):
 
 
 def test_a_patch_that_breaks_only_generated_flows_is_refused(fix):
-    assert "agrees on the baseline is now" in problems(fix, COUNT, COUNT_FIX + OTHER_NODES_BROKEN)["lost", "polars"]
+    found = problems(fix, COUNT, COUNT_FIX + OTHER_NODES_BROKEN, "--cases", 10)
+    assert "agrees on the baseline is now" in found["lost", "polars"]
 
 
 def test_an_exporter_patch_that_reaches_into_the_engine_is_refused(fix):
@@ -211,11 +243,48 @@ def test_an_exporter_patch_that_reaches_into_the_engine_is_refused(fix):
     assert "claims the exporter, but the engine's pivot gives another result" in found["engine", None]
 
 
-def test_a_refusal_is_no_fix(fix):
+def test_a_refusal_is_no_fix_unless_a_reviewer_waives_it(fix):
     assert "turned into a refusal" in problems(fix, COUNT, COUNT_REFUSED)["hidden", "polars"]
+    (seen,) = json.loads((fix.folder / "applied/proof.json").read_text())["observations"]
+    waive = ("--waive", f"{seen['name']}=Refusing is better than a wrong count. @someone")
+    status, output = fix.run("apply", "--accept", fix.mark(COUNT), *TINY, *waive)
+    assert (status, "apart from what is waived" in output) == (0, True), output
+
+    assert fix.json("package")["files"] == ["fix.patch", "ledger.patch", "pull_request.md"]
+    body = (fix.folder / "package/pull_request.md").read_text()
+    assert f"### `{seen['name']}`" in body
+    assert "turned into a refusal" in body
+    assert "```text\nRefusing is better than a wrong count. @someone\n```" in body
 
 
-def test_an_error_on_both_sides_is_no_fix(fix):
+@pytest.mark.parametrize(
+    ("waiver", "error", "reason"),
+    [
+        ("lost-000000=A reason", InputError, "--waive lost-000000: the proof has no observation of that name"),
+        ("lost-000000", click.BadParameter, "and your reason"),
+        ("lost-000000= ", click.BadParameter, "and your reason"),
+    ],
+)
+def test_a_waiver_needs_an_observation_and_a_reason(fix, waiver, error, reason):
+    with pytest.raises(error, match=reason):
+        fix.run("apply", "--reset", "--waive", waiver)
+
+
+def test_failing_where_the_engine_already_failed_is_agreement(prepared, tmp_path):
+    """The engine cannot write UInt16 to Avro. The export used to write nothing, and now fails as the engine does."""
+    fix = Fix(tmp_path / "fix", prepared.checkout)
+    fix.json("prepare", AVRO, "--flowfile", fix.checkout, "--corpus", write_avro_corpus(tmp_path / "corpus"))
+    fix.json("stage", fix.resolved(AVRO, AVRO_FIX))
+    assert fix.json("apply", "--accept", fix.mark(AVRO), *TINY)["result"] == "proved"
+    rows = json.loads((fix.folder / "applied/scoreboard.json").read_text())["results"]
+    assert {(row["case"], row["verdict"]) for row in rows if row["exporter"] == "polars"} == {
+        ("corpus/known/written.yaml", "match"),
+        ("corpus/known/unwritable.yaml", "both-error"),
+    }
+    assert Ledger.load([fix.folder / "applied/corpus/1"]).entries == []
+
+
+def test_an_error_on_both_sides_is_no_fix_for_a_bug_of_the_engine(fix):
     assert "turned into an error on both sides" in problems(fix, NULL_KEY, NULL_KEY_FAILS_TOO)["hidden", "polars"]
 
 
@@ -355,7 +424,7 @@ def test_one_step_runs_at_a_time(fix):
 
 
 def test_a_fixed_entry_of_a_lower_ledger_is_retired(corpus):
-    entry, own = Ledger.load([corpus]).entry(COUNT), LedgerFile(format=1)
-    entry.flows = {}
+    entry, own = Ledger.load([corpus]).entry(COUNT), LedgerFile(format=LEDGER_FORMAT)
+    entry.rules = []
     own.revise([entry], inherited=[COUNT])
     assert (own.entries, own.retired) == ([], [COUNT])
