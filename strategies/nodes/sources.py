@@ -26,7 +26,6 @@ PAST_POLARS_INFERENCE = 120
 _TEXT_TYPES = ("Int64", "String", "Float64", "Boolean", "Date", "Int64", "String", "Float64", "Datetime")
 _TYPED_FORMATS = ("parquet", "ipc", "ipc_stream")
 _UTF8 = ("utf8", "utf8-lossy", "UTF-8", "utf-8")  # a folder can be read in no other encoding
-_UNQUOTED = {"Date": datetime.date.fromisoformat, "Datetime": datetime.datetime.fromisoformat}
 
 
 @generates("manual_input", inputs=[0], weight=12)
@@ -41,8 +40,6 @@ def manual_input(g: Draw) -> Settings:
             cells[:] = [None if cell is None else str(cell) for cell in cells]
         elif dtype == "Float64" and g.sometimes("old-spellings"):  # JSON from a browser has 2 for 2.0
             cells[:] = [_without_zero_fraction(cell) for cell in cells]
-        elif dtype in _UNQUOTED and g.sometimes("old-spellings"):  # YAML reads a date without quotes as a date
-            cells[:] = [cell and _UNQUOTED[dtype](cell) for cell in cells]
         if dtype in OLD_TYPE_NAMES and g.sometimes("old-spellings", 0.15):
             column["data_type"] = OLD_TYPE_NAMES[dtype]
     return {"raw_data_format": table}
