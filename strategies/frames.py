@@ -173,7 +173,9 @@ def cells(g: Draw, column_type: str, rows: int) -> list[Any]:
             column[row] = None
     if rows > drawn:
         column = _lengthened(g, column, column_type, rows)
-    return copy.deepcopy(column) if column_type.startswith(("List", "Array", "Struct")) else column
+    if column_type.startswith(("List", "Array", "Struct")):  # a change to one cell must not change its repeats
+        return [copy.deepcopy(cell) for cell in column]
+    return column
 
 
 def _inventor(g: Draw, column_type: str) -> Callable[[], Any]:

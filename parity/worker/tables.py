@@ -14,7 +14,7 @@ from parity.oracle.promise import Promise
 from parity.outcome import Column, Profile
 from parity.worker.failure import CAUGHT
 
-_INLINE_TYPES = (*SCALARS, "Categorical", "Null")
+_INLINE_TYPES = (*SCALARS, "Categorical", "Enum", "Null")
 PROFILE_VALUES = 8
 PROFILE_ROWS = 10_000  # a profile of a user's large frame looks at this many rows
 
