@@ -123,7 +123,7 @@ class _Judge:
     def _is_excused(self, engine: EngineRun, found: Departure, wrong: list[Departure], ports: list[Port]) -> bool:
         """If it is, the record says why."""
         node = engine.case.node(found.port.node)
-        if found.failure and (action := sandbox.refused(found.failure.message)):
+        if found.failure and (action := _refused_action(engine, node, found.failure)):
             self.record.leave_out(Verdict.NEEDS_SERVICE, node, f"tries to {action}, which was refused")
         elif not self.trial.is_own(node.id):
             if not self.record.causes:  # otherwise this is a failure of the whole script, met once more
@@ -250,6 +250,13 @@ class _Judge:
                 self.record.remark(self._with_inputs(engine, found))
                 if not self.strict:
                     return
+
+
+def _refused_action(engine: EngineRun, node: Node, failure: Failure) -> str | None:
+    """For a node that the engine ran. Only a user's own code has any business writing where the engine did not."""
+    action = sandbox.refused(failure.message)
+    own_code = any(above.traits.holds_code for above in engine.case.upstream([node.id]).nodes)
+    return action if action and (own_code or action.startswith("reach")) else None
 
 
 def _holds(nodes: list[Node], node_id: int) -> bool:
