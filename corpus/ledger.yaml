@@ -2,6 +2,17 @@ format: 2
 pinned_on: 0.23.3+35ba6f2d7d4ef121
 entries:
 
+- id: adjacent-parameters
+  title: Two parameters in a row, as in ${a}${b}, are exported as the exporter's placeholders
+  family: parameters
+  releases: '>=0.23.3'
+  source: param_codegen._SENTINEL_RE
+  rules:
+  - nodes: '*'
+    undo: {edit: inline, adjacent: true}
+    flows:
+      known/adjacent-parameters.yaml: [polars, flowframe, project]
+
 - id: api-empty-column
   title: from_dict makes each column a list if the table has fewer than two rows
   family: edge-values
@@ -41,6 +52,32 @@ entries:
     undo: {edit: text, pattern: how='right', by: how='inner', setting: program}
     flows:
       known/api-right-join-keys.yaml: [api]
+
+- id: api-select-column-twice
+  title: A FlowFrame select that takes a column both plainly and under an alias fails
+  family: name-clashes
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowFrame.select
+  rules:
+  - nodes: program
+    symptoms: engine-error/DuplicateError projections contained duplicate output
+    undo: {edit: call, name: select}
+    steer: false
+    flows:
+      known/api-select-column-twice.yaml: [api]
+
+- id: apply-model-namespace-ignored
+  title: A model's namespace is not exported, so a name that two namespaces hold is ambiguous
+  family: settings
+  releases: '>=0.23.3'
+  source: code_generator._handle_apply_model
+  rules:
+  - nodes: apply_model
+    symptoms: code-error/AmbiguousArtifactError Multiple artifacts named exist
+    undo: {edit: drop}
+    flows:
+      known/apply-model-namespace-ignored.yaml: [flowframe, project, notebook]
 
 - id: broken-code-behind-closed-gate
   title: Polars code with a syntax error breaks the whole script, also behind a closed gate where the engine skips it
@@ -141,6 +178,18 @@ entries:
     flows:
       known/count-through-cross-join.yaml: [polars]
 
+- id: cross-join-column-order
+  title: A cross join with a partial select list is exported with its columns in another order
+  family: column-order
+  releases: '>=0.23.3'
+  source: transform_handlers._handle_cross_join
+  rules:
+  - nodes: cross_join
+    symptoms: match/column-order
+    undo: {edit: drop}
+    flows:
+      known/cross-join-column-order.yaml: [polars, flowframe, project, notebook]
+
 - id: cross-join-select-ignored
   title: The renames and drops of a cross join are not exported
   family: settings
@@ -153,6 +202,11 @@ entries:
     flows:
       known/cross-join-select-ignored.yaml: [polars, flowframe, project, notebook]
       known/cross-join-select-ignored-sample.yaml: [polars, flowframe, project, notebook]
+  - nodes: cross_join
+    undo: {edit: distinct-names, suffixed: true}
+    steer: false
+    flows:
+      known/cross-join-suffix-clash.yaml: [polars, flowframe, project, notebook]
 
 - id: csv-dates-not-parsed
   title: The engine parses dates in a CSV file, and the Polars script leaves them as text
@@ -232,6 +286,30 @@ entries:
     steer: true
     flows:
       known/custom-node-ignores-gate.yaml: [project]
+
+- id: custom-node-indented-import
+  title: A custom node with an indented import, as in a try block, cannot be exported
+  family: user-code
+  releases: '>=0.23.3'
+  source: _register_custom_node_source
+  rules:
+  - nodes: custom_node
+    symptoms: export-error/IndentationError
+    undo: {edit: drop}
+    flows:
+      known/custom-node-indented-import.yaml: [polars]
+
+- id: custom-node-values
+  title: The custom node gives other values in the FlowFrame script
+  releases: '>=0.23.3'
+  silent: true
+  source: native_handlers._handle_user_defined
+  rules:
+  - nodes: custom_node
+    symptoms: mismatch/values
+    undo: {edit: drop}
+    flows:
+      known/custom-node-values.yaml: [flowframe, notebook]
 
 - id: database-query-unescaped
   title: A database query of several lines is pasted into the script unescaped, so its backslashes are lost
@@ -360,6 +438,18 @@ entries:
     undo: {edit: set, setting: prefix, from: '', to: a}
     flows:
       known/dynamic-rename-blank-affix.yaml: [flowframe, project, notebook]
+  - nodes: dynamic_rename
+    symptoms: code-error/ValueError*
+    when: {rename_mode: suffix}
+    undo: {edit: set, setting: suffix, from: '', to: a}
+    flows:
+      known/dynamic-rename-blank-suffix.yaml: [flowframe, project, notebook]
+  - nodes: dynamic_rename
+    symptoms: code-error/ValueError*
+    when: {rename_mode: formula}
+    undo: {edit: set, setting: formula, from: '', to: '[column_name]'}
+    flows:
+      known/dynamic-rename-blank-formula.yaml: [flowframe, project, notebook]
 
 - id: dynamic-rename-no-type-renames-all
   title: A dynamic rename by type with no type chosen renames nothing in the engine and everything in the export
@@ -387,6 +477,24 @@ entries:
     undo: {edit: set, setting: [suffix, formula]}
     flows:
       known/dynamic-rename-stale-fields.yaml: [flowframe, project, notebook]
+  - nodes: dynamic_rename
+    symptoms: code-error/ValueError*
+    when: {rename_mode: suffix}
+    undo: {edit: set, setting: [prefix, formula]}
+    flows:
+      known/dynamic-rename-stale-fields-suffix.yaml: [flowframe, project, notebook]
+  - nodes: dynamic_rename
+    symptoms: code-error/ValueError*
+    when: {rename_mode: formula}
+    undo: {edit: set, setting: [prefix, suffix]}
+    flows:
+      known/dynamic-rename-stale-fields-formula.yaml: [flowframe, project, notebook]
+  - nodes: dynamic_rename
+    symptoms: code-error/ValueError*
+    when: {rename_mode: first_row}
+    undo: {edit: set, setting: [prefix, suffix, formula]}
+    flows:
+      known/dynamic-rename-stale-fields-first-row.yaml: [flowframe, project, notebook]
 
 - id: excel-header-ignored
   title: '"No header" is not exported for an Excel file'
@@ -708,6 +816,14 @@ entries:
       setting: [value, value2]}
     flows:
       known/filter-unreadable-value-83d3.yaml: [polars]
+  - nodes: filter
+    when: {operator: [equals, not_equals, greater_than, greater_than_or_equals, less_than, less_than_or_equals, in, not_in,
+        between]}
+    types: {field: [Date, Datetime]}
+    undo: {edit: text, pattern: '(?s)\A(?!(\s*\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?)?\s*(,|\Z))+\Z).*', by: '2024-01-05',
+      setting: [value, value2]}
+    flows:
+      known/filter-unreadable-date.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-value-unescaped
   title: The engine pastes a filter value into a formula unescaped, so a quote, bracket or backslash in it drops every
@@ -844,6 +960,12 @@ entries:
     undo: {edit: text, pattern: __(\w+)__, by: \1, setting: polars_code}
     flows:
       known/polars-code-dunder-text.yaml: [polars]
+  - nodes: join
+    symptoms: code-error/ValueError Strings containing*
+    undo: {edit: plain-names, pattern: \A_|_\Z}
+    steer: false
+    flows:
+      known/flowframe-dunder-join-key.yaml: [flowframe, project, notebook]
 
 - id: flowframe-in-loses-parentheses
   title: FlowFrame turns an expression back into a formula without parentheses around "in"
@@ -1307,6 +1429,19 @@ entries:
     flows:
       known/hierarchy-trusts-predicted-types.yaml: [polars]
 
+- id: join-column-order
+  title: A join with a partial select list is exported with its columns in another order
+  family: column-order
+  releases: '>=0.23.3'
+  source: join_handlers._handle_join
+  rules:
+  - nodes: join
+    symptoms: match/column-order
+    when: {how: [inner, left, full, outer]}
+    undo: {edit: drop}
+    flows:
+      known/join-column-order.yaml: [polars, flowframe, project, notebook]
+
 - id: join-column-parameter
   title: A parameter among a join's column names is not matched with the names around it
   family: parameters
@@ -1317,6 +1452,22 @@ entries:
     undo: {edit: inline}
     flows:
       known/join-column-parameter.yaml: [polars, flowframe, project]
+
+- id: join-dropped-column-claims-suffix
+  title: A dropped left column whose new name ends in _right still claims that name in the export
+  family: name-clashes
+  releases: '>=0.23.3'
+  silent: true
+  needs: odd-names
+  source: join_handlers._handle_join
+  rules:
+  - nodes: join
+    symptoms: mismatch/columns
+    when: {how: [inner, left, full, outer], left_select.keep: false, left_select.new_name: set}
+    undo: {edit: distinct-names, suffixed: true}
+    steer: false
+    flows:
+      known/join-dropped-column-claims-suffix.yaml: [polars, flowframe, project, notebook]
 
 - id: join-dropped-key-takes-new-name
   title: A right key that is both dropped and renamed still claims its new name, on one side only
@@ -1457,17 +1608,18 @@ entries:
       known/list-files-eager.yaml: [polars, flowframe, project, notebook]
 
 - id: manual-input-categorical
-  title: A Categorical manual input is exported as String
+  title: A manual input is exported without its Categorical, Enum or nested column types
   family: types
   releases: '>=0.12.2'
   silent: true
   source: get_manual_schema_input
   rules:
   - nodes: [manual_input, flow_input]
-    symptoms: mismatch/types
-    undo: {edit: cast, types: Categorical}
+    undo: {edit: cast, types: [Categorical, Enum, List, Array, Struct]}
     flows:
       known/manual-input-categorical.yaml: [polars]
+      known/manual-input-list.yaml: [polars]
+      known/manual-input-struct.yaml: [polars]
 
 - id: manual-input-name-parameter
   title: A parameter in a manual input's column name is filled in by the export and not by the engine
@@ -1574,6 +1726,7 @@ entries:
       known/variable-overwrites-parameter.yaml: [notebook]
       known/writer-below-gate-never-runs.yaml: [notebook]
       regression/gate-closed-branch.yaml: [notebook]
+      known/adjacent-parameters.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: drop}
@@ -1702,6 +1855,18 @@ entries:
     undo: {edit: plain-names, pattern: \A(vals|sum|min|max|first|last|count|n_unique|mean|median|concat|len)\Z}
     flows:
       known/pivot-column-called-vals.yaml: [polars]
+
+- id: pivot-column-order
+  title: The engine sorts a pivot's new columns, and the Polars script leaves them in the order of the rows
+  family: column-order
+  releases: '>=0.23.3'
+  source: transform_handlers._handle_pivot
+  rules:
+  - nodes: pivot
+    symptoms: match/column-order
+    undo: {edit: drop}
+    flows:
+      known/pivot-column-order.yaml: [polars]
 
 - id: pivot-count-includes-nulls
   title: A pivot with "count" counts nulls in the Polars script
@@ -2049,6 +2214,7 @@ entries:
     flows:
       known/flowframe-name-through-formula.yaml: [polars]
       regression/right-join.yaml: [polars, flowframe, project, notebook]
+      known/flowframe-dunder-join-key.yaml: [polars]
 
 - id: schema-aggregate-types
   title: The types of a group by's aggregates are predicted from a table that Polars does not follow
@@ -2326,6 +2492,19 @@ entries:
     flows:
       known/select-nothing-keeps-all.yaml: [polars, flowframe, project]
 
+- id: select-position-column-order
+  title: The position of a select's column is not exported
+  family: column-order
+  releases: '>=0.23.3'
+  source: code_generator._handle_select
+  rules:
+  - nodes: select
+    symptoms: match/column-order
+    undo: {edit: set, setting: position}
+    steer: false
+    flows:
+      known/select-position-column-order.yaml: [polars, flowframe, project, notebook]
+
 - id: select-rename-emits-cast
   title: A renamed column is cast to its saved type, which turns most types into String
   family: types
@@ -2392,9 +2571,11 @@ entries:
   rules:
   - nodes: select
     undo: {edit: set, setting: data_type, from: [Int8, Int16, Int128, UInt8, UInt16, UInt32, UInt64, UInt128, Float16,
-        Decimal, Time, Duration, Binary, List, Categorical, 'Null', Enum, Struct, Array], row: {data_type_change: true}}
+        Decimal, Time, Duration, Binary, List, Categorical, 'Null', Enum, Struct, Array, double, float, int, integer,
+        str, string, bool, boolean, date, datetime], row: {data_type_change: true}}
     flows:
       known/select-unknown-type-becomes-text.yaml: [polars, flowframe, project, notebook]
+      known/select-type-in-lower-case.yaml: [polars, flowframe, project, notebook]
 
 - id: sort-descending-spelled-out
   title: The sort direction "Descending" is exported as ascending
@@ -2776,3 +2957,15 @@ entries:
     steer: true
     flows:
       known/writer-below-gate-never-runs.yaml: [flowframe, project]
+
+- id: written-column-order
+  title: A file that is written below a join, a pivot or a select gets its columns in another order
+  family: column-order
+  releases: '>=0.23.3'
+  silent: true
+  rules:
+  - nodes: [output, database_writer, catalog_writer, cloud_storage_writer]
+    symptoms: mismatch/column-order
+    undo: {edit: freeze, above: [join, cross_join, pivot, select]}
+    flows:
+      known/written-column-order.yaml: [polars, flowframe, project, notebook]

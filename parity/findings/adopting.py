@@ -19,10 +19,10 @@ from parity.ledger.rules import ANY_NODE, Rule, sites_of
 from parity.ledger.triage import Examination, Failure, Triage
 from parity.ledger.undo.around import Drop, Freeze, PlainVariables
 from parity.ledger.undo.data import PlainNames
-from parity.ledger.undo.settings import ListColumns
+from parity.ledger.undo.settings import ListColumns, Set
 from parity.outcome import Divergence, Request, Verdict
 from parity.runner.client import KilledError, Worker
-from parity.sides import Side, sides_for
+from parity.sides import EXPORTERS, Side, sides_for
 from parity.storage import to_yaml, write_text
 
 MAX_CAUSES = 6  # that are adopted for one flow, on all its sides
@@ -57,7 +57,10 @@ class Adopter:
         return Triage(self.worker, self.ledger.for_worker(self.worker), guard=False)
 
     def examine(self, case: Case, sides: list[Side]) -> Examination:
-        return self.triage.examine(case, Request(tuple(dict.fromkeys([*sides_for(case), *sides]))))
+        about = self.worker.about
+        # Another Polars has a say only in the Polars script.
+        exporters = EXPORTERS if about.script_polars == about.polars else (Side.POLARS,)
+        return self.triage.examine(case, Request(tuple(dict.fromkeys([*sides_for(case, exporters), *sides]))))
 
     def adopt(self, scene: Scene, wishes: Wishes | None = None) -> Adoption:
         """The repro may show other bugs on other sides. Those are pinned or adopted too, or its tests would fail."""
@@ -145,6 +148,9 @@ class Adopter:
         for entry, old in sorted(pairs, key=lambda pair: pair[1].breadth):
             if _is_like(old, rule, cause) and _cures(lab, scene, old.model_copy(update={"nodes": rule.nodes})):
                 return entry
+        for entry, old in pairs:
+            if _share_an_option(old, rule) and old.has_symptom(cause):
+                return entry
         # A new entry of the same name was derived from another repro of this cause.
         return next((entry for entry in entries if entry.id == cause_id(rule, cause)), None)
 
@@ -215,6 +221,14 @@ def _is_like(old: Rule, new: Rule, cause: Divergence) -> bool:
         same_context = isinstance(new.undo, Freeze) and (old.undo.input, old.undo.above) != (None, [])
         return same_context and (same_node if old.undo.input == "mispredicted" else old.has_symptom(cause))
     return same_node and type(old.undo) is type(new.undo)
+
+
+def _share_an_option(old: Rule, new: Rule) -> bool:
+    """Whether both are about one choice of one node type, and some option fails in both."""
+    if not isinstance(old.undo, Set) or not isinstance(new.undo, Set):
+        return False
+    same_choice = (old.nodes, old.undo.setting) == (new.nodes, new.undo.setting)
+    return same_choice and any(option in old.undo.was for option in new.undo.was)
 
 
 def _joined(entry: Entry, rule: Rule, cause: Divergence) -> Rule:

@@ -188,6 +188,8 @@ def _run_corpus(
     for flow in sorted(wanted or flows):
         pinning = [entry for entry in adopter.triage.ledger.entries if flow in entry.flows]
         pins = [(entry, side) for entry in pinning for side in entry.flows[flow]]
+        if adopter.worker.about.script_polars != adopter.worker.about.polars:
+            pins = [(entry, side) for entry, side in pins if side == Side.POLARS]
         told = len(adopter.adoptions)
         examination = adopter.pin_all(flow, load_case(flows[flow]), [side for _, side in pins], adopt_new)
         for adoption in adopter.adoptions[told:]:

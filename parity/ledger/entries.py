@@ -85,7 +85,7 @@ class Entry(BaseModel):
     needs: Needs | None = None
     reach: int | None = None  # of 1,000 plain generated flows, how many meet it
     source: str | None = None  # the place in Flowfile that one edit would fix
-    issue: str | None = Field(None, pattern=r"^https?://\S+$")
+    issue: str | None = Field(default=None, pattern=r"^https?://\S+$")
     rules: list[Rule] = Field(min_length=1)
 
     @model_validator(mode="before")

@@ -27,10 +27,11 @@ class Inline(Edit):
 
     family: ClassVar[str] = "parameters"
     edit: Literal["inline"] = "inline"
-    setting: Words = Field([])
-    types: list[Literal["string", "integer", "float", "boolean", "enum"]] = Field([])
+    setting: Words = Field(default=[])
+    types: list[Literal["string", "integer", "float", "boolean", "enum"]] = Field(default=[])
     blank: bool = False  # only numbers that have no default
     whole: bool = False  # only where a parameter is all that a setting holds
+    adjacent: bool = False  # only where one follows right after another
     above: bool = False  # in the nodes above it instead
 
     def _names(self, case: Case) -> list[str]:
@@ -52,6 +53,7 @@ class Inline(Edit):
             for node, place in found
             if isinstance(place.value, str)
             and names.intersection(PARAMETER.findall(place.value))
+            and (not self.adjacent or "}${" in place.value)
             and (not self.whole or PARAMETER.fullmatch(place.value.strip()))
             and (not self.setting or place.name in self.setting)
         ]
@@ -71,6 +73,8 @@ class Inline(Edit):
         yield Change(draft.finished(), " and ".join(dict.fromkeys(said)))
 
     def cause(self) -> str:
+        if self.adjacent:
+            return "one parameter follows right after another"
         where = "a node above it" if self.above else f"its {either(self.setting or ['settings'])}"
         return f"a parameter{' without a default' if self.blank else ''} stands in {where}"
 
@@ -78,6 +82,8 @@ class Inline(Edit):
         return "Give the parameter a default." if self.blank else "Write the value out in place of the parameter."
 
     def key(self) -> list[str]:
+        if self.adjacent:
+            return ["adjacent", "parameters"]
         return ["parameter", "above" if self.above else next(iter(self.setting), "")]
 
 
@@ -189,7 +195,7 @@ class Freeze(Edit):
     family: ClassVar[str] = "composition"
     coarse: ClassVar[bool] = True
     edit: Literal["freeze"] = "freeze"
-    above: Words = Field([])
+    above: Words = Field(default=[])
     input: Literal["skipped", "mispredicted", "second-output"] | None = None  # only if an input is so
 
     def _input_is_so(self, site: Site) -> bool:

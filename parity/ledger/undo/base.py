@@ -20,6 +20,8 @@ from parity.flow.case import Case
 from parity.ledger.site import Site
 from parity.runner.client import Worker
 
+MAX_LISTED = 4  # alternatives in a sentence
+
 
 def _as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
@@ -97,6 +99,8 @@ def _known_oddities(names: list[str]) -> list[str]:
 def either(words: Sequence[object]) -> str:
     """As a sentence lists alternatives."""
     *first, last = map(str, words)
+    if len(words) > MAX_LISTED:
+        first, last = first[: MAX_LISTED - 1], "the like"
     return f"{', '.join(first)} or {last}" if first else last
 
 

@@ -171,7 +171,7 @@ class Fill(Edit):
     on_tables: ClassVar[bool] = True
     edit: Literal["fill"] = "fill"
     cells: Literal["null", "nan", "huge", "falsy"] = "null"
-    setting: Words = Field([])
+    setting: Words = Field(default=[])
 
     def _columns(self, site: Site) -> list[Column]:
         # The profile of a column that is left to chance says nothing about its cells.
@@ -210,7 +210,7 @@ class Cast(Edit):
     on_tables: ClassVar[bool] = True
     edit: Literal["cast"] = "cast"
     types: Types
-    setting: Words = Field([])
+    setting: Words = Field(default=[])
 
     def _columns(self, site: Site) -> list[Column]:
         return [column for column in site.columns(self.setting) if column.base in self.types]
@@ -246,7 +246,7 @@ class Cells(TextEdit):
 
     on_tables: ClassVar[bool] = True
     edit: Literal["cells"] = "cells"
-    setting: Words = Field([])
+    setting: Words = Field(default=[])
 
     def applies(self, site: Site) -> bool:
         if _reads_csv(site) and not site.data:

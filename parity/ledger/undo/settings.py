@@ -40,9 +40,9 @@ class Set(Edit):
 
     edit: Literal["set"] = "set"
     setting: Words
-    was: Values = Field([], alias="from")
+    was: Values = Field(default=[], validation_alias="from", serialization_alias="from")
     to: Any = None
-    row: dict[str, Any] = Field({})  # only in the rows of a list that have these values
+    row: dict[str, Any] = Field(default={})  # only in the rows of a list that have these values
 
     def _places(self, site: Site) -> list[Place]:
         found = site.find(self.setting, lists=isinstance(self.to, list))

@@ -1,0 +1,27 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [2]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: a
+        data_type: String
+      data:
+      - [x, y]
+- id: 2
+  type: dynamic_rename
+  x_position: 200
+  input_ids: [1]
+  setting_input:
+    dynamic_rename_input:
+      rename_mode: first_row
+      prefix: a
+_parity:
+  format: 1
