@@ -169,6 +169,7 @@ entries:
   title: Polars' optimiser loses a record count that feeds a plain cross join, and only the export joins that way
   family: composition
   releases: '>=0.12.2'
+  polars: <2
   silent: true
   source: TransformHandlersMixin._handle_cross_join
   rules:
@@ -299,17 +300,18 @@ entries:
     flows:
       known/custom-node-indented-import.yaml: [polars]
 
-- id: custom-node-values
-  title: The custom node gives other values in the FlowFrame script
+- id: custom-node-whole-number
+  title: A whole number in a setting of a custom node becomes a float in the FlowFrame script
+  family: types
   releases: '>=0.23.3'
   silent: true
-  source: native_handlers._handle_user_defined
   rules:
   - nodes: custom_node
     symptoms: mismatch/values
-    undo: {edit: drop}
+    undo: {edit: set, setting: count, to: 2.5}
+    steer: false
     flows:
-      known/custom-node-values.yaml: [flowframe, notebook]
+      known/custom-node-whole-number.yaml: [flowframe, notebook]
 
 - id: database-query-unescaped
   title: A database query of several lines is pasted into the script unescaped, so its backslashes are lost
@@ -366,6 +368,7 @@ entries:
   title: Text to rows relies on a default of explode that Polars 2 changes
   family: deprecations
   releases: '>=0.12.2'
+  polars: <2
   source: TransformHandlersMixin._handle_text_to_rows
   rules:
   - nodes: text_to_rows
@@ -379,6 +382,7 @@ entries:
   title: An outer join is exported with the deprecated how="outer"
   family: deprecations
   releases: '>=0.12.2'
+  polars: <2
   source: _execute_join_with_post_processing
   rules:
   - nodes: join
@@ -391,6 +395,7 @@ entries:
   title: A pivot is exported with the deprecated aggregation "count"
   family: deprecations
   releases: '>=0.12.2'
+  polars: <2
   source: TransformHandlersMixin._handle_pivot
   rules:
   - nodes: pivot
@@ -403,6 +408,7 @@ entries:
   title: replace is exported with text where Polars now wants a list
   family: deprecations
   releases: '>=0.18.0'
+  polars: <2
   source: polars_expr_transformer.code_gen (replace)
   rules:
   - nodes: [formula, filter, multi_field_formula, gate, dynamic_rename]
@@ -415,6 +421,7 @@ entries:
   title: A record id is exported with the deprecated with_row_count
   family: deprecations
   releases: '>=0.12.2'
+  polars: <2
   source: TransformHandlersMixin._handle_record_id
   rules:
   - nodes: record_id
@@ -1211,7 +1218,7 @@ entries:
   source: polars_expr_transformer.code_gen (repeat)
   rules:
   - nodes: [formula, filter]
-    symptoms: code-error/ComputeError expression*
+    symptoms: [code-error/ComputeError expression*, code-error/PanicException index out of bounds]
     undo: {edit: call, name: repeat}
     steer: false
     flows:
@@ -1649,6 +1656,115 @@ entries:
     flows:
       known/ndjson-file-paths-ignored.yaml: [polars]
 
+- id: newer-polars-cleansing-no-columns
+  title: On Polars 2, cleansing that drops every column leaves another number of rows
+  family: newer-polars
+  releases: '>=0.23.3'
+  polars: '>=2'
+  silent: true
+  source: code_generator._handle_data_cleansing
+  rules:
+  - nodes: data_cleansing
+    symptoms: mismatch/rows
+    when: {remove_null_columns: true}
+    undo: {edit: fill}
+    steer: false
+    flows:
+      known/schema-null-columns.yaml: [polars]
+
+- id: newer-polars-csv-headerless
+  title: On Polars 2 the script names the columns of a CSV file without a header otherwise
+  family: newer-polars
+  releases: '>=0.23.3'
+  polars: '>=2'
+  silent: true
+  source: code_generator._handle_read
+  rules:
+  - nodes: read
+    symptoms: mismatch/columns
+    when: {file_type: csv}
+    undo: {edit: set, setting: has_headers}
+    flows:
+      known/csv-other-encoding-options.yaml: [polars]
+
+- id: newer-polars-outer-join
+  title: An outer join is exported with how="outer", which Polars 2 has removed
+  family: newer-polars
+  releases: '>=0.23.3'
+  polars: '>=2'
+  source: join_handlers._handle_join
+  rules:
+  - nodes: join
+    symptoms: code-error/ValueError use of should be
+    undo: {edit: set, setting: how, from: outer, to: inner}
+    flows:
+      known/deprecated-outer-join.yaml: [polars]
+      known/join-outer-dropped-key-clash.yaml: [polars]
+
+- id: newer-polars-pivot-count
+  title: A pivot is exported with the aggregation "count", which Polars 2 has removed
+  family: newer-polars
+  releases: '>=0.23.3'
+  polars: '>=2'
+  source: transform_handlers._handle_pivot
+  rules:
+  - nodes: pivot
+    symptoms: code-error/ValueError use of should be
+    undo: {edit: set, setting: aggregations, from: count, to: sum}
+    flows:
+      known/deprecated-pivot-count.yaml: [polars]
+      known/pivot-count-includes-nulls-sample.yaml: [polars]
+      known/pivot-count-includes-nulls.yaml: [polars]
+
+- id: newer-polars-record-id
+  title: A record id is exported with with_row_count, which Polars 2 has removed
+  family: newer-polars
+  releases: '>=0.23.3'
+  polars: '>=2'
+  source: transform_handlers._handle_record_id
+  rules:
+  - nodes: record_id
+    symptoms: code-error/AttributeRemovedError was removed in version
+    undo: {edit: drop}
+    flows:
+      known/closed-union-keeps-schema.yaml: [polars]
+      known/deprecated-with-row-count.yaml: [polars]
+      known/record-id-cast-to-predicted-type-2.yaml: [polars]
+      known/record-id-cast-to-predicted-type-9271.yaml: [polars]
+      known/record-id-cast-to-predicted-type.yaml: [polars]
+      known/schema-record-id.yaml: [polars]
+      regression/group-by-then-record-id.yaml: [polars]
+
+- id: newer-polars-replace
+  title: replace is exported with text where Polars 2 needs a list
+  family: newer-polars
+  releases: '>=0.23.3'
+  polars: '>=2'
+  source: transform_handlers._handle_formula
+  rules:
+  - nodes: [formula, filter, multi_field_formula, gate]
+    symptoms: code-error/InvalidOperationError with a flat str
+    undo: {edit: call, name: replace}
+    steer: false
+    flows:
+      known/deprecated-replace-many.yaml: [polars]
+      known/formula-pl-prefix-in-literal-sample.yaml: [polars]
+
+- id: newer-polars-sql-count
+  title: COUNT in a SQL query gives Int64 on Polars 2, and UInt32 in the engine
+  family: newer-polars
+  releases: '>=0.23.3'
+  polars: '>=2'
+  silent: true
+  source: code_generator._handle_sql_query
+  rules:
+  - nodes: sql_query
+    symptoms: mismatch/types
+    undo: {edit: text, pattern: '(?i)\bcount\s*\([^()]*\)(?!\s*over\b)', by: CAST(\g<0> AS BIGINT), setting: sql_code}
+    steer: false
+    flows:
+      known/newer-polars-sql-count.yaml: [polars]
+
 - id: notebook-code-annotation
   title: A type annotation such as DataFrame in Polars code is not defined in the notebook
   family: user-code
@@ -1872,6 +1988,7 @@ entries:
   title: A pivot with "count" counts nulls in the Polars script
   family: edge-values
   releases: '>=0.12.2'
+  polars: <2
   silent: true
   source: TransformHandlersMixin._handle_pivot
   rules:

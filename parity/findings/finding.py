@@ -200,7 +200,7 @@ def name_after(triage: Triage, finding: Finding, entry: Entry) -> None:
 
 def describe(triage: Triage, case: Case, cause: Divergence, outcomes: dict[Side, Outcome]) -> Finding:
     """Until its cause is known, a finding is named after its signature."""
-    sides = {side: _side_result(triage, case, cause, outcome) for side, outcome in outcomes.items()}
+    sides = {str(side): _side_result(triage, case, cause, outcome) for side, outcome in outcomes.items()}
     alike = [side for side, outcome in outcomes.items() if _counterpart(outcome, cause)]
     own = sides.get(cause.side, SideResult(verdict=cause.verdict))
     unexplained = Rule(nodes=[cause.node_type], undo=None, flows={"flow.yaml": []})

@@ -47,9 +47,9 @@ def _respell_join(given: Settings) -> None:
         pairs = given["join_mapping"]
         given["join_mapping"] = [_key_pair(pair) for pair in (pairs if isinstance(pairs, list) else [pairs])]
     for side in ("left_select", "right_select"):
-        rows = given.get(side) or []
+        rows: Any = given.get(side) or []
         if isinstance(rows, dict):
-            rows = rows.get("select", rows.get("renames", []))
+            rows = rows.get("select") or rows.get("renames") or []
         given[side] = {"select": [{"old_name": row} if isinstance(row, str) else row for row in rows]}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from parity.flow.case import Place
 from parity.flow.loading import load_case
@@ -16,6 +16,7 @@ from parity.ledger.entries import Entry, Ledger
 from parity.ledger.lab import Lab, Scene, site_in
 from parity.ledger.rules import ANY_NODE, NOT_DEFAULT, Rule, sites_of
 from parity.ledger.site import Site
+from parity.ledger.undo import Undo
 from parity.ledger.undo.around import Drop, Inline, PlainVariables, Strip
 from parity.ledger.undo.base import Edit, TextEdit
 from parity.ledger.undo.calls import Call
@@ -110,7 +111,7 @@ def _rule(lab: Lab, scene: Scene, site: Site, edit: Edit) -> Rule:
     rule = Rule(
         nodes=[ANY_NODE if in_any_node else site.node.kind],
         symptoms=[] if self_evident and not cause.is_remark else [cause.symptom],
-        undo=edit,
+        undo=cast(Undo, edit),
         flows={"flow.yaml": [cause.side]},
     )
     control = lab.isolated(scene)

@@ -112,7 +112,7 @@ class Lab:
         if isinstance(edit, Drop) and scene.cause.node == node_id:
             return Trial(scene, Change(scene.case, ""), None)
         control = self._control(scene, node_id, edit)
-        site = control and site_in(control, node_id)
+        site = site_in(control, node_id) if control else None
         if control is None or site is None or not edit.applies(site):
             return None
         trials = []
@@ -131,7 +131,7 @@ class Lab:
         control = self.isolated(scene)
         if control and edit.on_tables:
             control = self.on_tables(control)
-        site = control and site_in(control, node_id)
+        site = site_in(control, node_id) if control else None
         if control and site and not isinstance(edit, Respell) and Respell().applies(site):
             return self.again(next(Respell().changes(site, self.worker)).case, control.cause)
         return control
@@ -159,6 +159,9 @@ def _shows_agreement(outcome: Outcome, cause: Divergence, edit: Edit) -> bool:
     if outcome.verdict == Verdict.BOTH_ERROR:
         # Any edit that breaks the node gives this. Freezing leaves the node alone, so its error is then its own.
         return isinstance(edit, Freeze) and cause.verdict != Verdict.MISMATCH
+    if outcome.verdict == Verdict.UNSUPPORTED:
+        # A script that could not be parsed now gets as far as a package which the chosen Polars comes without.
+        return bool(outcome.code) and cause.kind == "SyntaxError"
     return outcome.verdict.agrees and (outcome.compared or cause.verdict != Verdict.MISMATCH)
 
 
