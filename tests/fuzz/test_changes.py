@@ -5,6 +5,7 @@ from textwrap import dedent
 import pytest
 
 from parity.fuzz.aim.changes import Area, Changes
+from parity.fuzz.aim.statements import differing, scopes
 
 EXPORTER = "flowfile/code_generator/handlers.py"
 BASE = '''\
@@ -81,6 +82,24 @@ def test_a_line_is_executed_only_when_a_case_runs_that_line(tmp_path):
     changes.note([(path, 12, 13)])
     assert (changes.lines().total, changes.lines().unexecuted) == (1, {})
     assert changes.names_read["how"] > changes.names_read["agg"] > 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "traceable"),
+    [
+        ("return 1", "return 2", True),
+        ("def apart", "@functools.cache\ndef apart", False),
+        ("return 1", "return 2\nONCE = apart()", False),
+        ('"len"', '"size"', False),
+    ],
+)
+def test_a_change_that_runs_only_once_affects_cases_that_never_execute_it(tmp_path, old, new, traceable):
+    assert changes_for(tmp_path, BASE.replace(old, new)).is_traceable == traceable
+
+
+def test_another_base_class_is_a_change():
+    old, new = (scopes(f"class Converter({base}):\n    pass\n".encode())["Converter"] for base in "AB")
+    assert [statement.reads() for statement in differing(new, old)] == [{"B"}]
 
 
 def test_a_table_of_constants_is_executed_where_a_function_reads_it(tmp_path):

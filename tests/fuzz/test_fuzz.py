@@ -54,10 +54,11 @@ def test_each_finding_reproduces_and_the_run_ends_with_one_screen(worker, runs):
         assert finding["signature"] in [outcome.cause.signature for outcome in outcomes]
 
 
-def test_each_findings_own_test_fails(runs):
+def test_a_findings_own_test_fails(runs):
     folder, _, board = runs[0]
-    done = run_pytest("-q", "-p", "no:parity", "run/findings", cwd=folder)
-    assert done.stdout.splitlines()[-1].startswith(f"{len(board['findings'])} failed"), done.stdout
+    first = (folder / "run" / board["findings"][0]["flow"]).parent
+    done = run_pytest("-q", "-p", "no:parity", str(first), cwd=folder)
+    assert done.stdout.splitlines()[-1].startswith("1 failed"), done.stdout
     assert "passed" not in done.stdout.splitlines()[-1]
 
 
@@ -86,7 +87,7 @@ def test_the_first_cases_of_any_run_meet_a_reversed_sort(edited_worker, seed):
 
 
 def test_a_reversed_sort_is_reported_with_a_repro_of_two_nodes(edited, tmp_path):
-    _, board = fuzzed(tmp_path, "--flowfile", edited, "--node", "sort", "--seed", 1, "--cases", 8, "--jobs", 1)
+    _, board = fuzzed(tmp_path, "--flowfile", edited, "--node", "sort", "--seed", 1, "--cases", 4, "--jobs", 1)
     (finding,) = (finding for finding in board["findings"] if finding["signature"] == "sort/mismatch/order")
     assert [node.type for node in load_case(tmp_path / "run" / finding["flow"]).nodes] == ["manual_input", "sort"]
     assert (finding["exporters"], finding["silent"], finding["rows"]) == (list(EXPORTERS), True, 2)

@@ -143,7 +143,7 @@ class Changes:
                 self.areas.add(Area.of(file.name))
                 self._new_words += _constants_on_own_lines(changed, file.source, old_source)
                 self._old_words += _constants_on_own_lines(removed, old_source, file.source)
-                self.is_traceable &= scope.lines is not None
+                self.is_traceable &= _runs_for_each_case(scope, new.values())
             for statement in changed:
                 proofs = self._watch(file, scope, statement) if scope.lines else self._readers(file, statement)
                 if proofs:  # or importing Flowfile has run all there is to run
@@ -208,6 +208,14 @@ def _read(packages: Mapping[str, str]) -> Iterator[_File]:
             inner = path.relative_to(folder)
             if "tests" not in inner.parts:
                 yield _File(f"{package}/{inner.as_posix()}", str(path), path.read_bytes())
+
+
+def _runs_for_each_case(scope: Scope, in_its_file: Iterable[Scope]) -> bool:
+    """What runs on import, or keeps its answers, affects cases that never execute it."""
+    if scope.lines is None or any("cache" in name for name in scope.statements[0].reads()):
+        return False
+    on_import = [statement for other in in_its_file if other.lines is None for statement in other.statements]
+    return not any(scope.name.rpartition(".")[2] in statement.reads() for statement in on_import)
 
 
 def _with_conditions(function: Scope, statement: Statement) -> list[Statement]:

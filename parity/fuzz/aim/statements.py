@@ -85,7 +85,8 @@ def _collect(body: list[ast.stmt], name: str, lines: list[str], found: dict[str,
     own = found.setdefault(name, Scope(name))
     for node in body:
         if isinstance(node, ast.ClassDef):
-            _collect(node.body, f"{name}.{node.name}".lstrip("."), lines, found)
+            head = [ast.copy_location(ast.Expr(part), part) for part in (*node.decorator_list, *node.bases)]
+            _collect([*head, *node.body], f"{name}.{node.name}".lstrip("."), lines, found)
         elif isinstance(node, _Function):
             inner = f"{name}.{node.name}".lstrip(".")
             first = min(part.lineno for part in (node, *node.decorator_list))
