@@ -114,6 +114,7 @@ def fuzz(
         bases = [stack.enter_context(Worker(base, GENERATED)) if base else None for _ in workers]
 
         # Only now, so that the workers import Flowfile in the meantime.
+        from parity.cli.fuzz_running import run_and_report
         from parity.findings.scoreboard import Run
         from parity.fuzz import assembly
         from parity.fuzz.aim.changes import Changes
@@ -141,7 +142,7 @@ def fuzz(
         about = Run(seed=seed, cases=cases, shard=shard[0], shards=shard[1], against=against)
         record = Record(assembly.new_board(head, about), out, started, max_findings)
         try:
-            return assembly.run_and_report(FuzzRun(search, budget, triages, record))
+            return run_and_report(FuzzRun(search, budget, triages, record))
         finally:
             if state:
                 search.handed_on().write(state)

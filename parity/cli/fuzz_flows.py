@@ -42,6 +42,7 @@ def fuzz_flows(
         workers = [stack.enter_context(Worker(target, limits)) for _ in range(min(jobs, cases or jobs))]
 
         # Only now, so that the workers import Flowfile in the meantime.
+        from parity.cli.fuzz_running import run_and_report
         from parity.findings.scoreboard import Run
         from parity.fuzz import assembly
         from parity.fuzz.flows.run import FlowsRun
@@ -55,7 +56,7 @@ def fuzz_flows(
         board = assembly.new_board(workers[0], Run(seed=seed, cases=cases, flows=flows))
         record = Record(board, out, started, max_findings)
         run = FlowsRun(lambda name: load_case(name, setup), exporters, Budget(seconds, cases), triages, record)
-        status = assembly.run_and_report(run)
+        status = run_and_report(run)
     return 2 if board.gaps and not status else status
 
 

@@ -1,22 +1,16 @@
-"""Putting a run together, and seeing it through to its report and its exit status."""
+"""Putting a run together: its search, and its empty scoreboard."""
 
-import signal
 from pathlib import Path
 
 from parity.findings.scoreboard import Run, Scoreboard
 from parity.fuzz.aim.against import Against
 from parity.fuzz.aim.aimer import Aimer
 from parity.fuzz.aim.changes import Changes
-from parity.fuzz.flows.run import FlowsRun
 from parity.fuzz.guide import Guide
 from parity.fuzz.plan import Plan
-from parity.fuzz.progress import Progress, summarise
-from parity.fuzz.record import Record
-from parity.fuzz.run import Budget, FuzzRun
+from parity.fuzz.run import Budget
 from parity.fuzz.search import Search
 from parity.fuzz.state import State
-from parity.reporting.comment import Source
-from parity.reporting.page import write_page
 from parity.runner.client import Worker
 
 
@@ -47,24 +41,3 @@ def new_board(worker: Worker, run: Run) -> Scoreboard:
 def _from_anywhere(name: str) -> str:
     folder = Path(name).expanduser()
     return str(folder.resolve()) if folder.is_dir() else name
-
-
-def run_and_report(run: FuzzRun | FlowsRun) -> int:
-    """Returns the exit status."""
-    board = run.record.board
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: run.interrupt())
-    try:
-        with Progress(board, run.budget.seconds, run.budget.cases, len(run.jobs)) as progress:
-            run.run(progress.update)
-    finally:
-        summarise(board, write_page(Source(board, run.record.out / "scoreboard.json")))
-    return exit_status(run.record)
-
-
-def exit_status(record: Record) -> int:
-    if record.board.broken:
-        return 3
-    if record.board.findings:
-        return 1
-    return 130 if record.run.interrupted else 0

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 from flows import sorted_rows
 
+from parity.cli.fuzz_running import exit_status
 from parity.errors import HarnessError, InputError
 from parity.findings.scoreboard import Run, Scoreboard
 from parity.flow.loading import load_case
-from parity.fuzz.assembly import exit_status, new_board
+from parity.fuzz.assembly import new_board
 from parity.fuzz.claims import MAX_FRUITLESS, Claims
 from parity.fuzz.plan import Drawn, Order, Plan
 from parity.fuzz.record import Record

@@ -22,7 +22,7 @@ from parity.fuzz.state import State
 from parity.ledger.triage import Examination, Triage
 from parity.outcome import About, Profile, Request
 from parity.runner.support import lacking, lacking_for_node
-from parity.strategies.draw import FEATURES
+from parity.strategies.features import FEATURES
 from parity.strategies.recipes import Aim, Recipe
 
 # Where a case comes from: before any has come near the change, while the first round of the sweep lasts, and after.
