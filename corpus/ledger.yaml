@@ -179,6 +179,20 @@ entries:
     flows:
       known/count-through-cross-join.yaml: [polars]
 
+- id: cross-join-column-listed-twice
+  title: A column that a cross join lists twice makes the engine fail
+  family: stale-settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  needs: hand-edited-file
+  rules:
+  - nodes: cross_join
+    symptoms: engine-error/projections contained duplicate output
+    undo: {edit: keep-first, setting: select}
+    steer: false
+    flows:
+      known/cross-join-column-listed-twice.yaml: [polars, flowframe, project, notebook]
+
 - id: cross-join-column-order
   title: A cross join with a partial select list is exported with its columns in another order
   family: column-order
@@ -365,7 +379,7 @@ entries:
       known/deferred-eager-code.yaml: [flowframe, project]
 
 - id: deprecated-explode-default
-  title: Text to rows relies on a default of explode that Polars 2 changes
+  title: Text to rows, like explode in Polars code, relies on a default that Polars 2 changes
   family: deprecations
   releases: '>=0.12.2'
   polars: <2
@@ -377,6 +391,12 @@ entries:
     flows:
       known/deprecated-explode-default.yaml: [polars]
       known/text-to-rows-blank-delimiter.yaml: [polars]
+  - nodes: polars_code
+    symptoms: deprecated/In Polars 2.0,
+    undo: {edit: call, name: explode}
+    steer: false
+    flows:
+      known/deprecated-explode-default-7aec.yaml: [polars]
 
 - id: deprecated-outer-join
   title: An outer join is exported with the deprecated how="outer"
@@ -639,9 +659,10 @@ entries:
   rules:
   - nodes: filter
     types: {field: [Int64, Int32, Int8, Int16, Int128, UInt8, UInt16, UInt32, UInt64, UInt128, Float64, Float32, Float16]}
-    undo: {edit: text, holding: odd-number, setting: [value, value2]}
+    undo: {edit: text, holding: [odd-number, padding], setting: [value, value2]}
     flows:
       known/filter-exponent-as-text.yaml: [polars, flowframe, project, notebook]
+      known/filter-leading-space.yaml: [polars]
 
 - id: filter-fractional-seconds
   title: The engine cannot read fractional seconds in a filter value, and drops every row
@@ -860,6 +881,7 @@ entries:
       known/final-gate-not-a-frame.yaml: [flowframe, project]
       known/subflow-metadata-name-clash.yaml: [flowframe, notebook]
       known/subflow-no-parameter-rows.yaml: [flowframe, notebook]
+      known/subflow-metadata-column-order.yaml: [flowframe, notebook]
 
 - id: flow-input-falsy-sample
   title: Sample data whose first column holds only nulls, zeros or blanks is dropped
@@ -1444,10 +1466,10 @@ entries:
   rules:
   - nodes: join
     symptoms: match/column-order
-    when: {how: [inner, left, full, outer]}
     undo: {edit: drop}
     flows:
       known/join-column-order.yaml: [polars, flowframe, project, notebook]
+      known/join-column-order-right.yaml: [polars]
 
 - id: join-column-parameter
   title: A parameter among a join's column names is not matched with the names around it
@@ -2387,6 +2409,13 @@ entries:
         Date, Datetime, Time, Duration, Boolean, Decimal, String]}
     flows:
       known/schema-excel-types.yaml: [schema]
+  - nodes: read
+    symptoms: mismatch/types
+    when: {file_type: excel}
+    undo: {edit: fill}
+    steer: false
+    flows:
+      known/schema-excel-types-dd85.yaml: [schema]
 
 - id: schema-field-config
   title: A node's configured fields are predicted even where select_only drops the missing ones
@@ -2425,6 +2454,19 @@ entries:
     undo: {edit: distinct-names, suffixed: true}
     flows:
       known/schema-fuzzy-match-name-clash.yaml: [schema]
+
+- id: schema-group-by-saved-type
+  title: A group by is predicted with its saved output type, whatever its input's type is now
+  family: predicted-schema
+  releases: '>=0.23.3'
+  wrong_side: engine
+  needs: stale-settings
+  rules:
+  - nodes: group_by
+    symptoms: mismatch/types
+    undo: {edit: set, setting: output_type}
+    flows:
+      known/schema-group-by-saved-type.yaml: [schema]
 
 - id: schema-later-output
   title: A viewer or an output below a node's second output is predicted with the first output's schema
@@ -2747,6 +2789,19 @@ entries:
     flows:
       known/subflow-iterate-needs-column.yaml: [flowframe, notebook]
       known/subflow-summary-missing.yaml: [flowframe, notebook]
+
+- id: subflow-metadata-column-order
+  title: The project gives a run's metadata columns in another order
+  family: column-order
+  releases: '>=0.23.3'
+  source: project_exporter._handle_run_flow
+  rules:
+  - nodes: run_flow
+    symptoms: match/column-order
+    when: {iteration_mode: iterate}
+    undo: {edit: set, setting: append_run_metadata, to: false}
+    flows:
+      known/subflow-metadata-column-order.yaml: [project]
 
 - id: subflow-metadata-name-clash
   title: The engine renames a run's metadata column where the name is taken, and the project overwrites the column

@@ -98,6 +98,8 @@ def of_texts(site: Site) -> Iterator[Edit]:
     for place in own_places(site):
         if not isinstance(place.value, str) or not place.value or options_of(site, place):
             continue
+        if place.name.endswith("_type"):  # a choice, though Flowfile does not list the options
+            continue
         if place.name in CODE_SETTINGS:
             yield from (Text(setting=[place.name], holding=[form]) for form in CODE_FORMS)
         literals = place.name == PROGRAM or holds_formula(site.node.type, place.name)
@@ -132,7 +134,8 @@ def of_data(site: Site) -> Iterator[Edit]:
 
 def of_settings(site: Site) -> Iterator[Edit]:
     for place in own_places(site):
-        if isinstance(place.value, list) and place.name != PROGRAM and all(isinstance(v, str) for v in place.value):
+        is_list_of_words = isinstance(place.value, list) and any(isinstance(item, str) for item in place.value)
+        if is_list_of_words and place.name != PROGRAM:
             yield KeepFirst(setting=[place.name])
     yield from (Call(name=[name]) for name in names_used(site) if name not in ("alias", "col"))
     for place in changed_from_default(site):
