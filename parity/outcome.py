@@ -154,6 +154,7 @@ class Request:
     sides: tuple[Side, ...] = EXPORTERS
     strict: bool = False  # a graph per side, the Polars script without Flowfile, and the engine rerun on a mismatch
     share_graph: bool = False  # quicker: the engine runs the graph that was exported
+    remarks: bool = True  # also look for deprecations, and for columns in another order
     trace: tuple[str, ...] = ()  # record the branches taken in files that start with these paths
     reference: bytes | None = None  # a snapshot, for the side "engine"
 

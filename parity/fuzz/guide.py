@@ -44,7 +44,7 @@ class Guide(Search):
     def request(self, drawn: Drawn, job: Triage) -> Request:
         is_traced = self.plan.dice(drawn.number, "trace").randrange(TRACE_EVERY) == 0
         trace = exporter_code(job.worker.about) if is_traced else ()
-        return Request(self.plan.sides(drawn), share_graph=True, trace=trace)
+        return replace(self.plan.request(drawn), trace=trace)
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         self.pairs.add(drawn.case, drawn.inputs)

@@ -10,7 +10,8 @@ from parity.flow.case import Case, Node
 from parity.flow.loading import case_from_program
 from parity.flow.node_types import node_type
 from parity.ledger.entries import Ledger
-from parity.outcome import About, Profile
+from parity.ledger.site import Site
+from parity.outcome import About, Profile, Request
 from parity.runner.client import KilledError, Worker
 from parity.runner.support import lacking_for_node
 from parity.sides import Side
@@ -33,6 +34,7 @@ PROGRAM_SHARE = 0.06  # of the cases outside the sweep
 CHAIN_SHARE = 0.25  # likewise
 QUIET_SHARE = 0.25  # of the chains: with a node that emits no code between two others
 SCHEMA_SHARE = 0.25
+REMARKS_SHARE = 0.25  # a deprecation or a column order shows in most cases of its node, and each costs a triage
 GUARDED_SHARE = 0.85  # steered away from the ledger's triggers; the rest finds what hides near them
 ONE_SIDED_SHARE = 0.25  # of those, guarded for one script only: a bug of the other must not put a node off limits
 PROGRAM_TRIES = 20  # for one that calls a wanted method
@@ -150,6 +152,10 @@ class Plan:
             links.insert(dice.randrange(1, length), QUIET_STEP)
         return Aim(chain=tuple(links))
 
+    def request(self, drawn: Drawn) -> Request:
+        with_remarks = self.dice(drawn.number, "remarks").random() < REMARKS_SHARE
+        return Request(self.sides(drawn), share_graph=True, remarks=with_remarks)
+
     def sides(self, drawn: Drawn) -> tuple[Side, ...]:
         case, dice = drawn.case, self.dice(drawn.number, "sides")
         if not case.nodes:
@@ -158,11 +164,19 @@ class Plan:
         has_own_modules = any(node.kind in _OWN_MODULES for node in case.nodes)
         if Side.FLOWFRAME in sides and not has_own_modules:
             sides = [side for side in sides if side in SCRIPTS or dice.random() < SAMPLED_SHARE]
+        if drawn.order.guarded and Side.FLOWFRAME in sides:
+            sides = [side for side in sides if side in SCRIPTS or not self._is_known_to_break(case, side)]
         if self.extra_sides and dice.random() < SCHEMA_SHARE:
             sides.append(Side.SCHEMA)
         if self.extra_sides and case.program:
             sides.append(Side.API)
         return tuple(sides)
+
+    def _is_known_to_break(self, case: Case, side: Side) -> bool:
+        """Whether a bug of this side alone lies in the flow as a whole, so that no node can be steered around it."""
+        site = Site(case, case.nodes[0], [])
+        rules = (rule for entry in self.steering.entries if list(entry.exporters) == [side] for rule in entry.rules)
+        return any(rule.undo is not None and rule.undo.whole_flow and rule.fits(site) for rule in rules)
 
     def recipe(self, worker: Worker, base: Worker | None = None) -> Recipe:
         """With a base, a node is kept that only the base accepts: the engine under test may be what is broken."""

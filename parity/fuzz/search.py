@@ -25,7 +25,7 @@ class Search:
 
     def request(self, drawn: Drawn, job: Triage) -> Request | None:
         """None if running the case could show nothing."""
-        return Request(self.plan.sides(drawn), share_graph=True)
+        return self.plan.request(drawn)
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         """`examination` is None for a case that was not run."""

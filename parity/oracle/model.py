@@ -26,6 +26,9 @@ class Engine(Protocol):
     def settings(self, node_id: int) -> Settings:
         """As Flowfile has read them: in one spelling, with every default filled in."""
 
+    def can_compare_written(self, node_id: int, promise: Promise) -> bool:
+        """A file that is no table has no rows to put in order, and no cells to round."""
+
     def code(self, port: Port) -> Code:
         """The node's own work, to be run on other inputs."""
 
@@ -95,7 +98,9 @@ class Model:
         if rows_free and not node.traits.names_from_rows:
             return reached[0].promise if node.traits.only_shows else ROWS_FREE
         promise = self._by_rule(node, port, reached) or self.by_experiment(node, port, reached)
-        if rows_free and not promise.columns_free:
+        if promise.columns_free:
+            return promise
+        if rows_free or (node.traits.writes and not self._engine.can_compare_written(node.id, promise)):
             return ROWS_FREE
         return _fitted(promise, self._output(port))
 

@@ -26,7 +26,8 @@ def main(descriptor: int, home: Path, target: dict[str, Any]) -> NoReturn:
     sys.path[:0] = target["packages"]  # first of all, since they may hold a Polars or a pydantic of their own
     try:
         gc.disable()  # importing makes a million objects and next to no garbage
-        from parity.worker import sandbox, script_runner, startup
+        from parity.worker import sandbox, startup
+        from parity.worker.running import script_runner
 
         sandbox.open_own_ports()
         sandbox.refuse_connections()

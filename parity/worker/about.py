@@ -12,7 +12,8 @@ from flowfile_core.schemas.schemas import NODE_TYPE_TO_SETTINGS_CLASS, FlowfileS
 from polars_expr_transformer import get_all_expressions
 
 from parity.outcome import WHOLE_FLOW, About
-from parity.worker import exports, sandbox, script_runner
+from parity.worker import sandbox
+from parity.worker.running import exports, script_runner
 from parity.worker.setting_paths import options_by_name, setting_paths
 
 _SOURCE_PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "shared")

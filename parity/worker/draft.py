@@ -13,10 +13,10 @@ from parity.oracle.experiment import Code
 from parity.oracle.model import Model, NoFrameError
 from parity.oracle.promise import ROWS_FREE, Flow, Promise
 from parity.outcome import Profile
-from parity.worker.engine import collect_output, node_code, read_settings
-from parity.worker.failure import CAUGHT
-from parity.worker.graphs import DRAFT_ID
-from parity.worker.scratch import USER_ID
+from parity.worker.running.engine import collect_output, node_code, read_settings
+from parity.worker.running.failure import CAUGHT
+from parity.worker.running.graphs import DRAFT_ID
+from parity.worker.stores.scratch import USER_ID
 from parity.worker.tables import profile
 
 _SLOTS = {"main": "input-0", "right": "input-1", "left": "input-2"}
@@ -98,6 +98,9 @@ class Draft:
 
     def settings(self, node_id: int) -> Settings:
         return read_settings(self._graph, node_id)
+
+    def can_compare_written(self, node_id: int, promise: Promise) -> bool:
+        return True  # a draft compares nothing
 
     def code(self, port: Port) -> Code:
         function = self._graph.get_node(port.node).function

@@ -17,8 +17,8 @@ import polars as pl
 from parity.flow.case import Case, Node, Settings
 from parity.flow.inputs import flow_words, input_tables, keep_rows
 from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
-from parity.worker.databases import connect, read_tables
-from parity.worker.failure import CAUGHT, Failure
+from parity.worker.running.failure import CAUGHT, Failure
+from parity.worker.stores.databases import connect, read_tables
 from parity.worker.tables import to_frame, to_table
 
 SCANNED_ROWS = 10_000  # of each input: as many as the engine infers a CSV file's types from

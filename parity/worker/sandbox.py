@@ -15,7 +15,7 @@ from typing import Any
 
 import nono_py
 
-from parity.worker import servers
+from parity.worker.stores import servers
 
 seccomp: Any = None
 if sys.platform == "linux":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from parity.flow.case import Case
 from parity.sides import Side
-from parity.worker import exports, graphs
+from parity.worker.running import exports, graphs
 from parity.worker.tracing import Arc, traced
 
 

@@ -11,15 +11,16 @@ from parity.flow.shapes import InlineTable
 from parity.oracle.promise import FREE
 from parity.outcome import About, Outcome, Profile, Request, Result, Verdict
 from parity.sides import Side
-from parity.worker import exports, graphs, programs, screening
+from parity.worker import screening
 from parity.worker.about import about
-from parity.worker.comparing import pool_of
 from parity.worker.draft import Draft
-from parity.worker.engine import EngineRun, all_ports
-from parity.worker.files import file_contents
+from parity.worker.judging.comparing import pool_of
+from parity.worker.running import exports, graphs, programs
+from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.sampling import sample
-from parity.worker.scratch import Scratch
 from parity.worker.sides import judge_class
+from parity.worker.stores.files import file_contents
+from parity.worker.stores.scratch import Scratch
 from parity.worker.tables import to_carried_table
 from parity.worker.tracing import Arc, traced
 from parity.worker.trial import Trial

@@ -12,7 +12,7 @@ from parity.flow.shapes import InlineTable
 from parity.flow.vocabulary import SCALARS, SYNONYMS
 from parity.oracle.promise import Promise
 from parity.outcome import Column, Profile
-from parity.worker.failure import CAUGHT
+from parity.worker.running.failure import CAUGHT
 
 _INLINE_TYPES = (*SCALARS, "Categorical", "Enum", "Null")
 PROFILE_VALUES = 8

@@ -15,11 +15,11 @@ from parity.errors import InputError
 from parity.flow.case import Case, Edge, Node, Port
 from parity.outcome import Outcome, Profile, Request
 from parity.sides import Side
-from parity.worker import graphs
-from parity.worker.engine import EngineRun, all_ports
-from parity.worker.failure import CAUGHT, Failure
-from parity.worker.scratch import Scratch, reads_its_output
-from parity.worker.services import without_services
+from parity.worker.judging.services import without_services
+from parity.worker.running import graphs
+from parity.worker.running.engine import EngineRun, all_ports
+from parity.worker.running.failure import CAUGHT, Failure
+from parity.worker.stores.scratch import Scratch, reads_its_output
 from parity.worker.tables import profile
 
 T = TypeVar("T")

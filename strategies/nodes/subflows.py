@@ -84,7 +84,7 @@ def _binding(g: Draw, parameter: Parameter, rows: Profile | None) -> Settings:
     return {"parameter_name": name, "source": g.option(("constant", "default")), "constant_value": value}
 
 
-@generates("run_flow", inputs=[2, 1, 2, 3, 1], weight=0.6, needs=["Int64"], likes=["short-frames", "parameters"])
+@generates("run_flow", inputs=[2, 1, 2, 3, 1], weight=0.3, needs=["Int64"], likes=["short-frames", "parameters"])
 def run_flow(g: Draw, *tables: Profile) -> Settings:
     name = g.option([name for name, subflow in _SUBFLOWS.items() if subflow.takes(len(tables))])
     subflow = _SUBFLOWS[name]

@@ -130,3 +130,11 @@ def test_a_gate_that_chance_closes_raises_no_alarm(worker):
     case = chain(source(k=["a", "b"], n=[1, 2]), GROUPED, head(1), gate, sort("n"))
     case.nodes.append(Node(6, *sort("k"), [Edge(Port(1))]))
     assert {outcome_of(worker, case).verdict for _ in range(8)} == {"undetermined"}
+
+
+def test_a_file_that_is_no_table_is_compared_on_the_engines_rows(worker):
+    settings = {"name": "a.avro", "directory": "out/4", "file_type": "avro", "table_settings": {"file_type": "avro"}}
+    unreadable = code("input_df.rename({'k': 'two words'})")  # Polars writes such a name, and cannot read it back
+    case = chain(source(**ROWS), GROUPED, unreadable, ("output", {"output_settings": settings}))
+    outcomes = [outcome_of(worker, case, Side.ENGINE) for _ in range(4)]
+    assert {(outcome.verdict.agrees, outcome.compared) for outcome in outcomes} == {(True, True)}

@@ -3,7 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from parity.worker.background import wait_for_thread_pools
+from parity.worker.stores.background import wait_for_thread_pools
 
 
 def test_it_returns_only_after_a_task_that_is_under_way():

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parity.worker.written_files import RAW_BYTES, RAW_LINES, read_file
+from parity.worker.stores.written_files import RAW_BYTES, RAW_LINES, read_file
 
 cells = st.none() | st.text('ab,"\n\r é', max_size=4)
 tables = st.integers(1, 3).flatmap(lambda width: st.lists(st.tuples(*[cells] * width), max_size=4))

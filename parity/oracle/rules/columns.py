@@ -50,7 +50,7 @@ def _multi_field_formula(step: Step) -> Promise:
 
 
 @rule("dynamic_rename")
-def _dynamic_rename(step: Step) -> Promise:
+def _dynamic_rename(step: Step) -> Promise | None:
     source, settings = step.source, step.settings.get("dynamic_rename_input") or {}
     if settings.get("rename_mode") == "first_row" and (source.promise.unstable or not source.ordered):
         return FREE
@@ -58,6 +58,8 @@ def _dynamic_rename(step: Step) -> Promise:
         return FREE
     if source.promise in (EXACT, UNORDERED):
         return source.promise
+    if (step.settings.get("output_field_config") or {}).get("enabled"):  # the columns no longer pair up by place
+        return None
     return source.promise.renamed(dict(zip(source.frame.columns, step.output.frame.columns, strict=True)))
 
 

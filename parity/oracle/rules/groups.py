@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import polars as pl
+
 from parity.flow.case import Settings
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 from parity.oracle.rules.step import Step, rule
@@ -50,13 +52,19 @@ def _group_by(step: Step) -> Promise:
     return promise
 
 
+def _keys_print_alike(keys: pl.Series) -> bool:
+    if keys.dtype.is_nested() or keys.dtype in (pl.Duration, pl.Binary):  # Polars has no text for these
+        return False
+    return keys.cast(pl.String).n_unique() < keys.n_unique()
+
+
 @rule("pivot")
 def _pivot(step: Step) -> Promise:
     source, settings = step.source, step.settings["pivot_input"]
     index, on = settings["index_columns"], settings["pivot_column"]
     if source.promise.rows_free or source.unstable([on]) or source.has_both_zeros(on):
         return FREE
-    if source.frame[on].cast(str).n_unique() < source.frame[on].n_unique():
+    if _keys_print_alike(source.frame[on]):
         return FREE  # two keys share a column's name, and either may fill it
     if source.unstable(index):
         return ROWS_FREE

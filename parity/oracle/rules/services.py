@@ -75,7 +75,8 @@ def _apply_model(step: Step) -> Promise:
     settings = step.settings.get("apply_input") or {}
     name = settings.get("output_column", "prediction")
     promise = step.source.promise
-    if not step.output.frame.schema[name].is_float():  # nearest neighbours join their votes to the rows
+    made = step.output.frame.schema.get(name)  # an output field configuration may have dropped it
+    if made is None or not made.is_float():  # nearest neighbours join their votes to the rows
         promise = promise.unordered()
     by_chance = bool(promise.unstable)
     if settings.get("source", "upstream") == "upstream":

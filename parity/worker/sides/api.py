@@ -14,9 +14,9 @@ from parity.oracle.model import NoFrameError
 from parity.oracle.promise import EXACT, FREE, Flow, Promise
 from parity.outcome import WHOLE_FLOW, Outcome, Unchecked, Verdict
 from parity.sides import Side
-from parity.worker.failure import Failure
-from parity.worker.locate import difference_cause, error_cause
-from parity.worker.programs import assigned_name, collected, result_of
+from parity.worker.judging.locate import difference_cause, error_cause
+from parity.worker.running.failure import Failure
+from parity.worker.running.programs import assigned_name, collected, result_of
 from parity.worker.trial import Trial
 
 

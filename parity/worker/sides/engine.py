@@ -5,8 +5,8 @@ import pickle
 from parity.flow.case import Case, Port
 from parity.outcome import Outcome
 from parity.sides import Side
-from parity.worker.judge import judge
-from parity.worker.runs import Run
+from parity.worker.judging.judge import judge
+from parity.worker.running.runs import Run
 from parity.worker.trial import Trial
 
 

@@ -1,6 +1,6 @@
 """The FlowFrame script."""
 
-from parity.worker.exporting import ExportJudge
+from parity.worker.judging.exporting import ExportJudge
 
 
 class Judge(ExportJudge):

@@ -1,9 +1,9 @@
 """The notebook, run from top to bottom as the script that the Designer saves."""
 
 from parity.flow.case import Case
-from parity.worker import graphs
-from parity.worker.exporting import ExportJudge
-from parity.worker.exports import Export
+from parity.worker.judging.exporting import ExportJudge
+from parity.worker.running import graphs
+from parity.worker.running.exports import Export
 
 
 class Judge(ExportJudge):

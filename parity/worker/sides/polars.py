@@ -5,10 +5,10 @@ from functools import partial
 
 from parity.flow.case import Case
 from parity.outcome import Outcome, Verdict
-from parity.worker import script_runner
-from parity.worker.exporting import ExportJudge
-from parity.worker.exports import Export, run_export
-from parity.worker.runs import Run
+from parity.worker.judging.exporting import ExportJudge
+from parity.worker.running import script_runner
+from parity.worker.running.exports import Export, run_export
+from parity.worker.running.runs import Run
 
 _IMPORTS_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
 

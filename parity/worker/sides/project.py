@@ -6,10 +6,10 @@ from functools import partial
 from parity.flow.case import Case
 from parity.outcome import Outcome
 from parity.sides import Side
-from parity.worker.exporting import ExportJudge
-from parity.worker.exports import Export, run_export, run_here
-from parity.worker.runs import Run
-from parity.worker.scripts import ENTRY, MAIN
+from parity.worker.judging.exporting import ExportJudge
+from parity.worker.running.exports import Export, run_export, run_here
+from parity.worker.running.runs import Run
+from parity.worker.running.scripts import ENTRY, MAIN
 
 # Each main.py that has run in this process, with the types of the final nodes and whether it got several frames.
 _mains_that_ran: set[tuple[str, frozenset[str], bool]] = set()

@@ -8,7 +8,7 @@ from parity.oracle.evidence import text_digest
 from parity.oracle.frames import OBJECTS
 from parity.outcome import Divergence, Excerpt, Outcome, Verdict
 from parity.sides import Side
-from parity.worker.graphs import predicted_schema
+from parity.worker.running.graphs import predicted_schema
 from parity.worker.trial import Trial
 
 

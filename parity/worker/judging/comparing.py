@@ -9,10 +9,10 @@ from parity.oracle.compare import Difference, compare
 from parity.oracle.evidence import excerpts, text_digest
 from parity.oracle.frames import take, without_objects
 from parity.oracle.promise import ROWS_FREE, UNORDERED, Promise
-from parity.worker.engine import EngineRun
-from parity.worker.runs import Run
-from parity.worker.written import SETTINGS, Tables
-from parity.worker.written_files import RAW_LINES
+from parity.worker.running.engine import EngineRun
+from parity.worker.running.runs import Run
+from parity.worker.stores.written import SETTINGS, Tables
+from parity.worker.stores.written_files import RAW_LINES
 
 COLUMN_ORDER = "column-order"
 

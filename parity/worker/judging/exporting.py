@@ -6,10 +6,10 @@ from parity.errors import InputError
 from parity.flow.case import Case, Edge, Node, Port
 from parity.outcome import Outcome, Verdict
 from parity.sides import Side
-from parity.worker import exports, graphs
-from parity.worker.exports import Export
-from parity.worker.judge import judge
-from parity.worker.runs import Run
+from parity.worker.judging.judge import judge
+from parity.worker.running import exports, graphs
+from parity.worker.running.exports import Export
+from parity.worker.running.runs import Run
 from parity.worker.trial import Trial
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from parity.flow.case import Case, Edge, Node
 from parity.outcome import Unchecked, Verdict
-from parity.worker.scratch import needed_service
+from parity.worker.stores.scratch import needed_service
 
 
 def without_services(case: Case) -> tuple[Case, list[Unchecked]]:

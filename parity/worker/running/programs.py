@@ -12,8 +12,8 @@ from typing import Any
 import flowfile
 import polars as pl
 
-from parity.worker.failure import CAUGHT, Failure
-from parity.worker.graphs import restart_node_ids
+from parity.worker.running.failure import CAUGHT, Failure
+from parity.worker.running.graphs import restart_node_ids
 
 _FILE = "program.py"
 

@@ -64,7 +64,7 @@ def serve(formats: set[str]) -> None:
 
 @cache
 def _start_api() -> None:
-    from parity.worker import api_server
+    from parity.worker.stores import api_server
 
     api_server.start(_sockets["api"])
 
@@ -75,7 +75,7 @@ def _s3_process() -> "subprocess.Popen[bytes]":
     listener = _sockets["s3"]
     listener.listen()
     process = subprocess.Popen(
-        [sys.executable, "-m", "parity.worker.s3_server", str(listener.fileno())],
+        [sys.executable, "-m", "parity.worker.stores.s3_server", str(listener.fileno())],
         stdin=subprocess.PIPE,  # never written: the server ends when it closes
         stdout=subprocess.PIPE,
         pass_fds=[listener.fileno()],

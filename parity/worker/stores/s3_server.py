@@ -15,7 +15,7 @@ from moto.s3.models import s3_backends
 from werkzeug.serving import make_server
 
 from parity.flow.carried import BUCKET
-from parity.worker.servers import ACCESS_KEY, LOOPBACK, REGION
+from parity.worker.stores.servers import ACCESS_KEY, LOOPBACK, REGION
 
 
 def _backend() -> Any:

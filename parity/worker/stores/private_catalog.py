@@ -7,7 +7,7 @@ from typing import Any
 from parity.flow import carried, catalog
 from parity.flow.case import FLOW_ID, Case
 from parity.flow.shapes import Records, Row
-from parity.worker import servers
+from parity.worker.stores import servers
 
 USER_ID = 1  # the local user of a new catalog
 

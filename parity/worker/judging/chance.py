@@ -12,7 +12,7 @@ import polars as pl
 from parity.flow.case import Case, Node, Port
 from parity.oracle.promise import Promise
 from parity.outcome import Unchecked, Verdict
-from parity.worker.engine import EngineRun
+from parity.worker.running.engine import EngineRun
 from parity.worker.trial import Trial
 
 

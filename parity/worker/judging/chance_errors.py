@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from parity.flow.case import Case, Node, Port
 from parity.oracle.experiment import arranged
 from parity.oracle.rules import VOLATILE
-from parity.worker.chance import frames_at
-from parity.worker.engine import EngineRun, all_ports
-from parity.worker.runs import Other
+from parity.worker.judging.chance import frames_at
+from parity.worker.running.engine import EngineRun, all_ports
+from parity.worker.running.runs import Other
 from parity.worker.trial import Trial
 
 # An error that comes with a chance of p passes for a certain one with a chance of p^9 * (1-p)^9, which is below 4e-6.

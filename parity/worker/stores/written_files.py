@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-from parity.worker.failure import CAUGHT
+from parity.worker.running.failure import CAUGHT
 
 Tables = dict[str, pl.DataFrame]
 

@@ -9,10 +9,10 @@ from parity.oracle.compare import Difference
 from parity.oracle.evidence import text_digest
 from parity.outcome import Divergence, Verdict
 from parity.sides import Side
-from parity.worker.comparing import column_order_at, difference_at
-from parity.worker.engine import EngineRun, all_ports
-from parity.worker.failure import Failure
-from parity.worker.runs import Other, Run
+from parity.worker.judging.comparing import column_order_at, difference_at
+from parity.worker.running.engine import EngineRun, all_ports
+from parity.worker.running.failure import Failure
+from parity.worker.running.runs import Other, Run
 from parity.worker.trial import Trial
 
 

@@ -9,8 +9,8 @@ import polars as pl
 from parity.flow import carried, catalog
 from parity.flow.case import Case, Node, Settings
 from parity.flow.parsing import is_scratch_path
-from parity.worker import databases, private_catalog, servers
-from parity.worker.written_files import Tables, read_folder
+from parity.worker.stores import databases, private_catalog, servers
+from parity.worker.stores.written_files import Tables, read_folder
 
 __all__ = ["SETTINGS", "Tables", "read_written"]
 

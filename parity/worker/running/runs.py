@@ -7,8 +7,8 @@ import polars as pl
 
 from parity.flow.case import Case, Port
 from parity.sides import Side
-from parity.worker.failure import Failure
-from parity.worker.written import Tables
+from parity.worker.running.failure import Failure
+from parity.worker.stores.written import Tables
 
 Value = pl.DataFrame | Failure | None  # None behind a closed gate, and for a writer that returns nothing
 

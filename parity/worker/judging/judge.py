@@ -7,14 +7,15 @@ import polars as pl
 from parity.flow.case import Node, Port
 from parity.oracle.experiment import BEFORE_A_VERDICT, BEFORE_AN_ALARM
 from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
-from parity.worker import chance, sandbox
-from parity.worker.chance_errors import comes_and_goes, ends_otherwise_on_a_rerun, meets_chance
-from parity.worker.comparing import difference_at
-from parity.worker.engine import EngineRun
-from parity.worker.failure import Failure
-from parity.worker.locate import Departure, departure_at, error_cause, locate, locate_column_order
-from parity.worker.record import Record
-from parity.worker.runs import Other, Run
+from parity.worker import sandbox
+from parity.worker.judging import chance
+from parity.worker.judging.chance_errors import comes_and_goes, ends_otherwise_on_a_rerun, meets_chance
+from parity.worker.judging.comparing import difference_at
+from parity.worker.judging.locate import Departure, departure_at, error_cause, locate, locate_column_order
+from parity.worker.judging.record import Record
+from parity.worker.running.engine import EngineRun
+from parity.worker.running.failure import Failure
+from parity.worker.running.runs import Other, Run
 from parity.worker.trial import Trial
 
 ENGINE_RERUNS = 2  # before a mismatch is believed under a strict request
@@ -54,7 +55,7 @@ class _Judge:
             if run.failure:
                 run = self.other.run(engine.case, outputs)
         self._examine(engine, run, outputs)
-        if not self.record.causes:
+        if self.trial.request.remarks and not self.record.causes:
             self._remark(engine, run, outputs)
 
     def _examine(self, engine: EngineRun, run: Run, ports: list[Port], is_cut: bool = False) -> None:

@@ -15,11 +15,11 @@ from flowfile_core.flowfile import code_generator
 
 from parity.flow.case import Case, Port
 from parity.sides import EXPORTER_FOLDER, NOTEBOOK_FILE, Side
-from parity.worker.failure import CAUGHT, Failure
-from parity.worker.graphs import Graph, restart_node_ids
-from parity.worker.runs import Run
-from parity.worker.scripts import ENTRY, Returned, Script, run_script
-from parity.worker.written import read_written
+from parity.worker.running.failure import CAUGHT, Failure
+from parity.worker.running.graphs import Graph, restart_node_ids
+from parity.worker.running.runs import Run
+from parity.worker.running.scripts import ENTRY, Returned, Script, run_script
+from parity.worker.stores.written import read_written
 
 _IMPORTED_FROM = Path(flowfile_core.__file__).parents[1]
 FOLDER = _IMPORTED_FROM / EXPORTER_FOLDER

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from parity.errors import HarnessError
-from parity.worker import bare, sandbox
-from parity.worker.failure import Failure
-from parity.worker.scripts import Returned, Script
+from parity.worker import sandbox
+from parity.worker.running import bare
+from parity.worker.running.failure import Failure
+from parity.worker.running.scripts import Returned, Script
 
 _HIDDEN = ("flowfile", "flowfile_core", "flowfile_frame", "flowfile_worker", "shared")
 _MODULE_NAME = re.compile(r"'(\w+)[\w.]*'")

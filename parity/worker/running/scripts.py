@@ -15,7 +15,7 @@ from typing import Any
 
 import polars as pl
 
-from parity.worker.failure import CAUGHT, Failure
+from parity.worker.running.failure import CAUGHT, Failure
 
 ENTRY = "pipeline.py"
 MAIN = "main.py"

@@ -9,10 +9,11 @@ from parity.flow import carried, catalog, needs
 from parity.flow.case import Case, Node
 from parity.flow.parsing import is_scratch_path
 from parity.flow.shapes import FileSpec
-from parity.worker import sandbox, servers
-from parity.worker.background import wait_for_thread_pools
-from parity.worker.files import write_file
-from parity.worker.private_catalog import USER_ID, PrivateCatalog
+from parity.worker import sandbox
+from parity.worker.stores import servers
+from parity.worker.stores.background import wait_for_thread_pools
+from parity.worker.stores.files import write_file
+from parity.worker.stores.private_catalog import USER_ID, PrivateCatalog
 
 __all__ = ["USER_ID", "Scratch", "needed_service", "reads_its_output"]
 

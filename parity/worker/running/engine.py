@@ -11,10 +11,12 @@ from parity.flow.case import PARAMETER, Case, Edge, Node, Port, Settings
 from parity.oracle.experiment import Code
 from parity.oracle.frames import without_objects
 from parity.oracle.model import Model, NoFrameError
-from parity.worker.failure import CAUGHT, Failure
-from parity.worker.graphs import Graph, open_graph
-from parity.worker.runs import Run, Value
-from parity.worker.written import read_written
+from parity.oracle.promise import Promise
+from parity.worker.running.failure import CAUGHT, Failure
+from parity.worker.running.graphs import Graph, open_graph
+from parity.worker.running.runs import Run, Value
+from parity.worker.stores.written import read_written
+from parity.worker.stores.written_files import RAW_BYTES, RAW_LINES
 
 _SLOT_ORDER = ("main", "right", "left")  # in which a node's function takes its inputs
 
@@ -72,6 +74,12 @@ class EngineRun:
 
     def settings(self, node_id: int) -> Settings:
         return read_settings(self._graph, node_id)
+
+    def can_compare_written(self, node_id: int, promise: Promise) -> bool:
+        columns = {name for table in self.written.get(node_id, {}).values() for name in table.columns}
+        if RAW_BYTES in columns:
+            return promise.exact
+        return RAW_LINES not in columns or not promise.unstable
 
     def code(self, port: Port) -> Code:
         node = self.case.node(port.node)

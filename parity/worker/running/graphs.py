@@ -16,8 +16,8 @@ from pydantic import ValidationError
 from parity.errors import InputError, first_problem
 from parity.flow.case import FLOW_ID, Case, Port
 from parity.storage import to_yaml
-from parity.worker.failure import CAUGHT, Failure
-from parity.worker.scratch import USER_ID
+from parity.worker.running.failure import CAUGHT, Failure
+from parity.worker.stores.scratch import USER_ID
 
 Graph = Any  # Flowfile's FlowGraph
 DRAFT_ID = FLOW_ID + 1

@@ -17,12 +17,12 @@ if __name__ == "__main__":
     # Our package alone: the folder that holds it also holds packages that this environment must be seen to lack.
     del sys.path[0]
     sys.modules["parity"] = types.ModuleType("parity")
-    sys.modules["parity"].__path__ = [str(Path(__file__).parents[1])]
+    sys.modules["parity"].__path__ = [str(Path(__file__).parents[2])]
 
 import polars as pl
 
-from parity.worker.failure import Failure
-from parity.worker.scripts import Returned, Script, run_script
+from parity.worker.running.failure import Failure
+from parity.worker.running.scripts import Returned, Script, run_script
 
 VERSION = "version"  # the one request that is no script
 _RENEWED = 86  # the exit status of a fork that was asked to end; a script's own exit is unlikely to choose it
@@ -86,6 +86,6 @@ def _run(folder: str, script: Script) -> tuple[Returned, dict[int, str]]:
 
 if __name__ == "__main__":
     # Under its real name, which is the one that the worker can unpickle.
-    from parity.worker import bare
+    from parity.worker.running import bare
 
     bare.serve(Connection(int(sys.argv[1])))

@@ -1,0 +1,1 @@
+"""From two runs to a verdict: comparing, locating, and seeing past chance."""

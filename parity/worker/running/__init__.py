@@ -1,0 +1,1 @@
+"""Opening a flow in Flowfile, and running its engine or its exports."""
