@@ -6,6 +6,7 @@ entries:
   title: Two parameters in a row, as in ${a}${b}, are exported as the exporter's placeholders
   family: parameters
   releases: '>=0.23.3'
+  reach: 13
   source: param_codegen._SENTINEL_RE
   rules:
   - nodes: '*'
@@ -71,6 +72,7 @@ entries:
   title: A model's namespace is not exported, so a name that two namespaces hold is ambiguous
   family: settings
   releases: '>=0.23.3'
+  reach: 0
   source: code_generator._handle_apply_model
   rules:
   - nodes: apply_model
@@ -83,6 +85,7 @@ entries:
   title: Polars code with a syntax error breaks the whole script, also behind a closed gate where the engine skips it
   family: gates-and-subflows
   releases: '>=0.21.0'
+  reach: 0
   source: FlowGraphCodeConverter._handle_polars_code
   rules:
   - nodes: polars_code
@@ -96,6 +99,7 @@ entries:
   family: parameters
   releases: '>=0.17.0'
   silent: true
+  reach: 0
   source: _cleansing_target_columns
   rules:
   - nodes: data_cleansing
@@ -108,6 +112,7 @@ entries:
   family: predicted-schema
   releases: '>=0.17.0'
   silent: true
+  reach: 0
   source: _cleansing_target_columns
   rules:
   - nodes: data_cleansing
@@ -126,13 +131,15 @@ entries:
   family: gates-and-subflows
   releases: '>=0.21.0'
   silent: true
+  reach: 0
   source: TransformHandlersMixin._handle_union
   rules:
   - nodes: union
-    symptoms: mismatch/types
+    symptoms: [mismatch/types, mismatch/columns]
     undo: {edit: freeze, above: union, input: skipped}
     flows:
       known/closed-union-keeps-schema.yaml: [polars]
+      known/closed-union-keeps-schema-48f2.yaml: [polars]
   - nodes: '*'
     symptoms: [code-error/DuplicateError*, code-error/InvalidOperationError*]
     undo: {edit: freeze, above: union, input: skipped}
@@ -144,6 +151,7 @@ entries:
   title: A final node that emits no code returns a variable that chain fusion has removed
   family: composition
   releases: '>=0.13.0'
+  reach: 3
   source: FlowGraphCodeConverter._render_body
   rules:
   - nodes: [select, gate, flow_output, explore_data, formula, filter, wait_for, api_response]
@@ -158,6 +166,7 @@ entries:
   releases: <=0.17.3
   pinned_on: 0.17.3
   silent: true
+  reach: 0
   rules:
   - nodes: group_by
     symptoms: mismatch/values
@@ -171,6 +180,7 @@ entries:
   releases: '>=0.12.2'
   polars: <2
   silent: true
+  reach: 0
   source: TransformHandlersMixin._handle_cross_join
   rules:
   - nodes: [record_count, cross_join]
@@ -185,6 +195,7 @@ entries:
   releases: '>=0.23.3'
   wrong_side: engine
   needs: hand-edited-file
+  reach: 0
   rules:
   - nodes: cross_join
     symptoms: engine-error/projections contained duplicate output
@@ -197,6 +208,7 @@ entries:
   title: A cross join with a partial select list is exported with its columns in another order
   family: column-order
   releases: '>=0.23.3'
+  reach: 5
   source: transform_handlers._handle_cross_join
   rules:
   - nodes: cross_join
@@ -210,6 +222,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
+  reach: 38
   source: TransformHandlersMixin._handle_cross_join
   rules:
   - nodes: cross_join
@@ -228,6 +241,7 @@ entries:
   family: types
   releases: '>=0.12.2'
   silent: true
+  reach: 30
   source: _csv_scan_kwarg_lines
   rules:
   - nodes: read
@@ -242,6 +256,7 @@ entries:
   family: settings
   releases: '>=0.15.0'
   silent: true
+  reach: 3
   source: FlowGraphCodeConverter._csv_scan_kwarg_lines
   rules:
   - nodes: read
@@ -263,6 +278,7 @@ entries:
   family: settings
   releases: '>=0.15.0'
   silent: true
+  reach: 0
   source: FlowGraphCodeConverter._handle_csv_read_non_utf8
   rules:
   - nodes: read
@@ -280,6 +296,7 @@ entries:
   title: A custom node that returns a DataFrame stays eager in the FlowFrame script
   family: eager-frames
   releases: '>=0.22.0'
+  reach: 0
   source: NativeHandlersMixin._handle_user_defined
   rules:
   - nodes: '*'
@@ -293,6 +310,7 @@ entries:
   family: gates-and-subflows
   releases: '>=0.22.0'
   silent: true
+  reach: 0
   source: FlowGraphToFlowFrameConverter._custom_node_input_expr
   rules:
   - nodes: custom_node
@@ -306,6 +324,7 @@ entries:
   title: A custom node with an indented import, as in a try block, cannot be exported
   family: user-code
   releases: '>=0.23.3'
+  reach: 5
   source: _register_custom_node_source
   rules:
   - nodes: custom_node
@@ -319,6 +338,7 @@ entries:
   family: types
   releases: '>=0.23.3'
   silent: true
+  reach: 0
   rules:
   - nodes: custom_node
     symptoms: mismatch/values
@@ -332,6 +352,7 @@ entries:
   family: unescaped-text
   releases: '>=0.23.3'
   silent: true
+  reach: 0
   source: ConnectorHandlersMixin._handle_database_reader
   rules:
   - nodes: database_reader
@@ -345,6 +366,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   needs: stale-settings
+  reach: 0
   source: add_database_reader
   rules:
   - nodes: database_reader
@@ -357,6 +379,7 @@ entries:
 - id: database-writer-takes-no-flowframe
   title: The FlowFrame script hands write_database a FlowFrame, which it cannot convert
   releases: '>=0.12.2'
+  reach: 10
   source: flowfile_frame.write_database
   rules:
   - nodes: database_writer
@@ -370,6 +393,7 @@ entries:
   title: Below a gate, FlowFrame hands Polars code an eager frame
   family: eager-frames
   releases: '>=0.22.0'
+  reach: 0
   source: flowfile_frame.native.seed_deferred_node
   rules:
   - nodes: polars_code
@@ -383,6 +407,7 @@ entries:
   family: deprecations
   releases: '>=0.12.2'
   polars: <2
+  reach: 10
   source: TransformHandlersMixin._handle_text_to_rows
   rules:
   - nodes: text_to_rows
@@ -403,6 +428,7 @@ entries:
   family: deprecations
   releases: '>=0.12.2'
   polars: <2
+  reach: 20
   source: _execute_join_with_post_processing
   rules:
   - nodes: join
@@ -416,6 +442,7 @@ entries:
   family: deprecations
   releases: '>=0.12.2'
   polars: <2
+  reach: 0
   source: TransformHandlersMixin._handle_pivot
   rules:
   - nodes: pivot
@@ -429,6 +456,7 @@ entries:
   family: deprecations
   releases: '>=0.18.0'
   polars: <2
+  reach: 0
   source: polars_expr_transformer.code_gen (replace)
   rules:
   - nodes: [formula, filter, multi_field_formula, gate, dynamic_rename]
@@ -442,6 +470,7 @@ entries:
   family: deprecations
   releases: '>=0.12.2'
   polars: <2
+  reach: 35
   source: TransformHandlersMixin._handle_record_id
   rules:
   - nodes: record_id
@@ -457,6 +486,7 @@ entries:
   title: A dynamic rename with a blank prefix or suffix fails in the FlowFrame script
   family: unfinished-settings
   releases: '>=0.12.2'
+  reach: 0
   source: FlowFrame.dynamic_rename
   rules:
   - nodes: dynamic_rename
@@ -483,6 +513,7 @@ entries:
   family: unfinished-settings
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: _handle_dynamic_rename
   rules:
   - nodes: dynamic_rename
@@ -496,6 +527,7 @@ entries:
   family: stale-settings
   releases: '>=0.12.2'
   needs: stale-settings
+  reach: 0
   source: _handle_dynamic_rename
   rules:
   - nodes: dynamic_rename
@@ -528,6 +560,7 @@ entries:
   family: settings
   releases: '>=0.18.0'
   silent: true
+  reach: 5
   source: _handle_excel_read
   rules:
   - nodes: read
@@ -542,6 +575,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
+  reach: 10
   source: _handle_excel_read
   rules:
   - nodes: read
@@ -554,6 +588,7 @@ entries:
   family: unescaped-text
   releases: '>=0.12.2'
   needs: odd-names
+  reach: 0
   source: _handle_excel_read
   rules:
   - nodes: read
@@ -566,6 +601,7 @@ entries:
   family: unescaped-text
   releases: '>=0.12.2'
   needs: odd-names
+  reach: 0
   source: _handle_output_excel
   rules:
   - nodes: output
@@ -578,6 +614,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
+  reach: 3
   source: _handle_excel_read
   rules:
   - nodes: read
@@ -590,6 +627,7 @@ entries:
   family: unfinished-settings
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: FlowGraphCodeConverter._advanced_filter_predicate
   rules:
   - nodes: filter
@@ -601,6 +639,7 @@ entries:
   title: '"in" on a Boolean column is exported with text or numbers as its members'
   family: filter-values
   releases: '>=0.12.2'
+  reach: 0
   source: _create_basic_filter_expr (IN)
   rules:
   - nodes: filter
@@ -614,6 +653,7 @@ entries:
   title: A filter whose column is a parameter converts its value without knowing the column's type
   family: parameters
   releases: '>=0.20.0'
+  reach: 5
   source: FlowGraphCodeConverter._column_dtype
   rules:
   - nodes: filter
@@ -627,6 +667,7 @@ entries:
   family: filter-values
   releases: '>=0.20.0'
   wrong_side: engine
+  reach: 0
   source: filter_expressions._render_value
   rules:
   - nodes: filter
@@ -642,6 +683,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
+  reach: 0
   source: filter_expressions._build_ends_with_expression
   rules:
   - nodes: filter
@@ -655,6 +697,7 @@ entries:
   title: A filter value such as 5e4, +5 or one with a leading space is compared as text
   family: filter-values
   releases: '>=0.12.2'
+  reach: 0
   source: expression_helpers._NUMBER
   rules:
   - nodes: filter
@@ -662,7 +705,7 @@ entries:
     undo: {edit: text, holding: [odd-number, padding], setting: [value, value2]}
     flows:
       known/filter-exponent-as-text.yaml: [polars, flowframe, project, notebook]
-      known/filter-leading-space.yaml: [polars]
+      known/filter-leading-space.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-fractional-seconds
   title: The engine cannot read fractional seconds in a filter value, and drops every row
@@ -670,6 +713,7 @@ entries:
   releases: '>=0.20.0'
   wrong_side: engine
   silent: true
+  reach: 0
   source: filter_expressions._render_value
   rules:
   - nodes: filter
@@ -682,6 +726,7 @@ entries:
   title: A filter value such as 007 is written as a Python number
   family: filter-values
   releases: '>=0.12.2'
+  reach: 0
   source: expression_helpers._is_number
   rules:
   - nodes: filter
@@ -695,6 +740,7 @@ entries:
   family: parameters
   releases: '>=0.12.2'
   silent: true
+  reach: 3
   source: _create_basic_filter_expr (IN)
   rules:
   - nodes: filter
@@ -708,6 +754,7 @@ entries:
   title: A list for "in" that mixes whole and fractional numbers fails in the export
   family: filter-values
   releases: '>=0.12.2'
+  reach: 0
   source: _create_basic_filter_expr (IN)
   rules:
   - nodes: filter
@@ -722,6 +769,7 @@ entries:
   family: unfinished-settings
   releases: '>=0.12.2'
   wrong_side: engine
+  reach: 0
   source: add_filter
   rules:
   - nodes: filter
@@ -734,6 +782,7 @@ entries:
   title: A filter value that looks like a number is compared with a text column as a number
   family: filter-values
   releases: '>=0.12.2'
+  reach: 3
   source: _create_basic_filter_expr (render)
   rules:
   - nodes: filter
@@ -755,6 +804,7 @@ entries:
   family: parameters
   releases: '>=0.12.2'
   silent: true
+  reach: 10
   source: _create_basic_filter_expr (render)
   rules:
   - nodes: filter
@@ -770,6 +820,7 @@ entries:
   title: A split filter fails unless its predicate can be turned back into a formula
   family: formulas
   releases: '>=0.18.0'
+  reach: 28
   source: FlowGraphToFlowFrameConverter._handle_filter_split
   rules:
   - nodes: filter
@@ -786,6 +837,7 @@ entries:
   family: filter-values
   releases: '>=0.12.2'
   wrong_side: engine
+  reach: 0
   source: filter_expressions.resolve_filter_field_type
   rules:
   - nodes: filter
@@ -799,6 +851,7 @@ entries:
   title: A filter's value is converted by the predicted type of its column, not the real one
   family: predicted-schema
   releases: '>=0.20.0'
+  reach: 0
   source: FlowGraphCodeConverter._column_dtype
   rules:
   - nodes: filter
@@ -812,6 +865,7 @@ entries:
   family: parameters
   releases: '>=0.13.0'
   wrong_side: engine
+  reach: 3
   source: parameter_resolver._substitute
   rules:
   - nodes: filter
@@ -826,6 +880,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
+  reach: 5
   source: FlowDataEngine.do_filter
   rules:
   - nodes: filter
@@ -852,6 +907,13 @@ entries:
       setting: [value, value2]}
     flows:
       known/filter-unreadable-date.yaml: [polars, flowframe, project, notebook]
+  - nodes: filter
+    when: {operator: [equals, not_equals, greater_than, greater_than_or_equals, less_than, less_than_or_equals, in, not_in,
+        between]}
+    types: {field: Date}
+    undo: {edit: text, pattern: '[ T]\d\d:\d\d[\d:.]*', by: '', setting: [value, value2]}
+    flows:
+      known/filter-unreadable-time-of-day.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-value-unescaped
   title: The engine pastes a filter value into a formula unescaped, so a quote, bracket or backslash in it drops every
@@ -860,6 +922,7 @@ entries:
   releases: '>=0.13.0'
   wrong_side: engine
   silent: true
+  reach: 0
   source: filter_expressions._render_value
   rules:
   - nodes: filter
@@ -872,6 +935,7 @@ entries:
   title: A final gate or subflow is returned as its node object, not as a frame
   family: gates-and-subflows
   releases: '>=0.22.0'
+  reach: 0
   source: NativeHandlersMixin._bind_outputs
   rules:
   - nodes: [gate, run_flow, custom_node]
@@ -888,6 +952,7 @@ entries:
   family: edge-values
   releases: '>=0.22.0'
   silent: true
+  reach: 0
   source: NativeHandlersMixin._handle_flow_input
   rules:
   - nodes: flow_input
@@ -901,6 +966,7 @@ entries:
   title: A flow input names a type that the flowfile module does not export
   family: types
   releases: '>=0.22.0'
+  reach: 0
   source: native_handlers.schema_literal
   rules:
   - nodes: flow_input
@@ -913,6 +979,7 @@ entries:
   title: Combining frames that share a flow input copies it, and FlowFrame rejects the second name
   family: composition
   releases: '>=0.22.0'
+  reach: 0
   source: combine_flow_graphs_with_mapping
   rules:
   - nodes: '*'
@@ -925,6 +992,7 @@ entries:
   title: A flow input with Binary, Decimal or Duration sample data fails in the FlowFrame script
   family: types
   releases: '>=0.22.0'
+  reach: 0
   source: flowfile_frame.FlowInput
   rules:
   - nodes: flow_input
@@ -938,6 +1006,7 @@ entries:
   family: unescaped-text
   releases: '>=0.12.2'
   needs: odd-names
+  reach: 0
   source: flowfile_frame.expr.Column
   rules:
   - nodes: group_by
@@ -950,6 +1019,7 @@ entries:
   family: parameters
   releases: '>=0.23.3'
   silent: true
+  reach: 0
   source: param_codegen._rewrite_string_token
   rules:
   - nodes: polars_code
@@ -962,6 +1032,7 @@ entries:
   title: FlowFrame evaluates the nodes behind a closed gate while it builds them, and fails where the engine skips them
   family: gates-and-subflows
   releases: '>=0.22.0'
+  reach: 0
   source: flowfile_frame.native.materialise
   rules:
   - nodes: '*'
@@ -976,6 +1047,7 @@ entries:
   family: unescaped-text
   releases: '>=0.12.2'
   needs: odd-names
+  reach: 0
   source: PolarsCodeParser._validate_code
   rules:
   - nodes: '*'
@@ -1000,6 +1072,7 @@ entries:
   title: FlowFrame turns an expression back into a formula without parentheses around "in"
   family: formulas
   releases: '>=0.18.0'
+  reach: 0
   source: _membership_ff_repr
   rules:
   - nodes: [formula, filter]
@@ -1013,6 +1086,7 @@ entries:
   title: After FlowFrame has merged two graphs, it takes different frames for the same node
   family: composition
   releases: '>=0.22.0'
+  reach: 0
   source: flowfile_frame.native.merge_frames
   rules:
   - nodes: '*'
@@ -1028,6 +1102,7 @@ entries:
   releases: '>=0.12.2'
   silent: true
   needs: odd-names
+  reach: 0
   source: flowfile_frame.expr.Column._ff_repr
   rules:
   - nodes: [join, filter, formula, select]
@@ -1047,6 +1122,7 @@ entries:
   family: unescaped-text
   releases: '>=0.12.2'
   needs: odd-names
+  reach: 0
   source: flowfile_frame.expr.Column
   rules:
   - nodes: [group_by, window_functions, sort, unique, unpivot, text_to_rows, cross_join, record_id, fuzzy_match, data_cleansing]
@@ -1060,6 +1136,7 @@ entries:
   title: A node that does nothing is its own input in the FlowFrame script, so a later node finds one frame twice
   family: composition
   releases: '>=0.22.0'
+  reach: 0
   source: flowfile_frame.concat
   rules:
   - nodes: [polars_code, sql_query]
@@ -1075,6 +1152,7 @@ entries:
   family: unescaped-text
   releases: '>=0.22.0'
   silent: true
+  reach: 0
   source: translate_advanced_filter
   rules:
   - nodes: [formula, filter]
@@ -1087,6 +1165,7 @@ entries:
   family: predicted-schema
   releases: '>=0.18.0'
   wrong_side: engine
+  reach: 0
   source: settings_validation._main_input_polars_schema
   rules:
   - nodes: formula
@@ -1103,6 +1182,7 @@ entries:
   wrong_side: engine
   silent: true
   needs: odd-names
+  reach: 3
   source: polars_expr_transformer.process.preprocess
   rules:
   - nodes: [filter, formula, multi_field_formula, gate]
@@ -1117,6 +1197,7 @@ entries:
   family: formulas
   releases: '>=0.18.0'
   wrong_side: engine
+  reach: 3
   source: polars_expr_transformer.funcs (as_string_expr)
   rules:
   - nodes: [formula, multi_field_formula, filter]
@@ -1131,6 +1212,7 @@ entries:
   title: date_trim is exported with its unit word in the place of an interval
   family: formulas
   releases: '>=0.12.2'
+  reach: 0
   source: polars_expr_transformer.code_gen (date_trim)
   rules:
   - nodes: [formula, filter]
@@ -1144,6 +1226,7 @@ entries:
   family: formulas
   releases: '>=0.18.0'
   wrong_side: engine
+  reach: 0
   source: polars_expr_transformer.process.tokenize
   rules:
   - nodes: [formula, filter, multi_field_formula, gate, dynamic_rename]
@@ -1157,6 +1240,7 @@ entries:
   family: formulas
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: polars_expr_transformer.code_gen (format_date)
   rules:
   - nodes: [formula, filter]
@@ -1169,6 +1253,7 @@ entries:
   title: A hash function is exported to FlowFrame as a lambda, which cannot see hashlib and cannot be deferred
   family: formulas
   releases: '>=0.18.0'
+  reach: 0
   source: FlowGraphToFlowFrameConverter._translate_to_ff_code
   rules:
   - nodes: [formula, filter]
@@ -1184,6 +1269,7 @@ entries:
   family: formulas
   releases: '>=0.18.0'
   wrong_side: engine
+  reach: 0
   source: polars_expr_transformer.funcs.is_string
   rules:
   - nodes: [formula, filter, multi_field_formula, gate]
@@ -1198,6 +1284,7 @@ entries:
   releases: '>=0.12.2'
   silent: true
   needs: odd-names
+  reach: 0
   source: _formula_entry_native_expr
   rules:
   - nodes: formula
@@ -1211,6 +1298,7 @@ entries:
   releases: '>=0.23.3'
   wrong_side: engine
   needs: odd-names
+  reach: 0
   source: parameter_resolver.resolve_expression_parameters
   rules:
   - nodes: [formula, filter]
@@ -1225,6 +1313,7 @@ entries:
   family: unescaped-text
   releases: '>=0.23.3'
   silent: true
+  reach: 0
   source: polars_expr_transformer.to_flowframe_code
   rules:
   - nodes: [formula, filter]
@@ -1237,6 +1326,7 @@ entries:
   title: repeat with a count of 0 fails in the export
   family: formulas
   releases: '>=0.12.2'
+  reach: 0
   source: polars_expr_transformer.code_gen (repeat)
   rules:
   - nodes: [formula, filter]
@@ -1251,6 +1341,7 @@ entries:
   family: formulas
   releases: '>=0.18.0'
   wrong_side: engine
+  reach: 0
   source: polars_expr_transformer.funcs.replace
   rules:
   - nodes: [formula, filter, multi_field_formula]
@@ -1265,6 +1356,7 @@ entries:
   family: formulas
   releases: '>=0.18.0'
   wrong_side: engine
+  reach: 0
   source: polars_expr_transformer.funcs.string_similarity
   rules:
   - nodes: [formula, filter]
@@ -1277,6 +1369,7 @@ entries:
   title: The engine casts the argument of a text function to text, and the export does not
   family: formulas
   releases: '>=0.18.0'
+  reach: 0
   source: polars_expr_transformer.code_gen
   rules:
   - nodes: [formula, filter]
@@ -1298,6 +1391,7 @@ entries:
   family: parameters
   releases: '>=0.12.2'
   silent: true
+  reach: 15
   source: param_codegen.apply_param_sentinels
   rules:
   - nodes: [formula, filter, multi_field_formula, dynamic_rename]
@@ -1313,6 +1407,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
+  reach: 3
   source: polars_expr_transformer.process.preprocess
   rules:
   - nodes: filter
@@ -1330,6 +1425,7 @@ entries:
   title: A formula that is nothing but a number parameter is passed on as a number, not as text
   family: parameters
   releases: '>=0.13.0'
+  reach: 0
   source: param_codegen._rewrite_string_token
   rules:
   - nodes: [formula, filter]
@@ -1343,6 +1439,7 @@ entries:
   family: edge-values
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: pl_fuzzy_frame_match.fuzzy_match_dfs
   rules:
   - nodes: fuzzy_match
@@ -1355,6 +1452,7 @@ entries:
   title: The engine and the export settle the clashing column names of a fuzzy match differently
   family: name-clashes
   releases: '>=0.12.2'
+  reach: 0
   source: TransformHandlersMixin._fuzzy_match_inputs
   rules:
   - nodes: fuzzy_match
@@ -1372,6 +1470,7 @@ entries:
   family: predicted-schema
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: TransformHandlersMixin._fuzzy_select
   rules:
   - nodes: fuzzy_match
@@ -1384,6 +1483,7 @@ entries:
   family: parameters
   releases: '>=0.17.0'
   silent: true
+  reach: 0
   source: _gate_condition_expr
   rules:
   - nodes: gate
@@ -1397,6 +1497,7 @@ entries:
   family: unescaped-text
   releases: '>=0.12.2'
   needs: odd-names
+  reach: 0
   source: FlowGraphToFlowFrameConverter._handle_graph_solver
   rules:
   - nodes: graph_solver
@@ -1409,6 +1510,7 @@ entries:
   family: unfinished-settings
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: TransformHandlersMixin._handle_group_by
   rules:
   - nodes: group_by
@@ -1422,6 +1524,7 @@ entries:
   family: parameters
   releases: '>=0.13.0'
   silent: true
+  reach: 8
   source: param_codegen._SENTINEL_RE
   rules:
   - nodes: group_by
@@ -1433,6 +1536,7 @@ entries:
   title: A group that holds nodes of two separate sources fails in the FlowFrame script
   family: composition
   releases: '>=0.23.0'
+  reach: 0
   source: FlowGraphToFlowFrameConverter._tag_group
   rules:
   - nodes: '*'
@@ -1450,6 +1554,7 @@ entries:
   family: predicted-schema
   releases: '>=0.22.0'
   silent: true
+  reach: 0
   source: _hierarchy_node_id_args
   rules:
   - nodes: explode_hierarchy
@@ -1462,6 +1567,7 @@ entries:
   title: A join with a partial select list is exported with its columns in another order
   family: column-order
   releases: '>=0.23.3'
+  reach: 25
   source: join_handlers._handle_join
   rules:
   - nodes: join
@@ -1469,12 +1575,13 @@ entries:
     undo: {edit: drop}
     flows:
       known/join-column-order.yaml: [polars, flowframe, project, notebook]
-      known/join-column-order-right.yaml: [polars]
+      known/join-column-order-right.yaml: [polars, flowframe, project, notebook]
 
 - id: join-column-parameter
   title: A parameter among a join's column names is not matched with the names around it
   family: parameters
   releases: '>=0.12.2'
+  reach: 8
   source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: [join, fuzzy_match]
@@ -1488,6 +1595,7 @@ entries:
   releases: '>=0.23.3'
   silent: true
   needs: odd-names
+  reach: 5
   source: join_handlers._handle_join
   rules:
   - nodes: join
@@ -1503,6 +1611,7 @@ entries:
   family: name-clashes
   releases: '>=0.13.0'
   silent: true
+  reach: 0
   source: JoinHandlersMixin._handle_right_join_keys
   rules:
   - nodes: join
@@ -1517,6 +1626,7 @@ entries:
   family: name-clashes
   releases: '>=0.13.0'
   silent: true
+  reach: 5
   source: _handle_left_inner_join_keys
   rules:
   - nodes: join
@@ -1531,6 +1641,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
+  reach: 30
   source: FlowDataEngine.join
   rules:
   - nodes: join
@@ -1548,6 +1659,7 @@ entries:
   title: A left or inner join leaves a right key under its old name, where it clashes with a renamed column
   family: name-clashes
   releases: '>=0.13.0'
+  reach: 0
   source: _apply_pre_join_transformations
   rules:
   - nodes: join
@@ -1563,6 +1675,7 @@ entries:
   family: settings
   releases: '>=0.23.0'
   needs: hand-edited-file
+  reach: 0
   source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: join
@@ -1576,6 +1689,7 @@ entries:
   family: name-clashes
   releases: '>=0.12.2'
   silent: true
+  reach: 3
   source: _handle_outer_join_keys
   rules:
   - nodes: join
@@ -1589,6 +1703,7 @@ entries:
   family: name-clashes
   releases: '>=0.13.0'
   silent: true
+  reach: 3
   source: _handle_right_join_keys
   rules:
   - nodes: join
@@ -1602,6 +1717,7 @@ entries:
   family: stale-settings
   releases: '>=0.13.0'
   needs: stale-settings
+  reach: 0
   source: _apply_pre_join_transformations
   rules:
   - nodes: join
@@ -1615,6 +1731,7 @@ entries:
   releases: '>=0.13.0'
   silent: true
   needs: stale-settings
+  reach: 3
   source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: join
@@ -1627,6 +1744,7 @@ entries:
   title: A file listing is an eager frame in the export, and the nodes below it fail
   family: eager-frames
   releases: '>=0.20.0'
+  reach: 5
   source: ConnectorHandlersMixin._handle_list_files
   rules:
   - nodes: '*'
@@ -1641,6 +1759,7 @@ entries:
   family: types
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: get_manual_schema_input
   rules:
   - nodes: [manual_input, flow_input]
@@ -1657,6 +1776,7 @@ entries:
   wrong_side: engine
   silent: true
   needs: odd-names
+  reach: 0
   source: parameter_resolver.apply_parameters_in_place
   rules:
   - nodes: manual_input
@@ -1670,6 +1790,7 @@ entries:
   releases: '>=0.20.0'
   wrong_side: engine
   silent: true
+  reach: 0
   source: create_from_path_ndjson
   rules:
   - nodes: read
@@ -1791,6 +1912,7 @@ entries:
   title: A type annotation such as DataFrame in Polars code is not defined in the notebook
   family: user-code
   releases: '>=0.23.3'
+  reach: 15
   rules:
   - nodes: polars_code
     symptoms: code-error/NameError name is not defined
@@ -1803,6 +1925,7 @@ entries:
   title: A text such as ${p} in a description, which names no parameter, fails in the notebook
   family: parameters
   releases: '>=0.23.3'
+  reach: 0
   rules:
   - nodes: '*'
     symptoms: code-error/NativeNodeError *references undeclared
@@ -1816,6 +1939,7 @@ entries:
   title: The notebook of a flow with a parameter or a flow input uses the variable flow without defining it
   family: parameters
   releases: '>=0.23.3'
+  reach: 150
   source: render._parameter_line
   rules:
   - nodes: '*'
@@ -1865,6 +1989,7 @@ entries:
       known/writer-below-gate-never-runs.yaml: [notebook]
       regression/gate-closed-branch.yaml: [notebook]
       known/adjacent-parameters.yaml: [notebook]
+      known/closed-union-keeps-schema-48f2.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: drop}
@@ -1878,6 +2003,7 @@ entries:
   family: settings
   releases: '>=0.18.0'
   silent: true
+  reach: 0
   source: FlowGraphCodeConverter._generate_node_code
   rules:
   - nodes: '*'
@@ -1897,6 +2023,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
+  reach: 30
   source: FlowGraphCodeConverter._handle_output
   rules:
   - nodes: output
@@ -1909,6 +2036,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
+  reach: 5
   source: FlowGraphCodeConverter._handle_output
   rules:
   - nodes: output
@@ -1923,6 +2051,7 @@ entries:
   title: A number parameter without a default is exported with the default ""
   family: parameters
   releases: '>=0.13.0'
+  reach: 0
   source: param_codegen.parameter_default_repr
   rules:
   - nodes: '*'
@@ -1934,6 +2063,7 @@ entries:
   title: FlowFrame rejects a select below a column that is named through a parameter
   family: parameters
   releases: '>=0.22.0'
+  reach: 0
   source: FlowGraphCodeConverter._input_column_names
   rules:
   - nodes: '*'
@@ -1948,6 +2078,7 @@ entries:
   family: parameters
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: param_codegen._rewrite_string_token
   rules:
   - nodes: polars_code
@@ -1961,6 +2092,7 @@ entries:
   family: name-clashes
   releases: '>=0.13.0'
   needs: odd-names
+  reach: 0
   source: param_codegen.codegen_parameters
   rules:
   - nodes: '*'
@@ -1973,6 +2105,7 @@ entries:
   title: A pivot or a first-row rename below a subflow or a gate looks at a frame that has no rows yet
   family: gates-and-subflows
   releases: '>=0.22.0'
+  reach: 3
   source: flowfile_frame.FlowFrame.pivot
   rules:
   - nodes: [pivot, dynamic_rename]
@@ -1987,6 +2120,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   needs: odd-names
+  reach: 0
   source: PivotInput.get_values_expr
   rules:
   - nodes: pivot
@@ -1998,6 +2132,7 @@ entries:
   title: The engine sorts a pivot's new columns, and the Polars script leaves them in the order of the rows
   family: column-order
   releases: '>=0.23.3'
+  reach: 15
   source: transform_handlers._handle_pivot
   rules:
   - nodes: pivot
@@ -2012,6 +2147,7 @@ entries:
   releases: '>=0.12.2'
   polars: <2
   silent: true
+  reach: 8
   source: TransformHandlersMixin._handle_pivot
   rules:
   - nodes: pivot
@@ -2027,6 +2163,7 @@ entries:
   family: edge-values
   releases: '>=0.12.2'
   wrong_side: engine
+  reach: 0
   source: fetch_unique_values
   rules:
   - nodes: pivot
@@ -2040,6 +2177,7 @@ entries:
   family: types
   releases: '>=0.12.2'
   wrong_side: engine
+  reach: 0
   source: FlowDataEngine.do_pivot
   rules:
   - nodes: pivot
@@ -2054,6 +2192,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   needs: hand-edited-file
+  reach: 0
   source: AggColl.agg_func
   rules:
   - nodes: pivot
@@ -2067,6 +2206,7 @@ entries:
   family: unescaped-text
   releases: '>=0.12.2'
   needs: odd-names
+  reach: 0
   source: FlowGraphToFlowFrameConverter._handle_pivot
   rules:
   - nodes: pivot
@@ -2079,6 +2219,7 @@ entries:
   family: unfinished-settings
   releases: '>=0.12.2'
   wrong_side: engine
+  reach: 0
   source: FlowDataEngine.do_pivot
   rules:
   - nodes: pivot
@@ -2092,6 +2233,7 @@ entries:
   family: edge-values
   releases: '>=0.12.2'
   wrong_side: engine
+  reach: 0
   source: FlowDataEngine.do_pivot
   rules:
   - nodes: pivot
@@ -2106,6 +2248,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
+  reach: 8
   source: TransformHandlersMixin._handle_pivot
   rules:
   - nodes: pivot
@@ -2120,6 +2263,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
+  reach: 0
   source: FlowDataEngine.do_pivot
   rules:
   - nodes: pivot
@@ -2134,6 +2278,7 @@ entries:
   releases: '>=0.12.2'
   silent: true
   needs: odd-names
+  reach: 0
   source: _handle_pivot_no_index
   rules:
   - nodes: pivot
@@ -2145,6 +2290,7 @@ entries:
   title: The aggregations "n_unique" and "concat" are passed to a pivot call that has neither
   family: settings
   releases: '>=0.12.2'
+  reach: 18
   source: TransformHandlersMixin._handle_pivot
   rules:
   - nodes: pivot
@@ -2154,11 +2300,12 @@ entries:
       known/pivot-unknown-aggregation.yaml: [polars, flowframe, project, notebook]
 
 - id: polars-code-blank-line-in-text
-  title: Blank lines inside a multi-line text are treated differently by the engine and the export
+  title: Blank lines and indentation inside a multi-line text are treated differently by the engine and the export
   family: user-code
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
+  reach: 0
   source: remove_comments_and_docstrings
   rules:
   - nodes: polars_code
@@ -2167,11 +2314,17 @@ entries:
     steer: false
     flows:
       known/polars-code-blank-line-in-text.yaml: [polars]
+  - nodes: polars_code
+    symptoms: mismatch/*
+    undo: {edit: text, holding: long-text, setting: polars_code}
+    flows:
+      known/polars-code-text-reindented.yaml: [polars]
 
 - id: polars-code-eager-result
   title: Polars code that returns a DataFrame stays eager in the export, and the nodes below it fail
   family: eager-frames
   releases: '>=0.12.2'
+  reach: 0
   source: FlowGraphCodeConverter._handle_polars_code
   rules:
   - nodes: '*'
@@ -2187,6 +2340,7 @@ entries:
   family: name-clashes
   releases: '>=0.23.0'
   needs: odd-names
+  reach: 8
   source: FlowGraphCodeConverter._handle_polars_code
   rules:
   - nodes: '*'
@@ -2199,6 +2353,7 @@ entries:
   title: A multi-line text in Polars code breaks the indentation of the FlowFrame script
   family: user-code
   releases: '>=0.22.0'
+  reach: 15
   source: snippet_function_lines
   rules:
   - nodes: polars_code
@@ -2217,6 +2372,7 @@ entries:
   title: The export accepts Polars code that never assigns output_df, and the engine does not
   family: user-code
   releases: '>=0.22.0'
+  reach: 0
   source: _polars_code_function_body
   rules:
   - nodes: polars_code
@@ -2230,6 +2386,7 @@ entries:
   title: In the project a custom node leaves a node that is not set up, so a gate below it cannot run
   family: gates-and-subflows
   releases: '>=0.22.0'
+  reach: 0
   source: FlowGraphToFlowFrameConverter._normalize_custom_output
   rules:
   - nodes: '*'
@@ -2242,6 +2399,7 @@ entries:
   title: The project copies a custom node's eager result into a manual input, which cannot hold every type
   family: eager-frames
   releases: '>=0.13.0'
+  reach: 0
   source: FlowFrame.__new__
   rules:
   - nodes: custom_node
@@ -2256,6 +2414,7 @@ entries:
   family: parameters
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: _handle_database_reader
   rules:
   - nodes: database_reader
@@ -2267,6 +2426,7 @@ entries:
   title: A random split with one output is exported as a tuple that nothing unpacks
   family: composition
   releases: '>=0.12.2'
+  reach: 18
   source: FlowGraphToFlowFrameConverter._handle_random_split
   rules:
   - nodes: random_split
@@ -2279,6 +2439,7 @@ entries:
   title: A parameter in a file's name is joined to the path before it is resolved
   family: parameters
   releases: '>=0.20.0'
+  reach: 3
   source: ReceivedTable.set_absolute_filepath
   rules:
   - nodes: read
@@ -2294,6 +2455,7 @@ entries:
   releases: '>=0.17.0'
   wrong_side: engine
   needs: odd-names
+  reach: 0
   source: create_from_path
   rules:
   - nodes: read
@@ -2307,6 +2469,7 @@ entries:
   releases: '>=0.22.0'
   wrong_side: engine
   silent: true
+  reach: 0
   source: FlowDataEngine.add_record_id
   rules:
   - nodes: [select, join, cross_join, fuzzy_match]
@@ -2328,6 +2491,7 @@ entries:
   releases: '>=0.12.2'
   silent: true
   needs: odd-names
+  reach: 0
   source: NodeBase.validate_node_reference
   rules:
   - nodes: '*'
@@ -2345,6 +2509,7 @@ entries:
   title: A right join is exported with its columns in another order than the engine's
   family: column-order
   releases: '>=0.23.3'
+  reach: 15
   source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: join
@@ -2602,6 +2767,7 @@ entries:
   family: types
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: FlowGraphCodeConverter._handle_select
   rules:
   - nodes: select
@@ -2617,6 +2783,7 @@ entries:
   title: A cast that the engine turns into null fails in the Polars script
   family: types
   releases: '>=0.12.2'
+  reach: 13
   source: FlowGraphCodeConverter._handle_select
   rules:
   - nodes: select
@@ -2630,6 +2797,7 @@ entries:
   title: A column that a select names through a parameter also counts as unlisted
   family: parameters
   releases: '>=0.22.0'
+  reach: 13
   source: FlowGraphCodeConverter._handle_select
   rules:
   - nodes: select
@@ -2642,6 +2810,7 @@ entries:
   family: unfinished-settings
   releases: '>=0.12.2'
   silent: true
+  reach: 5
   source: FlowGraphCodeConverter._handle_select
   rules:
   - nodes: select
@@ -2655,6 +2824,7 @@ entries:
   title: The position of a select's column is not exported
   family: column-order
   releases: '>=0.23.3'
+  reach: 8
   source: code_generator._handle_select
   rules:
   - nodes: select
@@ -2669,6 +2839,7 @@ entries:
   family: types
   releases: '>=0.12.2'
   silent: true
+  reach: 3
   source: FlowGraphCodeConverter._handle_select
   rules:
   - nodes: select
@@ -2686,6 +2857,7 @@ entries:
   wrong_side: engine
   silent: true
   needs: stale-settings
+  reach: 0
   source: FlowDataEngine.change_column_types
   rules:
   - nodes: select
@@ -2698,6 +2870,7 @@ entries:
   family: stale-settings
   releases: '>=0.15.0'
   needs: stale-settings
+  reach: 0
   source: FlowGraphCodeConverter._handle_select
   rules:
   - nodes: select
@@ -2710,6 +2883,7 @@ entries:
   family: predicted-schema
   releases: '>=0.13.0'
   silent: true
+  reach: 0
   source: FlowGraphCodeConverter._input_column_names
   rules:
   - nodes: select
@@ -2726,6 +2900,7 @@ entries:
   family: types
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: ExpressionHelpersMixin._get_polars_dtype
   rules:
   - nodes: select
@@ -2742,6 +2917,7 @@ entries:
   releases: <=0.12.2
   pinned_on: 0.12.2
   silent: true
+  reach: 0
   issue: https://github.com/Edwardvaneechoud/Flowfile/issues/544
   rules:
   - nodes: sort
@@ -2755,6 +2931,7 @@ entries:
   family: composition
   releases: '>=0.12.2'
   wrong_side: engine
+  reach: 0
   source: FlowDataEngine.filter_split
   rules:
   - nodes: [union, join]
@@ -2768,6 +2945,7 @@ entries:
   family: gates-and-subflows
   releases: '>=0.22.0'
   silent: true
+  reach: 0
   source: FlowGraphToProjectConverter._handle_run_flow
   rules:
   - nodes: run_flow
@@ -2780,6 +2958,7 @@ entries:
   title: A subflow set to iterate without a column binding fails in the FlowFrame script
   family: gates-and-subflows
   releases: '>=0.22.0'
+  reach: 0
   source: NativeHandlersMixin._handle_run_flow
   rules:
   - nodes: run_flow
@@ -2794,6 +2973,7 @@ entries:
   title: The project gives a run's metadata columns in another order
   family: column-order
   releases: '>=0.23.3'
+  reach: 0
   source: project_exporter._handle_run_flow
   rules:
   - nodes: run_flow
@@ -2809,6 +2989,7 @@ entries:
   releases: '>=0.13.0'
   silent: true
   needs: odd-names
+  reach: 0
   source: FlowGraphToProjectConverter._metadata_exprs
   rules:
   - nodes: run_flow
@@ -2820,6 +3001,7 @@ entries:
   title: A subflow whose parameter input has no rows fails in the project
   family: edge-values
   releases: '>=0.13.0'
+  reach: 0
   source: FlowGraphToProjectConverter._handle_run_flow
   rules:
   - nodes: run_flow
@@ -2834,6 +3016,7 @@ entries:
   family: predicted-schema
   releases: '>=0.22.0'
   silent: true
+  reach: 3
   source: flowfile_frame.RunFlow
   rules:
   - nodes: '*'
@@ -2852,6 +3035,7 @@ entries:
   title: A subflow's run summary is an eager frame, and a join with it fails in the FlowFrame script
   family: eager-frames
   releases: '>=0.22.0'
+  reach: 0
   source: subflow.execute_run_flow_node
   rules:
   - nodes: [join, cross_join, union]
@@ -2865,6 +3049,7 @@ entries:
   family: gates-and-subflows
   releases: '>=0.13.0'
   silent: true
+  reach: 0
   source: FlowGraphToProjectConverter._handle_run_flow
   rules:
   - nodes: run_flow
@@ -2884,6 +3069,7 @@ entries:
   family: stale-settings
   releases: '>=0.13.0'
   needs: stale-settings
+  reach: 0
   source: FlowGraphToProjectConverter._handle_run_flow
   rules:
   - nodes: run_flow
@@ -2897,6 +3083,7 @@ entries:
   title: A subflow whose parameter input is connected but unused fails in the FlowFrame script
   family: gates-and-subflows
   releases: '>=0.22.0'
+  reach: 3
   source: NativeHandlersMixin._handle_run_flow
   rules:
   - nodes: run_flow
@@ -2912,6 +3099,7 @@ entries:
   family: unfinished-settings
   releases: '>=0.22.0'
   silent: true
+  reach: 0
   source: FlowGraphToFlowFrameConverter._handle_text_to_rows
   rules:
   - nodes: text_to_rows
@@ -2925,6 +3113,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
+  reach: 8
   source: TransformHandlersMixin._handle_text_to_rows
   rules:
   - nodes: text_to_rows
@@ -2938,6 +3127,7 @@ entries:
   family: parameters
   releases: '>=0.12.2'
   wrong_side: engine
+  reach: 0
   source: parameter_resolver.apply_parameters_in_place
   rules:
   - nodes: manual_input
@@ -2950,6 +3140,7 @@ entries:
   title: FlowFrame looks for a union's common types in branches that a gate has closed
   family: gates-and-subflows
   releases: '>=0.22.0'
+  reach: 0
   source: flowfile_frame.concat
   rules:
   - nodes: union
@@ -2964,6 +3155,7 @@ entries:
   family: eager-frames
   releases: '>=0.20.0'
   wrong_side: engine
+  reach: 0
   source: add_union
   rules:
   - nodes: [union, random_split, pivot]
@@ -2979,6 +3171,7 @@ entries:
   releases: '>=0.21.0'
   wrong_side: engine
   silent: true
+  reach: 3
   source: parameter_resolver.node_parameters_resolved
   rules:
   - nodes: union
@@ -2999,6 +3192,7 @@ entries:
   family: gates-and-subflows
   releases: '>=0.22.0'
   silent: true
+  reach: 8
   source: flowfile_frame.concat
   rules:
   - nodes: union
@@ -3009,6 +3203,7 @@ entries:
     flows:
       known/union-selective-below-gate.yaml: [flowframe, project, notebook]
       known/closed-union-keeps-schema-725f.yaml: [flowframe, project]
+      known/closed-union-keeps-schema-48f2.yaml: [flowframe, project]
   - nodes: union
     symptoms: [mismatch/columns, mismatch/types]
     undo: {edit: freeze, above: union}
@@ -3020,6 +3215,7 @@ entries:
   family: types
   releases: '>=0.12.2'
   wrong_side: engine
+  reach: 10
   source: add_union
   rules:
   - nodes: union
@@ -3037,6 +3233,7 @@ entries:
   releases: <=0.17.3
   pinned_on: 0.17.3
   wrong_side: engine
+  reach: 0
   rules:
   - nodes: unique
     symptoms: engine-error/*
@@ -3049,6 +3246,7 @@ entries:
   family: unfinished-settings
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: TransformHandlersMixin._handle_unpivot
   rules:
   - nodes: unpivot
@@ -3062,6 +3260,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
+  reach: 5
   source: TransformHandlersMixin._handle_unpivot
   rules:
   - nodes: unpivot
@@ -3069,12 +3268,17 @@ entries:
     undo: {edit: set, setting: value_columns, from: [[]], to: [$column]}
     flows:
       known/unpivot-type-selector-ignored.yaml: [polars, flowframe, project, notebook]
+  - nodes: unpivot
+    undo: {edit: set, setting: data_type_selector_mode, from: data_type}
+    flows:
+      known/unpivot-type-selector-with-columns.yaml: [polars, flowframe, project, notebook]
 
 - id: variable-overwrites-parameter
   title: A generated variable such as source or df_1 overwrites the parameter of that name
   family: name-clashes
   releases: '>=0.22.0'
   needs: odd-names
+  reach: 0
   source: FlowGraphCodeConverter._plan_boundary_names
   rules:
   - nodes: '*'
@@ -3093,6 +3297,7 @@ entries:
   family: edge-values
   releases: '>=0.12.2'
   silent: true
+  reach: 8
   source: _build_window_expr_code
   rules:
   - nodes: window_functions
@@ -3108,6 +3313,7 @@ entries:
   family: unfinished-settings
   releases: '>=0.12.2'
   silent: true
+  reach: 0
   source: _handle_window_functions
   rules:
   - nodes: window_functions
@@ -3121,6 +3327,7 @@ entries:
   family: gates-and-subflows
   releases: '>=0.22.0'
   silent: true
+  reach: 0
   source: FlowGraphToFlowFrameConverter._handle_output
   rules:
   - nodes: output
@@ -3135,6 +3342,7 @@ entries:
   family: column-order
   releases: '>=0.23.3'
   silent: true
+  reach: 3
   rules:
   - nodes: [output, database_writer, catalog_writer, cloud_storage_writer]
     symptoms: mismatch/column-order

@@ -55,7 +55,9 @@ def of_parameters(site: Site) -> Iterator[Edit]:
         if isinstance(place.value, str) and PARAMETER.search(place.value):
             yield Inline(setting=[place.name])
     yield Inline(above=True)
-    yield from (Strip(what=what) for what in ("arguments", "parameters"))
+    yield Strip(what="arguments")
+    if not any(node.traits.can_close for node in site.case.nodes):  # it would open the gates, which is another cause
+        yield Strip(what="parameters")
 
 
 def _oddities() -> Iterator[list[str]]:

@@ -80,11 +80,12 @@ ODDITIES = {
     "space": Oddity(" ", "_", "a space"),
     "annotation": Oddity(r"\s*->\s*[\w.]+(?=:)|(?<=\w): *[\w.]*Frame(?=[,)])", "", "a type annotation"),
     "docstring": Oddity(r'''(?ms)^ *("""|\'{3}).*?\1 *\n''', "", "a docstring"),
+    "long-text": Oddity(r'''(?s)("""|\'{3})(?:(?!\1).)*\n.*?\1''', "'a'", "a text of several lines"),
     "code-comment": Oddity(r"""(?m) *(#|--)[^"'\n]*$""", "", "a comment"),
     "indentation": Oddity(r"(?m)\A +(?=.*\Z)", "", "an indented line"),
     "capital": Oddity("[A-Z]", "k", "a capital letter"),
 }
-CODE_FORMS = ["annotation", "docstring", "code-comment", "indentation"]  # these make sense only in code
+CODE_FORMS = ["annotation", "docstring", "long-text", "code-comment", "indentation"]  # only for code
 # Text that is pasted into code unescaped breaks on any of these, so they are one cause.
 UNESCAPED = ["quote", "apostrophe", "backslash", "control"]
 
