@@ -1,5 +1,7 @@
 """Chance excuses the place where it arises, and nothing else."""
 
+from pathlib import Path
+
 import pytest
 from flows import code, formula, group_by, head, sort, sql, unique, verdicts, where, write_csv
 from helpers import ROOT, chain, copy_flowfile, source
@@ -132,9 +134,8 @@ def test_a_gate_that_chance_closes_raises_no_alarm(worker):
     assert {outcome_of(worker, case).verdict for _ in range(8)} == {"undetermined"}
 
 
-def test_a_file_that_is_no_table_is_compared_on_the_engines_rows(worker):
-    settings = {"name": "a.avro", "directory": "out/4", "file_type": "avro", "table_settings": {"file_type": "avro"}}
-    unreadable = code("input_df.rename({'k': 'two words'})")  # Polars writes such a name, and cannot read it back
-    case = chain(source(**ROWS), GROUPED, unreadable, ("output", {"output_settings": settings}))
-    outcomes = [outcome_of(worker, case, Side.ENGINE) for _ in range(4)]
-    assert {(outcome.verdict.agrees, outcome.compared) for outcome in outcomes} == {(True, True)}
+def test_a_float_sum_in_a_file_that_is_no_table_is_compared_on_the_engines_rows(worker):
+    case = chain(source(**ROWS), group_by("k", x="sum"), write_csv(Path("out/3/a.csv"), "append"))
+    case.files["out/3/a.csv"] = {"format": "text", "text": "one column\n"}
+    outcome = outcome_of(worker, case, Side.ENGINE)
+    assert (outcome.verdict, outcome.compared, outcome.unchecked[0].not_compared) == ("undetermined", True, [])
