@@ -2098,7 +2098,7 @@ entries:
   - nodes: '*'
     undo: {edit: plain-variables, of: parameter, reserved: true, pattern: pl|ff|datetime}
     flows:
-      known/parameter-name-not-checked.yaml: [polars, flowframe, project, notebook]
+      known/parameter-name-not-checked.yaml: [polars, flowframe, project]
       known/param-keyword-name-sample.yaml: [polars, flowframe, project]
 
 - id: pivot-below-deferred-node
@@ -3219,13 +3219,19 @@ entries:
   source: add_union
   rules:
   - nodes: union
-    symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*, code-error/NativeNodeError Running the flow
-        failed]
+    symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*]
     undo: {edit: set, setting: mode, from: selective}
     steer: false
     flows:
       known/union-selective-is-strict.yaml: [polars, flowframe, project, notebook]
-      known/union-selective-is-strict-e4ce.yaml: [polars, flowframe, project, notebook]
+      known/union-selective-is-strict-e4ce.yaml: [polars]
+  - nodes: union
+    symptoms: code-error/NativeNodeError Running the flow failed
+    when: {mode: selective}
+    undo: {edit: cast, types: [Boolean, Float64, Date, Datetime]}
+    steer: false
+    flows:
+      known/union-selective-is-strict-e4ce.yaml: [flowframe, project, notebook]
 
 - id: unique-empty-column-list
   title: A unique node with an empty list of columns makes the engine fail
@@ -3287,6 +3293,7 @@ entries:
     flows:
       known/variable-overwrites-parameter.yaml: [flowframe, project]
       known/param-keyword-name-sample.yaml: [notebook]
+      known/parameter-name-not-checked.yaml: [notebook]
   - nodes: '*'
     undo: {edit: plain-variables, of: parameter, pattern: 'source|filtered|flow|df(_\w+)?'}
     flows:

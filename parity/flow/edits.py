@@ -164,6 +164,8 @@ def rewrite(
     for parameter in case.parameters:
         if parameter.get("default_value") == old:
             parameter["default_value"] = new
+            if options := parameter.get("enum_values"):
+                parameter["enum_values"] = [new if option == old else option for option in options]
 
 
 def written_out(case: Case, node: Node, place: Place, names: Collection[str]) -> str:
