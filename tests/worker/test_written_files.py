@@ -44,7 +44,9 @@ def test_what_a_lenient_reader_would_smooth_over_still_differs(other):
     assert read(other) != read(b"a,b\n1,\n")
 
 
-@pytest.mark.parametrize("other", [b'"a","b"\n"1",\n', b'a,b\n1,""\n', b"a,b\n1,", gzip.compress(b"a,b\n1,\n")])
+@pytest.mark.parametrize(
+    "other", [b'"a","b"\n"1",\n', b'a,b\n1,""\n', b"a,b\n1,", gzip.compress(b"a,b\n1,\n", mtime=0)]
+)
 def test_quoting_and_compression_are_not_data(other):
     assert read(other) == read(b"a,b\n1,\n")
 
