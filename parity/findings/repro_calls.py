@@ -73,7 +73,7 @@ def server_sources(case: Case) -> dict[str, str]:
     """The worker's own servers that the case needs, as programs that import nothing of ours."""
     sources = {}
     for name in sorted({spec["format"] for spec in case.files.values()} & _SERVER_NAMES.keys()):
-        source = (files("parity") / "worker" / f"{name}_server.py").read_text(encoding="utf-8")
+        source = (files("parity") / "worker" / "stores" / f"{name}_server.py").read_text(encoding="utf-8")
         sources[name] = _SERVER_NAMES[name] + re.sub(r"^from parity\..*\n", "", source, flags=re.MULTILINE)
     return sources
 
