@@ -18,7 +18,7 @@ from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promi
 Code = Callable[[list[pl.DataFrame]], pl.DataFrame | pl.LazyFrame]  # from the inputs' frames to the result
 
 _RAISED = (Exception, pl.exceptions.PanicException, SystemExit)
-_COLLECTS = 3  # of each lazy result: Polars draws a new order of groups each time, at a tenth of the cost of a run
+_FURTHER_COLLECTS = 2  # of each lazy result: Polars draws a new order of groups each time, for a tenth of a run's cost
 _MARGIN = 32  # a few runs do not show how far rounding can go, so their spread is widened by this factor
 _ROUNDING = {"Float64": 1e-9, "Float32": 1e-4, "Float16": 1e-2}  # a larger relative spread is no rounding
 
@@ -27,12 +27,13 @@ _ROUNDING = {"Float64": 1e-9, "Float32": 1e-4, "Float16": 1e-2}  # a larger rela
 class Effort:
     runs: int
     cpu_seconds: float  # past this, no further run is started: large inputs get fewer
+    least_runs: int = 1  # however long they take
     other_plans: bool = False  # also run the query in the other ways in which Polars may choose to
 
 
 QUICK = Effort(runs=8, cpu_seconds=0.3)
-BEFORE_AN_ALARM = Effort(runs=32, cpu_seconds=2, other_plans=True)
-BEFORE_A_VERDICT = Effort(runs=256, cpu_seconds=4, other_plans=True)
+BEFORE_AN_ALARM = Effort(runs=32, cpu_seconds=2, least_runs=4, other_plans=True)
+BEFORE_A_VERDICT = Effort(runs=256, cpu_seconds=4, least_runs=8, other_plans=True)
 
 
 def settle(code: Code, inputs: Sequence[Flow], effort: Effort, seen: pl.DataFrame | None = None) -> Promise:
@@ -40,12 +41,14 @@ def settle(code: Code, inputs: Sequence[Flow], effort: Effort, seen: pl.DataFram
     try:
         if not all(flow.promise.determined for flow in inputs):
             return _on_unknown_rows(code, inputs)
-        results = list(_distinct(_results(code, inputs, effort)))
+        first = _query(code, [arranged(flow, 1) for flow in inputs])
+        results = list(_distinct(_results(first, code, inputs, effort)))
     except _CodeFailedError:
         return FREE
     if seen is not None and dict(seen.schema) == dict(results[0].schema):
         results.insert(0, seen)
-    return _common_promise(results, inputs)
+    promise = _common_promise(results, inputs)
+    return promise.unordered() if _has_no_order(first) else promise
 
 
 class _CodeFailedError(Exception):
@@ -59,6 +62,25 @@ def _attempt(work: Callable[[], pl.DataFrame]) -> pl.DataFrame:
         raise _CodeFailedError from error
 
 
+def _query(code: Code, frames: list[pl.DataFrame]) -> pl.DataFrame | pl.LazyFrame:
+    try:
+        return code(frames)
+    except _RAISED as error:
+        raise _CodeFailedError from error
+
+
+def _has_no_order(query: pl.DataFrame | pl.LazyFrame) -> bool:
+    """A join gives the same order on every run, yet promises none, and Polars makes use of that in the nodes below.
+
+    Its optimiser tells: below such a query, it drops a request to maintain the order.
+    """
+    try:
+        plan = query.lazy().unique(maintain_order=True).explain()
+    except _RAISED:  # such as for Python objects, which cannot be made unique
+        return False
+    return plan.startswith("UNIQUE[maintain_order: false")
+
+
 def _on_unknown_rows(code: Code, inputs: Sequence[Flow]) -> Promise:
     """No experiment can try every input. The schema still holds if it does not come from the rows."""
     frames = [flow.frame for flow in inputs]
@@ -67,22 +89,24 @@ def _on_unknown_rows(code: Code, inputs: Sequence[Flow]) -> Promise:
     return ROWS_FREE if with_rows.schema == without_rows.schema else FREE
 
 
-def _results(code: Code, inputs: Sequence[Flow], effort: Effort) -> Iterator[pl.DataFrame]:
+def _results(
+    first: pl.DataFrame | pl.LazyFrame, code: Code, inputs: Sequence[Flow], effort: Effort
+) -> Iterator[pl.DataFrame]:
     deadline = time.process_time() + effort.cpu_seconds
-    for run in range(effort.runs):
+    query = first
+    for run in range(1, effort.runs + 1):
+        yield _attempt(query.lazy().collect)
+        if run == 1 and effort.other_plans:
+            yield from _by_other_plans(query.lazy())
+        out_of_time = time.process_time() > deadline
+        if isinstance(query, pl.LazyFrame) and not out_of_time:
+            yield from (_attempt(query.collect) for _ in range(_FURTHER_COLLECTS))
+        if run == effort.runs or (out_of_time and run >= effort.least_runs):
+            return
         frames = [arranged(flow, run + 1) for flow in inputs]
         if effort.other_plans and run % 2:
             frames = [_in_two_chunks(frame) for frame in frames]
-        try:
-            query = code(frames)
-        except _RAISED as error:
-            raise _CodeFailedError from error
-        for _ in range(_COLLECTS if isinstance(query, pl.LazyFrame) else 1):
-            yield _attempt(query.lazy().collect)
-            if time.process_time() > deadline:
-                return
-        if effort.other_plans and run == 0:
-            yield from _by_other_plans(query.lazy())
+        query = _query(code, frames)
 
 
 def _by_other_plans(query: pl.LazyFrame) -> Iterator[pl.DataFrame]:

@@ -30,6 +30,8 @@ def promise_of(query, given=EXACT, effort=QUICK):
         (lambda rows: rows.sort("k"), UNORDERED, BY_K),
         (lambda rows: rows.group_by("k").agg("n"), EXACT, UNORDERED),
         (lambda rows: rows.group_by("k", maintain_order=True).agg("n"), EXACT, EXACT),
+        (lambda rows: rows.join(rows.select(pl.len()), how="cross"), EXACT, UNORDERED),
+        (lambda rows: rows.join(rows, on="n", how="left", maintain_order="left"), EXACT, EXACT),
         (lambda rows: rows.select(pl.col("x").round(1)), SUMMED, EXACT),
         (lambda rows: rows.filter(pl.col("n") > 1), CLOCK, ROWS_FREE),
         (lambda rows: rows.collect().pivot("x", index="k", values="n"), CLOCK, FREE),

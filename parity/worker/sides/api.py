@@ -97,9 +97,8 @@ def _promise(statement: str, flows: dict[str, Flow]) -> Promise:
         result: pl.LazyFrame = result_of([statement], pl, given)
         return result
 
-    # Here the two sides run different code, so an order that never changes in Polars still promises nothing.
+    # Here the two sides run different code, so ties in a sort promise nothing, though Polars keeps them.
     calls = {part.attr for part in parts if isinstance(part, ast.Attribute)}
     if "sort" in calls:
         inputs = {name: flow.under(flow.promise.unordered()) for name, flow in inputs.items()}
-    promise = replace(settle(run, list(inputs.values()), BEFORE_AN_ALARM), pool=None)
-    return promise.unordered() if "join" in calls else promise
+    return replace(settle(run, list(inputs.values()), BEFORE_AN_ALARM), pool=None)
