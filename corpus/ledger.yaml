@@ -2098,8 +2098,8 @@ entries:
   - nodes: '*'
     undo: {edit: plain-variables, of: parameter, reserved: true, pattern: pl|ff|datetime}
     flows:
-      known/parameter-name-not-checked.yaml: [polars, flowframe, project]
-      known/param-keyword-name-sample.yaml: [polars, flowframe, project]
+      known/parameter-name-not-checked.yaml: [polars, flowframe, project, notebook]
+      known/param-keyword-name-sample.yaml: [polars, flowframe, project, notebook]
 
 - id: pivot-below-deferred-node
   title: A pivot or a first-row rename below a subflow or a gate looks at a frame that has no rows yet
@@ -3292,8 +3292,6 @@ entries:
     steer: false
     flows:
       known/variable-overwrites-parameter.yaml: [flowframe, project]
-      known/param-keyword-name-sample.yaml: [notebook]
-      known/parameter-name-not-checked.yaml: [notebook]
   - nodes: '*'
     undo: {edit: plain-variables, of: parameter, pattern: 'source|filtered|flow|df(_\w+)?'}
     flows:

@@ -82,6 +82,7 @@ class Inquiry:
         tried: set[frozenset[tuple[int, int]]] = set()
         while queue and len(tried) < MAX_TRIALS:
             steps, current = queue.popleft()
+            promising: deque[tuple[list[Known], Scene]] = deque()
             done = frozenset((id(step.rule), step.node) for step in steps)
             for entry, rule, node_id in self._suspects(current):
                 combination = done | {(id(rule), node_id)}
@@ -97,7 +98,8 @@ class Inquiry:
                     return path, None
                 if _progress(path) > _progress(furthest[0]):
                     furthest = path, trial.left
-                (queue.appendleft if trial.had_effect else queue.append)((path, trial.left))
+                (promising if trial.had_effect else queue).append((path, trial.left))
+            queue.extendleft(reversed(promising))
         return [step for step in furthest[0] if step.trial.had_effect], furthest[1]
 
     def _suspects(self, scene: Scene) -> Iterator[tuple[Entry, Rule, int]]:
