@@ -9,7 +9,8 @@ from parity.flow.case import Settings
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 from parity.oracle.rules.step import Step, rule
 
-_SORTED_PIVOT_KEYS = 200  # the engine sorts the new columns only up to this many
+# The engine passes its sorted keys through a hash table. With many keys, a collision there reorders them now and then.
+_SORTED_PIVOT_KEYS = 32
 
 
 @rule("record_count")

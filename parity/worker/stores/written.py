@@ -77,7 +77,7 @@ def _objects(folder: Path, target: Settings) -> Tables:
     tables = {}
     for log in sorted(folder.rglob("_delta_log")):
         name, metadata = log.parent.relative_to(folder), DeltaTable(log.parent).metadata()
-        tables[f"table {name}"] = pl.read_delta(log.parent)
+        tables[f"table {name}"] = _read_delta(log.parent)
         settings = {"partition_columns": metadata.partition_columns, **dict(sorted(metadata.configuration.items()))}
         tables[f"settings of table {name}"] = _settings_table(settings)
     return tables
@@ -92,12 +92,17 @@ def _database_table(case: Case, node: Node, target: Settings) -> Tables:
     return {} if table is None else {f"table {target['table_name']}": table}
 
 
+def _read_delta(folder: Path) -> pl.DataFrame:
+    # Polars' own reader does not find a table whose path holds a letter outside ASCII.
+    return pl.read_delta(folder, use_pyarrow=not str(folder).isascii())
+
+
 def _catalog_tables(target: Settings) -> Tables:
     """Every table of that name, since a side may have written to the wrong namespace."""
     tables = {}
     for name, row in private_catalog.entries("catalog_tables", target.get("table_name", "")).items():
         path = Path(row["file_path"])
-        tables[f"table {name}"] = pl.read_delta(path) if path.is_dir() else pl.read_parquet(path)
+        tables[f"table {name}"] = _read_delta(path) if path.is_dir() else pl.read_parquet(path)
         settings = {key: row.get(key) for key in ("description", "partition_columns", "scd2_config", "cdc_enabled")}
         tables[f"settings of table {name}"] = _settings_table(settings)
     return tables
