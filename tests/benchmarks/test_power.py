@@ -25,6 +25,7 @@ def result_of(results, fault, seconds):
     return results.Result(mode="against", fault=fault, seed=1, limit=60, jobs=2, seconds=seconds, nodes=2, rows=1)
 
 
+@pytest.mark.slow
 def test_every_fault_is_a_valid_edit_of_its_release(benchmark_module):
     module = benchmark_module("faults")
     if importlib.metadata.version("flowfile") != module.read_data(module.FAULTS)["flowfile"]:

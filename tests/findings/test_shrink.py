@@ -19,6 +19,8 @@ from parity.outcome import Request
 from parity.sides import Side
 from parity.strategies import cases
 
+pytestmark = pytest.mark.slow
+
 WIDE = {"id": [5, 3, 9, 1, 7, 2], "my name": ["it's", "b", None, "d", "é", "f"], "x": [0.5, 1.5, 2.0, 0.1, 9.0, 4.0]}
 
 

@@ -40,6 +40,7 @@ def test_what_a_new_release_adds_is_a_gap(worker):
     assert holdings.functions(release).missing == ["cbrt"]
 
 
+@pytest.mark.slow
 def test_a_case_reaches_the_branches_of_its_own_handlers(worker):
     arcs = worker.check(sorted_rows(), Request(trace=exporter_code(worker.about))).arcs
     branches = measure(worker.about, arcs)

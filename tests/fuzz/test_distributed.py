@@ -6,10 +6,13 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
 from helpers import REVERSED_SORT, chain, copy_flowfile, parity, save, source
 from scoreboards import own_ledger
 
 from parity.findings.scoreboard import Scoreboard
+
+pytestmark = pytest.mark.slow
 
 CASES = 18  # not a multiple of the number of shards
 

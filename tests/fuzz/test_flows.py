@@ -32,6 +32,8 @@ from parity.strategies import example, variations
 from parity.strategies.changes import changed, in_words
 from parity.strategies.varying import Variations
 
+pytestmark = pytest.mark.slow
+
 LATENT = Path(__file__).with_name("latent")
 COUNT = (
     "pivot",
@@ -83,7 +85,6 @@ def test_a_latent_bug_is_found_told_in_words_and_shrunk_in_its_data_alone(fuzz, 
         assert worker.check(load_case(path), Request((Side.POLARS,))).outcomes["polars"].verdict.diverges == diverges
 
 
-@pytest.mark.slow
 def test_a_sound_flow_passes_every_plain_change_and_invented_ones(fuzz, tmp_path):
     keep = {"filter_input": {"mode": "basic", "basic_filter": {"field": "v", "operator": "greater_than", "value": "1"}}}
     total = {"groupby_input": {"agg_cols": [{"old_name": "k", "agg": "groupby"}, {"old_name": "v", "agg": "max"}]}}
@@ -195,7 +196,6 @@ def test_the_few_rows_still_meet_in_a_join_and_keep_a_late_type(worker, tmp_path
     assert joined["columns"][1] == {"name": "price", "data_type": "Float64"}
 
 
-@pytest.mark.slow
 def test_a_type_that_changes_late_in_a_csv_file_is_found(fuzz, tmp_path):
     (tmp_path / "data.csv").write_text("amount\n1\n2\n")
     board = fuzz(save(chain(reading(tmp_path / "data.csv", "csv")), tmp_path / "flow.yaml"), cases=14)
@@ -247,7 +247,6 @@ def test_variations_keep_the_graph_and_the_schema(worker):
         assert {len(cells) for cells in table["data"]} == {height(table)}
 
 
-@pytest.mark.slow
 def test_hypothesis_finds_a_latent_bug_and_says_what_it_changed(worker):
     @settings(max_examples=500, deadline=None, database=None, derandomize=True, suppress_health_check=list(HealthCheck))
     @given(variations(LATENT / "append-to-new-file.yaml"))
@@ -259,7 +258,6 @@ def test_hypothesis_finds_a_latent_bug_and_says_what_it_changed(worker):
     assert "In this variation, `log.csv` already exists." in failure.value.__notes__
 
 
-@pytest.mark.slow
 def test_the_command_exits_1_for_a_known_bug_and_writes_nothing_beside_the_flow(tmp_path):
     flows = tmp_path / "flows"
     (flows / "out").mkdir(parents=True)

@@ -30,6 +30,8 @@ from parity.reporting.ledger_page import ledger_page
 from parity.reporting.page import write_page
 from parity.sides import Side
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)>\"'&amp;"
 OFFLINE = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
 SIDES = (Side.POLARS, Side.FLOWFRAME, Side.PROJECT)
@@ -267,7 +269,6 @@ def test_a_command_is_copied_by_keyboard(visit):
     assert find(page, "[name=search]").get_attribute("value") == "parity check findings/count/flow.yaml"
 
 
-@pytest.mark.slow
 def test_each_printed_command_runs_from_the_folder_of_the_run(visit, run):
     commands = [pre.get_attribute("textContent") for pre in visit().find_elements("css selector", ".command pre")]
     assert len(commands) == 5

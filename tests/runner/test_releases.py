@@ -17,6 +17,8 @@ from parity.runner import releases, support
 from parity.runner.client import Worker
 from parity.runner.target import find_target
 
+pytestmark = pytest.mark.slow
+
 OLD = "0.12.2"
 DESCENDING = chain(source(a=[1, 2]), ("sort", {"sort_input": [{"column": "a", "how": "Descending"}]}))
 FORMULA = {"field": {"name": "b"}, "function": "abs([a])"}

@@ -41,6 +41,7 @@ def limited():
     ],
     ids=["hang", "memory", "death"],
 )
+@pytest.mark.slow
 def test_a_bad_case_costs_only_itself(limited, statement, limits, reason):
     assert verdicts(limited, sorted_rows(), POLARS) == {"polars": "match"}
     before = set(psutil.Process().children(recursive=True))
