@@ -3340,7 +3340,7 @@ entries:
     undo: {edit: freeze, above: [gate, run_flow]}
     steer: true
     flows:
-      known/writer-below-gate-never-runs.yaml: [flowframe, project]
+      known/writer-below-gate-never-runs.yaml: [flowframe]
 
 - id: written-column-order
   title: A file that is written below a join, a pivot or a select gets its columns in another order

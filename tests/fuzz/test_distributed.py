@@ -66,4 +66,4 @@ def test_workers_over_sockets_write_the_scoreboard_of_a_local_run(tmp_path):
     assert set(re.findall(r"\[(gw\d)\].*PASSED", output)) == {"gw0", "gw1"}, output
     assert (tmp_path / "remote.json").read_bytes() == (tmp_path / "local.json").read_bytes()
     counts = Scoreboard.read(tmp_path / "local.json").counts
-    assert (counts.passed, counts.failed) == (11, 1)
+    assert (counts.passed, counts.failed) == (15, 1)

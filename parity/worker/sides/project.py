@@ -23,6 +23,8 @@ class Judge(ExportJudge):
             return super().outcome()
         if twin.verdict.agrees and not self._main_runs(self.whole):
             return super().outcome()
+        if twin.verdict.diverges and any(node.traits.writes for node in self.trial.live.nodes):
+            return super().outcome()  # main.py may write what the script alone leaves unwritten
         return replace(twin, side=self.side, causes=[replace(cause, side=self.side) for cause in twin.causes])
 
     def execute(self, case: Case, made: Export) -> Run:
