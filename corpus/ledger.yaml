@@ -94,6 +94,19 @@ entries:
     flows:
       known/broken-code-behind-closed-gate.yaml: [polars, flowframe, project]
 
+- id: catalog-writer-description
+  title: A catalog writer's description is not exported
+  family: settings
+  releases: '>=0.23.3'
+  silent: true
+  source: connector_handlers._handle_catalog_writer
+  rules:
+  - nodes: catalog_writer
+    symptoms: mismatch/values
+    undo: {edit: set, setting: description}
+    flows:
+      known/catalog-writer-description.yaml: [flowframe, project, notebook]
+
 - id: cleansing-column-parameter
   title: A parameter among the columns to cleanse matches no column at export time
   family: parameters
@@ -1531,6 +1544,21 @@ entries:
     undo: {edit: inline, setting: old_name}
     flows:
       known/group-by-parameter-in-default-name.yaml: [polars, flowframe, project]
+
+- id: group-by-sum-new-name-blank
+  title: An aggregate with a blank name is named otherwise by the FlowFrame script
+  family: settings
+  releases: '>=0.23.3'
+  silent: true
+  source: transform_handlers._handle_group_by
+  rules:
+  - nodes: group_by
+    symptoms: mismatch/columns
+    when: {agg: [sum, min, max, first, last, count, n_unique, mean, median, std, var]}
+    undo: {edit: set, setting: new_name, from: '', to: a}
+    steer: false
+    flows:
+      known/group-by-sum-new-name-blank.yaml: [flowframe, project, notebook]
 
 - id: group-spans-graphs
   title: A group that holds nodes of two separate sources fails in the FlowFrame script
