@@ -113,6 +113,17 @@ def test_python_objects_are_compared_by_what_they_print_as(worker):
     assert against_engine_on(worker, holding("{v}"), holding("{v + 1}")).verdict == "mismatch"
 
 
+def test_a_file_that_the_engine_writes_broken_is_not_compared(worker):
+    """Polars writes a frame of several chunks as an Avro file that cannot be read, with other bytes each time."""
+    table_settings = {"file_type": "avro", "compression": "snappy"}
+    settings = {"name": "a.avro", "directory": "out/3", "file_type": "avro", "table_settings": table_settings}
+    in_chunks = code("pl.concat([input_df] * 3, rechunk=False)")
+    case = chain(source(a=[1, 2]), in_chunks, ("output", {"output_settings": settings}))
+    outcome = outcome_of(worker, case, Side.ENGINE)
+    assert outcome.verdict == "undetermined"
+    assert [unchecked.compared for unchecked in outcome.unchecked] == [[]]
+
+
 def test_the_same_failure_has_the_same_digest_and_another_does_not(worker):
     def counting(values):
         case = chain(source(k=["a"] * 3, c=["x"] * 3, v=values), pivot("count"))

@@ -56,7 +56,7 @@ def test_a_header_that_repeats_a_name_gives_lines():
 
 
 @pytest.mark.parametrize("file_type", ["parquet", "ipc", "avro", "ndjson", "excel"])
-def test_files_that_are_no_tables_are_compared_by_their_bytes(file_type):
+def test_files_that_are_no_tables_are_described_by_their_bytes(file_type):
     assert read(b"one", file_type)[0] == [RAW_BYTES]
     assert read(b"one", file_type) == read(b"one", file_type)
     assert read(b"one", file_type) != read(b"two", file_type)

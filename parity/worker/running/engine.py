@@ -78,7 +78,7 @@ class EngineRun:
     def can_compare_written(self, node_id: int, promise: Promise) -> bool:
         columns = {name for table in self.written.get(node_id, {}).values() for name in table.columns}
         if RAW_BYTES in columns:
-            return promise.exact
+            return False  # the same rows can give other bytes, as they do in a broken Avro file
         return RAW_LINES not in columns or not promise.unstable
 
     def code(self, port: Port) -> Code:

@@ -29,7 +29,7 @@ def read_folder(folder: Path, file_type: str, delimiter: str = ",") -> Tables:
 
 
 def read_file(content: bytes, file_type: str, delimiter: str = ",") -> Tables:
-    """By sheet. Two files that are no tables are the same only if their bytes are."""
+    """By sheet. A file that cannot be read is described by its bytes."""
     try:
         if file_type == "excel":
             return _read_excel(content)
