@@ -87,6 +87,8 @@ class Pair:
         if not after.verdict.diverges:
             if fails_like_the_engine(gap.entry, before, after) or self._may_refuse(before, after):
                 return None
+            if self._relied_on_the_bug(gap, showed, after):
+                return None
             silenced = _SILENCED.get(after.verdict, "a result of which no value is compared")
             return sign("hidden", f"the divergence was turned into {silenced}, which is no fix. It is")
         unknown = self._unknown_cause(gap, before, after, showed)
@@ -102,6 +104,18 @@ class Pair:
         """An exporter that crashed never came to the later nodes, and may well decline one of those."""
         crash_became_refusal = before.verdict is Verdict.EXPORT_ERROR and after.verdict is Verdict.REFUSED
         return crash_became_refusal and self.distance is Distance.GENERATED
+
+    def _relied_on_the_bug(self, gap: Gap, showed: Divergence, after: Outcome) -> bool:
+        """A node below the gap was drawn on the engine's wrong result, and may use a column that the fix takes away."""
+        if gap.entry.wrong_side != "engine" or self.distance is Distance.PINNED:
+            return False
+        failing = [part.node for part in after.unchecked if part.verdict is Verdict.BOTH_ERROR]
+        return bool(failing) and all(self._is_below(node, showed.node) for node in failing)
+
+    def _is_below(self, node_id: int | None, other_id: int | None) -> bool:
+        if node_id is None or node_id == other_id:
+            return False
+        return any(node.id == other_id for node in self.case.upstream([node_id]).nodes)
 
     def _unknown_cause(self, gap: Gap, before: Outcome, after: Outcome, showed: Divergence) -> Divergence | None:
         """A divergence that the patch brings to light, and that no other entry explains."""
