@@ -7,7 +7,7 @@ import pytest
 from flows import code, formula, group_by, head, record_id, sort, unique, verdicts, where, write_csv
 from helpers import chain, source
 
-from parity.flow.case import Port
+from parity.flow.case import Edge, Node, Port
 from parity.outcome import Request
 from parity.sides import Side
 
@@ -119,3 +119,13 @@ def test_every_final_node_is_compared(edited_worker):
         case = chain(source(**ROWS), *(sort("n") if node == wrong else head(2) for node in (2, 3)))
         case.nodes[2].inputs = case.nodes[1].inputs
         assert edited_worker.check(case).outcomes["polars"].cause.node == wrong
+
+
+def test_rows_that_the_engine_lets_through_a_closed_gate_have_no_order(worker):
+    closed = {"gate_input": {"parameter": "p", "operator": "equals", "value": "${p}x"}}
+    gates = [("gate", closed), ("gate", {**closed, "else_output": True})]
+    case = chain(source(k=list(range(30))), group_by("k"), *gates)
+    case.settings["parameters"] = [{"name": "p", "type": "string", "default_value": "a"}]
+    case.nodes.append(Node(5, "union", {"union_input": {"mode": "relaxed"}}, [Edge(Port(1)), Edge(Port(4, 1))]))
+    for _ in range(3):
+        assert worker.check(case, Request((Side.ENGINE,))).outcomes[Side.ENGINE].verdict == "match"

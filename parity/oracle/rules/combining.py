@@ -16,7 +16,13 @@ def _union(step: Step) -> Promise:
         for name, bound in promise.inexact.items():
             if name not in loose:
                 inexact[name] = max(bound, inexact.get(name, 0))
-    return Promise(total=all(flow.ordered for flow in step.inputs), loose=loose, inexact=inexact)
+    ordered = all(flow.ordered for flow in step.inputs) and not _has_other_rows(step)
+    return Promise(total=ordered, loose=loose, inexact=inexact)
+
+
+def _has_other_rows(step: Step) -> bool:
+    """The engine lets rows through from the else output of a gate that it skipped. Nothing is known of their order."""
+    return step.output.frame.height != sum(flow.frame.height for flow in step.inputs)
 
 
 @rule("join", "cross_join", "fuzzy_match")
