@@ -6,6 +6,8 @@ from typing import Any
 
 from parity.sides import EXPORTERS, Side
 
+Arc = tuple[str, int, int]  # a step in traced code: the file, from which line, and to which
+
 
 class Verdict(str, Enum):
     """docs/checking.md says what each one means. A member is also the string that stands for it in JSON."""
@@ -169,11 +171,19 @@ class Result:
 
     outcomes: dict[Side, Outcome]
     empty: bool = False  # the engine ran, and no output has a row
-    arcs: set[tuple[str, int, int]] = field(default_factory=set)  # file, from line, to line; only when traced
+    arcs: set[Arc] = field(default_factory=set)  # only when traced
 
     @classmethod
     def all(cls, sides: tuple[Side, ...], verdict: Verdict, reason: str) -> "Result":
         return cls({side: Outcome(side, verdict, reason, compared=False) for side in sides})
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """What one side does with a case, as texts that are equal on two Flowfiles where it does the same."""
+
+    code: str = ""  # as exported, or the predicted schemas
+    result: str = ""  # empty if the side was not run
 
 
 @dataclass(eq=False)  # hashed by identity, so that what follows from it can be cached

@@ -6,7 +6,8 @@ columns is simple enough to follow here.
 
 import datetime
 import keyword
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -15,11 +16,15 @@ from hypothesis.strategies import SearchStrategy
 
 from parity.outcome import Column, Profile
 from parity.strategies import values
-from parity.strategies.api_expressions import TYPES, Expressions, column_code
-from parity.strategies.draw import Draw, UnfitError, strategy_of
+from parity.strategies.api_expressions import STYLES, TYPES, Expressions, column_code
+from parity.strategies.draw import Draw, UnfitError, Word, strategy_of
 from parity.strategies.texts import FIRST_NAMES
 
 MAX_CALLS = 5
+_SHEET_SHARE = 0.35
+_SHEET_COLUMNS = 10
+_SHEET_TYPES = ("Int64", "String", "Float64", "Int64", "String")  # with one of each, `a - a` would be the usual case
+_NAME = re.compile(r"(\w+)(?:\(|=[^=])")
 _TAKES_DESCRIPTION = ("filter", "sort", "select", "with_columns(ff")
 
 
@@ -28,12 +33,38 @@ class _Frame(NamedTuple):
     columns: list[Column]  # those that later calls may use
 
 
-def statements(features: Iterable[str] | None = None) -> SearchStrategy[list[str]]:
-    return strategy_of(draw_program, features)
+def statements(
+    features: Iterable[str] | None = None, also: Iterable[str] = (), words: Sequence[Word] = ()
+) -> SearchStrategy[list[str]]:
+    return strategy_of(draw_program, features, also, words=words)
+
+
+def names_in(program: list[str]) -> set[str]:
+    """The methods that a program calls, and the keywords that it gives them."""
+    return {name for statement in program for name in _NAME.findall(statement)}
 
 
 def draw_program(g: Draw) -> list[str]:
-    frames = [_source(g)]
+    if g.chance(_SHEET_SHARE):
+        frames = [_source(g, _SHEET_TYPES)]
+        _add_sheet(g, frames)
+    else:
+        frames = [_source(g)]
+        _add_calls(g, frames)
+    return [f"df{number} = {frame.code}" for number, frame in enumerate(frames, 1)]
+
+
+def _add_sheet(g: Draw, frames: list[_Frame]) -> None:
+    """A new column in each statement, all from the first table. None hides another's result."""
+    expressions = Expressions(g, _table(frames, 1), g.pick(STYLES))
+    for _ in range(g.between(1, _SHEET_COLUMNS)):
+        table = _table(frames, len(frames))
+        made = Column(g.new_name(table.names), g.pick(TYPES))
+        code = f"{expressions.of(made.dtype, g.between(2, 3))}.alias({made.name!r})"
+        frames.append(_Frame(f"df{len(frames)}.with_columns({code})", [*table.columns, made]))
+
+
+def _add_calls(g: Draw, frames: list[_Frame]) -> None:
     for _ in range(g.between(1, MAX_CALLS)):
         base = g.between(1, len(frames)) if g.chance(0.2) else len(frames)  # an older one makes a branch
         with suppress(UnfitError):
@@ -44,7 +75,6 @@ def draw_program(g: Draw) -> list[str]:
                 frames.append(_combine(g, base, other, frames))
             else:
                 frames.append(_call(g, base, frames))
-    return [f"df{number} = {frame.code}" for number, frame in enumerate(frames, 1)]
 
 
 def _table(frames: list[_Frame], number: int) -> Profile:
@@ -62,11 +92,11 @@ def _finite_cell(g: Draw, dtype: str) -> Any:
     return g.text() if dtype == "String" else g.draw(values.cells(dtype))
 
 
-def _source(g: Draw) -> _Frame:
+def _source(g: Draw, types: Sequence[str] = ("Int64", "String")) -> _Frame:
     rows = g.between(2, 7)
     columns = []
     data: dict[str, list[Any]] = {}
-    for plain, dtype in zip(FIRST_NAMES, ("Int64", "String", *g.some(TYPES, 0, 2)), strict=False):
+    for plain, dtype in zip(FIRST_NAMES, (*types, *g.some(TYPES, 0, 2)), strict=False):
         name = g.unusual_name([*data, *FIRST_NAMES]) or plain
         few = [_finite_cell(g, dtype) for _ in range(g.between(2, 4))]
         choices = [*few, None] if g.sometimes("nulls") else few
@@ -169,9 +199,11 @@ def _combine(g: Draw, base: int, other: int, frames: list[_Frame]) -> _Frame:
         keys = f"on={left_key.name!r}, "
     else:
         keys = f"left_on={left_key.name!r}, right_on={right_key.name!r}, "
-    suffix = ", suffix='_r'" if g.chance(0.2) else ""
+    options = ", suffix='_r'" if g.chance(0.35) else ""
+    if how in ("inner", "left", "full", "right") and g.chance(0.3):
+        options += f", coalesce={g.flag()}"
     columns = [column for column in left.columns if how != "right" or column is not left_key]
-    return _Frame(f"df{base}.join(df{other}, {keys}how={how!r}{suffix})", columns)
+    return _Frame(f"df{base}.join(df{other}, {keys}how={how!r}{options})", columns)
 
 
 _CALLS: tuple[Callable[[Draw, Profile], _Frame], ...] = (

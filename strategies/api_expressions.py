@@ -15,6 +15,8 @@ _TEXT_CALLS = (
     *("strip_chars({})", "replace({}, '-', literal=True)", "replace_all({}, '-', literal=True)"),
 )
 _TEXT_TESTS = ("starts_with({})", "ends_with({})", "contains({}, literal=True)", "contains('a.')", r"contains('\\w')")
+_ANY_TYPE_SHARES = {None: 0.3, "operators": 0, "when": 0.7, "cast": 0.5}  # by style
+STYLES = tuple(_ANY_TYPE_SHARES)
 
 
 def column_code(column: Column) -> str:
@@ -24,8 +26,10 @@ def column_code(column: Column) -> str:
 class Expressions:
     """Each result can be followed by a method call: it is a call itself, or stands in parentheses."""
 
-    def __init__(self, g: Draw, table: Profile) -> None:
+    def __init__(self, g: Draw, table: Profile, style: str | None = None) -> None:
+        """With one of `STYLES`, an expression holds little else, so that its parts meet each other."""
         self.g = g
+        self.style = style
         self.table = table
         self.types = [dtype for dtype in TYPES if any(column.dtype == dtype for column in table.columns)]
 
@@ -35,7 +39,7 @@ class Expressions:
             return self.leaf(dtype)
         if dtype == "Boolean":
             return self.predicate(depth)
-        if g.chance(0.3):
+        if g.chance(_ANY_TYPE_SHARES[self.style]):
             return self.of_any_type(dtype, depth - 1)
         return self.text(depth - 1) if dtype == "String" else self.number(dtype, depth - 1)
 
@@ -49,6 +53,9 @@ class Expressions:
         value = self.g.value(column)
         return repr(value) if is_finite(value) else "1.0"
 
+    def literal(self, dtype: str) -> str:
+        return f"ff.lit({self.constant(dtype)})"
+
     def operand(self, dtype: str, depth: int) -> str:
         if not self.g.chance(0.45):
             return self.of(dtype, depth)
@@ -57,7 +64,8 @@ class Expressions:
     def of_any_type(self, dtype: str, depth: int) -> str:
         g = self.g
         inner = self.of(dtype, depth)
-        match g.option(("fill", "when", "cast", "over", "when", "shift")):
+        forms = ("fill", "when", "cast", "over", "when", "shift")
+        match self.style if self.style in forms else g.option(forms):
             case "fill":
                 return f"{inner}.fill_null({self.operand(dtype, 0)})"
             case "cast":
@@ -69,14 +77,14 @@ class Expressions:
             case "shift":
                 return f"{inner}.shift({g.pick((1, -1, 2))})"
         text = f"ff.when({self.predicate(1)}).then({inner})"
-        if g.chance(0.3):
-            text += f".when({self.predicate(1)}).then({self.leaf(dtype)})"
-        return f"{text}.otherwise(ff.lit({self.constant(dtype)}))"
+        for _ in range(g.weighted({0: 3, 1: 2, 2: 1})):
+            text += f".when({self.predicate(1)}).then({g.pick((self.leaf(dtype), self.literal(dtype)))})"
+        return f"{text}.otherwise({self.literal(dtype)})"
 
     def number(self, dtype: str, depth: int) -> str:
         g = self.g
         inner = self.of(dtype, depth)
-        if g.chance(0.25):
+        if self.style is None and g.chance(0.25):
             calls = ["{}.abs()", "(-{})", "{}.cum_sum()", "({} ** 2)"]
             if dtype == "Float64":
                 calls += ["{}.round(1)", "{}.floor()"]
@@ -90,7 +98,7 @@ class Expressions:
     def text(self, depth: int) -> str:
         g = self.g
         inner = self.of("String", depth)
-        if g.chance(0.35):
+        if self.style == "operators" or g.chance(0.35):
             return "(" + " + ".join(g.shuffled([inner, self.operand("String", depth)])) + ")"
         return f"{inner}.str.{g.option(_TEXT_CALLS).format(self.constant('String'))}"
 
@@ -107,4 +115,7 @@ class Expressions:
         if g.chance(0.3):
             members = f"[{self.constant(dtype)}, {self.constant(dtype)}]"
             return inner + g.option((".is_null()", ".is_not_null()", f".is_in({members})"))
-        return f"({inner} {g.option(_COMPARISONS)} {self.operand(dtype, 0)})"
+        other = self.operand(dtype, 0)
+        if other == inner:  # which would hold in every row or in none
+            other = self.constant(dtype)
+        return f"({inner} {g.option(_COMPARISONS)} {other})"

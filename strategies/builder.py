@@ -28,6 +28,7 @@ class Output:
     profile: Profile
     gated: bool
     used: bool = False
+    feeds_an_error: bool = False  # a node that the engine rejects reads it
 
 
 @dataclass
@@ -43,7 +44,6 @@ class Builder:
         self.g = g
         self.recipe = recipe
         self.outputs: list[Output] = []
-        self.stopped = False  # by a node that the engine rejects
         self._candidates = candidates if recipe.score else 1
         self._draft: list[Node] = []
 
@@ -65,15 +65,16 @@ class Builder:
             inputs = [between[0], *inputs[1:]]
         profiles = [output.profile for output in inputs]
         peeks = 0
-        for _ in range(0 if self.stopped else ROUNDS):
+        for _ in range(ROUNDS):
             for candidate in self._ranked(kind, inputs, node_id or self.free_id()):
                 if self._goes_unseen(kind, candidate, profiles, leaf):
                     return self._keep(candidate, inputs, [])
                 results = self._peek(candidate)
                 if self._worth_keeping(candidate, results, profiles):
+                    if results is None:
+                        return self._keep_rejected(candidate, inputs)
                     self._draft.append(candidate.plain)
-                    self.stopped = results is None
-                    return self._keep(candidate, inputs, results or [])
+                    return self._keep(candidate, inputs, results)
                 peeks += 1
                 if peeks == PEEKS:
                     return None
@@ -164,6 +165,13 @@ class Builder:
         if any(_has_chance(result) for result in results) and not any(_has_chance(table) for table in inputs):
             return "chance" in self.g.features or self.g.chance(KEEP_CHANCE)
         return True
+
+    def _keep_rejected(self, candidate: _Candidate, inputs: Sequence[Output]) -> list[Output]:
+        """It ends its own branch, and the flow goes on beside it."""
+        self.g.case = candidate.case
+        for output in inputs:
+            output.feeds_an_error = True
+        return []
 
     def _keep(self, candidate: _Candidate, inputs: Sequence[Output], results: list[Profile]) -> list[Output]:
         self.g.case = candidate.case

@@ -220,7 +220,9 @@ class Draw:
             return self.draw(texts.FOREIGN)
         if self.sometimes("messy-text", 0.7):
             return self.draw(texts.MESSY)
-        return self._word() or self.draw(texts.PLAIN)
+        if word := self._word():
+            return self.pick((word, word + self.draw(texts.PLAIN), self.draw(texts.PLAIN) + word))
+        return self.draw(texts.PLAIN)
 
     def cell(self, dtype: str) -> Any:
         base = values.base_of(dtype)

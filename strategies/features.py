@@ -41,6 +41,7 @@ FEATURES = {  # each with the share of cases that have it
     "descriptions": 0.08,
     "groups": 0.06,
     "field-config": 0.03,
+    "detours": 0.06,
     "shuffled-ids": 0.2,
     "development-mode": 0.25,
 }

@@ -31,6 +31,7 @@ _TEXT_FORMATS = {"date_text": DATE_FORMATS, "datetime_text": DATETIME_FORMATS}
 _COMPARISONS = ("=", "!=", ">", "<", ">=", "<=", "==")
 _OPERATORS = {"text": ("+",), "int": ("+", "-", "*", "%", "-"), "float": ("+", "-", "*", "/")}
 _LAYOUTS = ("({})", " {} ", "{}\n", "// a note\n{}", "{} // (a note", "(({}))")
+_TREE_SHARE = 0.2  # of the formulas hold only operators and conditions
 _SMALL = 100  # a count may be a number of repeats or of years
 
 
@@ -38,7 +39,9 @@ def formula(g: Draw, table: Profile, result: str | None = None) -> str:
     """A formula over the table's columns. Without `result` it may have any type."""
     grammar = Grammar(g, table)
     depth = g.weighted({1: 5, 2: 4, 3: 1.5})
-    if result is None and g.chance(0.55):
+    if g.chance(_TREE_SHARE):
+        text = grammar.tree(result or g.pick(grammar.types), max(depth, 2))
+    elif result is None and g.chance(0.6):
         text = grammar.call(g.option(FUNCTIONS), g.pick(grammar.types), min(depth, 2))
     else:
         text = grammar.expression(result or g.pick(grammar.types), depth)
@@ -95,6 +98,28 @@ class Grammar:
         if "chance" not in g.features:
             fitting = [function for function in fitting if function.name not in BY_CHANCE]
         return self.call(g.pick(fitting), kind, depth)
+
+    def tree(self, kind: str, depth: int) -> str:
+        """Operators and conditions inside each other. Its value depends on every bracket and on the branches' order."""
+        g = self.g
+        if depth == 0:
+            return self.predicate(1) if kind == "bool" else self.leaf(kind, constant=0.35)
+        if kind == "bool" and g.chance(0.6):
+            return f"{self.subtree(kind, depth)} {g.pick(('and', 'or'))} {self.subtree(kind, depth)}"
+        if kind == "bool":
+            compared = self.one_of(("int", "float", "text"))
+            return f"{self.subtree(compared, depth)} {g.pick(_COMPARISONS)} {self.leaf(compared, constant=0.7)}"
+        if kind in _OPERATORS and g.chance(0.75):
+            right = self.one_of(_UNIONS["number"]) if kind == "float" else kind
+            return f"{self.subtree(kind, depth)} {g.pick(_OPERATORS[kind])} {self.subtree(right, depth)}"
+        values = [self.subtree(kind, min(depth, 2)), *(self.tree(kind, 0) for _ in range(g.between(1, 2)))]
+        branches = [f"{self.predicate(1)} then {value}" for value in g.shuffled(values)]
+        return f"if {' elseif '.join(branches)} else {self.leaf(kind, constant=0.7)} endif"
+
+    def subtree(self, kind: str, depth: int) -> str:
+        below = 0 if self.g.chance(0.3) else depth - 1
+        text = self.tree(kind, below)
+        return f"({text})" if below or kind == "bool" else text
 
     def condition(self, kind: str, depth: int) -> str:
         gap = "\n" if self.g.chance(0.15) else " "

@@ -9,6 +9,7 @@ from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.node_types import node_type
 from parity.strategies.builder import Builder, Output
 from parity.strategies.draw import NODE_KINDS, Draw, NodeKind, strategy_of
+from parity.strategies.nodes.filters import plain_split
 from parity.strategies.nodes.sources import typed_file
 from parity.strategies.recipes import Aim, Recipe
 from parity.strategies.redrawing import rebuild
@@ -25,6 +26,8 @@ _QUIET_KINDS = (
     NodeKind("select", lambda g, table: {"select_input": [], "keep_missing": True}),
     NodeKind("explore_data", lambda g, table: {}, passes_through=True),
 )
+_SPLIT = NodeKind("filter", plain_split)
+_LONGEST_DETOUR = 3
 # The export of a manual input gets many rare types wrong, which would hide what the nodes below do with them.
 _BETTER_IN_A_FILE = frozenset({"rare-types", "nested-types", "huge-frames"})
 _TYPED_FILE = NodeKind("read", typed_file, (0,))
@@ -149,8 +152,6 @@ class _Flow:
 
     def step(self, swarm: list[NodeKind], last: bool = False) -> None:
         g = self.g
-        if self.builder.stopped:
-            return
         kind = g.pick(swarm)
         branches = [output for output in self.builder.outputs if output.gated and not output.used]
         if branches and "union" in self.steps and g.chance(0.35):
@@ -220,7 +221,20 @@ class _Flow:
                 chosen.append(unused[-1])
             else:
                 chosen.append(g.pick(free))
+        if "detours" in g.features and self.allows((*_QUIET_KINDS, _SPLIT)):
+            chosen = [self.detour(output) if g.chance(0.7) else output for output in chosen]
+            if chosen and g.chance(0.5):  # or a long flow would hold little else
+                g.features -= {"detours"}
         return g.shuffled(chosen)
+
+    def detour(self, output: Output) -> Output:
+        """By way of nodes that an export leaves out or gives two variables, so that it must track the right one."""
+        g = self.g
+        kinds = g.some((*_QUIET_KINDS, _SPLIT), 1, 2)
+        for _ in range(g.between(1, _LONGEST_DETOUR)):
+            if made := self.builder.add(g.pick(kinds), [output]):
+                output = made[-1] if g.chance(0.7) else made[0]
+        return output
 
     def many_inputs(self, chosen: list[Output]) -> list[Output]:
         """Tiny tables that each tell which one they are. Once is enough for a flow."""
@@ -248,6 +262,8 @@ class _Flow:
         # An export returns only a final node's first output, and a gate shows only in the code of a node below it.
         if node.routes and g.chance(0.9):
             return NODE_KINDS["sort" if output.gated and g.chance(0.8) else "explore_data"]
+        if output.feeds_an_error:
+            return NODE_KINDS["explore_data"]
         # A trained model shows only where it is applied.
         return next((kind for kind in NODE_KINDS.values() if kind.below == node.type), None)
 

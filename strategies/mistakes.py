@@ -12,6 +12,7 @@ _FREE_CHOICES = {
     "agg": ("avg", "Sum", "average", "len", "implode"),
     "aggregations": ("avg", "Sum", "len"),
     "operator": ("like", "EQUALS", "not in"),
+    **dict.fromkeys(("table_name", "model_name", "formula"), ("",)),  # not filled in yet
 }
 _FREE_NUMBERS = frozenset({"sample_size", "offset", "min_periods", "starting_from_line", "seed"})
 _VALIDATED = frozenset({"gate_input", "splits", "output_settings"})  # with a mistake here, the flow does not open
@@ -31,13 +32,13 @@ def spoil(g: Draw, settings: Settings, table: Profile) -> bool:
 def _wrong_values(place: Place, table: Profile) -> list[Any]:
     name, value = place.name, place.value
     if isinstance(value, list) and value and name in _LISTS | COLUMN_SETTINGS:
-        return [[*value, value[0]]]
+        return [[*value, value[0]], []]
     if isinstance(value, int) and name in _FREE_NUMBERS:
         return [-1, -3]
     if not isinstance(value, str) or place.path[0] in _VALIDATED:
         return []
     if name in COLUMN_SETTINGS:
-        return ["missing", value.swapcase(), f"{value} ", *table.names]  # the others may have an unfit type
+        return ["missing", "", value.swapcase(), f"{value} ", *table.names]  # the others may have an unfit type
     if name in NEW_COLUMN_SETTINGS:
         return ["", *table.names]
     return list(_FREE_CHOICES.get(name, ()))

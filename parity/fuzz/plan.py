@@ -15,7 +15,7 @@ from parity.outcome import About, Profile, Request
 from parity.runner.client import KilledError, Worker
 from parity.runner.support import lacking_for_node
 from parity.sides import Side
-from parity.strategies.api_calls import statements
+from parity.strategies.api_calls import names_in, statements
 from parity.strategies.draw import NODE_KINDS
 from parity.strategies.graphs import QUIET_STEP, flows
 from parity.strategies.recipes import Aim, Novelty, Recipe, novelties
@@ -37,7 +37,7 @@ SCHEMA_SHARE = 0.25
 REMARKS_SHARE = 0.25  # a deprecation or a column order shows in most cases of its node, and each costs a triage
 GUARDED_SHARE = 0.85  # steered away from the ledger's triggers; the rest finds what hides near them
 ONE_SIDED_SHARE = 0.25  # of those, guarded for one script only: a bug of the other must not put a node off limits
-PROGRAM_TRIES = 20  # for one that calls a wanted method
+PROGRAM_TRIES = 12  # for one that calls a wanted method
 SCRIPTS = (Side.POLARS, Side.FLOWFRAME)
 # The other exports hold much the same code as the FlowFrame script, cost as much, and seldom fail where it does not.
 SAMPLED_SHARE = 0.2
@@ -57,7 +57,7 @@ class Order:
     aim: Aim = field(default_factory=Aim)
     guarded: tuple[Side, ...] = ()  # steered away from the known bugs of these exporters
     program: bool = False
-    calls: frozenset[str] = frozenset()  # a program is to call one of these methods, if it can
+    calls: frozenset[str] = frozenset()  # a program is to hold one of these methods or keywords, if it can
 
 
 @dataclass
@@ -191,7 +191,8 @@ class Plan:
 
     def fill(self, number: int, order: Order, worker: Worker, recipe: Recipe | None = None) -> Drawn:
         """Draw a case of the kind that was ordered."""
-        if order.program and (case := self._program(number, order, worker)):
+        recipe = recipe or self.recipe(worker)
+        if order.program and (case := _built(self.program(number, order, recipe), worker)):
             return Drawn(number, case, order)
         inputs: dict[int, list[Profile]] = {}
 
@@ -201,18 +202,23 @@ class Plan:
                 return True
             return bool(order.guarded) and self.steering.triggered(case, node, profiles, order.guarded)
 
-        strategy = flows(replace(recipe or self.recipe(worker), avoid=avoid), order.aim)
+        strategy = flows(replace(recipe, avoid=avoid), order.aim)
         return Drawn(number, example(strategy, f"{self.seed} {number}"), order, inputs)
 
-    def _program(self, number: int, order: Order, worker: Worker) -> Case | None:
+    def program(self, number: int, order: Order, recipe: Recipe) -> list[str]:
+        strategy = statements(also=order.aim.also, words=recipe.words)
         for attempt in range(PROGRAM_TRIES):
-            program = example(statements(), f"{self.seed} {number} program {attempt}")
-            if not order.calls or any(f".{name}(" in line for line in program for name in order.calls):
+            program = example(strategy, f"{self.seed} {number} program {attempt}")
+            if not order.calls or order.calls & names_in(program):
                 break
-        try:
-            return case_from_program(program, worker.build(program))
-        except KilledError as error:
-            raise DrawKilledError(Case([], program=program), str(error)) from error
+        return program
+
+
+def _built(program: list[str], worker: Worker) -> Case | None:
+    try:
+        return case_from_program(program, worker.build(program))
+    except KilledError as error:
+        raise DrawKilledError(Case([], program=program), str(error)) from error
 
 
 def is_slow(name: str) -> bool:

@@ -24,11 +24,11 @@ class Search:
         return replace(self.plan.recipe(job.worker, job.base), weights=weights)
 
     def request(self, drawn: Drawn, job: Triage) -> Request | None:
-        """None if running the case could show nothing."""
+        """None if judging the case could show nothing."""
         return self.plan.request(drawn)
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
-        """`examination` is None for a case that was not run."""
+        """`examination` is None for a case that was not judged."""
 
     def changed_lines(self) -> ChangedLines | None:
         return None

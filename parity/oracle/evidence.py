@@ -3,6 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable
+from pathlib import Path
 
 import polars as pl
 
@@ -96,7 +97,8 @@ def _fixed_content(frame: pl.DataFrame, promise: Promise) -> object:
     names = sorted(set(frame.columns) - promise.unstable)
     if not names:
         return schema, frame.height
-    rows = plain(frame, names)
+    # Each worker runs in a folder of its own, and a cell can hold a path.
+    rows = plain(frame, names).with_columns(pl.col(pl.String).str.replace_all(str(Path.cwd()), "", literal=True))
     if promise.total:
         rows = rows.with_row_index()
     return schema, frame.height, rows.hash_rows().sum()

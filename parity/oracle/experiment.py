@@ -32,7 +32,7 @@ class Effort:
 
 
 QUICK = Effort(runs=8, cpu_seconds=0.3)
-BEFORE_AN_ALARM = Effort(runs=32, cpu_seconds=2, least_runs=4, other_plans=True)
+BEFORE_AN_ALARM = Effort(runs=32, cpu_seconds=0.4, least_runs=4, other_plans=True)
 BEFORE_A_VERDICT = Effort(runs=256, cpu_seconds=4, least_runs=8, other_plans=True)
 
 

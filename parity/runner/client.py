@@ -16,7 +16,7 @@ import psutil
 from parity.errors import HarnessError, InputError
 from parity.flow.case import Case, Port
 from parity.flow.shapes import InlineTable
-from parity.outcome import About, Profile, Request, Result, Verdict
+from parity.outcome import About, Arc, Behaviour, Profile, Request, Result, Verdict
 from parity.runner.process import WorkerProcess
 from parity.runner.support import lacking
 from parity.runner.target import Target
@@ -117,13 +117,11 @@ class Worker:
             return Result.all(request.sides, Verdict.KILLED, str(error))
         return result
 
-    def exported(
-        self, case: Case, sides: tuple[Side, ...], trace: tuple[str, ...] = ()
-    ) -> tuple[dict[Side, str], set[tuple[str, int, int]]]:
-        """Each side's code, unrun, and the branches that exporting took in the traced files."""
+    def behaviours(self, case: Case, request: Request, run_exports: bool) -> tuple[dict[Side, Behaviour], set[Arc]]:
+        """What each side does, unjudged, and the branches that were taken in the traced files."""
         self._count_case()
-        exported: tuple[dict[Side, str], set[tuple[str, int, int]]] = self._ask("exported", case, sides, trace)
-        return exported
+        answer: tuple[dict[Side, Behaviour], set[Arc]] = self._ask("behaviours", case, request, run_exports)
+        return answer
 
     def snapshot(self, case: Case) -> bytes:
         """The engine's results, for `Request.reference`."""

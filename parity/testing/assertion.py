@@ -10,7 +10,7 @@ from parity.flow.case import Case
 from parity.flow.loading import case_from_flow, load_case
 from parity.ledger.entries import Ledger
 from parity.ledger.explaining import explain
-from parity.ledger.triage import Triage
+from parity.ledger.triage import Examination, Triage
 from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.runner.shared_worker import shared_worker
@@ -40,16 +40,23 @@ def assert_parity(case: Any, exporters: Iterable[str] = EXPORTERS, *, allow_know
     worker = shared_worker()
     flow = case if isinstance(case, Case) else worker.admit(lambda: _as_case(case))
     ledger = _ledger(worker, Path.cwd()) if allow_known else Ledger()
-    examination = Triage(worker, ledger).examine(flow, Request(sides_for(flow, map(Side, names))))
+    triage, sides = Triage(worker, ledger), sides_for(flow, map(Side, names))
+    examination = triage.examine(flow, Request(sides))
+    if _diverges(examination):  # a strict request looks harder for chance
+        examination = triage.examine(flow, Request(sides, strict=True))
 
     outcomes = list(examination.result.outcomes.values())
-    if any(not failure.cause.is_remark for failure in examination.failures):
+    if _diverges(examination):
         raise ParityError(f"Flowfile disagrees with itself:\n{explain(examination, ledger)}")
     if not any(outcome.compared for outcome in outcomes):
         _not_checked(f"nothing could be compared:\n{explain(examination, ledger)}")
     if any(outcome.leaves_a_gap for outcome in outcomes):
         _not_checked(f"only a part could be compared:\n{explain(examination, ledger)}")
     return {outcome.side.value: outcome.verdict.value for outcome in outcomes}
+
+
+def _diverges(examination: Examination) -> bool:
+    return any(not failure.cause.is_remark for failure in examination.failures)
 
 
 def _not_checked(message: str) -> None:

@@ -1,4 +1,4 @@
-"""The requests that a worker answers. parity/client.py has the matching calls."""
+"""The requests that a worker answers. runner/client.py has the matching calls."""
 
 import pickle
 from pathlib import Path
@@ -9,7 +9,7 @@ import polars as pl
 from parity.flow.case import Case, Port
 from parity.flow.shapes import InlineTable
 from parity.oracle.promise import FREE
-from parity.outcome import About, Outcome, Profile, Request, Result, Verdict
+from parity.outcome import About, Arc, Behaviour, Outcome, Profile, Request, Result, Verdict
 from parity.sides import Side
 from parity.worker import screening
 from parity.worker.about import about
@@ -22,7 +22,7 @@ from parity.worker.sides import judge_class
 from parity.worker.stores.files import file_contents
 from parity.worker.stores.scratch import Scratch
 from parity.worker.tables import to_carried_table
-from parity.worker.tracing import Arc, traced
+from parity.worker.tracing import traced
 from parity.worker.trial import Trial
 
 _JUDGES = {side: judge_class(side) for side in Side}  # imported before the fork, so that no case waits for them
@@ -71,9 +71,11 @@ class Service:
     def _portable(self, text: str) -> str:
         return text.replace(f"{self._scratch.folder}/", "")
 
-    def exported(self, case: Case, sides: tuple[Side, ...], trace: tuple[str, ...]) -> tuple[dict[Side, str], set[Arc]]:
-        self._begin(case)
-        return screening.exported(case, sides, trace, self._portable)
+    def behaviours(self, case: Case, request: Request, run_exports: bool) -> tuple[dict[Side, Behaviour], set[Arc]]:
+        arcs: set[Arc] = set()
+        with traced(request.trace, arcs):
+            found = screening.behaviours(self._trial(case, request), run_exports, self._portable)
+        return found, arcs
 
     def snapshot(self, case: Case) -> bytes:
         """The engine's results, to be given as `reference` to this worker or to another release's."""

@@ -8,7 +8,8 @@ from functools import lru_cache
 from types import FrameType
 from typing import Any
 
-Arc = tuple[str, int, int]
+from parity.outcome import Arc
+
 _EVERY_LINE = range(sys.maxsize)
 
 

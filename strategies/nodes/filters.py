@@ -25,6 +25,13 @@ def filter_rows(g: Draw, table: Profile) -> Settings:
     return {"filter_input": settings, "split_mode": g.chance(0.2)}
 
 
+def plain_split(g: Draw, table: Profile) -> Settings:
+    """A filter that is only there for its two outputs."""
+    column = g.column(table, "Int64", "String", fixed=True)
+    basic = {"field": column.name, "operator": "equals", "value": as_typed(g.value(column))}
+    return {"filter_input": {"mode": "basic", "basic_filter": basic}, "split_mode": True}
+
+
 def _basic_filter(g: Draw, table: Profile) -> Settings:
     operator = g.spelling(FILTER_OPERATORS)
     if operator in TEXT_OPERATORS:
@@ -78,7 +85,7 @@ def _typed(g: Draw, column: Column, value: Any) -> str:
     if column.base == "Boolean":
         return g.pick((text.title(), text.upper(), str(int(text == "true")), f" {text}"))
     if column.base == "Datetime":
-        return g.pick((text.replace(" ", "T"), text[:10], text[:16], f"{text} "))
+        return g.pick((text.replace(" ", "T"), text[:10], text[:16], text[:16].replace(" ", "T"), f"{text} "))
     if column.base == "Date":
         return g.pick((f"{text} 00:00:00", f"{text}T00:00:00", f" {text}", _in_other_form(g, text)))
     if column.base in NUMBERS and text.removeprefix("-").isdigit():

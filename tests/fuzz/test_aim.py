@@ -1,5 +1,6 @@
 """A run against a base finds what a change broke, and says what it never ran."""
 
+import random
 import time
 from contextlib import contextmanager
 
@@ -8,12 +9,13 @@ from flows import sorted_rows, unique
 from helpers import GENERATOR, chain, copy_flowfile, source
 
 from parity.findings.scoreboard import Run
+from parity.flow.case import Case, Node
 from parity.flow.loading import load_case
 from parity.fuzz.aim.against import Against
 from parity.fuzz.aim.aimer import Aimer
 from parity.fuzz.aim.changes import Changes
 from parity.fuzz.aim.mutations import Mutator
-from parity.fuzz.aim.screen import differing_exports
+from parity.fuzz.aim.screen import screen
 from parity.fuzz.assembly import new_board
 from parity.fuzz.plan import Drawn, Order, Plan
 from parity.fuzz.record import Record
@@ -40,6 +42,16 @@ CONJUNCTION = (
     "                record_input = record_input.model_copy(update={'group_by_columns': record_input.group_by_columns[:1]})\n",  # noqa: E501
 )
 NEVER_RUN = (HANDLERS, 'raise ValueError(f"Unsupported window function: {func!r}")', "raise KeyError(func)")
+PRODUCTS_WITHOUT_BRACKETS = (
+    "flowfile_frame/expr.py",
+    'new_ff = f"({self._ff_repr} {ff_op} {other_ff})"',
+    'new_ff = f"{self._ff_repr} * {other_ff}" if ff_op == "*" else f"({self._ff_repr} {ff_op} {other_ff})"',
+)
+BYTES_FOR_CHARACTERS = (
+    "flowfile_core/flowfile/filter_expressions.py",
+    "right({field}, {len(value)})",
+    "right({field}, {len(value.encode())})",
+)
 NO_SORT_HANDLER = (HANDLERS, "def _handle_sort(", "def _handle_sort_one_day(")
 NEW_SETTING = (  # which the engine obeys, and the exporters forget
     ("flowfile_core/schemas/transform_schema.py", '    how: str | None = "asc"\n', '    how: str | None = "asc"\n    blanks_last: bool = False\n'),  # noqa: E501
@@ -68,6 +80,10 @@ def search_for(head, base, kind=Aimer, nodes=(), state=None):
     return kind(plan, state or State(), base.about, Changes.between(head.target, base.target))
 
 
+def differing(head, base, case, sides):
+    return screen(head, base, case, sides, Changes.between(head.target, base.target), random.Random(0)).differing
+
+
 def first_finding(search, head, base, folder):
     record = Record(new_board(head, Run(seed=1)), folder / "run", time.monotonic(), max_findings=1)
     job = Triage(head, Ledger.load().for_worker(head), base)
@@ -88,15 +104,54 @@ def test_a_conjunction_of_settings_and_rows_is_caught_and_handed_on(other_export
 
     search.handed_on().write(tmp_path / "state.json")
     kept = State.read(tmp_path / "state.json").kept_cases()
-    assert differing_exports(other_exporter, worker, kept[0], (Side.POLARS,), search.changes)[0] == (Side.POLARS,)
+    assert differing(other_exporter, worker, kept[0], (Side.POLARS,)) == (Side.POLARS,)
 
 
 def test_a_case_is_left_unrun_only_where_the_base_exports_the_same_code(other_exporter, worker):
-    changes = Changes.between(other_exporter.target, worker.target)
     settings = {"group_by": True, "group_by_columns": ["a", "b"], "offset": 77}
     numbered = chain(source(a=[1], b=[2]), ("record_id", {"record_id_input": settings}))
-    assert differing_exports(other_exporter, worker, sorted_rows(), EXPORTERS, changes)[0] == ()
-    assert Side.POLARS in differing_exports(other_exporter, worker, numbered, EXPORTERS, changes)[0]
+    assert differing(other_exporter, worker, sorted_rows(), EXPORTERS) == ()
+    assert Side.POLARS in differing(other_exporter, worker, numbered, EXPORTERS)
+
+
+def test_a_change_of_the_python_api_is_judged_only_where_a_result_differs(worker, tmp_path):
+    def computing(formula):
+        return chain(source(a=[12], b=[2]), ("formula", {"function": {"field": {"name": "c"}, "function": formula}}))
+
+    def program(expression):
+        return Case(
+            [], program=["df1 = ff.from_dict({'a': [12], 'b': [2]})", f"df2 = df1.with_columns(c={expression})"]
+        )
+
+    scripts = (Side.POLARS, Side.FLOWFRAME)
+    with started(tmp_path, PRODUCTS_WITHOUT_BRACKETS) as head:
+        assert differing(head, worker, computing("[a] + ([b] * 3)"), scripts) == ()
+        assert differing(head, worker, computing("[a] / ([b] * 3)"), scripts) == (Side.FLOWFRAME,)
+        assert differing(head, worker, program("ff.col('a') + (ff.col('b') * 3)"), (Side.API,)) == ()
+        assert differing(head, worker, program("ff.col('a') / (ff.col('b') * 3)"), (Side.API,)) == (Side.API,)
+
+
+def test_a_change_of_the_engine_is_judged_only_where_its_result_differs(worker, tmp_path):
+    def ending_with(text):
+        basic = {"field": "a", "operator": "ends_with", "value": text}
+        return chain(source(a=["café", "cafe"]), ("filter", {"filter_input": {"mode": "basic", "basic_filter": basic}}))
+
+    with started(tmp_path, BYTES_FOR_CHARACTERS) as head:
+        assert differing(head, worker, ending_with("e"), (Side.POLARS, Side.ENGINE)) == ()
+        assert Side.ENGINE in differing(head, worker, ending_with("é"), (Side.POLARS, Side.ENGINE))
+        # Where the engines cannot be compared, the export is held against the new one.
+        assert differing(head, worker, ending_with("é"), (Side.POLARS,)) == (Side.POLARS,)
+
+
+def test_an_old_bug_is_no_regression_though_its_cells_hold_the_workers_own_folder(other_exporter, worker):
+    table = source(a=[1])[1]["raw_data_format"]
+    received = {"path": "files/a.ndjson", "file_type": "ndjson", "include_file_paths": "z"}
+    case = Case(
+        [Node(1, "read", {"received_file": received})], files={"files/a.ndjson": {"format": "ndjson", "table": table}}
+    )
+    examination = Triage(other_exporter, base=worker).examine(case, Request((Side.POLARS,)))
+    assert examination.result.outcomes[Side.POLARS].verdict == "mismatch"
+    assert examination.failures == []
 
 
 def test_a_run_by_count_depends_on_the_state_and_not_on_other_cases(other_exporter, worker):

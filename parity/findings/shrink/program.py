@@ -1,4 +1,4 @@
-"""Passes over a FlowFrame program. The flow is built anew from each attempt."""
+"""Passes over a FlowFrame program. Where an export fails, the flow is built anew from each attempt."""
 
 import ast
 import copy
@@ -6,13 +6,17 @@ import re
 from collections.abc import Iterator, Mapping
 
 from parity.findings.shrink.attempt import Attempt, State
+from parity.flow.case import Case
 from parity.flow.loading import case_from_program
+from parity.sides import Side
 
 _FRAME = re.compile(r"\bdf\d+\b")
 
 
 def _built(state: State, program: list[str], change: str = "") -> Iterator[Attempt]:
-    if case := case_from_program(program, state.worker.build(program)):
+    if state.cause.side is Side.API:  # which runs the program, and never looks at its flow
+        yield Attempt(Case([], program=program), change)
+    elif case := case_from_program(program, state.worker.build(program)):
         yield Attempt(case, change)
 
 

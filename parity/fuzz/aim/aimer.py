@@ -10,17 +10,17 @@ from dataclasses import dataclass, field, replace
 from parity.flow.case import Case, Node
 from parity.flow.node_types import node_type
 from parity.fuzz.aim.against import Against
-from parity.fuzz.aim.changes import Arc, Area, Changes
+from parity.fuzz.aim.changes import Area, Changes
 from parity.fuzz.aim.hints import Hints
 from parity.fuzz.aim.mutations import Mutator
-from parity.fuzz.aim.pool import Depth, Pool, Seed
+from parity.fuzz.aim.pool import Depth, Pool, Seed, parts_of
 from parity.fuzz.aim.replays import Replays
 from parity.fuzz.aim.resemblance import Resemblance
-from parity.fuzz.aim.screen import differing_exports, sides_that_can_show
+from parity.fuzz.aim.screen import screen
 from parity.fuzz.plan import Drawn, Order, Plan, is_slow
 from parity.fuzz.state import State
 from parity.ledger.triage import Examination, Triage
-from parity.outcome import About, Profile, Request
+from parity.outcome import About, Arc, Profile, Request
 from parity.runner.support import lacking, lacking_for_node
 from parity.strategies.features import FEATURES
 from parity.strategies.recipes import Aim, Recipe
@@ -39,11 +39,15 @@ MAX_PIECES = 6  # of a seed that is split
 FULL_SHARE, SMALL = 0.04, 8
 GUARDED_SHARE = 0.5  # the change may lie behind a known bug's trigger
 PROGRAM_SHARE = 0.3  # of the survey, where the Python API changed
+PROGRAM_SIBLING_SHARE = 0.7  # of the cases after a program; the others are flows of the nodes that it built
 FEATURE_PULL, MAX_FEATURE_SHARE = 3, 0.15  # rare features are switched on this much more often, up to that share
+RICHNESS = (0.3, 0.7, 1.6)  # factors on those shares: some faults need a plain case, and some several features at once
 INHERITED_SHARE = 0.6  # of a seed's features, in the cases drawn after it
 CHANGED_BRANCH = 8  # the weight of a branch to or from a changed line, beside the others in its function
 HINTED_TYPE_SHARE = 0.6  # of the cases get a column of a type that the changed code names
 MAX_BLIND_EDITS = 3
+BUILT_SHARE = 0.25  # of the programs are also checked as the flow that they build, which costs several times as much
+_SCAFFOLD = ("manual_input", "read", "explore_data")  # these stand around a node of any type
 CANDIDATES = 3  # versions of each node, of which the one that best fits the change is tried first
 
 
@@ -97,7 +101,9 @@ class Aimer(Against):
         recipe = self._recipe_for(order, job)
         if like and aim.fan and not like.is_wide and dice.random() < RESEMBLING_SHARE:
             aim, recipe = self._resemblance.asked_for(like.case, aim, recipe, dice)
-        order = replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE), calls=self._hints.calls)
+        order = replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE))
+        if order.program and self.changes.areas == {Area.FRAME} and dice.random() >= BUILT_SHARE:
+            return _Aimed(number, Case([], program=self.plan.program(number, order, recipe)), order, like=like)
         return _Aimed(number, self.plan.fill(number, order, job.worker, recipe).case, order, like=like)
 
     def _source(self, dice: random.Random) -> str:
@@ -128,9 +134,9 @@ class Aimer(Against):
         return _Aimed(number, mutant, seed.order, parent=seed)
 
     def _recipe_for(self, order: Order, job: Triage) -> Recipe:
-        """Most cases will only be exported, so the engine need not be asked whether it accepts the nodes of a fan."""
+        """The engine need not be asked whether it accepts the nodes of a fan, unless one could end a whole script."""
         recipe = self.recipe(job)
-        if self.changes.areas != {Area.EXPORTER}:
+        if Area.FRAME in self.changes.areas:
             return recipe
 
         def peek(case: Case) -> list[Profile] | None:
@@ -156,7 +162,7 @@ class Aimer(Against):
 
     def _surveying(self, dice: random.Random) -> Order:
         if Area.FRAME in self.changes.areas and self.plan.programs and dice.random() < PROGRAM_SHARE:
-            return Order(program=True)
+            return Order(program=True, calls=self._hints.public_calls)
         self._surveyed = next(self._survey)
         order = self.plan.order(self._surveyed)
         named = filter(None, (order.aim.fan, *order.aim.chain))
@@ -167,8 +173,10 @@ class Aimer(Against):
 
     def _sibling(self, seed: Seed, number: int, dice: random.Random) -> Order:
         """A fresh case that is like the seed: around the same node type, or ordered in the same way."""
-        if seed.case.program and (not seed.case.nodes or dice.random() < 0.8):
-            return Order(program=True)
+        if seed.case.program and (not seed.case.nodes or dice.random() < PROGRAM_SIBLING_SHARE):
+            parts = sorted(parts_of(seed.case))
+            (part,) = dice.choices(parts, [self._pool.suspicion(part) for part in parts])
+            return Order(program=True, calls=frozenset([part.removeprefix(".")]))
         target = self._target(seed.case, dice)
         shape = dice.choices(("fan", "again", "above", "below"), (5, 3, 1, 1))[0]
         if target.kind not in self.plan.weights or (shape == "again" and not seed.order.aim.fan):
@@ -185,16 +193,17 @@ class Aimer(Against):
         """The node of a case that is most likely to be what brings it near the change."""
         weights = []
         for node in case.nodes:
-            weight = self._pool.affinity(node.kind) ** 6 + 1e-9
-            is_scaffold = node.type == "manual_input" and node.type not in self._hinted  # nearly every case has one
+            weight = self._pool.suspicion(node.kind)
+            is_scaffold = node.type in _SCAFFOLD and node.type not in self._hinted
             weights.append(weight / 8 if is_scaffold else weight)
         return dice.choices(case.nodes, weights)[0]
 
     def _features(self, dice: random.Random, seed: Seed | None) -> tuple[str, ...]:
         inherited = seed.order.aim.also if seed else ()
         chosen = []
+        richness = dice.choice(RICHNESS)
         for name, share in FEATURES.items():
-            chance = INHERITED_SHARE if name in inherited else min(MAX_FEATURE_SHARE, FEATURE_PULL * share) / 2
+            chance = INHERITED_SHARE if name in inherited else richness * min(MAX_FEATURE_SHARE, FEATURE_PULL * share)
             if dice.random() < chance:
                 chosen.append(name)
         return tuple(chosen)
@@ -210,17 +219,11 @@ class Aimer(Against):
         assert full is not None
         dice = self.plan.dice(drawn.number, "screen")
         is_sample = len(drawn.case.nodes) <= SMALL and dice.random() < FULL_SHARE
-        is_full = is_sample or not self._same_polars or not drawn.case.nodes
-        if self.changes.areas != {Area.EXPORTER}:
-            if is_full:
-                return full
-            return replace(full, sides=sides_that_can_show(self.changes, full.sides, dice))
-        exporters = tuple(side for side in full.sides if side.is_exporter)
-        differing, drawn.arcs = differing_exports(job.worker, job.base, drawn.case, exporters, self.changes)
-        drawn.differs = bool(differing)
-        if is_full:
-            return replace(full, trace=())
-        return Request(differing, share_graph=True) if differing else None
+        if is_sample or not self._same_polars:
+            return full
+        screened = screen(job.worker, job.base, drawn.case, full.sides, self.changes, dice)
+        drawn.arcs, drawn.differs = screened.arcs, screened.code_differs
+        return Request(screened.differing, share_graph=True) if screened.differing else None
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         assert isinstance(drawn, _Aimed)

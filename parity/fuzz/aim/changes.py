@@ -13,10 +13,10 @@ from pathlib import Path
 
 from parity.findings.scoreboard import ChangedLines
 from parity.fuzz.aim.statements import Scope, Statement, differing, scopes
+from parity.outcome import Arc
 from parity.runner.target import Target
 from parity.sides import is_exporter_source
 
-Arc = tuple[str, int, int]
 Line = tuple[str, int]
 
 PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "shared")  # the others are services, which no case runs
@@ -100,6 +100,11 @@ class Changes:
     def names(self) -> set[str]:
         """Of the functions that changed or that read a changed constant."""
         return set(self._functions.values())
+
+    @cached_property
+    def modules(self) -> set[str]:
+        """The names of the files that hold those functions."""
+        return {Path(path).stem for path, _ in self._functions}
 
     @cached_property
     def words(self) -> tuple[str | int, ...]:

@@ -16,6 +16,7 @@ CUT_SHARE = 0.7  # of the mutants keep only the target and what it reads
 FAN_SHARE = 0.5  # of those become a fan
 FAN = 5
 REDRAWN_SHARE = 0.4  # of the nodes of a fan; the others are edited blindly, which needs no engine
+DETOUR_SHARE = 0.5  # of the nodes that are put above the target: one that an export leaves out, or a split
 STEPS = (1, 1, 1, 2, 2, 3)  # mutations in one mutant
 
 
@@ -44,7 +45,7 @@ class Mutator:
             self._other_setting: 5,
             self._other_name: 1.5,
             self._other_type: 1.5,
-            self._node_above: 1,
+            self._node_above: 2,
             self._node_below: 1,
         }
         for mutate in self._dice.choices(list(mutations), list(mutations.values()), k=self._dice.choice(STEPS)):
@@ -73,7 +74,7 @@ class Mutator:
         return f"{self._plan.seed} {self._number} {self._dice.random()}"
 
     def _generated(self, aim: Aim) -> Case:
-        return example(flows(self._recipe, replace(aim, also=self._features)), self._seed())
+        return example(flows(self._recipe, replace(aim, also=(*aim.also, *self._features))), self._seed())
 
     def _tweaked(self, case: Case, tweak: Callable[[Draw, Case], Case]) -> Case:
         def attempt(g: Draw) -> Case:
@@ -114,13 +115,15 @@ class Mutator:
         above = case.upstream([edge.source.node])
         # With the target's id taken, a new node cannot get it, nor the folders that are named after it.
         others = [replace(other, settings=None, inputs=[]) for other in case.nodes if other not in above.nodes]
-        grown = self._generated(Aim(start=replace(above, nodes=[*others, *above.nodes]), grow=1))
+        also = ("detours",) if self._dice.random() < DETOUR_SHARE else ()
+        grown = self._generated(Aim(start=replace(above, nodes=[*others, *above.nodes]), grow=1, also=also))
         taken = {other.id for other in case.nodes}
         new = [other for other in grown.nodes if other.id not in taken and other.inputs and other.settings is not None]
         if not new or new[0].traits.ends_flow:
             return case
         added = [other for other in grown.upstream([new[0].id]).nodes if other.id not in taken]
-        inputs = [Edge(Port(new[0].id), other.slot) if other == edge else other for other in node.inputs]
+        port = Port(new[0].id, self._dice.randrange(new[0].handles))
+        inputs = [Edge(port, other.slot) if other == edge else other for other in node.inputs]
         place = [other.id for other in case.nodes].index(target)
         nodes = [*case.nodes[:place], *added, replace(node, inputs=inputs), *case.nodes[place + 1 :]]
         return replace(grown, nodes=nodes)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from parity.flow.case import Case
 from parity.fuzz.plan import Order
+from parity.strategies.api_calls import names_in
 
 # A seed is wide if it has several final nodes. It is not known which of them reached a mark, until it is split.
 NARROW_SEEDS, WIDE_SEEDS = 8, 2  # the latest ones of each mark
@@ -66,25 +67,39 @@ def _soundest(seeds: list[Seed]) -> list[Seed]:
     return [seed for seed in seeds if seed.sound] or seeds
 
 
+def parts_of(case: Case) -> set[str]:
+    """Its node types, or what its program calls, with a dot before each name."""
+    if case.program:
+        return {f".{name}" for name in names_in(case.program)}
+    return {node.kind for node in case.nodes}
+
+
 class Pool:
     """A mark is something that a case can reach, such as a branch. The rarer a mark, the more its cases are used."""
 
     def __init__(self) -> None:
         self._marks: dict[Depth, dict[Hashable, _Mark]] = {depth: {} for depth in Depth}
-        self._cases: Counter[str] = Counter()  # by node type
+        self._cases: Counter[str] = Counter()  # by part
         self._closeness: Counter[str] = Counter()
+        self._all_closeness = 0
 
     def __bool__(self) -> bool:
         return any(self._marks.values())
 
     def count(self, case: Case, depth: Depth | None) -> None:
-        for name in {node.kind for node in case.nodes}:
+        self._all_closeness += depth or 0
+        for name in parts_of(case):
             self._cases[name] += 1
             self._closeness[name] += depth or 0
 
-    def affinity(self, node_type: str) -> float:
-        """How close to the change the cases with this node type come, on average."""
-        return self._closeness[node_type] / (self._cases[node_type] + 0.5)
+    def affinity(self, part: str) -> float:
+        """How close to the change the cases with this part come, on average."""
+        return self._closeness[part] / (self._cases[part] + 0.5)
+
+    def suspicion(self, part: str) -> float:
+        """How likely it is that a case gets close through this part, and not through one that keeps it company."""
+        share_of_closeness = self._closeness[part] / (self._all_closeness or 1)
+        return self.affinity(part) ** 6 * share_of_closeness**3 + 1e-12
 
     def add(self, seed: Seed, marks: Mapping[Hashable, float]) -> None:
         """`marks` gives the weight of each."""

@@ -1,44 +1,60 @@
-"""On which sides a change can show in a case. The time that the others would take goes to further cases."""
+"""On which sides a case does something else than on the base. Only those are judged, which leaves time for more."""
 
 import random
+from dataclasses import dataclass, field
 
 from parity.errors import InputError
 from parity.flow.case import Case
-from parity.fuzz.aim.changes import Arc, Area, Changes
+from parity.fuzz.aim.changes import Area, Changes
+from parity.outcome import Arc, Request
 from parity.runner.client import KilledError, Worker
+from parity.runner.support import lacking
 from parity.sides import Side
 
-# A change of the engine nearly always shows in the engine's results. Exports cost more, and meet the known bugs.
-EXPORTED_SHARE = 0.2
-SCHEMA_EXPORTED_SHARE = 0.7
+# A change of the engine nearly always shows in the engine's own results, and running the exports costs more.
+EXPORTS_RUN_SHARE = 0.2
 
 
-def differing_exports(
-    worker: Worker, base: Worker, case: Case, exporters: tuple[Side, ...], changes: Changes
-) -> tuple[tuple[Side, ...], set[Arc]]:
-    """The exporters whose code is not the base's, and the watched branches that they took."""
-    arcs: set[Arc] = set()
-    if not exporters:
-        return (), arcs
+@dataclass
+class Screened:
+    differing: tuple[Side, ...] = ()
+    arcs: set[Arc] = field(default_factory=set)  # the watched branches that the case took
+    code_differs: bool = False  # unlike another result, other code is never due to chance
+
+
+def screen(
+    worker: Worker, base: Worker, case: Case, sides: tuple[Side, ...], changes: Changes, dice: random.Random
+) -> Screened:
+    """`sides` are those on which the case would be checked without a base."""
+    engine_changed = Area.ENGINE in changes.areas
+    run_exports = Area.FRAME in changes.areas or (engine_changed and dice.random() < EXPORTS_RUN_SHARE)
+    watched = tuple(side for side in sides if _can_show(side, changes))
+    if engine_changed and case.nodes and Side.ENGINE not in watched:
+        watched += (Side.ENGINE,)
+    if lacking(worker.about, case) or not watched:
+        return Screened()
     try:
-        ours, arcs = worker.exported(case, exporters, changes.watched)
-    except InputError:  # so neither opens it: they differ only in their exporters
-        return (), arcs
+        ours, arcs = worker.behaviours(case, Request(watched, share_graph=True, trace=changes.watched), run_exports)
+    except InputError:  # the base may open it all the same, unless only the exporters differ
+        return Screened(sides if engine_changed else ())
     if changes.is_traceable and not any(map(changes.touches, arcs)):
-        return (), arcs
+        return Screened((), arcs)
     try:
-        theirs, _ = base.exported(case, exporters, ())
+        theirs, _ = base.behaviours(case, Request(watched, share_graph=True), run_exports)
     except (InputError, KilledError):
-        return exporters, arcs
-    return tuple(side for side in exporters if ours.get(side) != theirs.get(side)), arcs
+        return Screened(sides, arcs, code_differs=True)
+
+    differing = {side for side in watched if ours[side] != theirs[side]}
+    # An export that is as it was may no longer agree with the engine.
+    if Side.ENGINE in differing and (run_exports or Side.ENGINE not in sides):
+        differing = set(sides)
+    code_differs = any(ours[side].code != theirs[side].code for side in watched)
+    return Screened(tuple(side for side in sides if side in differing), arcs, code_differs)
 
 
-def sides_that_can_show(changes: Changes, sides: tuple[Side, ...], dice: random.Random) -> tuple[Side, ...]:
-    if changes.areas == {Area.FRAME}:
-        return tuple(side for side in sides if side not in (Side.POLARS, Side.ENGINE, Side.SCHEMA)) or sides
-    # A predicted schema is no result of the engine's, but exporters rely on it.
-    is_about_schemas = any("schema" in name.lower() or "predict" in name for name in changes.names)
-    exported_share = SCHEMA_EXPORTED_SHARE if is_about_schemas else EXPORTED_SHARE
-    if changes.areas == {Area.ENGINE} and Side.ENGINE in sides and dice.random() >= exported_share:
-        return tuple(side for side in sides if side in (Side.ENGINE, Side.API))
-    return sides
+def _can_show(side: Side, changes: Changes) -> bool:
+    if Area.ENGINE in changes.areas:
+        return True
+    if side is Side.API:
+        return Area.FRAME in changes.areas
+    return side.is_exporter

@@ -107,6 +107,7 @@ def _other_value(g: Draw, setting: _Setting, columns: list[str], words: Sequence
     text = value if isinstance(value, str) else g.text()
     spellings = [text.upper(), text.title(), f" {text} ", "", g.text(), f"{text},{g.text()}", text + g.text()]
     texts = [word for word in words if isinstance(word, str) and "/" not in word]
+    texts += [text[:word] for word in words if isinstance(word, int) and word < len(text)]  # a number may be a length
     return g.pick(texts if texts and g.chance(0.5) else spellings)
 
 

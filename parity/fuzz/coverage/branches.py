@@ -12,7 +12,7 @@ from coverage import Coverage
 from pydantic import BaseModel, computed_field
 
 from parity.flow.node_types import services
-from parity.outcome import About
+from parity.outcome import About, Arc
 from parity.sides import NOTEBOOK_FILE
 from parity.strategies.draw import NODE_KINDS
 
@@ -54,7 +54,7 @@ def exporter_code(flowfile: About) -> tuple[str, ...]:
     return (flowfile.exporter_folder, str(notebook)) if notebook.is_file() else (flowfile.exporter_folder,)
 
 
-def measure(flowfile: About, arcs: Iterable[tuple[str, int, int]]) -> Branches:
+def measure(flowfile: About, arcs: Iterable[Arc]) -> Branches:
     folder, *others = map(Path, exporter_code(flowfile))
     files = [*sorted(folder.rglob("*.py")), *others]
     for_services = _for_services(files)
@@ -78,7 +78,7 @@ def _figure(functions: list[Function]) -> Figure:
     return Figure(reached=sum(f.reached for f in functions), total=sum(f.total for f in functions))
 
 
-def _regions(files: list[Path], arcs: Iterable[tuple[str, int, int]]) -> Iterator[tuple[str, str, dict[str, Any]]]:
+def _regions(files: list[Path], arcs: Iterable[Arc]) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Each function's file, its name and what coverage.py says of it."""
     taken: dict[str, list[tuple[int, int]]] = {str(file.resolve()): [] for file in files}
     for file, start, end in arcs:

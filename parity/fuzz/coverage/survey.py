@@ -15,7 +15,7 @@ from parity.fuzz.plan import DrawKilledError
 from parity.fuzz.run import Budget
 from parity.fuzz.search import Search
 from parity.ledger.triage import Examination, Triage
-from parity.outcome import Request
+from parity.outcome import Arc, Request
 from parity.runner.client import KilledError, Worker
 
 COVERAGE_FORMAT = 1
@@ -42,7 +42,7 @@ class Survey:
         self._search, self._budget, self._workers = search, budget, workers
         self._flowfile = workers[0].about
         self._holdings, self._pairs = Holdings(), Pairs()
-        self._arcs: set[tuple[str, int, int]] = set()
+        self._arcs: set[Arc] = set()
         self._numbers, self._cases = itertools.count(), 0
         self._lock, self._stop = threading.Lock(), threading.Event()
 

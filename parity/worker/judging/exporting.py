@@ -37,7 +37,7 @@ class ExportJudge:
         refusal = self.whole.refusal or self._refusal_of_sinks()
         if refusal is not None:
             return Outcome(self.side, Verdict.REFUSED, refusal, compared=False)
-        outcome = judge(self.trial, self, self._run_of(self.trial.case, self.whole))
+        outcome = judge(self.trial, self, self.run_of(self.trial.case, self.whole))
         return replace(outcome, code=self.whole.code)
 
     def run(self, case: Case, ports: list[Port]) -> Run:
@@ -63,7 +63,7 @@ class ExportJudge:
         made = self.export(probed, graphs.open_graph(probed), {mark: mark for mark in marks.values()})
         if made.refusal is not None:
             return Run()
-        run = self._run_of(probed, made)
+        run = self.run_of(probed, made)
         values = {port: run.values[Port(mark)] for port, mark in marks.items() if Port(mark) in run.values}
         return replace(run, values=values)
 
@@ -71,7 +71,7 @@ class ExportJudge:
         """A final viewer is returned by way of its input, unless a frozen frame has taken the place of that."""
         return node.inputs == self.trial.live.node(node.id).inputs
 
-    def _run_of(self, case: Case, made: Export) -> Run:
+    def run_of(self, case: Case, made: Export) -> Run:
         if made.failure:
             return Run(failure=made.failure, exporter_failed=True)
         self.trial.scratch.reset_outputs(case)

@@ -3,6 +3,7 @@
 import inspect
 import io
 import linecache
+import re
 import sys
 import traceback
 import types
@@ -19,6 +20,7 @@ from parity.worker.running.failure import CAUGHT, Failure
 
 ENTRY = "pipeline.py"
 MAIN = "main.py"
+_IMPORT_OF_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
 _PASSED_THROUGH = ("polars", "warnings", "_py_warnings", "typing_extensions")
 
 
@@ -35,6 +37,10 @@ class Returned:
     frames: dict[int, pl.DataFrame | Failure | None] = field(default_factory=dict)
     failure: Failure | None = None
     deprecation: str | None = None
+
+
+def imports_flowfile(code: str) -> bool:
+    return _IMPORT_OF_FLOWFILE.search(code) is not None
 
 
 def run_script(script: Script, with_main: bool = False) -> Returned:

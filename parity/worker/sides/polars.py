@@ -1,6 +1,5 @@
 """The Polars script."""
 
-import re
 from functools import partial
 
 from parity.flow.case import Case
@@ -9,8 +8,7 @@ from parity.worker.judging.exporting import ExportJudge
 from parity.worker.running import script_runner
 from parity.worker.running.exports import Export, run_export
 from parity.worker.running.runs import Run
-
-_IMPORTS_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
+from parity.worker.running.scripts import imports_flowfile
 
 
 class Judge(ExportJudge):
@@ -24,6 +22,6 @@ class Judge(ExportJudge):
     def execute(self, case: Case, made: Export) -> Run:
         """A script that does not import Flowfile is meant to run without it, which a strict check makes sure of."""
         strict = self.trial.request.strict
-        if script_runner.chosen or (strict and not _IMPORTS_FLOWFILE.search(made.code)):
+        if script_runner.chosen or (strict and not imports_flowfile(made.code)):
             return run_export(case, made, partial(script_runner.run, alone=strict))
         return run_export(case, made)

@@ -38,7 +38,7 @@ class Judge(ExportJudge):
         use = (made.files[MAIN], finals, len(made.outputs) > 1)
         if use in _mains_that_ran and not self.trial.request.strict:
             return True
-        run = self._run_of(self.trial.case, made)
+        run = self.run_of(self.trial.case, made)
         if any(run.failure_at(port) for port in self.trial.finals):
             return False
         _mains_that_ran.add(use)
