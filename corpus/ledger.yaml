@@ -959,6 +959,7 @@ entries:
       known/subflow-metadata-name-clash.yaml: [flowframe, notebook]
       known/subflow-no-parameter-rows.yaml: [flowframe, notebook]
       known/subflow-metadata-column-order.yaml: [flowframe, notebook]
+      known/subflow-parameter-not-coerced.yaml: [flowframe]
 
 - id: flow-input-falsy-sample
   title: Sample data whose first column holds only nulls, zeros or blanks is dropped
@@ -1290,6 +1291,20 @@ entries:
     undo: {edit: call, name: is_string}
     flows:
       known/formula-is-string.yaml: [flowframe, project, notebook]
+
+- id: formula-name-blank
+  title: A formula without an output name fails in the engine, and the Polars script makes a column called ""
+  family: unfinished-settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  needs: stale-settings
+  source: TransformHandlersMixin._handle_formula
+  rules:
+  - nodes: formula
+    symptoms: engine-error/Formula output column name
+    undo: {edit: set, setting: name, from: '', to: a}
+    flows:
+      known/formula-name-blank.yaml: [polars]
 
 - id: formula-name-unescaped
   title: A formula's output name is pasted into the FlowFrame script unescaped
@@ -2018,6 +2033,8 @@ entries:
       regression/gate-closed-branch.yaml: [notebook]
       known/adjacent-parameters.yaml: [notebook]
       known/closed-union-keeps-schema-48f2.yaml: [notebook]
+      known/subflow-parameter-not-coerced.yaml: [notebook]
+      known/union-reads-closed-branch-80be.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: drop}
@@ -2376,6 +2393,21 @@ entries:
     steer: false
     flows:
       known/polars-code-function-shadows-variable.yaml: [polars, flowframe, project]
+
+- id: polars-code-input-order
+  title: Polars code with more than ten inputs gets them in alphabetical order in the export, the eleventh before the
+    third
+  family: user-code
+  releases: '>=0.23.3'
+  silent: true
+  source: FlowGraphCodeConverter._handle_polars_code
+  rules:
+  - nodes: polars_code
+    symptoms: mismatch/order
+    least_inputs: 11
+    undo: {edit: drop}
+    flows:
+      known/polars-code-input-order.yaml: [polars, flowframe, project, notebook]
 
 - id: polars-code-multiline-text-indent
   title: A multi-line text in Polars code breaks the indentation of the FlowFrame script
@@ -3039,6 +3071,17 @@ entries:
     flows:
       known/subflow-no-parameter-rows.yaml: [project]
 
+- id: subflow-parameter-not-coerced
+  title: A parameter that is handed to a subflow keeps its own type in the export, and is not converted to the subflow's
+  family: parameters
+  releases: '>=0.23.3'
+  source: FlowGraphToProjectConverter._constant_literal
+  rules:
+  - nodes: run_flow
+    undo: {edit: inline, setting: constant_value}
+    flows:
+      known/subflow-parameter-not-coerced.yaml: [project]
+
 - id: subflow-result-typed-by-sample
   title: FlowFrame checks the nodes below a subflow against the subflow's sample data
   family: predicted-schema
@@ -3214,6 +3257,11 @@ entries:
     undo: {edit: freeze, above: union, input: skipped}
     flows:
       known/union-reads-closed-branch-d751.yaml: [polars, flowframe, project]
+  - nodes: union
+    symptoms: mismatch/rows
+    undo: {edit: freeze, above: union, input: skipped}
+    flows:
+      known/union-reads-closed-branch-80be.yaml: [polars]
 
 - id: union-selective-below-gate
   title: A selective union in the FlowFrame script is not told which branches a gate has closed
@@ -3253,6 +3301,7 @@ entries:
     flows:
       known/union-selective-is-strict.yaml: [polars, flowframe, project, notebook]
       known/union-selective-is-strict-e4ce.yaml: [polars]
+      known/union-reads-closed-branch-80be.yaml: [flowframe, project]
   - nodes: union
     symptoms: code-error/NativeNodeError Running the flow failed
     when: {mode: selective}

@@ -264,6 +264,21 @@ class Place(NamedTuple):
         return next(part for part in reversed(self.path) if isinstance(part, str))
 
 
+def holders(value: Any, steps: list[str]) -> Iterator[Settings]:
+    """The mappings at the end of a path. A step such as `file_type=csv` leaves out those that name another type."""
+    for item in value if isinstance(value, list) else [value]:
+        if not isinstance(item, dict):
+            continue
+        if not steps:
+            yield item
+            continue
+        name, _, tag = steps[0].partition("=")
+        if not tag:
+            yield from holders(item.get(name), steps[1:])
+        elif item.get(name, tag) == tag:
+            yield from holders(item, steps[1:])
+
+
 def places(value: Any, path: tuple[Any, ...] = ()) -> Iterator[Place]:
     """Every value in nested settings, containers first. The content of an inline table is left out."""
     if not isinstance(value, dict | list):

@@ -1,11 +1,10 @@
 """One spelling for a node's settings. Flowfile reads several, and a rule is written for one."""
 
 import copy
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from parity.flow.case import Node, Settings
+from parity.flow.case import Node, Settings, holders
 from parity.flow.vocabulary import OPERATOR_SYMBOLS
 from parity.runner.support import newest_release
 
@@ -79,13 +78,13 @@ def canonical(node: Node) -> Settings:
     for file in filter(None, map(settings.get, ("received_file", "output_settings"))):
         file["table_settings"] = {"file_type": file.get("file_type"), **(file.get("table_settings") or {})}
     for steps in (["select_input"], *_JOIN_ROWS):
-        for row in _holders(settings, steps):
+        for row in holders(settings, steps):
             row.setdefault("data_type_change", row.get("data_type") is not None)
-    for pair in _holders(settings, ["join_input", "join_mapping"]):
+    for pair in holders(settings, ["join_input", "join_mapping"]):
         pair["right_col"] = pair.get("right_col") or pair.get("left_col")
     for path, described in setting_paths(node.type).items():
         *steps, name = path.split(".")
-        for holder in _holders(settings, steps) if "default" in described else ():
+        for holder in holders(settings, steps) if "default" in described else ():
             if name not in holder:
                 holder[name] = copy.deepcopy(described["default"])
     return settings
@@ -113,18 +112,3 @@ def described(node_type: str, settings: Settings, path: tuple[Any, ...]) -> dict
     file = settings.get("received_file") or settings.get("output_settings") or {}
     dotted = dotted.replace("table_settings.", f"table_settings.file_type={file.get('file_type')}.")
     return setting_paths(node_type).get(dotted) or setting_paths("*").get(dotted, {})
-
-
-def _holders(value: Any, steps: list[str]) -> Iterator[Settings]:
-    """The mappings at the end of a path. A step such as `file_type=csv` is a condition on the mapping at hand."""
-    for item in value if isinstance(value, list) else [value]:
-        if not isinstance(item, dict):
-            continue
-        if not steps:
-            yield item
-            continue
-        name, _, wanted = steps[0].partition("=")
-        if not wanted:
-            yield from _holders(item.get(name), steps[1:])
-        elif item.get(name) == wanted:
-            yield from _holders(item, steps[1:])

@@ -35,6 +35,7 @@ class Rule(BaseModel):
     symptoms: Words = []  # with none, any divergence
     when: dict[str, Condition] = {}
     types: dict[str, Types] = {}  # of the column that a setting names
+    least_inputs: int = 0
     undo: Undo | None  # None in a migrated entry, until it is derived from the first pinned flow
     steer: bool | None = None  # whether the search avoids such nodes; by default, unless the edit is coarse
     flows: dict[str, Sides] = Field(min_length=1)  # the pinned flows, and the sides on which each one fails
@@ -83,6 +84,7 @@ class Rule(BaseModel):
         """Whether the node is as the rule describes, and its undoing would change something."""
         return (
             self.concerns(site.node.kind)
+            and len(site.node.inputs) >= self.least_inputs
             and all(_holds(site, setting, wanted) for setting, wanted in self.when.items())
             and all(any(c.base in types for c in site.columns([setting])) for setting, types in self.types.items())
             and (self.undo is None or self.undo.applies(site))

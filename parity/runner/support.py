@@ -5,7 +5,6 @@ that this package knows says of itself. `.ci/record-release` writes that file an
 """
 
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any
 
 from parity.errors import HarnessError
 from parity.flow import formula_text
-from parity.flow.case import Case, Node, Settings, places
+from parity.flow.case import Case, Node, Settings, holders, places
 from parity.flow.vocabulary import holds_formula
 from parity.outcome import WHOLE_FLOW, About
 
@@ -34,7 +33,7 @@ class _Gap:
     def used_by(self, settings: Settings) -> str | None:
         *steps, name = self.path.split(".")
         label = ".".join(step for step in (*steps, name) if "=" not in step)
-        for holder in _holders(settings, steps):
+        for holder in holders(settings, steps):
             if name not in holder:
                 continue
             if self.options is None:
@@ -109,21 +108,6 @@ def _missing_function(flowfile: About, node: Node) -> str | None:
 
 def _items(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
-
-
-def _holders(value: Any, steps: list[str]) -> Iterator[Settings]:
-    """The mappings at the end of a path. worker/setting_paths.py describes its steps."""
-    for item in _items(value):
-        if not isinstance(item, dict):
-            continue
-        if not steps:
-            yield item
-            continue
-        name, _, tag = steps[0].partition("=")
-        if not tag:
-            yield from _holders(item.get(name), steps[1:])
-        elif item.get(name, tag) == tag:
-            yield from _holders(item, steps[1:])
 
 
 @lru_cache(maxsize=1024)

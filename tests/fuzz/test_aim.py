@@ -144,7 +144,7 @@ def test_a_change_of_the_engine_is_judged_only_where_its_result_differs(worker, 
 
 
 def test_an_old_bug_is_no_regression_though_its_cells_hold_the_workers_own_folder(other_exporter, worker):
-    table = source(a=[1])[1]["raw_data_format"]
+    table = source(a=[1]).settings["raw_data_format"]
     received = {"path": "files/a.ndjson", "file_type": "ndjson", "include_file_paths": "z"}
     case = Case(
         [Node(1, "read", {"received_file": received})], files={"files/a.ndjson": {"format": "ndjson", "table": table}}
