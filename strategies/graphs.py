@@ -230,6 +230,8 @@ class _Flow:
     def detour(self, output: Output) -> Output:
         """By way of nodes that an export leaves out or gives two variables, so that it must track the right one."""
         g = self.g
+        if "sort" in self.steps and g.chance(0.5):  # with a second reader, the frame must keep a variable of its own
+            self.builder.add(NODE_KINDS["sort"], [output], leaf=True)
         kinds = g.some((*_QUIET_KINDS, _SPLIT), 1, 2)
         for _ in range(g.between(1, _LONGEST_DETOUR)):
             if made := self.builder.add(g.pick(kinds), [output]):
