@@ -19,6 +19,8 @@ Code = Callable[[list[pl.DataFrame]], pl.DataFrame | pl.LazyFrame]  # from the i
 
 _RAISED = (Exception, pl.exceptions.PanicException, SystemExit)
 _FURTHER_COLLECTS = 2  # of each lazy result: Polars draws a new order of groups each time, for a tenth of a run's cost
+_ORDER_KEPT = "maintain_order: true"  # in a query plan
+_SORTED_COLLECTS = 16
 _MARGIN = 32  # a few runs do not show how far rounding can go, so their spread is widened by this factor
 _ROUNDING = {"Float64": 1e-9, "Float32": 1e-4, "Float16": 1e-2}  # a larger relative spread is no rounding
 
@@ -36,8 +38,13 @@ BEFORE_AN_ALARM = Effort(runs=32, cpu_seconds=0.4, least_runs=4, other_plans=Tru
 BEFORE_A_VERDICT = Effort(runs=256, cpu_seconds=4, least_runs=8, other_plans=True)
 
 
-def settle(code: Code, inputs: Sequence[Flow], effort: Effort, seen: pl.DataFrame | None = None) -> Promise:
-    """`seen` is a result that the code gave earlier, which shows whether it reads the clock."""
+def settle(
+    code: Code, inputs: Sequence[Flow], effort: Effort, seen: pl.DataFrame | None = None, has_readers: bool = False
+) -> Promise:
+    """`seen` is a result that the code gave earlier, which shows whether it reads the clock.
+
+    With `has_readers`, nodes stand below the code, and Polars optimises them together with it.
+    """
     try:
         if not all(flow.promise.determined for flow in inputs):
             return _on_unknown_rows(code, inputs)
@@ -48,6 +55,10 @@ def settle(code: Code, inputs: Sequence[Flow], effort: Effort, seen: pl.DataFram
     if seen is not None and dict(seen.schema) == dict(results[0].schema):
         results.insert(0, seen)
     promise = _common_promise(results, inputs)
+    if has_readers and effort.other_plans and promise.determined:
+        # The flow is then cut below the code, so that its own rows and their order are still compared.
+        if any(map(_sort_changes_its_rows, (first.lazy(), first.lazy().head(1)))):
+            return ROWS_FREE
     return promise.unordered() if _has_no_order(first) else promise
 
 
@@ -79,6 +90,19 @@ def _has_no_order(query: pl.DataFrame | pl.LazyFrame) -> bool:
     except _RAISED:  # such as for Python objects, which cannot be made unique
         return False
     return plan.startswith("UNIQUE[maintain_order: false")
+
+
+def _sort_changes_its_rows(query: pl.LazyFrame) -> bool:
+    """Above a sort, Polars drops a request to maintain the order, even where a limit in between depends on it."""
+    resorted = query.sort(pl.first().is_null())
+    try:
+        if resorted.explain().count(_ORDER_KEPT) >= query.explain().count(_ORDER_KEPT):
+            return False
+        rows = _attempt(query.collect)
+        results = [_attempt(resorted.collect) for _ in range(_SORTED_COLLECTS)]
+    except _RAISED:  # such as for a frame without columns
+        return False
+    return not all(agrees(rows, result, UNORDERED) for result in results)
 
 
 def _on_unknown_rows(code: Code, inputs: Sequence[Flow]) -> Promise:

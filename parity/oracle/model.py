@@ -119,7 +119,8 @@ class Model:
 
     def by_experiment(self, node: Node, port: Port, inputs: list[Flow]) -> Promise:
         effort = self._efforts.setdefault(node.id, QUICK)
-        return settle(self._engine.code(port), inputs, effort, seen=self._engine.frame(port))
+        has_readers = any(edge.source == port for other in self.case.nodes for edge in other.inputs)
+        return settle(self._engine.code(port), inputs, effort, self._engine.frame(port), has_readers)
 
 
 def _fitted(promise: Promise, output: Flow) -> Promise:

@@ -71,3 +71,19 @@ def test_a_float_near_a_limit_makes_the_rows_free():
 @given(st.sampled_from([UNORDERED, BY_K, SUMMED]), st.integers(0, 50))
 def test_each_arrangement_keeps_the_promise_of_its_input(promise, number):
     assert agrees(ROWS, arranged(Flow(Port(1), promise, lambda: ROWS), number), promise)
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        (lambda rows: rows.group_by("k", maintain_order=True).len()[:2], ROWS_FREE),
+        (lambda rows: rows.group_by("k", maintain_order=True).len(), ROWS_FREE),
+        (lambda rows: rows.sort("n").head(2), EXACT),
+    ],
+)
+def test_an_order_that_polars_drops_for_the_nodes_below_is_promised_only_without_them(query, expected):
+    def promise(has_readers):
+        given = [Flow(Port(1), EXACT, lambda: ROWS)]
+        return settle(lambda frames: query(frames[0].lazy()), given, BEFORE_A_VERDICT, has_readers=has_readers)
+
+    assert (promise(has_readers=False), promise(has_readers=True)) == (EXACT, expected)

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import polars as pl
 
@@ -93,8 +94,8 @@ def _database_table(case: Case, node: Node, target: Settings) -> Tables:
 
 
 def _read_delta(folder: Path) -> pl.DataFrame:
-    # Polars' own reader does not find a table whose path holds a letter outside ASCII.
-    return pl.read_delta(folder, use_pyarrow=not str(folder).isascii())
+    # Polars' own reader does not find a table whose path holds anything that a URL escapes, such as a space.
+    return pl.read_delta(folder, use_pyarrow=quote(str(folder)) != str(folder))
 
 
 def _catalog_tables(target: Settings) -> Tables:
