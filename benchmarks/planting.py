@@ -66,7 +66,7 @@ CHANCES: dict[str, list[Step]] = {
     "random number": [_formula("luck", "random_int(0, 9)")],
     "code: subscript of groups": [_grouped(v="sum"), _code("input_df[:2]")],
     "code: top rows": [_code("input_df.group_by('k').agg(pl.col('v').max()).sort('v', descending=True).head(2)")],
-    "code: ordered groups": [_code("input_df.group_by('k', maintain_order=True).agg(pl.col('v').max())[:2]")],
+    "code: ordered groups": [_sort("k"), _code("input_df.group_by('k', maintain_order=True).max()[:4]")],
     "code: any duplicate": [_unique(), _code("input_df.unique('k')")],
     "code: sample": [_code("output_df = input_df.collect().sample(fraction=0.7).lazy()")],
     "code: below the clock": [_formula("loaded", "now()"), _code("input_df")],

@@ -583,6 +583,20 @@ entries:
       known/excel-header-ignored.yaml: [polars, flowframe, project, notebook]
       known/schema-excel-headerless.yaml: [polars, flowframe, project, notebook]
 
+- id: excel-huge-number
+  title: The Polars script fails on an Excel cell that holds a whole number past Int64, which the engine reads
+  family: edge-values
+  releases: '>=0.23.3'
+  source: FlowGraphToPolarsConverter._handle_excel_read
+  rules:
+  - nodes: read
+    symptoms: code-error/InvalidOperationError conversion from to failed
+    when: {file_type: excel}
+    undo: {edit: fill, cells: huge}
+    steer: false
+    flows:
+      known/excel-huge-number.yaml: [polars]
+
 - id: excel-range-ignored
   title: An Excel file's cell range is not exported
   family: settings
@@ -634,6 +648,20 @@ entries:
     undo: {edit: set, setting: type_inference}
     flows:
       known/excel-type-inference-ignored.yaml: [polars, flowframe, project, notebook]
+
+- id: excel-unnamed-columns
+  title: An Excel column without a header gets another name in the Polars script
+  family: settings
+  releases: '>=0.23.3'
+  silent: true
+  source: FlowGraphToPolarsConverter._handle_excel_read
+  rules:
+  - nodes: read
+    symptoms: mismatch/columns
+    when: {file_type: excel}
+    undo: {edit: drop}
+    flows:
+      known/excel-unnamed-columns.yaml: [polars]
 
 - id: filter-blank-formula
   title: An advanced filter without a formula drops every row in the engine, and fails or keeps them in the export
@@ -3192,6 +3220,18 @@ entries:
     undo: {edit: set, setting: split_by_fixed_value}
     flows:
       known/text-to-rows-by-column-ignored.yaml: [polars]
+
+- id: train-model-needs-saved-flow
+  title: A model that is published to the catalog fails in the FlowFrame script, whose flow is never registered
+  family: settings
+  releases: '>=0.23.3'
+  source: FlowGraphToFlowFrameConverter._handle_train_model
+  rules:
+  - nodes: train_model
+    symptoms: code-error/ValueError Publishing to catalog requires
+    undo: {edit: set, setting: publish_to_catalog}
+    flows:
+      known/train-model-needs-saved-flow.yaml: [flowframe, project, notebook]
 
 - id: undeclared-parameter-is-text
   title: A text such as ${p} that names no parameter makes the engine fail, and is exported as it is

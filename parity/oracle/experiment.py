@@ -55,10 +55,9 @@ def settle(
     if seen is not None and dict(seen.schema) == dict(results[0].schema):
         results.insert(0, seen)
     promise = _common_promise(results, inputs)
-    if has_readers and effort.other_plans and promise.determined:
-        # The flow is then cut below the code, so that its own rows and their order are still compared.
-        if any(map(_sort_changes_its_rows, (first.lazy(), first.lazy().head(1)))):
-            return ROWS_FREE
+    may_lose_its_order = has_readers and effort.other_plans and promise.determined
+    if may_lose_its_order and any(map(_sort_changes_its_rows, (first.lazy(), first.lazy().head(1)))):
+        return ROWS_FREE  # the flow is then cut below the code, so that its rows and their order are still compared
     return promise.unordered() if _has_no_order(first) else promise
 
 

@@ -37,6 +37,7 @@ class Model:
     def __init__(self, case: Case, engine: Engine, portable: bool = False) -> None:
         """A portable promise holds in another process too, whose scratch folder and experiments differ."""
         self.case = case
+        self.revision = 0  # how often a closer look may have changed the promises
         self._engine = engine
         self._portable = portable
         self._promises: dict[Port, Promise] = {}
@@ -66,6 +67,7 @@ class Model:
         """Repeat those experiments with more effort. Returns whether there were any to repeat."""
         hasty = [node_id for node_id in self.experiments_above(node_ids) if self._efforts[node_id] != effort]
         self._efforts |= dict.fromkeys(hasty, effort)
+        self.revision += bool(hasty)
         unaffected = {node.id for node in self.case.without(hasty).nodes}
         self._promises = {port: promise for port, promise in self._promises.items() if port.node in unaffected}
         return bool(hasty)
@@ -83,6 +85,17 @@ class Model:
             self._promises[port] = self._derive(node, port)
         except NoFrameError:  # a node that fails on its own, though a lazy node below does not need what fails
             self._promises[port] = FREE
+        except pl.exceptions.ColumnNotFoundError:  # likewise, if the column is one that the node's settings name
+            if self._has_frame(port):
+                raise
+            self._promises[port] = FREE
+
+    def _has_frame(self, port: Port) -> bool:
+        try:
+            self._engine.frame(port)
+        except NoFrameError:
+            return False
+        return True
 
     def _derive(self, node: Node, port: Port) -> Promise:
         inputs = [self.flow(edge.source) for edge in node.inputs]

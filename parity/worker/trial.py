@@ -126,7 +126,7 @@ class Trial:
 
     def once(self, question: Callable[["Trial", EngineRun, list[Port]], T], engine: EngineRun, ports: list[Port]) -> T:
         """A question about the engine alone has the same answer for every side."""
-        key = (question, engine, tuple(ports))
+        key = (question, engine, engine.model.revision, tuple(ports))
         if key not in self._answers:
             self._answers[key] = question(self, engine, ports)
         answer: T = self._answers[key]

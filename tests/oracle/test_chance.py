@@ -7,7 +7,7 @@ from flows import code, formula, group_by, head, sort, sql, unique, verdicts, wh
 from helpers import ROOT, chain, copy_flowfile, source
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from planting import CHANCES, PLACES, PLANT, planted_flows
+from planting import CHANCES, PLACES, PLANT, Planted, planted_flows
 
 from parity.flow.case import Edge, Node, Port
 from parity.flow.loading import load_case
@@ -82,6 +82,24 @@ def test_undetermined_says_where_why_and_what_was_compared(worker, steps, node, 
     assert (outcome.verdict, outcome.compared, note.node) == ("undetermined", True, node)
     assert (note.compared, note.not_compared) == (compared, not_compared)
     assert reason in outcome.reason
+
+
+def test_chance_that_only_a_closer_look_shows_hides_nothing_below_other_chance(planting_worker):
+    ordered_groups = code("input_df.group_by('k', maintain_order=True).first()[:2]")
+    case = chain(source(k=list("abca"), v=[1, 2, 3, 4]), unique(), ordered_groups, formula("y", "[v]"))
+    for node in (3, 4):
+        outcome = outcome_of(planting_worker, Planted(case, node).case)
+        assert (outcome.verdict, outcome.cause.node) == ("mismatch", node)
+
+
+def test_a_node_that_names_a_column_of_a_closed_branch_may_stand_above_one_that_never_reads_it(worker):
+    closed = ("gate", {"gate_input": {"condition_source": "formula", "formula": "[x] < 0"}})
+    case = chain(
+        source(x=[1]), closed, ("union", {"union_input": {}}), unique(), sort("x"), code("input_df.select(pl.len())")
+    )
+    case.nodes.insert(0, source(9, k=[1, 2]))
+    case.node(3).inputs.append(Edge(Port(9)))
+    assert not outcome_of(worker, case, Side.ENGINE).verdict.diverges
 
 
 def test_a_flow_of_nothing_but_chance_is_not_checked(worker):

@@ -37,6 +37,12 @@ class Cut:
     engine: EngineRun  # of the flow after all cuts
     ports: list[Port]  # its outputs, and what flows into and out of each origin
     origins: dict[int, Origin] = field(default_factory=dict)
+    revision: int = 0  # of the engine's promises, when there was nothing left to cut
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether a closer look has been taken since, which may have shown more chance."""
+        return self.engine.model.revision != self.revision
 
 
 def cut_at_chance(trial: Trial, engine: EngineRun, outputs: list[Port]) -> Cut:
@@ -49,6 +55,7 @@ def cut_at_chance(trial: Trial, engine: EngineRun, outputs: list[Port]) -> Cut:
             earlier.reason = origin.reason
             case = _cut_around(trial, cut, case, origin.node)
         if _wiring(case) == _wiring(cut.engine.case):
+            cut.revision = cut.engine.model.revision
             return cut
         cut.engine = trial.run_engine(case.upstream(port.node for port in cut.ports))
         cut.ports = [port for port in cut.ports if not cut.engine.fails_at(port)]

@@ -55,6 +55,9 @@ class _Judge:
             if run.failure:
                 run = self.other.run(engine.case, outputs)
         self._examine(engine, run, outputs)
+        # A deprecation belongs to the whole script, and may come from the branch that fails.
+        if beside_failure:
+            run = replace(run, deprecation=None)
         if self.trial.request.remarks and not self.record.causes:
             self._remark(engine, run, outputs)
 
@@ -103,7 +106,10 @@ class _Judge:
         run = self._run_of_cut(cut)
         ports = [port for port in cut.ports if port in run.values or port.node in run.written]
         self._examine(cut.engine, run, ports, is_cut=True)
-        for origin in cut.origins.values():
+        if cut.is_outdated and not self.record.causes:
+            self._see_past_chance(cut.engine, ports)
+        noted = {note.node for note in self.record.unchecked if note.verdict is Verdict.UNDETERMINED}
+        for origin in [origin for origin in cut.origins.values() if origin.node.id not in noted]:
             promise = cut.engine.model.promise(origin.port) if origin.port in ports else origin.promise
             self.record.unchecked.append(origin.note(promise))
         for port in [port for port in outputs if port not in ports and not engine.model.promise(port).determined]:
