@@ -41,6 +41,20 @@ entries:
     flows:
       known/api-floor-division.yaml: [api]
 
+- id: api-is-in-precedence
+  title: is_in beside a comparison loses its brackets when FlowFrame turns it into a formula
+  family: formulas
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: flowfile_frame.expr.Expr.is_in
+  rules:
+  - nodes: program
+    symptoms: engine-error/FormulaEntryError Formula cannot check for
+    undo: {edit: call, name: is_in}
+    steer: false
+    flows:
+      known/api-is-in-precedence.yaml: [api]
+
 - id: api-right-join-keys
   title: A right join in FlowFrame keeps the left key and drops the right one; Polars does the opposite
   family: settings
@@ -248,6 +262,20 @@ entries:
     steer: false
     flows:
       known/cross-join-suffix-clash.yaml: [polars, flowframe, project, notebook]
+
+- id: cross-join-stale-column
+  title: A cross join that lists a column which is gone gives its namesake a suffix in the engine only
+  family: stale-settings
+  releases: '>=0.23.3'
+  silent: true
+  needs: stale-settings
+  source: TransformHandlersMixin._handle_cross_join
+  rules:
+  - nodes: cross_join
+    undo: {edit: list-columns, which: stale}
+    steer: false
+    flows:
+      known/cross-join-stale-column.yaml: [polars, flowframe, project, notebook]
 
 - id: csv-dates-not-parsed
   title: The engine parses dates in a CSV file, and the Polars script leaves them as text
@@ -804,6 +832,12 @@ entries:
     undo: {edit: text, holding: fraction, setting: value}
     flows:
       known/filter-mixed-number-list.yaml: [polars, flowframe, project, notebook]
+  - nodes: filter
+    symptoms: code-error/TypeError unexpected value while building
+    when: {operator: [in, not_in]}
+    undo: {edit: text, pattern: '(?<!\d)\.(?=\d)', by: '', setting: value}
+    flows:
+      known/filter-mixed-number-list-c27b.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-no-column
   title: A basic filter without a column fails in the engine and is exported as no filter
@@ -955,6 +989,13 @@ entries:
     undo: {edit: text, pattern: '[ T]\d\d:\d\d[\d:.]*', by: '', setting: [value, value2]}
     flows:
       known/filter-unreadable-time-of-day.yaml: [polars, flowframe, project, notebook]
+  - nodes: filter
+    when: {operator: [equals, not_equals, greater_than, greater_than_or_equals, less_than, less_than_or_equals]}
+    types: {field: [Boolean, Int64, Float64]}
+    undo: {edit: text, pattern: ',.*', by: '', setting: value}
+    flows:
+      known/filter-unreadable-value-5b71.yaml: [polars, flowframe, project, notebook]
+      known/filter-unreadable-value-f1df.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-value-unescaped
   title: The engine pastes a filter value into a formula unescaped, so a quote, bracket or backslash in it drops every
@@ -1378,6 +1419,19 @@ entries:
       known/formula-pl-prefix-in-literal.yaml: [flowframe, project]
       known/formula-pl-prefix-in-literal-sample.yaml: [flowframe, project]
 
+- id: formula-repeat-negative
+  title: repeat with a negative count is exported with the minus applied to the text
+  family: formulas
+  releases: '>=0.23.3'
+  source: polars_expr_transformer.code_gen (repeat)
+  rules:
+  - nodes: formula
+    symptoms: code-error/InvalidOperationError operation not supported for
+    undo: {edit: call, name: '-'}
+    steer: false
+    flows:
+      known/formula-repeat-negative.yaml: [polars]
+
 - id: formula-repeat-zero
   title: repeat with a count of 0 fails in the export
   family: formulas
@@ -1560,6 +1614,21 @@ entries:
     undo: {edit: plain-names, holding: [quote, apostrophe, backslash, control]}
     flows:
       known/graph-solver-name-unescaped.yaml: [flowframe, project, notebook]
+
+- id: group-by-len
+  title: The aggregation "len" fails in the engine and works in the Polars script
+  family: settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  needs: hand-edited-file
+  source: FlowDataEngine.do_group_by
+  rules:
+  - nodes: group_by
+    symptoms: engine-error/len takes positional arguments
+    undo: {edit: set, setting: agg, from: len, to: sum}
+    steer: false
+    flows:
+      known/group-by-len.yaml: [polars]
 
 - id: group-by-nothing
   title: A group by without columns gives no row in the engine and one in the Polars script
@@ -1782,6 +1851,21 @@ entries:
     undo: {edit: distinct-names}
     flows:
       known/join-right-dropped-key-clash.yaml: [polars, flowframe, project, notebook]
+
+- id: join-right-leaks-renamed-key
+  title: A right join whose left key is renamed to a dropped column's name returns the export's helper column
+  family: name-clashes
+  releases: '>=0.23.3'
+  silent: true
+  source: JoinHandlersMixin._handle_join_key_transformations
+  rules:
+  - nodes: join
+    symptoms: mismatch/columns
+    when: {how: right, left_select.new_name: set}
+    undo: {edit: distinct-names}
+    steer: false
+    flows:
+      known/join-right-leaks-renamed-key.yaml: [polars, flowframe, project, notebook]
 
 - id: join-stale-column
   title: A join that lists a column removed upstream is skipped over by the engine and fails in the export
@@ -2063,6 +2147,7 @@ entries:
       known/closed-union-keeps-schema-48f2.yaml: [notebook]
       known/subflow-parameter-not-coerced.yaml: [notebook]
       known/union-reads-closed-branch-80be.yaml: [notebook]
+      known/schema-parameter-in-name-56c0.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: drop}
@@ -2431,11 +2516,12 @@ entries:
   source: FlowGraphCodeConverter._handle_polars_code
   rules:
   - nodes: polars_code
-    symptoms: mismatch/order
+    symptoms: [mismatch/order, mismatch/values]
     least_inputs: 11
     undo: {edit: drop}
     flows:
       known/polars-code-input-order.yaml: [polars, flowframe, project, notebook]
+      known/polars-code-input-order-4cc1.yaml: [polars, flowframe, project, notebook]
 
 - id: polars-code-multiline-text-indent
   title: A multi-line text in Polars code breaks the indentation of the FlowFrame script
@@ -2573,6 +2659,21 @@ entries:
     flows:
       known/record-id-cast-to-predicted-type-9271.yaml: [api]
 
+- id: record-id-overwrites
+  title: A grouped record id that is named like a column fails in the engine, and replaces the column in the Polars script
+  family: name-clashes
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowDataEngine.add_record_id
+  rules:
+  - nodes: record_id
+    symptoms: engine-error/projections contained duplicate output
+    when: {output_column_name: set}
+    undo: {edit: distinct-names}
+    steer: false
+    flows:
+      known/record-id-overwrites.yaml: [polars]
+
 - id: reference-not-checked
   title: A node reference becomes a variable unchecked, even if it is a keyword, a module or another node's variable
   family: name-clashes
@@ -2620,6 +2721,35 @@ entries:
     undo: {edit: set, setting: agg, from: [count, n_unique, sum, mean, median, std, var, concat], to: first}
     flows:
       known/schema-aggregate-types.yaml: [schema]
+
+- id: schema-apply-model-overwrites
+  title: A prediction that overwrites a column is predicted as a second column of that name
+  family: predicted-schema
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: add_apply_model
+  rules:
+  - nodes: apply_model
+    symptoms: mismatch/columns
+    undo: {edit: set, setting: output_column}
+    steer: false
+    flows:
+      known/schema-apply-model-overwrites.yaml: [schema]
+
+- id: schema-cloud-folder-header
+  title: The schema of a folder of CSV files in a bucket is predicted as if they had a header
+  family: predicted-schema
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: add_cloud_storage_reader
+  rules:
+  - nodes: cloud_storage_reader
+    symptoms: mismatch/columns
+    when: {file_format: csv, scan_mode: directory}
+    undo: {edit: set, setting: csv_has_header}
+    steer: false
+    flows:
+      known/schema-cloud-folder-header.yaml: [schema]
 
 - id: schema-directory-first-file
   title: A folder's schema is predicted from its first file alone
@@ -2708,6 +2838,21 @@ entries:
     flows:
       known/schema-fuzzy-match-name-clash.yaml: [schema]
 
+- id: schema-fuzzy-score-name
+  title: The score of a fuzzy match on a renamed column is predicted under the old name
+  family: predicted-schema
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: add_fuzzy_match
+  rules:
+  - nodes: fuzzy_match
+    symptoms: mismatch/columns
+    when: {right_select.new_name: set}
+    undo: {edit: distinct-names}
+    steer: false
+    flows:
+      known/schema-fuzzy-score-name.yaml: [schema]
+
 - id: schema-group-by-saved-type
   title: A group by is predicted with its saved output type, whatever its input's type is now
   family: predicted-schema
@@ -2758,6 +2903,10 @@ entries:
     undo: {edit: inline}
     flows:
       known/schema-parameter-in-name.yaml: [schema]
+  - nodes: window_functions
+    undo: {edit: inline, above: true}
+    flows:
+      known/schema-parameter-in-name-56c0.yaml: [schema]
 
 - id: schema-pivot-types
   title: A pivot's values are predicted as Float64 or String whatever they are
@@ -2998,6 +3147,12 @@ entries:
     flows:
       known/select-unknown-type-becomes-text.yaml: [polars, flowframe, project, notebook]
       known/select-type-in-lower-case.yaml: [polars, flowframe, project, notebook]
+  - nodes: select
+    symptoms: mismatch/types
+    undo: {edit: set, setting: data_type, from: Datetime, to: Int64}
+    steer: false
+    flows:
+      known/select-unknown-type-becomes-text-cd7d.yaml: [polars, flowframe, project, notebook]
 
 - id: sort-descending-spelled-out
   title: The sort direction "Descending" is exported as ascending

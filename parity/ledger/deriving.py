@@ -17,11 +17,10 @@ from parity.ledger.lab import Lab, Scene, site_in
 from parity.ledger.rules import ANY_NODE, NOT_DEFAULT, Rule, sites_of
 from parity.ledger.site import Site
 from parity.ledger.undo import Undo
-from parity.ledger.undo.around import Drop, Inline, PlainVariables, Strip
+from parity.ledger.undo.around import Drop, Inline, PlainVariables
 from parity.ledger.undo.base import Edit, TextEdit
-from parity.ledger.undo.calls import Call
-from parity.ledger.undo.data import TYPES, Cast, DistinctNames, Fill, PlainNames
-from parity.ledger.undo.settings import KeepFirst, ListColumns, Respell, Set, Text
+from parity.ledger.undo.data import TYPES, Cast, PlainNames
+from parity.ledger.undo.settings import ListColumns, Respell, Set, Text
 from parity.outcome import Verdict
 from parity.runner.client import Worker
 
@@ -120,10 +119,8 @@ def _rule(lab: Lab, scene: Scene, site: Site, edit: Edit) -> Rule:
         rule.types = _types_needed(lab, scene, site)
     if not self_evident and not edit.whole_flow:
         rule.when = _conditions(lab, scene, site, edit)
-    # Most nodes that such a rule fits may agree, and then they are worth drawing.
-    if isinstance(edit, DistinctNames | Strip | KeepFirst | Call | Fill | ListColumns) or (
-        isinstance(edit, Set) and any(site.is_default(place) for place in site.find(edit.setting))
-    ):
+    # One repro does not tell how many of the nodes that fit agree. Steering away from them all would blind the search.
+    if rule.steers and (not self_evident or isinstance(edit, ListColumns)):
         rule.steer = False
     return rule
 

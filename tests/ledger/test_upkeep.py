@@ -201,3 +201,9 @@ def test_on_an_older_release_no_pin_fails(worker, project):
     assert statuses(worker, "unlisted.yaml")["polars"] == "skipped"
     with pytest.raises(InputError, match="cannot be moved back"):
         upkeep.update(worker, print)
+
+
+def test_a_derived_rule_steers_the_search_away_from_an_odd_value_and_not_from_an_option(worker):
+    odd_value = evidence_for(worker, chain(source(a=[1]), where("a", "equals", "007"))).finding.rule
+    mixed_list = evidence_for(worker, chain(source(a=[1]), where("a", "in", "6,.5"))).finding.rule
+    assert (odd_value.steers, mixed_list.undo.setting, mixed_list.steers) == (True, ["operator"], False)

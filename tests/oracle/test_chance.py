@@ -99,6 +99,7 @@ def test_a_node_that_names_a_column_of_a_closed_branch_may_stand_above_one_that_
     )
     case.nodes.insert(0, source(9, k=[1, 2]))
     case.node(3).inputs.append(Edge(Port(9)))
+    case.settings["execution_mode"] = "Development"
     assert not outcome_of(worker, case, Side.ENGINE).verdict.diverges
 
 

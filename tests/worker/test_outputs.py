@@ -140,3 +140,15 @@ def test_a_failure_in_an_order_rule_is_a_failure_of_the_harness(worker):
             worker.check(chain(source(a=[2, 1]), sort("a")))
     finally:
         worker.renew()
+
+
+def test_a_node_that_the_exporter_refuses_on_its_own_is_not_said_to_run(worker):
+    unknown_operator = ("filter", {"filter_input": {"basic_filter": {"field": "a", "operator": "not in"}}})
+    case = chain(source(a=["x"]), unknown_operator)  # on which the whole export fails, before it gets to the match
+    lists = {"left_select": {"select": []}, "right_select": {"select": []}}
+    match = {"join_input": {"join_mapping": [], "how": "cross", **lists}}
+    case.nodes += [
+        Node(3, "select", {}, [Edge(Port(1))]),
+        Node(4, "fuzzy_match", match, [Edge(Port(1)), Edge(Port(3), "right")]),
+    ]
+    assert worker.check(case, Request((Side.NOTEBOOK,))).outcomes[Side.NOTEBOOK].verdict == "both-error"

@@ -62,7 +62,7 @@ class ExportJudge:
         probed = replace(case, nodes=nodes)
         made = self.export(probed, graphs.open_graph(probed), {mark: mark for mark in marks.values()})
         if made.refusal is not None:
-            return Run()
+            return Run(refusal=made.refusal)
         run = self.run_of(probed, made)
         values = {port: run.values[Port(mark)] for port, mark in marks.items() if Port(mark) in run.values}
         return replace(run, values=values)

@@ -216,6 +216,8 @@ class _Judge:
 
     def _failure_up_to(self, engine: EngineRun, ports: list[Port]) -> Failure | None:
         run = self.other.run(engine.case.upstream(port.node for port in ports), ports)
+        if run.refusal is not None:  # which is no sign that this side can run the node
+            return Failure("", run.refusal)
         return next(filter(None, map(run.failure_at, ports)), None)
 
     def _look_above(self, engine: EngineRun, node: Node, theirs: Failure) -> None:

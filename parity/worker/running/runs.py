@@ -19,6 +19,7 @@ class Run:
     written: dict[int, Tables] = field(default_factory=dict)
     failure: Failure | None = None  # of the run as a whole
     deprecation: str | None = None
+    refusal: str | None = None  # the exporter declined this part of the flow, so nothing ran
     exporter_failed: bool = False  # the failure came before there was any code to run
 
     def failure_at(self, port: Port) -> Failure | None:

@@ -1,0 +1,44 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings:
+  execution_location: local
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [3]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: a
+        data_type: Int64
+      data:
+      - [1]
+- id: 2
+  type: manual_input
+  x_position: 200
+  is_start_node: true
+  outputs: [3]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: v
+        data_type: Int64
+      data:
+      - [1]
+- id: 3
+  type: cross_join
+  x_position: 400
+  input_ids: [2]
+  right_input_id: 1
+  setting_input:
+    cross_join_input:
+      left_select:
+        select:
+        - old_name: a
+      right_select:
+        select: []
+_parity:
+  format: 1
