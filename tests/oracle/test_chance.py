@@ -92,13 +92,11 @@ def test_chance_that_only_a_closer_look_shows_hides_nothing_below_other_chance(p
         assert (outcome.verdict, outcome.cause.node) == ("mismatch", node)
 
 
-def test_a_node_that_names_a_column_of_a_closed_branch_may_stand_above_one_that_never_reads_it(worker):
-    closed = ("gate", {"gate_input": {"condition_source": "formula", "formula": "[x] < 0"}})
-    case = chain(
-        source(x=[1]), closed, ("union", {"union_input": {}}), unique(), sort("x"), code("input_df.select(pl.len())")
-    )
-    case.nodes.insert(0, source(9, k=[1, 2]))
-    case.node(3).inputs.append(Edge(Port(9)))
+def test_a_node_that_names_a_missing_column_may_stand_above_one_that_is_skipped(worker):
+    case = chain(source(**ROWS), sort("missing"), code("input_df_1"))
+    closed = {"gate_input": {"condition_source": "formula", "formula": "[n] < 0"}}
+    case.nodes.insert(1, Node(4, "gate", closed, [Edge(Port(1))]))
+    case.node(3).inputs.append(Edge(Port(4)))
     case.settings["execution_mode"] = "Development"
     assert not outcome_of(worker, case, Side.ENGINE).verdict.diverges
 
