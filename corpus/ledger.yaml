@@ -95,6 +95,18 @@ entries:
     flows:
       known/apply-model-namespace-ignored.yaml: [flowframe, project, notebook]
 
+- id: apply-model-trainer-elsewhere
+  title: A model that is trained in another branch, from another source, is not found by the FlowFrame script
+  family: composition
+  releases: '>=0.23.3'
+  source: FlowGraphToFlowFrameConverter._handle_apply_model
+  rules:
+  - nodes: apply_model
+    symptoms: code-error/ValueError Apply Model upstream node
+    undo: {edit: drop}
+    flows:
+      known/apply-model-trainer-elsewhere.yaml: [flowframe, project, notebook]
+
 - id: broken-code-behind-closed-gate
   title: Polars code with a syntax error breaks the whole script, also behind a closed gate where the engine skips it
   family: gates-and-subflows
@@ -173,6 +185,19 @@ entries:
     flows:
       known/closed-union-keeps-schema-725f.yaml: [polars]
       known/closed-union-keeps-schema-6f8e.yaml: [polars, flowframe, project]
+
+- id: code-reads-reordered-columns
+  title: Polars code that takes a column by its place gets another one below a join, whose export reorders them
+  family: column-order
+  releases: '>=0.23.3'
+  silent: true
+  source: JoinHandlersMixin._execute_join_with_post_processing
+  rules:
+  - nodes: polars_code
+    symptoms: mismatch/values
+    undo: {edit: freeze, above: join}
+    flows:
+      known/code-reads-reordered-columns.yaml: [polars, flowframe, project, notebook]
 
 - id: codeless-final-node-fused
   title: A final node that emits no code returns a variable that chain fusion has removed
@@ -463,6 +488,7 @@ entries:
     steer: false
     flows:
       known/deprecated-explode-default-7aec.yaml: [polars]
+      known/deprecated-explode-default-d333.yaml: [polars]
 
 - id: deprecated-outer-join
   title: An outer join is exported with the deprecated how="outer"
@@ -477,6 +503,11 @@ entries:
     undo: {edit: set, setting: how, from: outer, to: inner}
     flows:
       known/deprecated-outer-join.yaml: [polars]
+  - nodes: join
+    symptoms: deprecated/use of how='outer'
+    undo: {edit: set, setting: how, from: outer, to: full}
+    flows:
+      known/deprecated-outer-join-3b47.yaml: [polars]
 
 - id: deprecated-pivot-count
   title: A pivot is exported with the deprecated aggregation "count"
@@ -690,6 +721,21 @@ entries:
     undo: {edit: drop}
     flows:
       known/excel-unnamed-columns.yaml: [polars]
+
+- id: filter-between-boolean
+  title: '"between" on a Boolean column is exported with its limits as text'
+  family: filter-values
+  releases: '>=0.23.3'
+  silent: true
+  source: _create_basic_filter_expr (BETWEEN)
+  rules:
+  - nodes: filter
+    symptoms: mismatch/rows
+    when: {operator: between}
+    undo: {edit: cast, types: Boolean, setting: field}
+    steer: false
+    flows:
+      known/filter-between-boolean.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-blank-formula
   title: An advanced filter without a formula drops every row in the engine, and fails or keeps them in the export
@@ -1616,7 +1662,7 @@ entries:
       known/graph-solver-name-unescaped.yaml: [flowframe, project, notebook]
 
 - id: group-by-len
-  title: The aggregation "len" fails in the engine and works in the Polars script
+  title: The aggregations "len" and "average" fail in the engine and work in the export
   family: settings
   releases: '>=0.23.3'
   wrong_side: engine
@@ -1629,6 +1675,12 @@ entries:
     steer: false
     flows:
       known/group-by-len.yaml: [polars]
+  - nodes: group_by
+    symptoms: engine-error/module has no attribute
+    undo: {edit: set, setting: agg, from: average, to: sum}
+    steer: false
+    flows:
+      known/group-by-len-d52e.yaml: [polars, flowframe, project, notebook]
 
 - id: group-by-nothing
   title: A group by without columns gives no row in the engine and one in the Polars script
@@ -2148,6 +2200,8 @@ entries:
       known/subflow-parameter-not-coerced.yaml: [notebook]
       known/union-reads-closed-branch-80be.yaml: [notebook]
       known/schema-parameter-in-name-56c0.yaml: [notebook]
+      known/union-selective-below-gate-fdce.yaml: [notebook]
+      known/select-cast-is-strict-df1a.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: drop}
@@ -2799,6 +2853,13 @@ entries:
     steer: false
     flows:
       known/schema-excel-types-dd85.yaml: [schema]
+  - nodes: read
+    symptoms: mismatch/types
+    when: {file_type: excel}
+    undo: {edit: fill, cells: huge}
+    steer: false
+    flows:
+      known/schema-excel-types-3d32.yaml: [schema]
 
 - id: schema-field-config
   title: A node's configured fields are predicted even where select_only drops the missing ones
@@ -2823,6 +2884,21 @@ entries:
     undo: {edit: text, holding: huge, setting: function}
     flows:
       known/schema-formula-huge-literal.yaml: [schema]
+
+- id: schema-formula-narrow-float
+  title: A formula that divides by a Float32 column of the same node is predicted as Float64
+  family: predicted-schema
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: add_formula
+  rules:
+  - nodes: formula
+    symptoms: mismatch/types
+    when: {data_type: [Float16, Float32, Decimal]}
+    undo: {edit: call, name: /}
+    steer: false
+    flows:
+      known/schema-formula-narrow-float.yaml: [schema]
 
 - id: schema-fuzzy-match-name-clash
   title: A fuzzy match is predicted with one name twice where its suffix clashes with a column
@@ -3029,6 +3105,20 @@ entries:
     steer: false
     flows:
       known/select-cast-is-strict.yaml: [polars]
+      known/select-cast-is-strict-1c04.yaml: [polars]
+      known/select-cast-is-strict-df1a.yaml: [polars, project]
+  - nodes: select
+    symptoms: code-error/ComputeError could not find an
+    undo: {edit: set, setting: data_type_change}
+    steer: false
+    flows:
+      known/select-cast-is-strict-1c04.yaml: [flowframe, project, notebook]
+  - nodes: select
+    symptoms: code-error/InvalidOperationError conversion*
+    undo: {edit: inline, above: true}
+    steer: false
+    flows:
+      known/select-cast-is-strict-df1a.yaml: [flowframe]
 
 - id: select-column-parameter
   title: A column that a select names through a parameter also counts as unlisted
@@ -3458,6 +3548,18 @@ entries:
     flows:
       known/union-reads-closed-branch-80be.yaml: [polars]
 
+- id: union-repeated-input-panics
+  title: A union of a frame, a random sample of it and an empty select of it makes Polars panic in the export
+  family: composition
+  releases: '>=0.23.3'
+  source: TransformHandlersMixin._handle_union
+  rules:
+  - nodes: union
+    symptoms: code-error/PanicException internal error entered unreachable
+    undo: {edit: freeze, above: select}
+    flows:
+      known/union-repeated-input-panics.yaml: [polars, flowframe, project]
+
 - id: union-selective-below-gate
   title: A selective union in the FlowFrame script is not told which branches a gate has closed
   family: gates-and-subflows
@@ -3480,6 +3582,16 @@ entries:
     undo: {edit: freeze, above: union}
     flows:
       known/union-selective-below-gate-8a10.yaml: [flowframe, project]
+  - nodes: gate
+    symptoms: engine-error/Gate formula evaluation failed
+    undo: {edit: freeze, above: gate}
+    flows:
+      known/union-selective-below-gate-fdce.yaml: [flowframe, project]
+  - nodes: sort
+    symptoms: engine-error/unable to find column
+    undo: {edit: freeze, input: mispredicted}
+    flows:
+      known/union-selective-below-gate-bbb8.yaml: [flowframe, project, notebook]
 
 - id: union-selective-is-strict
   title: The engine relaxes types in a selective union, and the export does not

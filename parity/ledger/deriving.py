@@ -120,7 +120,8 @@ def _rule(lab: Lab, scene: Scene, site: Site, edit: Edit) -> Rule:
     if not self_evident and not edit.whole_flow:
         rule.when = _conditions(lab, scene, site, edit)
     # One repro does not tell how many of the nodes that fit agree. Steering away from them all would blind the search.
-    if rule.steers and (not self_evident or isinstance(edit, ListColumns)):
+    fits_many = isinstance(edit, ListColumns) or (isinstance(edit, Inline) and edit.above)
+    if rule.steers and (fits_many or not self_evident):
         rule.steer = False
     return rule
 

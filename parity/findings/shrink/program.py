@@ -71,4 +71,6 @@ def _operands(node: ast.AST) -> list[ast.expr]:
         return [node.left, node.right]
     if isinstance(node, ast.UnaryOp):
         return [node.operand]
-    return [node.func.value] if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) else []
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and ast.unparse(node.func.value) != "ff":
+        return [node.func.value]
+    return []

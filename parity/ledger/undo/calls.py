@@ -14,6 +14,7 @@ from parity.ledger.undo.settings import put
 from parity.runner.client import Worker
 
 _PYTHON_SETTINGS = (PROGRAM, "polars_code")
+_BLOCK = "if True:\n"
 _KEYWORDS = ("if", "then", "elseif", "else", "endif")
 # What may stand for a call in a formula: one of its arguments, by its place, or a value of each type.
 _STAND_INS: tuple[int | str, ...] = (0, '"a"', "1", "(1 = 1)", 1, 'to_date("2024-01-05")')
@@ -135,6 +136,10 @@ _SYMBOL_NAMES = {"//": "floor-divide", "**": "power", "^": "xor", "~": "not"}
 
 def _python_uses(code: str) -> Iterator[tuple[str, Span]]:
     """A method call gives way to its receiver, and an operator to its first operand. The layout is kept."""
+    if code.startswith((" ", "\t")):  # Flowfile accepts code that is indented as a whole
+        for name, (start, end, source) in _python_uses(_BLOCK + code):
+            yield name, (start - len(_BLOCK), end - len(_BLOCK), source)
+        return
     try:
         tree = ast.parse(code)
     except (SyntaxError, ValueError):
