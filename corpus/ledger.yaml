@@ -1913,7 +1913,7 @@ entries:
   rules:
   - nodes: join
     symptoms: mismatch/columns
-    when: {how: right, left_select.new_name: set}
+    when: {how: right, left_select: {is_key: true, renamed: true}}
     undo: {edit: distinct-names}
     steer: false
     flows:
@@ -3239,7 +3239,7 @@ entries:
       known/select-type-in-lower-case.yaml: [polars, flowframe, project, notebook]
   - nodes: select
     symptoms: mismatch/types
-    undo: {edit: set, setting: data_type, from: Datetime, to: Int64}
+    undo: {edit: set, setting: data_type, from: Datetime, to: Int64, row: {data_type_change: true}}
     steer: false
     flows:
       known/select-unknown-type-becomes-text-cd7d.yaml: [polars, flowframe, project, notebook]
