@@ -1,13 +1,16 @@
 """What is written can be read back: YAML, flow files and inline tables."""
 
+import datetime
 import json
+import re
+import zoneinfo
 from dataclasses import replace
 
 import polars as pl
 import pytest
 from flows import counted_nulls
 from helpers import save
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from parity.errors import InputError
@@ -50,9 +53,22 @@ def test_a_generated_case_survives_its_flow_file(folder, data):
     assert essence(load_case(folder / "flow.json")) == essence(case)
 
 
+def has_plain_offsets(table):
+    """Text cannot hold a local time that occurs twice or never, nor an offset with seconds, as zones once had."""
+    for column, cells in zip(table["columns"], table["data"], strict=True):
+        zone = re.search(r"time_zone='(.+)'", column["data_type"])
+        for cell in filter(None, cells if zone else []):
+            moment = datetime.datetime.fromisoformat(cell[:19]).replace(tzinfo=zoneinfo.ZoneInfo(zone[1]))
+            is_old = moment.year < 1970 and zone[1] != "UTC"
+            if is_old or moment.utcoffset() != moment.replace(fold=1).utcoffset():
+                return False
+    return True
+
+
 @settings(max_examples=100)
 @given(tables(["nulls", "boundaries", "rare-types", "awkward-text", "awkward-names", "empty-frames"]))
 def test_a_frame_survives_an_inline_table_in_yaml(folder, table):
+    assume(has_plain_offsets(table))
     frame = to_frame(table)
     write_text(folder / "table.yaml", to_yaml(to_table(frame)))
     again = to_frame(read_data(folder / "table.yaml"))
