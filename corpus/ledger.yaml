@@ -3351,6 +3351,7 @@ entries:
   source: FlowGraphToProjectConverter._constant_literal
   rules:
   - nodes: run_flow
+    symptoms: code-error/FormulaEntryError*
     undo: {edit: inline, setting: constant_value}
     flows:
       known/subflow-parameter-not-coerced.yaml: [project]

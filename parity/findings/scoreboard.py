@@ -81,7 +81,7 @@ class Stats(_Open):
     node_types: dict[str, int] = {}
     empty: int = 0  # cases whose outputs all have no rows
     uncompared: int = 0  # of the verdicts, those that rest on no value at all
-    screened: int = 0  # further cases that were not judged, because they did just what the base does
+    screened: int = 0  # further cases that were not judged, because the change did not show in them
     known: dict[str, int] = {}  # cases that met each ledger entry
     grid: dict[str, dict[str, dict[str, int]]] = {}  # node type -> exporter -> agreed or diverged -> cases
 

@@ -24,7 +24,7 @@ def checks_sentence(board: Scoreboard) -> str:
         parts.append(f"{rest:,} not compared")
     sentence = f"{flows} gave {counted(total, 'check')} of an export: {', '.join(parts)}."
     if board.stats.screened:
-        sentence += f" Another {counted(board.stats.screened, 'flow')} did just what the base does."
+        sentence += f" Another {counted(board.stats.screened, 'flow')} showed nothing of the change, and went unjudged."
     return sentence
 
 

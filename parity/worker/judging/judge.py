@@ -55,9 +55,6 @@ class _Judge:
             if run.failure:
                 run = self.other.run(engine.case, outputs)
         self._examine(engine, run, outputs)
-        # A deprecation belongs to the whole script, and may come from the branch that fails.
-        if beside_failure:
-            run = replace(run, deprecation=None)
         if self.trial.request.remarks and not self.record.causes:
             self._remark(engine, run, outputs)
 
