@@ -29,16 +29,6 @@ print(*(folder for folder in corpus_folders() if folder.is_dir()), sep="\n")')
   pytest -n auto --parity-scoreboard="$results/$1.json" --junitxml="$results/$1.xml" "${arguments[@]}"
 }
 
-# Whether each failed test is a row of the scoreboard. The plugin gives those the property "parity".
-failures_are_scored() {
-  python -I -c '
-import sys, xml.etree.ElementTree as tree
-for test in tree.parse(sys.argv[1]).iter("testcase"):
-    failed = test.find("failure") is not None or test.find("error") is not None
-    if failed and test.find("properties/property[@name=\"parity\"]") is None:
-        sys.exit(1)' "$results/scoreboard.xml"
-}
-
 if [[ -n $BASELINE && -f $base/$BASELINE ]]; then
   cp "$base/$BASELINE" "$results/baseline.json"
 else
@@ -49,8 +39,8 @@ fi
 
 tests_status=0
 run_tests scoreboard "$FLOWFILE" || tests_status=$?
-# The comparison of the scoreboards judges such failures: it lets pass those that the base has too.
-if [[ $tests_status == 1 && -f $results/baseline.json ]] && failures_are_scored; then tests_status=0; fi
+# What fails in the same way on the base passes. For the corpus, `parity diff` decides that below.
+if [[ $tests_status == 1 ]] && python -I "$(dirname "$0")/new_failures.py" "$results"; then tests_status=0; fi
 
 fuzz_status=0
 read -ra options <<< "${FUZZ//$'\n'/ }"

@@ -215,6 +215,25 @@ def test_the_baseline_is_read_from_the_base_and_other_failing_tests_are_told(git
     assert f"pip install --quiet --editable {ROOT}[test]" in job.log
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("reason_on_head", "is_new"), [("old", False), ("another", True)])
+def test_a_test_of_the_repository_fails_the_job_unless_the_base_fails_it_alike(
+    github, tmp_path, reason_on_head, is_new
+):
+    repository = tmp_path / "repository"
+    own_ledger(repository, CORPUS)
+    save(chain(source(a=[1])), repository / CORPUS / "one.yaml")
+    failing = "def test_not_polars():\n    assert False, '{}'\n"
+    (repository / "test_own.py").write_text(failing.format("old"))
+    start_repository(repository)
+    (repository / "test_own.py").write_text(failing.format(reason_on_head))
+    inputs = {"flowfile": "", "tests": f"{CORPUS} test_own.py", "fuzz": ""}
+    in_one_process = {"PYTEST_ADDOPTS": "-k polars", "PYTEST_XDIST_AUTO_NUM_WORKERS": "0"}
+    job = check(github, 100, repository, commit(repository), in_one_process, **inputs)
+    assert "1 failed, 1 passed" in job.log
+    assert job.failed == is_new, job.log
+
+
 def test_a_check_that_cannot_even_install_still_comments(github, tmp_path):
     (repository := tmp_path / "repository").mkdir()
     start_repository(repository)
