@@ -9,6 +9,7 @@ import math
 from decimal import Decimal
 from functools import cache
 from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
 
 from hypothesis import strategies as st
 
@@ -89,8 +90,7 @@ def cells(dtype: str, boundaries: bool = False, awkward: bool = False) -> st.Sea
         case "Date":
             return dates(boundaries).map(datetime.date.isoformat)
         case "Datetime":
-            wide = boundaries and "'ns'" not in dtype  # nanoseconds span only six centuries
-            return datetimes(wide).map(datetime.datetime.isoformat)
+            return _local_times(dtype, boundaries).map(datetime.datetime.isoformat)
         case "Time":
             return _times(boundaries).map(datetime.time.isoformat)
         case "Duration":
@@ -145,6 +145,20 @@ def _times(boundaries: bool) -> st.SearchStrategy[datetime.time]:
 @cache
 def datetimes(boundaries: bool = False) -> st.SearchStrategy[datetime.datetime]:
     return st.builds(datetime.datetime.combine, dates(boundaries), _times(boundaries))
+
+
+def _local_times(dtype: str, boundaries: bool) -> st.SearchStrategy[datetime.datetime]:
+    """Without those that the type's zone skips or repeats when the clocks change, since Polars refuses them."""
+    options = {name: ast.literal_eval(value) for name, value in _arguments(dtype)[1].items()}
+    moments = datetimes(boundaries and options.get("time_unit") != "ns")  # nanoseconds span only six centuries
+    if not options.get("time_zone"):
+        return moments
+    zone = ZoneInfo(options["time_zone"])
+
+    def occurs_once(moment: datetime.datetime) -> bool:
+        return zone.utcoffset(moment.replace(fold=0)) == zone.utcoffset(moment.replace(fold=1))
+
+    return moments.filter(occurs_once)
 
 
 def _durations(boundaries: bool) -> st.SearchStrategy[int]:

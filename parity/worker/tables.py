@@ -64,13 +64,19 @@ def to_carried_table(frame: pl.DataFrame) -> InlineTable | None:
     try:
         table: InlineTable = {
             "columns": [{"name": name, "data_type": str(dtype)} for name, dtype in frame.schema.items()],
-            "data": [_plain_values(column) for column in frame],
+            "data": [_plain_values(_in_utc(column)) for column in frame],
         }
         json.dumps([cells for cells, dtype in zip(table["data"], frame.dtypes, strict=True) if dtype.is_nested()])
         again = to_frame(table)
     except CAUGHT:
         return None
     return table if again.schema == frame.schema and again.equals(frame) else None
+
+
+def _in_utc(column: pl.Series) -> pl.Series:
+    """Text holds an offset only to the minute, and a century ago many zones had offsets with seconds."""
+    has_zone = isinstance(column.dtype, pl.Datetime) and column.dtype.time_zone is not None
+    return column.dt.convert_time_zone("UTC") if has_zone else column
 
 
 def _plain_values(column: pl.Series) -> list[Any]:

@@ -1,22 +1,19 @@
 """What is written can be read back: YAML, flow files and inline tables."""
 
-import datetime
 import json
-import re
-import zoneinfo
 from dataclasses import replace
 
 import polars as pl
 import pytest
 from flows import counted_nulls
 from helpers import save
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parity.errors import InputError
 from parity.flow.loading import load_case
 from parity.storage import read_data, to_yaml, write_text
-from parity.strategies import cases, tables
+from parity.strategies import cases, cells, tables
 from parity.worker.tables import to_frame, to_table
 
 LOOKALIKES = "yes No null ~ 1e3 0x1f 007 1_000 1:30 .inf 2024-01-05 = << - ? #".split()
@@ -53,28 +50,25 @@ def test_a_generated_case_survives_its_flow_file(folder, data):
     assert essence(load_case(folder / "flow.json")) == essence(case)
 
 
-def has_plain_offsets(table):
-    """Text cannot hold a local time that occurs twice or never, nor an offset with seconds, as zones once had."""
-    for column, cells in zip(table["columns"], table["data"], strict=True):
-        zone = re.search(r"time_zone='(.+)'", column["data_type"])
-        for cell in filter(None, cells if zone else []):
-            moment = datetime.datetime.fromisoformat(cell[:19]).replace(tzinfo=zoneinfo.ZoneInfo(zone[1]))
-            is_old = moment.year < 1970 and zone[1] != "UTC"
-            if is_old or moment.utcoffset() != moment.replace(fold=1).utcoffset():
-                return False
-    return True
-
-
 @settings(max_examples=100)
 @given(tables(["nulls", "boundaries", "rare-types", "awkward-text", "awkward-names", "empty-frames"]))
 def test_a_frame_survives_an_inline_table_in_yaml(folder, table):
-    assume(has_plain_offsets(table))
     frame = to_frame(table)
     write_text(folder / "table.yaml", to_yaml(to_table(frame)))
     again = to_frame(read_data(folder / "table.yaml"))
     assert again.schema == frame.schema
     assert again.equals(frame)
-    assert [column.null_count() for column in frame] == [cells.count(None) for cells in table["data"]]
+    assert [column.null_count() for column in frame] == [values.count(None) for values in table["data"]]
+
+
+@pytest.mark.parametrize("zone", ["Europe/Amsterdam", "America/New_York", "Asia/Kolkata"])
+@given(data=st.data())
+def test_a_zoned_time_of_any_year_survives_an_inline_table(zone, data):
+    dtype = f"Datetime(time_unit='us', time_zone='{zone}')"
+    values = ["1892-01-01T00:00:00", *data.draw(st.lists(cells(dtype, boundaries=True), min_size=8))]
+    frame = to_frame({"columns": [{"name": "t", "data_type": dtype}], "data": [values]})
+    assert frame["t"].null_count() == 0
+    assert to_frame(to_table(frame)).equals(frame)
 
 
 @pytest.mark.parametrize("values", [[[1]], [{"x": 1}], [b"\xff"]])
