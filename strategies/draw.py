@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -61,6 +61,7 @@ class Draw:
         self.inputs: list[Port] = []
         self.slots: list[str] = []  # a generator may name its inputs' slots here
         self.wanted_types: Sequence[str] = ()  # that the nodes to come will need from a source
+        self.wanted_functions: Collection[str] = ()  # that formulas are to call more often
         self.seen: dict[str, list[Any]] = defaultdict(list)  # the cells of the tables so far, by type
         self.last_table: InlineTable | None = None
         self.own_tables: st.SearchStrategy[InlineTable] | None = None  # the user's, in the place of ours

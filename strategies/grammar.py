@@ -32,6 +32,7 @@ _COMPARISONS = ("=", "!=", ">", "<", ">=", "<=", "==")
 _OPERATORS = {"text": ("+",), "int": ("+", "-", "*", "%", "-"), "float": ("+", "-", "*", "/")}
 _LAYOUTS = ("({})", " {} ", "{}\n", "// a note\n{}", "{} // (a note", "(({}))")
 _TREE_SHARE = 0.2  # of the formulas hold only operators and conditions
+_WANTED_SHARE = 0.6  # of the formulas that are one call, where the search wants certain functions
 _SMALL = 100  # a count may be a number of repeats or of years
 
 
@@ -42,10 +43,17 @@ def formula(g: Draw, table: Profile, result: str | None = None) -> str:
     if g.chance(_TREE_SHARE):
         text = grammar.tree(result or g.pick(grammar.types), max(depth, 2))
     elif result is None and g.chance(0.6):
-        text = grammar.call(g.option(FUNCTIONS), g.pick(grammar.types), min(depth, 2))
+        text = grammar.call(_outer_function(g), g.pick(grammar.types), min(depth, 2))
     else:
         text = grammar.expression(result or g.pick(grammar.types), depth)
     return g.pick(_LAYOUTS).format(text) if g.chance(0.12) else text
+
+
+def _outer_function(g: Draw) -> Function:
+    wanted = [function for function in FUNCTIONS if function.name in g.wanted_functions]
+    if wanted and g.chance(_WANTED_SHARE):
+        return g.pick(wanted)
+    return g.option(FUNCTIONS)
 
 
 def unknown_call(g: Draw, table: Profile, name: str) -> str:
@@ -65,6 +73,12 @@ def literal(value: Any, base: str) -> str:
         return "1"  # the language has no NaN and no infinity
     can_be_spelled_out = isinstance(value, float) and 1e-9 < abs(value) < 1e18
     return f"{Decimal(text):f}" if can_be_spelled_out else text
+
+
+def _conditional(branches: list[tuple[str, str]], otherwise: str, gap: str = " ") -> str:
+    """Each branch is a condition and its value. `gap` stands between the branches."""
+    tests = f"{gap}elseif ".join(f"{condition} then {value}" for condition, value in branches)
+    return f"if {tests}{gap}else {otherwise}{gap}endif"
 
 
 def _written_as(column: Column, form: str) -> bool:
@@ -113,8 +127,8 @@ class Grammar:
             right = self.one_of(_UNIONS["number"]) if kind == "float" else kind
             return f"{self.subtree(kind, depth)} {g.pick(_OPERATORS[kind])} {self.subtree(right, depth)}"
         values = [self.subtree(kind, min(depth, 2)), *(self.tree(kind, 0) for _ in range(g.between(1, 2)))]
-        branches = [f"{self.predicate(1)} then {value}" for value in g.shuffled(values)]
-        return f"if {' elseif '.join(branches)} else {self.leaf(kind, constant=0.7)} endif"
+        branches = [(self.predicate(1), value) for value in g.shuffled(values)]
+        return _conditional(branches, otherwise=self.leaf(kind, constant=0.7))
 
     def subtree(self, kind: str, depth: int) -> str:
         below = 0 if self.g.chance(0.3) else depth - 1
@@ -125,8 +139,8 @@ class Grammar:
         gap = "\n" if self.g.chance(0.15) else " "
         branches = []
         for _ in range(self.g.between(1, 4 if "long-lists" in self.g.features else 2)):
-            branches.append(f"{self.predicate(max(1, depth - 1))} then {self.argument(kind, depth)}")
-        return f"if {f'{gap}elseif '.join(branches)}{gap}else {self.argument(kind, depth)}{gap}endif"
+            branches.append((self.predicate(max(1, depth - 1)), self.argument(kind, depth)))
+        return _conditional(branches, otherwise=self.argument(kind, depth), gap=gap)
 
     def call(self, function: Function, same: str, depth: int) -> str:
         """`same` is the type of the result, for a function that gives what it gets."""

@@ -40,6 +40,7 @@ def flows(recipe: Recipe, aim: Aim = _ANY_SHAPE) -> SearchStrategy[Case]:
 
 def draw_case(g: Draw, recipe: Recipe, aim: Aim = _ANY_SHAPE) -> Case:
     g.own_tables = recipe.tables
+    g.wanted_functions = recipe.functions
     flow = _Flow(g, recipe, aim)
     if aim.start is not None:
         flow.vary(aim.start)

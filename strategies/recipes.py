@@ -26,6 +26,7 @@ class Recipe:
     score: Callable[[Case, Node, list[Profile]], float] | None = None  # the best of `Aim.candidates` is tried first
     novelties: Sequence[Novelty] = ()
     words: Sequence[Word] = ()  # mixed into names, texts and numbers
+    functions: Collection[str] = ()  # that formulas are to call more often than the others
     tables: SearchStrategy[InlineTable] | None = None  # the user's own
 
 

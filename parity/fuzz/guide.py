@@ -1,9 +1,10 @@
-"""A run by time: more of the node types that still reach new branches, and of the pairs that are still missing."""
+"""A run by time: more of the node types that still reach new branches, and of the pairs and functions not yet met."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from parity.fuzz.coverage.branches import exporter_code
+from parity.fuzz.coverage.generated import Holdings
 from parity.fuzz.coverage.pairs import Pairs
 from parity.fuzz.plan import CHAIN, Drawn, Order, Plan
 from parity.fuzz.search import Search
@@ -22,9 +23,14 @@ class Guide(Search):
     def __init__(self, plan: Plan, state: State) -> None:
         super().__init__(plan, state)
         self.pairs = Pairs()
+        self._holdings = Holdings()
 
     def draw(self, number: int, job: Triage) -> Drawn:
-        recipe = replace(self.recipe(job), score=lambda case, node, inputs: self.pairs.missing_in(node, inputs))
+        recipe = replace(
+            self.recipe(job),
+            score=lambda case, node, inputs: self.pairs.missing_in(node, inputs),
+            functions=self._holdings.functions(self.plan.releases[0]).missing,
+        )
         return self.plan.fill(number, self._order(number), job.worker, recipe)
 
     def _order(self, number: int) -> Order:
@@ -48,6 +54,7 @@ class Guide(Search):
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         self.pairs.add(drawn.case, drawn.inputs)
+        self._holdings.add(drawn.case)
         if examination is None or not examination.result.arcs:
             return
         fresh = {f"{Path(file).name}:{start}:{end}" for file, start, end in examination.result.arcs}

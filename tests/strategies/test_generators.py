@@ -12,7 +12,7 @@ from parity.flow.case import Case, Node, places
 from parity.flow.vocabulary import AGGREGATIONS, SCALARS
 from parity.fuzz.coverage.generated import Holdings
 from parity.outcome import Column, Profile
-from parity.strategies import NODE_TYPES, cells, example, tables
+from parity.strategies import NODE_TYPES, cells, example, grammar, tables
 from parity.strategies.api_calls import statements
 from parity.strategies.draw import NODE_KINDS, UnfitError, strategy_of
 from parity.strategies.functions import FUNCTIONS
@@ -134,6 +134,15 @@ def test_programs_nest_operators_casts_and_escapes():
     code = "\n".join(line for seed in range(150) for line in example(statements(["awkward-text"]), seed)[1:])
     patterns = [r" - \(.* [-+] ", r"~\(.* [&|] ", r"\)\.cast\(", r"\\\\", r"\.when\(.*\.when\("]
     assert [pattern for pattern in patterns if not re.search(pattern, code)] == []
+
+
+def test_formulas_call_a_wanted_function_often():
+    def wanting_tanh(g):
+        g.wanted_functions = ["tanh"]
+        return grammar.formula(g, TABLE)
+
+    formulas = [example(strategy_of(wanting_tanh, features=()), seed) for seed in range(100)]
+    assert 15 < sum("tanh(" in text for text in formulas) < 50
 
 
 def test_formulas_reach_every_function(worker):

@@ -148,7 +148,13 @@ class Aimer(Against):
     def recipe(self, job: Triage) -> Recipe:
         recipe = super().recipe(job)
         weights = {name: weight for name, weight in recipe.weights.items() if self._is_worth_its_time(name)}
-        return replace(recipe, weights=weights or recipe.weights, words=self.changes.words, score=self._fit)
+        return replace(
+            recipe,
+            weights=weights or recipe.weights,
+            words=self.changes.words,
+            functions=self._hints.functions,
+            score=self._fit,
+        )
 
     def _is_worth_its_time(self, name: str) -> bool:
         return not is_slow(name) or name in self._hinted or not self._pool

@@ -19,6 +19,7 @@ class Hints:
         self._words = {word.lower() for word in changes.words if isinstance(word, str)}
         self.calls = frozenset(name.rpartition(".")[2] for name in changes.names)
         self.public_calls = frozenset(name for name in self.calls if not name.startswith("_"))
+        self.functions = (self._words | self.calls) & set(flowfile.functions)  # of the formula language
         changed_names = {*changes.names, *changes.modules}
         named = [name for name in node_types if name in self._words or _is_in_a_name(name, changed_names)]
         self.names_its_node_type = all(any(_is_in_a_name(kind, [name]) for kind in named) for name in changes.names)
