@@ -1,0 +1,26 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: duckdb
+flowfile_settings: {}
+nodes:
+- id: 1
+  type: manual_input
+  is_start_node: true
+  outputs: [2]
+  setting_input:
+    raw_data_format:
+      columns:
+      - {name: item, data_type: String}
+      - {name: qty, data_type: Int64}
+      data:
+      - [pen, ink]
+      - [1, 2]
+- id: 2
+  type: polars_code
+  input_ids: [1]
+  setting_input:
+    polars_code_input:
+      polars_code: |
+        import duckdb
+        duckdb.connect('/tmp/shop.duckdb').execute('create or replace table t as select 1')
+        output_df = input_df
