@@ -129,7 +129,12 @@ class Fix:
     def run(self, *words):
         """The exit status and the output. Bad input raises InputError."""
         arguments = ["fix", *map(str, words), "--dir", str(self.folder)]
-        result = CliRunner().invoke(parity, arguments, standalone_mode=False, catch_exceptions=False)
+        one_job = {
+            "fix": {step: {"jobs": 1} for step in ("prepare", "apply", "package")}
+        }  # each takes seconds to start
+        result = CliRunner().invoke(
+            parity, arguments, standalone_mode=False, catch_exceptions=False, default_map=one_job
+        )
         return result.return_value, result.stdout
 
     def json(self, *words, status=0):

@@ -1,6 +1,5 @@
 """parity coverage"""
 
-from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -39,7 +38,8 @@ def coverage(
     json_file: Path | None,
 ) -> int:
     """Show the nodes, settings, pairs and branches that fuzzing reaches."""
-    from parity.runner.client import GENERATED, Worker
+    from parity.runner.client import GENERATED
+    from parity.runner.parallel import started_workers
     from parity.runner.target import find_target
     from parity.storage import COVERAGE_FILE, check_output, write_json
 
@@ -48,9 +48,7 @@ def coverage(
     if time_limit is None and cases is None:
         time_limit = DEFAULT_SECONDS
     target = find_target(flowfile)
-    with ExitStack() as stack:
-        workers = [stack.enter_context(Worker(target, GENERATED)) for _ in range(min(jobs, cases or jobs))]
-
+    with started_workers(min(jobs, cases or jobs), target, GENERATED) as workers:
         from parity.fuzz.assembly import choose_search
         from parity.fuzz.coverage.survey import Survey
         from parity.fuzz.coverage.text import describe

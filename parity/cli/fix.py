@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from parity.cli.options import jobs_option
 from parity.errors import HarnessError, InputError
 
 if TYPE_CHECKING:
@@ -96,8 +97,11 @@ def step(function: Callable[..., "View"]) -> Callable[..., int]:
     help="Use this folder's ledger and flows, in place of the bundled corpus and your own. Repeatable.",
 )
 @click.option("--replace", is_flag=True, help="Freeze a new baseline where there is one.")
+@jobs_option
 @step
-def prepare(folder: Path, ids: tuple[str, ...], flowfile: str, corpora: tuple[Path, ...], replace: bool) -> "View":
+def prepare(
+    folder: Path, ids: tuple[str, ...], flowfile: str, corpora: tuple[Path, ...], replace: bool, jobs: int
+) -> "View":
     """Freeze a baseline, and write an envelope for each ledger entry."""
     from parity.fix import prepare, views, workspace
     from parity.ledger.corpus_folders import corpus_folders
@@ -111,7 +115,7 @@ def prepare(folder: Path, ids: tuple[str, ...], flowfile: str, corpora: tuple[Pa
     gaps = [entry.id for entry in map(Ledger.load(corpus).entry, dict.fromkeys(ids))]
     prepare.require_apart(folder, checkout, corpus)
     with workspace.opened(folder, create=True) as space:
-        prepare.prepare(space, checkout, gaps, corpus, replace, _say)
+        prepare.prepare(space, checkout, gaps, corpus, replace, jobs, _say)
         return views.prepared(space)
 
 
@@ -147,6 +151,7 @@ def stage(folder: Path, candidates: tuple[Path, ...], replace: bool) -> "View":
 )
 @click.option("--cases", type=_count, default=600, show_default=True, metavar="N", help="Flows drawn of any kind.")
 @click.option("--seed", type=int, metavar="N", help="By default it comes from the patched source's hash.")
+@jobs_option
 @step
 def apply(
     folder: Path,
@@ -157,6 +162,7 @@ def apply(
     reset: bool,
     waivers: dict[str, str],
     seed: int | None,
+    jobs: int,
     **budgets: int,
 ) -> "View":
     """Apply candidates to a copy of the baseline, and prove them. Exits 1 if the proof fails."""
@@ -175,15 +181,16 @@ def apply(
         accepted = apply.choose(space, None if accept_all else accept)
         if seed is None:  # the same for the same patch, yet nothing that a patch could be fitted to
             seed = int(apply.patched_tree(space, accepted)[:_SEED_DIGITS], 16)
-        proof = apply.apply(space, accepted, Effort(seed=seed, **budgets), waivers, _say)
+        proof = apply.apply(space, accepted, Effort(seed=seed, **budgets), waivers, jobs, _say)
         return views.applied(space, proof)
 
 
 @fix.command()
+@jobs_option
 @step
-def package(folder: Path) -> "View":
+def package(folder: Path, jobs: int) -> "View":
     """Replay the proof, and write the patch, tests, ledger update and text of a pull request."""
     from parity.fix import package, views, workspace
 
     with workspace.opened(folder) as space:
-        return views.packaged(space, package.package(space, _say))
+        return views.packaged(space, package.package(space, jobs, _say))

@@ -89,6 +89,7 @@ def fuzz(
     """
     started = time.monotonic()
     from parity.runner.client import GENERATED, Worker
+    from parity.runner.parallel import started_workers
     from parity.runner.target import find_base, find_target
     from parity.storage import STATE_FILE, check_output, output_folder
 
@@ -110,7 +111,7 @@ def fuzz(
     base = find_base(against, target) if against else None
     with ExitStack() as stack:
         stack.enter_context(output_folder(out))
-        workers = [stack.enter_context(Worker(target, GENERATED)) for _ in range(min(jobs, cases or jobs))]
+        workers = stack.enter_context(started_workers(min(jobs, cases or jobs), target, GENERATED))
         bases = [stack.enter_context(Worker(base, GENERATED)) if base else None for _ in workers]
 
         # Only now, so that the workers import Flowfile in the meantime.

@@ -8,6 +8,7 @@ from parity.sides import Side
 
 if TYPE_CHECKING:
     from parity.flow.setup import Setup
+    from parity.runner.parallel import started_workers
     from parity.runner.target import Target
 
 SECONDS_PER_CASE = 60  # taking rows from a large workbook is the slowest step
@@ -29,7 +30,7 @@ def fuzz_flows(
 ) -> int:
     """Returns the exit status. Known bugs count, as they do in `check`."""
     from parity.flow.loading import flow_files, load_case
-    from parity.runner.client import Limits, Worker
+    from parity.runner.client import Limits
     from parity.storage import output_folder
 
     flows: list[str] = []
@@ -39,7 +40,7 @@ def fuzz_flows(
     with ExitStack() as stack:
         stack.enter_context(output_folder(out, map(Path, flows)))
         limits = Limits(SECONDS_PER_CASE, MEMORY_MIB)
-        workers = [stack.enter_context(Worker(target, limits)) for _ in range(min(jobs, cases or jobs))]
+        workers = stack.enter_context(started_workers(min(jobs, cases or jobs), target, limits))
 
         # Only now, so that the workers import Flowfile in the meantime.
         from parity.cli.fuzz_running import run_and_report

@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from parity.errors import InputError
+from parity.fix.bench import Bench
 from parity.fix.records import Deferred, Effort, Manifest, NeedsInput, Proof, Resolved, Staged, Staging
 from parity.fix.stage import unedited
 from parity.fix.trial import Trial
 from parity.fix.workspace import APPLIED, Workspace
 from parity.runner.client import GENERATED, Limits, Worker
 from parity.runner.git import GitError
+from parity.runner.parallel import started_workers
 from parity.runner.target import find_target
 from parity.storage import replacing
 
@@ -68,14 +70,19 @@ def patched_tree(workspace: Workspace, accepted: list[Staged]) -> str:
 
 
 def apply(
-    workspace: Workspace, accepted: list[Staged], effort: Effort, waivers: dict[str, str], say: Callable[[str], None]
+    workspace: Workspace,
+    accepted: list[Staged],
+    effort: Effort,
+    waivers: dict[str, str],
+    jobs: int,
+    say: Callable[[str], None],
 ) -> Proof:
     """With nothing accepted, the copy is the baseline again."""
     with replacing(workspace.folder / APPLIED) as draft:
         proof = new_proof(workspace, accepted, effort, waivers)
         workspace.snapshots.restore(proof.tree, draft / SOURCE)
         if accepted:
-            with on_trial(workspace, accepted, proof, draft, say) as trial:
+            with on_trial(workspace, accepted, proof, draft, jobs, say) as trial:
                 trial.run()
         _require_waivers_used(proof)
         proof.write(draft / PROOF)
@@ -102,19 +109,21 @@ def new_proof(workspace: Workspace, accepted: list[Staged], effort: Effort, waiv
 
 @contextmanager
 def on_trial(
-    workspace: Workspace, accepted: list[Staged], proof: Proof, folder: Path, say: Callable[[str], None]
+    workspace: Workspace, accepted: list[Staged], proof: Proof, folder: Path, jobs: int, say: Callable[[str], None]
 ) -> Iterator[Trial]:
-    """A trial of the source in `folder`, with a worker for it and one for the baseline."""
+    """A trial of the source in `folder`, in which each job has a worker for it and one for the baseline."""
     resolved = {staged.gap: staged.candidate for staged in accepted if isinstance(staged.candidate, Resolved)}
     deferred = {staged.gap: staged.candidate.issue for staged in accepted if isinstance(staged.candidate, Deferred)}
     engine = any(candidate.side == "engine" for candidate in resolved.values())
-    with baseline_worker(workspace) as base, Worker(find_target(str(folder / SOURCE)), _LIMITS) as patched:
-        yield Trial(workspace, base, patched, list(resolved), deferred, engine, proof, folder, say)
+    target = find_target(str(folder / SOURCE))
+    with baseline_workers(workspace, jobs) as bases, started_workers(jobs, target, _LIMITS) as patched:
+        benches = [Bench(*both) for both in zip(bases, patched, strict=True)]
+        yield Trial(workspace, benches, list(resolved), deferred, engine, proof, folder, say)
 
 
 @contextmanager
-def baseline_worker(workspace: Workspace) -> Iterator[Worker]:
+def baseline_workers(workspace: Workspace, count: int) -> Iterator[list[Worker]]:
     with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
         frozen = workspace.snapshots.restore(workspace.baseline.tree, Path(scratch, SOURCE))
-        with Worker(find_target(str(frozen)), _LIMITS) as worker:
-            yield worker
+        with started_workers(count, find_target(str(frozen)), _LIMITS) as workers:
+            yield workers

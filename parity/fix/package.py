@@ -17,7 +17,7 @@ from parity.storage import replacing, write_text
 _APPLY_AGAIN = "run `parity fix apply` again"
 
 
-def package(workspace: Workspace, say: Callable[[str], None]) -> Proof:
+def package(workspace: Workspace, jobs: int, say: Callable[[str], None]) -> Proof:
     """Nothing is taken on trust from `apply` but what it accepted and waived, and its seed and budgets."""
     workspace.require_unedited_checkout()
     applied, accepted = _applied(workspace)
@@ -25,7 +25,7 @@ def package(workspace: Workspace, say: Callable[[str], None]) -> Proof:
     with tempfile.TemporaryDirectory(prefix="parity-") as name, replacing(workspace.folder / PACKAGE) as draft:
         replay = Path(name)
         workspace.snapshots.restore(proof.tree, replay / SOURCE)
-        with on_trial(workspace, accepted, proof, replay, say) as trial:
+        with on_trial(workspace, accepted, proof, replay, jobs, say) as trial:
             trial.run()
             if proof.problems:
                 raise InputError(f"the proof does not replay: {proof.problems[0].message}; {_APPLY_AGAIN}")

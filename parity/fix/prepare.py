@@ -18,6 +18,7 @@ from parity.fix.workspace import BASELINE, REPOSITORY, SCOREBOARD, Workspace, co
 from parity.ledger.entries import Entry, Ledger
 from parity.rendering import render
 from parity.runner.client import KilledError, Worker
+from parity.runner.parallel import started_workers
 from parity.runner.target import find_target
 from parity.sides import EXPORTERS, Side
 from parity.storage import replacing, write_text
@@ -31,7 +32,13 @@ def require_apart(folder: Path, checkout: Path, corpus: Sequence[Path]) -> None:
 
 
 def prepare(
-    workspace: Workspace, checkout: Path, ids: list[str], corpus: list[Path], replace: bool, say: Callable[[str], None]
+    workspace: Workspace,
+    checkout: Path,
+    ids: list[str],
+    corpus: list[Path],
+    replace: bool,
+    jobs: int,
+    say: Callable[[str], None],
 ) -> None:
     if (workspace.folder / BASELINE).exists() and not replace:
         return _require_same(workspace, checkout, ids)
@@ -41,7 +48,8 @@ def prepare(
         source = snapshots.restore(tree, Path(scratch, "source"))
         whole = Ledger.load(_frozen(corpus, draft))
         gaps = {}
-        with Worker(find_target(str(source))) as worker:
+        with started_workers(jobs, find_target(str(source))) as workers:
+            worker = workers[0]
             ledger = whole.for_worker(worker)
             for entry in map(whole.entry, ids):
                 say(f"Reproducing {entry.id}")
@@ -51,7 +59,7 @@ def prepare(
                 write_text(draft / "envelopes" / f"{entry.id}.yaml", envelope.repro)
                 gaps[entry.id] = envelope.fingerprint
             say(f"Scoring the baseline on {len(corpus_flows(ledger))} corpus flows")
-            board = score(worker, ledger)
+            board = score(workers, ledger)
         _require_pins_to_fail(board, ledger, ids)
         board.write(draft / SCOREBOARD)
         files = file_hashes(draft)

@@ -1,6 +1,6 @@
 """The flows on which a patch is tried. They are made on the baseline, so that a patch has no say in them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, cycle, islice
@@ -16,6 +16,7 @@ from parity.fuzz.plan import DrawKilledError, Plan
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.runner.client import KilledError, Worker
+from parity.runner.parallel import in_parallel
 from parity.sides import EXPORTERS, Side
 from parity.strategies.api_calls import statements
 from parity.strategies.recipes import weights_for
@@ -24,8 +25,12 @@ from parity.strategies.seeded import example
 
 @dataclass
 class Samples:
-    base: Worker
+    bases: Sequence[Worker]
     effort: Effort
+
+    @property
+    def base(self) -> Worker:
+        return self.bases[0]
 
     def variants(self, gap: Gap) -> Iterator[Case]:
         """The gap's own flows with other values, names and rows."""
@@ -62,9 +67,13 @@ class Samples:
         return self._drawn(plan, self.effort.cases)
 
     def _drawn(self, plan: Plan, count: int) -> Iterator[Case]:
-        for number in range(count):
-            with suppress(DrawKilledError, KilledError):
-                yield plan.draw(number, self.base)[0]
+        def draw(base: Worker, number: int) -> Case | None:
+            try:
+                return plan.draw(number, base)[0]
+            except (DrawKilledError, KilledError):
+                return None
+
+        return filter(None, in_parallel(draw, self.bases, range(count)))
 
     def _built(self, program: list[str]) -> Iterator[Case]:
         with suppress(KilledError):

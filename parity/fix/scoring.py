@@ -1,14 +1,16 @@
 """A frozen corpus on one copy of Flowfile, judged as its pytest run judges it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from parity.errors import InputError
-from parity.findings.scoreboard import Scoreboard
+from parity.findings.scoreboard import CaseResult, Scoreboard
 from parity.flow.loading import flow_files, load_case
 from parity.ledger.entries import Ledger
 from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.runner.client import Worker
+from parity.runner.parallel import in_parallel
 from parity.testing.corpus_tests import judged, sides_of
 
 
@@ -18,18 +20,22 @@ def corpus_flows(ledger: Ledger) -> dict[str, Path]:
     return dict(sorted(found.items()))
 
 
-def score(worker: Worker, ledger: Ledger) -> Scoreboard:
-    about, triage = worker.about, Triage(worker, ledger, guard=False)
+def score(workers: Sequence[Worker], ledger: Ledger) -> Scoreboard:
+    about = workers[0].about
     board = Scoreboard(flowfile=about.version, polars=about.polars, script_polars=about.script_polars)
-    for flow, path in corpus_flows(ledger).items():
-        case = load_case(path)
-        sides = sorted(sides_of(case, flow, ledger))
-        try:
-            examination = triage.examine(case, Request(tuple(sides), strict=True))
-        except InputError as error:
-            raise InputError(f"corpus/{flow}: {error}") from error
-        for side in sides:
-            row, _ = judged(f"corpus/{flow}", flow, case, examination, side, triage)
+    jobs = [Triage(worker, ledger, guard=False) for worker in workers]
+    for rows in in_parallel(lambda job, flow: _rows(job, *flow), jobs, corpus_flows(ledger).items()):
+        for row in rows:
             board.add(row)
     board.stats.count_results(board.results)
     return board
+
+
+def _rows(triage: Triage, flow: str, path: Path) -> list[CaseResult]:
+    case = load_case(path)
+    sides = sorted(sides_of(case, flow, triage.ledger))
+    try:
+        examination = triage.examine(case, Request(tuple(sides), strict=True))
+    except InputError as error:
+        raise InputError(f"corpus/{flow}: {error}") from error
+    return [judged(f"corpus/{flow}", flow, case, examination, side, triage)[0] for side in sides]

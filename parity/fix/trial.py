@@ -1,16 +1,18 @@
 """Proving a patched Flowfile against the baseline, quickest check first."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from parity.errors import HarnessError, InputError
+from parity.errors import HarnessError
 from parity.findings.finding import digest
 from parity.findings.scoreboard import Scoreboard
 from parity.findings.upkeep import unpinned
+from parity.fix.bench import Bench
 from parity.fix.gaps import Gap, load_gap
-from parity.fix.judging import Distance, Pair, Sign
+from parity.fix.judging import Distance, Sign
 from parity.fix.records import Observation, Proof
 from parity.fix.samples import Samples
 from parity.fix.scoring import corpus_flows, score
@@ -18,14 +20,25 @@ from parity.fix.workspace import BASELINE, SCOREBOARD, Workspace, corpus_copies
 from parity.flow.case import Case
 from parity.flow.loading import load_case
 from parity.ledger.entries import Ledger, LedgerFile
-from parity.ledger.triage import Triage
-from parity.outcome import Request, Result, Verdict
+from parity.outcome import Verdict
 from parity.reporting.changes import Change, changes
 from parity.runner.client import Worker
+from parity.runner.parallel import in_parallel
 from parity.sides import EXPORTERS, Side, sides_for
 from parity.storage import to_yaml, write_text
 
 NAME_DIGITS = 6  # of the hash in an observation's name
+
+
+class _Sample(NamedTuple):
+    case: Case
+    distance: Distance
+    corpus_name: str = ""  # such a flow is only asked whether the engine's result changed; the scoreboard has the rest
+
+
+class _Seen(NamedTuple):
+    gaps: set[str]  # that show on the baseline
+    signs: dict[tuple[str, Side | None], Sign]  # by name and side
 
 
 @dataclass
@@ -33,16 +46,26 @@ class Trial:
     """Fills in `proof`, and writes the flows that it names, the revised corpus and its scoreboard to `folder`."""
 
     workspace: Workspace
-    base: Worker
-    patched: Worker
+    benches: list[Bench]
     resolved: list[str]
     deferred: dict[str, str]  # ledger id -> the link to its issue
     engine_may_change: bool
     proof: Proof
     folder: Path
     say: Callable[[str], None]
-    _gaps: list[Gap] = field(default_factory=list)
     _seen: dict[tuple[str, Side | None], Observation] = field(default_factory=dict)  # by name and side
+
+    @property
+    def base(self) -> Worker:
+        return self.benches[0].base
+
+    @property
+    def patched(self) -> Worker:
+        return self.benches[0].patched
+
+    @property
+    def _gaps(self) -> list[Gap]:
+        return self.benches[0].gaps
 
     def run(self) -> None:
         try:
@@ -54,7 +77,9 @@ class Trial:
             return
         if not self.resolved:
             return self._corpus_scores()
-        self._gaps = [load_gap(self.workspace, name, self.resolved, self.base, self.patched) for name in self.resolved]
+        for bench in self.benches:
+            for name in self.resolved:
+                bench.gaps.append(load_gap(self.workspace, name, self.resolved, bench.base, bench.patched))
         self.proof.witnesses = dict.fromkeys(self.resolved, 0)
         checks = (self._own_flows, self._variants, self._focused, self._corpus_engine, self._corpus_scores)
         for check in (*checks, self._generated):
@@ -64,47 +89,39 @@ class Trial:
 
     @property
     def _samples(self) -> Samples:
-        return Samples(self.base, self.proof.effort)
+        return Samples([bench.base for bench in self.benches], self.proof.effort)
 
     def _own_flows(self) -> None:
         self.say("Checking the gaps' own flows")
-        for gap in self._gaps:
-            for case in gap.flows:
-                self._try(case, Distance.PINNED, strict=True)
+        self._try((_Sample(case, Distance.PINNED) for gap in self._gaps for case in gap.flows), strict=True)
 
     def _variants(self) -> None:
         for gap in self._gaps:
             self.say(f"Varying the values, names, rows and options of {gap.entry.id}")
-            for case in self._samples.variants(gap):
-                self._try(case, Distance.VARIANT)
-            for case in self._samples.other_settings(gap, Side(self.workspace.envelope(gap.entry.id).finding.side)):
-                self._try(case, Distance.GENERATED)
+            self._try(_Sample(case, Distance.VARIANT) for case in self._samples.variants(gap))
+            side = Side(self.workspace.envelope(gap.entry.id).finding.side)
+            self._try(_Sample(case, Distance.GENERATED) for case in self._samples.other_settings(gap, side))
 
     def _focused(self) -> None:
         for gap in self._gaps:
             self.say(f"Fuzzing around {gap.entry.id}")
-            for case in self._samples.focused(gap):
-                self._try(case, Distance.GENERATED)
+            self._try(_Sample(case, Distance.GENERATED) for case in self._samples.focused(gap))
 
     def _generated(self) -> None:
         self.say(f"Comparing {self.proof.effort.cases} generated flows with the baseline")
-        for case in self._samples.of_any_kind(self.workspace.ledger):
-            self._try(case, Distance.GENERATED)
+        self._try(_Sample(case, Distance.GENERATED) for case in self._samples.of_any_kind(self.workspace.ledger))
 
     def _corpus_engine(self) -> None:
-        flows = corpus_flows(self.workspace.ledger)
-        self.say(f"Comparing the engine's results on {len(flows)} corpus flows")
-        for flow, path in flows.items():
-            case = load_case(path)
-            if case.nodes:
-                self._try(case, Distance.GENERATED, corpus_name=f"corpus/{flow}")
+        cases = {flow: load_case(path) for flow, path in corpus_flows(self.workspace.ledger).items()}
+        self.say(f"Comparing the engine's results on {len(cases)} corpus flows")
+        self._try(_Sample(case, Distance.GENERATED, f"corpus/{flow}") for flow, case in cases.items() if case.nodes)
 
     def _corpus_scores(self) -> None:
         self.say("Scoring the corpus")
         before = Scoreboard.read(self.workspace.folder / BASELINE / SCOREBOARD)
         failing = {row.known for row in before.results if row.status == "xfailed" and row.known}
         revised = self._revised_ledger(sorted(failing))
-        after = score(self.patched, revised)
+        after = score([bench.patched for bench in self.benches], revised)
         after.write(self.folder / SCOREBOARD)
         for change in changes(before, after):
             if change.worse:
@@ -131,35 +148,42 @@ class Trial:
         file.write(copies[-1])
         return Ledger.load(copies).for_worker(self.base)
 
-    def _try(self, case: Case, distance: Distance, strict: bool = False, corpus_name: str = "") -> None:
-        """A corpus flow is only asked whether the engine's result changed. The scoreboard judges its exports."""
-        sides = () if corpus_name else sides_for(case, (*EXPORTERS, Side.SCHEMA))
-        pair = self._pair(case, distance, sides, strict)
-        if pair is None:
-            return
-        self.proof.compared += 1
-        for name in {name for name, _ in pair.shown}:
-            self.proof.witnesses[name] += 1
-        signs = self._signs(pair, corpus_name)
-        if not strict and signs.keys() - self._seen.keys():
-            # Something new is believed only if it shows again, with a graph per side.
-            again = self._pair(case, distance, sides, strict=True)
-            repeated = self._signs(again, corpus_name) if again else {}
-            signs = {key: sign for key, sign in repeated.items() if key in signs}
-        flow = f"flows/{self.proof.compared}.yaml"
-        if signs.keys() - self._seen.keys():
-            write_text(self.folder / flow, to_yaml(case.to_flow(self.workspace.baseline.flowfile)))
-        for sign in signs.values():
-            self._observe(sign, flow)
+    def _try(self, samples: Iterable[_Sample], strict: bool = False) -> None:
+        """The results are recorded in order, so the proof is the same for any number of jobs."""
+        samples = list(samples)
+        results = in_parallel(lambda bench, sample: self._look(bench, sample, strict), self.benches, samples)
+        for sample, seen in zip(samples, results, strict=True):
+            if seen is not None:
+                self._record(sample, seen, strict)
 
-    def _signs(self, pair: Pair, corpus_name: str) -> dict[tuple[str, Side | None], Sign]:
+    def _look(self, bench: Bench, sample: _Sample, strict: bool) -> _Seen | None:
+        case, distance, corpus_name = sample
+        sides = () if corpus_name else sides_for(case, (*EXPORTERS, Side.SCHEMA))
+        pair = bench.pair(case, distance, sides, strict)
+        if pair is None:
+            return None
         signs = list(pair.signs(self.engine_may_change))
         if corpus_name:
             signs = [
                 sign._replace(key=f"{corpus_name} {sign.key}", message=f"{corpus_name}: {sign.message}")
                 for sign in signs
             ]
-        return {(_name(sign), sign.side): sign for sign in signs}
+        return _Seen({name for name, _ in pair.shown}, {(_name(sign), sign.side): sign for sign in signs})
+
+    def _record(self, sample: _Sample, seen: _Seen, strict: bool) -> None:
+        self.proof.compared += 1
+        for name in seen.gaps:
+            self.proof.witnesses[name] += 1
+        signs = seen.signs
+        if not strict and signs.keys() - self._seen.keys():
+            # Something new is believed only if it shows again, with a graph per side.
+            again = self._look(self.benches[0], sample, strict=True)
+            signs = {key: sign for key, sign in again.signs.items() if key in signs} if again else {}
+        flow = f"flows/{self.proof.compared}.yaml"
+        if signs.keys() - self._seen.keys():
+            write_text(self.folder / flow, to_yaml(sample.case.to_flow(self.workspace.baseline.flowfile)))
+        for sign in signs.values():
+            self._observe(sign, flow)
 
     def _observe(self, sign: Sign, flow: str | None) -> None:
         name = _name(sign)
@@ -171,21 +195,6 @@ class Trial:
         )
         self._seen[name, sign.side] = observation
         self.proof.observations.append(observation)
-
-    def _pair(self, case: Case, distance: Distance, sides: tuple[Side, ...], strict: bool) -> Pair | None:
-        """None if the baseline does not take the case for a flow."""
-        try:
-            before = self.base.check(case, Request(sides, strict)).outcomes if sides else {}
-        except InputError:
-            return None
-        if any(outcome.verdict is Verdict.KILLED for outcome in before.values()):
-            return None
-        with_engine = (*sides, Side.ENGINE) if case.nodes else sides
-        try:
-            after = Triage(self.patched, base=self.base, guard=False).check(case, Request(with_engine, strict))
-        except InputError as error:
-            after = Result.all(sides, Verdict.BOTH_ERROR, f"the flow no longer opens: {error}")
-        return Pair(case, distance, self._gaps, before, after.outcomes)
 
 
 def _name(sign: Sign) -> str:

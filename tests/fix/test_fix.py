@@ -84,7 +84,7 @@ def copy_or_link(source, target):
 def warm_baseline(request, monkeypatch):
     """The checkout is a copy of the installed Flowfile, so the shared worker spares a start. One test does without."""
     if request.node.name != "test_three_live_bugs_go_from_prepare_to_package":
-        monkeypatch.setattr(apply, "baseline_worker", lambda _: nullcontext(shared_worker()))
+        monkeypatch.setattr(apply, "baseline_workers", lambda *_: nullcontext([shared_worker()]))
 
 
 @contextmanager
@@ -114,7 +114,7 @@ def problems(fix, gap, edits, *budgets):
 def test_three_live_bugs_go_from_prepare_to_package(fix, corpus, tmp_path):
     candidates = fix.resolved(COUNT, COUNT_FIX), fix.resolved(ZERO, ZERO_FIX)
     manifest = fix.json("stage", *candidates, fix.resolved(NULL_KEY, NULL_KEY_FIX, "engine"))["manifest"]
-    proof = fix.json("apply", "--accept-all", "--manifest", manifest, *TINY, "--variants", 7)
+    proof = fix.json("apply", "--accept-all", "--manifest", manifest, *TINY, "--variants", 7, "--jobs", 2)
     assert proof["result"] == "proved"
     assert min(proof["witnesses"].values()) > 5
     assert any("pivot now runs" in seen["message"] for seen in proof["observations"] if seen["kind"] == "changed")
