@@ -2049,6 +2049,7 @@ entries:
     undo: {edit: set, setting: how, from: outer, to: inner}
     flows:
       known/deprecated-outer-join.yaml: [polars]
+      known/deprecated-outer-join-3b47.yaml: [polars]
       known/join-outer-dropped-key-clash.yaml: [polars]
 
 - id: newer-polars-pivot-count
@@ -3100,7 +3101,7 @@ entries:
   source: FlowGraphCodeConverter._handle_select
   rules:
   - nodes: select
-    symptoms: code-error/InvalidOperationError conversion*
+    symptoms: [code-error/InvalidOperationError conversion*, code-error/InvalidOperationError casting from string to]
     undo: {edit: set, setting: data_type, row: {data_type_change: true, other_type: true}}
     steer: false
     flows:

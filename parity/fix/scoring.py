@@ -8,10 +8,9 @@ from parity.findings.scoreboard import CaseResult, Scoreboard
 from parity.flow.loading import flow_files, load_case
 from parity.ledger.entries import Ledger
 from parity.ledger.triage import Triage
-from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.runner.parallel import in_parallel
-from parity.testing.corpus_tests import judged, sides_of
+from parity.testing.corpus_tests import examined, judged, sides_of
 
 
 def corpus_flows(ledger: Ledger) -> dict[str, Path]:
@@ -35,7 +34,7 @@ def _rows(triage: Triage, flow: str, path: Path) -> list[CaseResult]:
     case = load_case(path)
     sides = sorted(sides_of(case, flow, triage.ledger))
     try:
-        examination = triage.examine(case, Request(tuple(sides), strict=True))
+        examination = examined(triage, case, tuple(sides))
     except InputError as error:
         raise InputError(f"corpus/{flow}: {error}") from error
     return [judged(f"corpus/{flow}", flow, case, examination, side, triage)[0] for side in sides]

@@ -16,7 +16,7 @@ from parity.ledger.entries import Ledger
 from parity.ledger.explaining import explain
 from parity.ledger.pins import judge_pin
 from parity.ledger.triage import Examination, Triage
-from parity.outcome import Request, Verdict
+from parity.outcome import Request, Result, Verdict
 from parity.runner.client import Worker
 from parity.runner.shared_worker import shared_worker
 from parity.sides import Side, sides_for
@@ -73,7 +73,7 @@ class FlowTest(ScoredTest):
         try:
             case = self._admitted(worker)
             side = Side(self.name)
-            examination = triage.examine(case, Request((side,), strict=True))
+            examination = examined(triage, case, (side,))
         except InputError as error:
             self.record(self._unreadable(str(error)))
             raise
@@ -107,6 +107,16 @@ def sides_of(case: Case, flow: str, ledger: Ledger) -> list[Side]:
     if ledger.pinning(flow, Side.SCHEMA):
         sides.append(Side.SCHEMA)
     return sides
+
+
+def examined(triage: Triage, case: Case, sides: tuple[Side, ...]) -> Examination:
+    """A release older than the ledger's has bugs that nobody has listed, and one may keep it from opening the flow."""
+    try:
+        return triage.examine(case, Request(sides, strict=True))
+    except InputError as error:
+        if triage.ledger.is_newer_than(triage.worker.about.version):
+            return Examination(Result.all(sides, Verdict.UNSUPPORTED, str(error)))
+        raise
 
 
 def judged(

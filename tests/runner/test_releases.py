@@ -9,13 +9,18 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import chain, parity, save, source
+from helpers import ROOT, chain, parity, save, source
 
 from parity.errors import InputError
+from parity.flow.loading import load_case
+from parity.ledger.entries import Ledger
+from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.runner import releases, support
 from parity.runner.client import Worker
 from parity.runner.target import find_target
+from parity.sides import Side
+from parity.testing.corpus_tests import examined
 
 pytestmark = pytest.mark.slow
 
@@ -162,6 +167,14 @@ def test_what_a_release_lacks_is_skipped_by_name(old, worker, missing):
 @pytest.mark.parametrize("name", HARMLESS)
 def test_what_changes_nothing_is_no_reason_to_skip(old, name):
     assert old.check(HARMLESS[name], Request(("polars",))).outcomes["polars"].verdict == "match"
+
+
+def test_a_corpus_flow_that_an_older_release_cannot_open_is_unsupported_there(old):
+    case = load_case(ROOT / "corpus/known/output-field-config-ignored.yaml")
+    with pytest.raises(InputError, match="Flowfile cannot open it"):
+        old.check(case)
+    examination = examined(Triage(old, Ledger.load().for_worker(old)), case, (Side.POLARS,))
+    assert examination.result.outcomes["polars"].verdict == "unsupported"
 
 
 def test_a_node_type_that_no_release_knows_is_bad_input(old):
