@@ -1276,6 +1276,19 @@ entries:
       known/flowframe-no-op-is-its-input.yaml: [flowframe, project, notebook]
       known/flowframe-no-op-is-its-input-d743.yaml: [flowframe, project, notebook]
 
+- id: flowframe-two-outputs-of-one-split
+  title: A node that reads two outputs of one random split fails in the FlowFrame script
+  family: composition
+  releases: '>=0.23.3'
+  source: join_handlers._handle_join
+  rules:
+  - nodes: join
+    symptoms: code-error/NativeNodeError Node already reads node
+    when: {how: [inner, left, full]}
+    undo: {edit: freeze, above: random_split}
+    flows:
+      known/flowframe-two-outputs-of-one-split.yaml: [flowframe, project]
+
 - id: formula-backslash-in-text
   title: A text literal with a quote or a backslash is changed on its way through FlowFrame
   family: unescaped-text
@@ -1420,6 +1433,7 @@ entries:
     undo: {edit: set, setting: name, from: '', to: a}
     flows:
       known/formula-name-blank.yaml: [polars]
+      known/formula-name-blank-99aa.yaml: [polars, flowframe, project]
 
 - id: formula-name-unescaped
   title: A formula's output name is pasted into the FlowFrame script unescaped
@@ -1826,6 +1840,13 @@ entries:
     undo: {edit: distinct-names}
     flows:
       known/join-dropped-left-key-clash.yaml: [polars, flowframe, project, notebook]
+  - nodes: join
+    symptoms: mismatch/columns
+    when: {how: [inner, left, full, outer], left_select.keep: false, right_select.new_name: set}
+    undo: {edit: distinct-names}
+    steer: false
+    flows:
+      known/join-dropped-left-key-clash-renamed.yaml: [polars, flowframe, project, notebook]
 
 - id: join-full-leaks-key
   title: A join of type "full" leaves internal key names in its result
@@ -3463,10 +3484,11 @@ entries:
   source: TransformHandlersMixin._handle_text_to_rows
   rules:
   - nodes: text_to_rows
-    symptoms: [mismatch/rows, mismatch/values]
+    symptoms: [mismatch/rows, mismatch/values, engine-error/invalid series dtype expected]
     undo: {edit: set, setting: split_by_fixed_value}
     flows:
       known/text-to-rows-by-column-ignored.yaml: [polars]
+      known/text-to-rows-by-column-ignored-ba96.yaml: [polars]
 
 - id: train-model-needs-saved-flow
   title: A model that is published to the catalog fails in the FlowFrame script, whose flow is never registered
@@ -3579,21 +3601,13 @@ entries:
       known/union-selective-below-gate.yaml: [flowframe, project, notebook]
       known/closed-union-keeps-schema-725f.yaml: [flowframe, project]
       known/closed-union-keeps-schema-48f2.yaml: [flowframe, project]
+      known/union-selective-below-gate-fdce.yaml: [flowframe, project]
+      known/union-selective-below-gate-bbb8.yaml: [flowframe, project, notebook]
   - nodes: union
     symptoms: [mismatch/columns, mismatch/types]
     undo: {edit: freeze, above: union}
     flows:
       known/union-selective-below-gate-8a10.yaml: [flowframe, project]
-  - nodes: gate
-    symptoms: engine-error/Gate formula evaluation failed
-    undo: {edit: freeze, above: gate}
-    flows:
-      known/union-selective-below-gate-fdce.yaml: [flowframe, project]
-  - nodes: sort
-    symptoms: engine-error/unable to find column
-    undo: {edit: freeze, input: mispredicted}
-    flows:
-      known/union-selective-below-gate-bbb8.yaml: [flowframe, project, notebook]
 
 - id: union-selective-is-strict
   title: The engine relaxes types in a selective union, and the export does not

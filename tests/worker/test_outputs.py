@@ -33,6 +33,30 @@ def places(outcome):
     return sorted((cause.node, cause.verdict) for cause in outcome.causes)
 
 
+def test_an_error_of_the_engine_is_blamed_on_the_earlier_difference_that_spares_the_export(worker):
+    only_y = {"enabled": True, "validation_mode_behavior": "add_missing", "fields": [{"name": "y"}]}  # is not exported
+    case = chain(source(v=[1]), sort("v"), sort("v"))
+    case.node(2).settings["output_field_config"] = only_y
+    outcome = outcome_of(worker, case)
+    assert (outcome.verdict, places(outcome)) == ("engine-error", [(2, "mismatch")])
+    assert outcome.reason.startswith("the engine fails at node 3 (sort)")
+
+
+def test_an_error_of_the_engine_is_not_blamed_on_a_difference_that_has_no_part_in_it(worker):
+    without_a_column = ("filter", {"filter_input": {}})
+    assert places(outcome_of(worker, counted_nulls(without_a_column))) == [(3, "engine-error")]
+
+
+def test_only_the_deprecations_of_branches_that_run_are_remarked_on(worker):
+    def numbered(name):
+        return "record_id", {"record_id_input": {"output_column_name": name}}
+
+    assert places(outcome_of(worker, beside(chain(source(v=[1]), numbered("n")), sort("gone")))) == [
+        (None, "deprecated")
+    ]
+    assert places(outcome_of(worker, beside(chain(source(v=[1]), numbered("n"), sort("gone")), sort("v")))) == []
+
+
 def test_every_divergence_that_reaches_an_output_is_listed(worker):
     outcome = outcome_of(worker, beside(counted_nulls(sort("k")), LEADING_ZERO, NUMBER_ON_TEXT, sort("v")))
     assert places(outcome) == [(2, "mismatch"), (4, "code-error"), (5, "code-error")]

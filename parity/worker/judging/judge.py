@@ -11,7 +11,14 @@ from parity.worker import sandbox
 from parity.worker.judging import chance
 from parity.worker.judging.chance_errors import comes_and_goes, ends_otherwise_on_a_rerun, meets_chance
 from parity.worker.judging.comparing import difference_at
-from parity.worker.judging.locate import Departure, departure_at, error_cause, locate, locate_column_order
+from parity.worker.judging.locate import (
+    Departure,
+    departure_at,
+    difference_behind_error,
+    error_cause,
+    locate,
+    locate_column_order,
+)
 from parity.worker.judging.record import Record
 from parity.worker.running.engine import EngineRun
 from parity.worker.running.failure import Failure
@@ -52,7 +59,7 @@ class _Judge:
         if beside_failure:  # the branch that fails may end the whole script, and would end each run that locates
             engine = self.trial.run_engine(engine.case.upstream(port.node for port in outputs))
             outputs = [port for port in outputs if not engine.fails_at(port)]
-            if run.failure:
+            if run.failure or run.deprecation:  # either may come from that branch, which is judged on its own
                 run = self.other.run(engine.case, outputs)
         self._examine(engine, run, outputs)
         if self.trial.request.remarks and not self.record.causes:
@@ -203,10 +210,17 @@ class _Judge:
             self.record.leave_out(Verdict.UNDETERMINED, node, f"{_FAILS_BY_CHANCE}: {ours}")
             self._examine_inputs(engine, node)
         else:
-            found = Departure(error_cause(self.other.side, Verdict.ENGINE_ERROR, ours), whole, outputs[0], ours).at(
-                node
-            )
-            self._blame(engine, found, found)
+            cause = error_cause(self.other.side, Verdict.ENGINE_ERROR, ours)
+            self._blame_engine_error(engine, Departure(cause, whole, outputs[0], ours).at(node), node)
+
+    def _blame_engine_error(self, engine: EngineRun, failing: Departure, node: Node) -> None:
+        """The other side may run this node only because it gives it other rows. Then the cause lies above."""
+        earlier = difference_behind_error(self.trial, self.other, engine, node)
+        if earlier is None:
+            self._blame(engine, failing, failing)
+            return
+        reason = f"the engine fails at node {node.id} ({node.kind}): {failing.cause.message}"
+        self.record.blame(self._with_inputs(engine, earlier), Verdict.ENGINE_ERROR, reason)
 
     def _is_the_only_output(self, node: Node) -> bool:
         return self.trial.finals == [Port(node.id)]

@@ -9,6 +9,7 @@ from parity.oracle.compare import Difference
 from parity.oracle.evidence import text_digest
 from parity.outcome import Divergence, Verdict
 from parity.sides import Side
+from parity.worker.judging.chance import frames_at
 from parity.worker.judging.comparing import column_order_at, difference_at
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.running.failure import Failure
@@ -75,6 +76,21 @@ def locate(
         agreeing = bisect.bisect_left(range(1, len(nodes)), True, key=lambda count: among_first(count) is not None)
         found = among_first(agreeing + 1)
     return found
+
+
+def difference_behind_error(trial: Trial, other: Other, engine: EngineRun, node: Node) -> Departure | None:
+    """For a node that fails in the engine alone: the first difference above it, if that is why the other side runs."""
+    sources = list(dict.fromkeys(edge.source for edge in node.inputs))
+    if not sources:
+        return None
+    port = Port(node.id)
+    on_engine_frames = trial.frozen(engine.case, frames_at(engine, sources), [node.id]).upstream([node.id])
+    run = other.run(on_engine_frames, [port])
+    if run.refusal is None and not run.failure_at(port):  # so it runs the node whatever lies above
+        return None
+    above = trial.run_engine(engine.case.upstream(source.node for source in sources))
+    found = locate(trial, other, above, sources)
+    return found if found and not found.failure else None
 
 
 def locate_column_order(other: Other, engine: EngineRun, run: Run, output: Port) -> Departure | None:
