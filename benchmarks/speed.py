@@ -26,7 +26,6 @@ HERE = Path(__file__).parent
 POLL_SECONDS = 0.1
 TURN_SECONDS = 5  # of the fuzzer, between two batches of the plain loop
 BATCHES_PER_LOOP = 10  # the plain loop slows down as it leaks, so it is started afresh after this many
-MEMORY_CASES = 20_000
 BOTH_SCRIPTS = ("--exporter", "polars", "--exporter", "flowframe")
 _STEPS = (
     ("filter", {"filter_input": {"basic_filter": {"field": "a", "operator": ">=", "value": "0"}}}),
@@ -164,12 +163,12 @@ def first(home: Path, _: int) -> None:
     click.echo(f"a first finding: {seconds:.1f} s, {seconds / _import_seconds(home):.2f} times Flowfile's import")
 
 
-def memory(home: Path, _: int) -> None:
-    sizes = measured(*fuzz("--cases", MEMORY_CASES, "--jobs", 2), home=home).total_mib
+def memory(home: Path, cases: int) -> None:
+    sizes = measured(*fuzz("--cases", cases, "--jobs", 2), home=home).total_mib
     quarter = len(sizes) // 4
     medians = [statistics.median(sizes[start : start + quarter]) for start in range(0, 4 * quarter, quarter)]
     listed = ", ".join(f"{size:.0f}" for size in medians)
-    click.echo(f"{MEMORY_CASES:,} cases: {listed} MiB in all processes, the median of each quarter of the run")
+    click.echo(f"{cases:,} cases: {listed} MiB in all processes, the median of each quarter of the run")
 
 
 def start(home: Path, _: int) -> None:
@@ -192,7 +191,7 @@ PARTS = {part.__name__: part for part in (throughput, jobs, first, memory, start
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
-@click.option("--cases", default=2_000, help="For throughput and jobs.")
+@click.option("--cases", default=2_000, help="For throughput, jobs and memory.")
 def main(parts: tuple[str, ...], cases: int) -> None:
     with tempfile.TemporaryDirectory() as home:
         for name in parts or PARTS:
