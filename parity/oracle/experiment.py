@@ -15,11 +15,13 @@ from parity.oracle.compare import agrees, strangers_to
 from parity.oracle.frames import count_distinct, plain, rows_at, take, without_objects
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 
-Code = Callable[[list[pl.DataFrame]], pl.DataFrame | pl.LazyFrame]  # from the inputs' frames to the result
+Frame = pl.DataFrame | pl.LazyFrame
+Code = Callable[[Sequence[Frame]], Frame]  # from the inputs' frames to the result
 
 _RAISED = (Exception, pl.exceptions.PanicException, SystemExit)
 _FURTHER_COLLECTS = 2  # of each lazy result: Polars draws a new order of groups each time, for a tenth of a run's cost
 _ORDER_KEPT = "maintain_order: true"  # in a query plan
+_ORDER_DROPPED = "UNIQUE[maintain_order: false"
 _SORTED_COLLECTS = 16
 _MARGIN = 32  # a few runs do not show how far rounding can go, so their spread is widened by this factor
 _ROUNDING = {"Float64": 1e-9, "Float32": 1e-4, "Float16": 1e-2}  # a larger relative spread is no rounding
@@ -72,14 +74,14 @@ def _attempt(work: Callable[[], pl.DataFrame]) -> pl.DataFrame:
         raise _CodeFailedError from error
 
 
-def _query(code: Code, frames: list[pl.DataFrame]) -> pl.DataFrame | pl.LazyFrame:
+def _query(code: Code, frames: list[pl.DataFrame]) -> Frame:
     try:
         return code(frames)
     except _RAISED as error:
         raise _CodeFailedError from error
 
 
-def _has_no_order(query: pl.DataFrame | pl.LazyFrame) -> bool:
+def _has_no_order(query: Frame) -> bool:
     """A join gives the same order on every run, yet promises none, and Polars makes use of that in the nodes below.
 
     Its optimiser tells: below such a query, it drops a request to maintain the order.
@@ -88,7 +90,21 @@ def _has_no_order(query: pl.DataFrame | pl.LazyFrame) -> bool:
         plan = query.lazy().unique(maintain_order=True).explain()
     except _RAISED:  # such as for Python objects, which cannot be made unique
         return False
-    return plan.startswith("UNIQUE[maintain_order: false")
+    return plan.startswith(_ORDER_DROPPED)
+
+
+def ignores_order(code: Code, inputs: Sequence[Flow], place: int) -> bool:
+    """Whether Polars thinks that the order of one input is of no use to the code. It then leaves out a sort above it.
+
+    The order can show all the same, as in the ties of a sort below a join. The rows then come as they were unsorted.
+    """
+    try:
+        frames: list[Frame] = [flow.frame for flow in inputs]
+        plain_plan = code(frames).lazy().explain()
+        frames[place] = frames[place].lazy().unique(maintain_order=True)
+        return code(frames).lazy().explain().count(_ORDER_DROPPED) > plain_plan.count(_ORDER_DROPPED)
+    except _RAISED:  # such as for code that needs an eager frame
+        return False
 
 
 def _sort_changes_its_rows(query: pl.LazyFrame) -> bool:
@@ -112,9 +128,7 @@ def _on_unknown_rows(code: Code, inputs: Sequence[Flow]) -> Promise:
     return ROWS_FREE if with_rows.schema == without_rows.schema else FREE
 
 
-def _results(
-    first: pl.DataFrame | pl.LazyFrame, code: Code, inputs: Sequence[Flow], effort: Effort
-) -> Iterator[pl.DataFrame]:
+def _results(first: Frame, code: Code, inputs: Sequence[Flow], effort: Effort) -> Iterator[pl.DataFrame]:
     deadline = time.process_time() + effort.cpu_seconds
     query = first
     for run in range(1, effort.runs + 1):

@@ -6,7 +6,7 @@ from typing import Protocol
 import polars as pl
 
 from parity.flow.case import Case, Node, Port, Settings
-from parity.oracle.experiment import QUICK, Code, Effort, settle
+from parity.oracle.experiment import QUICK, Code, Effort, ignores_order, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, Flow, Promise
 from parity.oracle.rules import RULES, Step
 
@@ -133,7 +133,18 @@ class Model:
     def by_experiment(self, node: Node, port: Port, inputs: list[Flow]) -> Promise:
         effort = self._efforts.setdefault(node.id, QUICK)
         has_readers = any(edge.source == port for other in self.case.nodes for edge in other.inputs)
-        return settle(self._engine.code(port), inputs, effort, self._engine.frame(port), has_readers)
+        code = self._engine.code(port)
+        if effort.other_plans:
+            inputs = [self._as_optimised(code, inputs, place) for place in range(len(inputs))]
+        return settle(code, inputs, effort, self._engine.frame(port), has_readers)
+
+    def _as_optimised(self, code: Code, inputs: list[Flow], place: int) -> Flow:
+        """One input, without its order if Polars may skip the step that gave it. A source has no such step."""
+        flow = inputs[place]
+        is_computed = bool(self.case.node(flow.port.node).inputs)
+        if is_computed and ignores_order(code, inputs, place):
+            return Flow(flow.port, flow.promise.unordered(), lambda: flow.frame)
+        return flow
 
 
 def _fitted(promise: Promise, output: Flow) -> Promise:

@@ -48,6 +48,13 @@ def test_code_that_picks_from_unordered_rows_raises_no_alarm(worker, path):
     assert seen - {"match"} == {"undetermined"}
 
 
+def test_a_sort_that_polars_skips_for_the_code_below_it_promises_nothing(worker):
+    grouped = code("input_df.group_by('k').len()")
+    ties_below_a_join = code("input_df.join(pl.LazyFrame({'k': ['z']}), on='k', how='left').sort('len')")
+    case = chain(source(k=list("abcdef")), grouped, sort("k"), ties_below_a_join)
+    assert {outcome_of(worker, case).verdict for _ in range(3)} == {"match"}
+
+
 @pytest.fixture(scope="module")
 def planting_worker(tmp_path_factory):
     with Worker(find_target(str(copy_flowfile(tmp_path_factory.mktemp("planting"), PLANT)))) as started:

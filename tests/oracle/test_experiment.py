@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from parity.flow.case import Port
 from parity.oracle.compare import agrees
-from parity.oracle.experiment import BEFORE_A_VERDICT, QUICK, arranged, settle
+from parity.oracle.experiment import BEFORE_A_VERDICT, QUICK, arranged, ignores_order, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 
 ROWS = pl.DataFrame({"k": list("aabbcd"), "n": [4, 2, 6, 1, 3, 5], "x": [0.1, 0.2, 0.7, 1.3, 0.3, 2.9]})
@@ -40,6 +40,21 @@ def promise_of(query, given=EXACT, effort=QUICK):
 )
 def test_what_varies_between_runs_is_left_to_chance_and_no_more(query, given, expected):
     assert promise_of(query, given) == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        (lambda rows: rows.join(ROWS.lazy(), on="n", how="left").sort("k"), True),
+        (lambda rows: rows.group_by("k").agg(pl.col("n").unique()), True),
+        (lambda rows: rows.group_by("k").agg(pl.col("n").first()), False),
+        (lambda rows: rows.head(2), False),
+        (lambda rows: rows.collect().group_by("k").len(), False),
+    ],
+)
+def test_polars_tells_whether_it_would_skip_a_sort_above_the_code(query, expected):
+    given = [Flow(Port(1), EXACT, lambda: ROWS)]
+    assert ignores_order(lambda frames: query(frames[0].lazy()), given, 0) == expected
 
 
 def test_rows_that_are_picked_must_still_be_rows_of_the_input():

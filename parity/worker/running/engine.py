@@ -1,6 +1,6 @@
 """Running a case in Flowfile's engine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,7 @@ import polars as pl
 from flowfile_core.flowfile.flow_data_engine.flow_data_engine import FlowDataEngine
 
 from parity.flow.case import PARAMETER, Case, Edge, Node, Port, Settings
-from parity.oracle.experiment import Code
+from parity.oracle.experiment import Code, Frame
 from parity.oracle.frames import without_objects
 from parity.oracle.model import Model, NoFrameError
 from parity.oracle.promise import Promise
@@ -153,7 +153,7 @@ def _output(graph: Graph, port: Port) -> pl.DataFrame | pl.LazyFrame:
 def node_code(graph: Graph, function: Callable[..., Any], inputs: list[Edge], handle: int) -> Code:
     """The engine's own function for a node, as one from plain frames to a plain frame."""
 
-    def run(frames: list[pl.DataFrame]) -> pl.DataFrame | pl.LazyFrame:
+    def run(frames: Sequence[Frame]) -> Frame:
         tables = []
         for edge, frame in zip(inputs, frames, strict=True):
             was_lazy = isinstance(_output(graph, edge.source), pl.LazyFrame)
