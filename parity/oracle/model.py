@@ -143,7 +143,7 @@ class Model:
         flow = inputs[place]
         is_computed = bool(self.case.node(flow.port.node).inputs)
         if is_computed and ignores_order(code, inputs, place):
-            return Flow(flow.port, flow.promise.unordered(), lambda: flow.frame)
+            return flow.under(flow.promise.unordered())
         return flow
 
 

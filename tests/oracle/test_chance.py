@@ -1,5 +1,6 @@
 """Chance excuses the place where it arises, and nothing else."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -49,10 +50,20 @@ def test_code_that_picks_from_unordered_rows_raises_no_alarm(worker, path):
 
 
 def test_a_sort_that_polars_skips_for_the_code_below_it_promises_nothing(worker):
-    grouped = code("input_df.group_by('k').len()")
-    ties_below_a_join = code("input_df.join(pl.LazyFrame({'k': ['z']}), on='k', how='left').sort('len')")
-    case = chain(source(k=list("abcdef")), grouped, sort("k"), ties_below_a_join)
-    assert {outcome_of(worker, case).verdict for _ in range(3)} == {"match"}
+    ties = sql("SELECT l.k, r.n FROM input_1 l LEFT JOIN input_2 r ON l.k = r.x ORDER BY n DESC NULLS LAST")
+    case = chain(source(k=[0.75, 1.75, 0.75]), sql("SELECT DISTINCT k FROM input_1 ORDER BY k DESC"), ties)
+    case.nodes.insert(0, source(9, x=[2.5, 4.25, 4.25], n=[11, 12, 12]))
+    case.nodes[-1].inputs.append(Edge(Port(9)))
+    assert {outcome_of(worker, case).verdict for _ in range(20)} == {"match"}
+
+
+@pytest.mark.parametrize(("nested", "verdict"), [(False, "match"), (True, "undetermined")])
+def test_a_wide_json_file_is_read_in_an_order_that_differs_between_processes(worker, tmp_path, nested, verdict):
+    row = {f"c{number}": number for number in range(40)}
+    (tmp_path / "wide.ndjson").write_text(json.dumps({"all": row} if nested else row))
+    file = {"path": str(tmp_path / "wide.ndjson"), "file_type": "ndjson", "table_settings": {"file_type": "ndjson"}}
+    outcome = outcome_of(worker, chain(Node(1, "read", {"received_file": file})), strict=True)
+    assert (outcome.verdict, outcome.causes) == (verdict, [])
 
 
 @pytest.fixture(scope="module")

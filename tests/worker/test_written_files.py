@@ -67,6 +67,16 @@ def test_a_field_that_appears_late_in_json_lines_is_read():
     assert read(content, "ndjson")[0] == ["a", "b"]
 
 
+@pytest.mark.parametrize("compression", ["uncompressed", "gzip", "zstd"])
+def test_wide_json_lines_keep_the_order_of_their_columns(compression):
+    wide = {f"c{number}": number for number in range(40, 0, -1)}
+    file = io.BytesIO()
+    pl.DataFrame([wide | {"nested": [wide]}]).write_ndjson(file, compression=compression)
+    table = read_file(file.getvalue(), "ndjson")[""]
+    assert table.columns == [*wide, "nested"]
+    assert list(table["nested"][0][0].items()) == sorted(wide.items())
+
+
 def test_each_sheet_of_a_workbook_is_a_table():
     book = io.BytesIO()
     pl.DataFrame({"a": [1, None], "b": ["x", "y"]}).write_excel(book, worksheet="Data")

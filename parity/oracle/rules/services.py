@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from parity.flow.case import Settings
 from parity.flow.catalog import SCD2_COLUMNS
+from parity.oracle.json_keys import read_from_json
 from parity.oracle.promise import EXACT, ROWS_FREE, UNORDERED, Flow, Promise
 from parity.oracle.rules.step import Step, rule
 
@@ -28,7 +29,10 @@ def _cloud_storage_reader(step: Step) -> Promise:
     settings = step.settings["cloud_storage_settings"]
     if settings.get("file_format") == "delta":
         return _delta_table(step, settings)
-    return UNORDERED if settings.get("scan_mode") == "directory" else EXACT
+    promise = UNORDERED if settings.get("scan_mode") == "directory" else EXACT
+    if settings.get("file_format") == "json":
+        return read_from_json(promise, step.output.frame)
+    return promise
 
 
 def _delta_table(step: Step, settings: Settings) -> Promise:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from parity.oracle.json_keys import read_from_json
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Promise
 from parity.oracle.rules.step import VOLATILE, Step, by_chance, rule
 
@@ -15,8 +16,12 @@ def _inline(step: Step) -> Promise:
 
 @rule("read")
 def _read(step: Step) -> Promise:
-    paths = step.settings["received_file"].get("include_file_paths")
-    return EXACT.overwriting(paths.strip(), loose=step.portable) if paths else EXACT
+    file = step.settings["received_file"]
+    paths = file.get("include_file_paths")
+    promise = EXACT.overwriting(paths.strip(), loose=step.portable) if paths else EXACT
+    if file.get("file_type") in ("json", "ndjson"):
+        return read_from_json(promise, step.output.frame)
+    return promise
 
 
 @rule("list_files")

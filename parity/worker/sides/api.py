@@ -1,6 +1,7 @@
 """A FlowFrame program's calls, made on plain Polars."""
 
 import ast
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +10,7 @@ import polars as pl
 
 from parity.flow.case import Port
 from parity.oracle.compare import agrees, compare
-from parity.oracle.experiment import BEFORE_AN_ALARM, settle
+from parity.oracle.experiment import BEFORE_AN_ALARM, Frame, settle
 from parity.oracle.model import NoFrameError
 from parity.oracle.promise import EXACT, FREE, Flow, Promise
 from parity.outcome import WHOLE_FLOW, Outcome, Unchecked, Verdict
@@ -92,7 +93,7 @@ def _promise(statement: str, flows: dict[str, Flow]) -> Promise:
     if any(flow.promise.columns_free for flow in inputs.values()):
         return FREE
 
-    def run(frames: list[pl.DataFrame]) -> pl.LazyFrame:
+    def run(frames: Sequence[Frame]) -> pl.LazyFrame:
         given = {name: frame.lazy() for name, frame in zip(inputs, frames, strict=True)}
         result: pl.LazyFrame = result_of([statement], pl, given)
         return result

@@ -4,11 +4,14 @@ import csv
 import gzip
 import hashlib
 import io
+import json
 import sys
 from pathlib import Path
 
 import polars as pl
 
+from parity.oracle.frames import take
+from parity.oracle.json_keys import KEYS_IN_ORDER, with_sorted_fields
 from parity.worker.running.failure import CAUGHT
 
 Tables = dict[str, pl.DataFrame]
@@ -36,11 +39,26 @@ def read_file(content: bytes, file_type: str, delimiter: str = ",") -> Tables:
         if file_type == "csv":
             return {"": _read_csv(content, delimiter)}
         if file_type == "ndjson":
-            return {"": pl.read_ndjson(content, infer_schema_length=None)}
+            return {"": _read_ndjson(content)}
         return {"": getattr(pl, f"read_{file_type}")(io.BytesIO(content))}
     except CAUGHT:
         summary = f"{len(content):,} bytes with the SHA-256 {hashlib.sha256(content).hexdigest()}"
         return {"": pl.DataFrame({RAW_BYTES: [summary]})}
+
+
+def _read_ndjson(content: bytes) -> pl.DataFrame:
+    """With the columns in the order of the first line, and with types that every process agrees on."""
+    table = pl.read_ndjson(content, infer_schema_length=None)
+    schema = {name: with_sorted_fields(dtype) for name, dtype in table.schema.items()}
+    if schema != dict(table.schema):
+        table = pl.read_ndjson(content, schema=schema)
+    if table.width <= KEYS_IN_ORDER:
+        return table
+    # Read as CSV, so that Polars decompresses it. JSON holds no bare control character, so each line is one cell.
+    first_line = pl.read_csv(content, separator="\x01", quote_char=None, has_header=False, n_rows=1).item()
+    first = list(json.loads(first_line))
+    later = sorted(set(table.columns).difference(first))
+    return take(table, [*first, *later])
 
 
 def _read_csv(content: bytes, delimiter: str) -> pl.DataFrame:
