@@ -8,7 +8,6 @@ from parity.sides import Side
 
 if TYPE_CHECKING:
     from parity.flow.setup import Setup
-    from parity.runner.parallel import started_workers
     from parity.runner.target import Target
 
 SECONDS_PER_CASE = 60  # taking rows from a large workbook is the slowest step
@@ -31,6 +30,7 @@ def fuzz_flows(
     """Returns the exit status. Known bugs count, as they do in `check`."""
     from parity.flow.loading import flow_files, load_case
     from parity.runner.client import Limits
+    from parity.runner.parallel import started_workers
     from parity.storage import output_folder
 
     flows: list[str] = []
