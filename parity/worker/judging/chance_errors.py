@@ -11,8 +11,7 @@ from parity.worker.running.runs import Other
 from parity.worker.trial import Trial
 
 # An error that comes with a chance of p passes for a certain one with a chance of p^9 * (1-p)^9, which is below 4e-6.
-REPEATS_BEFORE_A_VERDICT = 8
-REPEATS_BEFORE_AN_ALARM = 3  # in a search, which confirms each alarm with a strict request before it reports it
+REPEATS = 8
 ARRANGEMENTS = 16
 
 
@@ -53,7 +52,7 @@ def comes_and_goes(trial: Trial, other: Other, engine: EngineRun, node: Node, ou
         return False
     if ends_otherwise_on_a_rerun(trial, other, engine, outputs):
         return True
-    if _varies(_fails(other, up_to_node, [port]) for _ in _repeats(trial)):  # a second error may end every whole run
+    if _varies(_fails(other, up_to_node, [port]) for _ in range(REPEATS)):  # a second error may end every whole run
         return True
     # Some orders are free though they never change from run to run, such as that of a join.
     reordered = any(not flow.promise.total or flow.promise.inexact for flow in flows)
@@ -66,7 +65,7 @@ def ends_otherwise_on_a_rerun(trial: Trial, other: Other, engine: EngineRun, out
     # Beside the engine's failure there may be others, and those would end the other side's whole script.
     case = engine.case.upstream(port.node for port in outputs) if engine_failed else engine.case
     ports = outputs if engine_failed else [Port(node.id) for node in case.finals()]
-    for _ in _repeats(trial):
+    for _ in range(REPEATS):
         rerun = trial.run_engine(case)
         if any(rerun.fails_at(port) != engine_failed for port in outputs):
             return True
@@ -74,10 +73,6 @@ def ends_otherwise_on_a_rerun(trial: Trial, other: Other, engine: EngineRun, out
         if any(run.failure_at(port) for port in outputs) == engine_failed:
             return True
     return False
-
-
-def _repeats(trial: Trial) -> range:
-    return range(REPEATS_BEFORE_A_VERDICT if trial.request.strict else REPEATS_BEFORE_AN_ALARM)
 
 
 def _fails(other: Other, case: Case, ports: list[Port]) -> bool:
