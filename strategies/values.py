@@ -120,7 +120,7 @@ def _floats(boundaries: bool) -> st.SearchStrategy[float]:
 
 
 def _decimals(dtype: str, boundaries: bool) -> st.SearchStrategy[Decimal]:
-    options = {name: ast.literal_eval(value) for name, value in _arguments(dtype)[1].items()}
+    options = _options(dtype)
     scale = options.get("scale", 2)
     digits = (options.get("precision") or 38) - scale
     largest = 10**digits - 1
@@ -149,7 +149,7 @@ def datetimes(boundaries: bool = False) -> st.SearchStrategy[datetime.datetime]:
 
 def _local_times(dtype: str, boundaries: bool) -> st.SearchStrategy[datetime.datetime]:
     """Without those that the type's zone skips or repeats when the clocks change, since Polars refuses them."""
-    options = {name: ast.literal_eval(value) for name, value in _arguments(dtype)[1].items()}
+    options = _options(dtype)
     moments = datetimes(boundaries and options.get("time_unit") != "ns")  # nanoseconds span only six centuries
     if not options.get("time_zone"):
         return moments
@@ -171,6 +171,11 @@ def _arguments(dtype: str) -> tuple[list[ast.expr], dict[str | None, ast.expr]]:
     if not isinstance(call, ast.Call):
         return [], {}
     return call.args, {keyword.arg: keyword.value for keyword in call.keywords}
+
+
+def _options(dtype: str) -> dict[str | None, Any]:
+    """The named arguments of a type that holds no other type, such as a decimal's scale."""
+    return {name: ast.literal_eval(value) for name, value in _arguments(dtype)[1].items()}
 
 
 def _composed(dtype: str, boundaries: bool, awkward: bool) -> st.SearchStrategy[Any]:

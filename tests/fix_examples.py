@@ -129,9 +129,8 @@ class Fix:
     def run(self, *words):
         """The exit status and the output. Bad input raises InputError."""
         arguments = ["fix", *map(str, words), "--dir", str(self.folder)]
-        one_job = {
-            "fix": {step: {"jobs": 1} for step in ("prepare", "apply", "package")}
-        }  # each takes seconds to start
+        # Each further job takes seconds to start.
+        one_job = {"fix": {step: {"jobs": 1} for step in ("prepare", "apply", "package")}}
         result = CliRunner().invoke(
             parity, arguments, standalone_mode=False, catch_exceptions=False, default_map=one_job
         )

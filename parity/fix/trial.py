@@ -36,7 +36,9 @@ class _Sample(NamedTuple):
     corpus_name: str = ""  # such a flow is only asked whether the engine's result changed; the scoreboard has the rest
 
 
-class _Seen(NamedTuple):
+class _Shown(NamedTuple):
+    """What one sample shows."""
+
     gaps: set[str]  # that show on the baseline
     signs: dict[tuple[str, Side | None], Sign]  # by name and side
 
@@ -152,11 +154,11 @@ class Trial:
         """The results are recorded in order, so the proof is the same for any number of jobs."""
         samples = list(samples)
         results = in_parallel(lambda bench, sample: self._look(bench, sample, strict), self.benches, samples)
-        for sample, seen in zip(samples, results, strict=True):
-            if seen is not None:
-                self._record(sample, seen, strict)
+        for sample, shown in zip(samples, results, strict=True):
+            if shown is not None:
+                self._record(sample, shown, strict)
 
-    def _look(self, bench: Bench, sample: _Sample, strict: bool) -> _Seen | None:
+    def _look(self, bench: Bench, sample: _Sample, strict: bool) -> _Shown | None:
         case, distance, corpus_name = sample
         sides = () if corpus_name else sides_for(case, (*EXPORTERS, Side.SCHEMA))
         pair = bench.pair(case, distance, sides, strict)
@@ -168,13 +170,13 @@ class Trial:
                 sign._replace(key=f"{corpus_name} {sign.key}", message=f"{corpus_name}: {sign.message}")
                 for sign in signs
             ]
-        return _Seen({name for name, _ in pair.shown}, {(_name(sign), sign.side): sign for sign in signs})
+        return _Shown({name for name, _ in pair.shown}, {(_name(sign), sign.side): sign for sign in signs})
 
-    def _record(self, sample: _Sample, seen: _Seen, strict: bool) -> None:
+    def _record(self, sample: _Sample, shown: _Shown, strict: bool) -> None:
         self.proof.compared += 1
-        for name in seen.gaps:
+        for name in shown.gaps:
             self.proof.witnesses[name] += 1
-        signs = seen.signs
+        signs = shown.signs
         if not strict and signs.keys() - self._seen.keys():
             # Something new is believed only if it shows again, with a graph per side.
             again = self._look(self.benches[0], sample, strict=True)

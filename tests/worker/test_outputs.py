@@ -51,10 +51,10 @@ def test_only_the_deprecations_of_branches_that_run_are_remarked_on(worker):
     def numbered(name):
         return "record_id", {"record_id_input": {"output_column_name": name}}
 
-    assert places(outcome_of(worker, beside(chain(source(v=[1]), numbered("n")), sort("gone")))) == [
-        (None, "deprecated")
-    ]
-    assert places(outcome_of(worker, beside(chain(source(v=[1]), numbered("n"), sort("gone")), sort("v")))) == []
+    beside_a_failure = beside(chain(source(v=[1]), numbered("n")), sort("gone"))
+    above_a_failure = beside(chain(source(v=[1]), numbered("n"), sort("gone")), sort("v"))
+    assert places(outcome_of(worker, beside_a_failure)) == [(None, "deprecated")]
+    assert places(outcome_of(worker, above_a_failure)) == []
 
 
 def test_every_divergence_that_reaches_an_output_is_listed(worker):
