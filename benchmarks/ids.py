@@ -14,16 +14,18 @@ from pathlib import Path
 
 from parity.findings.finding import RECORD, Finding
 from parity.flow.loading import load_case
+from parity.ledger.checker import Checker
 from parity.ledger.deriving import derive
-from parity.ledger.lab import Lab, Scene
 from parity.ledger.naming import cause_id
+from parity.outcome import Request
 from parity.runner.client import Worker
 
 
 def derived_id(worker: Worker, folder: Path, finding: Finding) -> str:
-    case, lab = load_case(folder / "flow.yaml"), Lab(worker)
-    cause = next(cause for cause in lab.outcome(case, finding.side).causes if cause.signature == finding.signature)
-    return cause_id(derive(lab, Scene(case, cause)), cause)
+    case = load_case(folder / "flow.yaml")
+    causes = worker.check(case, Request((finding.side,))).outcomes[finding.side].causes
+    cause = next(cause for cause in causes if cause.signature == finding.signature)
+    return cause_id(derive(Checker(worker).experiments(), cause), cause)
 
 
 def summary(ids_and_causes: list[tuple[str, str]]) -> str:

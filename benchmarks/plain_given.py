@@ -15,8 +15,8 @@ from hypothesis.errors import Flaky
 
 from parity import strategies
 from parity.flow.case import Case
+from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.storage import to_yaml, write_json, write_text
 from parity.testing.assertion import ParityError, assert_parity, shared_worker
@@ -24,12 +24,12 @@ from parity.testing.assertion import ParityError, assert_parity, shared_worker
 
 def main(first_seed: str, out: Path) -> None:
     worker, numbers = shared_worker(), itertools.count()
-    triage = Triage(worker, Ledger.load().for_worker(worker))
+    checker = Checker(worker, Ledger.load().for_worker(worker))
 
     def keep(case: Case) -> None:
         folder = out / str(next(numbers))
         write_text(folder / "flow.yaml", to_yaml(case.to_flow()))
-        failures = triage.examine(case, Request()).new
+        failures = checker.examine(case, Request()).new
         write_json(folder / "signatures.json", {side: failure.cause.signature for side, failure in failures.items()})
 
     for attempt in itertools.count():

@@ -15,11 +15,10 @@ from watching import ROOT, fuzz, watch
 
 from parity.findings.finding import Finding
 from parity.findings.scoreboard import Scoreboard
-from parity.findings.shrink.attempt import tables
 from parity.flow.case import Case
 from parity.flow.loading import load_case
+from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.runner.shared_worker import FLOWFILE_VARIABLE
@@ -71,7 +70,7 @@ class Searches:
         """A signature in the report that the unmodified release does not give for the same flow."""
         if run.mode == "corpus":  # the tests that are red without a fault were left out
             return next(iter(report.signatures.values()))
-        examination = self._triage.examine(report.case, Request(tuple(report.signatures)))
+        examination = self._checker.examine(report.case, Request(tuple(report.signatures)))
         causes = [cause for outcome in examination.result.outcomes.values() for cause in outcome.causes]
         causes += [failure.cause for failure in examination.new.values()]  # these may lie behind a known bug
         old = {(cause.side, cause.signature) for cause in causes}
@@ -81,8 +80,8 @@ class Searches:
         return None
 
     @cached_property
-    def _triage(self) -> Triage:
-        return Triage(self.unmodified, Ledger.load().for_release(self.unmodified.about.version))
+    def _checker(self) -> Checker:
+        return Checker(self.unmodified, Ledger.load().for_release(self.unmodified.about.version))
 
     def _corpus(self, run: Run, faulty: str, out: Path) -> Reports:
         options = ["-x", "--flowfile", faulty]
@@ -126,4 +125,4 @@ def _red_tests(options: list[str], out: Path, limit: float) -> Iterator[tuple[fl
 
 
 def _count_rows(case: Case) -> int:
-    return sum(len(table["data"][0]) for table in tables(case) if table["data"])
+    return sum(len(table["data"][0]) for table in case.tables() if table["data"])

@@ -13,9 +13,9 @@ from contextlib import suppress
 
 from parity.errors import InputError
 from parity.flow.case import Case
+from parity.ledger.checker import Checker
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger, LedgerFile
-from parity.ledger.triage import Triage
 from parity.outcome import Profile, Request
 from parity.runner.client import GENERATED, KilledError, Worker
 from parity.sides import EXPORTERS
@@ -38,13 +38,13 @@ def entries_met(numbers: range) -> Counter[str]:
             except InputError:
                 return None
 
-        triage = Triage(worker, Ledger.load([bundled_corpus()]).for_worker(worker))
+        checker = Checker(worker, Ledger.load([bundled_corpus()]).for_worker(worker))
         recipe = Recipe(peek, weights_for(worker.about))
         for number in numbers:
             features = PLAIN if number % PARAMETERS_EVERY else (*PLAIN, "parameters")
             with suppress(InputError, KilledError):
                 case = example(flows(recipe, Aim(features=features)), f"reach {number}")
-                known = triage.examine(case, Request(EXPORTERS, share_graph=True)).known
+                known = checker.examine(case, Request(EXPORTERS)).known
                 met.update({entry_id for ids in known.values() for entry_id in ids})
     return met
 

@@ -1569,7 +1569,6 @@ entries:
     undo: {edit: inline, setting: [function, advanced_filter, formula], types: [string, enum]}
     flows:
       known/formula-text-parameter-unquoted.yaml: [polars, flowframe, project]
-      known/formula-hashlib-missing.yaml: [polars]
 
 - id: formula-whitespace-in-text
   title: The engine turns a tab, a line break or a run of spaces inside a text literal into one space
@@ -2192,7 +2191,6 @@ entries:
       known/filter-typed-parameter.yaml: [notebook]
       known/final-gate-not-a-frame.yaml: [notebook]
       known/flowframe-boolean-parameter-in-text.yaml: [notebook]
-      known/formula-hashlib-missing.yaml: [notebook]
       known/formula-parameter-in-column-name.yaml: [notebook]
       known/formula-text-parameter-unquoted.yaml: [notebook]
       known/formula-whole-parameter.yaml: [notebook]

@@ -1,10 +1,13 @@
 """What a worker reports about a case. Plain data, shared by both ends of the pipe."""
 
 from dataclasses import dataclass, field
-from enum import Enum
-from typing import Any
+from enum import Enum, IntEnum
+from typing import TYPE_CHECKING, Any
 
 from parity.sides import EXPORTERS, Side
+
+if TYPE_CHECKING:
+    from parity.flow.case import Case
 
 Arc = tuple[str, int, int]  # a step in traced code: the file, from which line, and to which
 
@@ -28,6 +31,11 @@ class Verdict(str, Enum):
     @property
     def diverges(self) -> bool:
         return self in (Verdict.MISMATCH, Verdict.CODE_ERROR, Verdict.EXPORT_ERROR, Verdict.ENGINE_ERROR)
+
+    @property
+    def is_an_error(self) -> bool:
+        """On one side alone."""
+        return self.diverges and self is not Verdict.MISMATCH
 
     @property
     def agrees(self) -> bool:
@@ -80,20 +88,62 @@ class Excerpt:
     height: int
 
 
+class Likeness(IntEnum):
+    """How much two divergences share. Each level includes those before it."""
+
+    PLACE = 1  # the same node, and both are remarks or neither is
+    KIND = 2  # the same verdict, and the same sort of difference; an error's wording does not count
+    SYMPTOM = 3
+    VALUES = 4  # the same wrong values, or the same error
+
+
 @dataclass
 class Divergence:
-    """The first place at which one side leaves the engine."""
+    """A place at which one side leaves the engine."""
 
     side: Side
     verdict: Verdict
     kind: str  # columns, types, rows, values, order, file, gate; or an error without its particulars
     message: str
+    case: "Case" = field(repr=False)  # as little of the flow as shows it at an output
     node: int | None = None  # None if it shows only in composition
     node_type: str = WHOLE_FLOW
     engine: Excerpt | None = None
     other: Excerpt | None = None
     inputs: list[Profile] = field(default_factory=list)
     digest: str = ""  # of both sides' wrong values, or of the error: equal wherever it fails in just the same way
+
+    def same_as(self, other: "Divergence", level: Likeness) -> bool:
+        """For two divergences of one flow, or of flows with the same ids. Their sides may differ."""
+        at_one_node = self.node == other.node or None in (self.node, other.node)
+        same_difference = self.kind == other.kind or self.verdict.is_an_error
+        shared = (
+            at_one_node and self.is_remark == other.is_remark,
+            self.verdict == other.verdict and same_difference,
+            self.kind == other.kind,
+            self.digest == other.digest,
+        )
+        return all(shared[:level])
+
+    def has_signature_of(self, other: "Divergence") -> bool:
+        """The likeness of two divergences in different flows. A look names a node where a check may name none."""
+        return self.symptom == other.symptom and other.node_type in (self.node_type, WHOLE_FLOW)
+
+    @property
+    def place(self) -> str:
+        return "the flow" if self.node is None else f"node {self.node} ({self.node_type})"
+
+    def describe(self) -> str:
+        """What goes wrong and where, in the words that every message uses."""
+        raisers = {
+            Verdict.CODE_ERROR: self.side.label,
+            Verdict.EXPORT_ERROR: "the exporter",
+            Verdict.ENGINE_ERROR: "the engine",
+        }
+        what = f"{raisers[self.verdict]} fails: {self.message}" if self.verdict in raisers else self.message
+        if self.node is not None:
+            return f"at {self.place}: {what}"
+        return what if self.is_remark or self.side is Side.API else f"only in composition: {what}"
 
     @property
     def is_remark(self) -> bool:
@@ -141,6 +191,14 @@ class Outcome:
     def cause(self) -> Divergence | None:
         return self.causes[0] if self.causes else None
 
+    def find(self, wanted: Divergence, level: Likeness) -> Divergence | None:
+        return next((cause for cause in self.causes if cause.same_as(wanted, level)), None)
+
+    @property
+    def needs_a_check(self) -> bool:
+        """For the outcome of a look: whether anything differs, or is in doubt."""
+        return self.verdict.diverges or self.verdict in (Verdict.UNDETERMINED, Verdict.BOTH_ERROR)
+
     @property
     def leaves_a_gap(self) -> bool:
         """Whether there is code that a user could ship, with some output of it not checked."""
@@ -151,12 +209,9 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Request:
-    """How a worker is to check a case."""
+    """What a case is to be checked on."""
 
     sides: tuple[Side, ...] = EXPORTERS
-    strict: bool = False  # a graph per side, the Polars script without Flowfile, and the engine rerun on a mismatch
-    share_graph: bool = False  # quicker: the engine runs the graph that was exported
-    remarks: bool = True  # also look for deprecations, and for columns in another order
     trace: tuple[str, ...] = ()  # record the branches taken in files that start with these paths
     reference: bytes | None = None  # a snapshot, for the side "engine"
 

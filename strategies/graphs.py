@@ -27,7 +27,7 @@ _QUIET_KINDS = (
     NodeKind("explore_data", lambda g, table: {}, passes_through=True),
 )
 _SPLIT = NodeKind("filter", plain_split)
-_LONGEST_DETOUR = 3
+_MOST_STEPS_BETWEEN = 3
 # The export of a manual input gets many rare types wrong, which would hide what the nodes below do with them.
 _BETTER_IN_A_FILE = frozenset({"rare-types", "nested-types", "huge-frames"})
 _TYPED_FILE = NodeKind("read", typed_file, (0,))
@@ -223,18 +223,18 @@ class _Flow:
             else:
                 chosen.append(g.pick(free))
         if "detours" in g.features and self.allows((*_QUIET_KINDS, _SPLIT)):
-            chosen = [self.detour(output) if g.chance(0.7) else output for output in chosen]
+            chosen = [self.with_steps_between(output) if g.chance(0.7) else output for output in chosen]
             if chosen and g.chance(0.5):  # or a long flow would hold little else
                 g.features -= {"detours"}
         return g.shuffled(chosen)
 
-    def detour(self, output: Output) -> Output:
+    def with_steps_between(self, output: Output) -> Output:
         """By way of nodes that an export leaves out or gives two variables, so that it must track the right one."""
         g = self.g
         if "sort" in self.steps and g.chance(0.5):  # with a second reader, the frame must keep a variable of its own
             self.builder.add(NODE_KINDS["sort"], [output], leaf=True)
         kinds = g.some((*_QUIET_KINDS, _SPLIT), 1, 2)
-        for _ in range(g.between(1, _LONGEST_DETOUR)):
+        for _ in range(g.between(1, _MOST_STEPS_BETWEEN)):
             if made := self.builder.add(g.pick(kinds), [output]):
                 output = made[-1] if g.chance(0.7) else made[0]
         return output

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from parity.findings.shrink.attempt import tables
 from parity.flow import edits
 from parity.flow.case import Edge, Node, Port, map_text
 from parity.flow.vocabulary import OPERATOR_SYMBOLS
@@ -16,15 +15,15 @@ def renamed_columns(case, salt):
     """Only the columns of one letter: a longer name is there because it matters."""
     case = case.copy()
     text = repr([node.settings for node in case.nodes])
-    for name in sorted({column["name"] for table in tables(case) for column in table["columns"]}):
+    for name in sorted({column["name"] for table in case.tables() for column in table["columns"]}):
         if re.fullmatch("[a-z]", name) and f"{name}_right" not in text:
-            edits.rename_column(case, case.nodes, tables(case), name, f"{name}{salt}col")
+            edits.rename_column(case, case.nodes, case.tables(), name, f"{name}{salt}col")
     return case
 
 
 def other_values(case, salt):
     case = case.copy()
-    for table in tables(case):
+    for table in case.tables():
         for column, cells in zip(table["columns"], table["data"], strict=False):
             if column.get("data_type") == "Int64":
                 cells[:] = [cell + salt if cell else cell for cell in cells]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from parity.bisect.points import Point
 from parity.errors import HarnessError, InputError
 from parity.flow.case import Case
-from parity.outcome import Divergence, Outcome, Request, Result, Verdict
+from parity.outcome import Divergence, Likeness, Outcome, Request, Result, Verdict
 from parity.runner.client import Worker
 from parity.sides import Side
 
@@ -17,13 +17,6 @@ def _tells(outcome: Outcome) -> bool:
     if outcome.verdict.agrees:
         return outcome.compared
     return outcome.verdict.diverges or outcome.verdict is Verdict.REFUSED
-
-
-def _is_same(one: Divergence, other: Divergence) -> bool:
-    if (one.verdict, one.node) != (other.verdict, other.node):
-        return False
-    # The kind of an error is its wording, which drifts between releases.
-    return one.verdict is not Verdict.MISMATCH or one.kind == other.kind
 
 
 @dataclass
@@ -99,7 +92,7 @@ class Bisection:
         outcome = self._outcomes(place)[cause.side]
         if not _tells(outcome):
             return None
-        return any(_is_same(cause, seen) for seen in outcome.causes)
+        return outcome.find(cause, Likeness.KIND) is not None  # an error's wording drifts between releases
 
     def _outcomes(self, place: int) -> dict[Side, Outcome]:
         if place not in self._results:
@@ -114,7 +107,7 @@ class Bisection:
             try:
                 with Worker(target) as worker:
                     case = worker.admit(lambda: self.case)
-                    return worker.check(case, Request(self.sides, strict=True))
+                    return worker.check(case, Request(self.sides))
             except InputError as error:
                 return Result.all(self.sides, Verdict.UNSUPPORTED, str(error))
             except HarnessError as error:  # such as a commit that cannot be imported

@@ -45,11 +45,11 @@ def check(
     with Worker(find_target(flowfile, polars), Limits(timeout, memory)) as worker:  # starts while the rest is imported
         from parity.cli.checking import Batch
         from parity.flow.loading import load_case
+        from parity.ledger.checker import Checker
         from parity.ledger.entries import Ledger
-        from parity.ledger.triage import Triage
 
-        triage = Triage(worker, Ledger.load().for_worker(worker), excuse=not no_ledger)
-        batch = Batch(triage, exporters, partial(load_case, setup=setup))
+        checker = Checker(worker, Ledger.load().for_worker(worker), excuse=not no_ledger)
+        batch = Batch(checker, exporters, partial(load_case, setup=setup))
         batch.check_all(flows)
     if json_file:
         batch.board.write(json_file)

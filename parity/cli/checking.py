@@ -13,8 +13,8 @@ from parity.findings.scoreboard import Scoreboard, case_result
 from parity.flow.case import Case
 from parity.flow.loading import flow_files
 from parity.flow.setup import stand_in_notes
+from parity.ledger.checker import Checker
 from parity.ledger.explaining import explain
-from parity.ledger.triage import Triage
 from parity.outcome import Outcome, Request, Verdict
 from parity.rendering import command_line, one_line
 from parity.sides import Side, sides_for
@@ -35,10 +35,10 @@ _EXIT_STATUSES = {Standing.DIVERGES: 1, Standing.BROKE_THE_HARNESS: 3, Standing.
 
 
 class Batch:
-    def __init__(self, triage: Triage, exporters: tuple[Side, ...], load: Callable[[str], Case]) -> None:
-        about = triage.worker.about
+    def __init__(self, checker: Checker, exporters: tuple[Side, ...], load: Callable[[str], Case]) -> None:
+        about = checker.worker.about
         self.board = Scoreboard(flowfile=about.version, polars=about.polars, script_polars=about.script_polars)
-        self._triage = triage
+        self._checker = checker
         self._exporters = exporters
         self._load = load
         self._standings: Counter[Standing] = Counter()
@@ -62,18 +62,17 @@ class Batch:
     def _check(self, name: str) -> Standing:
         if Path(name).is_dir():
             raise InputError("the folder holds no flow files")
-        worker = self._triage.worker
+        worker = self._checker.worker
         case = worker.admit(lambda: self._load(name))
-        worker.renew()  # a flow's own code can leave globals and Polars settings behind
-        request = Request(sides_for(case, (*self._exporters, Side.SCHEMA)), strict=True)
-        examination = self._triage.examine(case, request)
+        request = Request(sides_for(case, (*self._exporters, Side.SCHEMA)))
+        examination = self._checker.examine(case, request)
 
         sides = sides_for(case, self._exporters)
         self.board.stats.count(case, examination)
         for side in sides:
             self.board.add(case_result(name, case, examination, side))
         click.echo(one_line(name))
-        click.echo(explain(examination, self._triage.ledger, self._triage.alters_result))
+        click.echo(explain(examination, self._checker.ledger, self._checker.alters_result))
 
         standing = _standing([examination.result.outcomes[side] for side in sides])
         if standing is not Standing.DIVERGES:

@@ -52,9 +52,9 @@ def coverage(
         from parity.fuzz.assembly import choose_search
         from parity.fuzz.coverage.survey import Survey
         from parity.fuzz.coverage.text import describe
+        from parity.fuzz.loop import Budget
         from parity.fuzz.plan import Plan
-        from parity.fuzz.run import Budget
-        from parity.fuzz.state import State
+        from parity.fuzz.state import SearchState
         from parity.ledger.entries import Ledger
         from parity.strategies.recipes import weights_for
 
@@ -63,7 +63,7 @@ def coverage(
         plan = Plan(seed, weights_for(release), EXPORTERS, steering, [release])
         budget = Budget(time_limit, cases)
         click.echo(f"Generating flows for Flowfile {release.version} with seed {seed}, {len(workers)} at a time")
-        report = Survey(choose_search(plan, budget, State()), budget, workers).run()
+        report = Survey(choose_search(plan, budget, SearchState()), budget, workers).run()
     click.echo(describe(report))
     if json_file:
         write_json(json_file, report.model_dump(mode="json"))

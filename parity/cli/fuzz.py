@@ -116,22 +116,23 @@ def fuzz(
 
         # Only now, so that the workers import Flowfile in the meantime.
         from parity.cli.fuzz_running import run_and_report
-        from parity.findings.scoreboard import Run
+        from parity.findings.scoreboard import RunSummary
         from parity.fuzz import assembly
         from parity.fuzz.aim.changes import Changes
+        from parity.fuzz.loop import Budget
         from parity.fuzz.plan import Plan
-        from parity.fuzz.record import Record
-        from parity.fuzz.run import Budget, FuzzRun
-        from parity.fuzz.state import State
+        from parity.fuzz.record import RunRecord
+        from parity.fuzz.run import FuzzRun
+        from parity.fuzz.state import SearchState
+        from parity.ledger.checker import Checker
         from parity.ledger.entries import Ledger
-        from parity.ledger.triage import Triage
         from parity.strategies.recipes import weights_for
 
-        learnt, ledger = State.read(state), Ledger.load()
+        learnt, ledger = SearchState.read(state), Ledger.load()
         changes = Changes.between(target, base) if base else None
         head = workers[0]
-        triages = [
-            Triage(worker, ledger.for_worker(head), its_base, excuse=not no_ledger)
+        checkers = [
+            Checker(worker, ledger.for_worker(head), its_base, excuse=not no_ledger)
             for worker, its_base in zip(workers, bases, strict=True)
         ]
         # By the base's bugs: one that the base lacks is what the run is after.
@@ -140,10 +141,10 @@ def fuzz(
         plan = Plan(seed, weights, exporters, steering, [head.about], exporters == EXPORTERS, programs=not nodes)
         budget = Budget(time_limit, cases)
         search = assembly.choose_search(plan, budget, learnt, bases[0], changes)
-        about = Run(seed=seed, cases=cases, shard=shard[0], shards=shard[1], against=against)
-        record = Record(assembly.new_board(head, about), out, started, max_findings)
+        about = RunSummary(seed=seed, cases=cases, shard=shard[0], shards=shard[1], against=against)
+        record = RunRecord(assembly.new_board(head, about), out, started, max_findings)
         try:
-            return run_and_report(FuzzRun(search, budget, triages, record))
+            return run_and_report(FuzzRun(search, budget, checkers, record))
         finally:
             if state:
                 search.handed_on().write(state)

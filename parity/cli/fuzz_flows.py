@@ -44,19 +44,19 @@ def fuzz_flows(
 
         # Only now, so that the workers import Flowfile in the meantime.
         from parity.cli.fuzz_running import run_and_report
-        from parity.findings.scoreboard import Run
+        from parity.findings.scoreboard import RunSummary
         from parity.fuzz import assembly
         from parity.fuzz.flows.run import FlowsRun
-        from parity.fuzz.record import Record
-        from parity.fuzz.run import Budget
+        from parity.fuzz.loop import Budget
+        from parity.fuzz.record import RunRecord
+        from parity.ledger.checker import Checker
         from parity.ledger.entries import Ledger
-        from parity.ledger.triage import Triage
 
         ledger = Ledger.load().for_worker(workers[0])
-        triages = [Triage(worker, ledger, excuse=False) for worker in workers]
-        board = assembly.new_board(workers[0], Run(seed=seed, cases=cases, flows=flows))
-        record = Record(board, out, started, max_findings)
-        run = FlowsRun(lambda name: load_case(name, setup), exporters, Budget(seconds, cases), triages, record)
+        checkers = [Checker(worker, ledger, excuse=False) for worker in workers]
+        board = assembly.new_board(workers[0], RunSummary(seed=seed, cases=cases, flows=flows))
+        record = RunRecord(board, out, started, max_findings)
+        run = FlowsRun(lambda name: load_case(name, setup), exporters, Budget(seconds, cases), checkers, record)
         status = run_and_report(run)
     return 2 if board.gaps and not status else status
 

@@ -2,28 +2,27 @@
 
 import signal
 
-from parity.fuzz.flows.run import FlowsRun
 from parity.fuzz.progress import Progress, summarise
-from parity.fuzz.record import Record
-from parity.fuzz.run import FuzzRun
+from parity.fuzz.record import RunRecord
+from parity.fuzz.run import RecordedRun
 from parity.reporting.comment import Source
 from parity.reporting.page import write_page
 
 
-def run_and_report(run: FuzzRun | FlowsRun) -> int:
+def run_and_report(run: RecordedRun) -> int:
     """Returns the exit status."""
     board = run.record.board
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: run.interrupt())
+        signal.signal(number, lambda *_: run.loop.interrupt())
     try:
-        with Progress(board, run.budget.seconds, run.budget.cases, len(run.jobs)) as progress:
+        with Progress(board, run.budget.seconds, run.budget.cases, len(run.loop.checkers)) as progress:
             run.run(progress.update)
     finally:
         summarise(board, write_page(Source(board, run.record.out / "scoreboard.json")))
     return exit_status(run.record)
 
 
-def exit_status(record: Record) -> int:
+def exit_status(record: RunRecord) -> int:
     if record.board.broken:
         return 3
     if record.board.findings:

@@ -141,21 +141,21 @@ def adopt(
     Name a finding by its id or its folder, or a whole run by its folder. By default it is the run in --out.
     """
     from parity.findings import upkeep
-    from parity.findings.adopting import Wishes
+    from parity.findings.adopting import AdoptionOptions
     from parity.runner.client import Worker
     from parity.runner.target import find_target
 
     folders = [folder for name in names or [str(out)] for folder in _finding_folders(name, out)]
-    wishes = Wishes(new_id, into, {key: value for key, value in given.items() if value})
+    options = AdoptionOptions(new_id, into, {key: value for key, value in given.items() if value})
     if into and new_id:
         raise click.UsageError("give --id or --into, not both")
-    if len(folders) > 1 and (new_id or wishes.details):
+    if len(folders) > 1 and (new_id or options.details):
         raise click.UsageError("--id, --title, --wrong-side and --issue describe a single finding")
     if not folders:
         click.echo("There is no finding to adopt")
         return 0
     with Worker(find_target(flowfile, polars)) as worker:
-        upkeep.adopt(worker, folders, wishes, _say)
+        upkeep.adopt(worker, folders, options, _say)
     return 0
 
 

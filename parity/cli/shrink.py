@@ -14,7 +14,7 @@ from parity.sides import Side, sides_for
 if TYPE_CHECKING:
     from parity.findings.scoreboard import Scoreboard
     from parity.flow.setup import Setup
-    from parity.ledger.triage import Failure, Triage
+    from parity.ledger.checker import Checker, FailingCase
 
 
 @click.command()
@@ -36,8 +36,8 @@ def shrink(
     """Reduce a flow that diverges to a minimal repro. The flow itself is not changed."""
     from parity.findings.scoreboard import Scoreboard, case_result
     from parity.flow.loading import load_case
+    from parity.ledger.checker import Checker
     from parity.ledger.entries import Ledger
-    from parity.ledger.triage import Triage
     from parity.rendering import one_line
     from parity.runner.client import Worker
     from parity.runner.target import find_target
@@ -45,9 +45,9 @@ def shrink(
 
     with output_folder(out, inputs=[flow]), Worker(find_target(flowfile, polars)) as worker:
         case = worker.admit(lambda: load_case(flow, setup))
-        triage, sides = Triage(worker, Ledger.load().for_worker(worker), excuse=False), sides_for(case, exporters)
+        checker, sides = Checker(worker, Ledger.load().for_worker(worker), excuse=False), sides_for(case, exporters)
         try:
-            examination = triage.examine(case, Request(sides, strict=True))
+            examination = checker.examine(case, Request(sides))
         except InputError as error:
             raise InputError(f"{flow}: {error}") from error
         outcomes = examination.result.outcomes
@@ -60,7 +60,7 @@ def shrink(
         about = worker.about
         board = Scoreboard(flowfile=about.version, polars=about.polars, script_polars=about.script_polars)
         for failure in {failure.cause.signature: failure for failure in reversed(diverging)}.values():
-            _shrink_and_save(triage, failure, exporters, board, out)
+            _shrink_and_save(checker, failure, exporters, board, out)
         for side in sides:
             board.add(case_result(str(flow), case, examination, side))
         board.write(out / "scoreboard.json")
@@ -68,19 +68,19 @@ def shrink(
 
 
 def _shrink_and_save(
-    triage: "Triage", failure: "Failure", exporters: tuple[Side, ...], board: "Scoreboard", out: Path
+    checker: "Checker", failure: "FailingCase", exporters: tuple[Side, ...], board: "Scoreboard", out: Path
 ) -> None:
     from parity.findings import finding as findings
     from parity.findings import shrink as shrinker
     from parity.rendering import command_line, one_line
 
-    evidence = findings.confirm(triage, shrinker.shrink(triage, failure), exporters)
+    evidence = findings.confirm(checker, shrinker.shrink(checker, failure), exporters)
     finding = evidence.finding
     listed = board.findings if evidence.confirmed else board.flaky
     if any(other.id == finding.id for other in listed):  # the same cause, with another symptom on another side
         return
     folder = f"{'findings' if evidence.confirmed else 'flaky'}/{finding.id}"
-    findings.save(triage, evidence, out / folder)
+    findings.save(checker, evidence, out / folder)
     listed.append(finding.summary(f"{folder}/flow.yaml"))
     note = "" if evidence.confirmed else ", which did not reproduce from its file"
     click.echo(f"{finding.id}: {finding.nodes} nodes and {finding.rows} rows{note}\n  {one_line(finding.title)}")

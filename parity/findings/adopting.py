@@ -11,16 +11,16 @@ from packaging.version import Version
 from parity.findings.shrink import shrink
 from parity.flow.case import Case
 from parity.flow.loading import load_case
+from parity.ledger.checker import Checker, Examination, FailingCase
 from parity.ledger.deriving import derive
 from parity.ledger.entries import Entry, Ledger, Needs, release_of
-from parity.ledger.lab import Lab, Scene
+from parity.ledger.experiments import Experiments
 from parity.ledger.naming import cause_id, cause_title
-from parity.ledger.rules import ANY_NODE, Rule, sites_of
-from parity.ledger.triage import Examination, Failure, Triage
-from parity.ledger.undo.around import Drop, Freeze, PlainVariables
+from parity.ledger.rules import ANY_NODE, Rule
+from parity.ledger.undo.context import Drop, Freeze, PlainVariables
 from parity.ledger.undo.data import PlainNames
 from parity.ledger.undo.settings import ListColumns, Set
-from parity.outcome import Divergence, Request, Verdict
+from parity.outcome import Divergence, Likeness, Request, Verdict
 from parity.runner.client import KilledError, Worker
 from parity.sides import EXPORTERS, Side, sides_for
 from parity.storage import to_yaml, write_text
@@ -29,7 +29,7 @@ MAX_CAUSES = 6  # that are adopted for one flow, on all its sides
 
 
 @dataclass
-class Wishes:
+class AdoptionOptions:
     """What the user says of an adoption. All else is derived."""
 
     id: str | None = None  # of a new entry
@@ -53,27 +53,27 @@ class Adopter:
         self.adoptions: list[Adoption] = []
 
     @property
-    def triage(self) -> Triage:
-        return Triage(self.worker, self.ledger.for_worker(self.worker), guard=False)
+    def checker(self) -> Checker:
+        return Checker(self.worker, self.ledger.for_worker(self.worker), guard=False)
 
     def examine(self, case: Case, sides: list[Side]) -> Examination:
         about = self.worker.about
         # Another Polars has a say only in the Polars script.
         exporters = EXPORTERS if about.script_polars == about.polars else (Side.POLARS,)
-        return self.triage.examine(case, Request(tuple(dict.fromkeys([*sides_for(case, exporters), *sides]))))
+        return self.checker.examine(case, Request(tuple(dict.fromkeys([*sides_for(case, exporters), *sides]))))
 
-    def adopt(self, scene: Scene, wishes: Wishes | None = None) -> Adoption:
+    def adopt(self, case: Case, cause: Divergence, options: AdoptionOptions | None = None) -> Adoption:
         """The repro may show other bugs on other sides. Those are pinned or adopted too, or its tests would fail."""
-        adoption = self._add_rule(scene, None, wishes or Wishes())
+        adoption = self._add_rule(cause, case, options or AdoptionOptions())
         flow = next(reversed(adoption.rule.flows))
-        self.pin_all(flow, load_case(self.corpus / flow), [scene.cause.side], adopt=True)
+        self.pin_all(flow, load_case(self.corpus / flow), [cause.side], adopt=True)
         return adoption
 
     def pin_all(self, flow: str, case: Case, sides: list[Side], adopt: bool) -> Examination:
         """Pin a corpus flow, on each side that fails, to the entry that explains it."""
         examination = self.examine(case, sides)
         for _ in range(MAX_CAUSES):
-            if not any(self._mend(flow, case, failure, adopt) for failure in examination.new.values()):
+            if not any(self._mend(flow, examination, failure, adopt) for failure in examination.new.values()):
                 break
             examination = self.examine(case, sides)
         for side, explained in examination.explained.items():
@@ -81,27 +81,30 @@ class Adopter:
                 self._pin(explained[0].entry, explained[0].rule, flow, side)
         return examination
 
-    def _mend(self, flow: str, case: Case, failure: Failure, adopt: bool) -> bool:
-        if failure.case == case and self._extend_own_rule(flow, failure):
+    def _mend(self, flow: str, examination: Examination, failure: FailingCase, adopt: bool) -> bool:
+        cause = failure.cause
+        shows_in_the_flow = cause in examination.result.outcomes[cause.side].causes
+        if shows_in_the_flow and self._extend_own_rule(flow, cause):
             return True
         if not adopt:
             return False
-        if failure.case == case:
-            self._add_rule(failure, flow, Wishes())
-        else:  # it lay behind a known cause, and needs a flow of its own
-            self.adopt(shrink(self.triage, failure))
+        if shows_in_the_flow:
+            self._add_rule(cause, flow, AdoptionOptions())
+        else:  # it lay behind a known cause in the same node, and needs a flow of its own
+            shrunk = shrink(self.checker, failure)
+            self.adopt(shrunk.case, shrunk.cause)
         return True
 
-    def _extend_own_rule(self, flow: str, scene: Scene) -> bool:
+    def _extend_own_rule(self, flow: str, cause: Divergence) -> bool:
         """Whether a rule that pins this flow undoes this failure too: on another side, or with another symptom."""
-        lab, cause = Lab(self.worker), scene.cause
-        for entry in self.triage.ledger.entries:
+        experiments = self.checker.experiments()
+        for entry in self.checker.ledger.entries:
             for rule in (rule for rule in entry.rules if flow in rule.flows and rule.is_remark == cause.is_remark):
                 same_kind = (Side.SCHEMA in rule.sides) == (cause.side == Side.SCHEMA)
                 # Freezing or dropping a node takes much with it, so the symptom must be the same too.
                 plausible = rule.has_symptom(cause) or not isinstance(rule.undo, Drop | Freeze)
                 is_news = not entry.may_show_on(cause.side) or not rule.has_symptom(cause)
-                if same_kind and plausible and is_news and _cures(lab, scene, rule):
+                if same_kind and plausible and is_news and _cures(experiments, cause, rule):
                     if not rule.has_symptom(cause):
                         rule.symptoms = [*rule.symptoms, cause.symptom]
                     self._pin(entry, rule, flow, cause.side)
@@ -112,25 +115,25 @@ class Adopter:
         rule.flows[flow] = [other for other in Side if other == side or other in rule.flows.get(flow, [])]
         self.changed[entry.id] = entry
 
-    def _add_rule(self, scene: Scene, flow: str | None, wishes: Wishes) -> Adoption:
-        """`flow` is the scene's name in the corpus, if it is there already."""
-        lab = Lab(self.worker)
-        rule, polars = derive(lab, scene), self._polars_at_fault(lab, scene)
-        entry = self.ledger.entry(wishes.into) if wishes.into else None
-        if entry is None and wishes.id is None:
-            entry = self._entry_with_the_same_cause(lab, scene, rule, polars)
+    def _add_rule(self, cause: Divergence, flow: str | Case, options: AdoptionOptions) -> Adoption:
+        """`flow` is a name in the corpus, or a case that is to be written there."""
+        experiments = self.checker.experiments()
+        rule, polars = derive(experiments, cause), self._polars_at_fault(cause)
+        entry = self.ledger.entry(options.into) if options.into else None
+        if entry is None and options.id is None:
+            entry = self._entry_with_the_same_cause(experiments, cause, rule, polars)
         is_new = entry is None
         if entry is None:
-            entry = self._new_entry(scene, rule, wishes.id, polars)
-        Entry.model_validate(entry.model_dump(by_alias=True) | wishes.details)
-        vars(entry).update(wishes.details)
-        entry.silent |= scene.cause.verdict == Verdict.MISMATCH and scene.cause.side != Side.SCHEMA
+            entry = self._new_entry(cause, rule, options.id, polars)
+        Entry.model_validate(entry.model_dump(by_alias=True) | options.details)
+        vars(entry).update(options.details)
+        entry.silent |= cause.verdict == Verdict.MISMATCH and cause.side != Side.SCHEMA
         rule.flows = {}
         if is_new:
             self.ledger.entries.append(entry)
         else:
-            rule = _joined(entry, rule, scene.cause)
-        self._pin(entry, rule, flow or self._write(entry.id, scene.case), scene.cause.side)
+            rule = _joined(entry, rule, cause)
+        self._pin(entry, rule, flow if isinstance(flow, str) else self._write(entry.id, flow), cause.side)
         self.adoptions.append(Adoption(entry, rule, is_new))
         return self.adoptions[-1]
 
@@ -141,12 +144,13 @@ class Adopter:
         write_text(self.corpus / name, text)
         return name
 
-    def _entry_with_the_same_cause(self, lab: Lab, scene: Scene, rule: Rule, polars: str | None) -> Entry | None:
-        cause = scene.cause
-        entries = [e for e in self.triage.ledger.entries if e.polars == polars and e.may_show_on(cause.side)]
+    def _entry_with_the_same_cause(
+        self, experiments: Experiments, cause: Divergence, rule: Rule, polars: str | None
+    ) -> Entry | None:
+        entries = [e for e in self.checker.ledger.entries if e.polars == polars and e.may_show_on(cause.side)]
         pairs = [(entry, old) for entry in entries for old in entry.rules if old.is_remark == cause.is_remark]
         for entry, old in sorted(pairs, key=lambda pair: pair[1].breadth):
-            if _is_like(old, rule, cause) and _cures(lab, scene, old.model_copy(update={"nodes": rule.nodes})):
+            if _is_like(old, rule, cause) and _cures(experiments, cause, old.model_copy(update={"nodes": rule.nodes})):
                 return entry
         for entry, old in pairs:
             if _share_an_option(old, rule) and old.has_symptom(cause):
@@ -154,8 +158,8 @@ class Adopter:
         # A new entry of the same name was derived from another repro of this cause.
         return next((entry for entry in entries if entry.id == cause_id(rule, cause)), None)
 
-    def _new_entry(self, scene: Scene, rule: Rule, entry_id: str | None, polars: str | None) -> Entry:
-        cause, about = scene.cause, self.worker.about
+    def _new_entry(self, cause: Divergence, rule: Rule, entry_id: str | None, polars: str | None) -> Entry:
+        about = self.worker.about
         engine_at_fault = cause.verdict == Verdict.ENGINE_ERROR or not cause.side.is_exporter
         return Entry(
             id=entry_id or self._free_id(cause_id(rule, cause), cause.side, polars),
@@ -166,7 +170,7 @@ class Adopter:
             pinned_on=release_of(about),
             wrong_side="engine" if engine_at_fault else "export",
             needs=_needs(rule),
-            source=self._handler(scene),
+            source=self._handler(cause),
             rules=[rule],
         )
 
@@ -176,23 +180,22 @@ class Adopter:
         choices = [wanted, f"{wanted}-{side}", *(f"{wanted}-{side}-{number}" for number in range(2, len(taken) + 3))]
         return next(choice for choice in choices if choice not in taken)
 
-    def _handler(self, scene: Scene) -> str | None:
-        cause = scene.cause
+    def _handler(self, cause: Divergence) -> str | None:
         if cause.node is None or not cause.side.is_exporter or cause.verdict == Verdict.ENGINE_ERROR:
             return None
         try:
-            handler, _ = self.worker.emitted(scene.case, cause.side, cause.node)
+            handler, _ = self.worker.emitted(cause.case, cause.side, cause.node)
         except KilledError:
             return None
         place, _, name = handler.partition(" (")
         return f"{Path(place.partition(':')[0]).stem}.{name.rstrip(')')}" if name else None
 
-    def _polars_at_fault(self, lab: Lab, scene: Scene) -> str | None:
+    def _polars_at_fault(self, cause: Divergence) -> str | None:
         """The versions of Polars that the failure needs, if it does not show on Flowfile's own."""
         about = self.worker.about
-        if scene.cause.side != Side.POLARS or about.script_polars == about.polars:
+        if cause.side != Side.POLARS or about.script_polars == about.polars:
             return None
-        if Lab(self._on_own_polars).again(scene.case, scene.cause):
+        if Checker(self._on_own_polars).outcome_at_a_look(cause.case, cause.side).find(cause, Likeness.SYMPTOM):
             return None
         theirs, own = Version(about.script_polars), Version(about.polars)
         if theirs < own:
@@ -204,10 +207,8 @@ class Adopter:
         return Worker(replace(self.worker.target, polars=None), self.worker.limits)
 
 
-def _cures(lab: Lab, scene: Scene, rule: Rule) -> bool:
-    sites = filter(rule.fits, sites_of(scene.case, scene.cause))
-    trials = (lab.trial(scene, site.node.id, rule.undo) for site in sites if rule.undo)
-    return any(trial and trial.had_effect for trial in trials)
+def _cures(experiments: Experiments, cause: Divergence, rule: Rule) -> bool:
+    return any(result.had_effect for result in experiments.of_rule(cause, rule))
 
 
 def _is_like(old: Rule, new: Rule, cause: Divergence) -> bool:

@@ -14,17 +14,16 @@ from parity.errors import InputError, first_problem
 from parity.findings.repro_test import repro_test
 from parity.findings.scoreboard import FindingSummary
 from parity.findings.shrink import Shrunk
-from parity.findings.shrink.attempt import Attempt, tables
 from parity.findings.source_lines import source_line
 from parity.flow.case import Case
+from parity.flow.edits import Edit
 from parity.flow.loading import load_case
+from parity.ledger.checker import Checker, FailingCase
 from parity.ledger.deriving import derive
 from parity.ledger.entries import Entry
-from parity.ledger.lab import Lab, Scene
 from parity.ledger.naming import cause_id, cause_title
-from parity.ledger.rules import Rule, sites_of
-from parity.ledger.triage import Failure, Known, Triage
-from parity.outcome import Divergence, Excerpt, Outcome, Request, Verdict
+from parity.ledger.rules import Rule
+from parity.outcome import Divergence, Excerpt, Likeness, Outcome, Request, Verdict
 from parity.rendering import render
 from parity.runner.client import KilledError
 from parity.sides import EXPORTERS, Side
@@ -32,7 +31,6 @@ from parity.storage import read_data, refuse_newer, replacing_output, to_yaml, w
 
 FINDING_FORMAT = 2
 RECORD = "finding.json"
-CONFIRMATIONS = 2
 NEAREST_SHOWN = 3
 MAX_PASTED_BYTES = 20_000  # of one file in a bug report; a tracker takes some 65,000 characters in all
 
@@ -113,17 +111,14 @@ def rank(finding: FindingSummary) -> tuple[object, ...]:
     return not finding.regression, is_minor, not finding.silent, finding.id
 
 
-def repeat_of(triage: Triage, failure: Failure, found: Iterable[Finding]) -> str | None:
+def repeat_of(checker: Checker, failure: FailingCase, found: Iterable[Finding]) -> str | None:
     """The id of the finding whose undoing makes this failure go away too, if there is one."""
-    lab, scene = Lab(triage.worker), failure.undone or failure
+    experiments, cause = checker.experiments(), failure.undone or failure.cause
     for finding in found:
         rule = finding.rule
-        if rule is None or rule.undo is None or bool(finding.regression) != bool(failure.regression):
-            continue
-        for site in filter(rule.fits, sites_of(scene.case, scene.cause)) if rule.has_symptom(scene.cause) else ():
-            trial = lab.trial(scene, site.node.id, rule.undo)
-            if trial and trial.had_effect:
-                return finding.id
+        is_comparable = rule and rule.has_symptom(cause) and bool(finding.regression) == bool(failure.regression)
+        if rule and is_comparable and any(result.had_effect for result in experiments.of_rule(cause, rule)):
+            return finding.id
     return None
 
 
@@ -135,76 +130,66 @@ class Evidence:
     confirmed: bool
 
 
-def confirm(triage: Triage, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTERS, name_it: bool = True) -> Evidence:
+def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTERS, name_it: bool = True) -> Evidence:
     """Run the saved flow in a fresh process, on every side, and gather what explains it."""
-    worker, side = triage.worker, shrunk.cause.side
+    worker, side = checker.worker, shrunk.cause.side
     flow = to_yaml(shrunk.case.to_flow(worker.about.version))
     with tempfile.TemporaryDirectory(prefix="parity-") as folder:
         write_text(Path(folder, "flow.yaml"), flow)
         case = load_case(Path(folder, "flow.yaml"))
     worker.renew()
-    outcomes = triage.check(case, Request(sides if side.is_exporter else (side,), strict=True)).outcomes
-    again = [triage.check(case, Request((side,))).outcomes[side] for _ in range(CONFIRMATIONS)]
-    shown = [_with_signature(outcome, shrunk.cause.signature) for outcome in (outcomes[side], *again)]
-    cause = shown[0] if shown[0] and all(shown) else shrunk.cause
-    finding = describe(triage, case, cause, outcomes)
+    outcomes = checker.check(case, Request(sides if side.is_exporter else (side,))).outcomes
+    shown = next((found for found in outcomes[side].causes if found.has_signature_of(shrunk.cause)), None)
+    confirmed = shown is not None and checker.stable(shown)
+    cause = shown if shown and confirmed else shrunk.cause
+    finding = finding_for(checker, case, cause, outcomes)
     nearest = shrunk.nearest
-    if all(shown):
-        finding.regression = triage.is_regression(case, cause)
+    if confirmed:
+        finding.regression = checker.is_regression(cause)
         if name_it:
-            nearest = [*_name(triage, Scene(case, cause), finding), *nearest]
+            nearest = [*_name(checker, cause, finding), *nearest]
     finding.program = shrunk.program
-    finding.nearest = list(dict.fromkeys(attempt.change for attempt in nearest))[:NEAREST_SHOWN]
-    finding.setting = next((attempt.setting for attempt in nearest if attempt.setting), "")
+    finding.nearest = list(dict.fromkeys(edit.words for edit in nearest))[:NEAREST_SHOWN]
+    finding.setting = next((edit.setting for edit in nearest if edit.setting), "")
     files: dict[str, str | bytes] = {"flow.yaml": flow}
     files |= {f"export_{name}.py": outcome.code for name, outcome in outcomes.items() if outcome.code}
     if nearest:
         files["passing.yaml"] = to_yaml(nearest[0].case.to_flow(worker.about.version))
     if shrunk.program:
         files["program.py"] = "\n".join(["import flowfile as ff", "", *shrunk.program, ""])
-    return Evidence(finding, case, files, all(shown))
+    return Evidence(finding, case, files, confirmed)
 
 
-def _with_signature(outcome: Outcome, signature: str) -> Divergence | None:
-    return next((cause for cause in outcome.causes if cause.signature == signature), None)
-
-
-def _name(triage: Triage, scene: Scene, finding: Finding) -> list[Attempt]:
+def _name(checker: Checker, cause: Divergence, finding: Finding) -> list[Edit]:
     """Give a finding the id and the title of its cause. Returns the flow with that cause undone, if that agrees."""
-    if known := triage.explain(scene.case, scene.cause):
-        name_after(triage, finding, known[0].entry)
-        return _undone(known)
-    lab = Lab(triage.worker, check=triage.check)
-    rule = finding.rule = derive(lab, scene)
-    finding.id, finding.title = cause_id(rule, scene.cause), cause_title(rule, scene.cause)
-    if any(entry.id == finding.id for entry in triage.ledger.entries):
+    if known := checker.explain(cause):
+        name_after(checker, finding, known[0].entry)
+        changes = [step.change for step in known]
+        return [Edit(known[-1].experiment.edit.case, " and ".join(changes))] if all(changes) else []
+    experiments = checker.experiments()
+    rule = finding.rule = derive(experiments, cause)
+    finding.id, finding.title = cause_id(rule, cause), cause_title(rule, cause)
+    if any(entry.id == finding.id for entry in checker.ledger.entries):
         finding.id += "-new"
     finding.workaround = rule.undo.advice() if rule.undo else ""
-    sites = filter(rule.fits, sites_of(scene.case, scene.cause))
-    trials = (lab.trial(scene, site.node.id, rule.undo) for site in sites if rule.undo)
-    return [Attempt(t.change.case, t.change.words) for t in trials if t and t.left is None and t.change.words][:1]
+    return [result.edit for result in experiments.of_rule(cause, rule) if result.cured and result.edit.words][:1]
 
 
-def _undone(known: list[Known]) -> list[Attempt]:
-    changes = [step.change for step in known]
-    return [Attempt(known[-1].trial.change.case, " and ".join(changes))] if all(changes) else []
-
-
-def name_after(triage: Triage, finding: Finding, entry: Entry) -> None:
+def name_after(checker: Checker, finding: Finding, entry: Entry) -> None:
     finding.id = finding.known = entry.id
     finding.title, finding.workaround = entry.title, entry.workaround
     if entry.source:
-        line = source_line(triage.worker, entry.source)
+        line = source_line(checker.worker, entry.source)
         finding.source = f"{line} ({entry.source})" if line else entry.source
 
 
-def describe(triage: Triage, case: Case, cause: Divergence, outcomes: dict[Side, Outcome]) -> Finding:
+def finding_for(checker: Checker, case: Case, cause: Divergence, outcomes: dict[Side, Outcome]) -> Finding:
     """Until its cause is known, a finding is named after its signature."""
-    sides = {str(side): _side_result(triage, case, cause, outcome) for side, outcome in outcomes.items()}
-    alike = [side for side, outcome in outcomes.items() if _counterpart(outcome, cause)]
+    sides = {str(side): _side_result(checker, case, cause, outcome) for side, outcome in outcomes.items()}
+    alike = [side for side, outcome in outcomes.items() if outcome.find(cause, Likeness.PLACE)]
     own = sides.get(cause.side, SideResult(verdict=cause.verdict))
     unexplained = Rule(nodes=[cause.node_type], undo=None, flows={"flow.yaml": []})
-    about = triage.worker.about
+    about = checker.worker.about
     return Finding(
         id=cause_id(unexplained, cause),
         title=cause_title(unexplained, cause),
@@ -225,7 +210,7 @@ def describe(triage: Triage, case: Case, cause: Divergence, outcomes: dict[Side,
         engine=cause.engine,
         other=cause.other,
         nodes=len(case.nodes),
-        rows=sum(max(map(len, table["data"]), default=0) for table in tables(case)),
+        rows=sum(max(map(len, table["data"]), default=0) for table in case.tables()),
     )
 
 
@@ -235,21 +220,16 @@ def _kind(cause: Divergence) -> str:
     return cause.side.finding_kind
 
 
-def _counterpart(outcome: Outcome, cause: Divergence) -> Divergence | None:
-    """How another side fails at the same node."""
-    return next((c for c in outcome.causes if (c.node, c.is_remark) == (cause.node, cause.is_remark)), None)
-
-
-def _side_result(triage: Triage, case: Case, cause: Divergence, outcome: Outcome) -> SideResult:
+def _side_result(checker: Checker, case: Case, cause: Divergence, outcome: Outcome) -> SideResult:
     result = SideResult(verdict=outcome.verdict, reason=outcome.reason)
-    own = _counterpart(outcome, cause) or outcome.cause
+    own = outcome.find(cause, Likeness.PLACE) or outcome.cause
     if own is None:
         return result
     result.signature, result.node, result.message = own.signature, own.node, own.message
     result.engine, result.other = own.engine, own.other
     if own.side.is_exporter and own.node is not None:
         with suppress(KilledError):
-            result.handler, result.emitted = triage.worker.emitted(case, own.side, own.node)
+            result.handler, result.emitted = checker.worker.emitted(case, own.side, own.node)
     return result
 
 
@@ -283,12 +263,14 @@ def _pasted(name: str, content: bytes) -> tuple[str, str, str]:
     return name, "base64", base64.encodebytes(content).decode()
 
 
-def save(triage: Triage, evidence: Evidence, folder: Path) -> None:
+def save(checker: Checker, evidence: Evidence, folder: Path) -> None:
     """The folder appears whole or not at all. It replaces an earlier one, but keeps what a user has added there."""
     finding, case = evidence.finding, evidence.case
-    contents = dict(sorted(triage.worker.contents(case).items()))
+    contents = dict(sorted(checker.worker.contents(case).items()))
     files = evidence.files | contents | {"report.md": report(finding, case, contents)}
-    files[f"test_{finding.id.replace('-', '_')}.py"] = repro_test(triage, case, finding.side, finding.symptom, contents)
+    files[f"test_{finding.id.replace('-', '_')}.py"] = repro_test(
+        checker, case, finding.side, finding.symptom, contents
+    )
     with replacing_output(folder) as draft:
         write_json(draft / RECORD, finding.model_dump(mode="json", by_alias=True))
         for name, content in files.items():

@@ -26,7 +26,7 @@ _SERVER_NAMES = {
 }
 
 
-class Call:
+class HelperCall:
     """Of a function that the test's templates define."""
 
     def __init__(self, function: str, *arguments: Any) -> None:
@@ -37,19 +37,19 @@ class Call:
         return f"{self.function}({', '.join(map(repr, self.arguments))})"
 
 
-def registrations(case: Case) -> list[Call]:
+def registrations(case: Case) -> list[HelperCall]:
     calls = []
     for path, spec in case.files.items():
         if spec["format"] in carried.DATABASE_FORMATS:
-            calls.append(Call("store_connection", carried.connection_name(path, spec), spec["format"], path))
+            calls.append(HelperCall("store_connection", carried.connection_name(path, spec), spec["format"], path))
         elif spec["format"] == "custom_node":
-            calls.append(Call("load_custom_node", path))
+            calls.append(HelperCall("load_custom_node", path))
         elif spec["format"] == "api":
-            calls.append(Call("serve_api", spec["api"].get("secret")))
+            calls.append(HelperCall("serve_api", spec["api"].get("secret")))
         elif spec["format"] == "s3":
-            calls.append(Call("serve_s3", carried.connection_name(path, spec)))
+            calls.append(HelperCall("serve_s3", carried.connection_name(path, spec)))
     if records := _records(case):
-        calls.append(Call("fill_catalog", records))
+        calls.append(HelperCall("fill_catalog", records))
     return calls
 
 
@@ -94,7 +94,7 @@ def _folder(case: Case, node: Node) -> str:
     return folder
 
 
-def writers(case: Case) -> list[tuple[int, Call]]:
+def writers(case: Case) -> list[tuple[int, HelperCall]]:
     """What a subflow writes counts for the node that runs it."""
     found = []
     for node in case.nodes:
@@ -104,22 +104,22 @@ def writers(case: Case) -> list[tuple[int, Call]]:
     return found
 
 
-def _reading(case: Case, node: Node) -> Call | None:
+def _reading(case: Case, node: Node) -> HelperCall | None:
     if not (node.traits.writes or catalog.uses_catalog(node)):
         return None
     settings = case.resolve(node.settings)
     if node.type == "output":
         output = settings["output_settings"]
         delimiter = (output.get("table_settings") or {}).get("delimiter", ",")
-        return Call("files_in", _folder(case, node), output["file_type"], delimiter)
+        return HelperCall("files_in", _folder(case, node), output["file_type"], delimiter)
     if node.type == "database_writer" and (path := carried.database_file(case, node)):
-        return Call(f"{case.files[path]['format']}_tables", path)
+        return HelperCall(f"{case.files[path]['format']}_tables", path)
     if folder := carried.bucket_folder(case, node):
         target = settings["cloud_storage_settings"]
-        return Call("objects_in", folder, target.get("file_format", "parquet"), target.get("csv_delimiter", ","))
+        return HelperCall("objects_in", folder, target.get("file_format", "parquet"), target.get("csv_delimiter", ","))
     if node.type == "catalog_writer":
-        return Call("catalog_tables", (settings.get("catalog_write_settings") or {}).get("table_name", ""))
+        return HelperCall("catalog_tables", (settings.get("catalog_write_settings") or {}).get("table_name", ""))
     if node.type == "train_model":
         training = settings["train_input"]
-        return Call("catalog_models", catalog.model_name(training), bool(training.get("catalog_description")))
+        return HelperCall("catalog_models", catalog.model_name(training), bool(training.get("catalog_description")))
     return None

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from parity.errors import InputError, first_problem
 from parity.flow.case import Case
-from parity.ledger.triage import Examination
+from parity.ledger.checker import Examination
 from parity.outcome import Unchecked, Verdict
 from parity.sides import EXPORTERS, Side
 from parity.storage import read_data, refuse_newer, write_json
@@ -144,7 +144,7 @@ def _add(totals: dict[str, int], counts: Mapping[str, int]) -> None:
         totals[name] = totals.get(name, 0) + count
 
 
-class Run(_Open):
+class RunSummary(_Open):
     """How a fuzz run was made, and how far it got."""
 
     seed: int
@@ -186,7 +186,7 @@ class Scoreboard(_Open):
     broken: list[str] = []  # what was kept of cases on which our own code failed
     changed: ChangedLines | None = None  # in a run with --against
     gaps: list[str] = []  # what a merged run lacks, such as a shard that never arrived
-    run: Run | None = None
+    run: RunSummary | None = None
 
     def add(self, result: CaseResult) -> None:
         self.results.append(result)

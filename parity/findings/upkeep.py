@@ -9,18 +9,17 @@ from packaging.version import Version
 from pydantic import ValidationError
 
 from parity.errors import InputError, first_problem
-from parity.findings.adopting import Adopter, Adoption, Wishes
+from parity.findings.adopting import Adopter, Adoption, AdoptionOptions
+from parity.findings.corpus_scoring import corpus_flows
 from parity.findings.finding import Evidence, Finding, confirm, name_after
 from parity.findings.shrink import Shrunk
-from parity.findings.shrink.attempt import Attempt
-from parity.flow.loading import flow_files, load_case
+from parity.flow.loading import load_case
+from parity.ledger.checker import Checker, Examination
 from parity.ledger.corpus_folders import bundled_corpus, own_corpus
 from parity.ledger.deriving import complete
 from parity.ledger.entries import Entry, Ledger, LedgerFile, newer, release_of
-from parity.ledger.lab import Scene
 from parity.ledger.pins import passes
-from parity.ledger.triage import Examination, Triage
-from parity.ledger.undo.around import Drop
+from parity.ledger.undo.context import Drop
 from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.runner.releases import release_number
@@ -56,15 +55,15 @@ def _store(folder: Path, changed: Sequence[Entry], release: str | None) -> None:
     file.write(folder)
 
 
-def adopt(worker: Worker, folders: Sequence[Path], wishes: Wishes, say: Say) -> None:
+def adopt(worker: Worker, folders: Sequence[Path], options: AdoptionOptions, say: Say) -> None:
     """Of several findings, those that cannot be adopted are passed over. For a single one that is an error."""
     with _editing(worker) as adopter:
-        if wishes.id and any(entry.id == wishes.id for entry in adopter.ledger.entries):
-            raise InputError(f"the ledger already has {wishes.id!r}; use --into to add to it, or another --id")
+        if options.id and any(entry.id == options.id for entry in adopter.ledger.entries):
+            raise InputError(f"the ledger already has {options.id!r}; use --into to add to it, or another --id")
         for folder in folders:
             told = len(adopter.adoptions)
             try:
-                if known := _adopt_one(adopter, folder, wishes, one_of_many=len(folders) > 1):
+                if known := _adopt_one(adopter, folder, options, one_of_many=len(folders) > 1):
                     say(f"{folder.name}: has the same cause as {known}")
             except InputError as error:
                 if len(folders) == 1:
@@ -74,7 +73,7 @@ def adopt(worker: Worker, folders: Sequence[Path], wishes: Wishes, say: Say) -> 
                 say(f"{folder.name}: {_in_words(adoption)}")
 
 
-def _adopt_one(adopter: Adopter, folder: Path, wishes: Wishes, one_of_many: bool) -> str | None:
+def _adopt_one(adopter: Adopter, folder: Path, options: AdoptionOptions, one_of_many: bool) -> str | None:
     """Returns the entry that explains the finding already, if one does."""
     worker, finding = adopter.worker, Finding.read(folder)
     if finding.side == Side.ENGINE:
@@ -83,14 +82,17 @@ def _adopt_one(adopter: Adopter, folder: Path, wishes: Wishes, one_of_many: bool
         raise InputError(f"{folder}: it is a regression; to accept it all the same, adopt it on its own")
     case = worker.admit(lambda: load_case(folder / "flow.yaml"))
     causes = worker.check(case, Request((finding.side,))).outcomes[finding.side].causes
-    cause = next((cause for cause in causes if cause.signature == finding.signature), None)
+    cause = next(
+        (cause for cause in causes if cause.signature == finding.signature),
+        None,
+    )
     if cause is None:
         raise InputError(f"{folder}: does not reproduce on Flowfile {worker.about.version}")
-    known = [] if wishes.id or wishes.into or finding.regression else adopter.triage.known_as(case, cause)
+    known = [] if options.id or options.into or finding.regression else adopter.checker.explain(cause)
     if known:
-        return known[0]
+        return known[0].entry.id
     try:
-        adopter.adopt(Scene(case, cause), wishes)
+        adopter.adopt(case, cause, options)
     except ValidationError as error:
         raise InputError(f"{folder}: {first_problem(error)}") from error
     return None
@@ -124,11 +126,11 @@ def unpinned(worker: Worker, ledger: Ledger, ids: Sequence[str] = (), fixed: Col
     An entry in `fixed` loses every pin that it no longer explains, whatever the verdict is now.
     """
     live = ledger.for_worker(worker)
-    triage, changed = Triage(worker, live, guard=False), {}
+    checker, changed = Checker(worker, live, guard=False), {}
     gone: list[tuple[Entry, str, Side]] = []
     for entry in [ledger.entry(name) for name in ids] or live.entries:
         for flow, sides in entry.flows.items() if entry in live.entries else ():
-            examination = triage.examine(load_case(ledger.flow_path(flow)), Request(tuple(sides)))
+            examination = checker.examine(load_case(ledger.flow_path(flow)), Request(tuple(sides)))
             for side in (side for side in sides if _no_longer_shows(entry, side, examination, entry.id in fixed)):
                 gone.append((entry, flow, side))
                 for known in examination.explained.get(side, [])[:1]:  # another bug shows from behind
@@ -183,10 +185,10 @@ def _run_corpus(
     adopter: Adopter, say: Say, adopt_new: bool, only: Sequence[str]
 ) -> tuple[list[tuple[Entry, str, Side]], int]:
     ledger, gone, unexplained = adopter.ledger, [], 0
-    flows = {path.relative_to(folder).as_posix(): path for folder in ledger.folders for path in flow_files(folder)}
+    flows = corpus_flows(ledger)
     wanted = {flow for name in only for flow in ledger.entry(name).flows}
     for flow in sorted(wanted or flows):
-        pinning = [entry for entry in adopter.triage.ledger.entries if flow in entry.flows]
+        pinning = [entry for entry in adopter.checker.ledger.entries if flow in entry.flows]
         pins = [(entry, side) for entry in pinning for side in entry.flows[flow]]
         if adopter.worker.about.script_polars != adopter.worker.about.polars:
             pins = [(entry, side) for entry, side in pins if side == Side.POLARS]
@@ -241,12 +243,12 @@ def _move(adopter: Adopter, say: Say) -> None:
 def explain_entry(worker: Worker, ledger: Ledger, entry: Entry) -> Evidence:
     """Reproduce an entry's first pinned flow, and gather the same evidence as for a finding."""
     flow, (side, *_) = next(iter(entry.flows.items()))
-    case, triage = load_case(ledger.flow_path(flow)), Triage(worker, Ledger([entry], ledger.folders), guard=False)
-    explained = triage.examine(case, Request((side,))).explained.get(side)
-    if not explained:
+    case, checker = load_case(ledger.flow_path(flow)), Checker(worker, Ledger([entry], ledger.folders), guard=False)
+    examination = checker.examine(case, Request((side,)))
+    if side not in examination.explained:
         raise InputError(f"{entry.id} does not reproduce on Flowfile {worker.about.version}")
-    known, cause = explained[0], worker.check(case, Request((side,))).outcomes[side].causes[0]
-    nearest = [Attempt(known.trial.change.case, known.change)] if known.change else []
-    evidence = confirm(triage, Shrunk(case, cause, nearest, program=case.program), name_it=False)
-    name_after(triage, evidence.finding, entry)
+    known = examination.explained[side][0]
+    cause, nearest = known.cause, [known.experiment.edit] if known.change else []
+    evidence = confirm(checker, Shrunk(case, cause, nearest, program=case.program), name_it=False)
+    name_after(checker, evidence.finding, entry)
     return evidence

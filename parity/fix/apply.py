@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from parity.errors import InputError
-from parity.fix.bench import Bench
+from parity.fix.proving import Prover
 from parity.fix.records import Deferred, Effort, Manifest, NeedsInput, Proof, Resolved, Staged, Staging
 from parity.fix.stage import unedited
-from parity.fix.trial import Trial
+from parity.fix.worker_pair import WorkerPair
 from parity.fix.workspace import APPLIED, Workspace
 from parity.runner.client import GENERATED, Limits, Worker
 from parity.runner.git import GitError
@@ -82,8 +82,8 @@ def apply(
         proof = new_proof(workspace, accepted, effort, waivers)
         workspace.snapshots.restore(proof.tree, draft / SOURCE)
         if accepted:
-            with on_trial(workspace, accepted, proof, draft, jobs, say) as trial:
-                trial.run()
+            with prover_for(workspace, accepted, proof, draft, jobs, say) as prover:
+                prover.run()
         _require_waivers_used(proof)
         proof.write(draft / PROOF)
     return proof
@@ -108,17 +108,17 @@ def new_proof(workspace: Workspace, accepted: list[Staged], effort: Effort, waiv
 
 
 @contextmanager
-def on_trial(
+def prover_for(
     workspace: Workspace, accepted: list[Staged], proof: Proof, folder: Path, jobs: int, say: Callable[[str], None]
-) -> Iterator[Trial]:
+) -> Iterator[Prover]:
     """A trial of the source in `folder`, in which each job has a worker for it and one for the baseline."""
     resolved = {staged.gap: staged.candidate for staged in accepted if isinstance(staged.candidate, Resolved)}
     deferred = {staged.gap: staged.candidate.issue for staged in accepted if isinstance(staged.candidate, Deferred)}
     engine = any(candidate.side == "engine" for candidate in resolved.values())
     target = find_target(str(folder / SOURCE))
     with baseline_workers(workspace, jobs) as bases, started_workers(jobs, target, _LIMITS) as patched:
-        benches = [Bench(*both) for both in zip(bases, patched, strict=True)]
-        yield Trial(workspace, benches, list(resolved), deferred, engine, proof, folder, say)
+        worker_pairs = [WorkerPair(*both) for both in zip(bases, patched, strict=True)]
+        yield Prover(workspace, worker_pairs, list(resolved), deferred, engine, proof, folder, say)
 
 
 @contextmanager

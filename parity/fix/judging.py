@@ -49,7 +49,7 @@ class Pair:
         found = {}
         for gap in self.gaps:
             for side, outcome in self.before.items():
-                if cause := gap.shown_in(self.case, outcome):
+                if cause := gap.shown_in(outcome):
                     found[gap.entry.id, side] = cause
         return found
 
@@ -77,10 +77,10 @@ class Pair:
             return Sign(kind, key, f"{text} {_state(after, cause)}", side, gap.entry.id)
 
         own_flow = showed is not None and self.distance is Distance.PINNED
-        if survivor := gap.surviving_in(self.case, after):
+        if survivor := gap.surviving_in(after):
             if own_flow:
                 return sign("unfixed", "the gap's own flow is still", survivor)
-            if not gap.has_rival_for(self.case, survivor):
+            if not gap.has_rival_for(survivor):
                 return sign("survivor", "the gap survives on a flow near its repro, which is", survivor)
         if showed is None or agrees(after):
             return None
@@ -123,7 +123,7 @@ class Pair:
         for cause in after.causes:
             if cause.is_remark or (cause.node, cause.signature) in beside_the_gap:
                 continue
-            if not gap.has_rival_for(self.case, cause):
+            if not gap.has_rival_for(cause):
                 return cause
         return None
 

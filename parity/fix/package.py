@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from parity.errors import InputError
-from parity.fix.apply import PROOF, SOURCE, choose, new_proof, on_trial
+from parity.fix.apply import PROOF, SOURCE, choose, new_proof, prover_for
 from parity.fix.records import Proof, Resolved, Staged
 from parity.fix.regression_tests import write_tests
 from parity.fix.workspace import APPLIED, BASELINE, PACKAGE, SCOREBOARD, Workspace, corpus_copies
@@ -25,12 +25,12 @@ def package(workspace: Workspace, jobs: int, say: Callable[[str], None]) -> Proo
     with tempfile.TemporaryDirectory(prefix="parity-") as name, replacing(workspace.folder / PACKAGE) as draft:
         replay = Path(name)
         workspace.snapshots.restore(proof.tree, replay / SOURCE)
-        with on_trial(workspace, accepted, proof, replay, jobs, say) as trial:
-            trial.run()
+        with prover_for(workspace, accepted, proof, replay, jobs, say) as prover:
+            prover.run()
             if proof.problems:
                 raise InputError(f"the proof does not replay: {proof.problems[0].message}; {_APPLY_AGAIN}")
             say("Running the regression tests before and after the patch")
-            tests = write_tests(trial, accepted, draft / "tests")
+            tests = write_tests(prover, accepted, draft / "tests")
         _write_patches(workspace, proof, replay, draft)
         write_text(draft / "pull_request.md", _body(workspace, accepted, proof, tests, replay))
     return proof

@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from parity.errors import InputError
+from parity.findings.corpus_scoring import corpus_flows, score
 from parity.findings.finding import report
 from parity.findings.scoreboard import Scoreboard
 from parity.findings.upkeep import explain_entry
 from parity.fix.records import FIX_FORMAT, Baseline, Envelope, Handler
-from parity.fix.scoring import corpus_flows, score
 from parity.fix.snapshots import Snapshots
 from parity.fix.sources import engine_code, handler_code
 from parity.fix.workspace import BASELINE, REPOSITORY, SCOREBOARD, Workspace, corpus_copies, file_hashes

@@ -12,10 +12,10 @@ from xml.etree import ElementTree
 from parity.errors import HarnessError
 from parity.findings.repro_test import repro_test
 from parity.fix.judging import agrees, fails_like_the_engine
+from parity.fix.proving import Prover
 from parity.fix.records import Deferred, Staged
-from parity.fix.trial import Trial
 from parity.flow.loading import load_case
-from parity.ledger.triage import Triage
+from parity.ledger.checker import Checker
 from parity.outcome import Request, Verdict
 from parity.runner.target import Target
 from parity.storage import write_text
@@ -28,16 +28,16 @@ class Ending(NamedTuple):
     message: str = ""
 
 
-def write_tests(trial: Trial, accepted: list[Staged], folder: Path) -> dict[str, list[str]]:
+def write_tests(prover: Prover, accepted: list[Staged], folder: Path) -> dict[str, list[str]]:
     """One for each gap and each side on which its repro failed. Returns their file names by gap."""
     files: dict[str, list[str]] = {}
     before, after = {}, {}  # how each test must end
     for staged in accepted:
-        envelope, candidate = trial.workspace.envelope(staged.gap), staged.candidate
-        case = load_case(trial.workspace.envelope_path(staged.gap, ".yaml"))
+        envelope, candidate = prover.workspace.envelope(staged.gap), staged.candidate
+        case = load_case(prover.workspace.envelope_path(staged.gap, ".yaml"))
         files[staged.gap] = []
         request = Request(tuple(side for side in envelope.gap.exporters if side in envelope.finding.exporters))
-        old, new = trial.base.check(case, request).outcomes, trial.patched.check(case, request).outcomes
+        old, new = prover.base.check(case, request).outcomes, prover.patched.check(case, request).outcomes
         for side, outcome in old.items():
             is_mended = agrees(new[side]) or fails_like_the_engine(envelope.gap, outcome, new[side])
             if not (is_mended or isinstance(candidate, Deferred)):
@@ -46,7 +46,7 @@ def write_tests(trial: Trial, accepted: list[Staged], folder: Path) -> dict[str,
             if envelope.gap.wrong_side == "engine":  # the test of an engine error would let both sides fail
                 symptom = symptom.replace(Verdict.ENGINE_ERROR, Verdict.MISMATCH)
             name = f"test_{staged.gap.replace('-', '_')}_{side}"
-            text = repro_test(Triage(trial.patched, guard=False), case, side, symptom)
+            text = repro_test(Checker(prover.patched, guard=False), case, side, symptom)
             if isinstance(candidate, Deferred):
                 text += (
                     f"\n\nimport pytest\n\npytestmark = pytest.mark.xfail(strict=True, reason={candidate.issue!r})\n"
@@ -57,8 +57,8 @@ def write_tests(trial: Trial, accepted: list[Staged], folder: Path) -> dict[str,
             write_text(folder / f"{name}.py", text)
             files[staged.gap].append(f"{name}.py")
     if before:
-        _require_endings(folder, trial.base.target, before, "before")
-        _require_endings(folder, trial.patched.target, after, "after")
+        _require_endings(folder, prover.base.target, before, "before")
+        _require_endings(folder, prover.patched.target, after, "after")
     return files
 
 

@@ -5,11 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, cycle, islice
 
-from parity.findings.shrink.attempt import State
-from parity.findings.shrink.settings import drop_items, other_options
+from parity.findings.shrink.settings import drop_items
+from parity.findings.shrink.state import ShrinkState
 from parity.fix.gaps import Gap
 from parity.fix.records import Effort
-from parity.fix.variants import program_variant, variant
 from parity.flow.case import Case
 from parity.flow.loading import case_from_program
 from parity.fuzz.plan import DrawKilledError, Plan
@@ -19,6 +18,8 @@ from parity.runner.client import KilledError, Worker
 from parity.runner.parallel import in_parallel
 from parity.sides import EXPORTERS, Side
 from parity.strategies.api_calls import statements
+from parity.strategies.other.options import other_options
+from parity.strategies.other.respelling import program_variant, variant
 from parity.strategies.recipes import weights_for
 from parity.strategies.seeded import example
 
@@ -46,9 +47,10 @@ class Samples:
         if side is Side.API:
             return
         if cause := self.base.check(gap.repro, Request((side,))).outcomes[side].cause:
-            state = State(gap.repro, cause, self.base)
-            for attempt in islice(chain(drop_items(state), other_options(state)), self.effort.variants):
-                yield attempt.case
+            node = gap.repro.nodes[-1] if cause.node is None else gap.repro.node(cause.node)
+            shorter = drop_items(ShrinkState(gap.repro, cause, self.base))
+            edits = chain(shorter, other_options(gap.repro, node, self.base.about))
+            yield from (edit.case for edit in islice(edits, self.effort.variants))
 
     def focused(self, gap: Gap) -> Iterator[Case]:
         """Not steered by the ledger, which would steer away from the gap itself."""

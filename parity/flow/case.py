@@ -1,6 +1,8 @@
 """A case: one flow as plain data, with the files and arguments that it runs on."""
 
 import copy
+import hashlib
+import io
 import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from parity.flow.node_types import NodeType, node_type
-from parity.flow.shapes import FileSpec, Parameter
+from parity.flow.shapes import FileSpec, InlineTable, Parameter
+from parity.flow.vocabulary import WIRING_SETTINGS
 
 Settings = dict[str, Any]
 
@@ -106,6 +109,26 @@ class Case:
             if spec["format"] == "custom_node" or any(node_type(name).holds_code for name in inner_types):
                 return True
         return False
+
+    def tables(self) -> list[InlineTable]:
+        """Every table that it holds, in a node or in a carried file. They are its own, not copies."""
+        found = [(node.settings or {}).get("raw_data_format") for node in self.nodes]
+        for spec in self.files.values():
+            found += [spec.get("table"), *spec.get("tables", {}).values(), *spec.get("earlier", [])]
+        return [table for table in found if table]
+
+    def free_settings(self) -> Iterator[tuple[Node, "Place"]]:
+        """Every setting that an edit may change, from the last node to the first."""
+        for node in reversed(self.nodes):
+            yield from ((node, place) for place in places(node.settings) if place.is_free)
+
+    def fingerprint(self) -> bytes:
+        """Equal for two cases that hold the same, down to a NaN or the sign of a zero."""
+        content = io.BytesIO()
+        pickler = pickle.Pickler(content)
+        pickler.fast = True  # otherwise the bytes depend on which equal values are one object
+        pickler.dump(self)
+        return hashlib.sha256(content.getbuffer()).digest()
 
     def finals(self) -> list[Node]:
         consumed = {edge.source.node for node in self.nodes for edge in node.inputs}
@@ -262,6 +285,10 @@ class Place(NamedTuple):
     def name(self) -> str:
         """The setting's name. Items of a list go by the name of the list."""
         return next(part for part in reversed(self.path) if isinstance(part, str))
+
+    @property
+    def is_free(self) -> bool:
+        return WIRING_SETTINGS.isdisjoint(self.path)
 
 
 def holders(value: Any, steps: list[str]) -> Iterator[Settings]:

@@ -1,17 +1,16 @@
-"""Changes to a case that triage and shrinking both make. Those that return nothing work in place."""
+"""Changes to a case that undoing, shrinking and varying share. Those that return nothing work in place."""
 
-import copy
 import itertools
 import json
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from parity.flow.carried import used_files
-from parity.flow.case import PARAMETER, Case, Edge, Node, Place, Port, places
-from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
+from parity.flow.case import PARAMETER, Case, Node, Place, Port, places
+from parity.flow.shapes import InlineColumn, InlineTable
 from parity.flow.vocabulary import CODE_SETTINGS, COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, holds_formula
 
 PLAIN_PARAMETER = re.compile(r"p\d+")
@@ -31,9 +30,18 @@ _PLAIN_CELLS = {
     "Time": "10:00:00",
     "Decimal": "1",
 }
+LEFT_OUT = object()
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _NOTES = ("node_reference", "description", "group_id")
-_FROZEN_FILE = "frozen.parquet"
+
+
+@dataclass
+class Edit:
+    """A case after one change. Undoings, shrinking passes and variations all give these."""
+
+    case: Case = field(compare=False)
+    words: str = ""  # what was changed, where that tells a reader something
+    setting: str = ""  # the setting that was changed, if any
 
 
 def free_id(case: Case) -> int:
@@ -42,77 +50,6 @@ def free_id(case: Case) -> int:
 
 def consumed_ports(case: Case, node_id: int) -> list[Port]:
     return sorted({edge.source for node in case.nodes for edge in node.inputs if edge.source.node == node_id})
-
-
-def _source(node_id: int, table: InlineTable) -> tuple[Node, dict[str, FileSpec]]:
-    """A node that gives a table, and its files. A manual input holds only scalars, and resolves ${text}."""
-    scalar = all(
-        column.get("data_type", "String").partition("(")[0] in (*SCALARS, "Null") for column in table["columns"]
-    )
-    if scalar and not PARAMETER.search(str(table)):
-        return Node(node_id, "manual_input", {"raw_data_format": table}), {}
-    path = f"files/{node_id}/{_FROZEN_FILE}"
-    reader = Node(node_id, "read", {"received_file": {"path": path, "file_type": "parquet"}})
-    return reader, {path: {"format": "parquet", "table": table}}
-
-
-def is_table(node: Node) -> bool:
-    """Whether a node is what freezing leaves, so that freezing it again would change nothing."""
-    path = ((node.settings or {}).get("received_file") or {}).get("path", "")
-    return node.type == "manual_input" or path.endswith(_FROZEN_FILE)
-
-
-def _with_sources(case: Case, tables: Iterable[InlineTable]) -> tuple[Case, list[Port]]:
-    made = [_source(node_id, table) for node_id, table in enumerate(tables, start=free_id(case))]
-    files = {path: spec for _, own in made for path, spec in own.items()}
-    sources = [node for node, _ in made]
-    grown = replace(case, nodes=[*sources, *case.nodes], files=case.files | files, program=[])
-    return grown, [Port(node.id) for node in sources]
-
-
-def _rewired(case: Case, tables: Mapping[Port, InlineTable]) -> Case:
-    grown, ports = _with_sources(case, tables.values())
-    moved = dict(zip(tables, ports, strict=True))
-    nodes = [
-        replace(n, inputs=[Edge(moved.get(source, source), slot) for source, slot in n.inputs]) for n in grown.nodes
-    ]
-    return replace(grown, nodes=nodes)
-
-
-def freeze_ports(case: Case, tables: Mapping[Port, InlineTable]) -> Case:
-    """Put the engine's frames in the place of some outputs. What only fed those goes."""
-    return tidy(_rewired(case, tables).upstream(node.id for node in case.finals()))
-
-
-def freeze(case: Case, node_id: int, tables: Mapping[Port, InlineTable]) -> Case:
-    """Put the engine's frames in the place of a node. What only fed that node goes, as does what has no frame."""
-    finals = {node.id for node in case.finals()}
-    consumers = {node.id for node in case.nodes if any(edge.source in tables for edge in node.inputs)}
-    return tidy(_rewired(case, tables).without([node_id]).upstream(finals | consumers))
-
-
-def freeze_inputs(case: Case, node_id: int, tables: Mapping[Port, InlineTable]) -> Case | None:
-    """Give each input of a node a table that no other node reads. None if a frame is missing."""
-    edges = case.node(node_id).inputs
-    if not all(edge.source in tables for edge in edges):
-        return None
-    grown, ports = _with_sources(case, (copy.deepcopy(tables[edge.source]) for edge in edges))
-    inputs = [Edge(port, edge.slot) for port, edge in zip(ports, edges, strict=True)]
-    nodes = [replace(node, inputs=inputs) if node.id == node_id else node for node in grown.nodes]
-    return tidy(replace(grown, nodes=nodes).upstream(node.id for node in case.finals()))
-
-
-def has_own_tables(case: Case, node: Node) -> bool:
-    """Whether a node is as `freeze_inputs` leaves it."""
-    read = [edge.source.node for other in case.nodes for edge in other.inputs]
-    return all(is_table(case.node(edge.source.node)) and read.count(edge.source.node) == 1 for edge in node.inputs)
-
-
-def tables_of(case: Case, source: Node) -> list[InlineTable]:
-    """The tables that the case holds for a source node, inline or as carried files."""
-    if table := (source.settings or {}).get("raw_data_format"):
-        return [table]
-    return [spec["table"] for spec in used_files(replace(case, nodes=[source])).values() if "table" in spec]
 
 
 def tidy(case: Case) -> Case:
@@ -141,6 +78,21 @@ def _ranked_cell(dtype: str, rank: int) -> Any:
     if dtype == "String":
         return _LETTERS[rank] if rank < len(_LETTERS) else f"z{rank:06}"
     return rank + 1 if dtype == "Int64" else rank + 1.5
+
+
+def with_setting(case: Case, node: Node, place: Place, value: Any) -> Edit:
+    """One setting with another value, or without it if the value is LEFT_OUT."""
+    case = case.copy()
+    holder: Any = case.node(node.id).settings
+    for step in place.path[:-1]:
+        holder = holder[step]
+    if value is LEFT_OUT:
+        del holder[place.key]
+    else:
+        holder[place.key] = value
+    setting = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place.path).lstrip(".")
+    change = "is left out" if value is LEFT_OUT else f"is {value!r}"
+    return Edit(case, f"node {node.id}'s {setting} {change} (here {place.value!r})", setting)
 
 
 def rename_column(case: Case, nodes: Iterable[Node], tables: Iterable[InlineTable], old: str, new: str) -> None:
@@ -217,6 +169,13 @@ def inline_parameters(case: Case, names: Collection[str]) -> Case:
         del case.settings["parameters"]
     for name in names:
         if name in read_by_gates and not PLAIN_PARAMETER.fullmatch(name):
+            case = rename_parameter(case, name)
+    return case
+
+
+def with_plain_parameter_names(case: Case) -> Case:
+    for name in case.parameter_texts():
+        if not PLAIN_PARAMETER.fullmatch(name):
             case = rename_parameter(case, name)
     return case
 

@@ -53,6 +53,15 @@ TEXT_SETTINGS = frozenset(
         "parameter parameter_name path prefix sheet_name split_fixed_value suffix table_name value value2"
     ).split()
 )
+# These say where a node reads or writes, or how it is wired. Another value would only make the flow unusable.
+WIRING_SETTINGS = frozenset(
+    (
+        "abs_file_path connection_mode connection_name database_connection_name depending_on_id depending_on_ids "
+        "directory flow_id flow_reference group_id input_slots is_flow_output is_setup is_user_defined kernel_id "
+        "node_id output_names output_slots parameter parameter_name parameter_specs path pos_x pos_y raw_data_format "
+        "resource_path url user_id"
+    ).split()
+)
 
 
 def holds_formula(node_type: str, setting: str) -> bool:

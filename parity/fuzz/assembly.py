@@ -2,20 +2,20 @@
 
 from pathlib import Path
 
-from parity.findings.scoreboard import Run, Scoreboard
+from parity.findings.scoreboard import RunSummary, Scoreboard
 from parity.fuzz.aim.against import Against
 from parity.fuzz.aim.aimer import Aimer
 from parity.fuzz.aim.changes import Changes
 from parity.fuzz.guide import Guide
+from parity.fuzz.loop import Budget
 from parity.fuzz.plan import Plan
-from parity.fuzz.run import Budget
 from parity.fuzz.search import Search
-from parity.fuzz.state import State
+from parity.fuzz.state import SearchState
 from parity.runner.client import Worker
 
 
 def choose_search(
-    plan: Plan, budget: Budget, state: State, base: Worker | None = None, changes: Changes | None = None
+    plan: Plan, budget: Budget, state: SearchState, base: Worker | None = None, changes: Changes | None = None
 ) -> Search:
     """Only a run by time may let one case depend on another."""
     by_time = budget.cases is None
@@ -26,7 +26,7 @@ def choose_search(
     return Against(plan, state, base.about, changes)
 
 
-def new_board(worker: Worker, run: Run) -> Scoreboard:
+def new_board(worker: Worker, run: RunSummary) -> Scoreboard:
     about, target = worker.about, worker.target
     options = []
     if target.name:

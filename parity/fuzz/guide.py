@@ -8,8 +8,8 @@ from parity.fuzz.coverage.generated import Holdings
 from parity.fuzz.coverage.pairs import Pairs
 from parity.fuzz.plan import CHAIN, Drawn, Order, Plan
 from parity.fuzz.search import Search
-from parity.fuzz.state import State
-from parity.ledger.triage import Examination, Triage
+from parity.fuzz.state import SearchState
+from parity.ledger.checker import Checker, Examination
 from parity.outcome import Request
 
 TRACE_EVERY = 12  # tracing adds over half to the cost of a case
@@ -20,18 +20,18 @@ NEIGHBOUR_TRIES = 12  # for a type that has not yet stood below the last one
 
 
 class Guide(Search):
-    def __init__(self, plan: Plan, state: State) -> None:
+    def __init__(self, plan: Plan, state: SearchState) -> None:
         super().__init__(plan, state)
         self.pairs = Pairs()
         self._holdings = Holdings()
 
-    def draw(self, number: int, job: Triage) -> Drawn:
+    def draw(self, number: int, checker: Checker) -> Drawn:
         recipe = replace(
-            self.recipe(job),
+            self.recipe(checker),
             score=lambda case, node, inputs: self.pairs.missing_in(node, inputs),
             functions=self._holdings.functions(self.plan.releases[0]).missing,
         )
-        return self.plan.fill(number, self._order(number), job.worker, recipe)
+        return self.plan.fill(number, self._order(number), checker.worker, recipe)
 
     def _order(self, number: int) -> Order:
         order = self.plan.order(number)
@@ -47,10 +47,10 @@ class Guide(Search):
             aim = self.plan.chain(names, dice)
         return replace(order, aim=replace(aim, candidates=CANDIDATES))
 
-    def request(self, drawn: Drawn, job: Triage) -> Request:
+    def request(self, drawn: Drawn, checker: Checker) -> Request:
         is_traced = self.plan.dice(drawn.number, "trace").randrange(TRACE_EVERY) == 0
-        trace = exporter_code(job.worker.about) if is_traced else ()
-        return replace(self.plan.request(drawn), trace=trace)
+        trace = exporter_code(checker.worker.about) if is_traced else ()
+        return Request(self.plan.sides(drawn), trace)
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         self.pairs.add(drawn.case, drawn.inputs)

@@ -10,8 +10,8 @@ from parity.flow.case import Case, Node
 from parity.flow.loading import case_from_program
 from parity.flow.node_types import node_type
 from parity.ledger.entries import Ledger
-from parity.ledger.site import Site
-from parity.outcome import About, Profile, Request
+from parity.ledger.node_view import NodeView
+from parity.outcome import About, Profile
 from parity.runner.client import KilledError, Worker
 from parity.runner.support import lacking_for_node
 from parity.sides import Side
@@ -26,7 +26,7 @@ SWEEP_EVERY = 3  # after the opening
 MAX_TURNS = 4  # of one node type in a round of the sweep
 SLOW_WEIGHT = 0.12  # a lower one marks a type whose cases cost several times as much, or that has little to show
 SLOW_TURNS = 3  # in a round of the sweep, for all those together
-FAN = 5  # nodes in a case of the sweep; a wider one too often holds a node that fails on both sides
+FAN = 8  # nodes in a case of the sweep; a wider one too often holds a node that fails on both sides
 NARROW_FAN = 2  # for the node types that have a low weight, being slow or having few settings
 CHAIN = 3  # node types in a row
 FIRST_TURNS = 100_000  # among which a seed chooses, so that each seed meets the options in other company
@@ -34,7 +34,6 @@ PROGRAM_SHARE = 0.06  # of the cases outside the sweep
 CHAIN_SHARE = 0.25  # likewise
 QUIET_SHARE = 0.25  # of the chains: with a node that emits no code between two others
 SCHEMA_SHARE = 0.25
-REMARKS_SHARE = 0.25  # a deprecation or a column order shows in most cases of its node, and each costs a triage
 GUARDED_SHARE = 0.85  # steered away from the ledger's triggers; the rest finds what hides near them
 ONE_SIDED_SHARE = 0.25  # of those, guarded for one script only: a bug of the other must not put a node off limits
 PROGRAM_TRIES = 12  # for one that calls a wanted method
@@ -152,10 +151,6 @@ class Plan:
             links.insert(dice.randrange(1, length), QUIET_STEP)
         return Aim(chain=tuple(links))
 
-    def request(self, drawn: Drawn) -> Request:
-        with_remarks = self.dice(drawn.number, "remarks").random() < REMARKS_SHARE
-        return Request(self.sides(drawn), share_graph=True, remarks=with_remarks)
-
     def sides(self, drawn: Drawn) -> tuple[Side, ...]:
         case, dice = drawn.case, self.dice(drawn.number, "sides")
         if not case.nodes:
@@ -166,17 +161,23 @@ class Plan:
             sides = [side for side in sides if side in SCRIPTS or dice.random() < SAMPLED_SHARE]
         if drawn.order.guarded and Side.FLOWFRAME in sides:
             sides = [side for side in sides if side in SCRIPTS or not self._is_known_to_break(case, side)]
+        if len(drawn.order.guarded) == 1:  # the other script is checked too, unless it would only meet a known bug
+            sides = [side for side in sides if side in drawn.order.guarded or not self._meets_a_known_bug(drawn, side)]
         if self.extra_sides and dice.random() < SCHEMA_SHARE:
             sides.append(Side.SCHEMA)
         if self.extra_sides and case.program:
             sides.append(Side.API)
         return tuple(sides)
 
+    def _meets_a_known_bug(self, drawn: Drawn, side: Side) -> bool:
+        drawn_nodes = [node for node in drawn.case.nodes if node.id in drawn.inputs]
+        return any(self.steering.triggered(drawn.case, node, drawn.inputs[node.id], (side,)) for node in drawn_nodes)
+
     def _is_known_to_break(self, case: Case, side: Side) -> bool:
         """Whether a bug of this side alone lies in the flow as a whole, so that no node can be steered around it."""
-        site = Site(case, case.nodes[0], [])
+        view = NodeView(case, case.nodes[0], [])
         rules = (rule for entry in self.steering.entries if list(entry.exporters) == [side] for rule in entry.rules)
-        return any(rule.undo is not None and rule.undo.whole_flow and rule.fits(site) for rule in rules)
+        return any(rule.undo is not None and rule.undo.whole_flow and rule.fits(view) for rule in rules)
 
     def recipe(self, worker: Worker, base: Worker | None = None) -> Recipe:
         """With a base, a node is kept that only the base accepts: the engine under test may be what is broken."""

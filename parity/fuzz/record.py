@@ -6,28 +6,28 @@ import traceback
 from pathlib import Path
 
 from parity.findings import finding as findings
-from parity.findings.scoreboard import Run, Scoreboard, status_of
+from parity.findings.scoreboard import RunSummary, Scoreboard, status_of
 from parity.flow.case import Case
-from parity.ledger.triage import Examination, Triage
+from parity.ledger.checker import Checker, Examination
 from parity.storage import to_yaml, write_text
 
 MAX_BROKEN = 20  # kept cases. Further ones nearly always show the same fault of ours
 
 
-class Record:
+class RunRecord:
     """Any job may call it."""
 
     def __init__(self, board: Scoreboard, out: Path, started: float, max_findings: int | None = None) -> None:
         assert board.run is not None
         self.board, self.out = board, out
-        self.run: Run = board.run
-        self._started, self._max_findings = started, max_findings
+        self.run: RunSummary = board.run
+        self.started, self._max_findings = started, max_findings
         self._lock = threading.Lock()
         self._ids: set[str] = set()
 
     @property
     def elapsed(self) -> float:
-        return time.monotonic() - self._started
+        return time.monotonic() - self.started
 
     @property
     def is_full(self) -> bool:
@@ -43,7 +43,7 @@ class Record:
                 if side.is_exporter:
                     self.board.counts.add(status_of(examination, side))
 
-    def add_finding(self, job: Triage, evidence: findings.Evidence, seconds: float) -> bool:
+    def add_finding(self, checker: Checker, evidence: findings.Evidence, seconds: float) -> bool:
         """Returns whether it was confirmed, and is the first with its cause."""
         name = evidence.finding.id
         folder = f"findings/{name}" if evidence.confirmed else f"flaky/{name}"
@@ -52,7 +52,7 @@ class Record:
                 return False
             if evidence.confirmed:
                 self._ids.add(name)
-        findings.save(job, evidence, self.out / folder)
+        findings.save(checker, evidence, self.out / folder)
         summary = evidence.finding.summary(f"{folder}/flow.yaml", seconds)
         with self._lock:
             self.board.flaky = [other for other in self.board.flaky if other.id != name]

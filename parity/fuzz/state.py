@@ -16,7 +16,7 @@ MAX_KEPT = 100
 MAX_KEPT_CHARACTERS = 20_000  # of one flow
 
 
-class State(BaseModel):
+class SearchState(BaseModel):
     format: int = STATE_FORMAT
     boosts: dict[str, float] = {}  # by node type, for those that still reach new branches
     reached: set[str] = set()  # branches of the exporter
@@ -25,14 +25,14 @@ class State(BaseModel):
     def kept_cases(self) -> list[Case]:
         return [case_from_flow(flow, Path()) for flow in self.kept]
 
-    def keeping(self, cases: list[Case], version: str) -> "State":
+    def keeping(self, cases: list[Case], version: str) -> "SearchState":
         # A date that YAML read becomes text, which is near enough for a case that is only there to be mutated.
         texts = [json.dumps(case.to_flow(version), default=str) for case in cases]
         small = [json.loads(text) for text in texts if len(text) <= MAX_KEPT_CHARACTERS]
         return self.model_copy(update={"kept": small[:MAX_KEPT]})
 
     @classmethod
-    def read(cls, path: Path | None) -> "State":
+    def read(cls, path: Path | None) -> "SearchState":
         """A file that is not there yet is a first night."""
         if path is None or not path.exists() or not path.stat().st_size:
             return cls()

@@ -13,8 +13,8 @@ from parity.errors import InputError, first_problem
 from parity.flow.case import Case, Node
 from parity.flow.loading import load_case
 from parity.ledger.corpus_folders import LEDGER, corpus_folders
-from parity.ledger.rules import ANY_NODE, Rule, sites_of
-from parity.ledger.site import PROGRAM, Site
+from parity.ledger.node_view import PROGRAM, NodeView
+from parity.ledger.rules import ANY_NODE, Rule, views_of
 from parity.outcome import WHOLE_FLOW, About, Divergence, Profile
 from parity.runner.client import Worker
 from parity.sides import EXPORTERS, Side
@@ -262,10 +262,10 @@ class Ledger:
     def pinning(self, flow: str, side: Side) -> list[Entry]:
         return [entry for entry in self.entries if any(side in rule.flows.get(flow, ()) for rule in entry.rules)]
 
-    def suspects(self, case: Case, cause: Divergence) -> Iterator[tuple[Entry, Rule, Site]]:
+    def suspects(self, cause: Divergence) -> Iterator[tuple[Entry, Rule, NodeView]]:
         """The rules that are worth an experiment, the narrowest first."""
-        sites = sites_of(case, cause)
-        kinds = {site.node.kind for site in sites}
+        views = views_of(cause)
+        kinds = {view.node.kind for view in views}
         rules = [
             (entry, rule)
             for entry in self.entries
@@ -273,7 +273,7 @@ class Ledger:
             if any(map(rule.concerns, kinds)) and rule.has_symptom(cause) and entry.may_show_on(cause.side)
         ]
         for entry, rule in sorted(rules, key=lambda pair: (cause.side not in pair[1].sides, pair[1].breadth)):
-            yield from ((entry, rule, site) for site in sites if rule.fits(site))
+            yield from ((entry, rule, view) for view in views if rule.fits(view))
 
     def triggered(self, case: Case, node: Node, inputs: list[Profile], sides: tuple[Side, ...] = EXPORTERS) -> bool:
         """Whether a node that is being drawn would probably just meet a known divergence again."""
@@ -281,8 +281,8 @@ class Ledger:
             live = [entry for entry in self.entries if not set(sides).isdisjoint(entry.exporters)]
             rules = [rule for entry in live for rule in entry.rules if rule.steers and rule.concerns(node.kind)]
             self._steering[node.kind, sides] = rules
-        site = Site(case, node, inputs)
-        return any(rule.fits(site) for rule in self._steering[node.kind, sides])
+        view = NodeView(case, node, inputs)
+        return any(rule.fits(view) for rule in self._steering[node.kind, sides])
 
 
 def newer(first: str | None, second: str | None) -> str | None:

@@ -3,13 +3,14 @@
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
 
+from parity.ledger.checker import Examination
+from parity.ledger.classifying import KnownCause
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Examination, Known
-from parity.outcome import Divergence, Outcome, Unchecked, Verdict
+from parity.outcome import Divergence, Likeness, Outcome, Unchecked
 from parity.rendering import excerpt_text, one_line
 from parity.sides import Side
 
-AltersResult = Callable[[Known], bool | None]  # whether a workaround changes what the engine gives
+AltersResult = Callable[[KnownCause], bool | None]  # whether a workaround changes what the engine gives
 
 LISTED_COLUMNS = 12
 _QUALIFIERS = {"order": " (row order only)", "column-order": " (columns in another order)"}
@@ -39,7 +40,7 @@ def _qualifier(outcome: Outcome) -> str:
 
 def _schema_notes(outcome: Outcome) -> Iterator[str]:
     for cause in outcome.causes:
-        yield one_line(f"note: Flowfile mispredicts the schema of {_place(cause)}: {cause.message}")
+        yield one_line(f"note: Flowfile mispredicts the schema of {cause.place}: {cause.message}")
 
 
 def _outcome_lines(outcome: Outcome) -> Iterator[str]:
@@ -52,20 +53,8 @@ def _outcome_lines(outcome: Outcome) -> Iterator[str]:
         yield from _unchecked_lines(note)
 
 
-def _place(cause: Divergence) -> str:
-    return f"node {cause.node} ({cause.node_type})"
-
-
 def _cause_lines(cause: Divergence, lead: str) -> Iterator[str]:
-    message = cause.message
-    if raised_by := _raiser(cause):
-        message = f"{raised_by} fails: {message}"
-    if cause.node is not None:
-        yield one_line(f"{lead} at {_place(cause)}: {message}")
-    elif cause.is_remark or cause.side is Side.API:
-        yield one_line(message)
-    else:
-        yield one_line(f"only in composition: {message}")
+    yield one_line(cause.describe() if cause.node is None else f"{lead} {cause.describe()}")
     if cause.is_remark:
         return
     for label, excerpt in (
@@ -75,15 +64,6 @@ def _cause_lines(cause: Divergence, lead: str) -> Iterator[str]:
         if excerpt:
             yield f"{label}, {excerpt.height} {'row' if excerpt.height == 1 else 'rows'}:"
             yield textwrap.indent(excerpt_text(excerpt), "  ")
-
-
-def _raiser(cause: Divergence) -> str | None:
-    raisers = {
-        Verdict.CODE_ERROR: cause.side.label,
-        Verdict.EXPORT_ERROR: "the exporter",
-        Verdict.ENGINE_ERROR: "the engine",
-    }
-    return raisers.get(cause.verdict)
 
 
 def _unchecked_lines(note: Unchecked) -> Iterator[str]:
@@ -106,18 +86,18 @@ def _ledger_lines(examination: Examination, side: Side, ledger: Ledger, alters_r
             warning = " (this changes what the engine gives)" if alters_result(known) else ""
             yield one_line(f"  to avoid it: {known.change}{warning}")
 
-    told = [(cause.node, cause.symptom) for cause in examination.result.outcomes[side].causes]
+    outcome = examination.result.outcomes[side]
     for failure in [failure for failure in examination.failures if failure.cause.side is side]:
         if failure.known:
             yield one_line(f"known: {failure.known}: {ledger.entry(failure.known).title}")
-        elif explained and (failure.cause.node, failure.cause.symptom) not in told:
+        elif explained and not outcome.find(failure.cause, Likeness.SYMPTOM):
             yield "and, with that undone, something new:"
             yield from _cause_lines(failure.cause, "first")
         if failure.regression:
             yield "a regression: the release that the ledger describes does not fail like this"
 
 
-def _once_each(explained: Iterable[Known]) -> list[Known]:
+def _once_each(explained: Iterable[KnownCause]) -> list[KnownCause]:
     return list({(known.entry.id, known.change): known for known in explained}.values())
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from parity.ledger.node_view import PROGRAM
 from parity.ledger.rules import ANY_NODE, NOT_DEFAULT, Rule
-from parity.ledger.site import PROGRAM
-from parity.ledger.undo.around import Freeze, Strip
 from parity.ledger.undo.base import either
+from parity.ledger.undo.context import Freeze, Strip
 from parity.outcome import WHOLE_FLOW, Divergence, Verdict
 from parity.sides import Side
 

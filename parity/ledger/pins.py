@@ -3,8 +3,8 @@
 from typing import Literal
 
 from parity.flow.case import Case
+from parity.ledger.checker import Examination
 from parity.ledger.entries import Entry, Ledger
-from parity.ledger.triage import Examination
 from parity.outcome import Outcome, Verdict
 from parity.sides import Side
 

@@ -10,13 +10,13 @@ from packaging.version import Version
 
 from parity.errors import HarnessError, InputError
 from parity.ledger.entries import release_of
-from parity.ledger.lab import Lab, Scene
-from parity.outcome import Verdict
+from parity.outcome import Divergence, Likeness, Outcome, Request, Verdict
 from parity.runner.client import Worker
 from parity.runner.target import find_target
 
 # With these, a release says nothing about the failure: it cannot run the flow.
 _NO_ANSWER = (Verdict.REFUSED, Verdict.UNSUPPORTED, Verdict.NEEDS_SERVICE, Verdict.KILLED)
+_RERUNS = 3  # in which wrong values must stay the same, to count as fixed
 
 # A worker serves one thread, so each has its own references. They end with it.
 _started: WeakKeyDictionary[Worker, dict[str, Worker | None]] = WeakKeyDictionary()
@@ -70,34 +70,24 @@ def _places(worker: Worker, version: str) -> list[str | None]:
     return [None, version] if installed == version and worker.target.packages else [version]
 
 
-def fails_alike(here: Lab, there: Lab, scene: Scene) -> bool | None:
-    """None if the other Flowfile cannot run even the failing node on its own."""
-    answer = _same(there, scene)
-    # The rest of the flow may be what the other release lacks, or fails on first.
-    isolated = None if answer else here.isolated(scene)
-    if isolated is None:
-        return answer
-    answer = _same(there, isolated)
-    # So may the nodes above, and they may leave their rows to chance.
-    if answer is None or (not answer and not all(table.ordered for table in scene.cause.inputs)):
-        frozen = here.on_tables(isolated)
-        if frozen and frozen.cause.signature == scene.cause.signature:
-            answer = _same(there, frozen)
-    if answer is False and _varies(here, there, isolated):
-        return True
-    return answer
-
-
-def _same(there: Lab, scene: Scene) -> bool | None:
-    if there.outcome(scene.case, scene.cause.side).verdict in _NO_ANSWER:
+def fails_alike(here: Worker, there: Worker, cause: Divergence) -> bool | None:
+    """Whether the other Flowfile fails in just this way on the divergence's small case. None if it cannot run that."""
+    outcome = _look(there, cause)
+    if outcome.verdict in _NO_ANSWER:
         return None
-    theirs = there.again(scene.case, scene.cause)
-    return theirs is not None and theirs.cause.digest == scene.cause.digest
-
-
-def _varies(here: Lab, there: Lab, scene: Scene) -> bool:
-    """Whether both fail with one signature, and the wrong values differ from run to run anyway."""
-    if there.again(scene.case, scene.cause) is None:
+    theirs = outcome.find(cause, Likeness.SYMPTOM)
+    if theirs is None:
         return False
-    rerun = Lab(here.worker, strict=here.strict).again(scene.case, scene.cause)
-    return rerun is not None and rerun.cause.digest != scene.cause.digest
+    # Wrong values that differ from run to run are alike only if they do so on both.
+    return theirs.same_as(cause, Likeness.VALUES) or (_varies(there, theirs) and _varies(here, cause))
+
+
+def _varies(worker: Worker, cause: Divergence) -> bool:
+    return any(_look(worker, cause).find(cause, Likeness.VALUES) is None for _ in range(_RERUNS))
+
+
+def _look(worker: Worker, cause: Divergence) -> Outcome:
+    try:
+        return worker.look(cause.case, Request((cause.side,))).outcomes[cause.side]
+    except InputError as error:
+        return Outcome(cause.side, Verdict.UNSUPPORTED, str(error), compared=False)

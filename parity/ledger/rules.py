@@ -8,10 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, model_valida
 
 from parity.flow.case import Case
 from parity.ledger.canonical import setting_paths
-from parity.ledger.site import PROGRAM, ROW_FACTS, Site
+from parity.ledger.node_view import PROGRAM, ROW_FACTS, NodeView
 from parity.ledger.undo import Undo
-from parity.ledger.undo.around import Drop
 from parity.ledger.undo.base import Values, Words
+from parity.ledger.undo.context import Drop
 from parity.ledger.undo.data import Types
 from parity.outcome import Divergence, Verdict
 from parity.runner.support import newest_release
@@ -80,14 +80,14 @@ class Rule(BaseModel):
             return not cause.is_remark
         return any(cause.symptom == symptom or fnmatchcase(cause.symptom, symptom) for symptom in self.symptoms)
 
-    def fits(self, site: Site) -> bool:
+    def fits(self, view: NodeView) -> bool:
         """Whether the node is as the rule describes, and its undoing would change something."""
         return (
-            self.concerns(site.node.kind)
-            and len(site.node.inputs) >= self.least_inputs
-            and all(_holds(site, setting, wanted) for setting, wanted in self.when.items())
-            and all(any(c.base in types for c in site.columns([setting])) for setting, types in self.types.items())
-            and (self.undo is None or self.undo.applies(site))
+            self.concerns(view.node.kind)
+            and len(view.node.inputs) >= self.least_inputs
+            and all(_holds(view, setting, wanted) for setting, wanted in self.when.items())
+            and all(any(c.base in types for c in view.columns([setting])) for setting, types in self.types.items())
+            and (self.undo is None or self.undo.applies(view))
         )
 
     def unknown_words(self, pinned: Case | None = None) -> list[str]:
@@ -98,7 +98,7 @@ class Rule(BaseModel):
         for node_type in newest_release()["paths"] if ANY_NODE in self.nodes else (*self.nodes, ANY_NODE):
             words.update(step for path in setting_paths(node_type) for step in path.split("."))
         for node in nodes:
-            words.update(place.name for place in Site(Case([node]), node, []).places)
+            words.update(place.name for place in NodeView(Case([node]), node, []).places)
         unknown = [word for setting in self._settings() for word in setting.split(".") if word not in words]
         return [*(node for node in self.nodes if node not in known_types), *unknown]
 
@@ -108,20 +108,21 @@ class Rule(BaseModel):
             yield from wanted if isinstance(wanted, dict) else ()
 
 
-def _holds(site: Site, setting: str, wanted: str | dict[str, Any] | list[Any]) -> bool:
+def _holds(view: NodeView, setting: str, wanted: str | dict[str, Any] | list[Any]) -> bool:
     if isinstance(wanted, dict):  # some row of a list has all these values
-        rows = [place for place in site.places if setting in place.path[:-1]]
-        return any(site.row_has(place, wanted) for place in rows)
-    found = [*site.find([setting]), *site.find([setting], lists=True)]
+        rows = [place for place in view.places if setting in place.path[:-1]]
+        return any(view.row_has(place, wanted) for place in rows)
+    found = [*view.find([setting]), *view.find([setting], lists=True)]
     if wanted == NOT_DEFAULT:
-        return not all(map(site.is_default, found))
-    return any(site.value(place) in wanted for place in found)
+        return not all(map(view.is_default, found))
+    return any(view.value(place) in wanted for place in found)
 
 
-def sites_of(case: Case, cause: Divergence) -> list[Site]:
+def views_of(cause: Divergence) -> list[NodeView]:
     """Where a cause may lie: in the program, in its node, or in any node if none is to blame."""
+    case = cause.case
     if cause.side == Side.API:
-        return [Site.of_program(case)]
+        return [NodeView.of_program(case)]
     if cause.node is not None:
-        return [Site(case, case.node(cause.node), cause.inputs)]
-    return [Site(case, node, []) for node in reversed(case.nodes) if node.settings is not None]
+        return [NodeView(case, case.node(cause.node), cause.inputs)]
+    return [NodeView(case, node, []) for node in reversed(case.nodes) if node.settings is not None]

@@ -25,7 +25,7 @@ class Difference:
 
 
 @dataclass
-class _Breach:
+class Breach:
     """A broken promise, before any evidence is gathered for it."""
 
     kind: str
@@ -34,14 +34,14 @@ class _Breach:
 
 
 def agrees(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> bool:
-    return _breach(engine, other, promise) is None
+    return first_breach(engine, other, promise) is None
 
 
 def compare(
     engine: pl.DataFrame, other: pl.DataFrame, promise: Promise, pool: pl.DataFrame | None = None
 ) -> Difference | None:
     """The first broken promise. `pool` holds the fixed columns of the rows that `promise.pool` names."""
-    breach = _breach(engine, other, promise)
+    breach = first_breach(engine, other, promise)
     if breach is not None:
         return _with_evidence(breach, engine, other, promise)
     if pool is not None and not promise.columns_free:
@@ -58,29 +58,29 @@ def strangers_to(pool: pl.DataFrame, frame: pl.DataFrame) -> pl.DataFrame:
     return unmatched(frame, pool, shared)[0]
 
 
-def _breach(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> _Breach | None:
+def first_breach(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> Breach | None:
     if promise.columns_free:
         return None
     if set(engine.columns) != set(other.columns):
         ours = [name for name in engine.columns if name not in other.columns]
         theirs = [name for name in other.columns if name not in engine.columns]
-        return _Breach("columns", f"columns only in the engine: {ours}; only on this side: {theirs}")
+        return Breach("columns", f"columns only in the engine: {ours}; only on this side: {theirs}")
     other = take(other, engine.columns)
     for (name, our_type), their_type in zip(engine.schema.items(), other.dtypes, strict=True):
         if our_type != their_type:
-            return _Breach("types", f"column {name!r} is {our_type} in the engine and {their_type} on this side")
+            return Breach("types", f"column {name!r} is {our_type} in the engine and {their_type} on this side")
     if promise.some_rows and not other.height:
-        return _Breach("rows", "the engine gives rows on every run, and this side gives none", engine.columns)
+        return Breach("rows", "the engine gives rows on every run, and this side gives none", engine.columns)
     if promise.rows_free or engine.equals(other):
         return None
     return _breach_in_rows(engine, other, promise)
 
 
-def _breach_in_rows(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> _Breach | None:
+def _breach_in_rows(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> Breach | None:
     fixed = [name for name in engine.columns if name not in promise.loose]
     exact = [name for name in fixed if name not in promise.inexact]
     if engine.height != other.height:
-        return _Breach("rows", f"{engine.height} rows in the engine and {other.height} on this side", exact)
+        return Breach("rows", f"{engine.height} rows in the engine and {other.height} on this side", exact)
 
     # Each inexact column is paired up on its own: sorting by several would mis-pair near-equal rows.
     views = [exact]
@@ -91,16 +91,16 @@ def _breach_in_rows(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise)
         if engine.height > _MANY_ROWS and hold_the_same_rows(ours, theirs):
             continue
         if not _close(_sorted(ours), _sorted(theirs), names, engine.schema, promise):
-            return _Breach("values", "the rows hold other values", names)
+            return Breach("values", "the rows hold other values", names)
 
     in_order = fixed if promise.total else list(dict.fromkeys(promise.keys))
     if not _close(plain(engine, in_order), plain(other, in_order), in_order, engine.schema, promise):
         first = _first_difference(engine, other, in_order)
-        return _Breach("order", f"the same rows in another order, from row {first + 1} on", in_order)
+        return Breach("order", f"the same rows in another order, from row {first + 1} on", in_order)
     return None
 
 
-def _with_evidence(breach: _Breach, engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> Difference:
+def _with_evidence(breach: Breach, engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> Difference:
     if breach.kind != "columns":
         other = take(other, engine.columns)
     ours, theirs = engine, other

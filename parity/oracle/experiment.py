@@ -28,20 +28,23 @@ _ROUNDING = {"Float64": 1e-9, "Float32": 1e-4, "Float16": 1e-2}  # a larger rela
 
 
 @dataclass(frozen=True)
-class Effort:
+class Thoroughness:
     runs: int
     cpu_seconds: float  # past this, no further run is started: large inputs get fewer
     least_runs: int = 1  # however long they take
     other_plans: bool = False  # also run the query in the other ways in which Polars may choose to
 
 
-QUICK = Effort(runs=8, cpu_seconds=0.3)
-BEFORE_AN_ALARM = Effort(runs=32, cpu_seconds=0.4, least_runs=4, other_plans=True)
-BEFORE_A_VERDICT = Effort(runs=256, cpu_seconds=4, least_runs=8, other_plans=True)
+QUICK = Thoroughness(runs=8, cpu_seconds=0.3)
+BEFORE_AN_ALARM = Thoroughness(runs=48, cpu_seconds=1, least_runs=6, other_plans=True)
 
 
 def settle(
-    code: Code, inputs: Sequence[Flow], effort: Effort, seen: pl.DataFrame | None = None, has_readers: bool = False
+    code: Code,
+    inputs: Sequence[Flow],
+    effort: Thoroughness,
+    seen: pl.DataFrame | None = None,
+    has_readers: bool = False,
 ) -> Promise:
     """`seen` is a result that the code gave earlier, which shows whether it reads the clock.
 
@@ -128,7 +131,7 @@ def _on_unknown_rows(code: Code, inputs: Sequence[Flow]) -> Promise:
     return ROWS_FREE if with_rows.schema == without_rows.schema else FREE
 
 
-def _results(first: Frame, code: Code, inputs: Sequence[Flow], effort: Effort) -> Iterator[pl.DataFrame]:
+def _results(first: Frame, code: Code, inputs: Sequence[Flow], effort: Thoroughness) -> Iterator[pl.DataFrame]:
     deadline = time.process_time() + effort.cpu_seconds
     query = first
     for run in range(1, effort.runs + 1):
@@ -230,15 +233,27 @@ def _fixed_columns(results: list[pl.DataFrame]) -> Promise:
     names = results[0].columns
     candidates = [_fixed_in_turn(names, results), _fixed_in_turn(names[::-1], results)]
     promise = min(candidates, key=lambda candidate: len(candidate.loose))
-    shuffled = [name for name in promise.loose if _kept(replace(promise, shuffled=frozenset([name])), results)]
+    shuffled = [name for name in promise.loose if _kept(UNORDERED, _only([name], results))]
     return replace(promise, shuffled=frozenset(shuffled))
 
 
+def _only(names: list[str], results: list[pl.DataFrame]) -> list[pl.DataFrame]:
+    return [take(result, names) for result in results]
+
+
+def _fixed_together(names: list[str], fixed: list[str], results: list[pl.DataFrame]) -> list[str]:
+    """`fixed`, and each of these columns in turn that keeps its rows with them. Halving keeps a wide frame cheap."""
+    if _kept(UNORDERED, _only([*fixed, *names], results[:2])) and _kept(UNORDERED, _only([*fixed, *names], results)):
+        return [*fixed, *names]
+    if len(names) == 1:
+        return fixed
+    middle = len(names) // 2
+    return _fixed_together(names[middle:], _fixed_together(names[:middle], fixed, results), results)
+
+
 def _fixed_in_turn(names: list[str], results: list[pl.DataFrame]) -> Promise:
-    promise = replace(UNORDERED, loose=frozenset(names))
-    for name in names:
-        if _kept(promise.overwriting(name), results):
-            promise = promise.overwriting(name)
+    fixed = _fixed_together(names, [], results)
+    promise = replace(UNORDERED, loose=frozenset(names).difference(fixed))
     for name in names:
         if name in promise.loose and results[0].schema[name].is_float():
             exact = [other for other in names if other not in promise.unstable]

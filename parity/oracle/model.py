@@ -1,12 +1,14 @@
 """The promises of a whole flow, worked out from the case and the engine's rows."""
 
+import copy
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Protocol
 
 import polars as pl
 
 from parity.flow.case import Case, Node, Port, Settings
-from parity.oracle.experiment import QUICK, Code, Effort, ignores_order, settle
+from parity.oracle.experiment import QUICK, Code, Thoroughness, ignores_order, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, Flow, Promise
 from parity.oracle.rules import RULES, Step
 
@@ -41,7 +43,22 @@ class Model:
         self._engine = engine
         self._portable = portable
         self._promises: dict[Port, Promise] = {}
-        self._efforts: dict[int, Effort] = {}  # for each node whose promise was settled by experiment
+        self._efforts: dict[int, Thoroughness] = {}  # for each node whose promise was settled by experiment
+        self._taken_as_exact: frozenset[Port] = frozenset()
+
+    def copy(self) -> "Model":
+        duplicate = copy.copy(self)
+        duplicate._promises, duplicate._efforts = dict(self._promises), dict(self._efforts)
+        return duplicate
+
+    def take_as_exact(self, ports: Collection[Port]) -> None:
+        """From now on, the promises below these outputs are those that would hold if the outputs were frozen."""
+        self._taken_as_exact = self._taken_as_exact.union(ports)
+        self._forget_from([node.id for node in self.case.nodes if any(edge.source in ports for edge in node.inputs)])
+
+    def _forget_from(self, node_ids: list[int]) -> None:
+        unaffected = {node.id for node in self.case.without(node_ids).nodes}
+        self._promises = {port: promise for port, promise in self._promises.items() if port.node in unaffected}
 
     def promise(self, port: Port) -> Promise:
         if port not in self._promises:
@@ -52,7 +69,7 @@ class Model:
         return self._promises[port]
 
     def flow(self, port: Port) -> Flow:
-        promise = self.promise(port)
+        promise = EXACT if port in self._taken_as_exact else self.promise(port)
         return Flow(port, promise, lambda: self._engine.frame(port))
 
     def forget(self, node_id: int) -> None:
@@ -63,13 +80,12 @@ class Model:
         """Those of these nodes, and of the nodes above them, whose promise rests on an experiment."""
         return [node.id for node in self.case.upstream(node_ids).nodes if node.id in self._efforts]
 
-    def look_closer(self, node_ids: list[int], effort: Effort) -> bool:
+    def look_closer(self, node_ids: list[int], effort: Thoroughness) -> bool:
         """Repeat those experiments with more effort. Returns whether there were any to repeat."""
         hasty = [node_id for node_id in self.experiments_above(node_ids) if self._efforts[node_id] != effort]
         self._efforts |= dict.fromkeys(hasty, effort)
         self.revision += bool(hasty)
-        unaffected = {node.id for node in self.case.without(hasty).nodes}
-        self._promises = {port: promise for port, promise in self._promises.items() if port.node in unaffected}
+        self._forget_from(hasty)
         return bool(hasty)
 
     def fixes_column_order(self, port: Port) -> bool:
@@ -136,7 +152,9 @@ class Model:
         code = self._engine.code(port)
         if effort.other_plans:
             inputs = [self._as_optimised(code, inputs, place) for place in range(len(inputs))]
-        return settle(code, inputs, effort, self._engine.frame(port), has_readers)
+        seen = self._engine.frame(port)
+        # Below a cut, the engine's frame stems from another draw than the frames that are now its inputs.
+        return settle(code, inputs, effort, None if self._taken_as_exact else seen, has_readers)
 
     def _as_optimised(self, code: Code, inputs: list[Flow], place: int) -> Flow:
         """One input, without its order if Polars may skip the step that gave it. A source has no such step."""

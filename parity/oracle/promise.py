@@ -80,6 +80,15 @@ ROWS_FREE = Promise(total=False, rows_free=True)
 FREE = Promise(total=False, rows_free=True, columns_free=True)
 
 
+@dataclass
+class OutputTerms:
+    """All that a standalone test needs to compare one output as a check does."""
+
+    promise: Promise
+    pool_columns: list[str] | None  # the fixed columns of the rows that `promise.pool` names
+    float_columns: list[str]
+
+
 class Flow:
     """One output as the rules see it: its promise, and the engine's rows if a rule asks for them."""
 

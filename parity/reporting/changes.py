@@ -23,7 +23,7 @@ class Kind(Enum):
 
 
 @dataclass
-class Change:
+class RowChange:
     """One case on one exporter. A side is None where its scoreboard lacks the case."""
 
     kind: Kind
@@ -45,13 +45,13 @@ class Change:
         return self.kind in (Kind.REGRESSION, Kind.STALE)
 
 
-def changes(old: Scoreboard, new: Scoreboard) -> list[Change]:
+def changes(old: Scoreboard, new: Scoreboard) -> list[RowChange]:
     before = {(result.case, result.exporter): result for result in old.results}
     after = {(result.case, result.exporter): result for result in new.results}
     found = []
     for key in sorted(before.keys() | after.keys()):
         if kind := _kind(before.get(key), after.get(key)):
-            found.append(Change(kind, before.get(key), after.get(key)))
+            found.append(RowChange(kind, before.get(key), after.get(key)))
     return found
 
 

@@ -8,7 +8,7 @@ from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Score
 from parity.findings.wording import changed_sentence, gaps, unexecuted_lines
 from parity.outcome import Verdict
 from parity.rendering import code, counted
-from parity.reporting.changes import Change, Kind, changes, counts_by_exporter, new_findings
+from parity.reporting.changes import Kind, RowChange, changes, counts_by_exporter, new_findings
 from parity.reporting.fitting import STATUSES, Comment, Item, Section
 from parity.reporting.repros import case_file, run_file
 from parity.sides import Side
@@ -64,7 +64,9 @@ def _headline(worse: bool, incomplete: bool) -> str:
 def run_summary(source: Source) -> Comment:
     """One scoreboard on its own."""
     board = source.board
-    failing = [Change(Kind.ADDED, None, result) for result in board.results if result.status in ("failed", "xpassed")]
+    failing = [
+        RowChange(Kind.ADDED, None, result) for result in board.results if result.status in ("failed", "xpassed")
+    ]
     sections = [
         *_finding_sections([(finding, source) for finding in new_findings(board)]),
         Section(("failing case", "failing cases"), len(failing), _case_items(failing, source.path)),
@@ -167,16 +169,16 @@ def _run_notes(boards: list[Scoreboard]) -> list[str]:
     return notes
 
 
-def _case_section(kind: Kind, changed: list[Change], scoreboard: Path) -> Section:
+def _case_section(kind: Kind, changed: list[RowChange], scoreboard: Path) -> Section:
     of_kind = [change for change in changed if change.kind is kind]
     of_kind.sort(key=lambda change: not change.worse)  # so that they are the last to be cut
     advice = "These now agree. `parity ledger retire` drops their entries." if kind is Kind.STALE else ""
     return Section(kind.value, len(of_kind), _case_items(of_kind, scoreboard), advice)
 
 
-def _case_items(changed: list[Change], scoreboard: Path) -> list[Item]:
+def _case_items(changed: list[RowChange], scoreboard: Path) -> list[Item]:
     """A line for each case, and a further one only where its exporters did not change alike."""
-    alike: dict[tuple[str, str], list[Change]] = {}
+    alike: dict[tuple[str, str], list[RowChange]] = {}
     for change in changed:
         states = " → ".join(_state(result) for result in (change.old, change.new) if result)
         alike.setdefault((change.latest.case, states), []).append(change)

@@ -29,7 +29,7 @@ _CASE_LABELS |= {Verdict.MISMATCH.value: SILENT, Verdict.DEPRECATED.value: "depr
 
 
 @dataclass
-class Entry:
+class PageEntry:
     name: str  # what a link to it says
     title: str
     label: str  # silent, loud, or the kind of a finding that is no divergence
@@ -45,7 +45,7 @@ class Entry:
     graph: drawing.Graph | None = None
     inputs: list[Table] = field(default_factory=list)
     settings: dict[str, str] = field(default_factory=dict)  # as YAML, by whose they are
-    views: list[evidence.View] = field(default_factory=list)
+    views: list[evidence.SideEvidence] = field(default_factory=list)
     other_verdicts: dict[str, str] = field(default_factory=dict)
     nearest: list[str] = field(default_factory=list)
     program: list[str] = field(default_factory=list)
@@ -74,7 +74,7 @@ class Entry:
         self.listings[path.name] = clipped(flow_text(path))
 
 
-def run_entries(source: Source) -> list[Entry]:
+def run_entries(source: Source) -> list[PageEntry]:
     """Findings by importance, then named cases, then what did not reproduce."""
     board = source.board
     entries = [_finding_entry(finding, source) for finding in by_importance(board.findings)]
@@ -90,8 +90,8 @@ def _blamed(signature: str | None) -> list[str]:
     return [node_type] if node_type else []
 
 
-def _finding_entry(summary: FindingSummary, source: Source) -> Entry:
-    entry = Entry(
+def _finding_entry(summary: FindingSummary, source: Source) -> PageEntry:
+    entry = PageEntry(
         name=summary.id,
         title=summary.title,
         label=label(summary.kind, summary.silent),
@@ -118,21 +118,21 @@ def _finding_entry(summary: FindingSummary, source: Source) -> Entry:
     return entry
 
 
-def _case_entries(source: Source) -> list[Entry]:
+def _case_entries(source: Source) -> list[PageEntry]:
     """The exporters on which a case fails alike share an entry."""
-    entries: dict[tuple[object, ...], Entry] = {}
+    entries: dict[tuple[object, ...], PageEntry] = {}
     for status in _CASE_STATUSES:
         for result in (result for result in source.board.results if result.status == status):
             key = (result.case, status, result.verdict, result.signature, result.known)
             if key not in entries:
                 entries[key] = _case_entry(result, source)
             entries[key].sides.append(result.exporter)
-            entries[key].views.append(evidence.View(result.exporter, result.verdict, result.reason))
+            entries[key].views.append(evidence.SideEvidence(result.exporter, result.verdict, result.reason))
     return list(entries.values())
 
 
-def _case_entry(result: CaseResult, source: Source) -> Entry:
-    entry = Entry(
+def _case_entry(result: CaseResult, source: Source) -> PageEntry:
+    entry = PageEntry(
         name=result.case,
         title=result.reason or result.verdict,
         label=_case_label(result),

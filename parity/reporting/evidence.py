@@ -19,7 +19,7 @@ _WHAT_HAPPENS = {
 
 
 @dataclass
-class View:
+class SideEvidence:
     """The evidence of one side."""
 
     side: str
@@ -40,7 +40,7 @@ def side_label(name: str) -> str:
     return _SIDES[name].label if name in _SIDES else name
 
 
-def views(finding: Finding) -> list[View]:
+def views(finding: Finding) -> list[SideEvidence]:
     """One for each side that fails, and first the one on which the flow was shrunk."""
     failing = [finding.side, *(side for side in finding.exporters if side != finding.side)]
     return [_view(side, _result(finding, side)) for side in failing if side in finding.sides or side == finding.side]
@@ -67,8 +67,8 @@ def _result(finding: Finding, side: str) -> SideResult:
     )
 
 
-def _view(side: str, result: SideResult) -> View:
-    view = View(side, result.verdict, result.message or result.reason, [], result.handler, result.emitted)
+def _view(side: str, result: SideResult) -> SideEvidence:
+    view = SideEvidence(side, result.verdict, result.message or result.reason, [], result.handler, result.emitted)
     if result.engine and result.other:
         kind = (result.signature or "").rpartition("/")[2]
         label = side_label(side)

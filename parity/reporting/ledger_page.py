@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 
 from parity.errors import InputError
-from parity.findings.finding import describe
+from parity.findings.finding import finding_for
 from parity.findings.labels import LOUD, SILENT, label
 from parity.findings.scoreboard import Stats
 from parity.flow.loading import load_case
 from parity.ledger import entries as known
-from parity.ledger.triage import Triage
+from parity.ledger.checker import Checker
 from parity.outcome import Request
 from parity.rendering import command_line
 from parity.reporting import overview
-from parity.reporting.entries import Entry, clipped
+from parity.reporting.entries import PageEntry, clipped
 from parity.reporting.page import render_page
 from parity.runner.client import Worker
 
@@ -35,8 +35,8 @@ def ledger_page(worker: Worker, ledger: known.Ledger, bugs: Iterable[known.Entry
     )
 
 
-def _entry(worker: Worker, ledger: known.Ledger, bug: known.Entry, options: list[str]) -> Entry:
-    entry = Entry(
+def _entry(worker: Worker, ledger: known.Ledger, bug: known.Entry, options: list[str]) -> PageEntry:
+    entry = PageEntry(
         name=bug.id,
         title=bug.title,
         label=label(str(bug.kind), bug.silent),
@@ -53,7 +53,7 @@ def _entry(worker: Worker, ledger: known.Ledger, bug: known.Entry, options: list
         case = load_case(path)
         outcomes = worker.check(case, Request(tuple(sides))).outcomes
         if cause := outcomes[sides[0]].cause:
-            entry.show_finding(describe(Triage(worker, guard=False), case, cause, outcomes))
+            entry.show_finding(finding_for(Checker(worker, guard=False), case, cause, outcomes))
         else:
             entry.problem = f"Its pinned flow gives {outcomes[sides[0]].verdict} on this Flowfile."
         entry.show_flow(path)

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 
 from parity.errors import InputError
 from parity.findings.finding import rank
-from parity.findings.scoreboard import FindingSummary, Run, Scoreboard, Status
+from parity.findings.scoreboard import FindingSummary, RunSummary, Scoreboard, Status
 from parity.reporting.repros import SCOREBOARD, run_file
 from parity.storage import WRITTEN, output_folder, replacing_output
 
@@ -114,7 +114,7 @@ def _summed(boards: list[Scoreboard]) -> Scoreboard:
     return merged
 
 
-def _whole_run(runs: list[Run]) -> Run:
+def _whole_run(runs: list[RunSummary]) -> RunSummary:
     whole = runs[0].model_copy(update={"shard": 1, "shards": 1})
     whole.seconds = max(run.seconds for run in runs)
     whole.interrupted = any(run.interrupted for run in runs)
@@ -122,7 +122,7 @@ def _whole_run(runs: list[Run]) -> Run:
     return whole
 
 
-def _missing_work(runs: list[Run]) -> Iterator[str]:
+def _missing_work(runs: list[RunSummary]) -> Iterator[str]:
     count = runs[0].shards
     by_number = {run.shard: run for run in runs}
     for number in range(1, count + 1):

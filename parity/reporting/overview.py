@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from parity.findings.labels import LOUD, MEANINGS, REGRESSION, SILENT, label_order
 from parity.findings.scoreboard import Stats
-from parity.reporting.entries import Entry
+from parity.reporting.entries import PageEntry
 from parity.sides import EXPORTERS
 
 
@@ -31,14 +31,14 @@ class GridRow:
     cells: list[GridCell]
 
 
-def totals(entries: list[Entry], always: tuple[str, ...] = (REGRESSION, SILENT, LOUD)) -> list[Total]:
+def totals(entries: list[PageEntry], always: tuple[str, ...] = (REGRESSION, SILENT, LOUD)) -> list[Total]:
     """The kinds in `always` are listed even where there is none."""
     counts = Counter(kind for entry in entries for kind in entry.kinds)
     kinds = [*always, *sorted(counts.keys() - set(always), key=lambda kind: (label_order(kind), kind))]
     return [Total(kind, counts[kind], MEANINGS.get(kind, "")) for kind in kinds]
 
 
-def grid(entries: list[Entry], stats: Stats) -> list[GridRow]:
+def grid(entries: list[PageEntry], stats: Stats) -> list[GridRow]:
     """Node type by exporter, with the most entries first."""
     by_type = Counter(name for entry in entries for name in entry.node_types)
     by_cell = Counter((name, side) for entry in entries for name in entry.node_types for side in entry.sides)

@@ -23,7 +23,7 @@ from parity.findings.wording import (
 from parity.rendering import counted, one_line, printable, render
 from parity.reporting import drawing, overview
 from parity.reporting.comment import Source
-from parity.reporting.entries import Entry, run_entries
+from parity.reporting.entries import PageEntry, run_entries
 from parity.sides import Side
 from parity.storage import write_text
 
@@ -59,7 +59,7 @@ def page(source: Source) -> str:
     )
 
 
-def render_page(template: str, entries: list[Entry], stats: Stats, **values: Any) -> str:
+def render_page(template: str, entries: list[PageEntry], stats: Stats, **values: Any) -> str:
     """`template` extends report.html.j2."""
     _number_repeated_names(entries)
     style, script = _asset("report.css"), _asset("report.js")
@@ -83,7 +83,7 @@ def render_page(template: str, entries: list[Entry], stats: Stats, **values: Any
     )
 
 
-def _number_repeated_names(entries: list[Entry]) -> None:
+def _number_repeated_names(entries: list[PageEntry]) -> None:
     """A case that fails in two ways has two entries, and a link must tell them apart."""
     seen: Counter[str] = Counter()
     for entry in entries:
@@ -92,7 +92,7 @@ def _number_repeated_names(entries: list[Entry]) -> None:
             entry.name += f" ({seen[entry.name]})"
 
 
-def _facets(entry: Entry) -> dict[str, list[str]]:
+def _facets(entry: PageEntry) -> dict[str, list[str]]:
     """The values under which each filter lists an entry."""
     facets = {
         "kind": entry.kinds,
@@ -104,7 +104,7 @@ def _facets(entry: Entry) -> dict[str, list[str]]:
     return {name: [one_line(value) for value in values] for name, values in facets.items()}
 
 
-def _choices(entries: list[Entry]) -> dict[str, list[str]]:
+def _choices(entries: list[PageEntry]) -> dict[str, list[str]]:
     found: dict[str, set[str]] = {}
     for entry in entries:
         for name, values in _facets(entry).items():

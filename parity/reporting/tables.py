@@ -22,7 +22,7 @@ class Cell(NamedTuple):
     differs: bool = False
 
 
-class Column(NamedTuple):
+class ShownColumn(NamedTuple):
     name: Cell
     dtype: Cell
     cells: list[Cell]
@@ -35,13 +35,13 @@ class Column(NamedTuple):
 @dataclass
 class Table:
     caption: str
-    columns: list[Column]
+    columns: list[ShownColumn]
     height: int | None  # of the whole frame; None for a schema alone
     notes: list[str] = field(default_factory=list)  # what is left out, and why
     abreast: int = MAX_COLUMNS
 
     @property
-    def parts(self) -> list[list[Column]]:
+    def parts(self) -> list[list[ShownColumn]]:
         starts = range(0, len(self.columns), self.abreast)
         return [self.columns[start : start + self.abreast] for start in starts]
 
@@ -71,7 +71,7 @@ def _input(caption: str, table: Settings) -> Table:
     for column, values in zip(table["columns"][:MAX_COLUMNS], table["data"], strict=False):
         shown = values[:FIRST_ROWS] + values[-LAST_ROWS:] if is_long else values
         name, dtype = str(column.get("name", "")), str(column.get("data_type", ""))
-        columns.append(Column(Cell(name), Cell(dtype), [Cell(_text(value)) for value in shown]))
+        columns.append(ShownColumn(Cell(name), Cell(dtype), [Cell(_text(value)) for value in shown]))
     notes = []
     if is_long:
         notes.append(f"The first {FIRST_ROWS} and the last {LAST_ROWS} rows are shown.")
@@ -113,7 +113,7 @@ def _omitted_rows(excerpt: Excerpt, kind: str) -> list[str]:
     return [f"Shown: {counted(shown, 'row')} that the other side lacks."]
 
 
-def marked(ours: Excerpt, theirs: Excerpt, kind: str) -> list[Column]:
+def marked(ours: Excerpt, theirs: Excerpt, kind: str) -> list[ShownColumn]:
     """One side's columns, with all that the other side has differently marked."""
     rows = _rows(ours)
     if kind == "order":
@@ -128,7 +128,7 @@ def marked(ours: Excerpt, theirs: Excerpt, kind: str) -> list[Column]:
         pairs = zip_longest(rows, partners, fillvalue=Row())
         cells = [Cell(row.get(name, ""), is_odd or row.get(name) != partner.get(name)) for row, partner in pairs]
         has_moved = kind == "column-order" and name not in list(theirs.schema)[place : place + 1]
-        columns.append(Column(Cell(name, has_moved or name not in theirs.schema), Cell(dtype, is_odd), cells))
+        columns.append(ShownColumn(Cell(name, has_moved or name not in theirs.schema), Cell(dtype, is_odd), cells))
     return columns
 
 

@@ -9,18 +9,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import psutil
 
 from parity.errors import HarnessError, InputError
 from parity.flow.case import Case, Port
+from parity.flow.freezing import FrozenFrame
 from parity.flow.shapes import InlineTable
 from parity.outcome import About, Arc, Behaviour, Profile, Request, Result, Verdict
 from parity.runner.process import WorkerProcess
 from parity.runner.support import lacking
 from parity.runner.target import Target
 from parity.sides import Side
+
+if TYPE_CHECKING:
+    from parity.oracle.promise import OutputTerms
 
 START_SECONDS = 300  # a first import on a slow, busy machine
 CASES_PER_PROCESS = 1_000  # Flowfile's caches and Polars' categories only grow
@@ -93,7 +97,7 @@ class Worker:
         return about
 
     def admit(self, load: Callable[[], Case]) -> Case:
-        """Load a user's flow within the limits, and refuse it if its own code would run unconfined."""
+        """Load a user's flow within the limits, for a fresh process. Refuse it if its code would run unconfined."""
         try:
             with self.limits.in_this_process():
                 case = load()
@@ -104,15 +108,23 @@ class Worker:
                 "the flow holds code of its own, and this system cannot confine it (that needs Landlock and "
                 f"libseccomp on Linux). To let it run with all your rights, set {UNCONFINED_VARIABLE}=1"
             )
+        self.renew()  # an earlier flow's code can leave globals and Polars settings behind
         return case
 
-    def check(self, case: Case, request: Request | None = None) -> Result:
-        request = request or Request()
+    def check(self, case: Case, request: Request | None = None, goes_on: bool = False) -> Result:
+        """Every divergence, each with a small case. It `goes_on` from a look at that case, if that came just before."""
+        return self._judged("check", case, request or Request(), goes_on)
+
+    def look(self, case: Case, request: Request) -> Result:
+        """Only what shows at the outputs: no node is located, and no chance is looked into."""
+        return self._judged("look", case, request)
+
+    def _judged(self, name: str, case: Case, request: Request, *more: bool) -> Result:
         if reason := lacking(self.about, case):
             return Result.all(request.sides, Verdict.UNSUPPORTED, reason)
         self._count_case()
         try:
-            result: Result = self._ask("check", case, request)
+            result: Result = self._ask(name, case, request, *more)
         except KilledError as error:
             return Result.all(request.sides, Verdict.KILLED, str(error))
         return result
@@ -128,19 +140,26 @@ class Worker:
         snapshot: bytes = self._ask("snapshot", case)
         return snapshot
 
+    def frames(self, case: Case, ports: list[Port]) -> dict[Port, FrozenFrame]:
+        """The engine's frames, for those of the outputs that have one."""
+        frames: dict[Port, FrozenFrame] = self._ask("frames", case, ports)
+        return frames
+
     def tables(self, case: Case, ports: list[Port]) -> dict[Port, InlineTable]:
-        """The engine's frames as inline tables, where such a table can hold them."""
-        tables: dict[Port, InlineTable] = self._ask("tables", case, ports)
-        return tables
+        """The same as inline tables, where such a table can hold them."""
+        from parity.flow.tables import frozen_table
+
+        tables = {port: frozen_table(frame.spec) for port, frame in self.frames(case, ports).items()}
+        return {port: table for port, table in tables.items() if table}
 
     def sample(self, case: Case) -> tuple[Case, list[str]]:
         """The case on a few of its own rows, which it then carries as tables, and why any input stays as it is."""
         sample: tuple[Case, list[str]] = self._ask("sample", case)
         return sample
 
-    def promises(self, case: Case) -> dict[int, dict[str, Any]]:
+    def promises(self, case: Case) -> "dict[int, OutputTerms]":
         """What each final node leaves to chance, and the order that it defines."""
-        promises: dict[int, dict[str, Any]] = self._ask("promises", case)
+        promises: dict[int, OutputTerms] = self._ask("promises", case)
         return promises
 
     def peek(self, case: Case) -> list[Profile] | None:

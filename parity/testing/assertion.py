@@ -8,9 +8,9 @@ from typing import Any
 
 from parity.flow.case import Case
 from parity.flow.loading import case_from_flow, load_case
+from parity.ledger.checker import Checker, Examination
 from parity.ledger.entries import Ledger
 from parity.ledger.explaining import explain
-from parity.ledger.triage import Examination, Triage
 from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.runner.shared_worker import shared_worker
@@ -39,11 +39,11 @@ def assert_parity(case: Any, exporters: Iterable[str] = EXPORTERS, *, allow_know
         raise ValueError(f"exporters must be some of {', '.join(EXPORTERS)}")
     worker = shared_worker()
     flow = case if isinstance(case, Case) else worker.admit(lambda: _as_case(case))
+    if flow.holds_code:
+        worker.renew()  # the code of an earlier case can have left globals behind
     ledger = _ledger(worker, Path.cwd()) if allow_known else Ledger()
-    triage, sides = Triage(worker, ledger), sides_for(flow, map(Side, names))
-    examination = triage.examine(flow, Request(sides))
-    if _diverges(examination):  # a strict request looks harder for chance
-        examination = triage.examine(flow, Request(sides, strict=True))
+    checker, sides = Checker(worker, ledger), sides_for(flow, map(Side, names))
+    examination = checker.examine(flow, Request(sides))
 
     outcomes = list(examination.result.outcomes.values())
     if _diverges(examination):

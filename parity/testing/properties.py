@@ -12,8 +12,8 @@ from parity.errors import InputError
 from parity.findings.scoreboard import CaseResult, Status
 from parity.findings.shrink import shrink
 from parity.flow.case import Case
+from parity.ledger.checker import Checker, FailingCase
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Failure, Triage
 from parity.outcome import Outcome, Request, Verdict
 from parity.runner.client import KilledError
 from parity.runner.shared_worker import shared_worker
@@ -50,17 +50,17 @@ class PropertyTest(ScoredTest):
 
     def runtest(self) -> None:
         worker = shared_worker()
-        triage = Triage(worker, self._ledger.for_worker(worker))
+        checker = Checker(worker, self._ledger.for_worker(worker))
         if self._ledger.is_newer_than(worker.about.version):
             self._skip("this release is older than the ledger's, so nothing on it is a regression")
         compared = 0
         for case in self._cases():
             try:
-                examination = triage.examine(case, Request(sides_for(case)))
+                examination = checker.examine(case, Request(sides_for(case)))
             except InputError:  # this Flowfile rejects the settings
                 continue
             for failure in examination.failures:
-                self._judge(triage, failure)
+                self._judge(checker, failure)
             compared += any(map(_was_compared, examination.result.outcomes.values()))
             if compared == FLOWS:
                 break
@@ -86,17 +86,17 @@ class PropertyTest(ScoredTest):
         # Side by side on one table: in a chain, a later node often hides a wrong result.
         return flows(Recipe(worker.peek, weights), Aim(fan=self.name, width=NODES))
 
-    def _judge(self, triage: Triage, failure: Failure) -> None:
+    def _judge(self, checker: Checker, failure: FailingCase) -> None:
         cause = failure.cause
         if failure.regression is False:
             message = f"{cause.signature} is old, but not in the ledger; `parity fuzz` gives a repro: {cause.message}"
             warnings.warn(message, UnlistedWarning, stacklevel=1)
             return
         self._record("failed", cause.verdict, signature=cause.signature, reason=cause.message)
-        shrunk = shrink(triage, failure)
-        flow = to_yaml(shrunk.case.to_flow(triage.worker.about.version))
+        shrunk = shrink(checker, failure)
+        flow = to_yaml(shrunk.case.to_flow(checker.worker.about.version))
         pytest.fail(
-            f"{cause.side.label} differs from the engine at a {cause.node_type} node: {shrunk.cause.message}\n"
+            f"{cause.side.label} differs from the engine {shrunk.cause.describe()}\n"
             f"To see more, save this flow and give it to `parity check`:\n\n{flow}",
             pytrace=False,
         )

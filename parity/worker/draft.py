@@ -13,11 +13,11 @@ from parity.oracle.experiment import Code
 from parity.oracle.model import Model, NoFrameError
 from parity.oracle.promise import ROWS_FREE, Flow, Promise
 from parity.outcome import Profile
+from parity.worker.profiles import profile
 from parity.worker.running.engine import collect_output, node_code, read_settings
 from parity.worker.running.failure import CAUGHT
 from parity.worker.running.graphs import DRAFT_ID
 from parity.worker.stores.scratch import USER_ID
-from parity.worker.tables import profile
 
 _SLOTS = {"main": "input-0", "right": "input-1", "left": "input-2"}
 

@@ -17,9 +17,9 @@ import polars as pl
 from parity.flow.case import Case, Node, Settings
 from parity.flow.inputs import flow_words, input_tables, keep_rows
 from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
+from parity.flow.tables import to_frame, to_table
 from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.stores.databases import connect, read_tables
-from parity.worker.tables import to_frame, to_table
 
 SCANNED_ROWS = 10_000  # of each input: as many as the engine infers a CSV file's types from
 FIRST_ROWS = 8
@@ -37,7 +37,7 @@ _DECLARED = {
 }
 
 
-class UnfitError(Exception):
+class CannotSampleError(Exception):
     """A carried table cannot stand for this input."""
 
 
@@ -60,7 +60,7 @@ def sample(case: Case) -> tuple[Case, list[str]]:
 
 
 def _reason(error: BaseException) -> str:
-    return str(error) if isinstance(error, UnfitError) else str(Failure.of(error))
+    return str(error) if isinstance(error, CannotSampleError) else str(Failure.of(error))
 
 
 def _carry_file(case: Case, node: Node, received: Settings) -> None:
@@ -97,7 +97,7 @@ def _first_file(settings: Settings) -> Path:
         found = [path / (settings.get("name") or "")]
     files = sorted(file for file in found if file.is_file())
     if not files:
-        raise UnfitError(f"there is no file at {path}")
+        raise CannotSampleError(f"there is no file at {path}")
     return files[0]
 
 
@@ -113,7 +113,7 @@ def _read_head(path: Path, file_type: str, options: Settings) -> FileSpec:
             with path.open("rb") as file:
                 frame = getattr(pl, f"read_{file_type}")(file, n_rows=SCANNED_ROWS)
         case _:
-            raise UnfitError(f"{file_type} files cannot be varied")
+            raise CannotSampleError(f"{file_type} files cannot be varied")
     return {"format": file_type, "table": _table(frame)}
 
 
@@ -131,7 +131,7 @@ def _csv_head(path: Path, options: Settings) -> FileSpec:
         preamble = [line.rstrip("\r\n") for line in islice(file, options.get("starting_from_line", 0))]
         rows = list(islice(filter(None, csv.reader(file, delimiter=delimiter, quotechar=quote)), SCANNED_ROWS))
     if not rows:
-        raise UnfitError("it is empty")
+        raise CannotSampleError("it is empty")
     has_header = options.get("has_headers", True)
     names = rows.pop(0) if has_header else [f"column_{place + 1}" for place in range(len(rows[0]))]
     data = [[_cell(row, place) for row in rows] for place in range(len(names))]
@@ -164,7 +164,7 @@ def _inferred(cells: Sequence[str | None]) -> str:
 
 def _excel_head(path: Path, options: Settings) -> FileSpec:
     if options.get("start_column"):
-        raise UnfitError("a table that does not start in column A cannot be varied")
+        raise CannotSampleError("a table that does not start in column A cannot be varied")
     skipped, has_header = options.get("start_row", 0), options.get("has_headers", True)
     rows = {"header_row": skipped} if has_header else {"header_row": None, "skip_rows": skipped}
     sheet = options.get("sheet_name") or None
@@ -201,7 +201,7 @@ def _carry_stored(case: Case, path: str, spec: FileSpec) -> None:
         del spec["source"]
     elif spec["format"] == "delta":
         if any(_reads_history(node.settings or {}) for node in case.nodes):
-            raise UnfitError("the flow reads earlier versions of a catalog table")
+            raise CannotSampleError("the flow reads earlier versions of a catalog table")
         spec["table"] = _table(pl.scan_delta(path).head(SCANNED_ROWS).collect())
         del spec["source"]
     elif any(node.traits.has_folder and path.startswith(f"out/{node.id}/") for node in case.nodes):
@@ -237,7 +237,7 @@ def _cells(column: InlineColumn, values: pl.Series) -> list[Any]:
         cells: list[Any] = json.loads(json.dumps(values.to_list(), default=str))
         if to_frame({"columns": [column], "data": [cells]}).to_series().equals(values, check_dtypes=True):
             return cells
-    raise UnfitError(f"a flow file cannot hold the values of {values.name!r}")
+    raise CannotSampleError(f"a flow file cannot hold the values of {values.name!r}")
 
 
 def _keep_few_rows(case: Case) -> None:

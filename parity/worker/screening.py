@@ -12,6 +12,7 @@ from parity.oracle.promise import EXACT
 from parity.outcome import Behaviour
 from parity.sides import Side
 from parity.worker.judging.exporting import ExportJudge
+from parity.worker.open_case import OpenCase
 from parity.worker.running import graphs, programs
 from parity.worker.running.engine import all_ports
 from parity.worker.running.exports import Export
@@ -19,35 +20,36 @@ from parity.worker.running.failure import Failure
 from parity.worker.running.runs import Run, Value
 from parity.worker.running.scripts import imports_flowfile
 from parity.worker.sides import judge_class
-from parity.worker.trial import Trial
 
 
-def behaviours(trial: Trial, run_exports: bool, portable: Callable[[str], str]) -> dict[Side, Behaviour]:
+def behaviours(
+    opened: OpenCase, sides: tuple[Side, ...], run_exports: bool, portable: Callable[[str], str]
+) -> dict[Side, Behaviour]:
     """With `run_exports`, the exports that import Flowfile are run too. What the others do follows from their code."""
     found = {}
     # The engine comes last, because the other sides need a graph that has not been run.
-    for side in sorted(trial.request.sides, key=lambda side: side is Side.ENGINE):
+    for side in sorted(sides, key=lambda side: side is Side.ENGINE):
         if side is Side.API:
-            behaviour = Behaviour(result=_content(programs.collected(trial.asked.program, flowfile)))
+            behaviour = Behaviour(result=_content(programs.collected(opened.asked.program, flowfile)))
         elif side is Side.ENGINE:
-            behaviour = Behaviour(result=_summary(trial.engine.as_run(all_ports(trial.engine.case))))
+            behaviour = Behaviour(result=_summary(opened.engine.as_run(all_ports(opened.engine.case))))
         elif side is Side.SCHEMA:
-            schemas = [graphs.predicted_schema(trial.graph, Port(node.id)) for node in trial.live.nodes]
+            schemas = [graphs.predicted_schema(opened.unrun_graph(), Port(node.id)) for node in opened.live.nodes]
             behaviour = Behaviour(code=str(schemas))
         else:
-            behaviour = _of_exporter(side, trial, run_exports)
+            behaviour = _of_exporter(side, opened, run_exports)
         found[side] = Behaviour(portable(behaviour.code), portable(behaviour.result))
     return found
 
 
-def _of_exporter(side: Side, trial: Trial, run_exports: bool) -> Behaviour:
-    judge = judge_class(side)(side, trial)
+def _of_exporter(side: Side, opened: OpenCase, run_exports: bool) -> Behaviour:
+    judge = judge_class(side)(side, opened)
     assert isinstance(judge, ExportJudge)
     if judge.whole is None:
         return Behaviour()
     code = _text(judge.whole)
     if run_exports and imports_flowfile(judge.whole.code):
-        return Behaviour(code, _summary(judge.run_of(trial.case, judge.whole)))
+        return Behaviour(code, _summary(judge.run_of(opened.case, judge.whole)))
     return Behaviour(code)
 
 

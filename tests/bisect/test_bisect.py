@@ -92,7 +92,7 @@ class Scripted(Bisection):
         self.visits += 1
         verdicts = {"a": "match", "m": "mismatch", "e": "code-error", "r": "refused", "s": "unsupported"}
         verdict = Verdict(verdicts[self.history[point]])
-        causes = [Divergence(Side.POLARS, verdict, "rows", "", 2, "sort")] if verdict.diverges else []
+        causes = [Divergence(Side.POLARS, verdict, "rows", "", None, 2, "sort")] if verdict.diverges else []
         return Result({Side.POLARS: Outcome(Side.POLARS, verdict, causes=causes)})
 
 
@@ -131,7 +131,7 @@ def test_nothing_to_bisect(history, message):
 
 def test_a_divergence_that_stands_behind_an_older_one_is_found():
     def cause(node):
-        return Divergence(Side.POLARS, Verdict.MISMATCH, "rows", "", node, "sort")
+        return Divergence(Side.POLARS, Verdict.MISMATCH, "rows", "", None, node, "sort")
 
     class TwoCauses(Scripted):
         def _check(self, point):

@@ -4,7 +4,8 @@ import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parity.findings.repro_test import tolerances
+from parity.findings.embedding import embedded
+from parity.findings.repro_test import FRAME_COMPARISON
 from parity.oracle.compare import compare
 from parity.oracle.promise import Promise
 from parity.rendering import render
@@ -18,8 +19,8 @@ COLUMNS = {
     "": (pl.Int64, [1, 2, None]),
     "l": (pl.List(pl.Categorical), [[], ["a"], ["a", None], None]),
 }
-standalone = {"pl": pl}
-exec(render("test_compare.py.j2", **tolerances()), standalone)
+standalone = {"__name__": "builtins"}
+exec(render("test_compare.py.j2", comparison=embedded(*FRAME_COMPARISON)), standalone)
 
 
 def frame(names, rows):
@@ -50,7 +51,6 @@ def nearly_equal_frames(draw):
 
 @st.composite
 def promises(draw, names):
-    """One for the oracle, and the same as the worker hands it to a test."""
     loose = draw(st.lists(st.sampled_from(names), max_size=1))
     fixed = [name for name in names if name not in loose]
     shuffled = loose if draw(st.booleans()) else []
@@ -66,13 +66,12 @@ def promises(draw, names):
         rows_free=chance in ("rows", "columns"),
         columns_free=chance == "columns",
     )
-    data = {"chance": chance, "inexact": inexact, "order": order, "shuffled": shuffled, "pool": {"columns": names}}
-    return promise, data
+    return promise
 
 
 def passes(ours, theirs, promise, pool=None):
     try:
-        standalone["assert_same"](ours, theirs, promise, pool)
+        standalone["assert_same"](ours, theirs, eval(repr(promise), standalone), pool)
     except AssertionError:
         return False
     return True
@@ -82,8 +81,8 @@ def passes(ours, theirs, promise, pool=None):
 @given(nearly_equal_frames(), st.data())
 def test_both_comparisons_give_one_answer(frames, data):
     ours, theirs, pool = frames
-    promise, as_data = data.draw(promises(ours.columns))
-    assert passes(ours, theirs, as_data, pool) == (compare(ours, theirs, promise, pool) is None)
+    promise = data.draw(promises(ours.columns))
+    assert passes(ours, theirs, promise, pool) == (compare(ours, theirs, promise, pool) is None)
 
 
 def test_both_draw_the_line_of_rounding_at_one_place():
@@ -91,5 +90,5 @@ def test_both_draw_the_line_of_rounding_at_one_place():
     for steps in range(8):
         ours, theirs = pl.DataFrame({"x": [1.0]}), pl.DataFrame({"x": [1 + steps * ULP]})
         answers.append(compare(ours, theirs, Promise(inexact={"x": 0.0})) is None)
-        assert passes(ours, theirs, {"chance": [], "inexact": {"x": 0.0}, "order": True}) == answers[-1]
+        assert passes(ours, theirs, Promise(inexact={"x": 0.0})) == answers[-1]
     assert set(answers) == {True, False}

@@ -10,11 +10,11 @@ from helpers import chain, parity, save, source
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from parity.findings.reducing import spans
 from parity.findings.shrink import shrink
-from parity.findings.shrink.attempt import spans, tables
 from parity.flow.case import Case
 from parity.flow.loading import load_case
-from parity.ledger.triage import Triage
+from parity.ledger.checker import Checker
 from parity.outcome import Request
 from parity.sides import Side
 from parity.strategies import cases
@@ -25,9 +25,9 @@ WIDE = {"id": [5, 3, 9, 1, 7, 2], "my name": ["it's", "b", None, "d", "é", "f"]
 
 
 def shrunk(worker, case, side="polars"):
-    triage = Triage(worker)
-    failure = triage.examine(case, Request((side,))).new[side]
-    result = shrink(triage, failure)
+    checker = Checker(worker)
+    failure = checker.examine(case, Request((side,))).new[side]
+    result = shrink(checker, failure)
     assert result.cause.signature == failure.cause.signature
     return result
 
@@ -43,7 +43,7 @@ def shrunk(worker, case, side="polars"):
 def test_every_reversed_sort_ends_in_the_same_repro(edited_worker, steps):
     case = shrunk(edited_worker, chain(source(**WIDE), *steps)).case
     assert [node.type for node in case.nodes] == ["manual_input", "sort"]
-    ((table,), (key,)) = tables(case), case.nodes[1].settings["sort_input"]
+    ((table,), (key,)) = case.tables(), case.nodes[1].settings["sort_input"]
     assert table["columns"] == [{"name": key["column"], "data_type": "Int64"}]
     assert (len(key["column"]), key.get("how", "asc"), sorted(table["data"][0])) == (1, "asc", [1, 2])
 
@@ -56,12 +56,12 @@ def test_a_generated_failure_shrinks_to_two_nodes_and_two_rows(edited_worker, da
     assume(cause and cause.signature == "sort/mismatch/order")
     small = shrunk(edited_worker, case).case
     assert ([node.id for node in small.nodes], small.groups) == ([1, 2], [])
-    assert [[len(cells) for cells in table["data"]] for table in tables(small)] == [[2]]
+    assert [[len(cells) for cells in table["data"]] for table in small.tables()] == [[2]]
 
 
 def test_the_rows_and_the_setting_that_matter_stay(worker):
     result = shrunk(worker, counted_nulls(sort("k")))
-    assert [table["data"] for table in tables(result.case)] == [[[1], [None]]]
+    assert [table["data"] for table in result.case.tables()] == [[[1], [None]]]
     assert result.case.nodes[1].settings["pivot_input"]["aggregations"] == ["count"]
     assert "aggregations" in result.nearest[0].setting
     assert verdicts(worker, result.nearest[0].case)["polars"] == "match"
@@ -122,7 +122,7 @@ def moved(tmp_path_factory):
 def test_a_users_repro_can_be_moved(worker, moved):
     folder, theirs = moved
     case = load_case(folder / "flow.yaml")
-    assert (len(case.nodes), verdicts(worker, case, strict=True)["polars"]) == (2, "mismatch")
+    assert (len(case.nodes), verdicts(worker, case)["polars"]) == (2, "mismatch")
     for path in filter(lambda path: path.is_file(), folder.rglob("*")):
         assert str(theirs) not in path.read_text()
         assert "private3" not in path.read_text()

@@ -40,8 +40,8 @@ from helpers import GENERATOR, REVERSED_SORT, parity
 
 from parity.errors import InputError
 from parity.fix import apply
+from parity.fix.proving import Prover
 from parity.fix.records import Proof
-from parity.fix.trial import Trial
 from parity.fix.workspace import opened
 from parity.ledger.entries import LEDGER_FORMAT, Ledger, LedgerFile
 from parity.runner.shared_worker import shared_worker
@@ -410,7 +410,7 @@ def test_an_interrupted_step_loses_nothing(fix, monkeypatch):
     fix.json("stage", fix.resolved(COUNT, COUNT_FIX))
     fix.json("apply", "--reset")
     before = contents(fix.folder)
-    monkeypatch.setattr(Trial, "run", interrupt)
+    monkeypatch.setattr(Prover, "run", interrupt)
     with pytest.raises(click.Abort):
         fix.run("apply", "--accept", fix.mark(COUNT))
     assert contents(fix.folder) == before

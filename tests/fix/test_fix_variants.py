@@ -2,16 +2,15 @@
 
 from fix_examples import equals
 
-from parity.findings.shrink.attempt import tables
-from parity.fix.variants import program_variant, variant
 from parity.outcome import Request
+from parity.strategies.other.respelling import program_variant, variant
 
 REPRO = equals("007", s=["007", "7"])
 KEYS = [f"1 {number}" for number in range(10)]
 
 
 def _traits(case):
-    (table,), basic = tables(case), case.nodes[-1].settings["filter_input"]["basic_filter"]
+    (table,), basic = case.tables(), case.nodes[-1].settings["filter_input"]["basic_filter"]
     return {
         "value": basic["value"],
         "length": len(basic["value"]),

@@ -26,7 +26,7 @@ GAP_NODE, NODE_BELOW = 2, 3
 def test_only_a_node_drawn_below_an_engine_bug_may_fail_once_it_is_fixed(name, distance, failing_node, kinds):
     case = chain(source(a=[1]), sort("a"), head(1))
     gap = Gap(Ledger.load().entry(name), case, [case], on_baseline=None, on_patched=None, rivals=None)
-    cause = Divergence(Side.POLARS, Verdict.MISMATCH, "columns", "other columns", GAP_NODE)
+    cause = Divergence(Side.POLARS, Verdict.MISMATCH, "columns", "other columns", case, GAP_NODE)
     before = Outcome(Side.POLARS, Verdict.MISMATCH, causes=[cause])
     failure = Unchecked(Verdict.BOTH_ERROR, failing_node, "sort", "fails on both sides")
     after = Outcome(Side.POLARS, Verdict.BOTH_ERROR, unchecked=[failure])

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from parity.errors import InputError
 from parity.flow.loading import load_case
+from parity.flow.tables import to_frame, to_table
 from parity.storage import read_data, to_yaml, write_text
 from parity.strategies import cases, cells, tables
-from parity.worker.tables import to_frame, to_table
 
 LOOKALIKES = "yes No null ~ 1e3 0x1f 007 1_000 1:30 .inf 2024-01-05 = << - ? #".split()
 texts = st.text() | st.sampled_from([*LOOKALIKES, "a\r\nb", "\x85", "\u2028", "\ufeff", " a  b " * 40])

@@ -8,7 +8,7 @@ import pytest
 from flows import sorted_rows, unique
 from helpers import GENERATOR, chain, copy_flowfile, source
 
-from parity.findings.scoreboard import Run
+from parity.findings.scoreboard import RunSummary
 from parity.flow.case import Case, Node
 from parity.flow.loading import load_case
 from parity.fuzz.aim.against import Against
@@ -17,12 +17,13 @@ from parity.fuzz.aim.changes import Changes
 from parity.fuzz.aim.mutations import Mutator
 from parity.fuzz.aim.screen import screen
 from parity.fuzz.assembly import new_board
+from parity.fuzz.loop import Budget
 from parity.fuzz.plan import Drawn, Order, Plan
-from parity.fuzz.record import Record
-from parity.fuzz.run import Budget, FuzzRun
-from parity.fuzz.state import State
+from parity.fuzz.record import RunRecord
+from parity.fuzz.run import FuzzRun
+from parity.fuzz.state import SearchState
+from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.runner.client import GENERATED, Worker
 from parity.runner.target import find_target
@@ -77,7 +78,7 @@ def other_exporter(tmp_path_factory):
 
 def search_for(head, base, kind=Aimer, nodes=(), state=None):
     plan = Plan(1, weights_for(head.about, nodes), EXPORTERS, Ledger.load().for_worker(base), [head.about])
-    return kind(plan, state or State(), base.about, Changes.between(head.target, base.target))
+    return kind(plan, state or SearchState(), base.about, Changes.between(head.target, base.target))
 
 
 def differing(head, base, case, sides):
@@ -85,8 +86,8 @@ def differing(head, base, case, sides):
 
 
 def first_finding(search, head, base, folder):
-    record = Record(new_board(head, Run(seed=1)), folder / "run", time.monotonic(), max_findings=1)
-    job = Triage(head, Ledger.load().for_worker(head), base)
+    record = RunRecord(new_board(head, RunSummary(seed=1)), folder / "run", time.monotonic(), max_findings=1)
+    job = Checker(head, Ledger.load().for_worker(head), base)
     FuzzRun(search, Budget(cases=MANY_CASES), [job], record).run()
     assert record.board.broken == []
     (finding,) = record.board.findings
@@ -103,7 +104,7 @@ def test_a_conjunction_of_settings_and_rows_is_caught_and_handed_on(other_export
     assert [source_lines[line - 1].strip() for line in lines] == [NEVER_RUN[2]]
 
     search.handed_on().write(tmp_path / "state.json")
-    kept = State.read(tmp_path / "state.json").kept_cases()
+    kept = SearchState.read(tmp_path / "state.json").kept_cases()
     assert differing(other_exporter, worker, kept[0], (Side.POLARS,)) == (Side.POLARS,)
 
 
@@ -149,14 +150,14 @@ def test_an_old_bug_is_no_regression_though_its_cells_hold_the_workers_own_folde
     case = Case(
         [Node(1, "read", {"received_file": received})], files={"files/a.ndjson": {"format": "ndjson", "table": table}}
     )
-    examination = Triage(other_exporter, base=worker).examine(case, Request((Side.POLARS,)))
+    examination = Checker(other_exporter, base=worker).examine(case, Request((Side.POLARS,)))
     assert examination.result.outcomes[Side.POLARS].verdict == "mismatch"
     assert examination.failures == []
 
 
 def test_a_run_by_count_depends_on_the_state_and_not_on_other_cases(other_exporter, worker):
-    state = State(kept=[chain(source(kept_column=[1, 1, 2]), unique(keep="last")).to_flow()])
-    job, numbers = Triage(other_exporter, base=worker), range(30)
+    state = SearchState(kept=[chain(source(kept_column=[1, 1, 2]), unique(keep="last")).to_flow()])
+    job, numbers = Checker(other_exporter, base=worker), range(30)
     search = search_for(other_exporter, worker, Against, ["unique"], state)
     forward = [repr(search.draw(number, job).case) for number in numbers]
     assert [repr(search.draw(number, job).case) for number in reversed(numbers)] == forward[::-1]

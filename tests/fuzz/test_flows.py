@@ -15,17 +15,17 @@ from hypothesis import HealthCheck, given, settings
 
 from parity import assert_parity
 from parity.cli.fuzz import fuzz as fuzz_command
-from parity.findings.scoreboard import Run, Scoreboard
+from parity.findings.scoreboard import RunSummary, Scoreboard
 from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.catalog import CATALOG_FILE, add_record
 from parity.flow.inputs import height, input_tables
 from parity.flow.loading import load_case
 from parity.flow.setup import Setup
 from parity.fuzz.flows.run import FlowsRun
-from parity.fuzz.record import Record
-from parity.fuzz.run import Budget
+from parity.fuzz.loop import Budget
+from parity.fuzz.record import RunRecord
+from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.sides import Side
 from parity.strategies import example, variations
@@ -46,10 +46,10 @@ CASES = 6  # the plain changes come first and find each of these bugs, so no tes
 @pytest.fixture
 def fuzz(worker, tmp_path):
     def run(*flows, cases=CASES, most=None, sides=(Side.POLARS,)):
-        board = Scoreboard(flowfile=worker.about.version, run=Run(seed=1, flows=list(map(str, flows))))
-        triages = [Triage(worker, Ledger.load().for_worker(worker), excuse=False)]
-        record = Record(board, tmp_path / "run", time.monotonic(), most)
-        FlowsRun(load_case, sides, Budget(cases=cases), triages, record).run()
+        board = Scoreboard(flowfile=worker.about.version, run=RunSummary(seed=1, flows=list(map(str, flows))))
+        checkers = [Checker(worker, Ledger.load().for_worker(worker), excuse=False)]
+        record = RunRecord(board, tmp_path / "run", time.monotonic(), most)
+        FlowsRun(load_case, sides, Budget(cases=cases), checkers, record).run()
         assert board.broken == [], (tmp_path / "run" / board.broken[0]).with_suffix(".txt").read_text()
         return board
 

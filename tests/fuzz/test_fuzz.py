@@ -49,7 +49,7 @@ def test_each_finding_reproduces_and_the_run_ends_with_one_screen(worker, runs):
     assert "Next:   parity show run/findings/" in done.stdout
     assert (folder / "run/report.html").is_file()
     for finding in board["findings"]:
-        request = Request(tuple(finding["exporters"]), strict=True)
+        request = Request(tuple(finding["exporters"]))
         outcomes = worker.check(load_case(folder / "run" / finding["flow"]), request).outcomes.values()
         assert finding["signature"] in [outcome.cause.signature for outcome in outcomes]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
-from parity.findings.scoreboard import ChangedLines, FindingSummary, Run, Scoreboard, Stats
+from parity.findings.scoreboard import ChangedLines, FindingSummary, RunSummary, Scoreboard, Stats
 from parity.fuzz.progress import summarise
 
 
@@ -19,7 +19,7 @@ def finding(name, **more):
 
 def screen(findings, terminal=False, **more):
     stats = Stats(cases=10, verdicts={"match": 20, "mismatch": 6, "undetermined": 1, "both-error": 3})
-    board = Scoreboard(flowfile="0.23.3", run=Run(seed=1, seconds=60), findings=findings, stats=stats, **more)
+    board = Scoreboard(flowfile="0.23.3", run=RunSummary(seed=1, seconds=60), findings=findings, stats=stats, **more)
     text = io.StringIO()
     console = Console(file=text, width=80, force_terminal=terminal, color_system="standard" if terminal else None)
     summarise(board, Path("run/report.html"), console)

@@ -10,17 +10,18 @@ from flows import sorted_rows
 
 from parity.cli.fuzz_running import exit_status
 from parity.errors import HarnessError, InputError
-from parity.findings.scoreboard import Run, Scoreboard
+from parity.findings.scoreboard import RunSummary, Scoreboard
 from parity.flow.loading import load_case
 from parity.fuzz.assembly import new_board
-from parity.fuzz.claims import MAX_FRUITLESS, Claims
+from parity.fuzz.loop import Budget
 from parity.fuzz.plan import Drawn, Order, Plan
-from parity.fuzz.record import Record
-from parity.fuzz.run import Budget, FuzzRun
+from parity.fuzz.record import RunRecord
+from parity.fuzz.run import FuzzRun
 from parity.fuzz.search import Search
-from parity.fuzz.state import State
+from parity.fuzz.shrink_queue import MAX_FRUITLESS, ShrinkQueue
+from parity.fuzz.state import SearchState
+from parity.ledger.checker import Checker, FailingCase
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Failure, Triage
 from parity.outcome import Divergence, Verdict
 from parity.runner.client import KilledError
 from parity.sides import Side
@@ -30,7 +31,9 @@ class Scripted(Search):
     """A sort, except where `make` gives another case."""
 
     def __init__(self, worker, make=lambda search, number: None, fails_on=()):
-        super().__init__(Plan(7, {"sort": 1}, (Side.POLARS,), Ledger(), [worker.about], extra_sides=False), State())
+        super().__init__(
+            Plan(7, {"sort": 1}, (Side.POLARS,), Ledger(), [worker.about], extra_sides=False), SearchState()
+        )
         self.make, self.fails_on = make, fails_on
 
     def draw(self, number, job):
@@ -43,7 +46,7 @@ class Scripted(Search):
 
 
 def run_of(search, job, folder, cases):
-    record = Record(new_board(job.worker, Run(seed=7)), folder, time.monotonic())
+    record = RunRecord(new_board(job.worker, RunSummary(seed=7)), folder, time.monotonic())
     return FuzzRun(search, Budget(cases=cases), [job], record)
 
 
@@ -53,7 +56,7 @@ def finished(run):
 
 
 def test_a_failure_of_ours_on_one_case_is_kept_and_is_no_pass(worker, tmp_path):
-    run = run_of(Scripted(worker, fails_on=[1]), Triage(worker), tmp_path, 3)
+    run = run_of(Scripted(worker, fails_on=[1]), Checker(worker), tmp_path, 3)
     board = finished(run)
     assert (board.stats.cases, board.counts.passed, board.run.interrupted) == (2, 2, False)
     assert (board.broken, exit_status(run.record)) == (["broken/7-1.yaml"], 3)
@@ -63,7 +66,7 @@ def test_a_failure_of_ours_on_one_case_is_kept_and_is_no_pass(worker, tmp_path):
 
 def test_a_run_that_crashed_is_not_recorded_as_whole(worker, tmp_path):
     with pytest.raises(HarnessError):
-        finished(run_of(Scripted(worker, fails_on=range(50)), Triage(worker), tmp_path, 50))
+        finished(run_of(Scripted(worker, fails_on=range(50)), Checker(worker), tmp_path, 50))
     about = Scoreboard.read(tmp_path / "scoreboard.json").run
     assert about.interrupted
     assert "a fault of ours" in about.crashed
@@ -75,7 +78,7 @@ def test_a_program_that_kills_its_worker_is_kept(worker, tmp_path, monkeypatch):
 
     monkeypatch.setattr(worker, "build", build)
     search = Scripted(worker, lambda search, number: search.plan.fill(number, Order(program=True), worker))
-    board = finished(run_of(search, Triage(worker), tmp_path, 1))
+    board = finished(run_of(search, Checker(worker), tmp_path, 1))
     assert (board.killed, board.broken) == (["killed/7-0.yaml"], [])
     assert load_case(tmp_path / board.killed[0]).program
 
@@ -87,16 +90,18 @@ def test_without_the_ledger_a_known_finding_names_its_entry(worker, tmp_path, ex
     entry = next(e for e in ledger.ranked() if e.kind == "divergence" and "polars" in next(iter(e.flows.values())))
     case = load_case(ledger.flow_path(next(iter(entry.flows))))
     search = Scripted(worker, lambda _, number: Drawn(number, case, Order()))
-    board = finished(run_of(search, Triage(worker, ledger, excuse=excuse), tmp_path, 2))
+    board = finished(run_of(search, Checker(worker, ledger, excuse=excuse), tmp_path, 2))
     assert [finding.known for finding in board.findings] == ([] if excuse else [entry.id])
 
 
 def failure(kind="order", regression=None):
-    return Failure(sorted_rows(), Divergence(Side.POLARS, Verdict.MISMATCH, kind, ""), regression=regression)
+    return FailingCase(
+        Divergence(Side.POLARS, Verdict.MISMATCH, kind, "", sorted_rows()), sorted_rows(), regression=regression
+    )
 
 
 def test_failures_that_look_alike_are_taken_in_the_order_of_their_cases():
-    claims = Claims()
+    claims = ShrinkQueue()
     claims.offer(5, [failure(), failure("rows")])
     assert claims.take(before=3, spare_time=True) is None
     claims.offer(3, [failure()])
@@ -109,7 +114,7 @@ def test_failures_that_look_alike_are_taken_in_the_order_of_their_cases():
 
 
 def test_a_regression_is_shrunk_even_where_its_signature_has_had_its_turns():
-    claims = Claims()
+    claims = ShrinkQueue()
     claims.offer(0, [failure()])
     claim = claims.take(before=9, spare_time=True)[2]
     claim.fruitless = MAX_FRUITLESS
@@ -121,7 +126,7 @@ def test_a_regression_is_shrunk_even_where_its_signature_has_had_its_turns():
 
 def test_a_format_1_state_is_carried_over_whole(tmp_path):
     old = Path(__file__).parents[1] / "fixtures/format1/state.json"
-    State.read(old).write(tmp_path / "state.json")
+    SearchState.read(old).write(tmp_path / "state.json")
     before, after = (json.loads(path.read_text()) for path in (old, tmp_path / "state.json"))
     assert before["reached"]
     assert after == before | {"format": 2, "kept": []}
@@ -130,12 +135,12 @@ def test_a_format_1_state_is_carried_over_whole(tmp_path):
 def test_a_flow_with_dates_is_handed_on(tmp_path):
     case = sorted_rows()
     case.nodes[0].settings["raw_data_format"]["data"][0][0] = datetime.date(2024, 1, 5)
-    State().keeping([case], "0.23.3").write(tmp_path / "state.json")
-    (kept,) = State.read(tmp_path / "state.json").kept_cases()
+    SearchState().keeping([case], "0.23.3").write(tmp_path / "state.json")
+    (kept,) = SearchState.read(tmp_path / "state.json").kept_cases()
     assert kept.nodes[0].settings["raw_data_format"]["data"][0][0] == "2024-01-05"
 
 
 def test_a_damaged_flow_in_a_state_is_named(tmp_path):
-    State(kept=[{"nodes": 1}]).write(tmp_path / "state.json")
+    SearchState(kept=[{"nodes": 1}]).write(tmp_path / "state.json")
     with pytest.raises(InputError, match=r"state\.json: a kept flow is damaged"):
-        State.read(tmp_path / "state.json")
+        SearchState.read(tmp_path / "state.json")

@@ -4,13 +4,13 @@ import pytest
 from flows import sorted_rows
 
 from parity.findings.scoreboard import ChangedLines, Stats, case_result
-from parity.ledger.triage import Examination, Failure
+from parity.ledger.checker import Examination, FailingCase
 from parity.outcome import Divergence, Outcome, Result, Unchecked, Verdict
 from parity.sides import Side
 
 
 def examined(outcome):
-    failures = [Failure(sorted_rows(), cause) for cause in outcome.causes]
+    failures = [FailingCase(cause, sorted_rows()) for cause in outcome.causes]
     return Examination(Result({Side.POLARS: outcome}), failures=failures)
 
 
@@ -29,7 +29,7 @@ def test_a_verdict_that_rests_on_no_value_is_no_pass(compared, status):
     ("verdict", "status"), [(Verdict.MATCH, "passed"), (Verdict.DEPRECATED, "passed"), (Verdict.MISMATCH, "failed")]
 )
 def test_a_new_remark_fails_no_named_case(verdict, status):
-    cause = Divergence(Side.POLARS, verdict, "kind", "the message")
+    cause = Divergence(Side.POLARS, verdict, "kind", "the message", sorted_rows())
     row = case_result("flow.yaml", sorted_rows(), examined(Outcome(Side.POLARS, verdict, causes=[cause])), Side.POLARS)
     assert row.status == status
     assert row.remarks == ([] if status == "failed" else ["the message"])

@@ -9,9 +9,9 @@ from variations import VARIATIONS, other_spelling
 
 from parity.flow.loading import load_case
 from parity.ledger.canonical import canonical
+from parity.ledger.checker import Checker
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.sides import Side
 
@@ -33,7 +33,7 @@ def test_a_pinned_flow_keeps_its_entry_when_it_is_varied(worker, pin, variations
     pinned = worker.check(case, Request((side,))).outcomes[side].cause
     for vary in variations:
         case = vary(case, salt)
-    examination = Triage(worker, LEDGER.for_worker(worker)).examine(case, Request((side,)))
+    examination = Checker(worker, LEDGER.for_worker(worker)).examine(case, Request((side,)))
     varied = examination.result.outcomes[side].cause
     # Some bugs need a final node, or values that meet, and so do not survive every variation.
     assume(pinned and varied and varied.signature == pinned.signature)

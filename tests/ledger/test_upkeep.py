@@ -10,13 +10,13 @@ from ledgers import POLARS, entry, leading_zero, rule, zero_entry
 from parity.errors import InputError
 from parity.findings import finding as findings
 from parity.findings import upkeep
-from parity.findings.adopting import Wishes
+from parity.findings.adopting import AdoptionOptions
 from parity.findings.shrink import Shrunk, shrink
 from parity.flow.loading import load_case
 from parity.ledger import corpus_folders, entries
+from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger, LedgerFile, release_of
 from parity.ledger.pins import judge_pin
-from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.runner.target import find_target
@@ -37,21 +37,21 @@ def project(tmp_path, monkeypatch):
 
 
 def evidence_for(worker, case, shrinking=False, ledger=None):
-    triage = Triage(worker, ledger or Ledger(), excuse=False)
-    failure = triage.examine(case, POLARS).new["polars"]
-    shrunk = shrink(triage, failure) if shrinking else Shrunk(failure.case, failure.cause)
-    return findings.confirm(triage, shrunk, ("polars",))
+    checker = Checker(worker, ledger or Ledger(), excuse=False)
+    failure = checker.examine(case, POLARS).new["polars"]
+    shrunk = shrink(checker, failure) if shrinking else Shrunk(failure.flow, failure.cause)
+    return findings.confirm(checker, shrunk, ("polars",))
 
 
 def found(worker, case, folder):
-    findings.save(Triage(worker), evidence_for(worker, case), folder)
+    findings.save(Checker(worker), evidence_for(worker, case), folder)
     return folder
 
 
 def statuses(worker, flow):
     ledger = Ledger.load().for_worker(worker)
     case = load_case(ledger.flow_path(flow))
-    examination = Triage(worker, ledger, guard=False).examine(case, Request(EXPORTERS))
+    examination = Checker(worker, ledger, guard=False).examine(case, Request(EXPORTERS))
     return {side: judge_pin(ledger, flow, side, case, examination, worker.about.version)[0] for side in EXPORTERS}
 
 
@@ -90,11 +90,11 @@ def test_a_known_finding_takes_the_id_and_the_title_of_its_entry(worker):
 
 
 def test_a_failure_repeats_a_finding_only_if_its_undoing_helps(worker):
-    triage, finding = Triage(worker), evidence_for(worker, leading_zero()).finding
-    same = triage.examine(chain(source(n=[7, 8]), where("n", "<", "08")), POLARS).new["polars"]
-    other = triage.examine(chain(source(n=[7]), where("n", "equals", "5e4")), POLARS).new["polars"]
-    assert findings.repeat_of(triage, same, [finding]) == finding.id
-    assert findings.repeat_of(triage, other, [finding]) is None
+    checker, finding = Checker(worker), evidence_for(worker, leading_zero()).finding
+    same = checker.examine(chain(source(n=[7, 8]), where("n", "<", "08")), POLARS).new["polars"]
+    other = checker.examine(chain(source(n=[7]), where("n", "equals", "5e4")), POLARS).new["polars"]
+    assert findings.repeat_of(checker, same, [finding]) == finding.id
+    assert findings.repeat_of(checker, other, [finding]) is None
 
 
 @pytest.mark.slow
@@ -102,7 +102,9 @@ def test_a_whole_run_is_adopted_and_findings_with_one_cause_share_an_entry(worke
     project()
     cases = {"a": leading_zero(), "b": chain(source(n=[7]), where("n", "<", "08")), "c": counted_nulls()}
     said = []
-    upkeep.adopt(worker, [found(worker, case, tmp_path / name) for name, case in cases.items()], Wishes(), said.append)
+    upkeep.adopt(
+        worker, [found(worker, case, tmp_path / name) for name, case in cases.items()], AdoptionOptions(), said.append
+    )
     assert "b: has the same cause as filter-value-leading-zero" in said
     nulls = Ledger.load().entry("pivot-count-null-value-col")
     assert nulls.title == (
@@ -110,9 +112,9 @@ def test_a_whole_run_is_adopted_and_findings_with_one_cause_share_an_entry(worke
         "when its aggregations is count and its value_col holds a null"
     )
     assert (nulls.silent, nulls.exporters, nulls.pinned_on) == (True, ["polars"], release_of(worker.about))
-    triage = Triage(worker, Ledger.load())
-    assert triage.examine(counted_nulls(sort("k")), POLARS).known_id("polars") == nulls.id
-    assert triage.examine(chain(source(k=["a"], c=["x"], v=[1]), pivot("n_unique")), POLARS).known == {}
+    checker = Checker(worker, Ledger.load())
+    assert checker.examine(counted_nulls(sort("k")), POLARS).known_id("polars") == nulls.id
+    assert checker.examine(chain(source(k=["a"], c=["x"], v=[1]), pivot("n_unique")), POLARS).known == {}
     assert set(statuses(worker, "known/filter-value-leading-zero.yaml").values()) <= {"xfailed", "passed"}
 
 
@@ -120,41 +122,41 @@ def test_a_whole_run_is_adopted_and_findings_with_one_cause_share_an_entry(worke
 def test_the_user_can_name_the_entry_or_choose_one(worker, project, tmp_path):
     corpus = project()
     first = found(worker, leading_zero(), tmp_path / "first")
-    upkeep.adopt(worker, [first], Wishes("numbers", details={"title": "Numbers"}), print)
+    upkeep.adopt(worker, [first], AdoptionOptions("numbers", details={"title": "Numbers"}), print)
     second = found(worker, chain(source(n=[7]), where("n", "equals", "5e4")), tmp_path / "second")
     before = (corpus / "ledger.yaml").read_text()
     with pytest.raises(InputError, match="already has 'numbers'"):
-        upkeep.adopt(worker, [second], Wishes("numbers"), print)
+        upkeep.adopt(worker, [second], AdoptionOptions("numbers"), print)
     with pytest.raises(InputError, match="issue"):
-        upkeep.adopt(worker, [second], Wishes(details={"issue": "javascript:x"}), print)
+        upkeep.adopt(worker, [second], AdoptionOptions(details={"issue": "javascript:x"}), print)
     assert (corpus / "ledger.yaml").read_text() == before
-    upkeep.adopt(worker, [second], Wishes(into="numbers"), print)
+    upkeep.adopt(worker, [second], AdoptionOptions(into="numbers"), print)
     numbers = Ledger.load().entry("numbers")
     assert (numbers.title, len(numbers.flows), len(numbers.rules)) == ("Numbers", 2, 2)
 
 
 def test_a_finding_that_does_not_reproduce_is_not_confirmed_or_adopted(worker, edited_worker, project, tmp_path):
-    failure = Triage(edited_worker).examine(sorted_rows(), POLARS).new["polars"]
-    evidence = findings.confirm(Triage(worker), Shrunk(failure.case, failure.cause), ("polars",))
+    failure = Checker(edited_worker).examine(sorted_rows(), POLARS).new["polars"]
+    evidence = findings.confirm(Checker(worker), Shrunk(failure.flow, failure.cause), ("polars",))
     assert not evidence.confirmed
-    findings.save(Triage(worker), evidence, tmp_path / "flaky")
+    findings.save(Checker(worker), evidence, tmp_path / "flaky")
     project()
     with pytest.raises(InputError, match="does not reproduce"):
-        upkeep.adopt(worker, [tmp_path / "flaky"], Wishes(), print)
+        upkeep.adopt(worker, [tmp_path / "flaky"], AdoptionOptions(), print)
 
 
 @pytest.mark.slow
 def test_a_finding_of_format_1_can_be_adopted(worker, project, tmp_path):
     project()
     folder = shutil.copytree(ROOT / "tests/fixtures/format1/finding", tmp_path / "finding")
-    upkeep.adopt(worker, [folder], Wishes("nulls"), print)
-    assert Triage(worker, Ledger.load()).examine(counted_nulls(), POLARS).known_id("polars") == "nulls"
+    upkeep.adopt(worker, [folder], AdoptionOptions("nulls"), print)
+    assert Checker(worker, Ledger.load()).examine(counted_nulls(), POLARS).known_id("polars") == "nulls"
 
 
 def test_a_ledger_of_format_1_works_as_it_is_and_update_rewrites_it(worker, project):
     corpus = project(pivot_entry())
     save(counted_nulls(), corpus / "known/own-pivot.yaml")
-    assert Triage(worker, Ledger.load()).examine(counted_nulls(sort("k")), POLARS).known_id("polars") == "own-pivot"
+    assert Checker(worker, Ledger.load()).examine(counted_nulls(sort("k")), POLARS).known_id("polars") == "own-pivot"
     assert upkeep.update(worker, print) == 0
     file = LedgerFile.read(corpus)
     (migrated,) = file.entries

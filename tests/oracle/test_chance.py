@@ -62,7 +62,7 @@ def test_a_wide_json_file_is_read_in_an_order_that_differs_between_processes(wor
     row = {f"c{number}": number for number in range(40)}
     (tmp_path / "wide.ndjson").write_text(json.dumps({"all": row} if nested else row))
     file = {"path": str(tmp_path / "wide.ndjson"), "file_type": "ndjson", "table_settings": {"file_type": "ndjson"}}
-    outcome = outcome_of(worker, chain(Node(1, "read", {"received_file": file})), strict=True)
+    outcome = outcome_of(worker, chain(Node(1, "read", {"received_file": file})))
     assert (outcome.verdict, outcome.causes) == (verdict, [])
 
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from parity.flow.tables import to_frame
 from parity.oracle.compare import compare
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Promise
 from parity.strategies import tables
-from parity.worker.tables import to_frame
 
 frames = tables(["nulls", "boundaries", "rare-types", "awkward-text", "awkward-names", "empty-frames"]).map(to_frame)
 some = settings(max_examples=60)

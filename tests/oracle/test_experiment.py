@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from parity.flow.case import Port
 from parity.oracle.compare import agrees
-from parity.oracle.experiment import BEFORE_A_VERDICT, QUICK, arranged, ignores_order, settle
+from parity.oracle.experiment import BEFORE_AN_ALARM, QUICK, arranged, ignores_order, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 
 ROWS = pl.DataFrame({"k": list("aabbcd"), "n": [4, 2, 6, 1, 3, 5], "x": [0.1, 0.2, 0.7, 1.3, 0.3, 2.9]})
@@ -68,7 +68,7 @@ def test_numbers_on_unordered_rows_keep_the_rows_and_the_numbers():
 
 
 def test_a_float_sum_may_move_in_its_last_digits_alone():
-    promise = promise_of(lambda rows: rows.select(pl.col("x").cum_sum().last()), UNORDERED, BEFORE_A_VERDICT)
+    promise = promise_of(lambda rows: rows.select(pl.col("x").cum_sum().last()), UNORDERED, BEFORE_AN_ALARM)
     assert promise.determined
     assert 0 < promise.inexact["x"] < 1e-12
 
@@ -99,6 +99,6 @@ def test_each_arrangement_keeps_the_promise_of_its_input(promise, number):
 def test_an_order_that_polars_drops_for_the_nodes_below_is_promised_only_without_them(query, expected):
     def promise(has_readers):
         given = [Flow(Port(1), EXACT, lambda: ROWS)]
-        return settle(lambda frames: query(frames[0].lazy()), given, BEFORE_A_VERDICT, has_readers=has_readers)
+        return settle(lambda frames: query(frames[0].lazy()), given, BEFORE_AN_ALARM, has_readers=has_readers)
 
     assert (promise(has_readers=False), promise(has_readers=True)) == (EXACT, expected)

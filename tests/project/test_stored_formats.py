@@ -14,10 +14,10 @@ from parity.fix.records import Proof
 from parity.fix.snapshots import Snapshots
 from parity.fix.workspace import opened
 from parity.flow.loading import load_case
-from parity.fuzz.state import State
+from parity.fuzz.state import SearchState
+from parity.ledger.checker import Checker
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.reporting.comment import Source
 from parity.reporting.page import page
@@ -77,7 +77,7 @@ def test_a_finding(stored, worker):
 
 
 def test_a_search_state(stored):
-    State.read(stored / "state.json").write(stored / "again.json")
+    SearchState.read(stored / "state.json").write(stored / "again.json")
     assert_holds(raw(stored / "again.json"), raw(stored / "state.json"))
 
 
@@ -96,7 +96,7 @@ def test_an_own_ledger(stored):
 def test_an_own_entry_still_knows_its_pinned_flow(stored, worker, name):
     ledger = Ledger([Ledger.load([bundled_corpus(), stored / "corpus"]).entry(name)], [stored / "corpus"])
     case = load_case(stored / f"corpus/known/{name}.yaml")
-    assert Triage(worker, ledger).examine(case, Request((Side.POLARS,))).known_id(Side.POLARS) == name
+    assert Checker(worker, ledger).examine(case, Request((Side.POLARS,))).known_id(Side.POLARS) == name
 
 
 @pytest.mark.slow

@@ -19,10 +19,10 @@ from selenium.webdriver.support.wait import WebDriverWait
 from parity.cli.report import report
 from parity.errors import InputError
 from parity.findings import finding as findings
-from parity.findings.scoreboard import ChangedLines, Run, Scoreboard, case_result
+from parity.findings.scoreboard import ChangedLines, RunSummary, Scoreboard, case_result
 from parity.findings.shrink import Shrunk
+from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Triage
 from parity.outcome import Excerpt, Request
 from parity.reporting.comment import Source, diff_comment, run_summary
 from parity.reporting.issues import issues
@@ -68,13 +68,13 @@ def pivot(aggregation):
 def run(tmp_path_factory, worker):
     """Two live bugs of the pivot, unshrunk to keep their names, and a named case. One is marked a regression."""
     folder = tmp_path_factory.mktemp("project") / "reports" / "run"
-    triage, board = Triage(worker), Scoreboard(flowfile=worker.about.version, run=Run(seed=7, seconds=10))
+    checker, board = Checker(worker), Scoreboard(flowfile=worker.about.version, run=RunSummary(seed=7, seconds=10))
     for seconds, name in enumerate(["count", "concat"], 4):
         case = pivot(name)
-        examination = triage.examine(case, Request(SIDES))
-        evidence = findings.confirm(triage, Shrunk(case, examination.new["polars"].cause), SIDES)
+        examination = checker.examine(case, Request(SIDES))
+        evidence = findings.confirm(checker, Shrunk(case, examination.new["polars"].cause), SIDES)
         evidence.finding.id, evidence.finding.regression = name, name == "concat"
-        findings.save(triage, evidence, folder / "findings" / name)
+        findings.save(checker, evidence, folder / "findings" / name)
         board.findings.append(evidence.finding.summary(f"findings/{name}/flow.yaml", seconds))
         board.stats.count(case, examination)
     save(case, folder.parents[1] / "flows" / "it's named.yaml")

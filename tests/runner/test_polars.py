@@ -65,17 +65,16 @@ def test_both_releases_are_named(newer, worker):
     assert worker.about.script_polars == worker.about.polars
 
 
-@pytest.mark.parametrize("strict", [False, True])
 @pytest.mark.parametrize(
     ("name", "verdict", "evidence"),
     [("record-id", "code-error", "with_row_count"), ("sql-count", "mismatch", "UInt32 in the engine and Int64")],
 )
-def test_what_changed_in_polars_is_found_at_its_node(newer, worker, name, verdict, evidence, strict):
+def test_what_changed_in_polars_is_found_at_its_node(newer, worker, name, verdict, evidence):
     case = load_case(FLOWS / f"{name}.yaml")
-    outcome = outcome_of(newer, case, strict=strict)
+    outcome = outcome_of(newer, case)
     assert (outcome.verdict, outcome.cause.node) == (verdict, 2)
     assert evidence in outcome.reason
-    assert outcome_of(worker, case, strict=strict).verdict.agrees
+    assert outcome_of(worker, case).verdict.agrees
 
 
 @pytest.mark.parametrize("rows", [0, 3])
@@ -83,7 +82,7 @@ def test_every_type_arrives_unchanged_from_either_polars(newer, worker, rows):
     columns = ", ".join(f"c{place}={column}" for place, column in enumerate(COLUMNS))
     case = chain(source(a=[1, None, 3], t=["x", "y", None]), code(f"input_df.head({rows}).with_columns({columns})"))
     for runner in (newer, worker):
-        assert outcome_of(runner, case, strict=True).verdict == "match"
+        assert outcome_of(runner, case).verdict == "match"
 
 
 def test_what_the_script_writes_is_compared(newer, tmp_path):

@@ -12,15 +12,15 @@ import pytest
 from helpers import ROOT, chain, parity, save, source
 
 from parity.errors import InputError
+from parity.findings.corpus_scoring import ScoredFlow
 from parity.flow.loading import load_case
+from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.runner import releases, support
 from parity.runner.client import Worker
 from parity.runner.target import find_target
 from parity.sides import Side
-from parity.testing.corpus_tests import examined
 
 pytestmark = pytest.mark.slow
 
@@ -173,7 +173,7 @@ def test_a_corpus_flow_that_an_older_release_cannot_open_is_unsupported_there(ol
     case = load_case(ROOT / "corpus/known/output-field-config-ignored.yaml")
     with pytest.raises(InputError, match="Flowfile cannot open it"):
         old.check(case)
-    examination = examined(Triage(old, Ledger.load().for_worker(old)), case, (Side.POLARS,))
+    examination = ScoredFlow.of(Checker(old, Ledger.load().for_worker(old)), "flow", case, [Side.POLARS]).examination
     assert examination.result.outcomes["polars"].verdict == "unsupported"
 
 

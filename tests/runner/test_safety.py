@@ -28,7 +28,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="about Landlock an
 
 def checked(worker, case, folder):
     """The verdicts of a saved flow, as `parity check` gets them."""
-    return set(verdicts(worker, load_case(save(case, folder / "flow.yaml")), strict=True).values())
+    return set(verdicts(worker, load_case(save(case, folder / "flow.yaml"))).values())
 
 
 def error_of(worker, statement):
@@ -96,7 +96,7 @@ def test_a_case_built_in_code_cannot_write_outside_either(worker, real):
 def test_polars_code_cannot_write_a_real_file(worker, real, statement):
     case = chain(ROWS, code(f"{statement.format(real)}\noutput_df = input_df"))
     flow = load_case(save(case, real.parent / "flow.yaml"))
-    assert verdicts(worker, flow, (Side.POLARS,), strict=True) == {Side.POLARS: "needs-service"}
+    assert verdicts(worker, flow, (Side.POLARS,)) == {Side.POLARS: "needs-service"}
 
 
 @pytest.mark.slow
@@ -154,7 +154,7 @@ def test_a_database_writer_does_not_open_the_database(worker, real):
 def test_a_flow_reaches_no_server(worker, server, tmp_path, monkeypatch, make):
     monkeypatch.setattr(worker, "limits", type(worker.limits)(seconds=120))  # the server would never answer
     flow = load_case(save(make(server), tmp_path / "flow.yaml"))
-    assert verdicts(worker, flow, (Side.POLARS,), strict=True) == {Side.POLARS: "needs-service"}
+    assert verdicts(worker, flow, (Side.POLARS,)) == {Side.POLARS: "needs-service"}
 
 
 def test_python_code_reaches_no_server(worker, server):

@@ -9,6 +9,7 @@ from flows import formula
 from helpers import chain
 
 from parity.flow.case import Case, Node, places
+from parity.flow.tables import to_frame
 from parity.flow.vocabulary import AGGREGATIONS, SCALARS
 from parity.fuzz.coverage.generated import Holdings
 from parity.outcome import Column, Profile
@@ -18,7 +19,6 @@ from parity.strategies.draw import NODE_KINDS, UnfitError, strategy_of
 from parity.strategies.functions import FUNCTIONS
 from parity.strategies.grammar import Grammar
 from parity.strategies.values import COMMON_TYPES, NESTED_TYPES, RARE_TYPES, base_of
-from parity.worker.tables import to_frame
 
 VALUES = {
     "Int64": (1, 2),

@@ -15,8 +15,8 @@ from parity import ParityError, assert_parity
 from parity.errors import InputError
 from parity.flow.case import Node
 from parity.fuzz.plan import Plan
+from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
-from parity.ledger.triage import Triage
 from parity.outcome import Request
 from parity.sides import EXPORTERS, Side
 from parity.strategies import cases, formulas, programs, tables
@@ -142,7 +142,7 @@ def test_the_engine_agrees_with_itself(worker, first):
     for number in range(first, first + 100):
         case, _ = plan.draw(number, worker)
         if case.nodes:
-            result = Triage(worker).check(case, Request((Side.ENGINE,)))
+            result = Checker(worker).check(case, Request((Side.ENGINE,)))
             assert result.outcomes[Side.ENGINE].cause is None, number
             found.update([result.outcomes[Side.ENGINE].verdict, *["empty"] * result.empty])
     assert found["match"] >= 75

@@ -76,10 +76,9 @@ def test_an_argument_becomes_the_notebooks_default(changed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("strict", [False, True])
-def test_a_broken_main_fails_the_project_alone(changed, strict):
+def test_a_broken_main_fails_the_project_alone(changed):
     sides = (Side.FLOWFRAME, Side.PROJECT)
-    assert verdicts(changed, sorted_rows(), sides, strict=strict) == {"flowframe": "match", "project": "code-error"}
+    assert verdicts(changed, sorted_rows(), sides) == {"flowframe": "match", "project": "code-error"}
     assert "in main.py" in changed.check(sorted_rows(), Request(sides)).outcomes[Side.PROJECT].reason
 
 

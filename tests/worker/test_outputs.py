@@ -19,7 +19,7 @@ KAFKA = Node(9, "kafka_source", {"kafka_settings": {"topic_name": "orders"}})
 
 
 def outcome_of(worker, case, side=Side.POLARS, **options):
-    return worker.check(case, Request((side,), strict=True, **options)).outcomes[side]
+    return worker.check(case, Request((side,), **options)).outcomes[side]
 
 
 def beside(case, *steps):

@@ -107,7 +107,7 @@ def test_a_flowfile_that_cannot_be_imported_is_a_failure_of_the_harness(tmp_path
     assert [path.name for path in tmp_path.rglob("*")] == ["flowfile_core", "__init__.py"]
 
 
-def test_a_strict_check_runs_the_polars_export_without_flowfile(edited_worker):
+def test_the_polars_export_runs_without_flowfile(edited_worker):
     case = chain(source(a=[1, 1]), unique())
-    assert verdicts(edited_worker, case, POLARS) == {"polars": "match"}
-    assert verdicts(edited_worker, case, POLARS, strict=True) == {"polars": "code-error"}
+    assert verdicts(edited_worker, case, POLARS) == {"polars": "code-error"}
+    assert edited_worker.look(case, Request(POLARS)).outcomes["polars"].verdict == "code-error"

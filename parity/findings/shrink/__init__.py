@@ -1,33 +1,37 @@
-"""One structural shrinker for every source of cases."""
+"""Shrinking a divergence to a repro, by the passes in this package."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import islice
 
 from parity.errors import InputError
+from parity.findings.reducing import reduce
 from parity.findings.shrink import data, files, graph, program, settings
-from parity.findings.shrink.attempt import Attempt, Pass, State
+from parity.findings.shrink.state import Pass, ShrinkState
+from parity.flow import freezing
 from parity.flow.case import Case, map_text
+from parity.flow.edits import Edit
+from parity.ledger.checker import Checker, FailingCase
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger
-from parity.ledger.rules import sites_of
-from parity.ledger.triage import Failure, Triage
-from parity.ledger.undo.around import Drop
+from parity.ledger.node_view import table_profile
+from parity.ledger.rules import views_of
+from parity.ledger.undo.context import Drop
 from parity.ledger.undo.data import columns_read
-from parity.outcome import Divergence, Request, Verdict
-from parity.runner.client import KilledError
+from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Request, Verdict
 from parity.sides import Side
 
-MAX_RUNS = 1_500  # a generated case needs about a hundred
+MAX_RUNS = 1_500  # a generated case needs about forty
 # Big cuts first, because every later run is then cheaper.
 PASSES: tuple[Pass, ...] = (
     graph.cut_to_cause,
     graph.drop_surroundings,
+    graph.open_frames,
     graph.freeze_inputs,
     graph.drop_nodes,
     files.carry_inputs,
     data.drop_rows,
+    graph.use_manual_inputs,
     files.drop_files,
     data.drop_columns,
     settings.drop_items,
@@ -39,28 +43,30 @@ PASSES: tuple[Pass, ...] = (
     data.plain_cells,
     graph.renumber,
 )
+PROGRAM_PASSES: tuple[Pass, ...] = (program.drop_statements, program.drop_parts)
 
 
 @dataclass
-class Shrunk(Failure):
-    nearest: list[Attempt] = field(default_factory=list)  # single changes with which it agrees
-    others: list[Failure] = field(default_factory=list)  # failures with another signature, met on the way
+class Shrunk:
+    case: Case
+    cause: Divergence
+    nearest: list[Edit] = field(default_factory=list)  # single changes with which it agrees
+    others: list[Case] = field(default_factory=list)  # met on the way, and failing with another signature
     program: list[str] = field(default_factory=list)  # the shrunk program, if the flow was built by one
-    runs: int = 0
 
 
-def shrink(triage: Triage, failure: Failure, stop: Callable[[], bool] = lambda: False) -> Shrunk:
+def shrink(checker: Checker, failure: FailingCase, stop: Callable[[], bool] = lambda: False) -> Shrunk:
     """Reduce a failure while its signature stays the same, and it neither takes up a known cause nor becomes old."""
-    start = failure.undone if failure.undone and failure.undone.case.program == failure.case.program else failure
-    shrinker = _Shrinker(triage, Shrunk(start.case, start.cause, regression=failure.regression), stop)
-    if start.case.program:
-        shrinker.reduce((program.drop_statements, program.drop_parts))
-        shrinker.best.program = shrinker.best.case.program
-    if start.cause.side != Side.API:
-        shrinker.best.case = _unshared(shrinker.best.case)
-        shrinker.reduce(PASSES)
-    shrinker.best.nearest.sort(key=lambda attempt: not attempt.setting)
-    return shrinker.best
+    shrinker = _Shrinker(checker, failure, stop)
+    cause = failure.undone or failure.cause
+    if cause.side is Side.API:
+        best = shrinker.reduced(cause.case, cause, PROGRAM_PASSES)
+        return shrinker.result(best, best.case.program)
+    statements: list[str] = []
+    if failure.flow.program and cause is failure.cause:
+        built = shrinker.reduced_by_checks(ShrinkState(failure.flow, cause, checker.worker), PROGRAM_PASSES)
+        cause, statements = built.cause, built.case.program
+    return shrinker.result(shrinker.reduced(_unshared(cause.case), cause, PASSES), statements)
 
 
 def _unshared(case: Case) -> Case:
@@ -70,90 +76,109 @@ def _unshared(case: Case) -> Case:
 
 
 class _Shrinker:
-    def __init__(self, triage: Triage, best: Shrunk, stop: Callable[[], bool]) -> None:
-        self.triage, self.best, self.stop = triage, best, stop
-        self.ledger = triage.ledger if triage.ledger.entries else _bundled_ledger().for_worker(triage.worker)
-        self.tried: dict[str, bool] = {}  # whether the case agreed
+    def __init__(self, checker: Checker, failure: FailingCase, stop: Callable[[], bool]) -> None:
+        self._checker, self._is_regression = checker, bool(failure.regression)
+        self._ledger = checker.ledger if checker.ledger.entries else _bundled_ledger().for_worker(checker.worker)
+        self._runs: int = 0
+        self._stop = lambda: stop() or self._runs >= MAX_RUNS
+        self._agreed: dict[bytes, bool] = {}  # for each case that was tried
+        self._nearest: list[Edit] = []
+        self._others: dict[str, Case] = {}  # by signature
 
-    @property
-    def state(self) -> State:
-        return State(self.best.case, self.best.cause, self.triage.worker)
+    def result(self, best: ShrinkState, statements: list[str]) -> Shrunk:
+        nearest = sorted(self._nearest, key=lambda edit: not edit.setting)
+        return Shrunk(best.case, best.cause, nearest, list(self._others.values()), statements)
 
-    def reduce(self, passes: tuple[Pass, ...]) -> None:
-        self.tried[repr(self.best.case)] = False
-        improved = True
-        while improved:
-            improved = False
-            for shrink_pass in passes:
-                improved |= self.run_pass(shrink_pass)
+    def reduced(self, case: Case, cause: Divergence, passes: tuple[Pass, ...]) -> ShrinkState:
+        """A look decides each step. It sees only the outputs, so a check must bear out the end."""
+        start = ShrinkState(case, cause, self._checker.worker)
+        self._agreed = {case.fingerprint(): False}
+        best = reduce(replace(start, cause=_as_seen_in(case, cause)), passes, self._after_a_look, self._stop)
+        checked = self._next_state(start, best.case, self._checked(best.case, cause.side), lambda found: found)
+        if checked and (best.case is not case or self._checker.stable(cause)):
+            return checked
+        return self.reduced_by_checks(start, passes)
 
-    def run_pass(self, shrink_pass: Pass) -> bool:
-        """After a success, go on from the same place in the pass rather than from its start."""
-        done, improved = 0, False
-        while True:
-            try:
-                for attempt in islice(shrink_pass(self.state), done, None):
-                    if self.stop() or self.best.runs >= MAX_RUNS:
-                        return False
-                    if self.accepts(attempt):
-                        improved = True
-                        break
-                    done += 1
-                else:
-                    return improved
-            except (KilledError, InputError):
-                return improved
+    def reduced_by_checks(self, start: ShrinkState, passes: tuple[Pass, ...]) -> ShrinkState:
+        self._agreed, self._nearest = {start.case.fingerprint(): False}, []
+        return reduce(start, passes, self._after_a_check, self._stop)
 
-    def accepts(self, attempt: Attempt) -> bool:
-        cause, best = self.run(attempt), self.best
-        if cause is None or not self._traps(attempt.case, cause) <= self._traps(best.case, best.cause):
-            return False
-        if cause.signature != best.cause.signature:
-            self._note_other(attempt.case, cause)
-            return False
-        if best.regression and not self.triage.is_regression(attempt.case, cause):
-            return False
-        best.case, best.cause, best.nearest = attempt.case, cause, []
-        return True
+    def _after_a_look(self, best: ShrinkState, edit: Edit) -> ShrinkState | None:
+        def as_seen(found: Divergence) -> Divergence:
+            return _as_seen_in(edit.case, replace(found, node=None) if best.cause.node is None else found)
 
-    def _traps(self, case: Case, cause: Divergence) -> set[object]:
+        return self._step(best, edit, self._checker.outcome_at_a_look, as_seen)
+
+    def _after_a_check(self, best: ShrinkState, edit: Edit) -> ShrinkState | None:
+        return self._step(best, edit, self._checked, lambda found: found)
+
+    def _checked(self, case: Case, side: Side) -> Outcome:
+        try:
+            return self._checker.check(case, Request((side,))).outcomes[side]
+        except InputError as error:  # Flowfile does not accept the settings
+            return Outcome(side, Verdict.UNSUPPORTED, str(error), compared=False)
+
+    def _step(
+        self,
+        best: ShrinkState,
+        edit: Edit,
+        judge: Callable[[Case, Side], Outcome],
+        completed: Callable[[Divergence], Divergence],
+    ) -> ShrinkState | None:
+        key, smaller = edit.case.fingerprint(), None
+        if key not in self._agreed and _well_wired(edit.case):
+            self._runs += 1
+            outcome = judge(edit.case, best.cause.side)
+            is_remark = best.cause.is_remark
+            self._agreed[key] = outcome.verdict.agrees and not (is_remark and outcome.causes)
+            smaller = self._next_state(best, edit.case, outcome, completed)
+        if smaller:
+            self._nearest = []
+        elif self._agreed.get(key) and edit.words and edit not in self._nearest:
+            self._nearest.append(edit)
+        return smaller
+
+    def _next_state(
+        self, best: ShrinkState, case: Case, outcome: Outcome, completed: Callable[[Divergence], Divergence]
+    ) -> ShrinkState | None:
+        found = next((found for found in outcome.causes if found.has_signature_of(best.cause)), None)
+        if found is None:
+            self._note_other(case, outcome)
+            return None
+        cause = completed(found)
+        if not self._traps(cause) <= self._traps(best.cause):
+            return None
+        if self._is_regression and not self._checker.is_regression(found):
+            return None
+        return replace(best, case=case, cause=cause)
+
+    def _traps(self, cause: Divergence) -> set[object]:
         """What could give this signature for another reason. A step that brings one in would swap the bug at hand."""
-        suspects = self.ledger.suspects(case, cause)
+        suspects = self._ledger.suspects(cause)
         traps: set[object] = {id(rule) for _, rule, _ in suspects if not isinstance(rule.undo, Drop)}
-        for site in sites_of(case, cause) if cause.inputs else []:
-            if any(table.rows == 0 or not table.columns for table in site.inputs):
+        for view in views_of(cause) if cause.inputs else []:
+            if any(table.rows == 0 or not table.columns for table in view.inputs):
                 traps.add("an empty input")
-            if not columns_read(site) <= {name for table in site.inputs for name in table.names}:
+            if not columns_read(view) <= {name for table in view.inputs for name in table.names}:
                 traps.add("a column that is not there")
         return traps
 
-    def _note_other(self, case: Case, cause: Divergence) -> None:
+    def _note_other(self, case: Case, outcome: Outcome) -> None:
         # Where the engine rejects an attempt, the shrinker has most likely just made a setting that no user would.
-        if cause.verdict == Verdict.ENGINE_ERROR or cause.side == Side.API:
-            return
-        met_before = any(other.cause.signature == cause.signature for other in self.best.others)
-        if met_before or any(self.ledger.suspects(case, cause)):
-            return
-        regression = self.triage.is_regression(case, cause)
-        if regression or self.triage.base is None:
-            self.best.others.append(Failure(case, cause, regression=regression))
+        if outcome.cause and outcome.verdict.diverges and outcome.verdict is not Verdict.ENGINE_ERROR:
+            self._others.setdefault(outcome.cause.signature, case)
 
-    def run(self, attempt: Attempt) -> Divergence | None:
-        key, wanted, cause = repr(attempt.case), self.best.cause, None
-        if not _well_wired(attempt.case):
-            return None
-        if key not in self.tried:
-            self.best.runs += 1
-            try:
-                outcome = self.triage.check(attempt.case, Request((wanted.side,))).outcomes[wanted.side]
-                causes = [found for found in outcome.causes if wanted.is_remark or not found.is_remark]
-                cause = min(causes, key=lambda found: found.signature != wanted.signature, default=None)
-                self.tried[key] = outcome.verdict.agrees and cause is None
-            except InputError:  # Flowfile does not accept the settings
-                self.tried[key] = False
-        if self.tried[key] and attempt.change and attempt not in self.best.nearest:
-            self.best.nearest.append(attempt)
-        return cause
+
+def _as_seen_in(case: Case, cause: Divergence) -> Divergence:
+    """A look gives no profiles. Where a node reads tables that the case holds, they are there for the taking."""
+    if cause.node is None:
+        return replace(cause, case=case, node_type=WHOLE_FLOW, inputs=[])
+    node = case.node(cause.node)
+    sources = [case.node(edge.source.node) for edge in node.inputs]
+    tables = [table for source in sources if freezing.is_table(source) for table in freezing.tables_of(case, source)]
+    if len(tables) == len(sources):
+        return replace(cause, case=case, inputs=[table_profile(table) for table in tables])
+    return replace(cause, case=case, inputs=cause.inputs if freezing.has_own_tables(case, node) else [])
 
 
 @cache

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from parity.findings.shrink.attempt import Attempt, State, spans, tables, without
+from parity.findings.reducing import spans, without
 from parity.findings.shrink.settings import shorter_texts
+from parity.findings.shrink.state import ShrinkState
 from parity.flow import edits
 from parity.flow.case import Case, places
+from parity.flow.edits import Edit
 from parity.flow.shapes import InlineTable
 from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS
 
@@ -24,30 +26,30 @@ _PLAIN_CELLS: dict[str, list[Any]] = {
 _COMPARED = ("value", "value2")
 
 
-def drop_rows(state: State) -> Iterator[Attempt]:
-    for number, table in enumerate(tables(state.case)):
+def drop_rows(state: ShrinkState) -> Iterator[Edit]:
+    for number, table in enumerate(state.case.tables()):
         for span in spans(max(map(len, table["data"]), default=0)):
             case = state.case.copy()
-            tables(case)[number]["data"] = [without(cells, span) for cells in table["data"]]
-            yield Attempt(case, f"row {span.start + 1} of the input is left out" if span.stop - span.start == 1 else "")
+            case.tables()[number]["data"] = [without(cells, span) for cells in table["data"]]
+            yield Edit(case, f"row {span.start + 1} of the input is left out" if span.stop - span.start == 1 else "")
 
 
-def drop_columns(state: State) -> Iterator[Attempt]:
+def drop_columns(state: ShrinkState) -> Iterator[Edit]:
     """From every table at once, with the settings' rows about them, and then from each table alone."""
-    found = tables(state.case)
+    found = state.case.tables()
     names = list(dict.fromkeys(name for table in found for name in _names(table)))
     for span in spans(len(names)):
         case = state.case.copy()
-        for table in tables(case):
+        for table in case.tables():
             _drop(table, names[span])
-        for name in set(names[span]).difference(*map(_names, tables(case))):
+        for name in set(names[span]).difference(*map(_names, case.tables())):
             _forget(case, name)
-        yield Attempt(case)
+        yield Edit(case)
     for number, table in enumerate(found if len(found) > 1 else []):
         for span in spans(len(table["columns"])):
             case, dropped = state.case.copy(), _names(table)[span]
-            _drop(tables(case)[number], dropped)
-            yield Attempt(case)
+            _drop(case.tables()[number], dropped)
+            yield Edit(case)
 
 
 def _drop(table: InlineTable, names: list[str]) -> None:
@@ -72,42 +74,42 @@ def _columns_in(setting: str, item: Any) -> list[Any]:
     return [value for key, value in pairs if key in COLUMN_SETTINGS]
 
 
-def plain_names(state: State) -> Iterator[Attempt]:
+def plain_names(state: ShrinkState) -> Iterator[Edit]:
     settings = [place for node in state.case.nodes if not node.traits.writes for place in places(node.settings)]
     made = [place.value for place in settings if place.name in NEW_COLUMN_SETTINGS and isinstance(place.value, str)]
-    names = dict.fromkeys([*(name for table in tables(state.case) for name in _names(table)), *filter(None, made)])
+    names = dict.fromkeys([*(name for table in state.case.tables() for name in _names(table)), *filter(None, made)])
     plain = next((letter for letter in _LETTERS if letter not in names), None)
     for name in names:
         if plain and "${" not in name and name not in _LETTERS:
             case = state.case.copy()
-            edits.rename_column(case, case.nodes, tables(case), name, plain)
-            yield Attempt(case, f"the column {name!r} is called {plain!r}")
+            edits.rename_column(case, case.nodes, case.tables(), name, plain)
+            yield Edit(case, f"the column {name!r} is called {plain!r}")
 
 
-def plain_types(state: State) -> Iterator[Attempt]:
+def plain_types(state: ShrinkState) -> Iterator[Edit]:
     """Give all the columns of one type a plainer one, with values that keep their ties."""
-    types = [column.get("data_type", "String") for table in tables(state.case) for column in table["columns"]]
+    types = [column.get("data_type", "String") for table in state.case.tables() for column in table["columns"]]
     for dtype in dict.fromkeys(types):
         for plain in _PLAIN_TYPES[: _PLAIN_TYPES.index(dtype)] if dtype in _PLAIN_TYPES else _PLAIN_TYPES:
             case = state.case.copy()
-            columns = [pair for table in tables(case) for pair in zip(table["columns"], table["data"], strict=False)]
+            columns = [pair for table in case.tables() for pair in zip(table["columns"], table["data"], strict=False)]
             columns = [(column, cells) for column, cells in columns if column.get("data_type", "String") == dtype]
             old = {repr(cell): cell for _, cells in columns for cell in cells[:CELLS_TRIED] if cell is not None}
             new = edits.retype(columns, plain)
             for key in sorted(old)[:VALUES_FOLLOWED]:
                 edits.rewrite(case, case.nodes, str(old[key]).replace("T", " "), str(new[key]), _COMPARED, '"{}"')
-            yield Attempt(case, f"the {dtype} input is {plain}")
+            yield Edit(case, f"the {dtype} input is {plain}")
 
 
-def plain_cells(state: State) -> Iterator[Attempt]:
-    for number, table in enumerate(tables(state.case)):
+def plain_cells(state: ShrinkState) -> Iterator[Edit]:
+    for number, table in enumerate(state.case.tables()):
         for place, (column, cells) in enumerate(zip(table["columns"], table["data"], strict=False)):
             for old in {repr(cell): cell for cell in cells[:CELLS_TRIED]}.values():
                 for new in _plainer(column.get("data_type", "String"), old):
                     case = state.case.copy()
-                    tables(case)[number]["data"][place] = [new if repr(cell) == repr(old) else cell for cell in cells]
+                    case.tables()[number]["data"][place] = [new if repr(cell) == repr(old) else cell for cell in cells]
                     edits.rewrite(case, case.nodes, str(old), str(new), _COMPARED, '"{}"')
-                    yield Attempt(case, f"column {column['name']!r} holds {new!r} for {old!r}")
+                    yield Edit(case, f"column {column['name']!r} holds {new!r} for {old!r}")
 
 
 def _plainer(dtype: str, cell: Any) -> list[Any]:

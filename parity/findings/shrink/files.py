@@ -9,9 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from parity.findings.shrink.attempt import Attempt, State, spans, without
+from parity.findings.reducing import spans, without
+from parity.findings.shrink.state import ShrinkState
 from parity.flow import edits
 from parity.flow.case import Case, Node, Port, Settings
+from parity.flow.edits import Edit
 from parity.flow.shapes import FileSpec, InlineTable
 
 # Without a file of these formats a node cannot run. It goes when its node does.
@@ -19,13 +21,13 @@ _NEEDED = ("custom_node", "flow", "sqlite", "duckdb", "delta", "catalog", "s3", 
 _OPTIONS = ("preamble", "ragged", "sheets_before", "newline", "quote", "delimiter", "encoding", "header", "earlier")
 
 
-def carry_inputs(state: State) -> Iterator[Attempt]:
+def carry_inputs(state: ShrinkState) -> Iterator[Edit]:
     """Take the user's files into the case, so that they can shrink and the repro can be moved."""
     for carried, spec in state.case.files.items():
         if spec["format"] == "copy":
-            yield Attempt(_with_file(state.case, carried, _as_bytes(Path(spec["source"]))))
+            yield Edit(_with_file(state.case, carried, _as_bytes(Path(spec["source"]))))
         elif "source" in spec:
-            yield from (Attempt(_with_file(state.case, carried, own)) for own in _as_tables(state, carried, spec))
+            yield from (Edit(_with_file(state.case, carried, own)) for own in _as_tables(state, carried, spec))
     for node in state.case.nodes:
         source = node.settings if node.type == "list_files" else (node.settings or {}).get("received_file")
         path = Path(state.case.resolve((source or {}).get("path", "")))
@@ -38,14 +40,14 @@ def carry_inputs(state: State) -> Iterator[Attempt]:
             case.files |= {f"files/{node.id}/{relative}": spec for relative, spec in files.items()}
             settings = case.node(node.id).settings or {}
             settings.get("received_file", settings).update(path=f"files/{node.id}/{name}".rstrip("/"))
-            yield Attempt(case)
+            yield Edit(case)
 
 
 def _with_file(case: Case, path: str, spec: FileSpec) -> Case:
     return replace(case, files={**case.files, path: spec})
 
 
-def _as_tables(state: State, path: str, spec: FileSpec) -> Iterator[FileSpec]:
+def _as_tables(state: ShrinkState, path: str, spec: FileSpec) -> Iterator[FileSpec]:
     """The user's database, catalog table or stand-in as just the rows that a node reads from it."""
     case = state.case
     readers = [node for node in case.nodes if not node.inputs and path in edits.tidy(case.upstream([node.id])).files]
@@ -59,7 +61,9 @@ def _as_tables(state: State, path: str, spec: FileSpec) -> Iterator[FileSpec]:
         yield own
 
 
-def _carried_forms(state: State, node: Node, source: Settings, path: Path) -> Iterator[tuple[dict[str, FileSpec], str]]:
+def _carried_forms(
+    state: ShrinkState, node: Node, source: Settings, path: Path
+) -> Iterator[tuple[dict[str, FileSpec], str]]:
     """Files by relative path, and what the node is to read. The forms that shrink best come first."""
     if not path.is_file():
         root = next(folder for folder in (path, *path.parents) if folder.is_dir())
@@ -96,15 +100,15 @@ def _as_bytes(path: Path) -> FileSpec:
     return {"format": "bytes", "base64": base64.b64encode(path.read_bytes()).decode()}
 
 
-def drop_files(state: State) -> Iterator[Attempt]:
+def drop_files(state: ShrinkState) -> Iterator[Edit]:
     """Whole files, the lines of a text, and the options with which a file is written."""
     case = state.case
     for path, spec in case.files.items():
         others = {name: other for name, other in case.files.items() if name != path}
         if spec["format"] not in _NEEDED and (path.startswith("out/") or others):
-            yield Attempt(replace(case, files=others), f"there is no file {path}", "files")
+            yield Edit(replace(case, files=others), f"there is no file {path}", "files")
         lines = spec["text"].splitlines(keepends=True) if spec["format"] == "text" else []
         for span in spans(len(lines)):
-            yield Attempt(_with_file(case, path, {**spec, "text": "".join(without(lines, span))}))
+            yield Edit(_with_file(case, path, {**spec, "text": "".join(without(lines, span))}))
         for option in (option for option in _OPTIONS if option in spec):
-            yield Attempt(_with_file(case, path, cast(FileSpec, {k: v for k, v in spec.items() if k != option})))
+            yield Edit(_with_file(case, path, cast(FileSpec, {k: v for k, v in spec.items() if k != option})))

@@ -5,22 +5,23 @@ import copy
 import re
 from collections.abc import Iterator, Mapping
 
-from parity.findings.shrink.attempt import Attempt, State
+from parity.findings.shrink.state import ShrinkState
 from parity.flow.case import Case
+from parity.flow.edits import Edit
 from parity.flow.loading import case_from_program
 from parity.sides import Side
 
 _FRAME = re.compile(r"\bdf\d+\b")
 
 
-def _built(state: State, program: list[str], change: str = "") -> Iterator[Attempt]:
+def _built(state: ShrinkState, program: list[str], change: str = "") -> Iterator[Edit]:
     if state.cause.side is Side.API:  # which runs the program, and never looks at its flow
-        yield Attempt(Case([], program=program), change)
+        yield Edit(Case([], program=program), change)
     elif case := case_from_program(program, state.worker.build(program)):
-        yield Attempt(case, change)
+        yield Edit(case, change)
 
 
-def drop_statements(state: State) -> Iterator[Attempt]:
+def drop_statements(state: ShrinkState) -> Iterator[Edit]:
     program = state.case.program
     for count in range(1, len(program)):
         yield from _built(state, program[:count])
@@ -31,7 +32,7 @@ def drop_statements(state: State) -> Iterator[Attempt]:
             yield from _built(state, [*program[:place], *later])
 
 
-def drop_parts(state: State) -> Iterator[Attempt]:
+def drop_parts(state: ShrinkState) -> Iterator[Edit]:
     program = state.case.program
     for place, statement in enumerate(program):
         tree = ast.parse(statement)

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from parity.findings.shrink.attempt import Attempt, State, holder, spans, without
+from parity.findings.reducing import spans, without
+from parity.findings.shrink.state import ShrinkState
 from parity.flow import formula_text
-from parity.flow.case import Node, Place, places
+from parity.flow.edits import LEFT_OUT, Edit, with_setting
 from parity.flow.formula_text import Term
 from parity.flow.vocabulary import (
     CODE_SETTINGS,
@@ -19,60 +20,27 @@ from parity.flow.vocabulary import (
     holds_formula,
 )
 
-_FIXED = (
-    "flow_reference",
-    "is_user_defined",
-    "output_names",
-    "input_slots",
-    "output_slots",
-    "parameter_specs",
-    "parameter_name",
-    "database_connection_name",
-    "directory",
-    "path",
-    "parameter",
-    "connection_name",
-    "resource_path",
-    "url",
-)
-_GONE = object()
 _PLAIN_TEXT = re.compile(r"[a-z]*|\d{4}-\d\d-\d\d.*")
 
 
-def _settings(state: State) -> Iterator[tuple[Node, Place]]:
-    for node in reversed(state.case.nodes):
-        yield from ((node, place) for place in places(node.settings) if not set(_FIXED).intersection(place.path))
-
-
-def _changed(state: State, node: Node, place: Place, value: Any) -> Attempt:
-    case = state.case.copy()
-    setting = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place.path).lstrip(".")
-    if value is _GONE:
-        del holder(case, node.id, place.path)[place.key]
-    else:
-        holder(case, node.id, place.path)[place.key] = value
-    change = "is left out" if value is _GONE else f"is {value!r}"
-    return Attempt(case, f"node {node.id}'s {setting} {change} (here {place.value!r})", setting)
-
-
-def drop_items(state: State) -> Iterator[Attempt]:
-    for node, place in _settings(state):
+def drop_items(state: ShrinkState) -> Iterator[Edit]:
+    for node, place in state.case.free_settings():
         if isinstance(place.value, list) and place.value:
             for span in [slice(0, len(place.value)), *spans(len(place.value))]:
-                yield _changed(state, node, place, without(place.value, span))
+                yield with_setting(state.case, node, place, without(place.value, span))
 
 
-def drop_keys(state: State) -> Iterator[Attempt]:
+def drop_keys(state: ShrinkState) -> Iterator[Edit]:
     """A setting that is left out takes Flowfile's default."""
-    for node, place in _settings(state):
+    for node, place in state.case.free_settings():
         is_all_there_is = len(place.path) == 1 and isinstance(place.value, dict) and len(place.holder) == 1
         if isinstance(place.key, str) and not is_all_there_is:
-            yield _changed(state, node, place, _GONE)
+            yield with_setting(state.case, node, place, LEFT_OUT)
 
 
-def simplify_values(state: State) -> Iterator[Attempt]:
-    for node, place in _settings(state):
-        yield from (_changed(state, node, place, value) for value in _simpler(place.name, place.value))
+def simplify_values(state: ShrinkState) -> Iterator[Edit]:
+    for node, place in state.case.free_settings():
+        yield from (with_setting(state.case, node, place, value) for value in _simpler(place.name, place.value))
 
 
 def _simpler(name: str, value: Any) -> list[Any]:
@@ -96,24 +64,15 @@ def shorter_texts(text: str) -> list[str]:
     return ["".join(without(text, span)) for span in spans(len(text))]
 
 
-def other_options(state: State) -> Iterator[Attempt]:
-    node = state.case.node(state.cause.node) if state.cause.node is not None else state.case.nodes[-1]
-    options = state.worker.about.settings.get(node.type, {})
-    for place in places(node.settings):
-        if isinstance(place.value, bool):
-            yield _changed(state, node, place, not place.value)
-        elif not isinstance(place.value, list | dict):
-            others = options.get(place.name) or SIMPLER.get(place.name, ())
-            yield from (_changed(state, node, place, other) for other in others if other != place.value)
-
-
-def simplify_code(state: State) -> Iterator[Attempt]:
-    for node, place in _settings(state):
+def simplify_code(state: ShrinkState) -> Iterator[Edit]:
+    for node, place in state.case.free_settings():
         if isinstance(place.value, str) and (place.name in CODE_SETTINGS or holds_formula(node.type, place.name)):
             shorter = (
                 _shorter_code(place.value) if place.name in CODE_SETTINGS else _shorter_formulas(state, place.value)
             )
-            yield from (_changed(state, node, place, text) for text in dict.fromkeys(shorter) if text != place.value)
+            yield from (
+                with_setting(state.case, node, place, text) for text in dict.fromkeys(shorter) if text != place.value
+            )
 
 
 def _shorter_code(code: str) -> Iterator[str]:
@@ -125,7 +84,7 @@ def _shorter_code(code: str) -> Iterator[str]:
             yield code[: term.start - 1] + code[term.end :]
 
 
-def _shorter_formulas(state: State, text: str) -> Iterator[str]:
+def _shorter_formulas(state: ShrinkState, text: str) -> Iterator[str]:
     terms = formula_text.parse(text)
     runs = [terms, *(argument for term in formula_text.walk(terms) for argument in term.arguments if argument)]
     columns = [f"[{column.name}]" for table in state.cause.inputs for column in table.columns[:2]]

@@ -18,8 +18,8 @@ from parity.fuzz.aim.replays import Replays
 from parity.fuzz.aim.resemblance import Resemblance
 from parity.fuzz.aim.screen import screen
 from parity.fuzz.plan import Drawn, Order, Plan, is_slow
-from parity.fuzz.state import State
-from parity.ledger.triage import Examination, Triage
+from parity.fuzz.state import SearchState
+from parity.ledger.checker import Checker, Examination
 from parity.outcome import About, Arc, Profile, Request
 from parity.runner.support import lacking, lacking_for_node
 from parity.strategies.features import FEATURES
@@ -61,7 +61,7 @@ class _Aimed(Drawn):
 
 
 class Aimer(Against):
-    def __init__(self, plan: Plan, state: State, base: About, changes: Changes) -> None:
+    def __init__(self, plan: Plan, state: SearchState, base: About, changes: Changes) -> None:
         super().__init__(plan, state, base, changes)
         self._pool = Pool()
         self._lock = threading.Lock()
@@ -77,7 +77,7 @@ class Aimer(Against):
         self._hinted = [*self.new_types, *self._hints.node_types]
         self._same_polars = base.polars == plan.releases[0].polars
 
-    def draw(self, number: int, job: Triage) -> Drawn:
+    def draw(self, number: int, checker: Checker) -> Drawn:
         dice = self.plan.dice(number, "aim")
         with self._lock:
             if self._pieces:
@@ -87,7 +87,7 @@ class Aimer(Against):
         if source == "replay" and (case := self._replay()):
             return _Aimed(number, case, Order())
         if source == "near" and seed and not seed.case.program and dice.random() < self._mutant_share(seed):
-            return self._mutant(seed, number, job, dice)
+            return self._mutant(seed, number, checker, dice)
         like = seed if source == "near" else None
         if like:
             order = self._sibling(like, number, dice)
@@ -98,13 +98,13 @@ class Aimer(Against):
         aim = replace(order.aim, also=self._features(dice, seed), candidates=dice.choice((1, CANDIDATES)))
         if self._hints.column_types and dice.random() < HINTED_TYPE_SHARE:
             aim = replace(aim, types=(dice.choice(self._hints.column_types),))
-        recipe = self._recipe_for(order, job)
+        recipe = self._recipe_for(order, checker)
         if like and aim.fan and not like.is_wide and dice.random() < RESEMBLING_SHARE:
             aim, recipe = self._resemblance.asked_for(like.case, aim, recipe, dice)
         order = replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE))
         if order.program and self.changes.areas == {Area.FRAME} and dice.random() >= BUILT_SHARE:
             return _Aimed(number, Case([], program=self.plan.program(number, order, recipe)), order, like=like)
-        return _Aimed(number, self.plan.fill(number, order, job.worker, recipe).case, order, like=like)
+        return _Aimed(number, self.plan.fill(number, order, checker.worker, recipe).case, order, like=like)
 
     def _source(self, dice: random.Random) -> str:
         if not self._pool:
@@ -120,7 +120,7 @@ class Aimer(Against):
         least, most = MUTANT_SHARES
         return most - reached * (most - least)
 
-    def _mutant(self, seed: Seed, number: int, job: Triage, dice: random.Random) -> Drawn:
+    def _mutant(self, seed: Seed, number: int, checker: Checker, dice: random.Random) -> Drawn:
         if seed.is_wide and not seed.is_split:
             seed.is_split = True
             pieces = [seed.case.upstream([node.id]) for node in seed.case.finals()[-MAX_PIECES:]]
@@ -128,14 +128,14 @@ class Aimer(Against):
             with self._lock:
                 self._pieces += others
             return first
-        mutator = Mutator(self.plan, self.recipe(job), number, self.changes.names_read)
+        mutator = Mutator(self.plan, self.recipe(checker), number, self.changes.names_read)
         rows_matter = seed.depth == Depth.DIFFERS or self.changes.areas != {Area.EXPORTER}
         mutant = mutator.mutant(seed.case, self._target(seed.case, dice), self._features(dice, seed), rows_matter)
         return _Aimed(number, mutant, seed.order, parent=seed)
 
-    def _recipe_for(self, order: Order, job: Triage) -> Recipe:
+    def _recipe_for(self, order: Order, checker: Checker) -> Recipe:
         """The engine need not be asked whether it accepts the nodes of a fan, unless one could end a whole script."""
-        recipe = self.recipe(job)
+        recipe = self.recipe(checker)
         if Area.FRAME in self.changes.areas:
             return recipe
 
@@ -145,8 +145,8 @@ class Aimer(Against):
 
         return replace(recipe, peek=peek)
 
-    def recipe(self, job: Triage) -> Recipe:
-        recipe = super().recipe(job)
+    def recipe(self, checker: Checker) -> Recipe:
+        recipe = super().recipe(checker)
         weights = {name: weight for name, weight in recipe.weights.items() if self._is_worth_its_time(name)}
         return replace(
             recipe,
@@ -218,18 +218,18 @@ class Aimer(Against):
         """How much a node holds of what the changed code speaks of, or of what the base lacks."""
         return self._hints.held_by(node) + bool(lacking_for_node(self.base, case, node))
 
-    def request(self, drawn: Drawn, job: Triage) -> Request | None:
+    def request(self, drawn: Drawn, checker: Checker) -> Request | None:
         assert isinstance(drawn, _Aimed)
-        assert job.base is not None
-        full = super().request(drawn, job)
+        assert checker.base is not None
+        full = super().request(drawn, checker)
         assert full is not None
         dice = self.plan.dice(drawn.number, "screen")
         is_sample = len(drawn.case.nodes) <= SMALL and dice.random() < FULL_SHARE
         if is_sample or not self._same_polars:
             return full
-        screened = screen(job.worker, job.base, drawn.case, full.sides, self.changes, dice)
+        screened = screen(checker.worker, checker.base, drawn.case, full.sides, self.changes, dice)
         drawn.arcs, drawn.differs = screened.arcs, screened.code_differs
-        return Request(screened.differing, share_graph=True) if screened.differing else None
+        return Request(screened.differing) if screened.differing else None
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         assert isinstance(drawn, _Aimed)
@@ -262,7 +262,7 @@ class Aimer(Against):
         marks[seed.order.aim.fan or seed.order.program] = 2
         return marks
 
-    def handed_on(self) -> State:
+    def handed_on(self) -> SearchState:
         cases = [*self._failing, *self._pool.best()] or self.kept
         return self.state.keeping(cases, self.plan.releases[0].version)
 

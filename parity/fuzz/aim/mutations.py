@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from parity.flow.case import Case, Edge, Node, Port
-from parity.fuzz.aim import tweaks
 from parity.fuzz.plan import Plan
 from parity.strategies.draw import Draw, UnfitError, strategy_of
 from parity.strategies.graphs import flows
+from parity.strategies.other import tweaks
 from parity.strategies.recipes import Aim, Recipe
 from parity.strategies.seeded import example
 

@@ -8,7 +8,6 @@ from dataclasses import replace
 from parity.flow import formula_text
 from parity.flow.case import Case, Node, places
 from parity.flow.vocabulary import holds_formula
-from parity.fuzz.aim.tweaks import tables_in
 from parity.fuzz.coverage.pairs import COLUMN_TYPE, Choice, choices_in
 from parity.outcome import Column, Profile
 from parity.strategies.recipes import Aim, Recipe
@@ -26,7 +25,7 @@ class Resemblance:
     def asked_for(self, case: Case, aim: Aim, recipe: Recipe, dice: random.Random) -> tuple[Aim, Recipe]:
         """`aim` is a fan of a node type that the case holds."""
         model = dice.choice([node for node in case.nodes if node.kind == aim.fan])
-        columns = [Column(c["name"], c.get("data_type", "")) for table in tables_in(case) for c in table["columns"]]
+        columns = [Column(c["name"], c.get("data_type", "")) for table in case.tables() for c in table["columns"]]
         choices = sorted(_traits(model, [Profile(tuple(columns), None)]))
         wanted = {choice for choice in choices if dice.random() < KEPT_SHARE}
         types = sorted({column.dtype for column in columns if column.dtype and (COLUMN_TYPE, column.base) in wanted})

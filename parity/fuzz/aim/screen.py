@@ -34,13 +34,13 @@ def screen(
     if lacking(worker.about, case) or not watched:
         return Screened()
     try:
-        ours, arcs = worker.behaviours(case, Request(watched, share_graph=True, trace=changes.watched), run_exports)
+        ours, arcs = worker.behaviours(case, Request(watched, trace=changes.watched), run_exports)
     except InputError:  # the base may open it all the same, unless only the exporters differ
         return Screened(sides if engine_changed else ())
     if changes.is_traceable and not any(map(changes.touches, arcs)):
         return Screened((), arcs)
     try:
-        theirs, _ = base.behaviours(case, Request(watched, share_graph=True), run_exports)
+        theirs, _ = base.behaviours(case, Request(watched), run_exports)
     except (InputError, KilledError):
         return Screened(sides, arcs, code_differs=True)
 

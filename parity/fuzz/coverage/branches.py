@@ -30,7 +30,7 @@ class Figure(BaseModel):
         return round(100 * self.reached / self.total, 1) if self.total else 100.0
 
 
-class Function(BaseModel):
+class FunctionBranches(BaseModel):
     file: str
     name: str
     reached: int
@@ -45,7 +45,7 @@ class Function(BaseModel):
 class Branches(BaseModel):
     adjusted: Figure
     unadjusted: Figure
-    functions: list[Function]  # those with branches, the most missed first
+    functions: list[FunctionBranches]  # those with branches, the most missed first
 
 
 def exporter_code(flowfile: About) -> tuple[str, ...]:
@@ -59,7 +59,7 @@ def measure(flowfile: About, arcs: Iterable[Arc]) -> Branches:
     files = [*sorted(folder.rglob("*.py")), *others]
     for_services = _for_services(files)
     functions = [
-        Function(
+        FunctionBranches(
             file=file,
             name=name or "(module)",
             reached=region["summary"]["covered_branches"],
@@ -74,7 +74,7 @@ def measure(flowfile: About, arcs: Iterable[Arc]) -> Branches:
     return Branches(adjusted=_figure(counted), unadjusted=_figure(functions), functions=functions)
 
 
-def _figure(functions: list[Function]) -> Figure:
+def _figure(functions: list[FunctionBranches]) -> Figure:
     return Figure(reached=sum(f.reached for f in functions), total=sum(f.total for f in functions))
 
 

@@ -1,20 +1,18 @@
 """Drawing and checking cases as a fuzz run does, only to see how far they reach."""
 
-import itertools
-import threading
 import time
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 from pydantic import BaseModel
 
 from parity.errors import InputError
+from parity.flow.case import Case
 from parity.fuzz.coverage.branches import Branches, exporter_code, measure
 from parity.fuzz.coverage.generated import Holdings, NodeCoverage, Share
 from parity.fuzz.coverage.pairs import PairCoverage, Pairs
-from parity.fuzz.plan import DrawKilledError
-from parity.fuzz.run import Budget
+from parity.fuzz.loop import Budget, CaseSource, SearchLoop
+from parity.fuzz.plan import DrawKilledError, Drawn
 from parity.fuzz.search import Search
-from parity.ledger.triage import Examination, Triage
+from parity.ledger.checker import Checker, Examination
 from parity.outcome import Arc, Request
 from parity.runner.client import KilledError, Worker
 
@@ -37,32 +35,27 @@ class Report(BaseModel):
     branches: Branches
 
 
-class Survey:
+class Survey(CaseSource):
     def __init__(self, search: Search, budget: Budget, workers: list[Worker]) -> None:
-        self._search, self._budget, self._workers = search, budget, workers
+        self._search, self._budget = search, budget
         self._flowfile = workers[0].about
+        self.loop = SearchLoop([Checker(worker) for worker in workers], time.monotonic())
         self._holdings, self._pairs = Holdings(), Pairs()
         self._arcs: set[Arc] = set()
-        self._numbers, self._cases = itertools.count(), 0
-        self._lock, self._stop = threading.Lock(), threading.Event()
+        self._cases = 0
 
     def run(self) -> Report:
         """Ctrl-C ends the run early, and what it reached so far is reported."""
-        started, interrupted = time.monotonic(), False
-        with ThreadPoolExecutor(len(self._workers)) as pool:
-            jobs = [pool.submit(self._job, worker) for worker in self._workers]
-            try:
-                wait(jobs, self._budget.seconds, FIRST_EXCEPTION)
-            except KeyboardInterrupt:
-                interrupted = True
-            self._stop.set()
-        for job in jobs:
-            job.result()
+        interrupted = False
+        try:
+            self.loop.run(self, self._budget)
+        except KeyboardInterrupt:
+            interrupted = True
         return Report(
             flowfile=self._flowfile.version,
             seed=self._search.plan.seed,
             cases=self._cases,
-            seconds=round(time.monotonic() - started, 1),
+            seconds=round(self.loop.elapsed, 1),
             interrupted=interrupted,
             node_types=self._holdings.node_types(self._flowfile),
             every_node=self._holdings.every_node(self._flowfile),
@@ -71,22 +64,28 @@ class Survey:
             branches=measure(self._flowfile, self._arcs),
         )
 
-    def _job(self, worker: Worker) -> None:
-        job, trace = Triage(worker), exporter_code(self._flowfile)
-        while not self._stop.is_set():
-            with self._lock:
-                number = next(self._numbers)
-            if self._budget.cases is not None and number >= self._budget.cases:
-                return
-            try:
-                drawn = self._search.draw(number, job)
-                request = Request(self._search.plan.sides(drawn), share_graph=True, trace=trace)
-                result = worker.check(drawn.case, request)
-            except (DrawKilledError, KilledError, InputError):
-                continue
-            with self._lock:
-                self._cases += 1
-                self._holdings.add(drawn.case)
-                self._pairs.add(drawn.case, drawn.inputs)
-                self._arcs |= result.arcs
-                self._search.learn(drawn, Examination(result))
+    def draw(self, number: int, checker: Checker) -> Drawn:
+        return self._search.draw(number, checker)
+
+    def examine(self, drawn: Drawn, checker: Checker) -> Examination:
+        request = Request(self._search.plan.sides(drawn), exporter_code(self._flowfile))
+        return Examination(checker.look(drawn.case, request))
+
+    def learn(self, drawn: Drawn, examination: Examination | None) -> None:
+        self._cases += 1
+        self._holdings.add(drawn.case)
+        self._pairs.add(drawn.case, drawn.inputs)
+        self._arcs |= examination.result.arcs if examination else set()
+        self._search.learn(drawn, examination)
+
+    def set_aside(self, number: int, case: Case | None, error: Exception) -> bool:
+        if not isinstance(error, DrawKilledError | KilledError | InputError):
+            raise error
+        return False
+
+    def follow_up(self, checker: Checker, before: float) -> None:
+        """A survey reports no failure."""
+
+    @property
+    def is_done(self) -> bool:
+        return False

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from parity.errors import InputError
-from parity.findings.shrink.attempt import spans, without
+from parity.findings.reducing import reduce, spans, without
 from parity.flow.case import Case
 from parity.flow.inputs import Input, height, input_tables, keep_rows
-from parity.outcome import Divergence, Request
-from parity.runner.client import Worker
+from parity.ledger.checker import Checker
+from parity.outcome import Divergence, Likeness, Request
 from parity.strategies.changes import Change, changed
 
 
@@ -30,44 +31,34 @@ def symptom(cause: Divergence) -> str:
     return "mismatch/values" if cause.symptom == "mismatch/rows" else cause.symptom
 
 
-@dataclass
-class Shrinker:
-    worker: Worker
-    request: Request  # the one under which the divergence was seen
-    stop: Callable[[], bool]
+def mildest(checker: Checker, breakage: Breakage, stop: Callable[[], bool]) -> Breakage:
+    return reduce(breakage, [_milder], lambda _, attempt: _if_alike(checker, attempt), stop)
 
-    def mildest(self, breakage: Breakage) -> Breakage:
-        while smaller := self._first_alike(_milder(breakage)):
-            breakage = smaller
-        return breakage
 
-    def fewest_rows(self, breakage: Breakage) -> Breakage:
-        for source in input_tables(breakage.own):
-            while smaller := self._first_alike(_fewer_rows(breakage, source), must_need_changes=True):
-                breakage = smaller
-        return breakage
-
-    def _first_alike(self, attempts: Iterator[Breakage], must_need_changes: bool = False) -> Breakage | None:
-        for attempt in attempts:
-            if self.stop():
-                break
-            wanted = attempt.cause
-            cause = self._cause_at(attempt.case, wanted)
-            if cause is None or symptom(cause) != symptom(wanted):
-                continue
-            # Or the repro would show a bug of having few rows, which the changes have nothing to do with.
-            if must_need_changes and attempt.changes and self._cause_at(attempt.own, wanted):
-                continue
-            return replace(attempt, cause=cause)
-        return None
-
-    def _cause_at(self, case: Case, wanted: Divergence) -> Divergence | None:
-        try:
-            result = self.worker.check(case, replace(self.request, sides=(wanted.side,)))
-        except InputError:
+def fewest_rows(checker: Checker, breakage: Breakage, stop: Callable[[], bool]) -> Breakage:
+    def if_it_needs_the_changes(_: Breakage, attempt: Breakage) -> Breakage | None:
+        """Or the repro would show a bug of having few rows, which the changes have nothing to do with."""
+        alike = _if_alike(checker, attempt)
+        if alike and attempt.changes and _cause_in(checker, attempt.own, attempt.cause):
             return None
-        causes = result.outcomes[wanted.side].causes
-        return next((cause for cause in causes if cause.node == wanted.node and not cause.is_remark), None)
+        return alike
+
+    passes = [partial(_fewer_rows, source=source) for source in input_tables(breakage.own)]
+    return reduce(breakage, passes, if_it_needs_the_changes, stop) if passes else breakage
+
+
+def _if_alike(checker: Checker, attempt: Breakage) -> Breakage | None:
+    cause = _cause_in(checker, attempt.case, attempt.cause)
+    return replace(attempt, cause=cause) if cause and symptom(cause) == symptom(attempt.cause) else None
+
+
+def _cause_in(checker: Checker, case: Case, wanted: Divergence) -> Divergence | None:
+    """The graph stays whole, so only a check can tell whether the same node is at fault."""
+    try:
+        outcome = checker.check_after_a_look(case, Request((wanted.side,))).outcomes[wanted.side]
+    except InputError:
+        return None
+    return outcome.find(wanted, Likeness.PLACE)
 
 
 def _milder(breakage: Breakage) -> Iterator[Breakage]:

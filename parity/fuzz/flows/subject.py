@@ -98,9 +98,8 @@ def _sorts(breakage: Breakage) -> frozenset[str]:
 
 
 def _result(cause: Divergence) -> str:
-    where = "the flow" if cause.node is None else f"node {cause.node} ({cause.node_type})"
     if cause.verdict == Verdict.MISMATCH:
-        return f"{where} gives another result in {cause.side.label}"
+        return f"{cause.place} gives another result in {cause.side.label}"
     if cause.verdict == Verdict.ENGINE_ERROR:
-        return f"{where} fails in the engine alone"
-    return f"{where} fails in {cause.side.label}"
+        return f"{cause.place} fails in the engine alone"
+    return f"{cause.place} fails in {cause.side.label}"

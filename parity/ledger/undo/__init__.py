@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from parity.ledger.undo.around import Append, Drop, Freeze, Inline, PlainVariables, Strip
 from parity.ledger.undo.calls import Call
+from parity.ledger.undo.context import Append, Drop, Freeze, Inline, PlainVariables, Strip
 from parity.ledger.undo.data import Cast, Cells, DistinctNames, Fill, PlainNames, Rows
 from parity.ledger.undo.settings import KeepFirst, ListColumns, Respell, Set, Text
 

@@ -3,8 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
 
 from pydantic import (
     AfterValidator,
@@ -16,9 +15,10 @@ from pydantic import (
     model_serializer,
 )
 
-from parity.flow.case import Case
-from parity.ledger.site import Site
-from parity.runner.client import Worker
+from parity.flow.case import Case, Port
+from parity.flow.edits import Edit
+from parity.flow.freezing import Frames
+from parity.ledger.node_view import NodeView
 
 MAX_LISTED = 4  # alternatives in a sentence
 
@@ -105,13 +105,15 @@ def either(words: Sequence[object]) -> str:
     return f"{', '.join(first)} or {last}" if first else last
 
 
-@dataclass
-class Change:
-    case: Case
-    words: str  # what was changed in this flow, as a user could do it; empty if no user would
+class FrameSource(Protocol):
+    """What an undoing may ask of the engine."""
+
+    def frames(self, case: Case, ports: list[Port]) -> Frames: ...
+
+    def contents(self, case: Case) -> dict[str, bytes]: ...
 
 
-class Edit(BaseModel, ABC):
+class Undoing(BaseModel, ABC):
     """A change that takes one cause out of a flow. Each kind is told apart by its field `edit`."""
 
     model_config = ConfigDict(extra="forbid", populate_by_name=True)
@@ -126,11 +128,11 @@ class Edit(BaseModel, ABC):
         return {"edit": vars(self)["edit"], **serialize(self)}
 
     @abstractmethod
-    def applies(self, site: Site) -> bool:
+    def applies(self, view: NodeView) -> bool:
         """Whether there is anything to change. This runs nothing, and so is cheap."""
 
     @abstractmethod
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         """The changed case. Further ones are tried if the sides cannot be compared on the first."""
 
     @abstractmethod
@@ -149,7 +151,7 @@ class Edit(BaseModel, ABC):
         return list(getattr(self, "setting", []))
 
 
-class TextEdit(Edit):
+class TextUndoing(Undoing):
     """An edit that makes text plain: the oddities in `holding`, or what `pattern` matches, which becomes `by`."""
 
     family: ClassVar[str] = "unescaped-text"

@@ -6,12 +6,12 @@ from typing import ClassVar, Literal
 
 from parity.flow import formula_text
 from parity.flow.case import Place
+from parity.flow.edits import Edit
 from parity.flow.formula_text import Term
 from parity.flow.vocabulary import FORMULA_SETTINGS, holds_formula
-from parity.ledger.site import PROGRAM, Site
-from parity.ledger.undo.base import Change, Edit, Words, either
+from parity.ledger.node_view import PROGRAM, NodeView
+from parity.ledger.undo.base import FrameSource, Undoing, Words, either
 from parity.ledger.undo.settings import put
-from parity.runner.client import Worker
 
 _PYTHON_SETTINGS = (PROGRAM, "polars_code")
 _BLOCK = "if True:\n"
@@ -21,7 +21,7 @@ _STAND_INS: tuple[int | str, ...] = (0, '"a"', "1", "(1 = 1)", 1, 'to_date("2024
 Span = tuple[int, int, str]  # a part of a text, and what takes its place
 
 
-class Call(Edit):
+class Call(Undoing):
     """Put an argument, or a plain value, in the place of each use. The rest of the formula or code stays."""
 
     family: ClassVar[str] = "formulas"
@@ -30,18 +30,18 @@ class Call(Edit):
     arguments: int | None = None  # only with so many
     constant: bool | None = None  # only where the first argument does, or does not, do without a column
 
-    def applies(self, site: Site) -> bool:
-        return any(self._first_use(place.name, place.value, 0) for place in texts_with_calls(site))
+    def applies(self, view: NodeView) -> bool:
+        return any(self._first_use(place.name, place.value, 0) for place in texts_with_calls(view))
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         tried = []
         for stand_in in _STAND_INS:
-            draft = site.draft()
+            draft = view.draft()
             values = [(place, self._without(place.name, place.value, stand_in)) for place in texts_with_calls(draft)]
             values = [(place, text) for place, text in values if text != place.value]
             if (texts := [text for _, text in values]) not in tried:
                 tried.append(texts)
-                yield Change(put(draft, values).case, f"node {site.node.id} does without {either(self.name)}")
+                yield Edit(put(draft, values).case, f"node {view.node.id} does without {either(self.name)}")
 
     def _without(self, setting: str, text: str, stand_in: int | str) -> str:
         for _ in range(len(text)):
@@ -79,20 +79,20 @@ class Call(Edit):
         return [formula_text.OPERATORS.get(self.name[0], _SYMBOL_NAMES.get(self.name[0], self.name[0]))]
 
 
-def texts_with_calls(site: Site) -> list[Place]:
+def texts_with_calls(view: NodeView) -> list[Place]:
     return [
         place
-        for place in site.find([*sorted(FORMULA_SETTINGS), *_PYTHON_SETTINGS])
+        for place in view.find([*sorted(FORMULA_SETTINGS), *_PYTHON_SETTINGS])
         if isinstance(place.value, str)
-        and (place.name in _PYTHON_SETTINGS or holds_formula(site.node.type, place.name))
+        and (place.name in _PYTHON_SETTINGS or holds_formula(view.node.type, place.name))
     ]
 
 
-def names_used(site: Site) -> list[str]:
+def names_used(view: NodeView) -> list[str]:
     """Every function, method and operator in a node, the inner ones first."""
     anything = Call(name=[])
     names = []
-    for place in texts_with_calls(site):
+    for place in texts_with_calls(view):
         python = place.name in _PYTHON_SETTINGS
         names += [name for name, _ in (_python_uses(place.value) if python else anything._formula_uses(place.value, 0))]
     return list(dict.fromkeys(reversed(names)))

@@ -11,12 +11,12 @@ from pydantic import AfterValidator, Field
 
 from parity.flow import edits, formula_text
 from parity.flow.case import Place
+from parity.flow.edits import Edit
 from parity.flow.shapes import InlineColumn
 from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, holds_formula
-from parity.ledger.site import PROGRAM, Site
-from parity.ledger.undo.base import Change, Edit, TextEdit, Words, either
+from parity.ledger.node_view import PROGRAM, NodeView
+from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing, Words, either
 from parity.outcome import Column
-from parity.runner.client import Worker
 
 TYPES = (*SCALARS, "Categorical", "Enum", "List", "Array", "Struct", "Null", "Object")
 _NAME_SETTINGS = sorted(COLUMN_SETTINGS | NEW_COLUMN_SETTINGS)
@@ -33,7 +33,7 @@ def known_types(names: list[str]) -> list[str]:
 Types = Annotated[Words, AfterValidator(known_types)]
 
 
-def _cells(draft: Site, wanted: list[Column]) -> Iterator[tuple[InlineColumn, list[Any]]]:
+def _cells(draft: NodeView, wanted: list[Column]) -> Iterator[tuple[InlineColumn, list[Any]]]:
     names = {(column.name, column.base) for column in wanted}
     for table in draft.tables():
         for column, cells in zip(table["columns"], table["data"], strict=False):
@@ -45,51 +45,51 @@ def _listed(columns: list[Column]) -> str:
     return " and ".join(dict.fromkeys(repr(column.name) for column in columns))
 
 
-def names_in(site: Site) -> list[str]:
+def names_in(view: NodeView) -> list[str]:
     """The columns that a node's settings read or make, or for a source those that it holds."""
-    if not site.node.inputs:
-        return [column.name for column in site.columns([])]
-    return list(dict.fromkeys(_names(site, [] if site.node.traits.writes else _NAME_SETTINGS)))
+    if not view.node.inputs:
+        return [column.name for column in view.columns([])]
+    return list(dict.fromkeys(_names(view, [] if view.node.traits.writes else _NAME_SETTINGS)))
 
 
-def columns_read(site: Site) -> set[str]:
+def columns_read(view: NodeView) -> set[str]:
     """Those that the node needs from its inputs."""
-    made = {site.value(place) for place in site.find(sorted(NEW_COLUMN_SETTINGS))}
-    return {name for name in _names(site, sorted(COLUMN_SETTINGS)) if name and name not in made}
+    made = {view.value(place) for place in view.find(sorted(NEW_COLUMN_SETTINGS))}
+    return {name for name in _names(view, sorted(COLUMN_SETTINGS)) if name and name not in made}
 
 
-def _names(site: Site, settings: list[str]) -> Iterator[str]:
-    yield from (site.value(place) for place in site.find(settings) if isinstance(place.value, str))
-    for place in site.places:
-        if isinstance(place.value, str) and holds_formula(site.node.type, place.name):
+def _names(view: NodeView, settings: list[str]) -> Iterator[str]:
+    yield from (view.value(place) for place in view.find(settings) if isinstance(place.value, str))
+    for place in view.places:
+        if isinstance(place.value, str) and holds_formula(view.node.type, place.name):
             terms = formula_text.walk(formula_text.parse(place.value))
             yield from (term.token[1:-1] for term in terms if term.kind == "column")
 
 
-class PlainNames(TextEdit):
+class PlainNames(TextUndoing):
     """Rename the odd columns that the node names. With `unnamed`, any others in its input too."""
 
     on_tables: ClassVar[bool] = True
     edit: Literal["plain-names"] = "plain-names"
     unnamed: bool = False
 
-    def _odd(self, site: Site) -> list[str]:
-        given = [column.name for column in site.columns([])]
+    def _odd(self, view: NodeView) -> list[str]:
+        given = [column.name for column in view.columns([])]
         # A formula misreads some names, so they are also looked for as text.
-        texts = [place.value for place in site.places if isinstance(place.value, str)]
+        texts = [place.value for place in view.places if isinstance(place.value, str)]
         quoted = [name for name in given if self.unnamed or any(f"[{name}]" in text for text in texts)]
         # A blank setting is one that was not filled in, unless the input has such a column.
-        named = [name for name in names_in(site) if name or name in given]
+        named = [name for name in names_in(view) if name or name in given]
         return [name for name in dict.fromkeys([*quoted, *named]) if self.is_odd(name)]
 
-    def applies(self, site: Site) -> bool:
-        return bool(self._odd(site))
+    def applies(self, view: NodeView) -> bool:
+        return bool(self._odd(view))
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        draft, odd = site.draft(), self._odd(site)
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        draft, odd = view.draft(), self._odd(view)
         for number, name in enumerate(odd, start=1):
             edits.rename_column(draft.case, [draft.node], draft.tables(), name, f"plain_{number}")
-        yield Change(draft.finished(), f"the column {either([repr(name) for name in odd])} has a plain name")
+        yield Edit(draft.finished(), f"the column {either([repr(name) for name in odd])} has a plain name")
 
     def cause(self) -> str:
         return f"a column's name holds {self.oddity()}"
@@ -101,7 +101,7 @@ class PlainNames(TextEdit):
         return ["name", *self.oddity_key()]
 
 
-class DistinctNames(Edit):
+class DistinctNames(Undoing):
     """Rename a join's columns, or a node's new ones, so that none clash. With `suffixed`, one must end in _right."""
 
     family: ClassVar[str] = "name-clashes"
@@ -109,23 +109,23 @@ class DistinctNames(Edit):
     edit: Literal["distinct-names"] = "distinct-names"
     suffixed: bool = False
 
-    def applies(self, site: Site) -> bool:
-        if not _is_join(site):
-            return not self.suffixed and bool(_overwriting(site))
-        names = [name for table in site.inputs for name in table.names]
-        names += [site.value(place) for place in site.find(["new_name"]) if site.row_has(place, {"renamed": True})]
+    def applies(self, view: NodeView) -> bool:
+        if not _is_join(view):
+            return not self.suffixed and bool(_overwriting(view))
+        names = [name for table in view.inputs for name in table.names]
+        names += [view.value(place) for place in view.find(["new_name"]) if view.row_has(place, {"renamed": True})]
         stems = [_SUFFIX.sub("", name) for name in names]
         return len(set(stems)) < len(stems) and (stems != names or not self.suffixed)
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        draft = site.draft()
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        draft = view.draft()
         if _is_join(draft):
             self._rename_both_sides(draft)
         for number, place in enumerate(_overwriting(draft)):
             place.holder[place.key] = f"new{number}"
-        yield Change(draft.finished(), f"no two columns that meet in node {site.node.id} have the same name")
+        yield Edit(draft.finished(), f"no two columns that meet in node {view.node.id} have the same name")
 
-    def _rename_both_sides(self, draft: Site) -> None:
+    def _rename_both_sides(self, draft: NodeView) -> None:
         names: list[dict[str, str]] = []
         for side, table in zip(("left", "other"), draft.tables(), strict=False):
             names.append({column["name"]: f"{side}{number}" for number, column in enumerate(table["columns"])})
@@ -146,25 +146,25 @@ class DistinctNames(Edit):
         return ["suffix-clash" if self.suffixed else "name-clash"]
 
 
-def _is_join(site: Site) -> bool:
-    return len(site.inputs) == 2 and bool(site.find(["select"], lists=True))
+def _is_join(view: NodeView) -> bool:
+    return len(view.inputs) == 2 and bool(view.find(["select"], lists=True))
 
 
-def _overwriting(site: Site) -> list[Place]:
+def _overwriting(view: NodeView) -> list[Place]:
     """The settings that give a new column a name which is taken."""
-    if _is_join(site) or site.node.traits.writes:
+    if _is_join(view) or view.node.traits.writes:
         return []
-    taken, found = {column.name for column in site.columns([])}, []
-    for place in site.find(sorted(NEW_COLUMN_SETTINGS)):
+    taken, found = {column.name for column in view.columns([])}, []
+    for place in view.find(sorted(NEW_COLUMN_SETTINGS)):
         keeps_its_name = isinstance(place.holder, dict) and place.holder.get("old_name") == place.value
-        if site.value(place) in taken and not keeps_its_name and "output_field_config" not in place.path:
+        if view.value(place) in taken and not keeps_its_name and "output_field_config" not in place.path:
             found.append(place)
         elif place.value:
-            taken.add(site.value(place))
+            taken.add(view.value(place))
     return found
 
 
-class Fill(Edit):
+class Fill(Undoing):
     """Put an ordinary value in the place of each such cell: in the columns that `setting` names, or in all."""
 
     family: ClassVar[str] = "edge-values"
@@ -173,22 +173,20 @@ class Fill(Edit):
     cells: Literal["null", "nan", "huge", "falsy"] = "null"
     setting: Words = Field(default=[])
 
-    def _columns(self, site: Site) -> list[Column]:
+    def _columns(self, view: NodeView) -> list[Column]:
         # The profile of a column that is left to chance says nothing about its cells.
-        return [column for column in site.columns(self.setting) if {self.cells, "chance"} & column.traits]
+        return [column for column in view.columns(self.setting) if {self.cells, "chance"} & column.traits]
 
-    def applies(self, site: Site) -> bool:
-        return bool(self._columns(site))
+    def applies(self, view: NodeView) -> bool:
+        return bool(self._columns(view))
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        draft, columns, is_odd = site.draft(), self._columns(site), edits.CELL_TRAITS[self.cells]
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        draft, columns, is_odd = view.draft(), self._columns(view), edits.CELL_TRAITS[self.cells]
         for column, cells in _cells(draft, columns):
             ordinary = (cell for cell in cells if cell is not None and not is_odd(cell))
             filler = next(ordinary, edits.plain_cell(column))
             cells[:] = [filler if is_odd(cell) else cell for cell in cells]
-        yield Change(
-            draft.finished(), f"{_listed(columns)} holds no {self._noun()} when it reaches node {site.node.id}"
-        )
+        yield Edit(draft.finished(), f"{_listed(columns)} holds no {self._noun()} when it reaches node {view.node.id}")
 
     def _noun(self) -> str:
         return {"null": "null", "nan": "NaN or infinity", "huge": "huge number", "falsy": "zero or blank"}[self.cells]
@@ -203,7 +201,7 @@ class Fill(Edit):
         return [self.cells, *self.setting[:1]]
 
 
-class Cast(Edit):
+class Cast(Undoing):
     """Make columns of some types whole numbers, or else text, with the same ties and nulls."""
 
     family: ClassVar[str] = "types"
@@ -212,22 +210,22 @@ class Cast(Edit):
     types: Types
     setting: Words = Field(default=[])
 
-    def _columns(self, site: Site) -> list[Column]:
-        return [column for column in site.columns(self.setting) if column.base in self.types]
+    def _columns(self, view: NodeView) -> list[Column]:
+        return [column for column in view.columns(self.setting) if column.base in self.types]
 
-    def applies(self, site: Site) -> bool:
-        return bool(self._columns(site))
+    def applies(self, view: NodeView) -> bool:
+        return bool(self._columns(view))
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        columns = self._columns(site)
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        columns = self._columns(view)
         for plain in (dtype for dtype in ("Int64", "String") if dtype not in self.types):
-            draft = site.draft()
+            draft = view.draft()
             edits.retype(list(_cells(draft, columns)), plain)
             for place in self._compared_values(draft):
                 place.holder[place.key] = "1" if plain == "Int64" else "a"
-            yield Change(draft.finished(), f"{_listed(columns)} is of type {plain} when it reaches node {site.node.id}")
+            yield Edit(draft.finished(), f"{_listed(columns)} is of type {plain} when it reaches node {view.node.id}")
 
-    def _compared_values(self, draft: Site) -> list[Place]:
+    def _compared_values(self, draft: NodeView) -> list[Place]:
         compares = any(column.base in self.types for column in draft.columns(["field"]))
         return [place for place in draft.find(["value", "value2"]) if compares and place.value]
 
@@ -241,27 +239,27 @@ class Cast(Edit):
         return [self.types[0], "column"]
 
 
-class Cells(TextEdit):
+class Cells(TextUndoing):
     """Make the text in the cells plain. For a CSV file, that is the text of the file."""
 
     on_tables: ClassVar[bool] = True
     edit: Literal["cells"] = "cells"
     setting: Words = Field(default=[])
 
-    def applies(self, site: Site) -> bool:
-        if _reads_csv(site) and not site.data:
-            return True  # the user's own file, which only `changes` reads
-        columns = [column for column in site.columns(self.setting) if column.base == "String" or _reads_csv(site)]
+    def applies(self, view: NodeView) -> bool:
+        if _reads_csv(view) and not view.data:
+            return True  # the user's own file, which only `edits` reads
+        columns = [column for column in view.columns(self.setting) if column.base == "String" or _reads_csv(view)]
         return any(self.is_odd(value) for column in columns for value in column.values)
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        draft = site.draft()
-        if _reads_csv(site):
-            _rewrite_csv(draft, worker, self.plain)
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        draft = view.draft()
+        if _reads_csv(view):
+            _rewrite_csv(draft, engine, self.plain)
         else:
-            for _, cells in _cells(draft, [column for column in site.columns(self.setting) if column.base == "String"]):
+            for _, cells in _cells(draft, [column for column in view.columns(self.setting) if column.base == "String"]):
                 cells[:] = [cell and self.plain(cell) for cell in cells]
-        yield Change(draft.finished(), f"no cell that node {site.node.id} reads holds {self.oddity()}")
+        yield Edit(draft.finished(), f"no cell that node {view.node.id} reads holds {self.oddity()}")
 
     def cause(self) -> str:
         return f"a cell holds {self.oddity()}"
@@ -273,24 +271,24 @@ class Cells(TextEdit):
         return ["cell", *self.oddity_key()]
 
 
-def _reads_csv(site: Site) -> bool:
-    return (site.settings.get("received_file") or {}).get("file_type") == "csv"
+def _reads_csv(view: NodeView) -> bool:
+    return (view.settings.get("received_file") or {}).get("file_type") == "csv"
 
 
-def _rewrite_csv(draft: Site, worker: Worker, change: Callable[[str], str]) -> None:
+def _rewrite_csv(draft: NodeView, engine: FrameSource, change: Callable[[str], str]) -> None:
     # Latin-1 takes any bytes there and back.
     encoding = "utf-16" if any("16" in str(place.value) for place in draft.find(["encoding"])) else "latin-1"
-    for path, content in _carried_contents(draft, worker).items():
+    for path, content in _carried_contents(draft, engine).items():
         changed = change(content.decode(encoding, "replace")).encode(encoding)
         draft.case.files[path] = {"format": "bytes", "base64": base64.b64encode(changed).decode()}
 
 
-def _carried_contents(draft: Site, worker: Worker) -> dict[str, bytes]:
+def _carried_contents(draft: NodeView, engine: FrameSource) -> dict[str, bytes]:
     """The files that a reader reads. One of the user's is taken into the draft, and never changed itself."""
     source = draft.settings["received_file"]
     path = Path(draft.case.resolve(source["path"]))
     if not path.is_absolute():
-        return worker.contents(edits.tidy(draft.case.upstream([draft.node.id])))
+        return engine.contents(edits.tidy(draft.case.upstream([draft.node.id])))
     if path.is_dir() and source.get("name"):
         path /= draft.case.resolve(source["name"])
     if not path.is_file():
@@ -299,7 +297,7 @@ def _carried_contents(draft: Site, worker: Worker) -> dict[str, bytes]:
     return {source["path"]: path.read_bytes()}
 
 
-class Rows(Edit):
+class Rows(Undoing):
     """Give each input `at_least` or `at_most` so many rows."""
 
     family: ClassVar[str] = "edge-values"
@@ -311,31 +309,31 @@ class Rows(Edit):
     def _fits(self, rows: int) -> bool:
         return self.at_least <= rows and (self.at_most is None or rows <= self.at_most)
 
-    def _cuts_a_file(self, site: Site) -> bool:
-        """The user's own, or one that is carried as text, whose length only `changes` reads."""
-        return self.at_most is not None and _reads_csv(site) and not site.data
+    def _cuts_a_file(self, view: NodeView) -> bool:
+        """The user's own, or one that is carried as text, whose length only `edits` reads."""
+        return self.at_most is not None and _reads_csv(view) and not view.data
 
     def _fitted(self, cells: list[Any], filler: Any) -> list[Any]:
         missing = range(self.at_least - len(cells))
         return [*cells[: self.at_most], *(filler for _ in missing)]
 
-    def applies(self, site: Site) -> bool:
-        if site.node.type == PROGRAM:
-            return any(self._fitted_statement(line) != line for line in site.settings[PROGRAM])
-        if self._cuts_a_file(site):
+    def applies(self, view: NodeView) -> bool:
+        if view.node.type == PROGRAM:
+            return any(self._fitted_statement(line) != line for line in view.settings[PROGRAM])
+        if self._cuts_a_file(view):
             return True
-        return any(table.rows is not None and not self._fits(table.rows) for table in site.data)
+        return any(table.rows is not None and not self._fits(table.rows) for table in view.data)
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        draft = site.draft()
-        if site.node.type == PROGRAM:
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        draft = view.draft()
+        if view.node.type == PROGRAM:
             draft.settings[PROGRAM] = list(map(self._fitted_statement, draft.settings[PROGRAM]))
-        if self._cuts_a_file(site):
-            _rewrite_csv(draft, worker, lambda text: "".join(text.splitlines(keepends=True)[: self.at_most]))
+        if self._cuts_a_file(view):
+            _rewrite_csv(draft, engine, lambda text: "".join(text.splitlines(keepends=True)[: self.at_most]))
         for table in draft.tables():
             for column, cells in zip(table["columns"], table["data"], strict=False):
                 cells[:] = self._fitted(cells, edits.plain_cell(column))
-        yield Change(draft.finished(), f"each input of node {site.node.id} has {self._wanted()}")
+        yield Edit(draft.finished(), f"each input of node {view.node.id} has {self._wanted()}")
 
     def _fitted_statement(self, statement: str) -> str:
         if "from_dict" not in statement:

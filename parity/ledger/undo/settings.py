@@ -9,33 +9,33 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
-from parity.flow import edits
+from parity.flow import freezing
 from parity.flow.case import Place, map_text
+from parity.flow.edits import Edit
 from parity.flow.vocabulary import holds_formula
 from parity.ledger.canonical import respelled
-from parity.ledger.site import PROGRAM, Site
-from parity.ledger.undo.base import Change, Edit, TextEdit, Values, Words, either
-from parity.runner.client import Worker
+from parity.ledger.node_view import PROGRAM, NodeView
+from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing, Values, Words, either
 
 FIRST_COLUMN = "$column"  # in the value that `set` gives, the first column of the node's input
 _FORMULA_TEXT = re.compile(r"""\[[^\]]*\]|"[^"]*"|'[^']*'""")
 _PYTHON_TEXT = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 
 
-def put(draft: Site, values: list[tuple[Place, Any]]) -> Change:
+def put(draft: NodeView, values: list[tuple[Place, Any]]) -> Edit:
     """Give some places of a draft new values."""
     said = []
     for place, value in values:
         said.append(f"{place.name} is {_shown(value)} rather than {_shown(place.value)}")
         place.holder[place.key] = value
-    return Change(draft.finished(), f"in node {draft.node.id}, {' and '.join(dict.fromkeys(said))}")
+    return Edit(draft.finished(), f"in node {draft.node.id}, {' and '.join(dict.fromkeys(said))}")
 
 
 def _shown(value: Any) -> str:
     return "left out" if value is None else repr(value)
 
 
-class Set(Edit):
+class Set(Undoing):
     """Give a setting the value `to`, or else its default: where it has one of the values in `from`, or any other."""
 
     edit: Literal["set"] = "set"
@@ -44,23 +44,23 @@ class Set(Edit):
     to: Any = None
     row: dict[str, Any] = Field(default={})  # only in the rows of a list that have these values
 
-    def _places(self, site: Site) -> list[Place]:
-        found = site.find(self.setting, lists=isinstance(self.to, list))
-        return [place for place in found if self._concerns(site, place) and site.row_has(place, self.row)]
+    def _places(self, view: NodeView) -> list[Place]:
+        found = view.find(self.setting, lists=isinstance(self.to, list))
+        return [place for place in found if self._concerns(view, place) and view.row_has(place, self.row)]
 
-    def _concerns(self, site: Site, place: Place) -> bool:
-        value = site.value(place)
+    def _concerns(self, view: NodeView, place: Place) -> bool:
+        value = view.value(place)
         if self.was:
             # A type goes by its name, whatever its unit.
             return value in self.was or (isinstance(value, str) and value.partition("(")[0] in self.was)
-        return not site.is_default(place) if self.to is None else bool(value != self.to)
+        return not view.is_default(place) if self.to is None else bool(value != self.to)
 
-    def applies(self, site: Site) -> bool:
-        return bool(self._places(site))
+    def applies(self, view: NodeView) -> bool:
+        return bool(self._places(view))
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        draft = site.draft()
-        column = next((column.name for column in site.columns([])), "")
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        draft = view.draft()
+        column = next((column.name for column in view.columns([])), "")
         value = map_text(self.to, lambda text: text.replace(FIRST_COLUMN, column))
         values = []
         for place in self._places(draft):
@@ -86,20 +86,20 @@ class Set(Edit):
         return [*self.setting, *self.row]
 
 
-class KeepFirst(Edit):
+class KeepFirst(Undoing):
     """Keep only the first item of a list."""
 
     edit: Literal["keep-first"] = "keep-first"
     setting: Words
 
-    def _places(self, site: Site) -> list[Place]:
-        return [place for place in site.find(self.setting, lists=True) if len(place.value) > 1]
+    def _places(self, view: NodeView) -> list[Place]:
+        return [place for place in view.find(self.setting, lists=True) if len(place.value) > 1]
 
-    def applies(self, site: Site) -> bool:
-        return bool(self._places(site))
+    def applies(self, view: NodeView) -> bool:
+        return bool(self._places(view))
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        draft = site.draft()
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        draft = view.draft()
         yield put(draft, [(place, place.value[:1]) for place in self._places(draft)])
 
     def cause(self) -> str:
@@ -112,26 +112,26 @@ class KeepFirst(Edit):
         return ["several", self.setting[0]]
 
 
-class Text(TextEdit):
+class Text(TextUndoing):
     """Make the text of a setting plain. With `literals`, only the quoted texts in a formula or a program."""
 
     edit: Literal["text"] = "text"
     setting: Words
     literals: bool = False
 
-    def _values(self, site: Site) -> list[tuple[Place, str]]:
+    def _values(self, view: NodeView) -> list[tuple[Place, str]]:
         values = []
-        for place in site.find(self.setting):
+        for place in view.find(self.setting):
             # A parameter in a formula is an operand, whatever its value.
-            text = place.value if holds_formula(site.node.type, place.name) else site.value(place)
-            if isinstance(text, str) and (plain := self._plain_setting(site, text)) != text:
+            text = place.value if holds_formula(view.node.type, place.name) else view.value(place)
+            if isinstance(text, str) and (plain := self._plain_setting(view, text)) != text:
                 values.append((place, plain))
         return values
 
-    def _plain_setting(self, site: Site, text: str) -> str:
+    def _plain_setting(self, view: NodeView, text: str) -> str:
         if not self.literals:
             return self.plain(text)
-        if site.node.type == PROGRAM:
+        if view.node.type == PROGRAM:
             return _PYTHON_TEXT.sub(self._plain_python, text)
         return _FORMULA_TEXT.sub(self._plain_literal, text)
 
@@ -143,22 +143,26 @@ class Text(TextEdit):
         quote, text = found[0][0], found[0][1:-1]
         return found[0] if quote == "[" else f"{quote}{self.plain(text)}{quote}"
 
-    def applies(self, site: Site) -> bool:
-        return bool(self._values(site))
+    def applies(self, view: NodeView) -> bool:
+        return bool(self._values(view))
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        draft = site.draft()
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        is_compared = any(place.name in ("value", "value2") for place, _ in self._values(view))
+        meets_text = is_compared and any(column.base == "String" for column in view.columns(["field"]))
+        if meets_text and (editable := freezing.with_editable_frames(view.case)):
+            view = NodeView(editable, view.node, view.inputs)
+        draft = view.draft()
         values = self._values(draft)
         for place, new in values:
             _follow(draft, place, new)
-        if self.holding and any(place.name in ("value", "value2") for place, _ in values):
+        if self.holding and meets_text:
             self._plain_compared_cells(draft)
         yield put(draft, values)
 
-    def _plain_compared_cells(self, draft: Site) -> None:
+    def _plain_compared_cells(self, draft: NodeView) -> None:
         """A filter whose value no longer meets any cell would agree whatever else is wrong with it."""
         names = [column.name for column in draft.columns(["field"]) if column.base == "String"]
-        for table in (table for node in draft.case.nodes for table in edits.tables_of(draft.case, node)):
+        for table in draft.case.tables():
             for column, cells in zip(table["columns"], table["data"], strict=False):
                 if column["name"] in names and column.get("data_type", "String") == "String":
                     cells[:] = [self.plain(cell) if cell and isinstance(cell, str) else cell for cell in cells]
@@ -176,7 +180,7 @@ class Text(TextEdit):
         return ["text" if self.literals else self.setting[0], *self.oddity_key()]
 
 
-def _follow(draft: Site, place: Place, new: str) -> None:
+def _follow(draft: NodeView, place: Place, new: str) -> None:
     """A carried file, or a sheet in it, takes the new name that a setting gives it."""
     old, files = draft.value(place), draft.case.files
     for path in list(files):
@@ -186,18 +190,18 @@ def _follow(draft: Site, place: Place, new: str) -> None:
             files[path.replace(old, new)] = files.pop(path)
 
 
-class ListColumns(Edit):
+class ListColumns(Undoing):
     """Bring the column lists of a select or a join up to date: add the `unlisted` columns, or drop the `stale` rows."""
 
     family: ClassVar[str] = "stale-settings"
     edit: Literal["list-columns"] = "list-columns"
     which: Literal["unlisted", "stale"]
 
-    def _values(self, site: Site) -> list[tuple[Place, list[Any]]]:
+    def _values(self, view: NodeView) -> list[tuple[Place, list[Any]]]:
         values = []
-        for place in site.find(["select", "select_input"], lists=True) if site.inputs else []:
-            names = site.inputs[site.input_of(place)].names
-            listed = [site.case.resolve(row.get("old_name")) for row in place.value]
+        for place in view.find(["select", "select_input"], lists=True) if view.inputs else []:
+            names = view.inputs[view.input_of(place)].names
+            listed = [view.case.resolve(row.get("old_name")) for row in place.value]
             if self.which == "stale":
                 rows = [row for row, name in zip(place.value, listed, strict=True) if name in names]
             else:
@@ -206,14 +210,14 @@ class ListColumns(Edit):
                 values.append((place, rows))
         return values
 
-    def applies(self, site: Site) -> bool:
-        return bool(self._values(site))
+    def applies(self, view: NodeView) -> bool:
+        return bool(self._values(view))
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        draft = site.draft()
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        draft = view.draft()
         put(draft, self._values(draft))
         lists = "no column that is gone" if self.which == "stale" else "every column of its input"
-        yield Change(draft.finished(), f"node {site.node.id} lists {lists}")
+        yield Edit(draft.finished(), f"node {view.node.id} lists {lists}")
 
     def cause(self) -> str:
         return "it lists a column that is gone" if self.which == "stale" else "it does not list every column"
@@ -225,18 +229,18 @@ class ListColumns(Edit):
         return [self.which, "column"]
 
 
-class Respell(Edit):
+class Respell(Undoing):
     """Spell the settings as the newest Flowfile saves them."""
 
     edit: Literal["respell"] = "respell"
 
-    def applies(self, site: Site) -> bool:
-        return respelled(site.node) != site.node.settings
+    def applies(self, view: NodeView) -> bool:
+        return respelled(view.node) != view.node.settings
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        case = site.case.copy()
-        case.node(site.node.id).settings = respelled(site.node)
-        yield Change(replace(case, program=[]), f"node {site.node.id} is saved again in the Designer")
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        case = view.case.copy()
+        case.node(view.node.id).settings = respelled(view.node)
+        yield Edit(replace(case, program=[]), f"node {view.node.id} is saved again in the Designer")
 
     def cause(self) -> str:
         return "its settings are in an older spelling"

@@ -4,16 +4,18 @@ A flow with chance is cut there: both sides get the engine's frame from a file, 
 full. A node that depends only on the order of its input is itself compared in that way.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import polars as pl
 
-from parity.flow.case import Case, Node, Port
+from parity.flow import freezing
+from parity.flow.case import Node, Port
+from parity.flow.freezing import FrozenFrame
 from parity.oracle.promise import Promise
 from parity.outcome import Unchecked, Verdict
+from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
-from parity.worker.trial import Trial
 
 
 @dataclass
@@ -45,42 +47,50 @@ class Cut:
         return self.engine.model.revision != self.revision
 
 
-def cut_at_chance(trial: Trial, engine: EngineRun, outputs: list[Port]) -> Cut:
-    """Cutting shows the chance that lay below chance, so it goes on until there is nothing left to cut."""
+def cut_at_chance(opened: OpenCase, engine: EngineRun, outputs: list[Port]) -> Cut:
+    """The engine's run of the cut flow can show more chance, such as a clock, so this goes on until none does."""
     cut = Cut(engine, [port for port in outputs if not engine.model.promise(port).determined])
-    while True:
-        case = cut.engine.case
-        for origin in _origins(cut.engine, cut.ports):
-            earlier = cut.origins.setdefault(origin.node.id, origin)
-            earlier.reason = origin.reason
-            case = _cut_around(trial, cut, case, origin.node)
-        if _wiring(case) == _wiring(cut.engine.case):
-            cut.revision = cut.engine.model.revision
-            return cut
-        cut.engine = trial.run_engine(case.upstream(port.node for port in cut.ports))
+    while frames := _frames_to_go_on_from(opened, cut):
+        case = freezing.with_frames(cut.engine.case, frames, opened.first_free_id)
+        cut.engine = opened.part(case.upstream(port.node for port in cut.ports)).engine
         cut.ports = [port for port in cut.ports if not cut.engine.fails_at(port)]
+    cut.revision = cut.engine.model.revision
+    return cut
 
 
-def _wiring(case: Case) -> dict[int, object]:
-    return {node.id: node.inputs for node in case.nodes if node.inputs}
+def _frames_to_go_on_from(opened: OpenCase, cut: Cut) -> dict[Port, FrozenFrame]:
+    """One walk down the flow finds every origin, since each cut is taken as made for the nodes below it."""
+    engine, model = cut.engine, cut.engine.model.copy()
+    read = {edge.source for node in engine.case.nodes for edge in node.inputs if opened.is_own(edge.source.node)}
+    frames: dict[Port, FrozenFrame] = {}
 
+    def cut_at(ports: Iterable[Port]) -> None:
+        new = engine.frames(port for port in ports if port in read and port not in frames)
+        frames.update(new)
+        model.take_as_exact(new)
 
-def _origins(engine: EngineRun, ports: list[Port]) -> Iterator[Origin]:
-    """The nodes that leave something to chance, though all that flows into them is determined."""
-    promise = engine.model.promise
-    open_ports = [port for port in ports if not promise(port).determined]
+    open_ports = [port for port in cut.ports if not model.promise(port).determined]
     for node in engine.case.upstream(port.node for port in open_ports).nodes:
         own = [Port(node.id, handle) for handle in range(node.handles)]
-        port = next((port for port in own if not promise(port).determined), None)
-        inputs = [promise(edge.source) for edge in node.inputs]
-        if port is not None and all(given.determined for given in inputs):
-            yield origin_at(engine, port, _reason(engine, port, inputs))
+        port = next((port for port in own if not model.promise(port).determined), None)
+        inputs = {edge.source: model.flow(edge.source).promise for edge in node.inputs}
+        if port is None or not all(promise.determined for promise in inputs.values()):
+            continue
+        origin = origin_at(engine, port, _reason(engine, port, list(inputs.values())), model.promise(port))
+        cut.origins.setdefault(node.id, origin).reason = origin.reason
+        around = [port for port in [*inputs, *own] if opened.is_own(port.node) and not engine.fails_at(port)]
+        cut.ports += [port for port in around if port not in cut.ports]
+        # Above the node if the chance may come from its inputs, and below it if some is left after that.
+        cut_at(source for source, promise in inputs.items() if not promise.exact)
+        if not model.promise(port).determined:
+            cut_at(own)
+    return frames
 
 
-def origin_at(engine: EngineRun, port: Port, reason: str) -> Origin:
+def origin_at(engine: EngineRun, port: Port, reason: str, promise: Promise) -> Origin:
     frame = engine.value(port)
     columns = frame.columns if isinstance(frame, pl.DataFrame) else []
-    return Origin(engine.case.node(port.node), port, reason, columns, engine.model.promise(port))
+    return Origin(engine.case.node(port.node), port, reason, columns, promise)
 
 
 def _reason(engine: EngineRun, port: Port, inputs: list[Promise]) -> str:
@@ -91,21 +101,3 @@ def _reason(engine: EngineRun, port: Port, inputs: list[Promise]) -> str:
     if not all(promise.total for promise in inputs):
         return "depends on an order of rows that the flow leaves open"
     return "can give another result on each run"
-
-
-def _cut_around(trial: Trial, cut: Cut, case: Case, node: Node) -> Case:
-    """Above the node if chance may come from its inputs, and otherwise below it."""
-    sources = [edge.source for edge in node.inputs if trial.is_own(edge.source.node)]
-    own = [Port(node.id, handle) for handle in range(node.handles)]
-    cut.ports += [port for port in [*sources, *own] if port not in cut.ports and not cut.engine.fails_at(port)]
-    unsettled = [port for port in sources if not cut.engine.model.promise(port).exact]
-    above = trial.frozen(case, frames_at(cut.engine, unsettled), [node.id])
-    if _wiring(above) != _wiring(case):
-        return above
-    readers = [other.id for other in case.nodes if any(edge.source in own for edge in other.inputs)]
-    return trial.frozen(case, frames_at(cut.engine, own), readers) if readers else case
-
-
-def frames_at(engine: EngineRun, ports: Iterable[Port]) -> dict[Port, pl.DataFrame]:
-    values = {port: engine.value(port) for port in ports}
-    return {port: value for port, value in values.items() if isinstance(value, pl.DataFrame)}

@@ -8,18 +8,18 @@ from parity.flow.case import Port
 from parity.oracle.compare import Difference, compare
 from parity.oracle.evidence import excerpts, text_digest
 from parity.oracle.frames import take, without_objects
-from parity.oracle.promise import ROWS_FREE, UNORDERED, Promise
+from parity.oracle.promise import ROWS_FREE, Promise
+from parity.worker.judging.written_tables import as_compared, with_unsigned_zeros
 from parity.worker.running.engine import EngineRun
-from parity.worker.running.runs import Run
-from parity.worker.stores.written import SETTINGS, Tables
-from parity.worker.stores.written_files import RAW_LINES
+from parity.worker.running.runs import Run, Value
+from parity.worker.stores.written import Tables
 
 COLUMN_ORDER = "column-order"
 
 
 def difference_at(engine: EngineRun, other: Run, port: Port, is_final: bool = False) -> Difference | None:
     """For an output at which neither side fails."""
-    if engine.model.promise(port).columns_free:
+    if is_identical(engine, other, port) or engine.model.promise(port).columns_free:
         return None
     difference = None
     if port.node in engine.written and port.node in other.written:
@@ -27,6 +27,14 @@ def difference_at(engine: EngineRun, other: Run, port: Port, is_final: bool = Fa
     if difference is None and port in other.values and not engine.case.node(port.node).traits.writes:
         difference = _frame_difference(engine, other, port, is_final)
     return difference
+
+
+def is_identical(engine: EngineRun, other: Run, port: Port) -> bool:
+    """Whether both sides give the very same frame. Nobody then needs to ask what the flow promises."""
+    ours, theirs = engine.value(port), other.values.get(port)
+    if port.node in engine.written or not (isinstance(ours, pl.DataFrame) and isinstance(theirs, pl.DataFrame)):
+        return False
+    return ours.schema == theirs.schema and ours.equals(theirs)
 
 
 def column_order_at(engine: EngineRun, other: Run, port: Port) -> Difference | None:
@@ -85,11 +93,14 @@ def _gated_difference(ours: pl.DataFrame | None, theirs: pl.DataFrame | None) ->
     return None
 
 
+def float_columns(frame: Value) -> list[str]:
+    return [column.name for column in frame if column.dtype.is_float()] if isinstance(frame, pl.DataFrame) else []
+
+
 def _written_difference(engine: EngineRun, other: Run, port: Port) -> Difference | None:
-    frame = engine.value(port)
-    floats = [column.name for column in frame if column.dtype.is_float()] if isinstance(frame, pl.DataFrame) else []
-    ours = _unsigned_zeros(engine.written[port.node], floats)
-    theirs = _unsigned_zeros(other.written[port.node], floats)
+    floats = float_columns(engine.value(port))
+    ours = with_unsigned_zeros(engine.written[port.node], floats)
+    theirs = with_unsigned_zeros(other.written[port.node], floats)
     if ours.keys() != theirs.keys():
         message = f"the engine leaves {list(ours)} and this side {list(theirs)}"
         return _plain_difference("file", message, _listing(ours), _listing(theirs))
@@ -110,42 +121,8 @@ def _listing(tables: Tables) -> pl.DataFrame:
 
 def _table_difference(ours: pl.DataFrame, theirs: pl.DataFrame, promise: Promise, in_order: bool) -> Difference | None:
     """Whoever reads a file may go by the places of its columns, so their order is data there."""
-    if ours.columns == [SETTINGS]:  # no chance in the rows touches these
-        return compare(ours, theirs, UNORDERED)
-    holds_the_frame = promise.unstable.union(promise.keys) <= set(ours.columns)
-    if holds_the_frame:
-        promise = promise.on_other_rows()  # a file that is appended to holds more than the frame
-        if set(ours.columns) == set(theirs.columns):
-            ours, theirs = _as_numbers(ours, promise), _as_numbers(theirs, promise)
-    elif promise.unstable:  # raw lines, or another sheet: no telling which cells are left to chance
-        promise = replace(UNORDERED, loose=frozenset(ours.columns), rows_free=promise.rows_free)
-    else:
-        promise = replace(UNORDERED, total=promise.total, rows_free=promise.rows_free)
+    ours, theirs, promise = as_compared(ours, theirs, promise)
     difference = compare(ours, theirs, promise)
     if difference is None and in_order and ours.columns != theirs.columns:
         return _in_another_order(ours, theirs)
     return difference
-
-
-def _as_numbers(table: pl.DataFrame, promise: Promise) -> pl.DataFrame:
-    """In floats that were written as text, rounding would show."""
-    columns = {column.name: column for column in table}
-    for name in promise.inexact:
-        if columns[name].dtype == pl.String:
-            columns[name] = columns[name].cast(pl.Float64, strict=False)
-    return pl.DataFrame(columns) if promise.inexact else table
-
-
-def _unsigned_zeros(tables: Tables, floats: list[str]) -> Tables:
-    """-0.0 equals 0.0 in a frame, so it does where a float column was written as text."""
-
-    def unsigned(column: pl.Series) -> pl.Series:
-        if column.dtype != pl.String:
-            return column
-        if column.name == RAW_LINES:
-            return column.str.replace_all("'-0.0'", "'0.0'", literal=True)
-        return column.replace("-0.0", "0.0") if column.name in floats else column
-
-    if not floats:
-        return tables
-    return {name: pl.DataFrame({c.name: unsigned(c) for c in table}) for name, table in tables.items()}

@@ -1,25 +1,28 @@
 """What the sides that are exporters have in common."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 from parity.errors import InputError
 from parity.flow.case import Case, Edge, Node, Port
 from parity.outcome import Outcome, Verdict
 from parity.sides import Side
 from parity.worker.judging.judge import judge
+from parity.worker.judging.looking import look
+from parity.worker.judging.side_judge import SideJudge
+from parity.worker.open_case import OpenCase
 from parity.worker.running import exports, graphs
 from parity.worker.running.exports import Export
 from parity.worker.running.runs import Run
-from parity.worker.trial import Trial
 
 
-class ExportJudge:
+class ExportJudge(SideJudge):
     """An exporter's module derives from this, and overrides `offered`, `export` and `execute` where it differs."""
 
-    def __init__(self, side: Side, trial: Trial) -> None:
-        self.side = side
-        self.trial = trial
-        self.whole = self.export(trial.case, trial.unrun_graph(), trial.live.returned()) if self.offered() else None
+    def __init__(self, side: Side, opened: OpenCase) -> None:
+        super().__init__(side, opened)
+        self.whole = self.export(opened.case, opened.unrun_graph(), opened.live.returned()) if self.offered() else None
 
     def offered(self) -> bool:
         return exports.offers(self.side)
@@ -31,20 +34,30 @@ class ExportJudge:
     def execute(self, case: Case, made: Export) -> Run:
         return exports.run_export(case, made)
 
+    def look(self) -> Outcome:
+        return self.judged(lambda run: look(self.opened, self.side, run))
+
     def outcome(self) -> Outcome:
+        return self.judged(lambda run: judge(self.opened, self, run))
+
+    def judged(self, compare: Callable[[Run], Outcome]) -> Outcome:
         if self.whole is None:
             return Outcome(self.side, Verdict.UNSUPPORTED, "this release has no such exporter", compared=False)
         refusal = self.whole.refusal or self._refusal_of_sinks()
         if refusal is not None:
             return Outcome(self.side, Verdict.REFUSED, refusal, compared=False)
-        outcome = judge(self.trial, self, self.run_of(self.trial.case, self.whole))
-        return replace(outcome, code=self.whole.code)
+        return replace(compare(self._whole_run), code=self.whole.code)
+
+    @cached_property
+    def _whole_run(self) -> Run:
+        assert self.whole is not None
+        return self.run_of(self.opened.case, self.whole)
 
     def run(self, case: Case, ports: list[Port]) -> Run:
         """An export returns only a node's first output, and for some nodes no frame. A viewer below such a one does."""
-        finals = self.trial.live.returned()
+        finals = self.opened.live.returned()
         nodes = list(case.nodes)
-        free_id = max(node.id for node in nodes) + 1
+        free_id = max(node.id for node in (*nodes, *self.opened.case.nodes)) + 1
         marks: dict[Port, int] = {}
         for port in ports:
             node = case.node(port.node)
@@ -60,7 +73,7 @@ class ExportJudge:
                 marks[port] = node.id
 
         probed = replace(case, nodes=nodes)
-        made = self.export(probed, graphs.open_graph(probed), {mark: mark for mark in marks.values()})
+        made = self.export(probed, self.opened.part(probed).unrun_graph(), {mark: mark for mark in marks.values()})
         if made.refusal is not None:
             return Run(refusal=made.refusal)
         run = self.run_of(probed, made)
@@ -69,20 +82,20 @@ class ExportJudge:
 
     def _same_input(self, node: Node) -> bool:
         """A final viewer is returned by way of its input, unless a frozen frame has taken the place of that."""
-        return node.inputs == self.trial.live.node(node.id).inputs
+        return node.inputs == self.opened.live.node(node.id).inputs
 
     def run_of(self, case: Case, made: Export) -> Run:
         if made.failure:
             return Run(failure=made.failure, exporter_failed=True)
-        self.trial.scratch.reset_outputs(case)
+        self.opened.scratch.reset_outputs(case)
         return self.execute(case, made)
 
     def _refusal_of_sinks(self) -> str | None:
         """A file stands in for a sink that needs a service, but the user will ask for an export of the real one."""
-        if not self.trial.services or any(note.verdict is not Verdict.MATCH for note in self.trial.services):
+        if not self.opened.services or any(note.verdict is not Verdict.MATCH for note in self.opened.services):
             return None
         try:
-            graph = graphs.open_graph(self.trial.asked)
+            graph = graphs.open_graph(self.opened.asked)
         except InputError:  # it names a connection that only the user's own home holds
             return None
-        return self.export(self.trial.asked, graph, {}).refusal
+        return self.export(self.opened.asked, graph, {}).refusal

@@ -1,108 +1,130 @@
-"""Finding the first node at which another side leaves the engine."""
+"""Finding each node at which a side leaves the engine, by running the side on ever longer heads of the flow."""
 
-import bisect
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
-from parity.flow.case import Node, Port
-from parity.oracle.compare import Difference
-from parity.oracle.evidence import text_digest
-from parity.outcome import Divergence, Verdict
-from parity.sides import Side
-from parity.worker.judging.chance import frames_at
-from parity.worker.judging.comparing import column_order_at, difference_at
+from parity.flow import edits, freezing
+from parity.flow.case import Case, Node, Port
+from parity.worker.judging.looking import WrongOutput
+from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun, all_ports
-from parity.worker.running.failure import Failure
 from parity.worker.running.runs import Other, Run
-from parity.worker.trial import Trial
+
+Compare = Callable[[Run, list[Port]], list[WrongOutput]]
+
+_ONE_CELL = {"raw_data_format": {"columns": [{"name": "a", "data_type": "Int64"}], "data": [[1]]}}
 
 
 @dataclass
-class Departure:
-    """A divergence, with what it takes to experiment on it."""
+class Suspect:
+    """A node at which a side parts from the engine, though all that flows into it agrees."""
 
-    cause: Divergence
-    run: Run  # in which it showed
-    port: Port
-    failure: Failure | None = None
-
-    def at(self, node: Node) -> "Departure":
-        return replace(self, cause=replace(self.cause, node=node.id, node_type=node.kind))
+    node: Node
+    wrong: WrongOutput
+    flow: Case  # in which it was found: the earlier suspects have given way to the engine's frames
 
 
-def error_cause(side: Side, verdict: Verdict, failure: Failure) -> Divergence:
-    return Divergence(side, verdict, failure.kind, str(failure), digest=text_digest(failure.essence))
+@dataclass
+class Locator:
+    """The engine runs only once. Each head of the flow is held against the frames of that run."""
 
+    opened: OpenCase
+    other: Other
+    engine: EngineRun
+    compare: Compare
 
-def difference_cause(side: Side, verdict: Verdict, found: Difference) -> Divergence:
-    cause = Divergence(side, verdict, found.kind, found.message, digest=found.digest)
-    return replace(cause, engine=found.engine, other=found.other)
+    def __post_init__(self) -> None:
+        self.rest = self.engine.case  # without the suspects so far
+        self.skipped: list[Node] = []  # below a suspect, with no frame to go on from
 
+    def suspects(self, wrong: list[WrongOutput]) -> list[Suspect]:
+        """None are found if the outputs are wrong only in composition."""
+        above = self.rest.upstream(output.port.node for output in wrong)
+        if len(above.nodes) == len(self.rest.nodes):
+            return list(self._among(above.nodes, wrong))
+        # An output may be wrong only in the company of other branches.
+        return list(self._among(above.nodes, [])) or list(self._among(self.rest.nodes, wrong))
 
-def departure_at(trial: Trial, side: Side, engine: EngineRun, run: Run, port: Port) -> Departure | None:
-    """At an output that the engine gives. No node is blamed yet."""
-    if failure := run.failure_at(port):
-        verdict = Verdict.EXPORT_ERROR if run.exporter_failed else Verdict.CODE_ERROR
-        return Departure(error_cause(side, verdict, failure), run, port, failure)
-    if found := difference_at(engine, run, port, is_final=port in trial.finals):
-        return Departure(difference_cause(side, Verdict.MISMATCH, found), run, port)
-    return None
+    def first_suspect(self, wrong: WrongOutput) -> Suspect | None:
+        return next(self._among(self.rest.upstream([wrong.port.node]).nodes, []), None)
 
+    def _among(self, nodes: list[Node], seen: list[WrongOutput]) -> Iterator[Suspect]:
+        """`seen` is what a run of all these nodes has shown, if there was one."""
+        left, found = [node.id for node in nodes if self.opened.is_own(node.id)], 0
+        while left:
+            # Most flows have one bug. Where there are more, short heads keep the cost in line with their number.
+            first_length = len(left) if found < 2 else 1
+            shortest = self._shortest_wrong_head(left, first_length, seen)
+            if shortest is None:
+                return
+            length, wrong = shortest
+            last = left[length - 1]
+            output = next((output for output in wrong if output.port.node == last), wrong[0])
+            node = self.rest.node(last if output.run.failure else output.port.node)
+            suspect = Suspect(node, output, self.rest)
+            yield suspect
+            self.opened.blamed.add(node.id)
+            self._go_past(suspect)
+            remaining = {node.id for node in self.rest.nodes}
+            start = length if node.id == last else length - 1
+            left, found, seen = [node_id for node_id in left[start:] if node_id in remaining], found + 1, []
 
-def locate(
-    trial: Trial, other: Other, engine: EngineRun, wrong: list[Port], errors_only: bool = False
-) -> Departure | None:
-    """Run again with every node returned. That changes an export, so None means that it shows only in composition."""
-    nodes = engine.case.nodes
-    suspects = {node.id for node in engine.case.upstream(port.node for port in wrong).nodes}
+    def _shortest_wrong_head(
+        self, node_ids: list[int], first_length: int, seen: list[WrongOutput]
+    ) -> tuple[int, list[WrongOutput]] | None:
+        @cache
+        def wrong_in(length: int) -> list[WrongOutput]:
+            if seen and length == len(node_ids):
+                return seen
+            return self._wrong_in_head(node_ids[:length], node_ids[length:])
 
-    @cache
-    def among_first(count: int) -> Departure | None:
-        head = replace(engine.case, nodes=nodes[:count])
-        ports = [port for port in all_ports(head) if not engine.fails_at(port)]
-        run = other.run(head, ports)
-        if run.failure:  # as a whole, which names no node
-            whole = departure_at(trial, other.side, engine, run, Port(head.nodes[-1].id))
-            return whole and whole.at(head.nodes[-1])
-        for port in ports:
-            if port.node not in suspects or (errors_only and not run.failure_at(port)):
-                continue
-            if found := departure_at(trial, other.side, engine, run, port):
-                return found.at(head.node(port.node))
-        return None
+        agreeing, wrong = 0, first_length
+        while not wrong_in(wrong):
+            if wrong == len(node_ids):
+                return None
+            agreeing, wrong = wrong, min(2 * wrong, len(node_ids))
+        places = [place for place, node_id in enumerate(node_ids) if node_id in self.opened.blamed]
+        likely = [length for place in places for length in (place + 1, place)]
+        while wrong - agreeing > 1:
+            length = next((length for length in likely if agreeing < length < wrong), (agreeing + wrong) // 2)
+            if wrong_in(length):
+                wrong = length
+            else:
+                agreeing = length
+        return wrong, wrong_in(wrong)
 
-    found = among_first(len(nodes))
-    if found and found.run.failure:  # so find the shortest run of nodes that does not agree
-        agreeing = bisect.bisect_left(range(1, len(nodes)), True, key=lambda count: among_first(count) is not None)
-        found = among_first(agreeing + 1)
-    return found
+    def _wrong_in_head(self, head_ids: list[int], later_ids: list[int]) -> list[WrongOutput]:
+        """Compares what leaves the head: its final nodes, and those that a later node reads."""
+        head = self.rest.upstream(head_ids)
+        leaving = {node.id for node in head.finals()}
+        leaving |= {edge.source.node for node in self.rest.nodes if node.id in later_ids for edge in node.inputs}
+        ports = [port for port in all_ports(head) if port.node in leaving and self.opened.is_own(port.node)]
+        ports = [port for port in ports if not self.engine.fails_at(port)]
+        if not ports:
+            return []
+        return self.compare(self.other.run(head, ports), ports)
 
+    def _go_past(self, suspect: Suspect) -> None:
+        """The nodes below read the engine's frames. One for which there is none is gone past in turn."""
+        case = self.rest
+        if suspect.wrong.run.failure and not suspect.node.inputs and case.parameters:
+            case = self._with_harmless_parameters(case)
+        gone = {suspect.node.id}
+        for node in case.nodes:
+            lost = [edge.source for edge in node.inputs if edge.source.node in gone]
+            named = set(node.depends_on).difference(edge.source.node for edge in node.inputs)
+            if named & gone or len(self.engine.frames(lost)) < len(set(lost)):
+                gone.add(node.id)
+                self.skipped.append(node)
+        read = {edge.source for node in case.nodes if node.id not in gone for edge in node.inputs}
+        frames = self.engine.frames(sorted(port for port in read if port.node in gone))
+        self.rest = freezing.with_frames(case, frames, self.opened.first_free_id).without(gone)
 
-def difference_behind_error(trial: Trial, other: Other, engine: EngineRun, node: Node) -> Departure | None:
-    """For a node that fails in the engine alone: the first difference above it, if that is why the other side runs."""
-    sources = list(dict.fromkeys(edge.source for edge in node.inputs))
-    if not sources:
-        return None
-    port = Port(node.id)
-    on_engine_frames = trial.frozen(engine.case, frames_at(engine, sources), [node.id]).upstream([node.id])
-    run = other.run(on_engine_frames, [port])
-    if run.refusal is None and not run.failure_at(port):  # so it runs the node whatever lies above
-        return None
-    above = trial.run_engine(engine.case.upstream(source.node for source in sources))
-    found = locate(trial, other, above, sources)
-    return found if found and not found.failure else None
-
-
-def locate_column_order(other: Other, engine: EngineRun, run: Run, output: Port) -> Departure | None:
-    """The first node above an output whose columns stand in another order, or else that output."""
-    found = column_order_at(engine, run, output)
-    if found is None:
-        return None
-    above = engine.case.upstream([output.node])
-    port = output
-    if any(node.inputs for node in above.nodes[:-1]):
-        ports = [port for port in all_ports(above) if not engine.fails_at(port)]
-        run = other.run(above, ports)
-        reordered = ((port, difference) for port in ports if (difference := column_order_at(engine, run, port)))
-        port, found = next(reordered, (output, found))
-    return Departure(difference_cause(other.side, Verdict.MATCH, found), run, port).at(above.node(port.node))
+    def _with_harmless_parameters(self, case: Case) -> Case:
+        """A parameter can break a script as a whole. That is blamed on the first node, and must not hide the rest."""
+        source = Node(self.opened.first_free_id, "manual_input", _ONE_CELL)
+        for plainer in (case, edits.with_plain_parameter_names(case), edits.bare(case)):
+            if not self.other.run(replace(plainer, nodes=[source], groups=[]), [Port(source.id)]).failure:
+                break
+        return plainer

@@ -4,9 +4,9 @@ Under --polars it is another Python, which has nothing of ours either. So this f
 use only the standard library and Polars.
 """
 
+import io
 import os
 import sys
-import tempfile
 import traceback
 import types
 from multiprocessing.connection import Connection
@@ -28,22 +28,15 @@ VERSION = "version"  # the one request that is no script
 _RENEWED = 86  # the exit status of a fork that was asked to end; a script's own exit is unlikely to choose it
 
 
-def write_frame(frame: pl.DataFrame) -> str:
-    """As an Arrow file, since a pickle opens only in the same release of Polars. Returns its path."""
+def _as_arrow(frame: pl.DataFrame) -> bytes:
+    """A pickle opens only in the same release of Polars."""
     if pl.Object in frame.dtypes:
         from parity.oracle.frames import without_objects  # only now, since it needs a recent Polars
 
         frame = without_objects(frame)
-    descriptor, path = tempfile.mkstemp(suffix=".arrow")
-    with open(descriptor, "wb") as file:
-        frame.write_ipc_stream(file)
-    return path
-
-
-def read_frame(path: str) -> pl.DataFrame:
-    with open(path, "rb") as file:
-        os.unlink(path)
-        return pl.read_ipc_stream(file, rechunk=False)
+    content = io.BytesIO()
+    frame.write_ipc_stream(content)
+    return content.getvalue()
 
 
 def serve(channel: Connection) -> NoReturn:
@@ -73,15 +66,15 @@ def _answer(channel: Connection) -> int:
     return _RENEWED
 
 
-def _run(folder: str, script: Script) -> tuple[Returned, dict[int, str]]:
-    """The frames are taken out of the answer, which gives their files instead."""
+def _run(folder: str, script: Script) -> tuple[Returned, dict[int, bytes]]:
+    """The frames are taken out of the answer, which gives them as Arrow instead."""
     os.chdir(folder)
-    returned, paths = run_script(script), {}
+    returned, contents = run_script(script), {}
     for node, frame in list(returned.frames.items()):
         if isinstance(frame, pl.DataFrame):
-            paths[node] = write_frame(frame)
+            contents[node] = _as_arrow(frame)
             del returned.frames[node]
-    return returned, paths
+    return returned, contents
 
 
 if __name__ == "__main__":

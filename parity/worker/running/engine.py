@@ -1,6 +1,6 @@
 """Running a case in Flowfile's engine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,8 @@ import polars as pl
 from flowfile_core.flowfile.flow_data_engine.flow_data_engine import FlowDataEngine
 
 from parity.flow.case import PARAMETER, Case, Edge, Node, Port, Settings
+from parity.flow.freezing import FrozenFrame
+from parity.flow.tables import to_frozen
 from parity.oracle.experiment import Code, Frame
 from parity.oracle.frames import without_objects
 from parity.oracle.model import Model, NoFrameError
@@ -31,6 +33,7 @@ class EngineRun:
         self.crash: Failure | None = None
         self._graph = graph
         self._values: dict[Port, Value] = {}
+        self._frozen: dict[Port, FrozenFrame | None] = {}
         try:
             graph.run_graph()
         except CAUGHT as error:
@@ -67,6 +70,17 @@ class EngineRun:
         """Behind a closed gate, what the output would be if it were open."""
         value = self.value(port)
         return collect_output(self._graph, port) if value is None else value
+
+    def frozen(self, port: Port) -> FrozenFrame | None:
+        """The ungated frame as a file, if there is a frame and Parquet can hold it."""
+        if port not in self._frozen:
+            frame = self.ungated(port)
+            self._frozen[port] = to_frozen(frame) if isinstance(frame, pl.DataFrame) else None
+        return self._frozen[port]
+
+    def frames(self, ports: Iterable[Port]) -> dict[Port, FrozenFrame]:
+        """Those of these outputs from which a side can go on. One behind a closed gate has nothing to go on from."""
+        return {port: frame for port in ports if not self.skipped(port) and (frame := self.frozen(port))}
 
     def skipped(self, port: Port) -> bool:
         closed = getattr(self._graph, "last_closed_gate_handles", {}).get(port.node, ())

@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -46,10 +46,21 @@ def offers(side: Side) -> bool:
 
 
 def export(graph: Graph, side: Side, outputs: dict[int, int]) -> Export:
-    """The mark on the nodes to return is not saved in a flow file, so it is set here."""
+    """The mark on the nodes to return is not saved in a flow file, so it is set here and then taken off."""
+    _mark_as_returned(graph, outputs.values())
+    try:
+        return _exported(graph, side, outputs)
+    finally:
+        _mark_as_returned(graph, ())
+
+
+def _mark_as_returned(graph: Graph, node_ids: Collection[int]) -> None:
     for node in graph.nodes:
         if hasattr(node.setting_input, "is_flow_output"):
-            node.setting_input.is_flow_output = node.node_id in outputs.values()
+            node.setting_input.is_flow_output = node.node_id in node_ids
+
+
+def _exported(graph: Graph, side: Side, outputs: dict[int, int]) -> Export:
     try:
         if side is Side.NOTEBOOK:
             return _notebook(graph, outputs)

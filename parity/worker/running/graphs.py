@@ -3,6 +3,7 @@
 import inspect
 import json
 import logging
+import pickle
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,12 @@ def open_graph(case: Case) -> Graph:
         raise InputError(f"Flowfile cannot open it: {error.title}: {first_problem(error)}") from error
     except CAUGHT as error:
         raise InputError(f"Flowfile cannot open it: {Failure.of(error)}") from error
+
+
+def held_settings(graph: Graph) -> bytes:
+    """Differs once anything has changed a setting of the graph."""
+    settings = [node.setting_input for node in graph.nodes if node.setting_input is not None]
+    return pickle.dumps([model.model_dump(warnings=False) for model in settings])
 
 
 def runnable(case: Case, graph: Graph) -> Case:

@@ -1,14 +1,18 @@
 """What one side made of a case: frames by output, written tables by node, or a failure."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import polars as pl
 
 from parity.flow.case import Case, Port
+from parity.outcome import Outcome
 from parity.sides import Side
 from parity.worker.running.failure import Failure
 from parity.worker.stores.written import Tables
+
+if TYPE_CHECKING:
+    from parity.worker.open_case import OpenCase
 
 Value = pl.DataFrame | Failure | None  # None behind a closed gate, and for a writer that returns nothing
 
@@ -33,3 +37,5 @@ class Other(Protocol):
     side: Side
 
     def run(self, case: Case, ports: list[Port]) -> Run: ...
+
+    def look_at(self, part: "OpenCase") -> Outcome: ...

@@ -10,6 +10,8 @@ from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any, NoReturn
 
+import polars as pl
+
 from parity.errors import HarnessError
 from parity.worker import sandbox
 from parity.worker.running import bare
@@ -63,17 +65,12 @@ def polars_version() -> str:
     return str(_ask(bare.VERSION))
 
 
-def run(script: Script, alone: bool) -> Returned:
-    """With `alone`, in a process that has run no other script, and that then frees its memory."""
+def run(script: Script) -> Returned:
     global _is_fresh
-    if alone:
-        renew()
     _is_fresh = False
-    answer: tuple[Returned, dict[int, str]] = _ask((os.getcwd(), script))
-    if alone:
-        renew()
-    returned, paths = answer
-    returned.frames |= {node: bare.read_frame(path) for node, path in paths.items()}
+    answer: tuple[Returned, dict[int, bytes]] = _ask((os.getcwd(), script))
+    returned, contents = answer
+    returned.frames |= {node: pl.read_ipc_stream(content, rechunk=False) for node, content in contents.items()}
     if chosen and (package := _lacking_package(returned)):
         raise LackingPackageError(f"the script needs the package {package}, which --polars {chosen} does not have")
     return returned

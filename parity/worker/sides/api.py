@@ -8,23 +8,24 @@ from functools import partial
 import flowfile
 import polars as pl
 
-from parity.flow.case import Port
+from parity.flow.case import Case, Port
 from parity.oracle.compare import agrees, compare
 from parity.oracle.experiment import BEFORE_AN_ALARM, Frame, settle
 from parity.oracle.model import NoFrameError
 from parity.oracle.promise import EXACT, FREE, Flow, Promise
 from parity.outcome import WHOLE_FLOW, Outcome, Unchecked, Verdict
 from parity.sides import Side
-from parity.worker.judging.locate import difference_cause, error_cause
+from parity.worker.judging.looking import divergence
+from parity.worker.judging.side_judge import SideJudge
+from parity.worker.open_case import OpenCase
 from parity.worker.running.failure import Failure
 from parity.worker.running.programs import assigned_name, collected, result_of
-from parity.worker.trial import Trial
 
 
-class Judge:
-    def __init__(self, side: Side, trial: Trial) -> None:
-        self.side = side
-        self._program = trial.asked.program
+class Judge(SideJudge):
+    def __init__(self, side: Side, opened: OpenCase) -> None:
+        super().__init__(side, opened)
+        self._program = opened.asked.program
 
     def outcome(self) -> Outcome:
         ours, theirs = collected(self._program, flowfile), collected(self._program, pl)
@@ -42,7 +43,7 @@ class Judge:
         heads = (self._program[:count] for count in range(1, len(self._program)))
         if any(isinstance(collected(head, pl), Failure) for head in heads):
             return Outcome(self.side, Verdict.BOTH_ERROR, str(failure), compared=False)
-        cause = error_cause(self.side, Verdict.ENGINE_ERROR, failure)
+        cause = divergence(self.side, Verdict.ENGINE_ERROR, failure, Case([], program=self._program))
         return Outcome(self.side, cause.verdict, cause.message, [cause])
 
     def _by_promise(self, ours: pl.DataFrame, theirs: pl.DataFrame) -> Outcome:
@@ -55,7 +56,7 @@ class Judge:
             if difference is None and isinstance(a, pl.DataFrame) and isinstance(b, pl.DataFrame):
                 difference = compare(a, b, promise)
         if difference:
-            cause = difference_cause(self.side, Verdict.MISMATCH, difference)
+            cause = divergence(self.side, Verdict.MISMATCH, difference, Case([], program=self._program))
             return Outcome(self.side, cause.verdict, cause.message, [cause])
         first = next(place for place, promise in enumerate(promises, start=1) if not promise.determined)
         compared = [] if promises[-1].rows_free else [name for name in ours.columns if name not in promises[-1].loose]

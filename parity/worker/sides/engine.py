@@ -1,31 +1,36 @@
 """Another run of an engine: the snapshot that the request brings, or without one this engine again."""
 
 import pickle
+from functools import cached_property
 
 from parity.flow.case import Case, Port
+from parity.flow.freezing import frozen_path
 from parity.outcome import Outcome
-from parity.sides import Side
 from parity.worker.judging.judge import judge
+from parity.worker.judging.looking import look
+from parity.worker.judging.side_judge import SideJudge
 from parity.worker.running.runs import Run
-from parity.worker.trial import Trial
 
 
-class Judge:
-    def __init__(self, side: Side, trial: Trial) -> None:
-        self.side = side
-        self.trial = trial
-        reference = trial.request.reference
-        self._snapshot: Run | None = pickle.loads(reference) if reference else None
+class Judge(SideJudge):
+    def look(self) -> Outcome:
+        return look(self.opened, self.side, self._whole_run)
 
     def outcome(self) -> Outcome:
-        return judge(self.trial, self, self.run(self.trial.live, self.trial.finals))
+        return judge(self.opened, self, self._whole_run)
+
+    @cached_property
+    def _whole_run(self) -> Run:
+        return self.run(self.opened.live, self.opened.finals)
 
     def run(self, case: Case, ports: list[Port]) -> Run:
-        if self._snapshot is None:
-            return self.trial.run_engine(case).as_run(ports)
-        # A snapshot cannot be run from a frozen frame, so it says nothing of what lies below one.
-        frozen = [node.id for node in case.nodes if not self.trial.is_own(node.id)]
-        known = {node.id for node in case.without(frozen).nodes}
-        values = {port: value for port, value in self._snapshot.values.items() if port in ports and port.node in known}
-        written = {node: tables for node, tables in self._snapshot.written.items() if node in known}
+        if self.opened.reference is None:
+            return self.opened.run_engine(case).as_run(ports)
+        snapshot: Run = pickle.loads(self.opened.reference)
+        # A snapshot cannot be run from a frame that was frozen after it, so it says nothing of what lies below one.
+        taken = {port.node for port in snapshot.values}
+        later = [node.id for node in case.nodes if frozen_path(node) and node.id not in taken]
+        known = {node.id for node in case.without(later).nodes}
+        values = {port: snapshot.values[port] for port in ports if port.node in known and port in snapshot.values}
+        written = {node: tables for node, tables in snapshot.written.items() if node in known}
         return Run(values, written)

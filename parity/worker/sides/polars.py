@@ -1,6 +1,6 @@
 """The Polars script."""
 
-from functools import partial
+from collections.abc import Callable
 
 from parity.flow.case import Case
 from parity.outcome import Outcome, Verdict
@@ -12,16 +12,15 @@ from parity.worker.running.scripts import imports_flowfile
 
 
 class Judge(ExportJudge):
-    def outcome(self) -> Outcome:
+    def judged(self, compare: Callable[[Run], Outcome]) -> Outcome:
         try:
-            return super().outcome()
+            return super().judged(compare)
         except script_runner.LackingPackageError as error:
             code = self.whole.code if self.whole else ""
             return Outcome(self.side, Verdict.UNSUPPORTED, str(error), compared=False, code=code)
 
     def execute(self, case: Case, made: Export) -> Run:
-        """A script that does not import Flowfile is meant to run without it, which a strict check makes sure of."""
-        strict = self.trial.request.strict
-        if script_runner.chosen or (strict and not imports_flowfile(made.code)):
-            return run_export(case, made, partial(script_runner.run, alone=strict))
+        """A script that does not import Flowfile is meant to run without it, and so it does here."""
+        if script_runner.chosen or not imports_flowfile(made.code):
+            return run_export(case, made, script_runner.run)
         return run_export(case, made)

@@ -1,26 +1,32 @@
 """The schema that Flowfile predicts for each node, against the one that is collected."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from parity.flow.case import Node, Port
+from parity.flow.edits import consumed_ports
+from parity.flow.freezing import frozen_path, with_frames
 from parity.flow.vocabulary import SYNONYMS
 from parity.oracle.evidence import text_digest
 from parity.oracle.frames import OBJECTS
 from parity.outcome import Divergence, Excerpt, Outcome, Verdict
 from parity.sides import Side
+from parity.worker.judging.side_judge import SideJudge
+from parity.worker.judging.small_cases import isolated
+from parity.worker.open_case import OpenCase
 from parity.worker.running.graphs import predicted_schema
-from parity.worker.trial import Trial
 
 
-class Judge:
-    def __init__(self, side: Side, trial: Trial) -> None:
-        self.side = side
-        self.trial = trial
-        unrun = trial.unrun_graph()
-        self._predicted = {node.id: predicted_schema(unrun, Port(node.id)) for node in trial.live.nodes}
+class Judge(SideJudge):
+    def __init__(self, side: Side, opened: OpenCase) -> None:
+        super().__init__(side, opened)
+        unrun = opened.unrun_graph()
+        self._predicted = {node.id: predicted_schema(unrun, Port(node.id)) for node in opened.live.nodes}
 
-    def outcome(self) -> Outcome:
-        engine = self.trial.engine
+    def look(self) -> Outcome:
+        """The first misprediction. Those below it may only follow from it."""
+        engine = self.opened.engine
         for node in engine.case.nodes:
             port = Port(node.id)
             predicted, frame = self._predicted[node.id], engine.value(port)
@@ -30,6 +36,23 @@ class Judge:
             if cause := self._misprediction(node, predicted, frame):
                 return Outcome(self.side, Verdict.MISMATCH, cause.message, [cause])
         return Outcome(self.side, Verdict.MATCH)
+
+    def outcome(self) -> Outcome:
+        outcome = self.look()
+        if outcome.cause is None or outcome.cause.node is None:
+            return outcome
+        engine = self.opened.engine
+        node = engine.case.node(outcome.cause.node)
+        cause = isolated(self.opened, self.look_at, engine, engine.case, node, Verdict.MISMATCH) or outcome.cause
+        # The rest is checked from the engine's frames, so that one misprediction hides no other.
+        frames = engine.frames(consumed_ports(engine.case, node.id))
+        rest = with_frames(engine.case, frames, self.opened.first_free_id).without([node.id])
+        has_more = any(other.inputs for other in rest.nodes) and frozen_path(node) is None
+        later = Judge(self.side, self.opened.part(rest)).outcome().causes if has_more else []
+        return replace(outcome, causes=[cause, *(found for found in later if self._is_own(found))])
+
+    def _is_own(self, cause: Divergence) -> bool:
+        return cause.node is not None and self.opened.is_own(cause.node)
 
     def _misprediction(self, node: Node, predicted: dict[str, str], frame: pl.DataFrame) -> Divergence | None:
         actual = {name: "Object" if dtype == OBJECTS else str(dtype) for name, dtype in frame.schema.items()}
@@ -41,10 +64,10 @@ class Judge:
             message = f"predicted {predicted[wrong[0]]} for {wrong[0]!r} and collected {actual[wrong[0]]}"
         else:
             return None
-        cause = Divergence(self.side, Verdict.MISMATCH, kind, message, node.id, node.kind, digest=text_digest(message))
+        cause = Divergence(self.side, Verdict.MISMATCH, kind, message, self.opened.asked, node.id, node.kind)
+        cause.digest = text_digest(message)
         cause.engine = Excerpt(actual, [], frame.height)
         cause.other = Excerpt(predicted, [], 0)
-        cause.inputs = self.trial.input_profiles(self.trial.engine, node.id)
         return cause
 
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from parity.flow.database_copy import copy_database
 from parity.flow.shapes import FileSpec, InlineTable
-from parity.worker.tables import to_frame
+from parity.flow.tables import to_frame
 
 _SQLITE_TYPES = {"Int64": "INTEGER", "Float64": "REAL", "Boolean": "BOOLEAN", "Date": "DATE", "Datetime": "DATETIME"}
 _LIST_TABLES = {

@@ -15,9 +15,9 @@ import polars as pl
 from parity.errors import InputError
 from parity.flow.setup import FILE_TYPES
 from parity.flow.shapes import FileSpec
+from parity.flow.tables import parse_dtype, to_frame
 from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.stores.databases import write_database
-from parity.worker.tables import parse_dtype, to_frame
 
 _DELIMITERS = ",;\t|"
 _EXCEL_OPTIONS = {

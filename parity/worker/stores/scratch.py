@@ -48,6 +48,11 @@ class Scratch:
         self._clear()
         self._fill(case)
 
+    def add_inputs(self, case: Case) -> None:
+        """Make the frozen frames that a part of the prepared case brings along."""
+        if any(name not in self._made for name in case.files):
+            self.reset_outputs(case)
+
     def _clear(self) -> None:
         if any(spec["format"] in carried.DATABASE_FORMATS for spec in self._made.values()):
             wait_for_thread_pools()

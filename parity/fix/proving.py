@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from parity.errors import HarnessError
+from parity.findings.corpus_scoring import corpus_flows, score
 from parity.findings.finding import digest
 from parity.findings.scoreboard import Scoreboard
 from parity.findings.upkeep import unpinned
-from parity.fix.bench import Bench
 from parity.fix.gaps import Gap, load_gap
 from parity.fix.judging import Distance, Sign
 from parity.fix.records import Observation, Proof
 from parity.fix.samples import Samples
-from parity.fix.scoring import corpus_flows, score
+from parity.fix.worker_pair import WorkerPair
 from parity.fix.workspace import BASELINE, SCOREBOARD, Workspace, corpus_copies
 from parity.flow.case import Case
 from parity.flow.loading import load_case
 from parity.ledger.entries import Ledger, LedgerFile
 from parity.outcome import Verdict
-from parity.reporting.changes import Change, changes
+from parity.reporting.changes import RowChange, changes
 from parity.runner.client import Worker
 from parity.runner.parallel import in_parallel
 from parity.sides import EXPORTERS, Side, sides_for
@@ -44,11 +44,11 @@ class _Shown(NamedTuple):
 
 
 @dataclass
-class Trial:
+class Prover:
     """Fills in `proof`, and writes the flows that it names, the revised corpus and its scoreboard to `folder`."""
 
     workspace: Workspace
-    benches: list[Bench]
+    worker_pairs: list[WorkerPair]
     resolved: list[str]
     deferred: dict[str, str]  # ledger id -> the link to its issue
     engine_may_change: bool
@@ -59,15 +59,15 @@ class Trial:
 
     @property
     def base(self) -> Worker:
-        return self.benches[0].base
+        return self.worker_pairs[0].base
 
     @property
     def patched(self) -> Worker:
-        return self.benches[0].patched
+        return self.worker_pairs[0].patched
 
     @property
     def _gaps(self) -> list[Gap]:
-        return self.benches[0].gaps
+        return self.worker_pairs[0].gaps
 
     def run(self) -> None:
         try:
@@ -79,9 +79,9 @@ class Trial:
             return
         if not self.resolved:
             return self._corpus_scores()
-        for bench in self.benches:
+        for workers in self.worker_pairs:
             for name in self.resolved:
-                bench.gaps.append(load_gap(self.workspace, name, self.resolved, bench.base, bench.patched))
+                workers.gaps.append(load_gap(self.workspace, name, self.resolved, workers.base, workers.patched))
         self.proof.witnesses = dict.fromkeys(self.resolved, 0)
         checks = (self._own_flows, self._variants, self._focused, self._corpus_engine, self._corpus_scores)
         for check in (*checks, self._generated):
@@ -91,11 +91,11 @@ class Trial:
 
     @property
     def _samples(self) -> Samples:
-        return Samples([bench.base for bench in self.benches], self.proof.effort)
+        return Samples([workers.base for workers in self.worker_pairs], self.proof.effort)
 
     def _own_flows(self) -> None:
         self.say("Checking the gaps' own flows")
-        self._try((_Sample(case, Distance.PINNED) for gap in self._gaps for case in gap.flows), strict=True)
+        self._try(_Sample(case, Distance.PINNED) for gap in self._gaps for case in gap.flows)
 
     def _variants(self) -> None:
         for gap in self._gaps:
@@ -123,7 +123,7 @@ class Trial:
         before = Scoreboard.read(self.workspace.folder / BASELINE / SCOREBOARD)
         failing = {row.known for row in before.results if row.status == "xfailed" and row.known}
         revised = self._revised_ledger(sorted(failing))
-        after = score([bench.patched for bench in self.benches], revised)
+        after = score([workers.patched for workers in self.worker_pairs], revised)
         after.write(self.folder / SCOREBOARD)
         for change in changes(before, after):
             if change.worse:
@@ -150,18 +150,18 @@ class Trial:
         file.write(copies[-1])
         return Ledger.load(copies).for_worker(self.base)
 
-    def _try(self, samples: Iterable[_Sample], strict: bool = False) -> None:
+    def _try(self, samples: Iterable[_Sample]) -> None:
         """The results are recorded in order, so the proof is the same for any number of jobs."""
         samples = list(samples)
-        results = in_parallel(lambda bench, sample: self._look(bench, sample, strict), self.benches, samples)
+        results = in_parallel(lambda workers, sample: self._look(workers, sample), self.worker_pairs, samples)
         for sample, shown in zip(samples, results, strict=True):
             if shown is not None:
-                self._record(sample, shown, strict)
+                self._record(sample, shown)
 
-    def _look(self, bench: Bench, sample: _Sample, strict: bool) -> _Shown | None:
+    def _look(self, workers: WorkerPair, sample: _Sample) -> _Shown | None:
         case, distance, corpus_name = sample
         sides = () if corpus_name else sides_for(case, (*EXPORTERS, Side.SCHEMA))
-        pair = bench.pair(case, distance, sides, strict)
+        pair = workers.pair(case, distance, sides)
         if pair is None:
             return None
         signs = list(pair.signs(self.engine_may_change))
@@ -172,14 +172,14 @@ class Trial:
             ]
         return _Shown({name for name, _ in pair.shown}, {(_name(sign), sign.side): sign for sign in signs})
 
-    def _record(self, sample: _Sample, shown: _Shown, strict: bool) -> None:
+    def _record(self, sample: _Sample, shown: _Shown) -> None:
         self.proof.compared += 1
         for name in shown.gaps:
             self.proof.witnesses[name] += 1
         signs = shown.signs
-        if not strict and signs.keys() - self._seen.keys():
-            # Something new is believed only if it shows again, with a graph per side.
-            again = self._look(self.benches[0], sample, strict=True)
+        if signs.keys() - self._seen.keys():
+            # Something new is believed only if it shows again.
+            again = self._look(self.worker_pairs[0], sample)
             signs = {key: sign for key, sign in again.signs.items() if key in signs} if again else {}
         flow = f"flows/{self.proof.compared}.yaml"
         if signs.keys() - self._seen.keys():
@@ -204,7 +204,7 @@ def _name(sign: Sign) -> str:
     return f"{sign.kind}-{digest(f'{sign.gap} {sign.key}', NAME_DIGITS)}"
 
 
-def _worsened(change: Change) -> Sign:
+def _worsened(change: RowChange) -> Sign:
     new = change.latest
     old = change.old or new
     message = f"{new.case} was {old.status} ({old.verdict}) and is now {new.status} ({new.verdict}): {new.reason}"

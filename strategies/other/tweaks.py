@@ -7,22 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from parity.flow import edits
 from parity.flow.case import PARAMETER, Case, Settings, map_text, places
-from parity.flow.shapes import InlineTable
-from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS
+from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, WIRING_SETTINGS
 from parity.strategies import frames
 from parity.strategies.draw import Draw, UnfitError
 
 RELEVANCE = 4  # how much more often a setting is changed, for each point that the changed code gives its name
 MAX_COUNT = 1_000  # of anything that a setting counts
-# These say where a node reads or writes, or how it is wired. Another value would only make the flow unusable.
-_FIXED = frozenset(
-    (
-        "abs_file_path connection_mode database_connection_name depending_on_id depending_on_ids directory flow_id "
-        "flow_reference group_id input_slots is_flow_output is_setup is_user_defined kernel_id node_id output_names "
-        "output_slots path pos_x pos_y raw_data_format splits url user_id"
-    ).split()
-)
 _HANDLES = ("split_mode", "else_output")  # these decide how many outputs there are
 _SAVED_AS = {"renames": "select"}  # the registry's name for a setting -> a flow file's
 
@@ -76,7 +68,7 @@ def _settings_at(value: Any, steps: list[str], known: Mapping[str, Any]) -> Iter
     """worker/setting_paths.py describes the steps of a path."""
     name, _, tag = steps[0].partition("=")
     for holder in value if isinstance(value, list) else [value]:
-        if not isinstance(holder, dict) or name in _FIXED:
+        if not isinstance(holder, dict) or name in WIRING_SETTINGS or name == "splits":
             continue
         key = name if name in holder else _SAVED_AS.get(name, name)
         if tag and holder.get(name, tag) == tag:
@@ -126,23 +118,14 @@ def other_name(g: Draw, case: Case, words: Sequence[str | int]) -> Case:
     new = g.pick(clashing) if g.chance(0.6) else g.new_name(names)
     if new in names or PARAMETER.search(new):
         raise UnfitError
-    for table in tables_in(case):
-        for column in table["columns"]:
-            if column["name"] == old:
-                column["name"] = new
-    for node in case.nodes:
-        for place in places(node.settings):
-            if place.value == old and place.name in COLUMN_SETTINGS | NEW_COLUMN_SETTINGS:
-                place.holder[place.key] = new
-            elif isinstance(place.value, str):
-                place.holder[place.key] = place.value.replace(f"[{old}]", f"[{new}]")
+    edits.rename_column(case, case.nodes, case.tables(), old, new)
     return case
 
 
 def other_type(g: Draw, case: Case, node_id: int) -> Case:
     """Give a column another type, in every inline table that has it, so that keys still meet."""
     sources = replace(case.upstream([node_id]), files={})
-    tables = list(tables_in(sources))
+    tables = [table for table in sources.tables() if len(table["columns"]) == len(table["data"])]
     name, dtype = g.pick(_column_names(sources)), frames.dtype(g)
     for table in tables:
         for place, column in enumerate(table["columns"]):
@@ -152,15 +135,8 @@ def other_type(g: Draw, case: Case, node_id: int) -> Case:
     return case
 
 
-def tables_in(case: Case) -> Iterator[InlineTable]:
-    """The inline tables, and those of the carried files."""
-    inline = [(node.settings or {}).get("raw_data_format") for node in case.nodes]
-    carried = [spec.get("table") for spec in case.files.values()]
-    return (table for table in (*inline, *carried) if table and len(table["columns"]) == len(table["data"]))
-
-
 def _column_names(case: Case) -> list[str]:
-    names = [column["name"] for table in tables_in(case) for column in table["columns"]]
+    names = [column["name"] for table in case.tables() for column in table["columns"]]
     for node in case.nodes:
         made = [place.value for place in places(node.settings) if place.name in NEW_COLUMN_SETTINGS - {"name"}]
         names += [name for name in made if isinstance(name, str) and name]

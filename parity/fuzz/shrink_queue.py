@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from parity.findings.finding import Finding
-from parity.ledger.triage import Failure
+from parity.ledger.checker import FailingCase
 
 MAX_CAUSES = 6  # behind one signature
 MAX_FRUITLESS = 3  # shrinks of one signature that give nothing new, before it is left alone
@@ -13,7 +13,7 @@ ALWAYS_ASKED = 8  # failures of one signature. After these, one in as many is as
 
 
 @dataclass
-class Claim:
+class SignatureHistory:
     """What has come of the failures that look alike."""
 
     found: list[Finding] = field(default_factory=list)
@@ -22,7 +22,7 @@ class Claim:
     busy: bool = False
 
 
-class Claims:
+class ShrinkQueue:
     """Failures that look alike are followed up one at a time and in the order of their cases.
 
     So a run by count has the same findings however many jobs it has.
@@ -30,45 +30,45 @@ class Claims:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._claims: dict[str, Claim] = defaultdict(Claim)
-        self._waiting: list[tuple[int, Failure]] = []
+        self._histories: dict[str, SignatureHistory] = defaultdict(SignatureHistory)
+        self._waiting: list[tuple[int, FailingCase]] = []
 
-    def offer(self, number: int, failures: list[Failure]) -> None:
+    def offer(self, number: int, failures: list[FailingCase]) -> None:
         with self._lock:
             self._waiting += [(number, failure) for failure in failures]
             self._waiting.sort(key=lambda waiting: (waiting[0], not waiting[1].regression))
 
-    def take(self, before: float, spare_time: bool) -> tuple[int, Failure, Claim] | None:
+    def take(self, before: float, spare_time: bool) -> tuple[int, FailingCase, SignatureHistory] | None:
         """The next failure of a case below `before`. Without spare time, only the first of its signature."""
         with self._lock:
             place = 0
             while place < len(self._waiting) and self._waiting[place][0] < before:
                 number, failure = self._waiting[place]
-                claim = self._claims[failure.known or failure.cause.signature]
-                if claim.busy:
+                history = self._histories[failure.known or failure.cause.signature]
+                if history.busy:
                     place += 1
                     continue
                 del self._waiting[place]
-                claim.met += 1
-                if _is_worth_it(failure, claim, spare_time):
-                    claim.busy = True
-                    return number, failure, claim
+                history.met += 1
+                if _is_worth_it(failure, history, spare_time):
+                    history.busy = True
+                    return number, failure, history
         return None
 
-    def release(self, claim: Claim) -> None:
+    def release(self, history: SignatureHistory) -> None:
         with self._lock:
-            claim.busy = False
+            history.busy = False
 
 
-def _is_worth_it(failure: Failure, claim: Claim, spare_time: bool) -> bool:
+def _is_worth_it(failure: FailingCase, history: SignatureHistory, spare_time: bool) -> bool:
     # An old bug that nobody has listed must not use up the turns of a regression that looks like it.
-    if failure.regression and not any(finding.regression for finding in claim.found):
-        return claim.fruitless < MAX_FRUITLESS + MAX_CAUSES
-    if claim.fruitless >= MAX_FRUITLESS:
+    if failure.regression and not any(finding.regression for finding in history.found):
+        return history.fruitless < MAX_FRUITLESS + MAX_CAUSES
+    if history.fruitless >= MAX_FRUITLESS:
         return False
-    if not claim.found:
+    if not history.found:
         return True
-    if failure.known:  # the claim is that of its ledger entry, so it has the same cause
+    if failure.known:  # the history is that of its ledger entry, so it has the same cause
         return False
-    is_asked = claim.met <= ALWAYS_ASKED or claim.met % ALWAYS_ASKED == 0
-    return spare_time and is_asked and len(claim.found) < MAX_CAUSES
+    is_asked = history.met <= ALWAYS_ASKED or history.met % ALWAYS_ASKED == 0
+    return spare_time and is_asked and len(history.found) < MAX_CAUSES

@@ -10,8 +10,8 @@ from ledgers import LEADING_ZERO, POLARS, entry, leading_zero, ledger_of, rule, 
 from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.loading import load_case
 from parity.ledger import references
+from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger, release_of
-from parity.ledger.triage import Triage
 from parity.outcome import Profile, Request
 from parity.runner.client import Worker
 from parity.runner.target import find_target
@@ -25,7 +25,7 @@ def bundled(worker):
 
 
 def examined(worker, case, *entries):
-    return Triage(worker, ledger_of(*entries or [entry()])).examine(case, POLARS)
+    return Checker(worker, ledger_of(*entries or [entry()])).examine(case, POLARS)
 
 
 def test_a_failure_is_known_if_the_undoing_makes_it_go_away(worker):
@@ -38,7 +38,7 @@ def test_a_rule_that_fits_but_does_not_undo_it_explains_nothing(worker):
     useless = rule(undo={"edit": "rows", "at_least": 5})
     examination = examined(worker, counted_nulls(), entry(useless))
     assert examination.known == {}
-    assert examination.new["polars"].case == counted_nulls()
+    assert examination.new["polars"].flow == counted_nulls()
 
 
 def test_an_undoing_that_breaks_the_node_on_both_sides_explains_nothing(worker):
@@ -66,7 +66,7 @@ def test_no_experiment_is_made_where_the_prefilter_does_not_hold(worker, changes
 def test_two_known_causes_in_one_node_are_both_named(worker, bundled):
     case = counted_nulls()
     case.nodes[0] = source(k=["a", "a", "b"], c=["x", "x", None], v=[1, None, 2])
-    examination = Triage(worker, bundled).examine(case, POLARS)
+    examination = Checker(worker, bundled).examine(case, POLARS)
     assert examination.known["polars"] == ["pivot-null-key", "pivot-count-includes-nulls"]
     assert examination.new == {}
 
@@ -74,14 +74,14 @@ def test_two_known_causes_in_one_node_are_both_named(worker, bundled):
 def test_what_fails_in_the_same_node_after_the_undoing_is_new(worker, bundled):
     case = counted_nulls()
     case.nodes[0] = source(k=["a", "a", "b"], c=["x", "x", None], v=[1, None, 2])
-    examination = Triage(worker, Ledger([bundled.entry("pivot-null-key")])).examine(case, POLARS)
+    examination = Checker(worker, Ledger([bundled.entry("pivot-null-key")])).examine(case, POLARS)
     assert examination.known == {"polars": ["pivot-null-key"]}
     assert examination.new["polars"].cause.signature == "pivot/mismatch/values"
     assert examination.known_id("polars") is None
 
 
 def test_a_known_bug_hides_no_new_one_below_it(worker):
-    examination = examined(worker, counted_nulls(where("x", "equals", "001")))
+    examination = examined(worker, counted_nulls(where("k", "not_equals", "001")))
     assert examination.known == {"polars": ["own-pivot"]}
     assert examination.new["polars"].cause.signature == "filter/code-error/SyntaxError"
 
@@ -101,7 +101,7 @@ def test_a_known_bug_that_stops_the_script_hides_no_silent_one(edited_worker):
 def test_a_known_bug_in_the_whole_flow_hides_no_new_one(edited_worker, bundled):
     case = chain(source(a=[2, 1]), formula("b", "[a] + ${class}"), sort("a"))
     case.settings["parameters"] = [{"name": "class", "type": "integer", "default_value": "1"}]
-    examination = Triage(edited_worker, bundled, guard=False).examine(case, POLARS)
+    examination = Checker(edited_worker, bundled, guard=False).examine(case, POLARS)
     assert examination.known["polars"] == ["parameter-name-not-checked"]
     assert examination.new["polars"].cause.node_type == "sort"
 
@@ -118,7 +118,7 @@ def test_freezing_the_input_excuses_no_bug_in_the_node_itself(edited_worker):
 @pytest.mark.parametrize("guard", [True, False])
 def test_a_planted_fault_in_a_program_is_never_known(edited_worker, bundled, cell, guard):
     case = Case([], program=[f"df1 = ff.from_dict({{'a': {[cell, 'x', 'y']!r}}})", "df2 = df1.head(1)"])
-    examination = Triage(edited_worker, bundled, guard=guard).examine(case, Request(("api",)))
+    examination = Checker(edited_worker, bundled, guard=guard).examine(case, Request(("api",)))
     assert examination.known == {}
     assert examination.new["api"].cause.symptom == "mismatch/rows"
 
@@ -132,7 +132,7 @@ def test_a_planted_fault_in_a_program_is_never_known(edited_worker, bundled, cel
     ],
 )
 def test_a_listed_cause_is_known_in_another_form(worker, bundled, name, known):
-    examination = Triage(worker, bundled).examine(load_case(CASES / f"{name}.yaml"), POLARS)
+    examination = Checker(worker, bundled).examine(load_case(CASES / f"{name}.yaml"), POLARS)
     assert examination.known == {"polars": [known]}
     assert examination.new == {}
 
@@ -142,22 +142,22 @@ def test_dates_in_a_users_own_file_are_known_and_the_file_is_left_alone(worker, 
     path.write_text("id,day\n1,2024-01-05\n2,2024-02-29\n")
     before = path.read_bytes()
     reader = Node(1, "read", {"received_file": {"path": str(path), "file_type": "csv"}})
-    assert Triage(worker, bundled).examine(Case([reader]), POLARS).known_id("polars") == "csv-dates-not-parsed"
+    assert Checker(worker, bundled).examine(Case([reader]), POLARS).known_id("polars") == "csv-dates-not-parsed"
     assert path.read_bytes() == before
 
 
 def test_a_workaround_is_marked_where_it_alters_the_engines_result(worker, bundled):
-    triage = Triage(worker, bundled)
-    (filling,) = triage.examine(counted_nulls(), POLARS).explained["polars"]
-    (inlining,) = triage.examine(load_case(CASES / "categorical-blamed-on-manual-input.yaml"), POLARS).explained[
+    checker = Checker(worker, bundled)
+    (filling,) = checker.examine(counted_nulls(), POLARS).explained["polars"]
+    (inlining,) = checker.examine(load_case(CASES / "categorical-blamed-on-manual-input.yaml"), POLARS).explained[
         "polars"
     ]
-    assert triage.alters_result(filling) is True
-    assert triage.alters_result(inlining) is False
+    assert checker.alters_result(filling) is True
+    assert checker.alters_result(inlining) is False
 
 
 def test_without_excuses_a_known_failure_is_reported_with_its_entry(worker):
-    examination = Triage(worker, ledger_of(entry()), excuse=False).examine(counted_nulls(), POLARS)
+    examination = Checker(worker, ledger_of(entry()), excuse=False).examine(counted_nulls(), POLARS)
     assert examination.known == {}
     assert examination.new["polars"].known == "own-pivot"
 
@@ -196,49 +196,49 @@ def worse_worker(tmp_path_factory):
 def test_other_wrong_values_than_the_pinned_release_gives_are_a_regression(worker, worse_worker):
     ledger = ledger_of(entry(), pinned_on=release_of(worker.about))
     assert worse_worker.about.version == worker.about.version
-    assert Triage(worse_worker, ledger, guard=False).examine(counted_nulls(), POLARS).known_id("polars") == "own-pivot"
-    examination = Triage(worse_worker, ledger).examine(counted_nulls(), POLARS)
+    assert Checker(worse_worker, ledger, guard=False).examine(counted_nulls(), POLARS).known_id("polars") == "own-pivot"
+    examination = Checker(worse_worker, ledger).examine(counted_nulls(), POLARS)
     assert examination.known == {}
     assert examination.new["polars"].regression is True
 
 
 def test_on_a_patched_copy_an_old_bug_is_known_or_else_old_but_unlisted(worker, edited_worker):
     release = release_of(worker.about)
-    listed = Triage(edited_worker, ledger_of(zero_entry(), pinned_on=release))
+    listed = Checker(edited_worker, ledger_of(zero_entry(), pinned_on=release))
     assert listed.examine(leading_zero(), POLARS).known_id("polars") == "zero"
-    unlisted = Triage(edited_worker, ledger_of(entry(), pinned_on=release))
+    unlisted = Checker(edited_worker, ledger_of(entry(), pinned_on=release))
     assert unlisted.examine(leading_zero(), POLARS).new["polars"].regression is False
     assert unlisted.examine(sorted_rows(), POLARS).new["polars"].regression is True
 
 
 def test_a_release_that_cannot_be_had_is_mentioned_once(worker, capsys, monkeypatch):
     monkeypatch.setattr(references, "_unavailable", set())
-    triage = Triage(worker, ledger_of(zero_entry(), pinned_on="0.1.0"))
+    checker = Checker(worker, ledger_of(zero_entry(), pinned_on="0.1.0"))
     for _ in range(2):
-        assert triage.examine(leading_zero(), POLARS).known_id("polars") == "zero"
+        assert checker.examine(leading_zero(), POLARS).known_id("polars") == "zero"
     assert capsys.readouterr().err.count("without Flowfile 0.1.0") == 1
 
 
 @pytest.mark.slow
 def test_a_base_excuses_only_the_same_failure(worker, worse_worker):
-    triage = Triage(worse_worker, ledger_of(entry(), zero_entry()), base=worker)
+    checker = Checker(worse_worker, ledger_of(entry(), zero_entry()), base=worker)
     same = chain(source(v=[1]), where("v", "equals", "07"))
-    assert triage.examine(same, POLARS).new == {}
-    crash_became_wrong_answer = triage.examine(chain(source(v=[1, 2]), LEADING_ZERO), POLARS).new["polars"]
+    assert checker.examine(same, POLARS).new == {}
+    crash_became_wrong_answer = checker.examine(chain(source(v=[1, 2]), LEADING_ZERO), POLARS).new["polars"]
     assert crash_became_wrong_answer.cause.verdict == "mismatch"
     assert crash_became_wrong_answer.regression
-    assert triage.examine(counted_nulls(), POLARS).new["polars"].regression
+    assert checker.examine(counted_nulls(), POLARS).new["polars"].regression
 
 
 @pytest.mark.slow
 def test_where_the_base_refuses_a_node_the_ledger_judges(edited_worker, worse_worker):
-    triage = Triage(edited_worker, ledger_of(zero_entry()), base=worse_worker)
+    checker = Checker(edited_worker, ledger_of(zero_entry()), base=worse_worker)
     assert worse_worker.check(sorted_rows(), POLARS).outcomes["polars"].verdict == "refused"
-    assert triage.examine(sorted_rows(), POLARS).new["polars"].regression
+    assert checker.examine(sorted_rows(), POLARS).new["polars"].regression
     old_bug_below_it = chain(source(v=[1]), sort("v"), where("v", "equals", "07"))
-    assert triage.examine(old_bug_below_it, POLARS).new == {}
+    assert checker.examine(old_bug_below_it, POLARS).new == {}
 
 
 def test_a_remark_is_known_by_experiment_too(worker, bundled):
     case = chain(source(k=["a"], c=["x"], v=[1]), pivot("count"))
-    assert Triage(worker, bundled).examine(case, POLARS).known == {"polars": ["deprecated-pivot-count"]}
+    assert Checker(worker, bundled).examine(case, POLARS).known == {"polars": ["deprecated-pivot-count"]}

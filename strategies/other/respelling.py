@@ -12,7 +12,6 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from parity.findings.shrink.attempt import tables
 from parity.flow.case import Case, Edge, Port, Settings, map_text, places
 from parity.flow.vocabulary import FORMULA_SETTINGS, NEW_COLUMN_SETTINGS, TEXT_SETTINGS
 
@@ -96,7 +95,7 @@ def _substituted(case: Case, texts: set[str], respell: _Respell) -> Case:
 
 
 def _columns(case: Case) -> Iterator[tuple[Settings, list[Any]]]:
-    for table in tables(case):
+    for table in case.tables():
         yield from zip(table["columns"], table["data"], strict=False)
 
 
@@ -134,7 +133,7 @@ def _other_counts(case: Case, rng: random.Random, _: _Respell) -> Case:
 
 def _more_rows(case: Case, rng: random.Random, respell: _Respell) -> Case:
     """New rows mix the cells of the old ones with cells like them. The order of all is shuffled."""
-    for table in tables(case):
+    for table in case.tables():
         height = min(map(len, table["data"]), default=0)
         if not height:
             continue
@@ -157,7 +156,7 @@ def _cells_like(cells: list[Any], dtype: str, respell: _Respell) -> list[Any]:
 
 
 def _extra_column(case: Case, rng: random.Random, _: _Respell) -> Case:
-    for number, table in enumerate(tables(case)):
+    for number, table in enumerate(case.tables()):
         place = rng.randint(0, len(table["columns"]))
         height = max(map(len, table["data"]), default=0)
         table["columns"].insert(place, {"name": f"{rng.choice('pqrs')}_{number}", "data_type": "Int64"})

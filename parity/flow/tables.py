@@ -1,22 +1,22 @@
-"""Between Polars frames and the inline tables of a flow file."""
+"""Between Polars frames and the tables that a flow file holds. It imports Polars, which takes a moment."""
 
 import ast
+import base64
+import hashlib
+import io
 import json
-import math
 from typing import Any
 
 import polars as pl
 
 from parity.flow.case import PARAMETER
-from parity.flow.shapes import InlineTable
+from parity.flow.freezing import FROZEN_FILE, FrozenFrame
+from parity.flow.shapes import FileSpec, InlineTable
 from parity.flow.vocabulary import SCALARS, SYNONYMS
-from parity.oracle.promise import Promise
-from parity.outcome import Column, Profile
-from parity.worker.running.failure import CAUGHT
 
 _INLINE_TYPES = (*SCALARS, "Categorical", "Enum", "Null")
-PROFILE_VALUES = 8
-PROFILE_ROWS = 10_000  # a profile of a user's large frame looks at this many rows
+_UNFIT = (Exception, pl.exceptions.PanicException)  # Polars has no one error for a value that it cannot convert
+_NAME_DIGITS = 12
 
 
 def parse_dtype(text: str) -> pl.DataType:
@@ -64,11 +64,11 @@ def to_carried_table(frame: pl.DataFrame) -> InlineTable | None:
     try:
         table: InlineTable = {
             "columns": [{"name": name, "data_type": str(dtype)} for name, dtype in frame.schema.items()],
-            "data": [_plain_values(_in_utc(column)) for column in frame],
+            "data": [plain_values(_in_utc(column)) for column in frame],
         }
         json.dumps([cells for cells, dtype in zip(table["data"], frame.dtypes, strict=True) if dtype.is_nested()])
         again = to_frame(table)
-    except CAUGHT:
+    except _UNFIT:
         return None
     return table if again.schema == frame.schema and again.equals(frame) else None
 
@@ -79,7 +79,7 @@ def _in_utc(column: pl.Series) -> pl.Series:
     return column.dt.convert_time_zone("UTC") if has_zone else column
 
 
-def _plain_values(column: pl.Series) -> list[Any]:
+def plain_values(column: pl.Series) -> list[Any]:
     if column.dtype == pl.Duration:
         column = column.to_physical()
     elif column.dtype == pl.Time:  # a cast would drop the fraction of a second
@@ -89,38 +89,23 @@ def _plain_values(column: pl.Series) -> list[Any]:
     return column.to_list()
 
 
-def profile(frame: pl.DataFrame, promise: Promise) -> Profile:
-    """Only what the promise fixes, so that the same seed always draws the same next node."""
-    sample = frame.head(PROFILE_ROWS) if frame.height > PROFILE_ROWS else frame
-    columns = tuple(_column(column, promise.rows_free or column.name in promise.unstable) for column in sample)
-    return Profile(columns, None if promise.rows_free else frame.height, promise.total and promise.determined)
-
-
-def _column(column: pl.Series, by_chance: bool) -> Column:
-    name, dtype = column.name, str(column.dtype)
-    if by_chance:
-        return Column(name, dtype, (), frozenset({"chance"}))
-    distinct = _distinct_values(column)
-    nulls = column.null_count()
-    traits = {
-        "null": nulls > 0,
-        "all-null": nulls == column.len() > 0,
-        "nan": any(isinstance(value, float) and not math.isfinite(value) for value in distinct),
-        "huge": any(isinstance(value, int | float) and abs(value) >= 2**31 for value in distinct),
-        "duplicates": 0 < len(distinct) < column.len() - nulls,
-    }
-    values = sorted(value for value in distinct if value == value)  # without NaN
-    step = math.ceil(len(values) / PROFILE_VALUES) or 1
-    return Column(name, dtype, tuple(values[::step]), frozenset(trait for trait, holds in traits.items() if holds))
-
-
-def _distinct_values(column: pl.Series) -> set[Any]:
-    if column.dtype.is_nested():
-        return set()
+def to_frozen(frame: pl.DataFrame) -> FrozenFrame | None:
+    """The frame as a Parquet file that is named after its content. None if Parquet cannot hold it."""
+    if not frame.width:
+        return None
+    file = io.BytesIO()
     try:
-        values = set(_plain_values(column)) - {None}
-    except CAUGHT:
-        return set()
-    if column.dtype.is_float():  # 0.0 stands for -0.0 too, and one NaN for all
-        return {value + 0.0 if value == value else math.nan for value in values}
-    return values
+        frame.write_parquet(file, compression="lz4", statistics=False)
+        content = file.getvalue()
+        if pl.scan_parquet(content).collect_schema() != frame.schema:
+            return None
+    except _UNFIT:
+        return None
+    folder = hashlib.sha256(content).hexdigest()[:_NAME_DIGITS]
+    spec: FileSpec = {"format": "bytes", "base64": base64.b64encode(content).decode()}
+    return FrozenFrame(f"files/{folder}/{FROZEN_FILE}", spec)
+
+
+def frozen_table(spec: FileSpec) -> InlineTable | None:
+    """The rows of a frozen frame, if a table can hold them exactly."""
+    return to_carried_table(pl.read_parquet(base64.b64decode(spec["base64"])))

@@ -9,20 +9,20 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from parity.flow import edits
+from parity.flow import edits, freezing
 from parity.flow.case import PARAMETER, Case, Edge, Node, Place, Port, places
-from parity.ledger.site import Site
-from parity.ledger.undo.base import Change, Edit, Pattern, Words, either
-from parity.runner.client import Worker
+from parity.flow.edits import Edit
+from parity.ledger.node_view import NodeView
+from parity.ledger.undo.base import FrameSource, Pattern, Undoing, Words, either
 
 _ALL_ROWS = 10**9
 
 
-def ancestors(site: Site) -> list[Node]:
-    return site.case.upstream([site.node.id]).nodes[:-1]
+def ancestors(view: NodeView) -> list[Node]:
+    return view.case.upstream([view.node.id]).nodes[:-1]
 
 
-class Inline(Edit):
+class Inline(Undoing):
     """Write out the parameters that the node refers to: in the given settings or any, of the given types or any."""
 
     family: ClassVar[str] = "parameters"
@@ -40,14 +40,14 @@ class Inline(Edit):
             chosen = [p for p in chosen if p.get("type", "string") != "string" and not p.get("default_value")]
         return [parameter["name"] for parameter in chosen]
 
-    def _places(self, site: Site) -> list[tuple[Node, Place]]:
-        names = set(self._names(site.case))
+    def _places(self, view: NodeView) -> list[tuple[Node, Place]]:
+        names = set(self._names(view.case))
         if not names:
             return []
         if self.above:
-            found = [(node, place) for node in ancestors(site) for place in places(node.settings)]
+            found = [(node, place) for node in ancestors(view) for place in places(node.settings)]
         else:
-            found = [(site.node, place) for place in site.places]
+            found = [(view.node, place) for place in view.places]
         return [
             (node, place)
             for node, place in found
@@ -58,11 +58,11 @@ class Inline(Edit):
             and (not self.setting or place.name in self.setting)
         ]
 
-    def applies(self, site: Site) -> bool:
-        return bool(self._places(site))
+    def applies(self, view: NodeView) -> bool:
+        return bool(self._places(view))
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        draft, names = site.draft(), self._names(site.case)
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        draft, names = view.draft(), self._names(view.case)
         said = []
         for node, place in self._places(draft):
             text = edits.written_out(draft.case, node, place, names)
@@ -70,7 +70,7 @@ class Inline(Edit):
             place.holder[place.key] = text
             if PARAMETER.search(node.extra.get("description") or ""):  # the Designer writes the settings there
                 node.extra["description"] = draft.case.resolve(node.extra["description"])
-        yield Change(draft.finished(), " and ".join(dict.fromkeys(said)))
+        yield Edit(draft.finished(), " and ".join(dict.fromkeys(said)))
 
     def cause(self) -> str:
         if self.adjacent:
@@ -87,7 +87,7 @@ class Inline(Edit):
         return ["parameter", "above" if self.above else next(iter(self.setting), "")]
 
 
-class PlainVariables(Edit):
+class PlainVariables(Undoing):
     """Rename the parameters, node references or functions in Polars code: those that match, or all."""
 
     family: ClassVar[str] = "name-clashes"
@@ -111,11 +111,11 @@ class PlainVariables(Edit):
             return True
         return bool(re.fullmatch(self.pattern, name)) if self.pattern else not self.reserved
 
-    def applies(self, site: Site) -> bool:
-        return bool(self.names(site.case))
+    def applies(self, view: NodeView) -> bool:
+        return bool(self.names(view.case))
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        case, names = replace(site.case, program=[]).copy(), self.names(site.case)
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        case, names = replace(view.case, program=[]).copy(), self.names(view.case)
         for number, name in enumerate(names, start=1):
             if self.of == "parameter":
                 case = edits.rename_parameter(case, name)
@@ -125,7 +125,7 @@ class PlainVariables(Edit):
             else:
                 for place in _code(case):
                     place.holder[place.key] = re.sub(rf"(?<![.\w]){name}(?=\()", f"plain_{number}", place.value)
-        yield Change(case, f"the {self.of} {either([repr(name) for name in names])} has another name")
+        yield Edit(case, f"the {self.of} {either([repr(name) for name in names])} has another name")
 
     def cause(self) -> str:
         return f"a {self.of} has a name that {'Python' if self.reserved else 'the script'} uses too"
@@ -142,7 +142,7 @@ def _code(case: Case) -> list[Place]:
     return [place for place in found if place.key == "polars_code" and isinstance(place.value, str)]
 
 
-class Strip(Edit):
+class Strip(Undoing):
     """Take from the whole flow something that should change no result."""
 
     whole_flow: ClassVar[bool] = True
@@ -163,11 +163,11 @@ class Strip(Edit):
         nodes = [replace(node, extra={k: v for k, v in node.extra.items() if k != key}) for node in case.nodes]
         return edits.tidy(replace(case, nodes=nodes))
 
-    def applies(self, site: Site) -> bool:
-        return self._stripped(site.case) is not site.case
+    def applies(self, view: NodeView) -> bool:
+        return self._stripped(view.case) is not view.case
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        yield Change(replace(self._stripped(site.case), program=[]), f"the flow does without {self.what}")
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        yield Edit(replace(self._stripped(view.case), program=[]), f"the flow does without {self.what}")
 
     def cause(self) -> str:
         return f"the flow uses {self.what}"
@@ -189,7 +189,7 @@ def _without_parameters(case: Case) -> Case:
     return case
 
 
-class Freeze(Edit):
+class Freeze(Undoing):
     """Put the engine's frames in the place of the nodes `above` it that have these types, or else of its inputs."""
 
     family: ClassVar[str] = "composition"
@@ -198,31 +198,30 @@ class Freeze(Edit):
     above: Words = Field(default=[])
     input: Literal["skipped", "mispredicted", "second-output"] | None = None  # only if an input is so
 
-    def _input_is_so(self, site: Site) -> bool:
+    def _input_is_so(self, view: NodeView) -> bool:
         if self.input == "second-output":
-            return any(edge.source.handle for edge in site.node.inputs)
-        return self.input is None or any(getattr(table, self.input) for table in site.inputs)
+            return any(edge.source.handle for edge in view.node.inputs)
+        return self.input is None or any(getattr(table, self.input) for table in view.inputs)
 
-    def _culprits(self, site: Site) -> list[Node]:
-        return [node for node in ancestors(site) if node.kind in self.above]
+    def _culprits(self, view: NodeView) -> list[Node]:
+        return [node for node in ancestors(view) if node.kind in self.above]
 
-    def applies(self, site: Site) -> bool:
-        if not self._input_is_so(site):
+    def applies(self, view: NodeView) -> bool:
+        if not self._input_is_so(view):
             return False
-        return bool(self._culprits(site)) if self.above else not edits.has_own_tables(site.case, site.node)
+        return bool(self._culprits(view)) if self.above else not freezing.has_own_tables(view.case, view.node)
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        said = f"node {site.node.id} reads its input from a file, or from a manual input"
-        if self.above:
-            culprits = [node.id for node in self._culprits(site)]
-            ports = [port for node_id in culprits for port in edits.consumed_ports(site.case, node_id)]
-            tables = worker.tables(site.case, ports)
-            case = edits.freeze_ports(site.case, tables)
-            if tables and not any(node.id in culprits for node in case.upstream([site.node.id]).nodes):
-                yield Change(case, f"the rows of node {either(culprits)} come from a file, or from a manual input")
-        tables = worker.tables(site.case, [edge.source for edge in site.node.inputs])
-        if frozen := edits.freeze_inputs(site.case, site.node.id, tables):
-            yield Change(frozen, said)
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        said = f"node {view.node.id} reads its input from a file, or from a manual input"
+        culprits = [node.id for node in self._culprits(view)]
+        ports = [port for node_id in culprits for port in edits.consumed_ports(view.case, node_id)]
+        frames = engine.frames(view.case, [*ports, *(edge.source for edge in view.node.inputs)])
+        if culprits:
+            case = freezing.freeze(view.case, {port: frames[port] for port in ports if port in frames})
+            if not any(node.id in culprits for node in case.upstream([view.node.id]).nodes):
+                yield Edit(case, f"the rows of node {either(culprits)} come from a file, or from a manual input")
+        if frozen := freezing.freeze_inputs(view.case, view.node.id, frames):
+            yield Edit(frozen, said)
 
     def cause(self) -> str:
         if self.above:
@@ -241,24 +240,24 @@ class Freeze(Edit):
         return ["below", self.above[0]] if self.above else [self.input or "shared", "input"]
 
 
-class Append(Edit):
+class Append(Undoing):
     """Put a node that changes nothing below a final node."""
 
     family: ClassVar[str] = "composition"
     coarse: ClassVar[bool] = True
     edit: Literal["append"] = "append"
 
-    def applies(self, site: Site) -> bool:
-        return not site.node.traits.ends_flow and not edits.consumed_ports(site.case, site.node.id)
+    def applies(self, view: NodeView) -> bool:
+        return not view.node.traits.ends_flow and not edits.consumed_ports(view.case, view.node.id)
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        node_id, inputs = edits.free_id(site.case), [Edge(Port(site.node.id))]
-        if site.node.routes:
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        node_id, inputs = edits.free_id(view.case), [Edge(Port(view.node.id))]
+        if view.node.routes:
             below = Node(node_id, "explore_data", {}, inputs)
         else:
             below = Node(node_id, "sample", {"sample_size": _ALL_ROWS}, inputs)
-        case = replace(site.case, nodes=[*site.case.nodes, below], program=[])
-        yield Change(case, f"another node, such as {below.type}, stands below node {site.node.id}")
+        case = replace(view.case, nodes=[*view.case.nodes, below], program=[])
+        yield Edit(case, f"another node, such as {below.type}, stands below node {view.node.id}")
 
     def cause(self) -> str:
         return "it ends the flow"
@@ -270,19 +269,19 @@ class Append(Edit):
         return ["final"]
 
 
-class Drop(Edit):
+class Drop(Undoing):
     """Put the engine's frame in the place of the node. The last resort, for a node that fails whatever it is set to."""
 
     family: ClassVar[str] = "other"
     coarse: ClassVar[bool] = True
     edit: Literal["drop"] = "drop"
 
-    def applies(self, site: Site) -> bool:
+    def applies(self, view: NodeView) -> bool:
         return True
 
-    def changes(self, site: Site, worker: Worker) -> Iterator[Change]:
-        ports = edits.consumed_ports(site.case, site.node.id)
-        yield Change(edits.freeze(site.case, site.node.id, worker.tables(site.case, ports) if ports else {}), "")
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        frames = engine.frames(view.case, edits.consumed_ports(view.case, view.node.id))
+        yield Edit(edits.tidy(freezing.with_frames(view.case, frames).without([view.node.id])))
 
     def cause(self) -> str:
         return ""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from parity.flow import edits
+from parity.flow import edits, freezing
 from parity.flow.case import Case, Node, Place, Settings, places
 from parity.flow.shapes import InlineTable
 from parity.ledger.canonical import canonical, described
@@ -18,13 +18,13 @@ _CELLS_LOOKED_AT = 100
 
 
 @dataclass
-class Site:
+class NodeView:
     case: Case
     node: Node
     inputs: list[Profile]
 
     @classmethod
-    def of_program(cls, case: Case) -> "Site":
+    def of_program(cls, case: Case) -> "NodeView":
         node = Node(0, PROGRAM, {PROGRAM: list(case.program)})
         return cls(Case([node]), node, [])
 
@@ -84,12 +84,12 @@ class Site:
     @cached_property
     def data(self) -> list[Profile]:
         """What the node works on: its inputs, or for a source the tables that the case carries for it."""
-        return self.inputs if self.node.inputs else [_profile(table) for table in self.tables()]
+        return self.inputs if self.node.inputs else [table_profile(table) for table in self.tables()]
 
     def tables(self) -> list[InlineTable]:
         """The same as inline tables, which can be changed in place. Inputs must have been frozen."""
         sources = [self.case.node(edge.source.node) for edge in self.node.inputs] or [self.node]
-        return [table for source in sources for table in edits.tables_of(self.case, source)]
+        return [table for source in sources for table in freezing.tables_of(self.case, source)]
 
     def row_has(self, place: Place, wanted: Mapping[str, Any]) -> bool:
         """Whether the mapping in which a setting stands has these values. ROW_FACTS count as settings of a row."""
@@ -112,10 +112,10 @@ class Site:
             "other_type": column is not None and row.get("data_type") not in (None, column.dtype, column.base),
         }
 
-    def draft(self) -> "Site":
+    def draft(self) -> "NodeView":
         """A copy in canonical form, whose settings and tables an edit may change in place."""
         case = replace(self.case, program=[]).copy()
-        draft = Site(case, case.node(self.node.id), self.inputs)
+        draft = NodeView(case, case.node(self.node.id), self.inputs)
         draft.node.settings = draft.settings
         return draft
 
@@ -130,7 +130,7 @@ class Site:
         )
 
 
-def _profile(table: InlineTable) -> Profile:
+def table_profile(table: InlineTable) -> Profile:
     columns = []
     for column, cells in zip(table["columns"], table["data"], strict=False):
         values = tuple(cell for cell in cells[:_CELLS_LOOKED_AT] if cell is not None)

@@ -1,0 +1,81 @@
+"""Known or new: which entries' undoings, together, make a divergence go away."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from parity.ledger.entries import Entry
+from parity.ledger.experiments import Experiment, Experiments
+from parity.ledger.rules import Rule
+from parity.outcome import Divergence
+
+MAX_EXPERIMENTS = 24  # for one divergence; one is usual, and four causes in one node need about ten
+
+Suspects = Callable[[Divergence], Iterable[tuple[Entry, Rule, int]]]  # each with the node at which to undo it
+
+
+@dataclass
+class KnownCause:
+    """An entry whose undoing had a part in making a divergence go away."""
+
+    entry: Entry
+    rule: Rule
+    node: int  # where the edit was made
+    experiment: Experiment
+
+    @property
+    def cause(self) -> Divergence:
+        return self.experiment.before
+
+    @property
+    def change(self) -> str:
+        """What avoids the bug in this flow; empty if nothing that a user could do does."""
+        return self.experiment.edit.words
+
+
+def classify(
+    cause: Divergence, suspects: Suspects, experiments: Experiments
+) -> tuple[list[KnownCause], Divergence | None]:
+    """The known causes of a divergence, and what is left when they are undone.
+
+    The search is breadth first, so that no entry is named whose undoing was not needed.
+    """
+    queue: deque[tuple[list[KnownCause], Divergence]] = deque([([], cause)])
+    furthest = queue[0]
+    tried: set[frozenset[tuple[int, int]]] = set()
+    while queue and len(tried) < MAX_EXPERIMENTS:
+        steps, current = queue.popleft()
+        done = frozenset((id(step.rule), step.node) for step in steps)
+        uncured = []
+        for entry, rule, node_id in suspects(current):
+            combination = done | {(id(rule), node_id)}
+            if combination in tried or rule.undo is None:
+                continue
+            tried.add(combination)
+            if experiment := experiments.attempt(current, node_id, rule.undo):
+                if experiment.cured:
+                    return [*steps, KnownCause(entry, rule, node_id, experiment)], None
+                uncured.append((entry, rule, node_id, experiment))
+
+        # No undoing is enough alone. Only now is it worth asking what each one leaves.
+        promising = []
+        for entry, rule, node_id, attempt in uncured:
+            assert rule.undo is not None
+            experiment = experiments.followed_up(attempt, rule.undo)
+            if experiment is None:
+                continue
+            path = [*steps, KnownCause(entry, rule, node_id, experiment)]
+            if experiment.left is None:
+                return path, None
+            if _progress(path) > _progress(furthest[0]):
+                furthest = path, experiment.left
+            if experiment.had_effect:
+                promising.append((path, experiment.left))
+            else:
+                queue.append((path, experiment.left))
+        queue.extendleft(reversed(promising))
+    return [step for step in furthest[0] if step.experiment.had_effect], furthest[1]
+
+
+def _progress(path: list[KnownCause]) -> tuple[int, int]:
+    return sum(step.experiment.had_effect for step in path), len(path)

@@ -1,0 +1,73 @@
+"""Whether a divergence in a small case is certain, or comes and goes with chance."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from parity.flow import freezing
+from parity.flow.case import Node, Port
+from parity.flow.tables import to_frozen
+from parity.oracle.experiment import arranged
+from parity.oracle.rules import VOLATILE
+from parity.outcome import Divergence, Likeness, Verdict
+from parity.worker.judging.comparing import difference_at
+from parity.worker.open_case import OpenCase
+from parity.worker.running.engine import EngineRun, all_ports
+from parity.worker.running.runs import Other
+
+# An error that comes with a chance of p passes for a certain one with a chance of p^9 * (1-p)^9, which is below 4e-6.
+REPEATS = 7  # after the whole flow and the small case have shown it
+ARRANGEMENTS = 16
+
+
+def is_repeatable(small: OpenCase, other: Other, cause: Divergence) -> bool:
+    if cause.verdict is Verdict.MISMATCH:
+        return _engine_agrees_with_itself(small)
+    if cause.verdict is Verdict.EXPORT_ERROR or cause.node is None:
+        return True
+    node = small.live.node(cause.node)
+    if not _meets_chance(small.engine, node):
+        return True
+    reruns = (OpenCase(small.scratch, small.asked, small.reference) for _ in range(REPEATS))
+    if not all(other.look_at(rerun).find(cause, Likeness.KIND) for rerun in reruns):
+        return False
+    return len(set(_fails_on_other_orders(small, node))) <= 1
+
+
+def rests_on_chance(engine: EngineRun, port: Port) -> bool:
+    """Whether the engine may have another result for this output than its promise allows for."""
+    return bool(engine.model.experiments_above([port.node])) or _meets_chance(engine, engine.case.node(port.node))
+
+
+@lru_cache(maxsize=1)  # the next side often has the same small case
+def _engine_agrees_with_itself(small: OpenCase) -> bool:
+    """A last guard against chance that no rule knows of."""
+    ports = [port for port in small.finals if not small.engine.fails_at(port)]
+    rerun = small.run_engine(small.live).as_run(ports)
+    return not any(rerun.failure_at(port) or difference_at(small.engine, rerun, port) for port in ports)
+
+
+def _meets_chance(engine: EngineRun, node: Node) -> bool:
+    """Whether chance can decide if a node fails."""
+    promise = engine.model.promise
+    above = engine.case.upstream(edge.source.node for edge in node.inputs)
+    if not all(promise(port).determined for port in all_ports(above)):  # a lazy error can surface far below its node
+        return True
+    if not engine.fails_at(Port(node.id)):
+        # If the engine gives one result for every order of the rows, then no order excuses an error.
+        return not promise(Port(node.id)).determined
+    # No rule and no experiment has seen the result of a node that fails.
+    reads_the_clock = bool(node.inputs) and VOLATILE.search(str(node.settings)) is not None
+    has_exact_inputs = all(promise(edge.source).exact for edge in node.inputs)
+    return node.traits.holds_code or reads_the_clock or not has_exact_inputs
+
+
+def _fails_on_other_orders(small: OpenCase, node: Node) -> Iterator[bool]:
+    """Whether the engine does. Some orders are free though they never change from run to run, as that of a join."""
+    engine = small.engine
+    flows = [engine.model.flow(source) for source in engine.frames(edge.source for edge in node.inputs)]
+    if all(flow.promise.total and not flow.promise.inexact for flow in flows):
+        return
+    for number in range(ARRANGEMENTS):
+        frames = {flow.port: frame for flow in flows if (frame := to_frozen(arranged(flow, number)))}
+        case = freezing.with_frames(engine.case, frames, small.first_free_id).upstream([node.id])
+        yield small.run_engine(case).fails_at(Port(node.id))

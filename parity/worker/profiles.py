@@ -1,0 +1,51 @@
+"""What generators and ledger rules are told about a frame."""
+
+import math
+from typing import Any
+
+import polars as pl
+
+from parity.flow.tables import plain_values
+from parity.oracle.promise import Promise
+from parity.outcome import Column, Profile
+from parity.worker.running.failure import CAUGHT
+
+PROFILE_VALUES = 8
+PROFILE_ROWS = 10_000  # a profile of a user's large frame looks at this many rows
+
+
+def profile(frame: pl.DataFrame, promise: Promise) -> Profile:
+    """Only what the promise fixes, so that the same seed always draws the same next node."""
+    columns = tuple(_column(column, promise.rows_free or column.name in promise.unstable) for column in frame)
+    return Profile(columns, None if promise.rows_free else frame.height, promise.total and promise.determined)
+
+
+def _column(whole: pl.Series, by_chance: bool) -> Column:
+    column = whole.head(PROFILE_ROWS) if whole.len() > PROFILE_ROWS else whole
+    name, dtype = column.name, str(column.dtype)
+    if by_chance:
+        return Column(name, dtype, (), frozenset({"chance"}))
+    distinct = _distinct_values(column)
+    nulls = whole.null_count()
+    traits = {
+        "null": nulls > 0,
+        "all-null": nulls == whole.len() > 0,
+        "nan": any(isinstance(value, float) and not math.isfinite(value) for value in distinct),
+        "huge": any(isinstance(value, int | float) and abs(value) >= 2**31 for value in distinct),
+        "duplicates": 0 < len(distinct) < column.count(),
+    }
+    values = sorted(value for value in distinct if value == value)  # without NaN
+    step = math.ceil(len(values) / PROFILE_VALUES) or 1
+    return Column(name, dtype, tuple(values[::step]), frozenset(trait for trait, holds in traits.items() if holds))
+
+
+def _distinct_values(column: pl.Series) -> set[Any]:
+    if column.dtype.is_nested():
+        return set()
+    try:
+        values = set(plain_values(column)) - {None}
+    except CAUGHT:
+        return set()
+    if column.dtype.is_float():  # 0.0 stands for -0.0 too, and one NaN for all
+        return {value + 0.0 if value == value else math.nan for value in values}
+    return values
