@@ -15,7 +15,7 @@ from parity.flow.inputs import height
 from parity.flow.needs import needed_service
 from parity.flow.vocabulary import SYNONYMS
 from parity.ledger.checker import Checker
-from parity.outcome import Outcome, Request, Verdict
+from parity.outcome import Request, Verdict
 from parity.rendering import render
 from parity.sides import Side
 
@@ -54,7 +54,9 @@ def _focused(checker: Checker, case: Case, side: Side, symptom: str) -> Case:
     """The test compares final nodes alone, so the node at fault becomes one, with no chance above it if that can be."""
     # No sandbox will be there to stop a node that reaches for a service, or for a file of the user's.
     case = case.without([node.id for node in case.nodes if needed_service(case, node)])
-    outcome = _outcome(checker, case, side)
+    if not case.holds_code and sum(not freezing.is_table(node) for node in case.nodes) <= 1:
+        return case
+    outcome = checker.check(case, Request((side,))).outcomes[side]
     case = case.without(part.node for part in outcome.unchecked if part.node and part.verdict is Verdict.NEEDS_SERVICE)
     cause = next((cause for cause in outcome.causes if cause.symptom == symptom), outcome.cause)
     if cause is None or cause.node is None or len(cause.case.nodes) == len(case.nodes):
@@ -65,10 +67,6 @@ def _focused(checker: Checker, case: Case, side: Side, symptom: str) -> Case:
 
 def _is_short(case: Case) -> bool:
     return all(height(table) <= _READABLE_ROWS for table in case.tables())
-
-
-def _outcome(checker: Checker, case: Case, side: Side) -> Outcome:
-    return checker.check(case, Request((side,))).outcomes[side]
 
 
 def _flow_values(checker: Checker, case: Case, side: Side) -> dict[str, Any]:

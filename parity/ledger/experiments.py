@@ -26,7 +26,7 @@ class Experiment:
     before: Divergence
     edit: Edit
     cured: bool
-    left: Divergence | None = None  # what fails in the same place afterwards, once a check has looked for it
+    left: Divergence | None = None  # what fails in the same place afterwards, if that has been seen
 
     @property
     def had_effect(self) -> bool:
@@ -48,8 +48,10 @@ class Experiments:
         for edit in self._edits(cause, node_id, undoing):
             outcome = self._outcome(self._look, edit.case, cause.side)
             experiment = Experiment(cause, edit, _is_cured(cause, outcome, undoing, is_checked=False))
-            if experiment.cured or outcome.find(cause, Likeness.SYMPTOM):
+            if experiment.cured:
                 return experiment
+            if same := outcome.find(cause, Likeness.SYMPTOM):
+                return replace(experiment, left=replace(cause, case=same.case))
             uncured.append(experiment)
         return next(iter(uncured), None)
 
@@ -60,14 +62,14 @@ class Experiments:
         cause = experiment.before
         outcome = self._outcome(self._check, experiment.edit.case, cause.side)
         if _is_cured(cause, outcome, undoing, is_checked=True):
-            return replace(experiment, cured=True)
+            return replace(experiment, cured=True, left=None)
         left = outcome.find(cause, Likeness.SYMPTOM) or outcome.find(cause, Likeness.PLACE)
         return replace(experiment, left=left) if left else None
 
     def run(self, cause: Divergence, node_id: int, undoing: Undoing) -> Experiment | None:
-        """Both steps at once."""
+        """The attempt, followed up unless it has shown already that nothing changes."""
         experiment = self.attempt(cause, node_id, undoing)
-        return experiment and self.followed_up(experiment, undoing)
+        return self.followed_up(experiment, undoing) if experiment and not experiment.left else experiment
 
     def of_rule(self, cause: Divergence, rule: Rule) -> Iterator[Experiment]:
         """The rule's undoing, at each node that the rule fits."""

@@ -1,12 +1,14 @@
 """Whether two frames agree on all that a flow promises."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import polars as pl
 
-from parity.oracle.evidence import digest, excerpts
-from parity.oracle.frames import hold_the_same_rows, plain, take, unmatched
+from parity.oracle.evidence import SHOWN_ROWS, digest, excerpts
+from parity.oracle.frames import hold_other_rows, hold_the_same_rows, plain, take, unmatched
 from parity.oracle.promise import Promise
 from parity.outcome import Excerpt
 
@@ -15,13 +17,21 @@ ROUNDINGS = 4  # of the result itself, on top of the error bound of the sum
 _MANY_ROWS = 1_000  # from here on, sorting by every column is what takes the time
 
 
+class Shown(NamedTuple):
+    engine: Excerpt
+    other: Excerpt
+    digest: str = ""
+
+
 @dataclass
 class Difference:
     kind: str  # columns, types, rows, values or order
     message: str
-    engine: Excerpt
-    other: Excerpt
-    digest: str = ""
+    gather: Callable[[], Shown]  # on large frames the evidence costs more than the verdict, and is seldom wanted
+
+    @cached_property
+    def shown(self) -> Shown:
+        return self.gather()
 
 
 @dataclass
@@ -43,12 +53,12 @@ def compare(
     """The first broken promise. `pool` holds the fixed columns of the rows that `promise.pool` names."""
     breach = first_breach(engine, other, promise)
     if breach is not None:
-        return _with_evidence(breach, engine, other, promise)
+        return Difference(breach.kind, breach.message, partial(_evidence, breach, engine, other, promise))
     if pool is not None and not promise.columns_free:
         strangers = strangers_to(pool, other)
         if strangers.height:
-            shown = excerpts(engine, strangers, engine.height, other.height)
-            return Difference("values", "rows that the input does not hold", *shown)
+            shown = Shown(*excerpts(engine, strangers, engine.height, other.height))
+            return Difference("values", "rows that the input does not hold", lambda: shown)
     return None
 
 
@@ -88,8 +98,11 @@ def _breach_in_rows(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise)
     views += [[name] for name in sorted(promise.shuffled)]
     for names in views:
         ours, theirs = plain(engine, names), plain(other, names)
-        if engine.height > _MANY_ROWS and hold_the_same_rows(ours, theirs):
-            continue
+        if engine.height > _MANY_ROWS:
+            if promise.inexact.keys().isdisjoint(names) and hold_other_rows(ours, theirs):
+                return Breach("values", "the rows hold other values", names)
+            if hold_the_same_rows(ours, theirs):
+                continue
         if not _close(_sorted(ours), _sorted(theirs), names, engine.schema, promise):
             return Breach("values", "the rows hold other values", names)
 
@@ -100,7 +113,7 @@ def _breach_in_rows(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise)
     return None
 
 
-def _with_evidence(breach: Breach, engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> Difference:
+def _evidence(breach: Breach, engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> Shown:
     if breach.kind != "columns":
         other = take(other, engine.columns)
     ours, theirs = engine, other
@@ -108,9 +121,8 @@ def _with_evidence(breach: Breach, engine: pl.DataFrame, other: pl.DataFrame, pr
         first = _first_difference(engine, other, breach.columns)
         ours, theirs = engine.slice(first), other.slice(first)
     elif breach.kind in ("rows", "values"):
-        ours, theirs = unmatched(engine, other, breach.columns)
-    shown = excerpts(ours, theirs, engine.height, other.height)
-    return Difference(breach.kind, breach.message, *shown, digest([engine, other], promise))
+        ours, theirs = unmatched(engine, other, breach.columns, SHOWN_ROWS)
+    return Shown(*excerpts(ours, theirs, engine.height, other.height), digest([engine, other], promise))
 
 
 def _sorted(frame: pl.DataFrame) -> pl.DataFrame:

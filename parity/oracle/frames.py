@@ -46,14 +46,16 @@ def count_distinct(frame: pl.DataFrame, names: Sequence[str]) -> int:
     return plain(frame, names).n_unique() if names else min(frame.height, 1)
 
 
-def unmatched(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+def unmatched(
+    ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str], most: int | None = None
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each frame's rows that have no partner in the other, judged by the named columns."""
     if not names:
         return ours.clear(), theirs.clear()
     our_keys, their_keys = _row_keys(ours, names), _row_keys(theirs, names)
 
     def lonely(frame: pl.DataFrame, own: pl.Series, partners: pl.Series) -> pl.DataFrame:
-        return rows_at(frame, own.is_in(partners.implode()).not_().arg_true())
+        return rows_at(frame, own.is_in(partners.implode()).not_().arg_true()[:most])
 
     return lonely(ours, our_keys, their_keys), lonely(theirs, their_keys, our_keys)
 
@@ -68,6 +70,12 @@ def _row_keys(frame: pl.DataFrame, names: Sequence[str]) -> pl.Series:
 def hold_the_same_rows(ours: pl.DataFrame, theirs: pl.DataFrame) -> bool:
     """For plain frames. Ordering them by a hash is far quicker than by all their columns, and true is certain."""
     return bool(ours.width) and ours[ours.hash_rows().arg_sort()].equals(theirs[theirs.hash_rows().arg_sort()])
+
+
+def hold_other_rows(ours: pl.DataFrame, theirs: pl.DataFrame) -> bool:
+    """For plain frames. Equal rows have equal hashes, so true is certain. Nested values are left to a closer look."""
+    flat = [name for name, dtype in ours.schema.items() if not dtype.is_nested()]
+    return bool(flat) and ours[flat].hash_rows().sum() != theirs[flat].hash_rows().sum()
 
 
 def without_objects(frame: pl.DataFrame) -> pl.DataFrame:

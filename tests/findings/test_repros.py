@@ -49,7 +49,7 @@ PLANTED = {  # each with what its failure says
     "main": "cannot import name 'json'",
     "deprecation": "DeprecationWarning",
     "schema": "node 2 predicts",
-    "api": "the engine has 2 rows, and this side 1",
+    "api": "2 rows in the engine and 1 on this side",
 }
 EXPORTED = [name for name in NODE_TYPES if name != "api_response"]  # which every exporter refuses
 LOOKALIKES = {
@@ -183,7 +183,7 @@ def test_under_pytest_it_writes_only_to_its_own_folder(worker, faulty, tmp_path)
     environment = os.environ | {name: str(value) for name, value in variables.items()}
     done = run_pytest(f"--basetemp={tmp_path / 'own'}", cwd=project, env=environment)
     assert ("1 failed" in done.stdout, done.stderr) == (True, "")
-    assert "AssertionError: the engine has shape" in done.stdout
+    assert "AssertionError: the same rows in another order" in done.stdout
     assert os.listdir(home) == []
     assert sorted(os.listdir(project)) == ["conftest.py", "test_it.py"]
 

@@ -111,7 +111,11 @@ def test_sampled_rows_must_come_from_the_input():
 def test_the_excerpts_hold_the_rows_that_differ():
     engine = pl.DataFrame({"a": range(100)})
     difference = compare(engine, engine.with_columns(pl.col("a").replace(70, -1)), EXACT)
-    assert (difference.engine.rows, difference.other.rows, difference.other.height) == ([["70"]], [["-1"]], 100)
+    assert (difference.shown.engine.rows, difference.shown.other.rows, difference.shown.other.height) == (
+        [["70"]],
+        [["-1"]],
+        100,
+    )
 
 
 @some
@@ -121,7 +125,7 @@ def test_cells_that_differ_print_differently(frame, data):
     first, last = column.head(1).to_frame(), column.tail(1).to_frame()
     assume(not first.equals(last))
     difference = compare(first, last, EXACT)
-    assert difference.engine.rows != difference.other.rows
+    assert difference.shown.engine.rows != difference.shown.other.rows
 
 
 @pytest.mark.parametrize(
@@ -138,7 +142,9 @@ def test_cells_that_differ_print_differently(frame, data):
 )
 def test_cells_that_look_alike_print_differently(cells):
     difference = compare(cells.head(1).to_frame(), cells.tail(1).to_frame(), EXACT)
-    ours, theirs = (unicodedata.normalize("NFC", side.rows[0][0]) for side in (difference.engine, difference.other))
+    ours, theirs = (
+        unicodedata.normalize("NFC", side.rows[0][0]) for side in (difference.shown.engine, difference.shown.other)
+    )
     assert ours != theirs
     assert len(ours) < 130
 

@@ -1,4 +1,4 @@
-"""What the first release stored still opens, and nothing of it is lost."""
+"""What earlier releases stored still opens, and nothing of it is lost."""
 
 import json
 import shutil
@@ -17,7 +17,7 @@ from parity.flow.loading import load_case
 from parity.fuzz.state import SearchState
 from parity.ledger.checker import Checker
 from parity.ledger.corpus_folders import bundled_corpus
-from parity.ledger.entries import Ledger
+from parity.ledger.entries import Ledger, LedgerFile
 from parity.outcome import Request
 from parity.reporting.comment import Source
 from parity.reporting.page import page
@@ -45,7 +45,7 @@ def assert_holds(opened_now, written, place="the file"):
         for number, (ours, theirs) in enumerate(zip(opened_now, written, strict=True)):
             assert_holds(ours, theirs, f"{place}[{number}]")
     else:
-        assert opened_now == written, place
+        assert opened_now == written or repr(opened_now) == repr(written) == "nan", place
 
 
 def assert_entry_holds(entry, written):
@@ -118,3 +118,43 @@ def test_fix_evidence(stored, tmp_path):
     proof = Proof.read(folder / "applied/proof.json", "")
     assert_holds(proof.model_dump(mode="json"), raw(folder / "applied/proof.json"))
     assert (proof.baseline, proof.manifest) == (workspace.baseline.fingerprint, review["manifest"])
+
+
+FORMAT_2 = ROOT / "tests/fixtures/format2"
+
+
+def test_a_format_2_finding(worker):
+    finding, case = Finding.read(FORMAT_2 / "finding"), load_case(FORMAT_2 / "finding/flow.yaml")
+    assert_holds(finding.model_dump(mode="json", by_alias=True), raw(FORMAT_2 / "finding/finding.json"))
+    assert worker.check(case, Request((Side.POLARS,))).outcomes[Side.POLARS].cause.signature == finding.signature
+
+
+def test_a_format_2_search_state(tmp_path):
+    state = SearchState.read(FORMAT_2 / "state.json")
+    state.write(tmp_path / "again.json")
+    assert state.kept_cases()
+    assert_holds(raw(tmp_path / "again.json"), raw(FORMAT_2 / "state.json"))
+
+
+def test_a_format_2_ledger(worker, tmp_path):
+    LedgerFile.read(FORMAT_2 / "corpus").write(tmp_path)
+    again, written = (
+        yaml.safe_load((folder / "ledger.yaml").read_text()) for folder in (tmp_path, FORMAT_2 / "corpus")
+    )
+    assert_holds(again, written)
+    checker = Checker(worker, Ledger.load([FORMAT_2 / "corpus"]))
+    case = load_case(FORMAT_2 / "corpus/known/own-pivot-count.yaml")
+    assert checker.examine(case, Request((Side.POLARS,))).known_id(Side.POLARS) == "own-pivot-count"
+
+
+@pytest.mark.slow
+def test_format_2_fix_evidence(tmp_path):
+    folder = shutil.copytree(FORMAT_2 / "fix", tmp_path / "fix")
+    Snapshots.create(folder / "baseline/source.git").take(copy_flowfile(tmp_path / "flowfile"))
+    with opened(folder) as workspace:
+        assert_holds(workspace.baseline.model_dump(mode="json"), raw(folder / "baseline/baseline.json"))
+        envelope = workspace.envelope("own-pivot-count")
+        assert_holds(envelope.model_dump(mode="json"), raw(workspace.envelope_path("own-pivot-count")))
+        assert [candidate["status"] for candidate in views.staged(workspace, []).data["candidates"]] == ["deferred"]
+    proof = Proof.read(folder / "applied/proof.json", "")
+    assert_holds(proof.model_dump(mode="json"), raw(folder / "applied/proof.json"))

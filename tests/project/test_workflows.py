@@ -305,7 +305,7 @@ def test_two_nights_keep_one_issue_and_carry_their_state(github, flowfile):
     first = night(100, "1/2", "2/2")
     assert not first.failed, first.log
     assert "8 generated cases, with seed 100" in first.summary
-    issue = github.issues[0]
+    issue = next(issue for issue in github.issues if "another order" in issue["title"])
     assert "sort" in issue["title"].lower()
     assert "descending=" in issue["body"]
     assert list(github.artifacts(100).glob("parity-findings/findings/sort-*/test_*.py"))

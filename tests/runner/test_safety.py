@@ -112,7 +112,7 @@ def test_native_code_is_stopped_and_the_reason_says_from_what(worker, server, tm
     before = contents(real)
     text = (FLOWS / f"{name}.yaml").read_text().replace("__REAL__", str(real)).replace("127.0.0.1:__PORT__", server)
     (tmp_path / "flow.yaml").write_text(text)
-    outcome = worker.check(load_case(tmp_path / "flow.yaml"), Request(strict=True)).outcomes[Side.POLARS]
+    outcome = worker.check(load_case(tmp_path / "flow.yaml"), Request()).outcomes[Side.POLARS]
     assert contents(real) == before
     assert outcome.verdict == "needs-service"
     assert refused.format(real=real, url=f"http://{server}") in outcome.reason

@@ -53,7 +53,7 @@ def test_only_the_deprecations_of_branches_that_run_are_remarked_on(worker):
 
     beside_a_failure = beside(chain(source(v=[1]), numbered("n")), sort("gone"))
     above_a_failure = beside(chain(source(v=[1]), numbered("n"), sort("gone")), sort("v"))
-    assert places(outcome_of(worker, beside_a_failure)) == [(None, "deprecated")]
+    assert places(outcome_of(worker, beside_a_failure)) == [(2, "deprecated")]
     assert places(outcome_of(worker, above_a_failure)) == []
 
 

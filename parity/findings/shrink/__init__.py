@@ -26,7 +26,6 @@ MAX_RUNS = 1_500  # a generated case needs about forty
 PASSES: tuple[Pass, ...] = (
     graph.cut_to_cause,
     graph.drop_surroundings,
-    graph.open_frames,
     graph.freeze_inputs,
     graph.drop_nodes,
     files.carry_inputs,
@@ -66,7 +65,8 @@ def shrink(checker: Checker, failure: FailingCase, stop: Callable[[], bool] = la
     if failure.flow.program and cause is failure.cause:
         built = shrinker.reduced_by_checks(ShrinkState(failure.flow, cause, checker.worker), PROGRAM_PASSES)
         cause, statements = built.cause, built.case.program
-    return shrinker.result(shrinker.reduced(_unshared(cause.case), cause, PASSES), statements)
+    case = freezing.with_editable_frames(cause.case) or cause.case  # the passes cannot see into a frozen frame
+    return shrinker.result(shrinker.reduced(_unshared(case), cause, PASSES), statements)
 
 
 def _unshared(case: Case) -> Case:

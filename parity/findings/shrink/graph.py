@@ -35,12 +35,6 @@ def freeze_inputs(state: ShrinkState) -> Iterator[Edit]:
             yield Edit(freezing.with_manual_inputs(frozen), words)
 
 
-def open_frames(state: ShrinkState) -> Iterator[Edit]:
-    """The passes over tables cannot see into a frozen frame."""
-    if editable := freezing.with_editable_frames(state.case):
-        yield Edit(editable)
-
-
 def use_manual_inputs(state: ShrinkState) -> Iterator[Edit]:
     yield Edit(freezing.with_manual_inputs(state.case))
 

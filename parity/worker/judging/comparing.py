@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from parity.flow.case import Port
-from parity.oracle.compare import Difference, compare
+from parity.oracle.compare import Difference, Shown, compare
 from parity.oracle.evidence import excerpts, text_digest
 from parity.oracle.frames import take, without_objects
 from parity.oracle.promise import ROWS_FREE, Promise
@@ -53,7 +53,8 @@ def _in_another_order(ours: pl.DataFrame, theirs: pl.DataFrame) -> Difference:
 
 
 def _plain_difference(kind: str, message: str, ours: pl.DataFrame, theirs: pl.DataFrame) -> Difference:
-    return Difference(kind, message, *excerpts(ours, theirs, ours.height, theirs.height), text_digest(message))
+    shown = Shown(*excerpts(ours, theirs, ours.height, theirs.height), text_digest(message))
+    return Difference(kind, message, lambda: shown)
 
 
 def _frame_difference(engine: EngineRun, other: Run, port: Port, is_final: bool) -> Difference | None:

@@ -44,8 +44,8 @@ def divergence(
         kind = call if verdict is Verdict.DEPRECATED else problem.kind
         found = Divergence(side, verdict, kind, str(problem), case, digest=text_digest(problem.essence))
     else:
-        found = Divergence(side, verdict, problem.kind, problem.message, case, digest=problem.digest)
-        found.engine, found.other = problem.engine, problem.other
+        found = Divergence(side, verdict, problem.kind, problem.message, case)
+        found.engine, found.other, found.digest = problem.shown
     if node:
         found.node, found.node_type = node.id, node.kind
     return found

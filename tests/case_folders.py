@@ -1,0 +1,55 @@
+"""Runs a folder of tests/cases that has a case.json, in a copy, and holds the outcome against what that file says.
+
+| key | means |
+|---|---|
+| `run` | The arguments of `parity`, or a `python` command. |
+| `edits` | Text replacements in a copy of Flowfile. `{head}` is that copy, and `{base}` the installed one. |
+| `exit` | The right exit statuses. |
+| `says`, `never` | Regular expressions that the output must and must not hold. |
+| `status` | The right status of the first result in `board.json`. |
+
+Python files have `.txt` added to their names, so that no tool takes them for this project's code.
+"""
+
+import importlib.util
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, copy_flowfile
+
+
+def each_case_in(kind):
+    folders = sorted(path.parent for path in (ROOT / "tests/cases" / kind).glob("*/case.json"))
+    return pytest.mark.parametrize("folder", folders, ids=lambda folder: folder.name)
+
+
+def _as_list(patterns):
+    return [patterns] if isinstance(patterns, str) else patterns
+
+
+def assert_gives_its_result(folder, tmp_path):
+    wanted = json.loads((folder / "case.json").read_text())
+    copy = shutil.copytree(folder, tmp_path / "case")
+    for path in list(copy.rglob("*.py.txt")):
+        path.rename(path.with_suffix(""))
+    places = {"base": Path(importlib.util.find_spec("flowfile_core").origin).parents[1]}
+    if edits := [(edit["file"], edit["old"], edit["new"]) for edit in wanted.get("edits", [])]:
+        places["head"] = copy_flowfile(tmp_path / "head", *edits)
+    first, *rest = (word.format(**places) for word in shlex.split(wanted["run"]))
+    command = [sys.executable, *rest] if first == "python" else [sys.executable, "-m", "parity", first, *rest]
+
+    done = subprocess.run(command, cwd=copy, capture_output=True, text=True)
+    output = done.stdout + done.stderr
+    assert done.returncode in wanted["exit"], output
+    for pattern in _as_list(wanted.get("says", [])):
+        assert re.search(pattern, output), output
+    for pattern in _as_list(wanted.get("never", [])):
+        assert not re.search(pattern, output), output
+    if "status" in wanted:
+        assert json.loads((copy / "board.json").read_text())["results"][0]["status"] == wanted["status"], output
