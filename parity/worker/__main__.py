@@ -27,7 +27,7 @@ def main(descriptor: int, home: Path, target: dict[str, Any]) -> NoReturn:
     try:
         gc.disable()  # importing makes a million objects and next to no garbage
         from parity.worker import sandbox, startup
-        from parity.worker.running import script_runner
+        from parity.worker.running import clock, script_runner
 
         sandbox.open_own_ports()
         sandbox.refuse_connections()
@@ -48,7 +48,8 @@ def main(descriptor: int, home: Path, target: dict[str, Any]) -> NoReturn:
         child = os.fork()
         if child == 0:
             sandbox.confine(home)
-            status = _serve(channel, Service(home / "scratch"))
+            with clock.stopped_at(clock.RUN_TIME):
+                status = _serve(channel, Service(home / "scratch"))
             script_runner.renew()
             _kill_descendants()
             os._exit(status)

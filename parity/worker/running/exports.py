@@ -15,6 +15,7 @@ from flowfile_core.flowfile import code_generator
 
 from parity.flow.case import Case, Port
 from parity.sides import EXPORTER_FOLDER, NOTEBOOK_FILE, Side
+from parity.worker.running import clock
 from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.running.graphs import Graph, restart_node_ids
 from parity.worker.running.runs import Run
@@ -49,7 +50,8 @@ def export(graph: Graph, side: Side, outputs: dict[int, int]) -> Export:
     """The mark on the nodes to return is not saved in a flow file, so it is set here and then taken off."""
     _mark_as_returned(graph, outputs.values())
     try:
-        return _exported(graph, side, outputs)
+        with clock.stopped_at(clock.EXPORT_TIME):
+            return _exported(graph, side, outputs)
     finally:
         _mark_as_returned(graph, ())
 

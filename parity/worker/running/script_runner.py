@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import polars as pl
+import time_machine
 
 from parity.errors import HarnessError
 from parity.worker import sandbox
@@ -58,7 +59,8 @@ def _become_runner(channel: Connection, polars: dict[str, Any] | None) -> NoRetu
         command.append("-S")  # without our own site-packages
         os.environ["PYTHONPATH"] = polars["folder"]
     os.set_inheritable(channel.fileno(), True)
-    os.execv(polars["python"], [*command, bare.__file__, str(channel.fileno())])
+    our_packages = str(Path(time_machine.__file__).parents[1])
+    os.execv(polars["python"], [*command, bare.__file__, str(channel.fileno()), our_packages])
 
 
 def polars_version() -> str:
