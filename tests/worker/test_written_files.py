@@ -1,11 +1,12 @@
 """Two written files give the same tables only if they hold the same."""
 
-import csv
+import datetime
 import gzip
 import io
 
 import polars as pl
 import pytest
+import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,35 +21,50 @@ def read(content, file_type="csv"):
     return table.columns, table.rows()
 
 
+def seen(content, file_type="csv"):
+    return {name: (table.schema, table.rows()) for name, table in read_file(content, file_type).items()}
+
+
 @settings(max_examples=200)
 @given(tables)
 def test_a_csv_file_gives_back_the_cells_that_were_written(rows):
     names = ["x", "y", "z"][: len(rows[0]) if rows else 1]
     frame = pl.DataFrame(rows, schema=dict.fromkeys(names, pl.String), orient="row")
-    assert read(frame.write_csv().encode()) == (names, frame.fill_null("").rows())
+    assert read(frame.write_csv().encode()) == (names, frame.rows())
+    assert read(frame.write_csv(line_terminator="\r\n").encode()) == (names, frame.rows())
+    no_table = read(b"a,a\n" + frame.write_csv(include_header=False).encode())
+    assert no_table == ([RAW_LINES], [(repr(list(row)),) for row in [("a", "a"), *rows]])
 
 
 def test_a_long_cell_is_read_whole():
     long = "x" * 200_000
-    limit = csv.field_size_limit()
     assert read(f"a\n{long}1\n".encode()) == (["a"], [(f"{long}1",)])
     assert read(f"a,b\n{long}1\n".encode()) != read(f"a,b\n{long}2\n".encode())
-    assert csv.field_size_limit() == limit
 
 
 @pytest.mark.parametrize(
     "other",
-    [b"a,b\n1\n", b"a,b\n1,,\n", b"a,b\n1,\n\n", b"\na,b\n1,\n", b"\xef\xbb\xbfa,b\n1,\n", b""],
+    [
+        b"a,b\n1\n",
+        b"a,b\n1,,\n",
+        b"a,b\n1,\n\n",
+        b"\na,b\n1,\n",
+        b"\xef\xbb\xbfa,b\n1,\n",
+        b"",
+        b'a,b\n1,""\n',
+        b"a,b\n1,",
+        b"a,b\r\n1,\r\n",
+        b"a,b\n1,\r\n",
+        b"a,b\r1,\r",
+    ],
 )
 def test_what_a_lenient_reader_would_smooth_over_still_differs(other):
-    assert read(other) != read(b"a,b\n1,\n")
+    assert seen(other) != seen(b"a,b\n1,\n")
 
 
-@pytest.mark.parametrize(
-    "other", [b'"a","b"\n"1",\n', b'a,b\n1,""\n', b"a,b\n1,", gzip.compress(b"a,b\n1,\n", mtime=0)]
-)
+@pytest.mark.parametrize("other", [b'"a","b"\n"1",\n', gzip.compress(b"a,b\n1,\n", mtime=0)])
 def test_quoting_and_compression_are_not_data(other):
-    assert read(other) == read(b"a,b\n1,\n")
+    assert seen(other) == seen(b"a,b\n1,\n")
 
 
 def test_a_header_that_repeats_a_name_gives_lines():
@@ -80,4 +96,41 @@ def test_wide_json_lines_keep_the_order_of_their_columns(compression):
 def test_each_sheet_of_a_workbook_is_a_table():
     book = io.BytesIO()
     pl.DataFrame({"a": [1, None], "b": ["x", "y"]}).write_excel(book, worksheet="Data")
-    assert read_file(book.getvalue(), "excel")["Data"].rows() == [("1", "x"), ("", "y")]
+    assert read_file(book.getvalue(), "excel")["Data"].rows() == [("1", "text: x"), (None, "text: y")]
+
+
+def test_a_line_end_inside_a_cell_is_no_line_end():
+    assert seen(b'a\n"x\r\ny"\n')["(line ends)"] == seen(b"a\nx\n")["(line ends)"]
+
+
+def workbook(method, *arguments):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"default_date_format": "yyyy-mm-dd", "in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write(0, 0, "a")
+        getattr(sheet, f"write_{method}")(1, 0, *arguments)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("method", "value"),
+    [("number", 1), ("boolean", True), ("formula", "=1+1"), ("datetime", datetime.datetime(2024, 5, 6, 7, 8, 9))],
+)
+def test_a_cell_differs_from_the_text_that_it_prints_as(method, value):
+    assert seen(workbook(method, value), "excel") == seen(workbook(method, value), "excel")
+    assert seen(workbook(method, value), "excel") != seen(workbook("string", str(value)), "excel")
+
+
+def parquet(frame, **options):
+    file = io.BytesIO()
+    frame.write_parquet(file, **options)
+    return seen(file.getvalue(), "parquet")
+
+
+def test_a_parquet_type_is_data_where_another_reader_sees_it_otherwise():
+    columns = {"n": [1], "l": [["x"]], "d": pl.Series([1]).cast(pl.Decimal(5, 2))}
+    frame = pl.DataFrame(columns | {"t": pl.Series([1]).cast(pl.Datetime("ns"))})
+    assert parquet(frame) == parquet(frame, use_pyarrow=True, compression="gzip")
+    old_times = parquet(frame, use_pyarrow=True, pyarrow_options={"use_deprecated_int96_timestamps": True})
+    assert old_times[""] == parquet(frame)[""]
+    assert old_times != parquet(frame)

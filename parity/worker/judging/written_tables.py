@@ -5,8 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from parity.oracle.promise import UNORDERED, Promise
-from parity.worker.stores.written import SETTINGS
-from parity.worker.stores.written_files import RAW_LINES, Tables
+from parity.worker.stores.written_files import RAW_LINES, SETTINGS, Tables
 
 
 def as_compared(
@@ -26,11 +25,13 @@ def as_compared(
 
 
 def _as_numbers(table: pl.DataFrame, promise: Promise) -> pl.DataFrame:
-    """In floats that were written as text, rounding would show."""
+    """In floats that were written as text, rounding would show. A cell that is no number is compared as it is."""
     columns = {column.name: column for column in table}
     for name in promise.inexact:
         if columns[name].dtype == pl.String:
-            columns[name] = columns[name].cast(pl.Float64, strict=False)
+            cells, numbers = columns[name], columns[name].cast(pl.Float64, strict=False)
+            columns[name] = numbers
+            columns[f"{name} (where it is no number)"] = cells.set(numbers.is_not_null(), None)
     return pl.DataFrame(columns) if promise.inexact else table
 
 

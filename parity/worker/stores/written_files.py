@@ -1,12 +1,12 @@
-"""Reading a written file back as tables. Quoting and compression are not data."""
+"""Reading a written file back as its reader sees it. Compression, and quotes that change no cell, are not data."""
 
-import csv
 import gzip
 import hashlib
 import io
 import json
-import sys
+import re
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -18,7 +18,10 @@ Tables = dict[str, pl.DataFrame]
 
 RAW_LINES = "line of the file"  # the one column of a written text that is no table
 RAW_BYTES = "bytes of the file"  # the one column of a file that cannot be read as its type at all
+SETTINGS = "setting of what was written"  # the one column of a table that describes another, or a model
 _GZIP_START = b"\x1f\x8b"
+_LINE_ENDS = {"\r\n": "CR LF", "\n": "LF", "\r": "CR"}
+_CELL_TYPES = {"b": "Boolean", "d": "date", "e": "error", "f": "formula"}  # by openpyxl's letter
 
 
 def read_folder(folder: Path, file_type: str, delimiter: str = ",") -> Tables:
@@ -32,12 +35,14 @@ def read_folder(folder: Path, file_type: str, delimiter: str = ",") -> Tables:
 
 
 def read_file(content: bytes, file_type: str, delimiter: str = ",") -> Tables:
-    """By sheet. A file that cannot be read is described by its bytes."""
+    """By sheet, with a table for what no cell shows. A file that cannot be read is described by its bytes."""
     try:
         if file_type == "excel":
             return _read_excel(content)
         if file_type == "csv":
-            return {"": _read_csv(content, delimiter)}
+            return _read_csv(content, delimiter)
+        if file_type == "parquet":
+            return {"": pl.read_parquet(io.BytesIO(content)), "(stored types)": _stored_types(content)}
         if file_type == "ndjson":
             return {"": _read_ndjson(content)}
         return {"": getattr(pl, f"read_{file_type}")(io.BytesIO(content))}
@@ -61,18 +66,58 @@ def _read_ndjson(content: bytes) -> pl.DataFrame:
     return take(table, [*first, *later])
 
 
-def _read_csv(content: bytes, delimiter: str) -> pl.DataFrame:
+def settings_table(settings: dict[str, Any]) -> pl.DataFrame:
+    return pl.DataFrame({SETTINGS: [f"{key}: {value}" for key, value in settings.items()]}, {SETTINGS: pl.String})
+
+
+def _stored_types(content: bytes) -> pl.DataFrame:
+    """Polars goes by a schema of its own that it adds to a Parquet file. Other readers go by these types."""
+    import pyarrow.parquet  # type: ignore[import-untyped]
+
+    try:
+        columns = list(pyarrow.parquet.read_metadata(io.BytesIO(content)).schema)
+    except CAUGHT:
+        return settings_table({"types": "only Polars can read them"})
+    types = {}
+    for column in columns:
+        # Writers differ in what they call the items of a list, and in whether they say that an integer is signed.
+        name = re.sub(r"\.list\.(item|element)\b", "[]", column.path)
+        logical = re.sub(r", is_from_converted_type.*(?=\))", "", str(column.logical_type))
+        says_nothing = re.fullmatch(r"None|Int\(bitWidth=(32|64), isSigned=true\)", logical)
+        types[name] = column.physical_type if says_nothing else logical
+    return settings_table(types)
+
+
+def _read_csv(content: bytes, delimiter: str) -> Tables:
+    """The cells as text. One with nothing in it is null, and a pair of quotes is an empty text."""
     if content.startswith(_GZIP_START):
         content = gzip.decompress(content)
     text = content.decode("utf-8", "backslashreplace")
     table = _rectangle(text, delimiter)
-    if table is not None:
-        return table
-    limit = csv.field_size_limit(sys.maxsize)
-    try:
-        return _raw_lines([row or [""] for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)])
-    finally:
-        csv.field_size_limit(limit)  # the setting is global, and Flowfile is to run with its own
+    if table is None:
+        table = _raw_lines(_csv_rows(text, delimiter))
+    return {"": table, "(line ends)": _line_ends(text)}
+
+
+def _line_ends(text: str) -> pl.DataFrame:
+    outside_quotes = re.sub(r'"[^"]*"', "", text) if "\r" in text else "\n"
+    used = sorted({_LINE_ENDS[end] for end in re.findall(r"\r\n|\n|\r", outside_quotes)})
+    ends_last_line = not text or text.endswith(("\n", "\r"))
+    return settings_table({"lines end in": " and ".join(used), "the last line is ended": ends_last_line})
+
+
+def _csv_rows(text: str, delimiter: str) -> list[list[str | None]]:
+    """Python's own reader cannot tell a null from an empty text."""
+    between = re.escape(delimiter)
+    cell = rf'(?:"([^"]*(?:""[^"]*)*)"|([^{between}\r\n]*))({between}|\r\n|\n|\r|\Z)'
+    rows: list[list[str | None]] = [[]]
+    for found in re.finditer(cell, text):
+        quoted, bare, end = found.groups()
+        if found[0] or rows[-1]:
+            rows[-1].append((bare or None) if quoted is None else quoted.replace('""', '"'))
+        if end != delimiter:
+            rows.append([])
+    return [row for row in rows if row]
 
 
 def _rectangle(text: str, delimiter: str) -> pl.DataFrame | None:
@@ -83,8 +128,7 @@ def _rectangle(text: str, delimiter: str) -> pl.DataFrame | None:
         cells = pl.read_csv(text.encode(), separator=delimiter, has_header=False, infer_schema=False)
     except (pl.exceptions.PolarsError, ValueError):
         return None
-    cells = cells.fill_null("")  # an empty field is the same with quotes and without
-    names = cells.row(0)
+    names = [name or "" for name in cells.row(0)]
     # Polars skips some blank lines and pads a short one, so count what stands between the cells.
     between_lines = text.removesuffix("\n").count("\n") - _count_within(cells, "\n", text)
     between_cells = text.count(delimiter) - _count_within(cells, delimiter, text)
@@ -105,13 +149,25 @@ def _read_excel(content: bytes) -> Tables:
 
     tables = {}
     for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True).worksheets:
-        rows = [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
-        if rows and len(set(rows[0])) == len(rows[0]) and all(len(row) == len(rows[0]) for row in rows):
-            tables[sheet.title] = pl.DataFrame(rows[1:], schema=dict.fromkeys(rows[0], pl.String), orient="row")
+        rows = [[_typed_text(cell) for cell in row] for row in sheet.iter_rows()]
+        names = [str(cell).removeprefix("text: ") for cell in rows[0]] if rows else []
+        has_header = rows and all(str(cell).startswith("text: ") for cell in rows[0]) and len(set(names)) == len(names)
+        if has_header and all(len(row) == len(names) for row in rows):
+            tables[sheet.title] = pl.DataFrame(rows[1:], schema=dict.fromkeys(names, pl.String), orient="row")
         else:
             tables[sheet.title] = _raw_lines(rows)
     return tables
 
 
-def _raw_lines(rows: list[list[str]]) -> pl.DataFrame:
+def _typed_text(cell: Any) -> str | None:
+    """Each cell has a type of its own. A number is written bare, and any other value after the name of its type."""
+    if cell.value is None:
+        return None
+    if cell.data_type == "n":
+        return str(cell.value)
+    value = getattr(cell.value, "text", cell.value)  # an array formula is an object
+    return f"{_CELL_TYPES.get(cell.data_type, 'text')}: {value}"
+
+
+def _raw_lines(rows: list[list[str | None]]) -> pl.DataFrame:
     return pl.DataFrame({RAW_LINES: [repr(row) for row in rows]}, schema={RAW_LINES: pl.String})
