@@ -87,6 +87,13 @@ class Case:
     program: list[str] = field(default_factory=list)  # the FlowFrame statements that built the flow, if any
     # Where the flow was saved, for code that reads files beside it. A flow file does not store this.
     folder: Path | None = field(default=None, compare=False, repr=False)
+    # For an experiment of the ledger: regular expressions, and what takes their place in each export. Never stored.
+    export_changes: tuple[tuple[str, str], ...] = ()
+
+    def changed_export(self, text: str) -> str:
+        for pattern, replacement in self.export_changes:
+            text = re.sub(pattern, replacement, text)
+        return text
 
     def copy(self) -> "Case":
         duplicate: Case = pickle.loads(pickle.dumps(self))

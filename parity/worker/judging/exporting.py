@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from parity.errors import InputError
 from parity.flow.case import Case, Edge, Node, Port
@@ -76,9 +76,13 @@ class ExportJudge(SideJudge):
         made = self.export(probed, self.opened.part(probed).unrun_graph(), {mark: mark for mark in marks.values()})
         if made.refusal is not None:
             return Run(refusal=made.refusal)
-        run = self.run_of(probed, made)
-        values = {port: run.values[Port(mark)] for port, mark in marks.items() if Port(mark) in run.values}
-        return replace(run, values=values)
+
+        def by_port() -> Run:
+            run = self.run_of(probed, made)
+            values = {port: run.values[Port(mark)] for port, mark in marks.items() if Port(mark) in run.values}
+            return replace(run, values=values, again=by_port)
+
+        return by_port()
 
     def _same_input(self, node: Node) -> bool:
         """A final viewer is returned by way of its input, unless a frozen frame has taken the place of that."""
@@ -87,8 +91,9 @@ class ExportJudge(SideJudge):
     def run_of(self, case: Case, made: Export) -> Run:
         if made.failure:
             return Run(failure=made.failure, exporter_failed=True)
+        changed = replace(made, files={name: case.changed_export(text) for name, text in made.files.items()})
         self.opened.scratch.reset_outputs(case)
-        return self.execute(case, made)
+        return replace(self.execute(case, changed), again=partial(self.run_of, case, made))
 
     def _refusal_of_sinks(self) -> str | None:
         """A file stands in for a sink that needs a service, but the user will ask for an export of the real one."""

@@ -1,5 +1,6 @@
 """What one side made of a case: frames by output, written tables by node, or a failure."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
@@ -25,6 +26,7 @@ class Run:
     deprecation: str | None = None
     refusal: str | None = None  # the exporter declined this part of the flow, so nothing ran
     exporter_failed: bool = False  # the failure came before there was any code to run
+    again: "Callable[[], Run] | None" = field(default=None, repr=False)  # runs the same code once more
 
     def failure_at(self, port: Port) -> Failure | None:
         value = self.values.get(port)

@@ -1,7 +1,8 @@
 """Another run of an engine: the snapshot that the request brings, or without one this engine again."""
 
 import pickle
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
 from parity.flow.case import Case, Port
 from parity.flow.freezing import frozen_path
@@ -25,7 +26,7 @@ class Judge(SideJudge):
 
     def run(self, case: Case, ports: list[Port]) -> Run:
         if self.opened.reference is None:
-            return self.opened.run_engine(case).as_run(ports)
+            return replace(self.opened.run_engine(case).as_run(ports), again=partial(self.run, case, ports))
         snapshot: Run = pickle.loads(self.opened.reference)
         # A snapshot cannot be run from a frame that was frozen after it, so it says nothing of what lies below one.
         taken = {port.node for port in snapshot.values}
