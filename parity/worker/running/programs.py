@@ -1,17 +1,17 @@
-"""Flows built with Flowfile's Python API, and the same calls on plain Polars.
-
-A program is a list of statements that name the library `ff`. Its last statement assigns the result.
-"""
+"""Flows built with Flowfile's Python API, and the same calls on plain Polars."""
 
 import ast
 import datetime
 import linecache
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import flowfile
 import polars as pl
 
+from parity.flow.program_text import assigned_name, final_places, needs
 from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.running.graphs import restart_node_ids
 
@@ -29,35 +29,80 @@ class _OnPolars(ast.NodeTransformer):
         return call
 
 
-def assigned_name(statement: str) -> str:
-    return statement.partition("=")[0].strip()
-
-
-def result_of(program: list[str], library: Any, frames: dict[str, Any] | None = None) -> Any:
-    """`frames` stand in for what earlier statements would have assigned."""
-    source = "\n".join(program) + "\n"
-    tree = ast.parse(source)
-    linecache.cache[_FILE] = (len(source), None, source.splitlines(True), _FILE)
-    restart_node_ids()
-    namespace = {"ff": library, "datetime": datetime, **(frames or {})}
+@contextmanager
+def _without_warnings() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        exec(compile(_OnPolars().visit(tree) if library is pl else tree, _FILE, "exec"), namespace)
-    return namespace[assigned_name(program[-1])]
+        yield
+
+
+def _assigned(program: list[str], library: Any, frames: dict[str, Any] | None = None) -> list[Any]:
+    """What each statement assigns, or its `Failure`. One that needs a failed statement fails as that one did."""
+    source = "\n".join(program) + "\n"
+    linecache.cache[_FILE] = (len(source), None, source.splitlines(True), _FILE)  # FlowFrame reads a lambda's source
+    restart_node_ids()
+    namespace = {"ff": library, "datetime": datetime, **(frames or {})}
+    values: list[Any] = []
+    for place, statement in enumerate(program):
+        failed = [(other, value) for other, value in zip(program, values, strict=False) if isinstance(value, Failure)]
+        inherited = next((failure for other, failure in failed if needs(statement, other)), None)
+        values.append(inherited or _executed(program[: place + 1], library, namespace))
+    return values
+
+
+def _executed(program: list[str], library: Any, namespace: dict[str, Any]) -> Any:
+    """What the last statement assigns. It keeps its line numbers."""
+    *earlier, statement = program
+    try:
+        tree = ast.parse("\n" * sum(other.count("\n") + 1 for other in earlier) + statement)
+        with _without_warnings():
+            exec(compile(_OnPolars().visit(tree) if library is pl else tree, _FILE, "exec"), namespace)
+    except CAUGHT as error:
+        return Failure.of(error)
+    return namespace.get(assigned_name(statement))
+
+
+class StatementError(Exception):
+    """A statement gave no lazy frame."""
+
+
+def query(statement: str, frames: dict[str, pl.LazyFrame]) -> pl.LazyFrame:
+    """One statement on plain Polars. `frames` stand in for what earlier statements would have assigned."""
+    (value,) = _assigned([statement], pl, frames)
+    if not isinstance(value, pl.LazyFrame):
+        raise StatementError(str(value))
+    return value
+
+
+def results(program: list[str], library: Any) -> dict[int, pl.DataFrame | Failure]:
+    """What the final statements give, by their places."""
+    values = _assigned(program, library)
+    return {place: _collect(values[place]) for place in final_places(program)}
 
 
 def collected(program: list[str], library: Any) -> pl.DataFrame | Failure:
+    """What the last statement gives."""
+    return _collect(_assigned(program, library)[-1])
+
+
+def _collect(value: Any) -> pl.DataFrame | Failure:
+    if isinstance(value, Failure):
+        return value
     try:
-        frame: pl.DataFrame = result_of(program, library).collect()
+        with _without_warnings():
+            frame: pl.DataFrame = value.collect()
     except CAUGHT as error:
         return Failure.of(error)
     return frame
 
 
 def saved_flow(program: list[str]) -> dict[str, Any] | None:
-    """The flow file of the graph that a program builds; None if it fails on plain Polars too."""
-    try:
-        flow: dict[str, Any] = result_of(program, flowfile).flow_graph.get_flowfile_data().model_dump(mode="json")
-    except CAUGHT:
-        return None if isinstance(collected(program, pl), Failure) else {}
-    return flow
+    """The flow file of the graph that a program builds. It is empty if that fails, and None if Polars fails too."""
+    values = _assigned(program, flowfile)
+    if not any(isinstance(value, Failure) for value in values):
+        try:
+            flow: dict[str, Any] = values[-1].flow_graph.get_flowfile_data().model_dump(mode="json")
+        except CAUGHT:
+            return {}
+        return flow
+    return None if all(isinstance(result, Failure) for result in results(program, pl).values()) else {}

@@ -1,0 +1,88 @@
+"""What the text of a FlowFrame program says: which statements need which, and what they call.
+
+A program is a list of statements that name the library `ff`. Each one assigns a frame, such as `df2`.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, Api
+
+_FRAME_NAME = re.compile(r"df\d+")
+
+
+def assigned_name(statement: str) -> str:
+    return statement.partition("=")[0].strip()
+
+
+def _assigns_a_frame(statement: str) -> bool:
+    return bool(_FRAME_NAME.fullmatch(assigned_name(statement)))
+
+
+@lru_cache(maxsize=256)
+def frames_read(statement: str) -> tuple[str, ...]:
+    try:
+        names = [node for node in ast.walk(ast.parse(statement)) if isinstance(node, ast.Name)]
+    except SyntaxError:  # running it will say so
+        return ()
+    read = [name.id for name in names if isinstance(name.ctx, ast.Load) and _FRAME_NAME.fullmatch(name.id)]
+    return tuple(dict.fromkeys(read))
+
+
+def needs(statement: str, earlier: str) -> bool:
+    """One that assigns no frame, such as an import, may be needed by all that follow it."""
+    return assigned_name(earlier) in frames_read(statement) or not _assigns_a_frame(earlier)
+
+
+def branch(program: list[str], place: int) -> list[str]:
+    """One statement, after those that it needs."""
+    kept = [program[place]]
+    for earlier in reversed(program[:place]):
+        if any(needs(statement, earlier) for statement in kept):
+            kept.append(earlier)
+    return kept[::-1]
+
+
+def final_places(program: list[str]) -> list[int]:
+    """Of the last statement, and of each other one whose frame no statement reads."""
+    read = {name for statement in program for name in frames_read(statement)}
+    names = {place: assigned_name(other) for place, other in enumerate(program[:-1]) if _assigns_a_frame(other)}
+    return [*(place for place, name in names.items() if name not in read), len(program) - 1]
+
+
+@dataclass(frozen=True)
+class MethodCall:
+    key: str  # as `Method.key`
+    positional: int  # how many arguments it gives without a name
+    keywords: tuple[str, ...]
+
+
+def calls_in(program: list[str]) -> Iterator[MethodCall]:
+    for node in ast.walk(ast.parse("\n".join(program))):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+            keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
+            yield MethodCall(f"{_owner(node.func.value)}.{node.func.attr}", len(node.args), keywords)
+
+
+def keys_used(program: list[str], api: Api) -> set[str]:
+    """The keys of the methods that a program calls, and of the keywords that it gives them."""
+    used = set()
+    for call in calls_in(program):
+        if method := api.get(call.key):
+            by_position = [parameter.name for parameter in method.parameters[: call.positional]]
+            used.update([method.key, *map(method.keyword_key, (*by_position, *call.keywords))])
+    return used
+
+
+def _owner(receiver: ast.expr) -> str:
+    match receiver:
+        case ast.Name(id=name):
+            return FRAME if _FRAME_NAME.fullmatch(name) else name
+        case ast.Attribute(attr=namespace):
+            return namespace
+        case ast.Call(func=ast.Attribute(value=ast.Name(id=name))) if name != MODULE:
+            return GROUPS  # a statement makes one call on a frame, unless that call gives groups
+    return EXPRESSION

@@ -1,0 +1,58 @@
+"""The public methods of Flowfile's Python API, as plain data. worker/introspection.py reads them."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+# What a method is called on. The other owners are the namespaces of an expression, such as "str".
+FRAME, GROUPS, EXPRESSION, MODULE = "FlowFrame", "GroupBy", "Expr", "ff"
+
+
+class Passing(Enum):
+    POSITION_OR_NAME = "a"
+    NAME = "a="
+    ANY_NUMBER = "*a"
+    ANY_NAMES = "**a"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    passing: Passing
+    required: bool
+    options: tuple[str, ...]  # the values that its annotation lists, as code
+    types: tuple[str, ...]  # the other alternatives in its annotation, such as "int" or "list[Expr]"
+    in_polars: bool
+
+    @property
+    def is_keyword(self) -> bool:
+        """Whether a call may leave it out, and otherwise names it."""
+        return not self.required and self.passing in (Passing.POSITION_OR_NAME, Passing.NAME)
+
+
+@dataclass(frozen=True)
+class Method:
+    owner: str
+    name: str
+    parameters: tuple[Parameter, ...]
+    gives: str | None  # an owner, "frames" or "selector"; None for anything that a flow cannot go on from
+    in_polars: bool
+    function: str | None  # as `StringMethods.contains`; None where Flowfile only hands the call on to Polars
+
+    @property
+    def key(self) -> str:
+        return f"{self.owner}.{self.name}"
+
+    def keyword_key(self, keyword: str) -> str:
+        return f"{self.key}({keyword}=)"
+
+    @property
+    def keyword_keys(self) -> list[str]:
+        return [self.keyword_key(parameter.name) for parameter in self.parameters if parameter.is_keyword]
+
+
+Api = dict[str, Method]  # by key
+
+
+def method_key(key: str) -> str:
+    """Of a method, or of one of its keywords."""
+    return key.partition("(")[0]

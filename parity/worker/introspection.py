@@ -1,0 +1,203 @@
+"""The public methods of the Python API under test, from their signatures and annotations.
+
+Annotations are read as text, since most of them name types that exist only for a type checker.
+"""
+
+import ast
+import enum
+import inspect
+import sys
+import typing
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any
+
+import flowfile
+import polars as pl
+from flowfile_frame.expr import Expr
+from flowfile_frame.group_frame import GroupByFrame
+from polars import _typing as polars_types
+from polars.lazyframe.group_by import LazyGroupBy
+
+from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, Api, Method, Parameter, Passing
+
+Function = Callable[..., Any]
+
+_PASSING = {
+    inspect.Parameter.KEYWORD_ONLY: Passing.NAME,
+    inspect.Parameter.VAR_POSITIONAL: Passing.ANY_NUMBER,
+    inspect.Parameter.VAR_KEYWORD: Passing.ANY_NAMES,
+}
+_LISTS = ("list", "list_", "List", "Sequence", "Iterable", "Collection")
+_GIVES = {
+    "FlowFrame": FRAME,
+    "LazyFrame": FRAME,
+    "tuple[FlowFrame]": "frames",
+    "GroupByFrame": GROUPS,
+    "LazyGroupBy": GROUPS,
+    "Expr": EXPRESSION,
+    "Column": EXPRESSION,
+}
+_DROPPED_FOR_POLARS = "description"  # see running/programs.py
+
+
+@cache
+def public_api() -> Api:
+    methods = [
+        *_methods_of(FRAME, flowfile.FlowFrame, pl.LazyFrame),
+        *_methods_of(GROUPS, GroupByFrame, LazyGroupBy),
+        *_methods_of(EXPRESSION, Expr, pl.Expr),
+        *_namespace_methods(),
+        # The module's other functions read files, reach services or start servers.
+        *(method for method in _methods_of(MODULE, flowfile, pl) if method.gives in (EXPRESSION, "selector")),
+    ]
+    return {method.key: method for method in methods}
+
+
+def _namespace_methods() -> Iterator[Method]:
+    for name in dir(Expr):
+        if not name.startswith("_") and isinstance(inspect.getattr_static(Expr, name), property):
+            theirs = getattr(pl.col("a"), name, None)
+            ours = getattr(flowfile.col("a"), name)
+            if type(ours).__module__.startswith("flowfile"):
+                yield from _methods_of(name, type(ours), type(theirs))
+
+
+def _methods_of(owner: str, ours: Any, theirs: Any) -> Iterator[Method]:
+    own, of_polars = _functions(ours), _functions(theirs)
+    hands_on_the_rest = owner != MODULE and "__getattr__" in vars(ours)
+    for name, function in sorted(((of_polars if hands_on_the_rest else {}) | own).items()):
+        yield _method(owner, name, function, of_polars.get(name))
+
+
+def _functions(holder: Any) -> dict[str, Function]:
+    members = {name: inspect.getattr_static(holder, name, None) for name in dir(holder) if not name.startswith("_")}
+    return {name: member for name, member in members.items() if inspect.isfunction(member)}
+
+
+def _method(owner: str, name: str, function: Function, in_polars: Function | None) -> Method:
+    ours = _signature(owner, function)
+    theirs = _signature(owner, in_polars) if in_polars else []
+    gives = _gives(owner, function, in_polars)
+    # Polars has a `pivot` that needs more arguments, and a `date` that is no selector.
+    is_the_same = bool(in_polars) and gives != "selector" and _required(theirs) <= max(1, _required(ours))
+    parameters = [
+        _parameter(parameter, function, _counterpart(parameter, place, theirs), in_polars)
+        for place, parameter in enumerate(ours)
+        if not parameter.name.startswith("_")
+    ]
+    code = function.__code__
+    is_written_out = code.co_name == name and "flowfile" in code.co_filename.rpartition("site-packages")[2]
+    qualified = function.__qualname__ if is_written_out else None
+    return Method(owner, name, tuple(parameters), gives, is_the_same, qualified)
+
+
+def _signature(owner: str, function: Function) -> list[inspect.Parameter]:
+    parameters = list(inspect.signature(function).parameters.values())
+    return parameters if owner == MODULE else parameters[1:]
+
+
+def _is_required(parameter: inspect.Parameter) -> bool:
+    takes_any = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+    return parameter.default is parameter.empty and not takes_any
+
+
+def _required(parameters: list[inspect.Parameter]) -> int:
+    return sum(map(_is_required, parameters))
+
+
+def _counterpart(ours: inspect.Parameter, place: int, theirs: list[inspect.Parameter]) -> inspect.Parameter | None:
+    """Polars' parameter of the same name. One that is passed without its name may be called otherwise there."""
+    if ours.kind in (ours.VAR_POSITIONAL, ours.VAR_KEYWORD):
+        return next((other for other in theirs if other.kind == ours.kind), None)
+    by_position = theirs[place] if _is_required(ours) and place < len(theirs) else None
+    return next((other for other in theirs if other.name == ours.name), by_position)
+
+
+def _parameter(
+    ours: inspect.Parameter, function: Function, theirs: inspect.Parameter | None, in_polars: Function | None
+) -> Parameter:
+    options, types = _alternatives(ours.annotation, function)
+    if theirs and in_polars:
+        their_options, their_types = _alternatives(theirs.annotation, in_polars)
+        if not (options or types) or (their_options and types == ["str"]):
+            options, types = their_options, their_types
+    if not (options or types) and isinstance(ours.default, bool | int | float | str):
+        types = [type(ours.default).__name__]
+    return Parameter(
+        name=ours.name,
+        passing=_PASSING.get(ours.kind, Passing.POSITION_OR_NAME),
+        required=_is_required(ours),
+        options=tuple(dict.fromkeys(options)),
+        types=tuple(dict.fromkeys(types)),
+        in_polars=theirs is not None or ours.name == _DROPPED_FOR_POLARS,
+    )
+
+
+def _gives(owner: str, function: Function, in_polars: Function | None) -> str | None:
+    """A method whose annotations say nothing is taken to give what its owner's methods usually do."""
+    said: list[str] = []
+    for annotated in filter(None, (function, None if owner == MODULE else in_polars)):
+        said += _alternatives(inspect.signature(annotated).return_annotation, annotated)[1]
+    if any(name.endswith("Selector") for name in said):
+        return "selector"
+    is_silent = said == ["T"] * len(said) and function.__annotations__.get("return", "") not in (None, "None")
+    if is_silent and owner != MODULE:
+        return FRAME if owner in (FRAME, GROUPS) else EXPRESSION
+    return next((_GIVES[name] for name in said if name in _GIVES), None)
+
+
+def _alternatives(annotation: Any, function: Function) -> tuple[list[str], list[str]]:
+    """The values that an annotation lists, as code, and the names of its other types."""
+    options: list[str] = []
+    types: list[str] = []
+    if annotation is not inspect.Parameter.empty:
+        text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+        for is_option, alternative in _in_text(text, inspect.unwrap(function).__globals__):
+            (options if is_option else types).append(alternative)
+    return options, types
+
+
+def _in_text(text: str, names: dict[str, Any]) -> list[tuple[bool, str]]:
+    try:
+        return list(_in_syntax(ast.parse(text, mode="eval").body, names))
+    except SyntaxError:  # as a type variable prints itself
+        return []
+
+
+def _in_syntax(node: ast.expr, names: dict[str, Any]) -> Iterator[tuple[bool, str]]:
+    """Each alternative, with whether it is a listed value."""
+    match node:
+        case ast.BinOp(left=left, right=right):
+            yield from _in_syntax(left, names)
+            yield from _in_syntax(right, names)
+        case ast.Constant(value=str() as quoted) | ast.Call(args=[ast.Constant(value=str() as quoted)]):
+            yield from _in_text(quoted, names)
+        case ast.Subscript(value=generic, slice=inner):
+            members = inner.elts if isinstance(inner, ast.Tuple) else [inner]
+            yield from _in_generic(ast.unparse(generic).rpartition(".")[2], members, names)
+        case ast.Name(id=name) | ast.Attribute(attr=name):
+            listed = _listed_values(name, names)
+            yield from [(True, repr(value)) for value in listed] or [(False, name.removesuffix("_"))]
+
+
+def _in_generic(name: str, members: list[ast.expr], names: dict[str, Any]) -> Iterator[tuple[bool, str]]:
+    if name == "Literal":
+        yield from ((True, ast.unparse(member)) for member in members if ast.unparse(member) != "None")
+    elif name in ("Union", "Optional"):
+        for member in members:
+            yield from _in_syntax(member, names)
+    elif name in (*_LISTS, "tuple"):
+        container = "tuple" if name == "tuple" else "list"
+        yield from ((False, f"{container}[{inner}]") for listed, inner in _in_syntax(members[0], names) if not listed)
+    else:
+        yield False, name
+
+
+def _listed_values(alias: str, names: dict[str, Any]) -> list[Any]:
+    """Of a name that stands for a Literal or an Enum."""
+    schemas = vars(sys.modules["flowfile_core.schemas.schemas"])
+    meant = next((known[alias] for known in (names, vars(polars_types), schemas) if alias in known), None)
+    if isinstance(meant, type) and issubclass(meant, enum.Enum):
+        return [member.value for member in meant]
+    return list(typing.get_args(meant)) if typing.get_origin(meant) is typing.Literal else []
