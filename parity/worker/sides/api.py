@@ -34,20 +34,21 @@ class Judge(SideJudge):
 
 
 def _of_final(program: list[str], place: int, ours: Value, theirs: Value) -> Outcome:
-    """A divergence is put down to the first statement that shows one, with only the statements that it needs."""
+    """A divergence's case holds only the statements that this one needs."""
     if isinstance(ours, pl.DataFrame) and isinstance(theirs, pl.DataFrame) and agrees(ours, theirs, EXACT):
         return Outcome(Side.API, Verdict.MATCH)
     needed = branch(program, place)
     outcome = _of_last(needed, ours, theirs)
-    if outcome.cause is None and outcome.verdict is not Verdict.UNDETERMINED:  # chance excuses no statement above it
-        return outcome
-    for head in _heads(needed):
-        alone = _of_last(head, collected(head, flowfile), collected(head, pl))
-        if alone.cause:
-            return alone
-    if outcome.cause:  # it needs the statements beside it, with which it shares a graph
-        outcome.cause.case = Case([], program=program[: place + 1])
+    if outcome.verdict is Verdict.UNDETERMINED:  # chance excuses none of the statements above it
+        above = map(_of_alone, _heads(needed[:-1]))
+        return next((found for found in above if found.cause), outcome)
+    if outcome.cause and len(needed) <= place and not _of_alone(needed).cause:
+        outcome.cause.case = Case([], program=program[: place + 1])  # it needs others, with which it shares a graph
     return outcome
+
+
+def _of_alone(program: list[str]) -> Outcome:
+    return _of_last(program, collected(program, flowfile), collected(program, pl))
 
 
 def _heads(program: list[str]) -> Iterator[list[str]]:
