@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 _TOKEN = re.compile(
     r"""
@@ -18,6 +19,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_RANDOM_FUNCTION = "random_int"
+_RANDOM_DEFAULTS = (0, 2)  # its least value, and the first that it never reaches
 OPERATORS = {
     **{"+": "plus", "-": "minus", "*": "times", "/": "divide", "%": "modulo", "&": "and", "|": "or"},
     **{"=": "equals", "==": "equals", "!=": "differs", "<": "less", ">": "more", "<=": "less", ">=": "more"},
@@ -67,3 +70,58 @@ def walk(terms: list[Term]) -> Iterator[Term]:
         yield term
         for argument in term.arguments:
             yield from walk(argument)
+
+
+@dataclass
+class RandomCall:
+    start: int
+    end: int
+    values: range | None  # those that it can give, if its limits are plain numbers
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.values is not None and self.values.stop == self.values.start + 1
+
+
+def random_calls(text: str) -> list[RandomCall]:
+    """The calls of `random_int`, which is the one function of the formula language that draws."""
+    if _RANDOM_FUNCTION not in text.lower():
+        return []
+    calls = [term for term in walk(parse(text)) if term.token.lower().removesuffix("(") == _RANDOM_FUNCTION]
+    return [RandomCall(call.start, call.end, _values_of(call, text)) for call in calls]
+
+
+def _values_of(call: Term, text: str) -> range | None:
+    try:
+        given = [int(text[terms[0].start : terms[-1].end]) for terms in call.arguments if terms]
+        low, high = [*given, *_RANDOM_DEFAULTS[len(given) :]]
+    except ValueError:
+        return None
+    return range(low, high) if call.kind == "call" else None
+
+
+def draws_at_random(settings: object) -> bool:
+    """Whether a formula, or any formula in a node's settings, can give another value on each run."""
+    if isinstance(settings, dict):
+        return draws_at_random(list(settings.values()))
+    if isinstance(settings, list):
+        return any(map(draws_at_random, settings))
+    return isinstance(settings, str) and not all(call.is_fixed for call in random_calls(settings))
+
+
+def with_fixed_draws(settings: Any, place: int) -> Any:
+    """Each random call narrowed to one of its values: 0 for the first, and -1 for the last.
+
+    The call itself stays, since an exporter may translate a formula without it in quite another way.
+    """
+    if isinstance(settings, dict):
+        return {key: with_fixed_draws(value, place) for key, value in settings.items()}
+    if isinstance(settings, list):
+        return [with_fixed_draws(value, place) for value in settings]
+    if not isinstance(settings, str):
+        return settings
+    for call in reversed(random_calls(settings)):
+        if call.values:
+            name, value = settings[call.start : call.start + len(_RANDOM_FUNCTION)], call.values[place]
+            settings = f"{settings[: call.start]}{name}({value}, {value + 1}){settings[call.end :]}"
+    return settings

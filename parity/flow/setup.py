@@ -33,6 +33,7 @@ class Setup:
     home: Path | None = None  # by default, the one that Flowfile itself would use
     inputs: Mapping[str, Path] = field(default_factory=dict)  # by a node's id, reference or description
     params: Mapping[str, str] = field(default_factory=dict)  # as the user typed them
+    engine: str | None = None  # "local" or "remote", in place of the one that the flow was saved for
 
     def apply(self, case: Case) -> None:
         """Change the case in place."""
@@ -40,6 +41,8 @@ class Setup:
             case.arguments[name] = _argument(_parameter(case, name), text)
         for name, file in self.inputs.items():
             _stand_in(case, _node(case, name), Path(file).expanduser().resolve())
+        if self.engine:
+            case.settings["execution_location"] = self.engine
 
 
 def stand_in_notes(case: Case) -> list[str]:

@@ -8,12 +8,10 @@ from typing import NamedTuple
 import polars as pl
 
 from parity.oracle.evidence import SHOWN_ROWS, digest, excerpts
-from parity.oracle.frames import hold_other_rows, hold_the_same_rows, plain, take, unmatched
+from parity.oracle.frames import count_distinct, hold_other_rows, hold_the_same_rows, plain, take, unmatched
 from parity.oracle.promise import Promise
 from parity.outcome import Excerpt
 
-EPSILON = {"Float64": 2.0**-52, "Float32": 2.0**-23, "Float16": 2.0**-10}
-ROUNDINGS = 4  # of the result itself, on top of the error bound of the sum
 _MANY_ROWS = 1_000  # from here on, sorting by every column is what takes the time
 
 
@@ -103,11 +101,11 @@ def _breach_in_rows(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise)
                 return Breach("values", "the rows hold other values", names)
             if hold_the_same_rows(ours, theirs):
                 continue
-        if not _close(_sorted(ours), _sorted(theirs), names, engine.schema, promise):
+        if not _close(_sorted(ours), _sorted(theirs), names, promise):
             return Breach("values", "the rows hold other values", names)
 
     in_order = fixed if promise.total else list(dict.fromkeys(promise.keys))
-    if not _close(plain(engine, in_order), plain(other, in_order), in_order, engine.schema, promise):
+    if not _close(plain(engine, in_order), plain(other, in_order), in_order, promise):
         first = _first_difference(engine, other, in_order)
         return Breach("order", f"the same rows in another order, from row {first + 1} on", in_order)
     return None
@@ -129,17 +127,16 @@ def _sorted(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.sort(frame.columns) if frame.width else frame
 
 
-def _close(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str], schema: pl.Schema, promise: Promise) -> bool:
+def _close(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str], promise: Promise) -> bool:
     """Whether two plain frames hold the same row in each place. `names` are those of their columns."""
     for name, our_column, their_column in zip(names, ours, theirs, strict=True):
         if our_column.equals(their_column):
             continue
         if name not in promise.inexact or not our_column.dtype.is_float():
             return False
-        a, b = our_column.cast(pl.Float64), their_column.cast(pl.Float64)
-        allowed = promise.inexact[name] + ROUNDINGS * EPSILON[str(schema[name])] * a.abs()
-        near = a.is_finite() & b.is_finite() & ((a - b).abs() <= allowed)
-        if not (a.eq_missing(b) | near.fill_null(False)).all():
+        exact = [column for column, own in zip(ours.columns, names, strict=True) if own not in promise.inexact]
+        are_partners = count_distinct(ours, exact) == ours.height
+        if not promise.inexact[name].allows(our_column, their_column, are_partners):
             return False
     return True
 

@@ -6,7 +6,7 @@ that rests on it is first put to a longer experiment.
 
 import random
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -14,6 +14,8 @@ import polars as pl
 from parity.oracle.compare import agrees, strangers_to
 from parity.oracle.frames import count_distinct, plain, rows_at, take, without_objects
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
+from parity.oracle.rounding import float_type
+from parity.oracle.tolerance import Tolerance
 
 Frame = pl.DataFrame | pl.LazyFrame
 Code = Callable[[Sequence[Frame]], Frame]  # from the inputs' frames to the result
@@ -23,6 +25,7 @@ _FURTHER_COLLECTS = 2  # of each lazy result: Polars draws a new order of groups
 _ORDER_KEPT = "maintain_order: true"  # in a query plan
 _ORDER_DROPPED = "UNIQUE[maintain_order: false"
 _SORTED_COLLECTS = 16
+_LEAST_SOUND_SHARE = 0.25  # of the runs; where more of them raise, the rest are too few to tell what is fixed
 _MARGIN = 32  # a few runs do not show how far rounding can go, so their spread is widened by this factor
 _ROUNDING = {"Float64": 1e-9, "Float32": 1e-4, "Float16": 1e-2}  # a larger relative spread is no rounding
 
@@ -46,42 +49,37 @@ def settle(
     seen: pl.DataFrame | None = None,
     has_readers: bool = False,
 ) -> Promise:
-    """`seen` is a result that the code gave earlier, which shows whether it reads the clock.
+    """`seen` is a result that the code gave earlier, which shows whether it reads a clock that cannot be stopped.
 
     With `has_readers`, nodes stand below the code, and Polars optimises them together with it.
     """
-    try:
-        if not all(flow.promise.determined for flow in inputs):
-            return _on_unknown_rows(code, inputs)
-        first = _query(code, [arranged(flow, 1) for flow in inputs])
-        results = list(_distinct(_results(first, code, inputs, effort)))
-    except _CodeFailedError:
-        return FREE
+    if not all(flow.promise.determined for flow in inputs):
+        return _on_unknown_rows(code, inputs)
+    runs = list(_runs(code, inputs, effort))
+    sound = [(query, result) for query, result in runs if query is not None and result is not None]
+    if len(sound) < len(runs) * _LEAST_SOUND_SHARE:
+        return replace(ROWS_FREE if sound else FREE, may_fail=True)
+    first = sound[0][0]
+    results = list(_distinct(result for _, result in sound))
     if seen is not None and dict(seen.schema) == dict(results[0].schema):
         results.insert(0, seen)
-    promise = _common_promise(results, inputs)
+    promise = replace(_common_promise(results, inputs), may_fail=len(sound) < len(runs))
     may_lose_its_order = has_readers and effort.other_plans and promise.determined
     if may_lose_its_order and any(map(_sort_changes_its_rows, (first.lazy(), first.lazy().head(1)))):
         return ROWS_FREE  # the flow is then cut below the code, so that its rows and their order are still compared
     return promise.unordered() if _has_no_order(first) else promise
 
 
-class _CodeFailedError(Exception):
-    """The code under experiment raised. Whether it does is then left to chance too."""
-
-
-def _attempt(work: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+def _attempt(work: Callable[[], pl.DataFrame]) -> pl.DataFrame | None:
+    """None if the code under experiment raises."""
     try:
         return without_objects(work())
-    except _RAISED as error:
-        raise _CodeFailedError from error
+    except _RAISED:
+        return None
 
 
-def _query(code: Code, frames: list[pl.DataFrame]) -> Frame:
-    try:
-        return code(frames)
-    except _RAISED as error:
-        raise _CodeFailedError from error
+def result_of(code: Code, frames: Sequence[Frame]) -> pl.DataFrame | None:
+    return _attempt(lambda: code(frames).lazy().collect())
 
 
 def _has_no_order(query: Frame) -> bool:
@@ -116,8 +114,8 @@ def _sort_changes_its_rows(query: pl.LazyFrame) -> bool:
     try:
         if resorted.explain().count(_ORDER_KEPT) >= query.explain().count(_ORDER_KEPT):
             return False
-        rows = _attempt(query.collect)
-        results = [_attempt(resorted.collect) for _ in range(_SORTED_COLLECTS)]
+        rows = without_objects(query.collect())
+        results = [without_objects(resorted.collect()) for _ in range(_SORTED_COLLECTS)]
     except _RAISED:  # such as for a frame without columns
         return False
     return not all(agrees(rows, result, UNORDERED) for result in results)
@@ -126,35 +124,43 @@ def _sort_changes_its_rows(query: pl.LazyFrame) -> bool:
 def _on_unknown_rows(code: Code, inputs: Sequence[Flow]) -> Promise:
     """No experiment can try every input. The schema still holds if it does not come from the rows."""
     frames = [flow.frame for flow in inputs]
-    with_rows = _attempt(lambda: code(frames).lazy().collect())
-    without_rows = _attempt(lambda: code([frame.clear() for frame in frames]).lazy().collect())
+    with_rows, without_rows = result_of(code, frames), result_of(code, [frame.clear() for frame in frames])
+    if with_rows is None or without_rows is None:
+        return FREE
     return ROWS_FREE if with_rows.schema == without_rows.schema else FREE
 
 
-def _results(first: Frame, code: Code, inputs: Sequence[Flow], effort: Thoroughness) -> Iterator[pl.DataFrame]:
+def _runs(
+    code: Code, inputs: Sequence[Flow], effort: Thoroughness
+) -> Iterator[tuple[Frame | None, pl.DataFrame | None]]:
+    """Each result with its query. A run that raises has no result, and says nothing about the others."""
     deadline = time.process_time() + effort.cpu_seconds
-    query = first
+    wants_other_plans = effort.other_plans
     for run in range(1, effort.runs + 1):
-        yield _attempt(query.lazy().collect)
-        if run == 1 and effort.other_plans:
-            yield from _by_other_plans(query.lazy())
-        out_of_time = time.process_time() > deadline
-        if isinstance(query, pl.LazyFrame) and not out_of_time:
-            yield from (_attempt(query.collect) for _ in range(_FURTHER_COLLECTS))
-        if run == effort.runs or (out_of_time and run >= effort.least_runs):
-            return
-        frames = [arranged(flow, run + 1) for flow in inputs]
-        if effort.other_plans and run % 2:
+        frames = [arranged(flow, run) for flow in inputs]
+        if effort.other_plans and run % 2 == 0:
             frames = [_in_two_chunks(frame) for frame in frames]
-        query = _query(code, frames)
+        try:
+            query = code(frames)
+            result = without_objects(query.lazy().collect())
+        except _RAISED:
+            yield None, None
+        else:
+            yield query, result
+            if wants_other_plans:
+                wants_other_plans = False
+                yield from ((query, other) for other in _by_other_plans(query.lazy(), result.height))
+            if isinstance(query, pl.LazyFrame) and time.process_time() <= deadline:
+                yield from ((query, _attempt(query.collect)) for _ in range(_FURTHER_COLLECTS))
+        if time.process_time() > deadline and run >= effort.least_runs:
+            return
 
 
-def _by_other_plans(query: pl.LazyFrame) -> Iterator[pl.DataFrame]:
+def _by_other_plans(query: pl.LazyFrame, height: int) -> Iterator[pl.DataFrame]:
     """Which plan Polars takes depends on the nodes below. Sort ties and joins keep their order only within one plan."""
-    whole = _attempt(lambda: query.collect(engine="streaming"))
-    yield whole
-    if whole.height > 1:
-        yield _attempt(lambda: query.head(whole.height).collect())  # a sort below a limit becomes a top-k
+    streamed = _attempt(lambda: query.collect(engine="streaming"))
+    limited = _attempt(query.head(height).collect) if height > 1 else None  # a sort below a limit becomes a top-k
+    return (result for result in (streamed, limited) if result is not None)
 
 
 def _in_two_chunks(frame: pl.DataFrame) -> pl.DataFrame:
@@ -162,7 +168,7 @@ def _in_two_chunks(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.slice(0, middle).vstack(frame.slice(middle)) if middle else frame
 
 
-def _distinct(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+def _distinct(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     met: list[pl.DataFrame] = []
     for frame in frames:
         if not any(frame.schema == other.schema and frame.equals(other) for other in met):
@@ -198,11 +204,11 @@ def _jittered(frame: pl.DataFrame, promise: Promise, number: int) -> pl.DataFram
     choose = random.Random(number).choice
     columns = {column.name: column for column in frame}
     for name, tolerance in promise.inexact.items():
-        signs = pl.Series([choose((-1.0, 1.0)) for _ in range(frame.height)], dtype=columns[name].dtype)
-        if tolerance:
-            columns[name] = columns[name] + signs * tolerance
-        else:
-            columns[name] = (signs * 0.0).zip_with((columns[name] == 0).fill_null(False), columns[name])
+        column = columns[name]
+        goes_up = pl.Series([choose((False, True)) for _ in range(frame.height)])
+        moved = tolerance.highest(column).zip_with(goes_up, tolerance.lowest(column))
+        zeros = (goes_up.cast(pl.Float64) - 0.5) * 0.0
+        columns[name] = zeros.zip_with((moved == 0).fill_null(False), moved).cast(column.dtype)
     return pl.DataFrame(columns)
 
 
@@ -263,16 +269,20 @@ def _fixed_in_turn(names: list[str], results: list[pl.DataFrame]) -> Promise:
     return promise
 
 
-def _rounding(name: str, exact: list[str], results: list[pl.DataFrame]) -> float | None:
-    """How far a float column can move, if it only moves in its last digits."""
+def _rounding(name: str, exact: list[str], results: list[pl.DataFrame]) -> Tolerance | None:
+    """How far each float of a column can move, if they only move in their last digits."""
     columns = []
     for result in results:
         rows = plain(result, [*exact, name])
         columns.append(rows.sort(rows.columns).to_series(-1).cast(pl.Float64))
-    spread = max(_largest(column - columns[0]) for column in columns)
-    if spread > _ROUNDING[str(results[0].schema[name])] * _largest(columns[0]):
+    values, dtype = columns[0], results[0].schema[name]
+    spreads = pl.select(pl.max_horizontal((column - values).abs() for column in columns)).to_series()
+    if _largest(spreads) > _ROUNDING[str(dtype)] * _largest(values):
         return None
-    return _MARGIN * spread
+    # A float that has not moved yet may move by as large a share of itself as the others have.
+    share = min(_MARGIN * max(_largest(spreads / values), float_type(dtype).epsilon), _ROUNDING[str(dtype)])
+    errors = _MARGIN * spreads + share * values.abs()
+    return Tolerance.between(values - errors, values + errors)
 
 
 def _largest(column: pl.Series) -> float:

@@ -1,6 +1,5 @@
 """What one output of a flow promises, and questions about its rows that settle how much."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,8 +7,9 @@ from functools import cached_property
 import polars as pl
 
 from parity.flow.case import Port
-from parity.oracle.frames import count_distinct
-from parity.oracle.rounding import rounding_bound
+from parity.oracle.frames import count_distinct, plain
+from parity.oracle.rounding import tolerance_of
+from parity.oracle.tolerance import SIGN_OF_ZERO, UNBOUNDED, Tolerance
 
 
 @dataclass(frozen=True)
@@ -20,12 +20,13 @@ class Promise:
     keys: tuple[str, ...] = ()  # or else they are sorted by these columns, with free ties
     loose: frozenset[str] = frozenset()  # columns whose values are left to chance
     shuffled: frozenset[str] = frozenset()  # loose columns with fixed values, in whichever rows
-    inexact: Mapping[str, float] = field(default_factory=dict)  # floats, and how far summation order can move them
+    inexact: Mapping[str, Tolerance] = field(default_factory=dict)  # floats that the order of summation can move
     pool: Port | None = None  # each row is one of that output's rows
     rows_free: bool = False
     some_rows: bool = False  # though they are free, there is at least one
     columns_free: bool = False
     columns_in_any_order: bool = False  # at this node; Model.fixes_column_order looks above it too
+    may_fail: bool = False  # the node's code was seen to raise on some runs; all the rest holds for the others
 
     @property
     def determined(self) -> bool:
@@ -44,9 +45,9 @@ class Promise:
     def unordered(self) -> "Promise":
         return replace(self, total=False, keys=())
 
-    def overwriting(self, name: str, *, loose: bool = False, tolerance: float | None = None) -> "Promise":
+    def overwriting(self, name: str, *, loose: bool = False, tolerance: Tolerance | None = None) -> "Promise":
         """After a column is added or replaced."""
-        loose = loose or tolerance == math.inf
+        loose = loose or (tolerance is not None and tolerance.is_unbounded)
         inexact = {column: bound for column, bound in self.inexact.items() if column != name}
         return replace(
             self,
@@ -141,25 +142,30 @@ class Flow:
                 break
             usable.append(key)
             if key in self.promise.inexact:
-                gaps = self.frame[key].sort().diff().drop_nulls()
-                if self.frame[key].null_count() < 2 and (gaps.fill_nan(0) > 2 * self.promise.inexact[key]).all():
+                if self._stay_apart(key):
                     return replace(self.promise, total=True, keys=())
                 break  # rounding may order near ties, so the later keys promise nothing
         promise = replace(self.promise, total=False, keys=tuple(usable))
         return replace(promise, total=True, keys=()) if self.under(promise).ordered else promise
 
+    def _stay_apart(self, name: str) -> bool:
+        """Whether no rounding can make two of an inexact column's values meet."""
+        tolerance, values = self.promise.inexact[name], self.frame[name].drop_nulls().sort()
+        gaps = tolerance.lowest(values.tail(-1)) - tolerance.highest(values.head(-1))
+        return self.frame[name].null_count() < 2 and bool((gaps.fill_nan(0) > 0).all())
+
     def under(self, promise: Promise) -> "Flow":
         return Flow(self.port, promise, lambda: self.frame)
 
-    def summation_error(self, name: str, function: str) -> float | None:
+    def summation_error(self, name: str, function: str, groups: Sequence[str]) -> Tolerance | None:
         """How far the order of summation can move an aggregate of a column; None if it cannot."""
         column, carried = self.frame[name], self.promise.inexact.get(name)
-        if function in ("min", "max", "median", "first", "last"):
-            return 0.0 if carried is None and self.has_both_zeros(name) else carried
+        if function in ("min", "max", "first", "last") or (function == "median" and carried is None):
+            return SIGN_OF_ZERO if carried is None and self.has_both_zeros(name) else carried
         if function == "sum" and not column.dtype.is_float():
             return None
         if column.dtype.is_temporal():  # averaged as floats, then rounded
-            return None if self.promise.total else math.inf
+            return None if self.promise.total else UNBOUNDED
         if not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
             return None
-        return rounding_bound(column, function, carried)
+        return tolerance_of(column, plain(self.frame, groups), function, carried)

@@ -1,34 +1,124 @@
-"""How far rounding can move a sum, a mean or a variance when the same numbers are added in another order."""
+"""How far rounding can move each group's sum, mean or variance when its numbers are added in another order."""
 
 import math
+from typing import NamedTuple
 
 import polars as pl
 
-_FLOAT_LIMITS = {"Float64": (53, 1.7e308), "Float32": (24, 3.4e38), "Float16": (11, 65504.0)}  # binary digits, largest
+from parity.oracle.tolerance import UNBOUNDED, Tolerance
+
+
+class FloatType(NamedTuple):
+    epsilon: float  # the step from 1.0 to the next number, which is twice what one rounding can lose
+    smallest: float
+    largest: float
+
+
+_FLOAT64 = FloatType(2.0**-52, 2.0**-1074, 1.7e308)
+_SHORT_FLOATS = {"Float32": FloatType(2.0**-23, 2.0**-149, 3.3e38), "Float16": FloatType(2.0**-10, 2.0**-24, 64_000)}
 _EXACT_FRACTION = 16  # sums of sixteenths round nowhere while they are small
-_VARIANCE_ROUNDINGS = 8  # for each number, in the squares and in their sum
+_RESULT_ROUNDINGS = 4  # of the result itself, which is also written as text and read back
+_VARIANCE_ROUNDINGS = 4  # for each number, in its distance from the mean, its square and their sum
+_LARGEST_SHARE = 0.004  # of a group's Float32 magnitudes, unless adding them one by one is seen to lose more
+_MEASURED_MARGIN = 2
+
+_X, _COUNT, _MAGNITUDES = pl.col("x"), pl.col("x").count(), pl.col("x").abs().sum()
+_OFF = pl.col("off")  # how far each number may already be off
 
 
-def rounding_bound(column: pl.Series, function: str, carried: float | None) -> float | None:
-    """`carried` is how far each number may already be off. Returns None if no order rounds, infinity if any may."""
-    digits, largest = _FLOAT_LIMITS.get(str(column.dtype), _FLOAT_LIMITS["Float64"])
-    sizes = column.cast(pl.Float64).abs()
-    sizes = sizes.filter(sizes.is_finite())
-    total = float(sizes.sum())
-    count = sizes.len()
+def float_type(dtype: pl.DataType) -> FloatType:
+    """Polars aggregates every other type of number as Float64."""
+    return _SHORT_FLOATS.get(str(dtype), _FLOAT64)
 
-    if function in ("std", "var"):
-        if total * total > largest:
-            return math.inf
-        bound = _VARIANCE_ROUNDINGS * (2.0**-digits * total * total + total * (carried or 0))
-        return bound if function == "var" else math.sqrt(bound)
 
-    if total > largest:
-        return math.inf  # whether it overflows depends on the order
-    scaled = sizes * _EXACT_FRACTION
-    sums_are_exact = total * _EXACT_FRACTION < 2.0**digits and (scaled == scaled.round()).all()
-    if sums_are_exact and carried is None and column.dtype != pl.Decimal:
+def tolerance_of(column: pl.Series, keys: pl.DataFrame, function: str, carried: Tolerance | None) -> Tolerance | None:
+    """None if no order rounds. `keys` is a plain frame, and `carried` is the tolerance of the column itself."""
+    is_variance = function in ("std", "var")
+    if carried is None and not is_variance and _sums_are_exact(column):
         return None
-    one_rounding = 2.0 ** (1 - digits) * total
-    bound = count * (one_rounding + (carried or 0))
-    return bound if function == "sum" else 2 * bound / max(count, 1) + one_rounding
+    own = float_type(column.dtype)
+    rows = _rows(column, keys, carried)
+    if is_variance:
+        groups = _variances(rows)
+    elif function == "median":
+        groups = _by_group(rows, result=_X.median(), error=_OFF.max(), size=pl.lit(0.0))
+    else:
+        groups = _sums(rows, column, is_mean=function != "sum")
+    if (groups["size"] > (_FLOAT64 if function == "std" else own).largest).any():
+        return UNBOUNDED  # whether it overflows depends on the order
+
+    lows, highs = groups["result"] - groups["error"], groups["result"] + groups["error"]
+    if function == "std":
+        lows, highs = lows.clip(lower_bound=0).sqrt(), highs.sqrt()
+    last_digits = _RESULT_ROUNDINGS * (own.epsilon * (lows + highs).abs() / 2 + own.smallest)
+    return Tolerance.between(lows - last_digits, highs + last_digits)
+
+
+def tolerance_along_paths(totals: pl.Series, quantities: pl.Series) -> Tolerance | None:
+    """For sums of products of the quantities. Only where those differ in sign can a total be smaller than its terms."""
+    if _sums_are_exact(totals):
+        return None
+    roundings = _RESULT_ROUNDINGS * (totals.len() + quantities.len()) * float_type(totals.dtype).epsilon
+    totals = totals.cast(pl.Float64)
+    can_cancel = (quantities.cast(pl.Float64, strict=False) < 0).any()
+    errors = roundings * (float(totals.filter(totals.is_finite()).abs().sum()) if can_cancel else totals.abs())
+    return Tolerance.between(totals - errors, totals + errors)
+
+
+def _sums_are_exact(column: pl.Series) -> bool:
+    scaled = column.cast(pl.Float64).abs() * _EXACT_FRACTION
+    scaled = scaled.filter(scaled.is_finite())
+    is_small = float(scaled.sum()) * float_type(column.dtype).epsilon < 2
+    return is_small and column.dtype != pl.Decimal and bool((scaled == scaled.round()).all())
+
+
+def _rows(column: pl.Series, keys: pl.DataFrame, carried: Tolerance | None) -> pl.DataFrame:
+    numbers = column.cast(pl.Float64)
+    off = pl.lit(0.0) if carried is None else carried.highest(numbers) - carried.lowest(numbers)
+    rows = pl.DataFrame({"x": numbers, **keys.to_dict()})
+    return rows.with_columns(off=off, whole=pl.lit(0))  # `whole` is the one key of an aggregate without any
+
+
+def _by_group(rows: pl.DataFrame, **aggregates: pl.Expr) -> pl.DataFrame:
+    return rows.group_by(pl.exclude("x", "off"), maintain_order=True).agg(**aggregates)
+
+
+def _sums(rows: pl.DataFrame, column: pl.Series, is_mean: bool) -> pl.DataFrame:
+    """Each addition can lose a rounding of the magnitudes so far."""
+    share = _COUNT * float_type(column.dtype).epsilon
+    most = _LARGEST_SHARE if column.dtype == pl.Float32 else math.inf
+    groups = _by_group(
+        rows,
+        result=_X.sum(),
+        error=share.clip(upper_bound=most) * _MAGNITUDES + _OFF.sum(),
+        size=_X.filter(_X.is_finite()).abs().sum(),
+        count=_COUNT,
+        is_long=share > most,
+    )
+    if is_mean:
+        return groups.with_columns(pl.col("result", "error") / pl.col("count"))
+    if groups["is_long"].any():
+        # The bound is far above what a long sum really loses, so that is measured, in two orders.
+        for places in (pl.int_range(pl.len()), pl.int_range(pl.len()).shuffle(seed=0)):
+            lost = (_added_one_by_one(rows, column, places) - groups["result"]).abs()
+            groups = groups.with_columns(error=pl.max_horizontal("error", _MEASURED_MARGIN * lost))
+    return groups
+
+
+def _added_one_by_one(rows: pl.DataFrame, column: pl.Series, places: pl.Expr) -> pl.Series:
+    """The sum of each group as Polars' streaming engine makes it, in the column's own type."""
+    group = pl.int_range(pl.len()).min().over([name for name in rows.columns if name not in ("x", "off")])
+    numbers = rows.select(group=group, x=column).select(pl.all().gather(places))
+    sums = numbers.lazy().group_by("group").agg(_X.sum()).collect(engine="streaming")
+    return sums.sort("group")["x"].cast(pl.Float64)
+
+
+def _variances(rows: pl.DataFrame) -> pl.DataFrame:
+    """Polars updates a mean and a sum of squared distances from it, in Float64 whatever the column's type."""
+    squares = (_X * _X).sum()
+    spread = _X.var(ddof=0) * _COUNT
+    # The length of the vector by which rounding, here and above, can move the numbers.
+    moved = _VARIANCE_ROUNDINGS * _COUNT * _FLOAT64.epsilon * squares.sqrt() + (_OFF * _OFF).sum().sqrt()
+    error = 2 * spread.sqrt() * moved + moved * moved + _VARIANCE_ROUNDINGS * _COUNT * _FLOAT64.smallest
+    finite = _X.filter(_X.is_finite())
+    return _by_group(rows, result=_X.var(), error=error / (_COUNT.cast(pl.Float64) - 1), size=(finite * finite).sum())

@@ -8,9 +8,11 @@ from parity.findings.embedding import embedded
 from parity.findings.repro_test import FRAME_COMPARISON
 from parity.oracle.compare import compare
 from parity.oracle.promise import Promise
+from parity.oracle.tolerance import Tolerance
 from parity.rendering import render
 
 ULP = 2.0**-52
+TOLERANCES = [Tolerance((1.0,), (1 + 4 * ULP,)), Tolerance((0.5,), (1.5,))]
 COLUMNS = {
     # Floats on both sides of each tolerance.
     "x": (pl.Float64, [1.0, 1 + 3 * ULP, 1 + 6 * ULP, 1.4, 1.6, 0.0, -0.0, float("nan"), float("inf"), None]),
@@ -54,7 +56,7 @@ def promises(draw, names):
     loose = draw(st.lists(st.sampled_from(names), max_size=1))
     fixed = [name for name in names if name not in loose]
     shuffled = loose if draw(st.booleans()) else []
-    inexact = {name: draw(st.sampled_from([0.0, 0.5])) for name in fixed if name in ("x", "y") and draw(st.booleans())}
+    inexact = {name: draw(st.sampled_from(TOLERANCES)) for name in fixed if name in ("x", "y") and draw(st.booleans())}
     order = draw(st.sampled_from([True, [], fixed[:1]]))
     chance = draw(st.sampled_from([loose] * 8 + ["rows", "columns"]))
     promise = Promise(
@@ -89,6 +91,6 @@ def test_both_draw_the_line_of_rounding_at_one_place():
     answers = []
     for steps in range(8):
         ours, theirs = pl.DataFrame({"x": [1.0]}), pl.DataFrame({"x": [1 + steps * ULP]})
-        answers.append(compare(ours, theirs, Promise(inexact={"x": 0.0})) is None)
-        assert passes(ours, theirs, Promise(inexact={"x": 0.0})) == answers[-1]
+        answers.append(compare(ours, theirs, Promise(inexact={"x": TOLERANCES[0]})) is None)
+        assert passes(ours, theirs, Promise(inexact={"x": TOLERANCES[0]})) == answers[-1]
     assert set(answers) == {True, False}

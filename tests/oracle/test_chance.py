@@ -87,12 +87,12 @@ def test_a_planted_value_is_reported_at_its_node(planting_worker, chance, place,
 @pytest.mark.parametrize(
     ("steps", "node", "reason", "compared", "not_compared"),
     [
-        ([formula("t", "now()"), sort("n")], 2, "another result on each run", ["k", "n", "x"], ["t"]),
+        ([formula("t", "random_int(0, 999)"), sort("n")], 2, "another result on each run", ["k", "n", "x"], ["t"]),
         ([GROUPED, head(2), sort("n")], 3, "an order of rows", ["k", "n"], []),
         ([group_by("k", x="sum"), formula("x", "round([x], 1)")], 3, "a float sum", ["k", "x"], []),
         ([code("input_df.select('k', pl.col('n').shuffle())")], 2, "another result on each run", ["k"], ["n"]),
     ],
-    ids=["clock", "order", "rounding", "code"],
+    ids=["random", "order", "rounding", "code"],
 )
 def test_undetermined_says_where_why_and_what_was_compared(worker, steps, node, reason, compared, not_compared):
     outcome = outcome_of(worker, chain(source(**ROWS), *steps))
@@ -151,14 +151,14 @@ def test_an_error_that_comes_and_goes_with_the_rows_is_excused(worker):
     assert {outcome_of(worker, case).verdict for _ in range(12)} <= {"undetermined", "both-error"}
 
 
-@pytest.mark.parametrize("above", [[GROUPED], [GROUPED, head(2)], [formula("t", "now()")], [unique("k")]])
+@pytest.mark.parametrize("above", [[GROUPED], [GROUPED, head(2)], [formula("t", "random_int(0, 999)")], [unique("k")]])
 def test_an_error_on_every_row_is_not_excused_by_chance_above_it(worker, above):
     outcome = outcome_of(worker, chain(source(**ROWS), *above, where("k", "equals", "1")))
     assert (outcome.verdict, outcome.cause.node) == ("code-error", len(above) + 2)
 
 
 def test_chance_in_a_written_file_excuses_no_node_above_it(edited_worker, tmp_path):
-    steps = [sort("n"), head(3), formula("t", "now()"), code("input_df"), write_csv(tmp_path / "a.csv")]
+    steps = [sort("n"), head(3), formula("t", "random_int(0, 999)"), code("input_df"), write_csv(tmp_path / "a.csv")]
     case = chain(source(**ROWS), *steps)
     case.nodes[-1].settings["output_settings"]["directory"] = "out/6"
     assert outcome_of(edited_worker, case).cause.node == 2

@@ -11,9 +11,11 @@ from hypothesis import strategies as st
 from parity.flow.tables import to_frame
 from parity.oracle.compare import compare
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Promise
+from parity.oracle.tolerance import SIGN_OF_ZERO, Tolerance
 from parity.strategies import tables
 
 frames = tables(["nulls", "boundaries", "rare-types", "awkward-text", "awkward-names", "empty-frames"]).map(to_frame)
+NEAR_THREE_TENTHS = Tolerance((0.3 - 1e-16,), (0.3 + 1e-16,))
 some = settings(max_examples=60)
 
 
@@ -66,11 +68,11 @@ def test_one_changed_cell_is_caught_unless_its_column_is_loose(frame, data):
         ({"a": [1, 2], "b": [1, 2]}, {"a": [1, 2], "b": [2, 1]}, UNORDERED, "values"),  # rows, not columns
         ({"a": [1_000_000.0]}, {"a": [1_000_009.0]}, EXACT, "values"),
         ({"a": [0.1 + 0.2]}, {"a": [0.3]}, EXACT, "values"),
-        ({"a": [0.1 + 0.2]}, {"a": [0.3]}, Promise(inexact={"a": 1e-16}), None),
-        ({"a": [0.3]}, {"a": [0.3000001]}, Promise(inexact={"a": 1e-16}), "values"),
+        ({"a": [0.1 + 0.2]}, {"a": [0.3]}, Promise(inexact={"a": NEAR_THREE_TENTHS}), None),
+        ({"a": [0.3]}, {"a": [0.3000001]}, Promise(inexact={"a": NEAR_THREE_TENTHS}), "values"),
         ({"a": [math.nan]}, {"a": [math.nan]}, EXACT, None),
-        ({"a": [math.nan, 1.0]}, {"a": [None, 1.0]}, Promise(inexact={"a": 1.0}), "values"),
-        ({"a": [math.inf]}, {"a": [1e308]}, Promise(inexact={"a": 1.0}), "values"),
+        ({"a": [math.nan, 1.0]}, {"a": [None, 1.0]}, Promise(inexact={"a": Tolerance((0.0,), (1.7e308,))}), "values"),
+        ({"a": [math.inf]}, {"a": [1e308]}, Promise(inexact={"a": Tolerance((0.0,), (1.7e308,))}), "values"),
         ({"a": [2**63 - 1]}, {"a": [2**63 - 2]}, EXACT, "values"),
         ({"a": ["", "a"]}, {"a": [None, "a"]}, EXACT, "values"),
         ({"a": [1]}, {"a": [1.0]}, ROWS_FREE, "types"),
@@ -92,7 +94,7 @@ def test_verdicts_on_small_frames(engine, other, promise, expected):
 def test_near_equal_floats_are_not_paired_with_the_wrong_rows():
     low, high = 0.3, 0.1 + 0.2
     engine, other = {"x": [low, high], "y": [1.0, 2.0]}, {"x": [high, low], "y": [1.0, 2.0]}
-    assert kind(engine, other, Promise(total=False, inexact={"x": 1e-15, "y": 1e-15})) is None
+    assert kind(engine, other, Promise(total=False, inexact={"x": NEAR_THREE_TENTHS, "y": SIGN_OF_ZERO})) is None
 
 
 def test_a_shuffled_column_must_keep_its_values():

@@ -9,11 +9,12 @@ from parity.flow.case import Port
 from parity.oracle.compare import agrees
 from parity.oracle.experiment import BEFORE_AN_ALARM, QUICK, arranged, ignores_order, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
+from parity.oracle.tolerance import Tolerance
 
 ROWS = pl.DataFrame({"k": list("aabbcd"), "n": [4, 2, 6, 1, 3, 5], "x": [0.1, 0.2, 0.7, 1.3, 0.3, 2.9]})
 BY_K = Promise(total=False, keys=("k",))
 CLOCK = Promise(loose=frozenset({"x"}))
-SUMMED = Promise(inexact={"x": 1e-15})
+SUMMED = Promise(inexact={"x": Tolerance.between(ROWS["x"] - 1e-15, ROWS["x"] + 1e-15)})
 
 
 def promise_of(query, given=EXACT, effort=QUICK):
@@ -35,7 +36,6 @@ def promise_of(query, given=EXACT, effort=QUICK):
         (lambda rows: rows.select(pl.col("x").round(1)), SUMMED, EXACT),
         (lambda rows: rows.filter(pl.col("n") > 1), CLOCK, ROWS_FREE),
         (lambda rows: rows.collect().pivot("x", index="k", values="n"), CLOCK, FREE),
-        (lambda rows: rows.head(1).filter(pl.col("k") == "a").collect().item(0, 0) and rows, UNORDERED, FREE),
     ],
 )
 def test_what_varies_between_runs_is_left_to_chance_and_no_more(query, given, expected):
@@ -57,6 +57,25 @@ def test_polars_tells_whether_it_would_skip_a_sort_above_the_code(query, expecte
     assert ignores_order(lambda frames: query(frames[0].lazy()), given, 0) == expected
 
 
+def test_an_exception_on_some_runs_frees_nothing_in_the_others():
+    promise = promise_of(lambda rows: rows.head(1).filter(pl.col("k") != "d").collect().item(0, 0) and rows, UNORDERED)
+    assert promise == Promise(total=False, may_fail=True)
+
+
+def test_code_that_raises_on_nearly_every_run_promises_no_rows():
+    results = iter([ROWS])
+    assert promise_of(lambda rows: next(results)).rows_free
+
+
+def test_a_large_sum_in_code_lends_its_tolerance_to_no_small_one():
+    rows = pl.DataFrame({"k": [0] * 50 + [1], "x": [1e9 / (n + 1) for n in range(50)] + [1e-9]})
+    query = rows.lazy().group_by("k").agg(pl.col("x").cum_sum().last())
+    given = [Flow(Port(1), UNORDERED, lambda: rows)]
+    promise = settle(lambda frames: frames[0].group_by("k").agg(pl.col("x").cum_sum().last()), given, BEFORE_AN_ALARM)
+    assert "x" in promise.inexact
+    assert not agrees(query.collect(), query.with_columns(pl.col("x").replace(1e-9, 1.01e-9)).collect(), promise)
+
+
 def test_rows_that_are_picked_must_still_be_rows_of_the_input():
     promise = promise_of(lambda rows: rows.head(2), UNORDERED)
     assert (promise.loose, promise.pool) == ({"k", "n", "x"}, Port(1))
@@ -70,7 +89,8 @@ def test_numbers_on_unordered_rows_keep_the_rows_and_the_numbers():
 def test_a_float_sum_may_move_in_its_last_digits_alone():
     promise = promise_of(lambda rows: rows.select(pl.col("x").cum_sum().last()), UNORDERED, BEFORE_AN_ALARM)
     assert promise.determined
-    assert 0 < promise.inexact["x"] < 1e-12
+    (low,), (high,) = promise.inexact["x"].lows, promise.inexact["x"].highs
+    assert 5.5 - 1e-12 < low < high < 5.5 + 1e-12
 
 
 def test_code_that_gives_rows_on_every_run_may_not_give_none():

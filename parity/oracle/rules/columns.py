@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from parity.flow.formula_text import draws_at_random
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Promise
-from parity.oracle.rules.step import VOLATILE, Step, by_chance, rule
+from parity.oracle.rules.step import Step, by_chance, rule
 
 
 @rule("select")
@@ -54,7 +55,7 @@ def _dynamic_rename(step: Step) -> Promise | None:
     source, settings = step.source, step.settings.get("dynamic_rename_input") or {}
     if settings.get("rename_mode") == "first_row" and (source.promise.unstable or not source.ordered):
         return FREE
-    if settings.get("rename_mode") == "formula" and VOLATILE.search(settings.get("formula", "")):
+    if settings.get("rename_mode") == "formula" and draws_at_random(settings.get("formula", "")):
         return FREE
     if source.promise in (EXACT, UNORDERED):
         return source.promise

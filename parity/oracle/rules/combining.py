@@ -1,21 +1,21 @@
 """The promises of nodes with several inputs."""
 
-import math
 import re
 
 from parity.oracle.promise import ROWS_FREE, UNORDERED, Promise
 from parity.oracle.rules.step import Step, rule
+from parity.oracle.tolerance import SIGN_OF_ZERO, UNBOUNDED, Tolerance
 
 
 @rule("union")
 def _union(step: Step) -> Promise:
     promises = [flow.promise for flow in step.inputs]
     loose = frozenset().union(*(promise.loose for promise in promises))
-    inexact: dict[str, float] = {}
+    inexact: dict[str, Tolerance] = {}
     for promise in promises:
         for name, bound in promise.inexact.items():
             if name not in loose:
-                inexact[name] = max(bound, inexact.get(name, 0))
+                inexact[name] = bound | inexact.get(name, SIGN_OF_ZERO)
     ordered = all(flow.ordered for flow in step.inputs) and not _has_other_rows(step)
     return Promise(total=ordered, loose=loose, inexact=inexact)
 
@@ -40,6 +40,6 @@ def _join(step: Step) -> Promise:
             # Flowfile settles a clash of names with a prefix or a suffix.
             clash = re.compile(rf"(right_)*({re.escape(renames.get(old, old))}|{re.escape(old)})(_right|_\d+)*")
             for name in filter(clash.fullmatch, step.output.frame.columns):
-                known = math.inf if name in promise.loose else promise.inexact.get(name, 0)
-                promise = promise.overwriting(name, tolerance=max(known, flow.promise.inexact.get(old, math.inf)))
+                known = UNBOUNDED if name in promise.loose else promise.inexact.get(name, SIGN_OF_ZERO)
+                promise = promise.overwriting(name, tolerance=known | flow.promise.inexact.get(old, UNBOUNDED))
     return promise

@@ -1,13 +1,16 @@
 """The promises of nodes that aggregate or reshape."""
 
-import math
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 import polars as pl
 
 from parity.flow.case import Settings
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
+from parity.oracle.rounding import tolerance_along_paths
 from parity.oracle.rules.step import Step, rule
+from parity.oracle.tolerance import SIGN_OF_ZERO, UNBOUNDED, Tolerance
 
 # The engine passes its sorted keys through a hash table. With many keys, a collision there reorders them now and then.
 _SORTED_PIVOT_KEYS = 32
@@ -18,23 +21,23 @@ def _record_count(step: Step) -> Promise:
     return EXACT
 
 
-def _aggregate(source: Flow, groups: list[str], name: str, function: str) -> float | None:
-    """How far chance can move an aggregate: None if not at all, infinity if anywhere."""
+def _aggregate(source: Flow, groups: list[str], name: str, function: str) -> Tolerance | None:
+    """How far chance can move an aggregate: None if not at all."""
     if name in source.promise.loose:
-        return math.inf
+        return UNBOUNDED
     if function in ("count", "len"):
         return None
     if function in ("n_unique", "concat") and name in source.promise.inexact:
-        return math.inf
+        return UNBOUNDED
     if function in ("first", "last", "concat"):
-        return math.inf if name in source.order_dependent(groups) else source.promise.inexact.get(name)
+        return UNBOUNDED if name in source.order_dependent(groups) else source.promise.inexact.get(name)
     if function in ("sum", "mean", "avg", "std", "var", "min", "max", "median"):
-        return source.summation_error(name, function)
-    return None if function == "n_unique" or source.ordered else math.inf
+        return source.summation_error(name, function, groups)
+    return None if function == "n_unique" or source.ordered else UNBOUNDED
 
 
 def _grouped(source: Flow, keys: dict[str, str]) -> Promise:
-    return replace(UNORDERED, inexact={new: 0.0 for new, old in keys.items() if source.has_both_zeros(old)})
+    return replace(UNORDERED, inexact={new: SIGN_OF_ZERO for new, old in keys.items() if source.has_both_zeros(old)})
 
 
 @rule("group_by")
@@ -84,8 +87,8 @@ def _unpivot(step: Step) -> Promise:
     kept = promise.renamed({name: name for name in settings.get("index_columns", [])}).unordered().on_other_rows()
     listed = settings.get("value_columns") if settings.get("data_type_selector_mode") != "data_type" else None
     melted = promise.unstable.intersection(listed) if listed else promise.unstable
-    tolerance = max((promise.inexact.get(name, math.inf) for name in melted), default=None)
-    return kept.overwriting("value", tolerance=tolerance)
+    tolerances = [promise.inexact.get(name, UNBOUNDED) for name in sorted(melted)]
+    return kept.overwriting("value", tolerance=reduce(or_, tolerances) if tolerances else None)
 
 
 @rule("window_functions")
@@ -100,16 +103,16 @@ def _window_functions(step: Step) -> Promise:
     return promise
 
 
-def _window(source: Flow, groups: list[str], window: Settings) -> float | None:
+def _window(source: Flow, groups: list[str], window: Settings) -> Tolerance | None:
     """How far chance can move one window function, as for `_aggregate`."""
     name, function = window.get("column") or "", window["function"]
     if source.unstable(groups):
-        return math.inf
+        return UNBOUNDED
     if not (function.startswith(("rolling_", "cum_")) or function in ("tile", "rank")):
         return _aggregate(source, groups, name, function)
     ties_share_a_rank = function == "rank" and window.get("rank_method") not in (None, "ordinal")
     if source.unstable([name]) or (not ties_share_a_rank and source.order_dependent(groups)):
-        return math.inf
+        return UNBOUNDED
     return None
 
 
@@ -122,5 +125,6 @@ def _explode_hierarchy(step: Step) -> Promise:
     if settings.get("quantity_column") and not source.ordered:
         for name, dtype in step.output.frame.schema.items():
             if dtype.is_float():  # products along paths, summed in the order of the edges
-                promise = promise.overwriting(name, tolerance=step.output.summation_error(name, "sum"))
+                tolerance = tolerance_along_paths(step.output.frame[name], source.frame[settings["quantity_column"]])
+                promise = promise.overwriting(name, tolerance=tolerance)
     return promise

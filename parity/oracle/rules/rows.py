@@ -3,9 +3,12 @@
 import re
 from dataclasses import replace
 
+import polars as pl
+
 from parity.oracle.frames import count_distinct
 from parity.oracle.promise import ROWS_FREE, Flow, Promise
 from parity.oracle.rules.step import Step, by_chance, rule
+from parity.oracle.tolerance import SIGN_OF_ZERO
 
 _PLAIN_COMPARISON = re.compile(r"\s*\[([^\]]+)\]\s*(?:[<>]=?|!?==?)\s*(-?[\d.]+)\s*")
 
@@ -35,9 +38,11 @@ def _clear_of(source: Flow, name: str, limits: list[str]) -> bool:
         numbers = [float(limit) for limit in limits]
     except (TypeError, ValueError):
         return False
-    margin = 2 * source.promise.inexact[name]
-    distances = [(source.frame[name] - number).abs() for number in numbers]
-    return not any((distance <= margin).any() for distance in distances)
+    tolerance, values = source.promise.inexact[name], source.frame[name]
+    lowest, highest = tolerance.lowest(values), tolerance.highest(values)
+    # Polars rounds a limit to the column's type.
+    numbers += pl.Series(numbers).cast(values.dtype).to_list()
+    return not any(((lowest <= number) & (highest >= number)).any() for number in numbers)
 
 
 @rule("sort")
@@ -95,7 +100,7 @@ def _unique(step: Step) -> Promise:
         chance = source.order_dependent(keys)
     promise = source.promise.unordered().on_other_rows()
     for name in chance:
-        promise = promise.overwriting(name, loose=name not in keys, tolerance=0.0)
+        promise = promise.overwriting(name, loose=name not in keys, tolerance=SIGN_OF_ZERO)
     return replace(promise, pool=pool if promise.loose else None)
 
 

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from parity.flow.formula_text import draws_at_random
 from parity.oracle.json_keys import read_from_json
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Promise
-from parity.oracle.rules.step import VOLATILE, Step, by_chance, rule
+from parity.oracle.rules.step import Step, by_chance, rule
 
 _ROW_WISE_NODES = frozenset({"flow_input", "flow_output", "manual_input", "select", "filter", "formula"})
 
@@ -53,7 +54,7 @@ def _run_flow(step: Step) -> Promise | None:
     """A subflow is slow to run, so one that plainly works row by row is spared the experiment."""
     spec = step.files.get(step.settings["flow_reference"].get("flow_path"))
     child = spec and spec.get("flow")
-    if not child or VOLATILE.search(str(child)):
+    if not child or draws_at_random(child):
         return None
     if any(node["type"] not in _ROW_WISE_NODES for node in child["nodes"]):
         return None

@@ -1,14 +1,12 @@
 """What a rule is given, and how it is registered."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from parity.flow.case import Settings
+from parity.flow.formula_text import draws_at_random
 from parity.flow.shapes import FileSpec
 from parity.oracle.promise import Flow, Promise
-
-VOLATILE = re.compile(r"\b(now|today|random_int)\s*\(", re.IGNORECASE)
 
 
 @dataclass
@@ -40,4 +38,4 @@ def rule(*node_types: str) -> Callable[[Rule], Rule]:
 
 
 def by_chance(formula: str, promise: Promise) -> bool:
-    return bool(VOLATILE.search(formula)) or any(f"[{name}]" in formula for name in promise.unstable)
+    return draws_at_random(formula) or any(f"[{name}]" in formula for name in promise.unstable)

@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from parity.flow import freezing
 from parity.flow.case import Node, Port
+from parity.flow.formula_text import draws_at_random
 from parity.flow.tables import to_frozen
 from parity.oracle.experiment import arranged
-from parity.oracle.rules import VOLATILE
+from parity.oracle.promise import Promise
 from parity.outcome import Divergence, Likeness, Verdict
 from parity.worker.judging.comparing import difference_at
 from parity.worker.open_case import OpenCase
@@ -50,15 +51,19 @@ def _meets_chance(engine: EngineRun, node: Node) -> bool:
     """Whether chance can decide if a node fails."""
     promise = engine.model.promise
     above = engine.case.upstream(edge.source.node for edge in node.inputs)
-    if not all(promise(port).determined for port in all_ports(above)):  # a lazy error can surface far below its node
+    if any(_is_open(promise(port)) for port in all_ports(above)):  # a lazy error can surface far below its node
         return True
     if not engine.fails_at(Port(node.id)):
         # If the engine gives one result for every order of the rows, then no order excuses an error.
-        return not promise(Port(node.id)).determined
+        return _is_open(promise(Port(node.id)))
     # No rule and no experiment has seen the result of a node that fails.
-    reads_the_clock = bool(node.inputs) and VOLATILE.search(str(node.settings)) is not None
+    is_random = bool(node.inputs) and draws_at_random(node.settings)
     has_exact_inputs = all(promise(edge.source).exact for edge in node.inputs)
-    return node.traits.holds_code or reads_the_clock or not has_exact_inputs
+    return node.traits.holds_code or is_random or not has_exact_inputs
+
+
+def _is_open(promise: Promise) -> bool:
+    return promise.may_fail or not promise.determined
 
 
 def _fails_on_other_orders(small: OpenCase, node: Node) -> Iterator[bool]:
