@@ -54,12 +54,16 @@ class Judge(SideJudge):
     def _is_own(self, cause: Divergence) -> bool:
         return cause.node is not None and self.opened.is_own(cause.node)
 
+    def _foresees(self, predicted: str, actual: str) -> bool:
+        """An experiment of the ledger may correct a predicted type."""
+        return _same_type(predicted, actual) or _same_type(self.opened.asked.changed_export(predicted), actual)
+
     def _misprediction(self, node: Node, predicted: dict[str, str], frame: pl.DataFrame) -> Divergence | None:
         actual = {name: "Object" if dtype == OBJECTS else str(dtype) for name, dtype in frame.schema.items()}
         if set(predicted) != set(actual):
             kind = "columns"
             message = f"predicted the columns {list(predicted)} and collected {list(actual)}"
-        elif wrong := [name for name in actual if not _same_type(predicted[name], actual[name])]:
+        elif wrong := [name for name in actual if not self._foresees(predicted[name], actual[name])]:
             kind = "types"
             message = f"predicted {predicted[wrong[0]]} for {wrong[0]!r} and collected {actual[wrong[0]]}"
         else:
