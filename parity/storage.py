@@ -25,7 +25,7 @@ MAX_DEPTH = 100  # real flows nest about ten deep, and pickling a case overflows
 LOCK = ".parity.lock"
 WRITTEN = ".written.json"  # in a finding's folder: the hash of each file as we wrote it
 WRITTEN_FORMAT = 1
-RUN_FOLDERS = ("findings", "flaky", "killed", "broken")
+RUN_FOLDERS = ("findings", "flaky", "killed", "broken", "changed")
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _swapping = threading.Lock()

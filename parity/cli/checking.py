@@ -73,6 +73,8 @@ class Batch:
             self.board.add(case_result(name, case, examination, side))
         click.echo(one_line(name))
         click.echo(explain(examination, self._checker.ledger, self._checker.alters_result))
+        for note in case.notes:
+            click.echo(f"  note: {one_line(note)}")
 
         standing = _standing([examination.result.outcomes[side] for side in sides])
         if standing is not Standing.DIVERGES:

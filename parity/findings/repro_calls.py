@@ -6,9 +6,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from parity.errors import HarnessError
-from parity.flow import carried, catalog
+from parity.flow import carried, catalog, mirror
 from parity.flow.case import Case, Node
-from parity.flow.parsing import is_scratch_path
 from parity.flow.shapes import Records
 
 _CATALOG_TABLES = (
@@ -79,19 +78,25 @@ def server_sources(case: Case) -> dict[str, str]:
 
 
 def output_folders(case: Case) -> list[str]:
-    folders = []
+    files = []
     for flow, node in carried.all_nodes(case):
-        if node.traits.has_folder and node.settings:
-            folders.append(_folder(flow, node))
-    return folders
+        if node.traits.has_folder and node.settings and mirror.output_file(flow, node) is None:
+            raise HarnessError(f"node {node.id} would make a standalone test write outside its own folder")
+        files += mirror.written_files(flow, node)
+    return [str(PurePosixPath(file).parent) for file in files]
 
 
-def _folder(case: Case, node: Node) -> str:
-    output = case.resolve(node.settings)["output_settings"]
-    folder = str(output["directory"])
-    if not is_scratch_path(str(PurePosixPath(folder, output.get("name") or ""))):
-        raise HarnessError(f"node {node.id} would make a standalone test write to {folder}, outside its own folder")
-    return folder
+def not_left(case: Case) -> list[str]:
+    """The files and folders that the test does not compare among the files that a side leaves."""
+    files = [file for flow, node in carried.all_nodes(case) if (file := _own_file(case, flow, node))]
+    databases = [path for path, spec in case.files.items() if spec["format"] in carried.DATABASE_FORMATS]
+    return [*mirror.NOT_LEFT, *files, *databases]
+
+
+def _own_file(case: Case, flow: Case, node: Node) -> str | None:
+    """What an output node alone writes."""
+    file = mirror.output_file(flow, node)
+    return mirror.own_folder(flow, node) or (None if carried.is_shared(case, file) else file)
 
 
 def writers(case: Case) -> list[tuple[int, HelperCall]]:
@@ -99,19 +104,20 @@ def writers(case: Case) -> list[tuple[int, HelperCall]]:
     found = []
     for node in case.nodes:
         for flow, inner in [(case, node), *carried.nodes_inside(case, node)]:
-            if inner.settings and (call := _reading(flow, inner)):
+            if inner.settings and (call := _reading(case, flow, inner)):
                 found.append((node.id, call))
     return found
 
 
-def _reading(case: Case, node: Node) -> HelperCall | None:
+def _reading(whole: Case, case: Case, node: Node) -> HelperCall | None:
     if not (node.traits.writes or catalog.uses_catalog(node)):
         return None
     settings = case.resolve(node.settings)
     if node.type == "output":
         output = settings["output_settings"]
         delimiter = (output.get("table_settings") or {}).get("delimiter", ",")
-        return HelperCall("files_in", _folder(case, node), output["file_type"], delimiter)
+        place = _own_file(whole, case, node)
+        return HelperCall("files_in", place, output["file_type"], delimiter) if place else None
     if node.type == "database_writer" and (path := carried.database_file(case, node)):
         return HelperCall(f"{case.files[path]['format']}_tables", path)
     if folder := carried.bucket_folder(case, node):

@@ -9,7 +9,7 @@ from typing import Any
 
 from parity.findings import repro_calls
 from parity.findings.embedding import embedded
-from parity.flow import carried, catalog, freezing
+from parity.flow import carried, catalog, freezing, mirror
 from parity.flow.case import EXTRAS_KEY, Case, Port
 from parity.flow.inputs import height
 from parity.flow.needs import needed_service
@@ -27,6 +27,8 @@ FRAME_COMPARISON = (
 )
 _FILE_COMPARISON = (
     "parity.worker.stores.written_files.read_folder",
+    "parity.worker.stores.left_files.files_below",
+    "parity.worker.stores.left_files.tables_in",
     "parity.worker.judging.written_tables.as_compared",
     "parity.worker.judging.written_tables.with_unsigned_zeros",
 )
@@ -79,6 +81,8 @@ def _flow_values(checker: Checker, case: Case, side: Side) -> dict[str, Any]:
     registrations, writers = repro_calls.registrations(case), repro_calls.writers(live)
     calls = [*registrations, *(call for _, call in writers)]
     terms = worker.promises(live)
+    outputs = [mirror.output_file(flow, node) for flow, node in carried.all_nodes(live)]
+    leaves_files = bool(writers) or live.holds_code or any(outputs)
     literals = {
         "flow": json.dumps(flow, default=str),
         "arguments": case.arguments,
@@ -90,14 +94,16 @@ def _flow_values(checker: Checker, case: Case, side: Side) -> dict[str, Any]:
         "expected": json.dumps({port.node: table for port, table in expected.items()}),
         "folders": repro_calls.output_folders(case),
         "in_folders": [node.id for node in live.nodes if node.traits.has_folder],
+        "not_left": repro_calls.not_left(live),
         "synonyms": SYNONYMS,
     }
     return {
         **{name: _literal(value) for name, value in literals.items()},
         "gates": gates,
-        "comparison": embedded(*FRAME_COMPARISON, *(_FILE_COMPARISON if writers else ())),
+        "comparison": embedded(*FRAME_COMPARISON, *(_FILE_COMPARISON if leaves_files else ())),
         "registrations": registrations,
         "writers": writers,
+        "leaves_files": leaves_files,
         "helpers": {call.function for call in calls},
         "owned": bool(registrations),
         "uses_catalog": any(catalog.uses_catalog(node) for _, node in carried.all_nodes(case)),

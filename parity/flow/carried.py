@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from parity.flow import catalog
+from parity.flow import catalog, mirror, paths
 from parity.flow.case import Case, Node, Settings, places
 from parity.flow.home import defined_node_types
 from parity.flow.parsing import parse_flow
@@ -30,8 +30,10 @@ def _files_of(case: Case, node: Node) -> Iterator[str | None]:
     texts = "\n".join(place.value for place in places(settings) if isinstance(place.value, str))
     for path in case.files:
         top = "/".join(path.split("/")[:2])  # a node's own folder, or a file that has none
-        if re.search(rf"{re.escape(top)}(?!\w)", texts):
+        if top != mirror.DISK and re.search(rf"{re.escape(top)}(?!\w)", texts):
             yield path
+    yield from paths.files_read(case, node)
+    yield from mirror.written_files(case, node)
     yield database_file(case, node)
     yield custom_node_file(case, node)
     if catalog.uses_catalog(node):
@@ -58,6 +60,11 @@ def nodes_inside(case: Case, node: Node, callers: tuple[str, ...] = ()) -> Itera
         child = parse_flow(case.files[path]["flow"])
         child = replace(child, files=case.files, arguments=bound_arguments(case, node))
         yield from all_nodes(child, (*callers, path))
+
+
+def is_shared(case: Case, file: str | None) -> bool:
+    """Whether several nodes write a file."""
+    return sum(file in mirror.written_files(flow, node) for flow, node in all_nodes(case)) > 1
 
 
 def subflow_file(case: Case, node: Node) -> str | None:

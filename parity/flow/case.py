@@ -82,11 +82,14 @@ class Case:
     nodes: list[Node]  # every node stands after its inputs
     settings: Settings = field(default_factory=dict)  # the flow's own: parameters, execution mode
     groups: list[Settings] = field(default_factory=list)
-    files: dict[str, FileSpec] = field(default_factory=dict)  # by relative path, below files/ or out/
+    files: dict[str, FileSpec] = field(default_factory=dict)  # by relative path; inputs lie below files/
     arguments: dict[str, Any] = field(default_factory=dict)  # parameter values in place of the defaults
     program: list[str] = field(default_factory=list)  # the FlowFrame statements that built the flow, if any
     # Where the flow was saved, for code that reads files beside it. A flow file does not store this.
     folder: Path | None = field(default=None, compare=False, repr=False)
+    # The scratch file for each real one that it writes, and what its user should be told. Not stored either.
+    mirrored: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
+    notes: list[str] = field(default_factory=list, compare=False, repr=False)
     # For an experiment of the ledger: regular expressions, and what takes their place in each export. Never stored.
     export_changes: tuple[tuple[str, str], ...] = ()
 
@@ -183,8 +186,8 @@ class Case:
         moved = {f"out/{old}": f"out/{new}" for old, new in ids.items()}
         files = {}
         for path, spec in self.files.items():
-            folder, _, name = path.rpartition("/")
-            files[f"{moved.get(folder, folder)}/{name}"] = spec
+            folder, slash, name = path.rpartition("/")
+            files[f"{moved.get(folder, folder)}{slash}{name}"] = spec
         return replace(self, nodes=[_renumbered(node, ids, moved) for node in self.nodes], files=files)
 
     def parameter_texts(self) -> dict[str, str]:

@@ -13,6 +13,7 @@ from parity.errors import InputError
 from parity.flow import carried, catalog, paths
 from parity.flow.case import Case, Node, Settings
 from parity.flow.home import Home
+from parity.flow.mirror import Mirror
 from parity.flow.parsing import parse_flow
 from parity.flow.shapes import FileSpec, Row
 from parity.storage import read_data
@@ -24,7 +25,9 @@ ELSEWHERE = "elsewhere://"  # stands for an address in the user's cloud storage,
 def gather(case: Case, home: Home, folders: list[Path]) -> None:
     """Change the case in place. A relative path may lie in any of the folders."""
     has_catalog = catalog.CATALOG_FILE in case.files
-    _Gatherer(home, folders, has_catalog).flow(case)
+    mirror = Mirror(case, folders)
+    _Gatherer(home, folders, has_catalog, mirror).flow(case)
+    mirror.lead_readers()
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class _Gatherer:
     home: Home
     folders: list[Path]
     has_catalog: bool  # a saved repro carries its own, and must not get the user's
-    out: str = "out"  # below which each output node gets its folder
+    mirror: Mirror
     callers: tuple[str, ...] = ()
 
     def flow(self, case: Case) -> None:
@@ -48,10 +51,12 @@ class _Gatherer:
                 self._own_registration(case, registration_id)
 
     def _node(self, case: Case, node: Node, settings: Settings) -> None:
+        if node.type in ("read", "polars_code"):
+            self.mirror.add_other(case, node)
         if node.type in ("read", "list_files"):
             paths.find_input(case, node, self.folders)
         elif node.traits.has_folder and isinstance(settings.get("output_settings"), dict):
-            paths.redirect_output(case, settings["output_settings"], f"{self.out}/{node.id}", self.folders)
+            self.mirror.add_writer(case, node, settings["output_settings"])
         elif node.type == "run_flow":
             self._subflow(case, node, settings.get("flow_reference") or {})
         elif node.kind == "custom_node":
@@ -81,7 +86,7 @@ class _Gatherer:
         if path in self.callers:
             raise InputError(f"node {node.id} runs {file}, which is already running it")
         data = read_data(file)
-        inside = replace(self, folders=[*self.folders, file.parent], out=f"out/{uuid}", callers=(*self.callers, path))
+        inside = replace(self, folders=[*self.folders, file.parent], callers=(*self.callers, path))
         try:
             child = parse_flow(data)
             case.files.update(child.files)

@@ -2,6 +2,7 @@
 
 import graphlib
 import heapq
+import posixpath
 from collections import Counter
 from pathlib import PurePosixPath
 from typing import Annotated, Any
@@ -12,6 +13,8 @@ from parity.errors import InputError, first_problem
 from parity.flow.case import CASE_FORMAT, EXTRAS_KEY, Case, Edge, Node, Port, Settings
 
 MAX_NODES = 2_000  # Flowfile's own loader runs out of stack on a chain of about 1,000
+# What the harness keeps in scratch, and beside the flow of a finding.
+_OUR_NAMES = ("files", "export", "contents", "flow.json", "flow.yaml", "finding.json", "report.md")
 _HANDLE = r"^(in|out)put-\d$"
 
 
@@ -72,8 +75,8 @@ def parse_flow(data: Any) -> Case:
     if not (saved.nodes or extras.program):
         raise InputError("the flow has no nodes")
     for name, spec in extras.files.items():
-        if not is_scratch_path(name):
-            raise InputError(f"the carried file {name!r} must lie below files/ or out/")
+        if not (is_scratch_path(name) or (is_mirrored(name) and name == posixpath.normpath(name))):
+            raise InputError(f"the carried file {name!r} must lie below files/ or out/, or where the flow writes it")
         if not isinstance(spec, dict) or not isinstance(spec.get("format"), str):
             raise InputError(f"the carried file {name!r} has no format")
     nodes = _inputs_first(_connected(saved.nodes))
@@ -84,6 +87,12 @@ def parse_flow(data: Any) -> Case:
 def is_scratch_path(name: str) -> bool:
     parts = PurePosixPath(name).parts
     return bool(parts) and parts[0] in ("files", "out") and ".." not in parts
+
+
+def is_mirrored(path: str) -> bool:
+    """Whether a path stays in scratch, in a place where a flow may write."""
+    first = posixpath.normpath(path).partition("/")[0]
+    return first not in ("", ".", "..", *_OUR_NAMES) and "\0" not in path
 
 
 def _connected(saved: list[_SavedNode]) -> dict[int, Node]:

@@ -1,11 +1,12 @@
-"""The files that a flow reads are found, and those that it writes are sent to scratch."""
+"""Finding the files that a flow reads."""
 
 import glob
 import os
+from fnmatch import fnmatch
 from pathlib import Path, PureWindowsPath
 
 from parity.errors import InputError
-from parity.flow.case import Case, Node, Settings
+from parity.flow.case import Case, Node
 from parity.flow.parsing import is_scratch_path
 
 
@@ -17,12 +18,12 @@ def find_input(case: Case, node: Node, folders: list[Path]) -> None:
     written = str(source.get("path") or "")
     path = case.resolve(written)
     carried = is_scratch_path(path) and any(name.startswith("files/") for name in case.files)
-    if not path or "://" in path or carried:
+    if not path or "://" in path or carried or files_read(case, node):
         return
     name = ""
     if node.type == "read" and source.get("scan_mode") != "directory":
         name = case.resolve(str(source.get("name") or ""))
-    tried = _with_name(Path(os.path.expanduser(path)), name)
+    tried = with_name(Path(os.path.expanduser(path)), name)
     for folder in folders:
         place = folder / tried
         if os.path.exists(place) or glob.glob(str(tried), root_dir=folder, recursive=True):
@@ -36,30 +37,24 @@ def find_input(case: Case, node: Node, folders: list[Path]) -> None:
     raise InputError(problem)
 
 
-def _with_name(path: Path, name: str) -> Path:
+def files_read(case: Case, node: Node) -> list[str]:
+    """The carried files that a reader's path leads to."""
+    source = (node.settings or {}).get("received_file") if node.type == "read" else None
+    if not isinstance(source, dict) or not source.get("path"):
+        return []
+    path, name = (case.resolve(str(source.get(key) or "")) for key in ("path", "name"))
+    if source.get("scan_mode") != "directory":
+        return [file for file in [os.path.normpath(with_name(Path(path), name))] if file in case.files]
+    path = os.path.normpath(path)
+    return [file for file in case.files if file.startswith(f"{path}/") or fnmatch(file, path.replace("**/", ""))]
+
+
+def with_name(path: Path, name: str) -> Path:
     """Flowfile takes the path for a folder, unless it already ends in the name."""
     tail = Path(name).parts
     if not name or name in path.name or path.parts[-len(tail) :] == tail:
         return path
     return path / PureWindowsPath(name).name
-
-
-def redirect_output(case: Case, output: Settings, scratch_folder: str, folders: list[Path]) -> None:
-    """Have an output node write into a folder of its own in scratch."""
-    directory = case.resolve(str(output.get("directory") or ""))
-    given_name = case.resolve(str(output.get("name") or ""))
-    name = PureWindowsPath(given_name).name or "output"
-    output.pop("abs_file_path", None)
-    if name != given_name:
-        output["name"] = name
-    if directory == scratch_folder:
-        return
-    output["directory"] = scratch_folder
-    if output.get("write_mode", "overwrite") == "overwrite":
-        return
-    # What is there already decides the result of the other modes, so both sides start from a copy of it.
-    if existing := first_existing(_with_name(Path(directory), name), folders):
-        case.files[f"{scratch_folder}/{name}"] = {"format": "copy", "source": str(existing)}
 
 
 def first_existing(path: str | Path, folders: list[Path]) -> Path | None:

@@ -14,6 +14,7 @@ from typing import Any
 
 import polars as pl
 
+from parity.flow import mirror
 from parity.flow.case import Case, Node, Settings
 from parity.flow.inputs import flow_words, input_tables, keep_rows
 from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
@@ -71,6 +72,9 @@ def _carry_file(case: Case, node: Node, received: Settings) -> None:
     if "table" in case.files.get(str(path), {}):
         return
     spec = _read_head(path, settings["file_type"], settings.get("table_settings") or {})
+    if any(str(path) in mirror.written_files(case, other) for other in case.nodes):  # so it must stay where it is
+        case.files[str(path)] = spec
+        return
     case.files.pop(str(path), None)
     folder = f"files/{node.id}"
     case.files[f"{folder}/{path.name}"] = spec
@@ -204,10 +208,14 @@ def _carry_stored(case: Case, path: str, spec: FileSpec) -> None:
             raise CannotSampleError("the flow reads earlier versions of a catalog table")
         spec["table"] = _table(pl.scan_delta(path).head(SCANNED_ROWS).collect())
         del spec["source"]
-    elif any(node.traits.has_folder and path.startswith(f"out/{node.id}/") for node in case.nodes):
+    elif any(path == mirror.output_file(case, node) for node in case.nodes) and not _is_named_by_code(case, path):
         del case.files[path]  # an output that is there already is one of the variations
     elif spec["format"] == "copy" and path.endswith(".parquet"):
         case.files[path] = _read_head(Path(path), "parquet", {})
+
+
+def _is_named_by_code(case: Case, path: str) -> bool:
+    return any(PurePosixPath(path).name in mirror.code_of(case, node) for node in case.nodes)
 
 
 def _reads_history(settings: Settings) -> bool:

@@ -62,6 +62,7 @@ def _text(export: Export) -> str:
 def _summary(run: Run) -> str:
     values = {port: _content(value) for port, value in run.values.items()}
     written = {(node, name): _content(table) for node in run.written for name, table in run.written[node].items()}
+    written |= {(node, name): _content(table) for node in run.left for name, table in run.left[node].items()}
     return str([values, written, _content(run.failure), run.deprecation])
 
 

@@ -17,6 +17,7 @@ from parity.oracle.promise import Promise
 from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.running.graphs import Graph, open_graph
 from parity.worker.running.runs import Run, Value
+from parity.worker.stores.left_files import read_left
 from parity.worker.stores.written import read_written
 from parity.worker.stores.written_files import RAW_BYTES, RAW_LINES
 
@@ -42,6 +43,7 @@ class EngineRun:
         failed = {step.node_id: Failure("", step.error) for step in self._steps.values() if _has_failed(step)}
         self._failures = _spread_downward(case, failed | (panics or {}))
         self.written = read_written(case)
+        self.left = read_left(case)
 
     def value(self, port: Port) -> Value:
         if port not in self._values:
@@ -108,7 +110,7 @@ class EngineRun:
 
     def as_run(self, ports: list[Port]) -> Run:
         """These outputs, collected, for another engine to be compared with."""
-        return Run({port: self.value(port) for port in ports}, self.written)
+        return Run({port: self.value(port) for port in ports}, self.written, left=self.left)
 
     def _collect(self, port: Port) -> Value:
         if port.node in self._failures:

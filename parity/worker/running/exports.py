@@ -20,6 +20,7 @@ from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.running.graphs import Graph, restart_node_ids
 from parity.worker.running.runs import Run
 from parity.worker.running.scripts import ENTRY, Returned, Script, run_script
+from parity.worker.stores.left_files import read_left
 from parity.worker.stores.written import read_written
 
 _IMPORTED_FROM = Path(flowfile_core.__file__).parents[1]
@@ -111,7 +112,7 @@ def run_here(script: Script, with_main: bool = False) -> Returned:
 def run_export(case: Case, made: Export, runner: Callable[[Script], Returned] = run_here) -> Run:
     returned = runner(Script(made.files, case.arguments, list(dict.fromkeys(made.outputs.values())), made.variables))
     values = {Port(node): returned.frames[mark] for node, mark in made.outputs.items() if mark in returned.frames}
-    return Run(values, read_written(case), returned.failure, returned.deprecation)
+    return Run(values, read_written(case), returned.failure, returned.deprecation, left=read_left(case))
 
 
 def emitted_for(graph: Graph, side: Side, outputs: dict[int, int], node_id: int) -> tuple[str, list[str]]:

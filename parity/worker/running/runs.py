@@ -27,6 +27,7 @@ class Run:
     refusal: str | None = None  # the exporter declined this part of the flow, so nothing ran
     exporter_failed: bool = False  # the failure came before there was any code to run
     again: "Callable[[], Run] | None" = field(default=None, repr=False)  # runs the same code once more
+    left: dict[int, Tables] = field(default_factory=dict)  # the files that are no single writer's own, by node
 
     def failure_at(self, port: Port) -> Failure | None:
         value = self.values.get(port)

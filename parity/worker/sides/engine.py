@@ -34,4 +34,4 @@ class Judge(SideJudge):
         known = {node.id for node in case.without(later).nodes}
         values = {port: snapshot.values[port] for port in ports if port.node in known and port in snapshot.values}
         written = {node: tables for node, tables in snapshot.written.items() if node in known}
-        return Run(values, written)
+        return Run(values, written, left={node: tables for node, tables in snapshot.left.items() if node in known})

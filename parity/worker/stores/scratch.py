@@ -5,9 +5,8 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from parity.flow import carried, catalog, needs
+from parity.flow import carried, catalog, mirror, needs, paths
 from parity.flow.case import Case, Node
-from parity.flow.parsing import is_scratch_path
 from parity.flow.shapes import FileSpec
 from parity.worker import sandbox
 from parity.worker.stores import servers
@@ -22,7 +21,7 @@ _OURS = (*_KEPT, "out", "export", "contents")  # names that no file beside the u
 
 
 class Scratch:
-    """Inputs lie below files/. What a side may change lies below out/, and is put back from its original."""
+    """Inputs lie below files/. A side may change any other file, which is then put back from its original."""
 
     def __init__(self, root: Path) -> None:
         self.folder = root / "work"
@@ -30,8 +29,9 @@ class Scratch:
         self._made: dict[str, FileSpec] = {}
         self._links: list[Path] = []
         self._catalog = PrivateCatalog()
-        shutil.rmtree(root, ignore_errors=True)
-        self.folder.mkdir(parents=True)
+        self.folder.mkdir(parents=True, exist_ok=True)  # it stays, since Flowfile's own worker may be running in it
+        _empty(self.folder)
+        _empty(root, kept=(self.folder.name,))
         os.chdir(self.folder)  # a case's own paths are relative
 
     def prepare(self, case: Case) -> None:
@@ -58,20 +58,20 @@ class Scratch:
             wait_for_thread_pools()
         while self._links:
             self._links.pop().unlink(missing_ok=True)
-        for name in os.listdir(self.folder):
-            if name not in _KEPT:
-                _remove(self.folder / name)
+        _empty(self.folder, _KEPT)
+        _empty(self.folder.parent, kept=(self.folder.name, self._originals.name))
 
     def _fill(self, case: Case) -> None:
         new = [name for name in case.files if self._made.get(name) != case.files[name]]
         for name in new:
             self._make(name, case.files[name])
         for name in case.files:
-            if name.startswith("out/"):
+            if not name.startswith("files/"):
                 _restore(self._originals / name, self.folder / name)
-        for flow, node in carried.all_nodes(case):
-            if node.traits.has_folder:
-                (self.folder / _output_folder(flow, node)).mkdir(parents=True, exist_ok=True)
+        written = {self.folder / file for inner in carried.all_nodes(case) for file in mirror.written_files(*inner)}
+        for file in written:
+            with suppress(OSError):  # no such folder can be made, and both sides will say so
+                file.parent.mkdir(parents=True, exist_ok=True)
         self._catalog.add_files(case, new)
         self._catalog.reset(case)
         formats = {spec["format"] for spec in case.files.values()}
@@ -79,7 +79,7 @@ class Scratch:
         if "s3" in formats and needs.s3_is_installed() and sandbox.open_ports:
             servers.fill_bucket(self.folder / carried.BUCKET_FOLDER)
         if case.folder and case.holds_code:
-            self._link_neighbours(case, case.folder)
+            self._link_neighbours(case, case.folder, written)
 
     def _make(self, name: str, spec: FileSpec) -> None:
         """Once for all sides, so that they start alike even if the user's own file changes meanwhile."""
@@ -97,26 +97,28 @@ class Scratch:
                 (self._home_of(name) / folder).rmdir()
 
     def _home_of(self, name: str) -> Path:
-        return self._originals if name.startswith("out/") else self.folder
+        return self.folder if name.startswith("files/") else self._originals
 
-    def _link_neighbours(self, case: Case, beside: Path) -> None:
+    def _link_neighbours(self, case: Case, beside: Path, written: set[Path]) -> None:
         """Let a flow's code read the files beside the flow. The sandbox refuses to write through a link."""
-        self._link(beside, self.folder, skipped=_OURS)
+        self._link(beside, self.folder, written | {self.folder / name for name in _OURS})
         for name in ("files", "out"):
-            self._link(beside / name, self.folder / name)
+            self._link(beside / name, self.folder / name, written)
         if any(".." in str(node.settings) for node in case.nodes if node.traits.holds_code):
-            self._link(beside.parent, self.folder.parent, skipped=(self._originals.name,))
+            self._link(beside.parent, self.folder.parent, {self._originals, self.folder})
 
-    def _link(self, source: Path, target: Path, skipped: tuple[str, ...] = ()) -> None:
+    def _link(self, source: Path, target: Path, skipped: set[Path]) -> None:
         try:
             names = os.listdir(source)
         except OSError:  # the flow's code will say what it misses
             return
         target.mkdir(exist_ok=True)
-        for name in names:
-            if name not in skipped and not os.path.lexists(target / name):
-                (target / name).symlink_to(source / name)
-                self._links.append(target / name)
+        for place in {target / name for name in names} - skipped:
+            if not os.path.lexists(place):
+                place.symlink_to(source / place.name)
+                self._links.append(place)
+            elif place.is_dir() and not place.is_symlink():  # the flow writes there
+                self._link(source / place.name, place, skipped)
 
 
 def needed_service(case: Case, node: Node) -> str | None:
@@ -135,14 +137,21 @@ def needed_service(case: Case, node: Node) -> str | None:
 
 def reads_its_output(case: Case) -> bool:
     """Whether a lazy frame of the case may scan something that is written, and so be lost in the next reset."""
-    nodes = [node for _, node in carried.all_nodes(case)]
-    return any(catalog.uses_catalog(node) or node.type.startswith("cloud_storage") for node in nodes)
+    return any(_reads_what_is_written(flow, node) for flow, node in carried.all_nodes(case))
 
 
-def _output_folder(case: Case, node: Node) -> str:
-    output = (node.settings or {}).get("output_settings")
-    directory = str(case.resolve(output.get("directory"))) if isinstance(output, dict) else ""
-    return directory if is_scratch_path(directory) else f"out/{node.id}"
+def _reads_what_is_written(flow: Case, node: Node) -> bool:
+    if catalog.uses_catalog(node) or node.type.startswith("cloud_storage"):
+        return True
+    if node.type == "polars_code":
+        return any(Path(file).name in mirror.code_of(flow, node) for file in flow.mirrored.values())
+    return any(not file.startswith("files/") for file in paths.files_read(flow, node))
+
+
+def _empty(folder: Path, kept: tuple[str, ...] = ()) -> None:
+    for name in os.listdir(folder):
+        if name not in kept:
+            _remove(folder / name)
 
 
 def _remove(path: Path) -> None:
@@ -157,4 +166,4 @@ def _restore(original: Path, path: Path) -> None:
     if original.is_dir():  # a Delta table, whose files are never changed once they are written
         shutil.copytree(original, path, copy_function=os.link)
     else:
-        shutil.copyfile(original, path)
+        shutil.copy2(original, path)

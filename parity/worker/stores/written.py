@@ -7,10 +7,9 @@ from urllib.parse import quote
 
 import polars as pl
 
-from parity.flow import carried, catalog
+from parity.flow import carried, catalog, mirror
 from parity.flow.case import Case, Node, Settings
-from parity.flow.parsing import is_scratch_path
-from parity.worker.stores import databases, private_catalog, servers
+from parity.worker.stores import databases, left_files, private_catalog, servers
 from parity.worker.stores.written_files import Tables, read_folder
 
 __all__ = ["SETTINGS", "Tables", "read_written"]
@@ -54,17 +53,23 @@ def _written_by(case: Case, node: Node) -> Tables | None:
     if node.type == "database_writer":
         return _database_table(case, node, settings["database_write_settings"])
     if node.type == "output":
-        return _output_files(settings["output_settings"])
+        return _output_files(case, node, settings["output_settings"])
     if folder := carried.bucket_folder(case, node):
         return _objects(Path(folder), settings["cloud_storage_settings"])
     return {}
 
 
-def _output_files(output: Settings) -> Tables:
-    if not is_scratch_path(output["directory"]):
+def _output_files(case: Case, node: Node, output: Settings) -> Tables | None:
+    if folder := mirror.own_folder(case, node):
+        delimiter = (output.get("table_settings") or {}).get("delimiter", ",")
+        return read_folder(Path(folder), output["file_type"], delimiter)
+    file = mirror.output_file(case, node)
+    if file is None:
         return {}
-    delimiter = (output.get("table_settings") or {}).get("delimiter", ",")
-    return read_folder(Path(output["directory"]), output["file_type"], delimiter)
+    *earlier, last = left_files.writers_of(case, file)
+    if earlier:  # a file that several nodes write is among the left files, and counts for the last of them
+        return {} if node is last else None
+    return left_files.tables_of_output(case, node, file)
 
 
 def _objects(folder: Path, target: Settings) -> Tables:
