@@ -9,6 +9,7 @@ from parity.oracle.compare import Difference, Shown, compare
 from parity.oracle.evidence import excerpts, text_digest
 from parity.oracle.frames import take, without_objects
 from parity.oracle.promise import ROWS_FREE, Promise
+from parity.worker.judging.left_files import left_difference
 from parity.worker.judging.written_tables import as_compared, with_unsigned_zeros
 from parity.worker.running.engine import EngineRun
 from parity.worker.running.runs import Run, Value
@@ -19,6 +20,8 @@ COLUMN_ORDER = "column-order"
 
 def difference_at(engine: EngineRun, other: Run, port: Port, is_final: bool = False) -> Difference | None:
     """For an output at which neither side fails."""
+    if difference := left_difference(engine, other, port):
+        return difference
     if is_identical(engine, other, port) or engine.model.promise(port).columns_free:
         return None
     difference = None
@@ -87,7 +90,7 @@ def pool_of(engine: EngineRun, promise: Promise) -> pl.DataFrame | None:
 
 def _gated_difference(ours: pl.DataFrame | None, theirs: pl.DataFrame | None) -> Difference | None:
     """Behind a closed gate an export returns None or an empty frame."""
-    if ours is not None:
+    if ours is not None and ours.width:  # for code that gives nothing, the engine has a frame without columns
         return _plain_difference("gate", "this side returns nothing for it", ours, pl.DataFrame())
     if theirs is not None and theirs.height:
         return _plain_difference("gate", "the engine skips it behind a closed gate", pl.DataFrame(), theirs)
