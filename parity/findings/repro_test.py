@@ -5,6 +5,7 @@ Every value from the flow goes in through `repr`, so none can become code.
 
 import json
 import pprint
+import re
 from typing import Any
 
 from parity.findings import repro_calls
@@ -12,6 +13,7 @@ from parity.findings.embedding import embedded
 from parity.flow import carried, catalog, freezing, mirror
 from parity.flow.case import EXTRAS_KEY, Case, Port
 from parity.flow.inputs import height
+from parity.flow.instants import EXPORT_TIME, RUN_TIME
 from parity.flow.needs import needed_service
 from parity.flow.vocabulary import SYNONYMS
 from parity.ledger.checker import Checker
@@ -32,6 +34,7 @@ _FILE_COMPARISON = (
     "parity.worker.judging.written_tables.as_compared",
     "parity.worker.judging.written_tables.with_unsigned_zeros",
 )
+_CLOCK_CALL = re.compile(r"\b(now|today)\(\)")  # decides only whether the test asks for time-machine
 _WIDTH = 100  # of a literal, which stands behind its name
 
 
@@ -95,6 +98,9 @@ def _flow_values(checker: Checker, case: Case, side: Side) -> dict[str, Any]:
         "folders": repro_calls.output_folders(case),
         "in_folders": [node.id for node in live.nodes if node.traits.has_folder],
         "not_left": repro_calls.not_left(live),
+        "run_time": RUN_TIME.isoformat(),
+        "export_time": EXPORT_TIME.isoformat(),
+        "may_read_clock": bool(_CLOCK_CALL.search(json.dumps(flow, default=str))),
         "synonyms": SYNONYMS,
     }
     return {

@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 import psutil
 
 from parity.errors import InputError
+from parity.flow.instants import RUN_TIME
 
 YOUNG_OBJECTS = 10_000  # between collections: about one case, whose graphs become garbage all at once
 
@@ -29,6 +30,7 @@ def main(descriptor: int, home: Path, target: dict[str, Any]) -> NoReturn:
         from parity.worker import sandbox, startup
         from parity.worker.running import clock, script_runner
 
+        clock.prepare()
         sandbox.open_own_ports()
         sandbox.refuse_connections()
         script_runner.start(home, target["polars"], not_inherited=channel)
@@ -48,7 +50,7 @@ def main(descriptor: int, home: Path, target: dict[str, Any]) -> NoReturn:
         child = os.fork()
         if child == 0:
             sandbox.confine(home)
-            with clock.stopped_at(clock.RUN_TIME):
+            with clock.stopped_at(RUN_TIME):
                 status = _serve(channel, Service(home / "scratch"))
             script_runner.renew()
             _kill_descendants()

@@ -5,7 +5,7 @@ from flows import code, formula, pivot, verdicts
 from helpers import chain, source
 
 from parity.flow.case import Port
-from parity.worker.running.clock import RUN_TIME
+from parity.flow.instants import RUN_TIME
 
 STAMP = formula("t", "now()")
 

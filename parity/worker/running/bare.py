@@ -9,7 +9,6 @@ import os
 import sys
 import traceback
 import types
-from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NoReturn
@@ -22,6 +21,7 @@ if __name__ == "__main__":
 
 import polars as pl
 
+from parity.flow.instants import RUN_TIME
 from parity.worker.running import clock
 from parity.worker.running.failure import Failure
 from parity.worker.running.scripts import Returned, Script, run_script
@@ -81,7 +81,7 @@ def _run(folder: str, script: Script) -> tuple[Returned, dict[int, bytes]]:
 
 def _at_the_run_time(script: Script) -> Returned:
     if sys.modules.get("time_machine"):
-        with clock.stopped_at(clock.RUN_TIME):
+        with clock.stopped_at(RUN_TIME):
             return run_script(script)
     # A script that never asks for the time can do without it.
     with clock.watched(lambda file: file.startswith(os.getcwd()) or "polars_expr_transformer" in file) as readings:
@@ -90,20 +90,8 @@ def _at_the_run_time(script: Script) -> Returned:
     return Returned(failure=lacking) if readings else returned
 
 
-def _import_time_machine(our_packages: str) -> None:
-    """Their own, or else ours, which loads in any Python of the same version."""
-    sys.path.append(our_packages)
-    before = set(sys.modules)
-    sys.modules.update(dict.fromkeys({"pytest", "dateutil"} - before))  # type: ignore[arg-type]
-    with suppress(ImportError):
-        import time_machine  # noqa: F401
-    for name in {"pytest", "dateutil"} - before:  # it can do without them, and the script may have to
-        del sys.modules[name]
-    sys.path.pop()
-
-
 if __name__ == "__main__":
-    _import_time_machine(sys.argv[2])
+    clock.prepare(sys.argv[2])
     # Under its real name, which is the one that the worker can unpickle.
     from parity.worker.running import bare
 

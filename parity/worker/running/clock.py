@@ -4,17 +4,28 @@ The script runner imports this too, and under --polars its Python may lack time-
 """
 
 import sys
+import uuid
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
 from types import FrameType
 from typing import Any
 
-# Local times. They differ in every field, so a time that an exporter bakes into its script shows.
-RUN_TIME = datetime(2025, 3, 14, 15, 9, 26, 535897)
-EXPORT_TIME = datetime(2023, 11, 27, 4, 41, 8, 271828)
-
 _READINGS = ("datetime.now", "datetime.utcnow", "datetime.today", "date.today", "time", "time_ns", "localtime")
+
+
+def prepare(*more_packages: str) -> None:
+    """Import time-machine if it can be. Ours, in `more_packages`, loads in any Python of the same version."""
+    uuid.getnode()  # Python remembers it, and would start a program to find it once the clock is stopped
+    unwanted = {"pytest", "dateutil"} - sys.modules.keys()  # it would import them, and a script must not find them
+    sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]
+    path = list(sys.path)
+    sys.path += more_packages
+    with suppress(ImportError):
+        import time_machine  # noqa: F401
+    sys.path[:] = path
+    for name in unwanted:
+        del sys.modules[name]
 
 
 def stopped_at(instant: datetime) -> AbstractContextManager[object]:

@@ -14,6 +14,7 @@ import flowfile_core
 from flowfile_core.flowfile import code_generator
 
 from parity.flow.case import Case, Port
+from parity.flow.instants import EXPORT_TIME
 from parity.sides import EXPORTER_FOLDER, NOTEBOOK_FILE, Side
 from parity.worker.running import clock
 from parity.worker.running.failure import CAUGHT, Failure
@@ -51,7 +52,7 @@ def export(graph: Graph, side: Side, outputs: dict[int, int]) -> Export:
     """The mark on the nodes to return is not saved in a flow file, so it is set here and then taken off."""
     _mark_as_returned(graph, outputs.values())
     try:
-        with clock.stopped_at(clock.EXPORT_TIME):
+        with clock.stopped_at(EXPORT_TIME):
             return _exported(graph, side, outputs)
     finally:
         _mark_as_returned(graph, ())
@@ -104,9 +105,9 @@ def _variables(notebook: Any) -> dict[int, str]:
     return variables
 
 
-def run_here(script: Script, with_main: bool = False) -> Returned:
+def run_here(script: Script, program: str | None = ENTRY) -> Returned:
     restart_node_ids()
-    return run_script(script, with_main)
+    return run_script(script, program)
 
 
 def run_export(case: Case, made: Export, runner: Callable[[Script], Returned] = run_here) -> Run:

@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Protocol
 import polars as pl
 
 from parity.flow.case import Case, Port
+from parity.oracle.evidence import digest
+from parity.oracle.frames import without_objects
+from parity.oracle.promise import EXACT
 from parity.outcome import Outcome
 from parity.sides import Side
 from parity.worker.running.failure import Failure
@@ -42,3 +45,19 @@ class Other(Protocol):
     def run(self, case: Case, ports: list[Port]) -> Run: ...
 
     def look_at(self, part: "OpenCase") -> Outcome: ...
+
+
+def summary(run: Run) -> str:
+    values = {port: content_of(value) for port, value in run.values.items()}
+    written = {(node, name): content_of(table) for node in run.written for name, table in run.written[node].items()}
+    written |= {(node, name): content_of(table) for node in run.left for name, table in run.left[node].items()}
+    return str([values, written, content_of(run.failure), run.deprecation])
+
+
+def content_of(value: Value) -> str:
+    """Rows in another order give another text. Whether that is a fault is for the judges to say."""
+    if isinstance(value, pl.DataFrame):
+        return f"{value.columns} {digest([without_objects(value)], EXACT)}"
+    if isinstance(value, Failure):
+        return value.essence
+    return ""

@@ -11,66 +11,105 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import polars as pl
-import time_machine
 
 from parity.errors import HarnessError
 from parity.worker import sandbox
-from parity.worker.running import bare
+from parity.worker.running import bare, clock
 from parity.worker.running.failure import Failure
 from parity.worker.running.scripts import Returned, Script
 
 _HIDDEN = ("flowfile", "flowfile_core", "flowfile_frame", "flowfile_worker", "shared")
 _MODULE_NAME = re.compile(r"'(\w+)[\w.]*'")
 
+OTHER_HASH_SEED = "1"  # than the engine's, since a user's script runs in a process of its own
+
 chosen: str | None = None  # what --polars named
-_channel: Connection
-_is_fresh = True
 
 
 class LackingPackageError(Exception):
     """The environment that --polars names cannot run this script."""
 
 
+class _Runner:
+    def __init__(self, channel: Connection) -> None:
+        self.channel = channel
+        self._is_fresh = True
+
+    def ask(self, request: object) -> Any:
+        self._is_fresh &= request == bare.VERSION
+        try:
+            self.channel.send(request)
+            status, answer = self.channel.recv()
+        except (EOFError, OSError) as error:
+            log = (Path.home() / "log").read_text(errors="replace")
+            raise HarnessError(f"the script runner is gone:\n{log[-2000:]}") from error
+        if status != "ok":
+            raise HarnessError(f"the script runner failed:\n{answer}")
+        return answer
+
+    def renew(self) -> None:
+        if not self._is_fresh:
+            self.channel.send(None)
+            self._is_fresh = True
+
+
+_runners: dict[bool, _Runner] = {}  # by whether it has the engine's hash seed
+
+
 def start(home: Path, polars: dict[str, Any] | None, not_inherited: Connection) -> None:
     """Before Flowfile is imported. `polars` has the fields of runner.target.ScriptPolars."""
-    global _channel, chosen
-    _channel, theirs = Pipe()
+    global chosen
     chosen = polars["name"] if polars else None
-    if os.fork() == 0:
-        try:
-            _channel.close()
-            not_inherited.close()
-            os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
-            sandbox.confine(home)
-            _become_runner(theirs, polars)
-        except BaseException:
-            traceback.print_exc()
-        os._exit(1)
-    theirs.close()
+    for engines_seed in (False, True):
+        ours, theirs = Pipe()
+        _runners[engines_seed] = _Runner(ours)
+        if os.fork() == 0:
+            try:
+                for channel in (not_inherited, *(runner.channel for runner in _runners.values())):
+                    channel.close()
+                os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+                sandbox.confine(home)
+                if engines_seed:
+                    theirs.poll(None)  # few flows need it
+                else:
+                    os.environ["PYTHONHASHSEED"] = OTHER_HASH_SEED
+                _become_runner(theirs, polars)
+            except BaseException:
+                traceback.print_exc()
+            os._exit(1)
+        theirs.close()
 
 
 def _become_runner(channel: Connection, polars: dict[str, Any] | None) -> NoReturn:
+    """Only a new Python takes another hash seed."""
+    os.set_inheritable(channel.fileno(), True)
     if polars is None:
-        sys.modules.update(dict.fromkeys(_HIDDEN))  # type: ignore[arg-type]
-        gc.enable()
-        bare.serve(channel)
+        os.environ["PYTHONPATH"] = os.pathsep.join(sys.path)
+        numbers = [channel.fileno(), *sandbox.open_ports]
+        os.execv(sys.executable, [sys.executable, "-B", "-m", __name__, *map(str, numbers)])
     command = [polars["python"], "-B"]
     if polars["folder"]:
         command.append("-S")  # without our own site-packages
         os.environ["PYTHONPATH"] = polars["folder"]
-    os.set_inheritable(channel.fileno(), True)
-    our_packages = str(Path(time_machine.__file__).parents[1])
+    our_packages = str(Path(str(sys.modules["time_machine"].__file__)).parents[1])
     os.execv(polars["python"], [*command, bare.__file__, str(channel.fileno()), our_packages])
 
 
+def _serve_without_flowfile(descriptor: int, *ports: int) -> NoReturn:
+    clock.prepare()
+    sandbox.open_ports.extend(ports)
+    sandbox.refuse_connections()
+    sys.modules.update(dict.fromkeys(_HIDDEN))  # type: ignore[arg-type]
+    gc.freeze()
+    bare.serve(Connection(descriptor))
+
+
 def polars_version() -> str:
-    return str(_ask(bare.VERSION))
+    return str(_runners[False].ask(bare.VERSION))
 
 
-def run(script: Script) -> Returned:
-    global _is_fresh
-    _is_fresh = False
-    answer: tuple[Returned, dict[int, bytes]] = _ask((os.getcwd(), script))
+def run(script: Script, engines_seed: bool = False) -> Returned:
+    answer: tuple[Returned, dict[int, bytes]] = _runners[engines_seed].ask((os.getcwd(), script))
     returned, contents = answer
     returned.frames |= {node: pl.read_ipc_stream(content, rechunk=False) for node, content in contents.items()}
     if chosen and (package := _lacking_package(returned)):
@@ -79,22 +118,8 @@ def run(script: Script) -> Returned:
 
 
 def renew() -> None:
-    global _is_fresh
-    if not _is_fresh:
-        _channel.send(None)
-        _is_fresh = True
-
-
-def _ask(request: object) -> Any:
-    try:
-        _channel.send(request)
-        status, answer = _channel.recv()
-    except (EOFError, OSError) as error:
-        log = (Path.home() / "log").read_text(errors="replace")
-        raise HarnessError(f"the script runner is gone:\n{log[-2000:]}") from error
-    if status != "ok":
-        raise HarnessError(f"the script runner failed:\n{answer}")
-    return answer
+    for runner in _runners.values():
+        runner.renew()
 
 
 def _lacking_package(returned: Returned) -> str | None:
@@ -105,3 +130,7 @@ def _lacking_package(returned: Returned) -> str | None:
             if name and name[1] != "polars" and find_spec(name[1]):
                 return name[1]
     return None
+
+
+if __name__ == "__main__":
+    _serve_without_flowfile(*map(int, sys.argv[1:]))

@@ -1,6 +1,5 @@
 """Running exported code. Imports nothing of Flowfile, so that a script can be run without it."""
 
-import inspect
 import io
 import linecache
 import re
@@ -8,11 +7,13 @@ import sys
 import traceback
 import types
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections import UserDict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, field
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import polars as pl
 
@@ -20,6 +21,7 @@ from parity.worker.running.failure import CAUGHT, Failure
 
 ENTRY = "pipeline.py"
 MAIN = "main.py"
+FUNCTION = "run_etl_pipeline"
 _IMPORT_OF_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
 _PASSED_THROUGH = ("polars", "warnings", "_py_warnings", "typing_extensions")
 
@@ -43,53 +45,107 @@ def imports_flowfile(code: str) -> bool:
     return _IMPORT_OF_FLOWFILE.search(code) is not None
 
 
-def run_script(script: Script, with_main: bool = False) -> Returned:
-    """Run it in a fresh module, and collect the frames of the nodes that it gives."""
-    returned, path = Returned(), Path("export", ENTRY).absolute()
-    with _module(path, script.files) as module, warnings.catch_warnings():
+def run_script(script: Script, program: str | None = ENTRY) -> Returned:
+    """Run one of its files as a program, and collect the frames that the program's own call of the pipeline gives.
+
+    With no `program`, the pipeline is called directly.
+    """
+    path = Path("export", ENTRY).absolute()
+    run = _ScriptRun(script, path)
+    name = "__main__" if program == ENTRY else path.stem
+    with _module(name, path, script.files) as module, _as_a_program(path), warnings.catch_warnings():
         warnings.simplefilter("always")
-        warnings.showwarning = lambda message, category, *_, **__: _note(returned, str(path), message, category)
+        warnings.showwarning = lambda message, category, *_, **__: _note(run.returned, str(path), message, category)
+        with suppress(_PipelineFailed):
+            run.start(module, program)
+    return run.returned
+
+
+class _PipelineFailed(BaseException):
+    """Ends the program, whatever exceptions it catches."""
+
+
+class _ScriptRun:
+    def __init__(self, script: Script, path: Path) -> None:
+        self.returned = Returned()
+        self._script = script
+        self._path = path
+        self._calls = 0
+
+    def start(self, module: types.ModuleType, program: str | None) -> None:
+        self._execute(ENTRY, module.__dict__, _Definitions(module.__dict__, self._watched))
+        if (variables := self._script.variables) is not None:
+            # A name, or one exit of a node, such as `gate.then`.
+            self._collect(lambda node: eval(variables[node], module.__dict__))
+            return
+        if program is None and FUNCTION in module.__dict__:
+            module.__dict__[FUNCTION]()
+        elif program == MAIN:
+            self._execute(MAIN, {"__name__": "__main__", "__file__": str(self._path.with_name(MAIN))})
+        if self._calls != 1:
+            self.returned.failure = Failure("", f"{program or ENTRY} runs the pipeline {self._calls} times")
+
+    def _execute(self, file: str, names: dict[str, Any], top_level: "_Definitions | None" = None) -> None:
+        path = self._path.with_name(file)
         try:
-            exec(compile(script.files[ENTRY], path, "exec", dont_inherit=True), module.__dict__)
-            result = module.run_etl_pipeline(**script.arguments) if script.variables is None else None
+            exec(compile(self._script.files[file], path, "exec", dont_inherit=True), names, top_level)
         except CAUGHT as error:
-            returned.failure = Failure.of(error, _line_of(error, str(path)))
-            return returned
-        for node in script.outputs:
+            if isinstance(error, SystemExit) and not error.code and self._calls:
+                return
+            if file == MAIN:
+                self._fail(Failure(type(error).__name__, f"in {MAIN}: {error}"))
+            self._fail(Failure.of(error, _line_of(error, str(path))))
+
+    def _watched(self, pipeline: Callable[..., Any]) -> Callable[..., Any]:
+        """The case's arguments are added to those of the call, as its user would add them."""
+
+        @wraps(pipeline)
+        def watched(*arguments: Any, **named: Any) -> Any:
+            self._calls += 1
             try:
-                returned.frames[node] = _collected(_frame_of(node, script, module, result))
+                result = pipeline(*arguments, **(named | self._script.arguments))
             except CAUGHT as error:
-                returned.frames[node] = Failure.of(error)
-        if with_main and not any(isinstance(frame, Failure) for frame in returned.frames.values()):
-            returned.failure = _run_main(script, module, _not_to_be_computed_again(result, returned))
-    return returned
+                self._fail(Failure.of(error, _line_of(error, str(self._path))))
+            self._collect(lambda node: result[f"node_{node}"] if len(self._script.outputs) > 1 else result)
+            return _not_to_be_computed_again(result, self.returned)
+
+        return watched
+
+    def _collect(self, frame_of: Callable[[int], Any]) -> None:
+        for node in self._script.outputs:
+            try:
+                self.returned.frames[node] = _collected(frame_of(node))
+            except CAUGHT as error:
+                self.returned.frames[node] = Failure.of(error)
+        if any(isinstance(frame, Failure) for frame in self.returned.frames.values()):
+            raise _PipelineFailed
+
+    def _fail(self, failure: Failure) -> NoReturn:
+        self.returned.failure = failure
+        raise _PipelineFailed
 
 
-def _run_main(script: Script, pipeline: types.ModuleType, result: Any) -> Failure | None:
-    """Run a project's main.py as the program. Its call of the pipeline gets the result that is already there."""
-    signature = inspect.signature(pipeline.run_etl_pipeline)
-    calls = []
+class _Definitions(UserDict[str, Any]):
+    """A module's names. The pipeline is watched from the moment that it is defined, so the script needs no change."""
 
-    def run_etl_pipeline(*arguments: Any, **named: Any) -> Any:
-        calls.append(signature.bind(*arguments, **named))
-        return result
+    def __init__(self, names: dict[str, Any], watched: Callable[[Any], Any]) -> None:
+        self.data = names
+        self._watched = watched
 
-    pipeline.__dict__["run_etl_pipeline"] = run_etl_pipeline
-    path, import_path = Path("export", MAIN).absolute(), list(sys.path)
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.data[name] = self._watched(value) if name == FUNCTION else value
+
+
+@contextmanager
+def _as_a_program(path: Path) -> Iterator[None]:
+    """With no arguments, and with nobody to read what it prints."""
+    before = sys.argv, list(sys.path)
+    sys.argv = [str(path)]
     try:
         with redirect_stdout(io.TextIOWrapper(io.BytesIO())):
-            program = compile(script.files[MAIN], path, "exec", dont_inherit=True)
-            exec(program, {"__name__": "__main__", "__file__": str(path)})
-    except CAUGHT as error:
-        succeeded = isinstance(error, SystemExit) and not error.code
-        if not succeeded:
-            return Failure(type(error).__name__, f"in {MAIN}: {error}")
+            yield
     finally:
-        sys.path[:] = import_path
-        del pipeline.run_etl_pipeline  # frees the rows now; a module is freed only by the collector
-    if len(calls) != 1:
-        return Failure("", f"{MAIN} runs the pipeline {len(calls)} times")
-    return None
+        sys.argv, sys.path[:] = before
 
 
 def _not_to_be_computed_again(result: Any, returned: Returned) -> Any:
@@ -104,14 +160,6 @@ def _not_to_be_computed_again(result: Any, returned: Returned) -> Any:
         frames = {f"node_{node}": frame for node, frame in returned.frames.items()}
         return {name: stand_in(given, frames.get(name)) for name, given in result.items()}
     return stand_in(result, next(iter(returned.frames.values()), None))
-
-
-def _frame_of(node: int, script: Script, module: types.ModuleType, result: Any) -> Any:
-    if script.variables is not None:
-        return eval(script.variables[node], module.__dict__)  # a name, or one exit of a node, such as `gate.then`
-    if len(script.outputs) > 1:
-        return result[f"node_{node}"]
-    return result
 
 
 def _collected(frame: Any) -> pl.DataFrame | None:
@@ -138,18 +186,22 @@ def _note(returned: Returned, path: str, message: object, category: type) -> Non
 
 
 @contextmanager
-def _module(path: Path, files: dict[str, str]) -> Iterator[types.ModuleType]:
+def _module(name: str, path: Path, files: dict[str, str]) -> Iterator[types.ModuleType]:
     source = files[ENTRY]
-    module = sys.modules[path.stem] = types.ModuleType(path.stem)
+    displaced = sys.modules.get(name)
+    module = sys.modules[name] = types.ModuleType(name)
     module.__file__ = str(path)
     # FlowFrame reads its own source.
     linecache.cache[str(path)] = (len(source), None, source.splitlines(keepends=True), str(path))
-    others = {name: text for name, text in files.items() if name.endswith(".py") and name not in (ENTRY, MAIN)}
+    others = {file: text for file, text in files.items() if file.endswith(".py") and file not in (ENTRY, MAIN)}
     try:
         with _importable(path.parent, others):
             yield module
     finally:
-        del sys.modules[path.stem]
+        module.__dict__.clear()  # frees the rows now; a module is freed only by the collector
+        del sys.modules[name]
+        if displaced:
+            sys.modules[name] = displaced
         linecache.cache.pop(str(path), None)
 
 
