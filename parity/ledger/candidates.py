@@ -3,7 +3,7 @@
 import keyword
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
 from parity.flow import freezing
 from parity.flow.case import PARAMETER, Place
@@ -21,6 +21,7 @@ from parity.ledger.undo.base import CODE_FORMS, ODDITIES, UNESCAPED, Undoing
 from parity.ledger.undo.calls import Call, names_used
 from parity.ledger.undo.context import Append, Freeze, Inline, PlainVariables, Strip, ancestors
 from parity.ledger.undo.data import TYPES, Cast, Cells, DistinctNames, Fill, PlainNames, Rows, names_in
+from parity.ledger.undo.files import FirstFile, Sheet
 from parity.ledger.undo.settings import FIRST_COLUMN, KeepFirst, ListColumns, Respell, Set, Text
 
 LONG_TABLE = 20  # a shrunk repro with more rows than this needs them
@@ -79,9 +80,9 @@ def of_names(view: NodeView) -> Iterator[Undoing]:
     # The shrinker calls a column by one letter wherever its name does not matter.
     for name in dict.fromkeys([*names_in(view), *(column.name for column in view.columns([]))]):
         if keyword.iskeyword(name):
-            yield PlainNames(pattern=rf"\A({'|'.join(keyword.kwlist)})\Z", unnamed=True)
+            yield PlainNames(pattern=rf"\A({'|'.join(keyword.kwlist)})\Z", called="a keyword", unnamed=True)
         elif len(name) > 1 and not name.endswith("_right"):
-            yield PlainNames(pattern=rf"\A{re.escape(name)}\Z", unnamed=name not in names_in(view))
+            yield PlainNames(pattern=rf"\A{re.escape(name)}\Z", called=repr(name), unnamed=name not in names_in(view))
 
 
 def of_context(view: NodeView) -> Iterator[Undoing]:
@@ -108,7 +109,7 @@ def of_texts(view: NodeView) -> Iterator[Undoing]:
         if literals:
             yield from (Text(setting=[place.name], holding=[odd]) for odd in ("odd-number", "huge", "leading-zero"))
         for option in re.findall(r"\w+='\w+'|\w+=(?:True|False)", place.value) if _is_python(place) else ():
-            yield Text(setting=[place.name], pattern=rf",\s*{re.escape(option)}", by="")
+            yield Text(setting=[place.name], pattern=rf",\s*{re.escape(option)}", by="", called=option)
 
 
 def _is_python(place: Place) -> bool:
@@ -128,6 +129,8 @@ def of_data(view: NodeView) -> Iterator[Undoing]:
     for setting in scopes:
         rare = [c.base for c in view.columns(setting) if c.base in TYPES and c.base not in ("Int64", "String")]
         yield from (Cast(types=[dtype], setting=setting) for dtype in dict.fromkeys(rare))
+    yield from (Sheet(what=what) for what in get_args(Sheet.model_fields["what"].annotation))
+    yield FirstFile()
     yield DistinctNames(suffixed=True)
     yield DistinctNames()
 

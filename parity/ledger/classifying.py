@@ -29,7 +29,7 @@ class KnownCause:
 
     @property
     def change(self) -> str:
-        """What avoids the bug in this flow; empty if nothing that a user could do does."""
+        """The edit to this flow with which the sides agree, in words. It may change the result."""
         return self.experiment.edit.words
 
 
@@ -67,7 +67,8 @@ def classify(
             path = [*steps, KnownCause(entry, rule, node_id, experiment)]
             if experiment.left is None:
                 return path, None
-            if _progress(path) > _progress(furthest[0]):
+            # A flow file cannot hold a mended script, so what is left behind one is reported on the flow before it.
+            if _progress(path) > _progress(furthest[0]) and not experiment.left.case.export_changes:
                 furthest = path, experiment.left
             if experiment.had_effect:
                 promising.append((path, experiment.left))

@@ -33,7 +33,10 @@ def derive(experiments: Experiments, cause: Divergence) -> Rule:
     for view, edit in islice(_candidates(experiments, cause), MAX_CANDIDATES):
         result = experiments.run(cause, view.node.id, edit)
         if result and result.cured:
-            return _rule(experiments, cause, view, edit)
+            rule = _rule(experiments, cause, view, edit)
+            if edit.advice() and experiments.keeps_result(result):
+                rule.workaround = edit.advice()
+            return rule
         if result and result.had_effect and not partial:
             partial = view, edit
     if partial:

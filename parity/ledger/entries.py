@@ -7,11 +7,12 @@ from typing import Annotated, Any, Literal
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, ValidationError, model_validator
 
 from parity.errors import InputError, first_problem
 from parity.flow.case import Case, Node
 from parity.flow.loading import load_case
+from parity.ledger.advice import advice_on
 from parity.ledger.corpus_folders import LEDGER, corpus_folders
 from parity.ledger.node_view import PROGRAM, NodeView
 from parity.ledger.rules import ANY_NODE, Rule, views_of
@@ -65,6 +66,7 @@ def _family(name: str) -> str:
 
 
 Specifier = Annotated[str, AfterValidator(_specifier)]
+SideName = Annotated[Side, PlainSerializer(str)]
 Release = Annotated[str, AfterValidator(_release)]  # a version, and after a plus the hash of its source
 
 
@@ -85,6 +87,8 @@ class Entry(BaseModel):
     needs: Needs | None = None
     reach: int | None = None  # of 1,000 plain generated flows, how many meet it
     source: str | None = None  # the place in Flowfile that one edit would fix
+    source_on: dict[SideName, str] = {}  # for the sides that need an edit in another place
+    intended: str | None = Field(default=None, min_length=1)  # why the sides are meant to differ
     issue: str | None = Field(default=None, pattern=r"^https?://\S+$")
     rules: list[Rule] = Field(min_length=1)
 
@@ -124,19 +128,39 @@ class Entry(BaseModel):
     def kind(self) -> str:
         if self.exporters in ([Side.SCHEMA], [Side.API]):
             return self.exporters[0].finding_kind
-        if not all(rule.is_remark for rule in self.rules):
+        if not self.rules[0].is_remark:  # a later rule may say what becomes of a deprecation on a newer Polars
             return "divergence"
         return "deprecation" if self.rules[0].symptoms[0].startswith("deprecated") else "column-order"
 
     @property
     def workaround(self) -> str:
-        return " ".join(dict.fromkeys(rule.undo.advice() for rule in self.rules if rule.undo)).strip()
+        """All that a user can safely do about it, or else when it occurs."""
+        return " ".join(advice_on(self.rules, self.exporters))
+
+    def source_for(self, side: Side) -> str | None:
+        """The project and the notebook are built from the FlowFrame script's code, unless the entry says otherwise."""
+        shared = self.source_on.get(Side.FLOWFRAME) if side in _ON_FLOWFRAME else None
+        return self.source_on.get(side) or shared or self.source
+
+    @property
+    def sources(self) -> dict[str, list[Side]]:
+        """Each place to mend, with the sides that it is for."""
+        sources: dict[str, list[Side]] = {}
+        for side in self.exporters:
+            if source := self.source_for(side):
+                sources.setdefault(source, []).append(side)
+        return sources
+
+    @property
+    def harm(self) -> int:
+        """How many flows meet it, the silent ones counting more."""
+        return ((self.reach or 0) + 1) * (SILENT_WEIGHT if self.silent else 1)
 
     @property
     def urgency(self) -> tuple[object, ...]:
-        """What to fix first: bugs that ordinary flows meet, by how many meet them, the silent ones counting more."""
-        harm = ((self.reach or 0) + 1) * (SILENT_WEIGHT if self.silent else 1)
-        return self.kind not in ("divergence", "api"), self.needs is not None, -harm, self.id
+        """What to fix first: bugs that ordinary flows meet, by their harm. What is intended comes last."""
+        is_minor = self.kind not in ("divergence", "api")
+        return self.intended is not None, is_minor, self.needs is not None, -self.harm, self.id
 
     def may_show_on(self, side: Side) -> bool:
         kin = _ON_FLOWFRAME if side in _ON_FLOWFRAME else {side}

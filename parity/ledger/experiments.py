@@ -77,6 +77,15 @@ class Experiments:
             if rule.undo and (experiment := self.run(cause, view.node.id, rule.undo)):
                 yield experiment
 
+    def keeps_result(self, experiment: Experiment) -> bool:
+        """Whether the engine gives a result before the edit, and the same one after it."""
+        try:
+            request = Request((Side.ENGINE,), reference=self._worker.snapshot(experiment.before.case))
+            outcome = self._worker.look(experiment.edit.case, request).outcomes[Side.ENGINE]
+        except (InputError, KilledError):
+            return False
+        return outcome.verdict.agrees and not outcome.causes
+
     def _edits(self, cause: Divergence, node_id: int, undoing: Undoing) -> Iterator[Edit]:
         try:
             view = self._control(cause, node_id, undoing)

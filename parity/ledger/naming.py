@@ -61,12 +61,16 @@ def _condition_key(setting: str, wanted: Any) -> Iterator[str]:
         yield str(wanted[0])
 
 
-def cause_title(rule: Rule, cause: Divergence) -> str:
+def conditions_of(rule: Rule) -> str:
+    """When the bug occurs, as the end of a sentence. Empty if the rule names no condition."""
     conditions = [_condition(setting, wanted) for setting, wanted in rule.when.items()]
     conditions += [f"its {setting} is of type {either(types)}" for setting, types in rule.types.items()]
     conditions += filter(None, [rule.undo.cause() if rule.undo else ""])
-    when = f" when {' and '.join(conditions)}" if conditions else ""
-    return " ".join(f"{_subject(rule)} {_effect(cause)}{when}".split()).rstrip(",")
+    return f"when {' and '.join(conditions)}" if conditions else ""
+
+
+def cause_title(rule: Rule, cause: Divergence) -> str:
+    return " ".join(f"{_subject(rule)} {_effect(cause)} {conditions_of(rule)}".split()).rstrip(",")
 
 
 def _subject(rule: Rule) -> str:

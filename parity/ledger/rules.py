@@ -10,7 +10,7 @@ from parity.flow.case import Case
 from parity.ledger.canonical import setting_paths
 from parity.ledger.node_view import PROGRAM, ROW_FACTS, NodeView
 from parity.ledger.undo import Undo
-from parity.ledger.undo.base import Values, Words
+from parity.ledger.undo.base import Pattern, Values, Words
 from parity.ledger.undo.context import Drop
 from parity.ledger.undo.data import Types
 from parity.outcome import Divergence, Verdict
@@ -27,8 +27,20 @@ Sides = Annotated[list[Side], PlainSerializer(lambda sides: list(map(str, sides)
 Condition = Annotated[Literal["set"] | dict[str, Any] | Values, Field(union_mode="left_to_right")]
 
 
+class ScriptChange(BaseModel):
+    """What a user can change in the exported script, so that it gives the engine's result."""
+
+    model_config = ConfigDict(extra="forbid")
+    advice: str
+    sides: Sides = []  # by default, all that are pinned
+    replace: dict[Pattern, str] = {}  # the same change, as the edit `export` makes it; by default, the rule's undoing
+
+    def is_for(self, side: Side) -> bool:
+        return side in self.sides if self.sides else side.is_exporter
+
+
 class Rule(BaseModel):
-    """All but `undo` and `flows` is a prefilter: it says when the experiment is worth making, and never decides it."""
+    """What stands before `undo` is a prefilter: it says when the experiment is worth making, and never decides it."""
 
     model_config = ConfigDict(extra="forbid")
     nodes: Words = Field(min_length=1)
@@ -38,6 +50,8 @@ class Rule(BaseModel):
     least_inputs: int = 0
     undo: Undo | None  # None in a migrated entry, until it is derived from the first pinned flow
     steer: bool | None = None  # whether the search avoids such nodes; by default, unless the edit is coarse
+    workaround: str = ""  # the undoing in words, only if it keeps the engine's result
+    in_script: list[ScriptChange] = []
     flows: dict[str, Sides] = Field(min_length=1)  # the pinned flows, and the sides on which each one fails
 
     @model_validator(mode="after")

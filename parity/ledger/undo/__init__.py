@@ -5,8 +5,10 @@ from typing import Annotated
 from pydantic import Field
 
 from parity.ledger.undo.calls import Call
-from parity.ledger.undo.context import Append, Drop, Freeze, Inline, PlainVariables, Strip
+from parity.ledger.undo.context import Append, Disconnect, Drop, Freeze, Inline, PlainVariables, Strip, Wait
 from parity.ledger.undo.data import Cast, Cells, DistinctNames, Fill, PlainNames, Rows
+from parity.ledger.undo.files import FirstFile, NodeCode, Sheet, Subflow
+from parity.ledger.undo.script import Export
 from parity.ledger.undo.settings import KeepFirst, ListColumns, Respell, Set, Text
 
 Undo = Annotated[
@@ -27,6 +29,13 @@ Undo = Annotated[
     | Strip
     | Freeze
     | Append
+    | Disconnect
+    | Wait
+    | Sheet
+    | FirstFile
+    | NodeCode
+    | Subflow
+    | Export
     | Drop,
     Field(discriminator="edit"),
 ]

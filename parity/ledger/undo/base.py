@@ -139,9 +139,12 @@ class Undoing(BaseModel, ABC):
     def cause(self) -> str:
         """The end of a sentence: "... when its value holds a quote"."""
 
-    @abstractmethod
     def advice(self) -> str:
-        """The workaround, for any flow."""
+        """The edit as a workaround. Only an edit that leaves the flow's meaning alone has one.
+
+        It is not printed before an experiment has shown that it keeps the engine's result.
+        """
+        return ""
 
     @abstractmethod
     def key(self) -> list[str]:
@@ -158,6 +161,7 @@ class TextUndoing(Undoing):
     holding: Annotated[Words, AfterValidator(_known_oddities)] = []
     pattern: Pattern | None = None
     by: str = "x"
+    called: str = ""  # what the pattern matches, in words
 
     def plain(self, text: str) -> str:
         for oddity in map(ODDITIES.__getitem__, self.holding):
@@ -168,7 +172,7 @@ class TextUndoing(Undoing):
         return isinstance(text, str) and self.plain(text) != text
 
     def oddity(self) -> str:
-        return either([ODDITIES[name].phrase for name in self.holding] or [f"what /{self.pattern}/ matches"])
+        return either([ODDITIES[name].phrase for name in self.holding] or [self.called or "a certain text"])
 
     def oddity_key(self) -> list[str]:
         if self.holding == UNESCAPED:

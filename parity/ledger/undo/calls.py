@@ -72,9 +72,6 @@ class Call(Undoing):
     def cause(self) -> str:
         return f"it uses {either(self.name)}" + (" on a constant" if self.constant else "")
 
-    def advice(self) -> str:
-        return f"Do without {either(self.name)}" + (" on a constant." if self.constant else ".")
-
     def key(self) -> list[str]:
         return [formula_text.OPERATORS.get(self.name[0], _SYMBOL_NAMES.get(self.name[0], self.name[0]))]
 

@@ -16,6 +16,7 @@ from parity.ledger.node_view import NodeView
 from parity.ledger.undo.base import FrameSource, Pattern, Undoing, Words, either
 
 _ALL_ROWS = 10**9
+_NUMBERED_INPUT = re.compile(r"(?<=\binput_df_)\d+")
 
 
 def ancestors(view: NodeView) -> list[Node]:
@@ -79,7 +80,7 @@ class Inline(Undoing):
         return f"a parameter{' without a default' if self.blank else ''} stands in {where}"
 
     def advice(self) -> str:
-        return "Give the parameter a default." if self.blank else "Write the value out in place of the parameter."
+        return "Write the value out in place of the parameter."
 
     def key(self) -> list[str]:
         if self.adjacent:
@@ -173,7 +174,9 @@ class Strip(Undoing):
         return f"the flow uses {self.what}"
 
     def advice(self) -> str:
-        return f"Do without {self.what}."
+        if self.what in ("arguments", "parameters"):
+            return "Write the values out, and remove the parameters."
+        return "Run the flow in Performance mode." if self.what == "development-mode" else f"Remove the {self.what}."
 
     def key(self) -> list[str]:
         return ["flow", "with", self.what]
@@ -234,7 +237,9 @@ class Freeze(Undoing):
         }[self.input]
 
     def advice(self) -> str:
-        return "Split the flow above the node: write its input to a file, and read that."
+        if self.input == "skipped" or "gate" in self.above:
+            return ""  # a file cannot stand for a gate that opens on another day
+        return "Split the flow above the node: write its input to a Parquet file, and read that."
 
     def key(self) -> list[str]:
         return ["below", self.above[0]] if self.above else [self.input or "shared", "input"]
@@ -269,8 +274,68 @@ class Append(Undoing):
         return ["final"]
 
 
+class Disconnect(Undoing):
+    """Take away the input at the handle `slot`, or those past the first `at_most`."""
+
+    family: ClassVar[str] = "composition"
+    edit: Literal["disconnect"] = "disconnect"
+    slot: str | None = None
+    at_most: int | None = None
+
+    def _kept(self, view: NodeView) -> list[Edge]:
+        return [edge for edge in view.node.inputs if edge.slot != self.slot][: self.at_most]
+
+    def applies(self, view: NodeView) -> bool:
+        return self._kept(view) != view.node.inputs
+
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        draft = view.draft()
+        draft.node.inputs = self._kept(view)
+        last = len(draft.node.inputs)
+        for place in draft.find(["polars_code"]):  # it reads the last input that is left in the place of the others
+            place.holder[place.key] = _NUMBERED_INPUT.sub(lambda found: str(min(int(found[0]), last)), place.value)
+        case = edits.tidy(draft.finished().upstream(node.id for node in view.case.finals()))
+        yield Edit(case, f"node {view.node.id} has no {self._inputs()}")
+
+    def _inputs(self) -> str:
+        return f"connection to {self.slot}" if self.slot else f"more than {self.at_most} inputs"
+
+    def cause(self) -> str:
+        return f"it has {'a ' if self.slot else ''}{self._inputs()}"
+
+    def key(self) -> list[str]:
+        return [self.slot or "many-inputs"]
+
+
+class Wait(Undoing):
+    """Put a wait_for above a node, so that its input waits for the node that its settings name."""
+
+    family: ClassVar[str] = "composition"
+    edit: Literal["wait"] = "wait"
+
+    def applies(self, view: NodeView) -> bool:
+        return len(view.node.depends_on) > len(view.node.inputs) > 0
+
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        draft, named = view.draft(), view.node.depends_on[-1]
+        waiting = Node(edits.free_id(view.case), "wait_for", {}, [view.node.inputs[0], Edge(Port(named), "right")])
+        draft.node.inputs[0] = Edge(Port(waiting.id))
+        above = draft.case.upstream(waiting.depends_on).nodes
+        nodes = [*above, waiting, *(node for node in draft.case.nodes if node not in above)]
+        yield Edit(replace(draft.case, nodes=nodes), f"the input of node {view.node.id} waits for node {named}")
+
+    def cause(self) -> str:
+        return "it names a node that its input does not wait for"
+
+    def advice(self) -> str:
+        return "Put a Wait For node above it, which waits for the node that it names."
+
+    def key(self) -> list[str]:
+        return ["no-wait"]
+
+
 class Drop(Undoing):
-    """Put the engine's frame in the place of the node. The last resort, for a node that fails whatever it is set to."""
+    """Put the engine's frame in the place of the node. This proves nothing, so the bundled ledger has none."""
 
     family: ClassVar[str] = "other"
     coarse: ClassVar[bool] = True
@@ -284,9 +349,6 @@ class Drop(Undoing):
         yield Edit(edits.tidy(freezing.with_frames(view.case, frames).without([view.node.id])))
 
     def cause(self) -> str:
-        return ""
-
-    def advice(self) -> str:
         return ""
 
     def key(self) -> list[str]:

@@ -1,10 +1,8 @@
 """Edits of the data that a node is given: its names, types, cells and rows."""
 
 import ast
-import base64
 import re
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, Field
@@ -16,6 +14,7 @@ from parity.flow.shapes import InlineColumn
 from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, holds_formula
 from parity.ledger.node_view import PROGRAM, NodeView
 from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing, Words, either
+from parity.ledger.undo.files import carry, contents_read, file_type_read
 from parity.outcome import Column
 
 TYPES = (*SCALARS, "Categorical", "Enum", "List", "Array", "Struct", "Null", "Object")
@@ -94,9 +93,6 @@ class PlainNames(TextUndoing):
     def cause(self) -> str:
         return f"a column's name holds {self.oddity()}"
 
-    def advice(self) -> str:
-        return f"Rename the columns whose names hold {self.oddity()}."
-
     def key(self) -> list[str]:
         return ["name", *self.oddity_key()]
 
@@ -138,9 +134,6 @@ class DistinctNames(Undoing):
 
     def cause(self) -> str:
         return "two of its columns have the same name" + (", and one ends in _right" if self.suffixed else "")
-
-    def advice(self) -> str:
-        return "Rename the columns, so that no two that meet in the node have the same name."
 
     def key(self) -> list[str]:
         return ["suffix-clash" if self.suffixed else "name-clash"]
@@ -194,9 +187,6 @@ class Fill(Undoing):
     def cause(self) -> str:
         return f"its {either(self.setting or ['input'])} holds a {self._noun()}"
 
-    def advice(self) -> str:
-        return f"Replace or filter out each {self._noun()} above the node."
-
     def key(self) -> list[str]:
         return [self.cells, *self.setting[:1]]
 
@@ -232,9 +222,6 @@ class Cast(Undoing):
     def cause(self) -> str:
         return f"its {either(self.setting or ['input'])} is of type {either(self.types)}"
 
-    def advice(self) -> str:
-        return f"Cast the columns of type {either(self.types)} to a number or to text first."
-
     def key(self) -> list[str]:
         return [self.types[0], "column"]
 
@@ -264,37 +251,19 @@ class Cells(TextUndoing):
     def cause(self) -> str:
         return f"a cell holds {self.oddity()}"
 
-    def advice(self) -> str:
-        return f"See that no cell holds {self.oddity()}."
-
     def key(self) -> list[str]:
         return ["cell", *self.oddity_key()]
 
 
 def _reads_csv(view: NodeView) -> bool:
-    return (view.settings.get("received_file") or {}).get("file_type") == "csv"
+    return file_type_read(view) == "csv"
 
 
 def _rewrite_csv(draft: NodeView, engine: FrameSource, change: Callable[[str], str]) -> None:
     # Latin-1 takes any bytes there and back.
     encoding = "utf-16" if any("16" in str(place.value) for place in draft.find(["encoding"])) else "latin-1"
-    for path, content in _carried_contents(draft, engine).items():
-        changed = change(content.decode(encoding, "replace")).encode(encoding)
-        draft.case.files[path] = {"format": "bytes", "base64": base64.b64encode(changed).decode()}
-
-
-def _carried_contents(draft: NodeView, engine: FrameSource) -> dict[str, bytes]:
-    """The files that a reader reads. One of the user's is taken into the draft, and never changed itself."""
-    source = draft.settings["received_file"]
-    path = Path(draft.case.resolve(source["path"]))
-    if not path.is_absolute():
-        return engine.contents(edits.tidy(draft.case.upstream([draft.node.id])))
-    if path.is_dir() and source.get("name"):
-        path /= draft.case.resolve(source["name"])
-    if not path.is_file():
-        return {}
-    source["path"] = f"files/{draft.node.id}/{path.name}"
-    return {source["path"]: path.read_bytes()}
+    for path, content in contents_read(draft, engine).items():
+        carry(draft, path, change(content.decode(encoding, "replace")).encode(encoding))
 
 
 class Rows(Undoing):
@@ -354,9 +323,6 @@ class Rows(Undoing):
         if self.at_most is not None:
             return f"its input has more than {self.at_most} rows"
         return "its input has no rows" if self.at_least == 1 else f"its input has fewer than {self.at_least} rows"
-
-    def advice(self) -> str:
-        return f"See that each input has {self._wanted()}."
 
     def key(self) -> list[str]:
         return ["long-input" if self.at_most is not None else "empty-input"]

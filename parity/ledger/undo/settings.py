@@ -70,14 +70,9 @@ class Set(Undoing):
     def cause(self) -> str:
         if self.was in ([""], [[]], [None]):
             return f"its {either(self.setting)} is blank"
-        return f"its {either(self.setting)} is {either(self.was) if self.was else 'set'}"
-
-    def advice(self) -> str:
-        if self.to is None:
-            return f"Leave {either(self.setting)} at its default."
-        if FIRST_COLUMN in str(self.to):
-            return f"Fill in {either(self.setting)}."
-        return f"Set {either(self.setting)} to {self.to!r}."
+        if self.was:
+            return f"its {either(self.setting)} is {either(self.was)}"
+        return f"its {either(self.setting)} is {'set' if self.to is None else f'not {self.to!r}'}"
 
     def key(self) -> list[str]:
         return [self.setting[0], *(str(value) if value not in ("", [], None) else "blank" for value in self.was[:1])]
@@ -104,9 +99,6 @@ class KeepFirst(Undoing):
 
     def cause(self) -> str:
         return f"it has several {either(self.setting)}"
-
-    def advice(self) -> str:
-        return f"Use one node for each of the {either(self.setting)}."
 
     def key(self) -> list[str]:
         return ["several", self.setting[0]]
@@ -173,9 +165,6 @@ class Text(TextUndoing):
     def cause(self) -> str:
         return f"{self._subject()} holds {self.oddity()}"
 
-    def advice(self) -> str:
-        return f"See that {self._subject()} does not hold {self.oddity()}."
-
     def key(self) -> list[str]:
         return ["text" if self.literals else self.setting[0], *self.oddity_key()]
 
@@ -191,11 +180,14 @@ def _follow(draft: NodeView, place: Place, new: str) -> None:
 
 
 class ListColumns(Undoing):
-    """Bring the column lists of a select or a join up to date: add the `unlisted` columns, or drop the `stale` rows."""
+    """Bring the column lists of a select or a join up to date.
+
+    That adds the `unlisted` columns, drops the `stale` rows, or puts the `reordered` ones in the input's order.
+    """
 
     family: ClassVar[str] = "stale-settings"
     edit: Literal["list-columns"] = "list-columns"
-    which: Literal["unlisted", "stale"]
+    which: Literal["unlisted", "stale", "reordered"]
 
     def _values(self, view: NodeView) -> list[tuple[Place, list[Any]]]:
         values = []
@@ -204,8 +196,12 @@ class ListColumns(Undoing):
             listed = [view.case.resolve(row.get("old_name")) for row in place.value]
             if self.which == "stale":
                 rows = [row for row, name in zip(place.value, listed, strict=True) if name in names]
-            else:
+            elif self.which == "unlisted":
                 rows = [*place.value, *({"old_name": name} for name in names if name not in listed)]
+            else:
+                by_name = dict(zip(listed, place.value, strict=True))
+                rows = [by_name.get(name, {"old_name": name}) for name in names]
+                rows = [row | {"position": None} if row.get("position") is not None else row for row in rows]
             if rows != place.value:
                 values.append((place, rows))
         return values
@@ -216,13 +212,23 @@ class ListColumns(Undoing):
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         draft = view.draft()
         put(draft, self._values(draft))
-        lists = "no column that is gone" if self.which == "stale" else "every column of its input"
+        lists = {
+            "stale": "no column that is gone",
+            "unlisted": "every column of its input",
+            "reordered": "every column of its input, in the same order",
+        }[self.which]
         yield Edit(draft.finished(), f"node {view.node.id} lists {lists}")
 
     def cause(self) -> str:
-        return "it lists a column that is gone" if self.which == "stale" else "it does not list every column"
+        return {
+            "stale": "it lists a column that is gone",
+            "unlisted": "it does not list every column",
+            "reordered": "it does not list the columns in its input's order",
+        }[self.which]
 
     def advice(self) -> str:
+        if self.which == "reordered":
+            return ""
         return "Open the node and save it again, so that it lists the columns of its input."
 
     def key(self) -> list[str]:
