@@ -3,16 +3,32 @@ pinned_on: 0.23.3+35ba6f2d7d4ef121
 entries:
 
 - id: adjacent-parameters
-  title: Two parameters in a row, as in ${a}${b}, are exported as the exporter's placeholders
+  title: A parameter that another one or an underscore follows, as in ${a}${b} or an aggregate's default name, is exported
+    as the exporter's placeholder
   family: parameters
   releases: '>=0.23.3'
-  reach: 13
+  silent: true
+  reach: 21
   source: param_codegen._SENTINEL_RE
   rules:
   - nodes: '*'
     undo: {edit: inline, adjacent: true}
+    workaround: Write the value out in place of the parameter.
+    in_script:
+    - advice: write {name} for each __FF_PARAM_name__
+      replace:
+        __FF_PARAM_(\w+?)__: '{\1}'
     flows:
       known/adjacent-parameters.yaml: [polars, flowframe, project]
+  - nodes: group_by
+    undo: {edit: inline, setting: old_name}
+    workaround: Write the value out in place of the parameter.
+    in_script:
+    - advice: write {name} for each __FF_PARAM_name__
+      replace:
+        __FF_PARAM_(\w+?)__: '{\1}'
+    flows:
+      known/group-by-parameter-in-default-name.yaml: [polars, flowframe, project]
 
 - id: api-empty-column
   title: from_dict makes each column a list if the table has fewer than two rows
@@ -41,20 +57,6 @@ entries:
     flows:
       known/api-floor-division.yaml: [api]
 
-- id: api-is-in-precedence
-  title: is_in beside a comparison loses its brackets when FlowFrame turns it into a formula
-  family: formulas
-  releases: '>=0.23.3'
-  wrong_side: engine
-  source: flowfile_frame.expr.Expr.is_in
-  rules:
-  - nodes: program
-    symptoms: engine-error/FormulaEntryError Formula cannot check for
-    undo: {edit: call, name: is_in}
-    steer: false
-    flows:
-      known/api-is-in-precedence.yaml: [api]
-
 - id: api-right-join-keys
   title: A right join in FlowFrame keeps the left key and drops the right one; Polars does the opposite
   family: settings
@@ -64,7 +66,7 @@ entries:
   source: FlowFrame.join
   rules:
   - nodes: program
-    undo: {edit: text, pattern: how='right', by: how='inner', setting: program}
+    undo: {edit: text, pattern: how='right', by: how='inner', called: how='right', setting: program}
     flows:
       known/api-right-join-keys.yaml: [api]
 
@@ -87,11 +89,15 @@ entries:
   family: settings
   releases: '>=0.23.3'
   reach: 0
-  source: code_generator._handle_apply_model
+  source: FlowGraphToFlowFrameConverter._handle_apply_model
   rules:
   - nodes: apply_model
     symptoms: code-error/AmbiguousArtifactError Multiple artifacts named exist
-    undo: {edit: drop}
+    when: {namespace_full_name: set}
+    undo: {edit: export, replace: {\.apply_model\(model_name=: '.apply_model(schema=ff.CatalogReference($namespace_full_name.split(".")[0]).get_schema($namespace_full_name.split(".")[1]),
+          model_name='}}
+    in_script:
+    - advice: pass the namespace to apply_model, as in schema=ff.CatalogReference("General").get_schema("default")
     flows:
       known/apply-model-namespace-ignored.yaml: [flowframe, project, notebook]
 
@@ -103,7 +109,9 @@ entries:
   rules:
   - nodes: apply_model
     symptoms: code-error/ValueError Apply Model upstream node
-    undo: {edit: drop}
+    undo: {edit: wait}
+    steer: false
+    workaround: Put a Wait For node above it, which waits for the node that it names.
     flows:
       known/apply-model-trainer-elsewhere.yaml: [flowframe, project, notebook]
 
@@ -113,6 +121,8 @@ entries:
   releases: '>=0.21.0'
   reach: 0
   source: FlowGraphCodeConverter._handle_polars_code
+  source_on:
+    flowframe: FlowGraphToFlowFrameConverter._handle_polars_code
   rules:
   - nodes: polars_code
     symptoms: code-error/SyntaxError
@@ -121,11 +131,11 @@ entries:
       known/broken-code-behind-closed-gate.yaml: [polars, flowframe, project]
 
 - id: catalog-writer-description
-  title: A catalog writer's description is not exported
+  title: FlowFrame takes a catalog writer's description for that of the node, so the table gets none
   family: settings
   releases: '>=0.23.3'
   silent: true
-  source: connector_handlers._handle_catalog_writer
+  source: catalog.add_write_to_catalog (CatalogWriteSettings)
   rules:
   - nodes: catalog_writer
     symptoms: mismatch/values
@@ -139,10 +149,11 @@ entries:
   releases: '>=0.17.0'
   silent: true
   reach: 0
-  source: _cleansing_target_columns
+  source: FlowGraphCodeConverter._cleansing_target_columns
   rules:
   - nodes: data_cleansing
     undo: {edit: inline, setting: selected_columns}
+    workaround: Write the value out in place of the parameter.
     flows:
       known/cleansing-column-parameter.yaml: [polars]
 
@@ -152,10 +163,11 @@ entries:
   releases: '>=0.17.0'
   silent: true
   reach: 0
-  source: _cleansing_target_columns
+  source: FlowGraphCodeConverter._cleansing_target_columns
   rules:
   - nodes: data_cleansing
     undo: {edit: freeze, input: mispredicted}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/cleansing-trusts-predicted-types.yaml: [polars]
   - nodes: data_cleansing
@@ -191,11 +203,12 @@ entries:
   family: column-order
   releases: '>=0.23.3'
   silent: true
-  source: JoinHandlersMixin._execute_join_with_post_processing
+  source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: polars_code
     symptoms: mismatch/values
     undo: {edit: freeze, above: join}
+    workaround: 'Split the flow below the join node: write its result to a Parquet file, and read that.'
     flows:
       known/code-reads-reordered-columns.yaml: [polars, flowframe, project, notebook]
 
@@ -209,6 +222,7 @@ entries:
   - nodes: [select, gate, flow_output, explore_data, formula, filter, wait_for, api_response]
     symptoms: code-error/NameError*
     undo: {edit: freeze}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/codeless-final-node-fused.yaml: [polars, flowframe, project]
 
@@ -219,6 +233,7 @@ entries:
   pinned_on: 0.17.3
   silent: true
   reach: 0
+  source: ExpressionHelpersMixin._get_agg_function
   rules:
   - nodes: group_by
     symptoms: mismatch/values
@@ -238,6 +253,7 @@ entries:
   - nodes: [record_count, cross_join]
     symptoms: [mismatch/rows, mismatch/values]
     undo: {edit: freeze, above: record_count}
+    workaround: 'Split the flow below the record_count node: write its result to a Parquet file, and read that.'
     flows:
       known/count-through-cross-join.yaml: [polars]
 
@@ -248,6 +264,7 @@ entries:
   wrong_side: engine
   needs: hand-edited-file
   reach: 0
+  source: FlowDataEngine.do_cross_join
   rules:
   - nodes: cross_join
     symptoms: engine-error/projections contained duplicate output
@@ -261,11 +278,11 @@ entries:
   family: column-order
   releases: '>=0.23.3'
   reach: 5
-  source: transform_handlers._handle_cross_join
+  source: TransformHandlersMixin._handle_cross_join
   rules:
   - nodes: cross_join
     symptoms: match/column-order
-    undo: {edit: drop}
+    undo: {edit: list-columns, which: reordered}
     flows:
       known/cross-join-column-order.yaml: [polars, flowframe, project, notebook]
 
@@ -279,13 +296,17 @@ entries:
   rules:
   - nodes: cross_join
     undo: {edit: set, setting: [new_name, keep]}
+    in_script:
+    - advice: drop and rename the columns of each input before the join, as the node lists them
+      replace:
+        (\w+)\.join\((\w+), how='cross'\): '\1.select([name for name in \1.columns if name not in [r[''old_name''] for
+          r in $left_select[''select''] if not r[''keep'']]]).rename({r[''old_name'']: r[''new_name''] for r in $left_select[''select'']
+          if r[''keep''] and r[''new_name'']}).join(\2.select([name for name in \2.columns if name not in [r[''old_name'']
+          for r in $right_select[''select''] if not r[''keep'']]]).rename({r[''old_name'']: r[''new_name''] for r in $right_select[''select'']
+          if r[''keep''] and r[''new_name'']}), how=''cross'')'
     flows:
       known/cross-join-select-ignored.yaml: [polars, flowframe, project, notebook]
       known/cross-join-select-ignored-sample.yaml: [polars, flowframe, project, notebook]
-  - nodes: cross_join
-    undo: {edit: distinct-names, suffixed: true}
-    steer: false
-    flows:
       known/cross-join-suffix-clash.yaml: [polars, flowframe, project, notebook]
 
 - id: cross-join-stale-column
@@ -302,18 +323,41 @@ entries:
     flows:
       known/cross-join-stale-column.yaml: [polars, flowframe, project, notebook]
 
+- id: cross-join-suffix-taken
+  title: Where the name with _right is taken too, the engine finds a cross join's column another name, and the Polars
+    script fails
+  family: name-clashes
+  releases: '>=0.12.2'
+  needs: odd-names
+  source: TransformHandlersMixin._handle_cross_join
+  rules:
+  - nodes: cross_join
+    symptoms: [code-error/*, mismatch/*]
+    undo: {edit: distinct-names, suffixed: true}
+    steer: false
+    in_script:
+    - advice: pass the join a suffix that gives a free name, as in suffix="_right_right"
+      replace:
+        how='cross': \g<0>, suffix='_right_right'
+    flows:
+      known/cross-join-suffix-taken.yaml: [polars]
+
 - id: csv-dates-not-parsed
   title: The engine parses dates in a CSV file, and the Polars script leaves them as text
   family: types
   releases: '>=0.12.2'
   silent: true
   reach: 30
-  source: _csv_scan_kwarg_lines
+  source: FlowGraphCodeConverter._csv_scan_kwarg_lines
   rules:
   - nodes: read
     symptoms: [mismatch/types, mismatch/values]
     when: {file_type: csv}
     undo: {edit: cells, holding: date}
+    in_script:
+    - advice: pass try_parse_dates=True to scan_csv
+      replace:
+        skip_rows=\d+,: \g<0> try_parse_dates=True,
     flows:
       known/csv-dates-not-parsed.yaml: [polars]
 
@@ -328,6 +372,10 @@ entries:
   - nodes: read
     when: {file_type: csv}
     undo: {edit: set, setting: [infer_schema, infer_schema_length]}
+    in_script:
+    - advice: pass the node's infer_schema and infer_schema_length to scan_csv or read_csv
+      replace:
+        skip_rows=\d+,: \g<0> infer_schema=$infer_schema, infer_schema_length=$infer_schema_length,
     flows:
       known/csv-inference-ignored.yaml: [polars]
       known/csv-other-encoding-options.yaml: [polars]
@@ -336,6 +384,10 @@ entries:
     when: {file_type: csv}
     undo: {edit: rows, at_most: 100}
     steer: false
+    in_script:
+    - advice: pass the node's infer_schema_length to scan_csv
+      replace:
+        skip_rows=\d+,: \g<0> infer_schema_length=$infer_schema_length,
     flows:
       known/csv-inference-ignored-late.yaml: [polars]
 
@@ -345,7 +397,9 @@ entries:
   releases: '>=0.15.0'
   silent: true
   reach: 0
-  source: FlowGraphCodeConverter._handle_csv_read_non_utf8
+  source: FlowGraphToPolarsConverter._handle_csv_read_non_utf8
+  source_on:
+    flowframe: FlowGraphCodeConverter._handle_csv_read_non_utf8
   rules:
   - nodes: read
     when: {file_type: csv, encoding: set}
@@ -358,6 +412,33 @@ entries:
     flows:
       known/csv-other-encoding-drops-path-column.yaml: [polars, flowframe, project, notebook]
 
+- id: csv-output-not-quoted
+  title: The engine quotes each field of a CSV file and the Polars script does not, so a null, or a date that holds the
+    delimiter, is read back otherwise
+  family: settings
+  releases: '>=0.23.3'
+  silent: true
+  source: FlowGraphCodeConverter._handle_output (sink_csv)
+  rules:
+  - nodes: output
+    symptoms: [mismatch/values, mismatch/rows]
+    when: {file_type: csv}
+    undo: {edit: fill}
+    in_script:
+    - advice: pass quote_style="always" to sink_csv
+      replace:
+        (\.sink_csv\(\s*.*,\s*separator=.*)\n: \1, quote_style="always"\n
+    flows:
+      known/csv-output-null.yaml: [polars]
+  - nodes: output
+    symptoms: mismatch/*
+    when: {file_type: csv}
+    undo: {edit: export, replace: {'(\.sink_csv\(\s*.*,\s*separator=.*)\n': '\1, quote_style="always"\n'}}
+    in_script:
+    - advice: pass quote_style="always" to sink_csv
+    flows:
+      known/csv-delimiter-in-date.yaml: [polars]
+
 - id: custom-node-eager-result
   title: A custom node that returns a DataFrame stays eager in the FlowFrame script
   family: eager-frames
@@ -368,6 +449,7 @@ entries:
   - nodes: '*'
     symptoms: [code-error/TypeError expected to*, code-error/AttributeError*, code-error/ValueError Failed to*]
     undo: {edit: freeze, above: custom_node}
+    workaround: 'Split the flow below the custom_node node: write its result to a Parquet file, and read that.'
     flows:
       known/custom-node-eager-result.yaml: [flowframe]
 
@@ -391,20 +473,22 @@ entries:
   family: user-code
   releases: '>=0.23.3'
   reach: 5
-  source: _register_custom_node_source
+  source: CustomNodeHandlersMixin._register_custom_node_source (startswith)
   rules:
   - nodes: custom_node
     symptoms: export-error/IndentationError
-    undo: {edit: drop}
+    undo: {edit: node-code, pattern: '(?m)^( +)((import|from) [\w., ]+)$', by: '\1exec(''\2'', globals())', called: an
+        indented import}
     flows:
       known/custom-node-indented-import.yaml: [polars]
 
 - id: custom-node-whole-number
-  title: A whole number in a setting of a custom node becomes a float in the FlowFrame script
+  title: A custom node's whole number that equals its default is left out of the FlowFrame script, and so becomes a float
   family: types
   releases: '>=0.23.3'
   silent: true
   reach: 0
+  source: NativeHandlersMixin._handle_user_defined (defaults)
   rules:
   - nodes: custom_node
     symptoms: mismatch/values
@@ -433,7 +517,7 @@ entries:
   wrong_side: engine
   needs: stale-settings
   reach: 0
-  source: add_database_reader
+  source: ConnectorBuildersMixin.add_database_reader
   rules:
   - nodes: database_reader
     symptoms: engine-error/Only one of*
@@ -446,12 +530,14 @@ entries:
   title: The FlowFrame script hands write_database a FlowFrame, which it cannot convert
   releases: '>=0.12.2'
   reach: 10
-  source: flowfile_frame.write_database
+  source: frame_helpers.write_database
   rules:
   - nodes: database_writer
     symptoms: code-error/ValueError Could not convert*
-    undo: {edit: drop}
+    undo: {edit: export, replace: {'(ff\.write_database\(\s*[^,]+),': '\1.data,'}}
     steer: true
+    in_script:
+    - advice: hand ff.write_database the frame's .data
     flows:
       known/database-writer-takes-no-flowframe.yaml: [flowframe, project, notebook]
 
@@ -460,7 +546,7 @@ entries:
   family: eager-frames
   releases: '>=0.22.0'
   reach: 0
-  source: flowfile_frame.native.seed_deferred_node
+  source: native.seed_deferred_node
   rules:
   - nodes: polars_code
     symptoms: code-error/AttributeError*
@@ -478,7 +564,9 @@ entries:
   rules:
   - nodes: text_to_rows
     symptoms: deprecated/In Polars 2.0*
-    undo: {edit: drop}
+    undo: {edit: export, replace: {'\.explode\((?!.*empty_as_null)(.*)\)': '.explode(\1, empty_as_null=True)'}}
+    in_script:
+    - advice: pass empty_as_null=True to explode
     flows:
       known/deprecated-explode-default.yaml: [polars]
       known/text-to-rows-blank-delimiter.yaml: [polars]
@@ -491,63 +579,49 @@ entries:
       known/deprecated-explode-default-d333.yaml: [polars]
 
 - id: deprecated-outer-join
-  title: An outer join is exported with the deprecated how="outer"
+  title: An outer join is exported with how="outer", which is deprecated, and gone from Polars 2
   family: deprecations
   releases: '>=0.12.2'
-  polars: <2
   reach: 20
-  source: _execute_join_with_post_processing
+  source: JoinHandlersMixin._execute_join_with_post_processing
   rules:
   - nodes: join
-    symptoms: deprecated/use of how*
-    undo: {edit: set, setting: how, from: outer, to: inner}
+    symptoms: [deprecated/use of how*, code-error/ValueError use of should be]
+    when: {how: outer}
+    undo: {edit: export, replace: {how="outer": how="full"}}
+    in_script:
+    - advice: write how="full"
     flows:
       known/deprecated-outer-join.yaml: [polars]
-  - nodes: join
-    symptoms: deprecated/use of how='outer'
-    undo: {edit: set, setting: how, from: outer, to: full}
-    flows:
       known/deprecated-outer-join-3b47.yaml: [polars]
 
-- id: deprecated-pivot-count
-  title: A pivot is exported with the deprecated aggregation "count"
-  family: deprecations
-  releases: '>=0.12.2'
-  polars: <2
-  reach: 0
-  source: TransformHandlersMixin._handle_pivot
-  rules:
-  - nodes: pivot
-    symptoms: deprecated/aggregate_function*
-    undo: {edit: set, setting: aggregations, from: count, to: sum}
-    flows:
-      known/deprecated-pivot-count.yaml: [polars]
-
 - id: deprecated-replace-many
-  title: replace is exported with text where Polars now wants a list
+  title: replace is exported with text where Polars wants a list, which is deprecated, and fails on Polars 2
   family: deprecations
   releases: '>=0.18.0'
-  polars: <2
   reach: 0
-  source: polars_expr_transformer.code_gen (replace)
+  source: code_gen.FUNCTION_CODE_GEN (replace)
   rules:
   - nodes: [formula, filter, multi_field_formula, gate, dynamic_rename]
-    symptoms: deprecated/str.replace_many*
+    symptoms: [deprecated/str.replace_many*, code-error/InvalidOperationError with a flat str]
     undo: {edit: call, name: replace}
+    steer: false
     flows:
       known/deprecated-replace-many.yaml: [polars]
 
 - id: deprecated-with-row-count
-  title: A record id is exported with the deprecated with_row_count
+  title: A record id is exported with with_row_count, which is deprecated, and gone from Polars 2
   family: deprecations
   releases: '>=0.12.2'
-  polars: <2
   reach: 35
   source: TransformHandlersMixin._handle_record_id
   rules:
   - nodes: record_id
-    symptoms: [deprecated/LazyFrame.with_row_count*, deprecated/DataFrame.with_row_count*]
-    undo: {edit: drop}
+    symptoms: [deprecated/LazyFrame.with_row_count*, deprecated/DataFrame.with_row_count*, code-error/AttributeRemovedError
+        was removed in version]
+    undo: {edit: export, replace: {\.with_row_count\(name=: .with_row_index(name=}}
+    in_script:
+    - advice: write with_row_index for with_row_count
     flows:
       known/deprecated-with-row-count.yaml: [polars]
       known/record-id-cast-to-predicted-type-2.yaml: [polars]
@@ -577,6 +651,7 @@ entries:
     symptoms: code-error/ValueError*
     when: {rename_mode: formula}
     undo: {edit: set, setting: formula, from: '', to: '[column_name]'}
+    workaround: Write [column_name] as the formula.
     flows:
       known/dynamic-rename-blank-formula.yaml: [flowframe, project, notebook]
 
@@ -586,7 +661,7 @@ entries:
   releases: '>=0.12.2'
   silent: true
   reach: 0
-  source: _handle_dynamic_rename
+  source: FlowGraphToFlowFrameConverter._handle_dynamic_rename
   rules:
   - nodes: dynamic_rename
     when: {selection_mode: data_type}
@@ -600,32 +675,68 @@ entries:
   releases: '>=0.12.2'
   needs: stale-settings
   reach: 0
-  source: _handle_dynamic_rename
+  source: FlowGraphToFlowFrameConverter._handle_dynamic_rename
   rules:
   - nodes: dynamic_rename
     symptoms: code-error/ValueError*
     when: {rename_mode: prefix}
     undo: {edit: set, setting: [suffix, formula]}
+    workaround: Clear the fields of the other rename modes.
     flows:
       known/dynamic-rename-stale-fields.yaml: [flowframe, project, notebook]
   - nodes: dynamic_rename
     symptoms: code-error/ValueError*
     when: {rename_mode: suffix}
     undo: {edit: set, setting: [prefix, formula]}
+    workaround: Clear the fields of the other rename modes.
     flows:
       known/dynamic-rename-stale-fields-suffix.yaml: [flowframe, project, notebook]
   - nodes: dynamic_rename
     symptoms: code-error/ValueError*
     when: {rename_mode: formula}
     undo: {edit: set, setting: [prefix, suffix]}
+    workaround: Clear the fields of the other rename modes.
     flows:
       known/dynamic-rename-stale-fields-formula.yaml: [flowframe, project, notebook]
   - nodes: dynamic_rename
     symptoms: code-error/ValueError*
     when: {rename_mode: first_row}
     undo: {edit: set, setting: [prefix, suffix, formula]}
+    workaround: Clear the fields of the other rename modes.
     flows:
       known/dynamic-rename-stale-fields-first-row.yaml: [flowframe, project, notebook]
+
+- id: excel-error-cell
+  title: 'An error such as #DIV/0! in an Excel cell is read by the engine and makes the Polars script fail'
+  family: edge-values
+  releases: '>=0.23.3'
+  silent: true
+  source: FlowGraphToPolarsConverter._handle_excel_read
+  rules:
+  - nodes: read
+    symptoms: [code-error/*, mismatch/*]
+    when: {file_type: excel}
+    undo: {edit: sheet, what: error-cell}
+    steer: false
+    flows:
+      known/excel-error-cell.yaml: [polars]
+
+- id: excel-header-below-blank-row
+  title: The engine loses the header of an Excel sheet that starts with a blank row, and so do the exports that read through
+    it
+  family: edge-values
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: excel_reader.df_from_calamine_xlsx
+  rules:
+  - nodes: read
+    symptoms: mismatch/columns
+    when: {file_type: excel}
+    undo: {edit: sheet, what: blank-top}
+    steer: false
+    flows:
+      known/excel-header-below-blank-row.yaml: [polars]
 
 - id: excel-header-ignored
   title: '"No header" is not exported for an Excel file'
@@ -633,11 +744,17 @@ entries:
   releases: '>=0.18.0'
   silent: true
   reach: 5
-  source: _handle_excel_read
+  source: FlowGraphToPolarsConverter._handle_excel_read
+  source_on:
+    flowframe: FlowGraphCodeConverter._handle_excel_read
   rules:
   - nodes: read
     when: {file_type: excel}
     undo: {edit: set, setting: has_headers}
+    in_script:
+    - advice: pass has_header=False to read_excel
+      replace:
+        read_excel\(\s*.*: \g<0> has_header=False,
     flows:
       known/excel-header-ignored.yaml: [polars, flowframe, project, notebook]
       known/schema-excel-headerless.yaml: [polars, flowframe, project, notebook]
@@ -656,16 +773,43 @@ entries:
     flows:
       known/excel-huge-number.yaml: [polars]
 
+- id: excel-number-header
+  title: An Excel header that is a date, a number or a truth value is spelled otherwise by the Polars script
+  family: edge-values
+  releases: '>=0.23.3'
+  silent: true
+  source: FlowGraphToPolarsConverter._handle_excel_read
+  rules:
+  - nodes: read
+    symptoms: mismatch/columns
+    when: {file_type: excel}
+    undo: {edit: sheet, what: number-header}
+    steer: false
+    flows:
+      known/excel-number-header.yaml: [polars]
+
 - id: excel-range-ignored
   title: An Excel file's cell range is not exported
   family: settings
   releases: '>=0.12.2'
   silent: true
   reach: 10
-  source: _handle_excel_read
+  source: FlowGraphToPolarsConverter._handle_excel_read
+  source_on:
+    flowframe: FlowGraphCodeConverter._handle_excel_read
   rules:
   - nodes: read
     undo: {edit: set, setting: [start_row, end_row, start_column, end_column]}
+    in_script:
+    - advice: pass the rows to read_excel in read_options, as header_row and n_rows, and select the columns after it
+      sides: [polars]
+      replace:
+        (pl\.read_excel\(\s*.*): '\1 read_options={"header_row": $start_row, "n_rows": $end_row - $start_row},'
+    - advice: read the range with pl.read_excel and its read_options, and wrap the result in ff.FlowFrame
+      sides: [flowframe, project, notebook]
+      replace:
+        ff\.read_excel\((\s*.*)\s*\): 'ff.FlowFrame(__import__("polars").read_excel(\1 read_options={"header_row": $start_row,
+          "n_rows": $end_row - $start_row}).lazy())'
     flows:
       known/excel-range-ignored.yaml: [polars, flowframe, project, notebook]
 
@@ -675,12 +819,29 @@ entries:
   releases: '>=0.12.2'
   needs: odd-names
   reach: 0
-  source: _handle_excel_read
+  source: FlowGraphToPolarsConverter._handle_excel_read
+  source_on:
+    flowframe: FlowGraphCodeConverter._handle_excel_read
   rules:
   - nodes: read
     undo: {edit: text, holding: [quote, apostrophe, backslash, control], setting: sheet_name}
     flows:
       known/excel-read-sheet-name-unescaped.yaml: [polars, flowframe, project, notebook]
+
+- id: excel-repeated-header
+  title: A second Excel column with the same header is called a_v2 by the engine and a_1 by the Polars script
+  family: edge-values
+  releases: '>=0.23.3'
+  silent: true
+  source: FlowGraphToPolarsConverter._handle_excel_read
+  rules:
+  - nodes: read
+    symptoms: mismatch/columns
+    when: {file_type: excel}
+    undo: {edit: sheet, what: repeated-header}
+    steer: false
+    flows:
+      known/excel-repeated-header.yaml: [polars]
 
 - id: excel-sheet-name-unescaped
   title: An Excel sheet's name is pasted into the script unescaped
@@ -688,7 +849,9 @@ entries:
   releases: '>=0.12.2'
   needs: odd-names
   reach: 0
-  source: _handle_output_excel
+  source: FlowGraphToPolarsConverter._handle_output_excel
+  source_on:
+    flowframe: FlowGraphCodeConverter._handle_output_excel
   rules:
   - nodes: output
     undo: {edit: text, holding: [quote, apostrophe, backslash, control], setting: sheet_name}
@@ -701,10 +864,16 @@ entries:
   releases: '>=0.12.2'
   silent: true
   reach: 3
-  source: _handle_excel_read
+  source: FlowGraphToPolarsConverter._handle_excel_read
+  source_on:
+    flowframe: FlowGraphCodeConverter._handle_excel_read
   rules:
   - nodes: read
     undo: {edit: set, setting: type_inference}
+    in_script:
+    - advice: cast the Date columns to Datetime after read_excel
+      replace:
+        (?s)(pl|ff)\.read_excel\(.*?\): \g<0>.with_columns(\1.col("b").cast(\1.Datetime))
     flows:
       known/excel-type-inference-ignored.yaml: [polars, flowframe, project, notebook]
 
@@ -718,7 +887,8 @@ entries:
   - nodes: read
     symptoms: mismatch/columns
     when: {file_type: excel}
-    undo: {edit: drop}
+    undo: {edit: sheet, what: blank-header}
+    steer: false
     flows:
       known/excel-unnamed-columns.yaml: [polars]
 
@@ -727,7 +897,7 @@ entries:
   family: filter-values
   releases: '>=0.23.3'
   silent: true
-  source: _create_basic_filter_expr (BETWEEN)
+  source: ExpressionHelpersMixin._create_basic_filter_expr (BETWEEN)
   rules:
   - nodes: filter
     symptoms: mismatch/rows
@@ -744,6 +914,8 @@ entries:
   silent: true
   reach: 0
   source: FlowGraphCodeConverter._advanced_filter_predicate
+  source_on:
+    flowframe: FlowGraphToFlowFrameConverter._handle_filter
   rules:
   - nodes: filter
     undo: {edit: set, setting: advanced_filter, from: '', to: 1 = 1}
@@ -755,7 +927,7 @@ entries:
   family: filter-values
   releases: '>=0.12.2'
   reach: 0
-  source: _create_basic_filter_expr (IN)
+  source: ExpressionHelpersMixin._create_basic_filter_expr (IN)
   rules:
   - nodes: filter
     symptoms: [code-error/*, mismatch/*]
@@ -774,6 +946,11 @@ entries:
   - nodes: filter
     undo: {edit: inline, setting: field}
     steer: false
+    workaround: Write the value out in place of the parameter.
+    in_script:
+    - advice: write the value in the column's type, as in datetime.date(2024, 1, 6)
+      replace:
+        == "(\d+-\d+-\d+)": == __import__("datetime").date.fromisoformat("\1")
     flows:
       known/filter-column-parameter.yaml: [polars, flowframe, project]
 
@@ -856,12 +1033,17 @@ entries:
   releases: '>=0.12.2'
   silent: true
   reach: 3
-  source: _create_basic_filter_expr (IN)
+  source: ExpressionHelpersMixin._create_basic_filter_expr (IN)
   rules:
   - nodes: filter
     symptoms: [code-error/*, mismatch/*]
     when: {operator: [in, not_in]}
     undo: {edit: inline, setting: value}
+    workaround: Write the value out in place of the parameter.
+    in_script:
+    - advice: split the parameter at its commas, and hand the parts to is_in
+      replace:
+        is_in\(\[(\w+)\]\): is_in([part.strip() for part in \1.split(",")])
     flows:
       known/filter-list-parameter.yaml: [polars, flowframe, project]
 
@@ -870,7 +1052,7 @@ entries:
   family: filter-values
   releases: '>=0.12.2'
   reach: 0
-  source: _create_basic_filter_expr (IN)
+  source: ExpressionHelpersMixin._create_basic_filter_expr (IN)
   rules:
   - nodes: filter
     symptoms: [code-error/TypeError unexpected value*, code-error/InvalidOperationError*]
@@ -881,7 +1063,7 @@ entries:
   - nodes: filter
     symptoms: code-error/TypeError unexpected value while building
     when: {operator: [in, not_in]}
-    undo: {edit: text, pattern: '(?<!\d)\.(?=\d)', by: '', setting: value}
+    undo: {edit: text, pattern: '(?<!\d)\.(?=\d)', by: '', called: a number such as .5, setting: value}
     flows:
       known/filter-mixed-number-list-c27b.yaml: [polars, flowframe, project, notebook]
 
@@ -891,7 +1073,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   reach: 0
-  source: add_filter
+  source: TransformBuildersMixin.add_filter
   rules:
   - nodes: filter
     symptoms: [engine-error/unable to find*, mismatch/rows]
@@ -904,7 +1086,7 @@ entries:
   family: filter-values
   releases: '>=0.12.2'
   reach: 3
-  source: _create_basic_filter_expr (render)
+  source: ExpressionHelpersMixin._create_basic_filter_expr (render)
   rules:
   - nodes: filter
     when: {operator: [equals, not_equals, greater_than, greater_than_or_equals, less_than, less_than_or_equals, in, not_in,
@@ -926,13 +1108,18 @@ entries:
   releases: '>=0.12.2'
   silent: true
   reach: 10
-  source: _create_basic_filter_expr (render)
+  source: ExpressionHelpersMixin._create_basic_filter_expr (render)
   rules:
   - nodes: filter
     symptoms: [code-error/*, mismatch/*]
     types: {field: [Boolean, Date, Datetime, Int64, Int32, Int8, Int16, Int128, UInt8, UInt16, UInt32, UInt64, UInt128,
         Float64, Float32, Float16]}
     undo: {edit: inline, setting: [value, value2]}
+    workaround: Write the value out in place of the parameter.
+    in_script:
+    - advice: compare the column with the parameter, converted to the type of the column
+      replace:
+        == False: == (str($value).lower() == "true")
     flows:
       known/filter-parameter-not-converted.yaml: [polars, flowframe, project]
       known/param-bool-filter-sample.yaml: [polars, flowframe, project]
@@ -948,6 +1135,10 @@ entries:
     symptoms: code-error/ValueError predicates must*
     undo: {edit: set, setting: split_mode}
     steer: false
+    in_script:
+    - advice: call filter twice, with the predicate and with its opposite, in place of filter_split
+      replace:
+        (\w+)\.filter_split\((.*)\): \1.filter(\2), \1.filter(~(\2))
     flows:
       known/filter-split-needs-formula.yaml: [flowframe, project]
       known/filter-split-needs-formula-1ef9.yaml: [flowframe, project, notebook]
@@ -978,6 +1169,7 @@ entries:
   - nodes: filter
     symptoms: [code-error/*, mismatch/*]
     undo: {edit: freeze, input: mispredicted}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/filter-trusts-predicted-type.yaml: [polars, flowframe, project, notebook]
 
@@ -1008,7 +1200,8 @@ entries:
     when: {operator: [equals, not_equals, greater_than, greater_than_or_equals, less_than, less_than_or_equals, in, not_in,
         between]}
     types: {field: Boolean}
-    undo: {edit: text, pattern: '(?is)\A(?!((true|false|0|1)(\s*,\s*|\Z))+\Z).*', by: 'true', setting: [value, value2]}
+    undo: {edit: text, pattern: '(?is)\A(?!((true|false|0|1)(\s*,\s*|\Z))+\Z).*', by: 'true', called: a text that is no
+        truth value, setting: [value, value2]}
     flows:
       known/filter-unreadable-value.yaml: [polars, flowframe, project, notebook]
   - nodes: filter
@@ -1017,7 +1210,7 @@ entries:
         between]}
     types: {field: [Int64, Int32, Int8, Int16, Int128, UInt8, UInt16, UInt32, UInt64, UInt128, Float64, Float32, Float16]}
     undo: {edit: text, pattern: '(?is)\A(?!(\s*[-+]?((\d{1,18}(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf)\s*(,|\Z))+\Z).*', by: '1',
-      setting: [value, value2]}
+      called: a text that is no number, setting: [value, value2]}
     flows:
       known/filter-unreadable-value-83d3.yaml: [polars]
   - nodes: filter
@@ -1025,20 +1218,20 @@ entries:
         between]}
     types: {field: [Date, Datetime]}
     undo: {edit: text, pattern: '(?s)\A(?!(\s*\d{4}-\d\d-\d\d([ T]\d\d:\d\d:\d\d(\.\d+)?)?\s*(,|\Z))+\Z).*', by: '2024-01-05',
-      setting: [value, value2]}
+      called: a text that is no date, setting: [value, value2]}
     flows:
       known/filter-unreadable-date.yaml: [polars, flowframe, project, notebook]
   - nodes: filter
     when: {operator: [equals, not_equals, greater_than, greater_than_or_equals, less_than, less_than_or_equals, in, not_in,
         between]}
     types: {field: Date}
-    undo: {edit: text, pattern: '[ T]\d\d:\d\d[\d:.]*', by: '', setting: [value, value2]}
+    undo: {edit: text, pattern: '[ T]\d\d:\d\d[\d:.]*', by: '', called: a time of day, setting: [value, value2]}
     flows:
       known/filter-unreadable-time-of-day.yaml: [polars, flowframe, project, notebook]
   - nodes: filter
     when: {operator: [equals, not_equals, greater_than, greater_than_or_equals, less_than, less_than_or_equals]}
     types: {field: [Boolean, Int64, Float64]}
-    undo: {edit: text, pattern: ',.*', by: '', setting: value}
+    undo: {edit: text, pattern: ',.*', by: '', called: a comma, setting: value}
     flows:
       known/filter-unreadable-value-5b71.yaml: [polars, flowframe, project, notebook]
       known/filter-unreadable-value-f1df.yaml: [polars, flowframe, project, notebook]
@@ -1069,6 +1262,7 @@ entries:
   - nodes: [gate, run_flow, custom_node]
     symptoms: code-error/AttributeError object has*
     undo: {edit: append}
+    workaround: Put another node below it.
     flows:
       known/final-gate-not-a-frame.yaml: [flowframe, project]
       known/subflow-metadata-name-clash.yaml: [flowframe, notebook]
@@ -1109,11 +1303,12 @@ entries:
   family: composition
   releases: '>=0.22.0'
   reach: 0
-  source: combine_flow_graphs_with_mapping
+  source: flow_graph_utils.combine_flow_graphs_with_mapping
   rules:
   - nodes: '*'
     symptoms: code-error/ValueError name is already*
     undo: {edit: freeze}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/flow-input-merged-twice.yaml: [flowframe]
 
@@ -1122,7 +1317,7 @@ entries:
   family: types
   releases: '>=0.22.0'
   reach: 0
-  source: flowfile_frame.FlowInput
+  source: run_flow.FlowInput
   rules:
   - nodes: flow_input
     symptoms: code-error/NativeNodeError Could not*
@@ -1136,7 +1331,7 @@ entries:
   releases: '>=0.12.2'
   needs: odd-names
   reach: 0
-  source: flowfile_frame.expr.Column
+  source: Column.__init__
   rules:
   - nodes: group_by
     undo: {edit: set, setting: old_name, from: '', to: $column}
@@ -1154,6 +1349,7 @@ entries:
   - nodes: polars_code
     symptoms: mismatch/*
     undo: {edit: inline, setting: polars_code, types: [boolean]}
+    workaround: Write the value out in place of the parameter.
     flows:
       known/flowframe-boolean-parameter-in-text.yaml: [flowframe, project]
 
@@ -1162,7 +1358,7 @@ entries:
   family: gates-and-subflows
   releases: '>=0.22.0'
   reach: 0
-  source: flowfile_frame.native.materialise
+  source: native.materialise
   rules:
   - nodes: '*'
     symptoms: code-error/*
@@ -1187,12 +1383,12 @@ entries:
       known/flowframe-dunder-name.yaml: [flowframe, project, notebook]
   - nodes: polars_code
     symptoms: engine-error/Strings containing*
-    undo: {edit: text, pattern: __(\w+)__, by: \1, setting: polars_code}
+    undo: {edit: text, pattern: __(\w+)__, by: \1, called: a text such as __a__, setting: polars_code}
     flows:
       known/polars-code-dunder-text.yaml: [polars]
   - nodes: join
     symptoms: code-error/ValueError Strings containing*
-    undo: {edit: plain-names, pattern: \A_|_\Z}
+    undo: {edit: plain-names, pattern: \A_|_\Z, called: an underscore at either end}
     steer: false
     flows:
       known/flowframe-dunder-join-key.yaml: [flowframe, project, notebook]
@@ -1202,7 +1398,7 @@ entries:
   family: formulas
   releases: '>=0.18.0'
   reach: 0
-  source: _membership_ff_repr
+  source: expr._membership_ff_repr
   rules:
   - nodes: [formula, filter]
     symptoms: code-error/FormulaEntryError*
@@ -1210,17 +1406,24 @@ entries:
     steer: false
     flows:
       known/flowframe-in-loses-parentheses.yaml: [flowframe, project, notebook]
+  - nodes: program
+    symptoms: engine-error/FormulaEntryError Formula cannot check for
+    undo: {edit: call, name: is_in}
+    steer: false
+    flows:
+      known/api-is-in-precedence.yaml: [api]
 
 - id: flowframe-merged-graph-ids
   title: After FlowFrame has merged two graphs, it takes different frames for the same node
   family: composition
   releases: '>=0.22.0'
   reach: 0
-  source: flowfile_frame.native.merge_frames
+  source: native.merge_frames
   rules:
   - nodes: '*'
     symptoms: [code-error/NativeNodeError reads each*, code-error/NativeNodeError Node s not found*]
     undo: {edit: freeze}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/flowframe-merged-graph-ids.yaml: [flowframe, project]
       known/flowframe-merged-graph-ids-cb2f.yaml: [flowframe, project]
@@ -1232,7 +1435,7 @@ entries:
   silent: true
   needs: odd-names
   reach: 0
-  source: flowfile_frame.expr.Column._ff_repr
+  source: Column.__init__ (ff_repr)
   rules:
   - nodes: [join, filter, formula, select]
     symptoms: [code-error/*, mismatch/*]
@@ -1252,7 +1455,7 @@ entries:
   releases: '>=0.12.2'
   needs: odd-names
   reach: 0
-  source: flowfile_frame.expr.Column
+  source: Column.__init__ (repr_str)
   rules:
   - nodes: [group_by, window_functions, sort, unique, unpivot, text_to_rows, cross_join, record_id, fuzzy_match, data_cleansing]
     symptoms: code-error/*
@@ -1266,12 +1469,14 @@ entries:
   family: composition
   releases: '>=0.22.0'
   reach: 0
-  source: flowfile_frame.concat
+  source: flow_frame_methods.concat
   rules:
   - nodes: [polars_code, sql_query]
     symptoms: [code-error/NativeNodeError reads each input node, code-error/NativeNodeError*cannot read both*, code-error/NativeNodeError
         Node already*]
     undo: {edit: freeze, above: [formula, select, union, filter]}
+    workaround: 'Split the flow below the formula or select or union or filter node: write its result to a Parquet file,
+      and read that.'
     flows:
       known/flowframe-no-op-is-its-input.yaml: [flowframe, project, notebook]
       known/flowframe-no-op-is-its-input-d743.yaml: [flowframe, project, notebook]
@@ -1280,12 +1485,13 @@ entries:
   title: A node that reads two outputs of one random split fails in the FlowFrame script
   family: composition
   releases: '>=0.23.3'
-  source: join_handlers._handle_join
+  source: FlowFrame.join
   rules:
   - nodes: join
     symptoms: code-error/NativeNodeError Node already reads node
     when: {how: [inner, left, full]}
     undo: {edit: freeze, above: random_split}
+    workaround: 'Split the flow below the random_split node: write its result to a Parquet file, and read that.'
     flows:
       known/flowframe-two-outputs-of-one-split.yaml: [flowframe, project]
 
@@ -1295,7 +1501,7 @@ entries:
   releases: '>=0.22.0'
   silent: true
   reach: 0
-  source: translate_advanced_filter
+  source: filter_translation.translate_advanced_filter
   rules:
   - nodes: [formula, filter]
     undo: {edit: text, holding: [quote, backslash], setting: [function, advanced_filter], literals: true}
@@ -1313,6 +1519,7 @@ entries:
   - nodes: formula
     symptoms: engine-error/Formula*
     undo: {edit: freeze, input: second-output}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/formula-checked-against-first-output.yaml: [project]
 
@@ -1325,7 +1532,7 @@ entries:
   silent: true
   needs: odd-names
   reach: 3
-  source: polars_expr_transformer.process.preprocess
+  source: preprocess.preprocess
   rules:
   - nodes: [filter, formula, multi_field_formula, gate]
     symptoms: [engine-error/*, mismatch/*]
@@ -1340,7 +1547,7 @@ entries:
   releases: '>=0.18.0'
   wrong_side: engine
   reach: 3
-  source: polars_expr_transformer.funcs (as_string_expr)
+  source: utils.as_string_expr
   rules:
   - nodes: [formula, multi_field_formula, filter]
     symptoms: [engine-error/Series length*, engine-error/Formula*Series*]
@@ -1355,7 +1562,7 @@ entries:
   family: formulas
   releases: '>=0.12.2'
   reach: 0
-  source: polars_expr_transformer.code_gen (date_trim)
+  source: code_gen.FUNCTION_CODE_GEN (date_trim)
   rules:
   - nodes: [formula, filter]
     symptoms: code-error/*
@@ -1369,11 +1576,12 @@ entries:
   releases: '>=0.18.0'
   wrong_side: engine
   reach: 0
-  source: polars_expr_transformer.process.tokenize
+  source: tokenize.tokenize
   rules:
   - nodes: [formula, filter, multi_field_formula, gate, dynamic_rename]
     symptoms: engine-error/*
-    undo: {edit: text, pattern: '(?<![\w.])[\d.]+e[-+]?\d+', by: '0.5', setting: [function, advanced_filter, formula]}
+    undo: {edit: text, pattern: '(?<![\w.])[\d.]+e[-+]?\d+', by: '0.5', called: a number such as 5e4, setting: [function,
+        advanced_filter, formula]}
     flows:
       known/formula-exponent.yaml: [flowframe, project, notebook]
 
@@ -1383,7 +1591,7 @@ entries:
   releases: '>=0.12.2'
   silent: true
   reach: 0
-  source: polars_expr_transformer.code_gen (format_date)
+  source: code_gen.FUNCTION_CODE_GEN (format_date)
   rules:
   - nodes: [formula, filter]
     symptoms: [mismatch/values, mismatch/rows]
@@ -1412,7 +1620,7 @@ entries:
   releases: '>=0.18.0'
   wrong_side: engine
   reach: 0
-  source: polars_expr_transformer.funcs.is_string
+  source: logic_functions.is_string
   rules:
   - nodes: [formula, filter, multi_field_formula, gate]
     symptoms: engine-error/*
@@ -1424,9 +1632,10 @@ entries:
   title: A formula without an output name fails in the engine, and the Polars script makes a column called ""
   family: unfinished-settings
   releases: '>=0.23.3'
-  wrong_side: engine
   needs: stale-settings
   source: TransformHandlersMixin._handle_formula
+  source_on:
+    flowframe: FlowGraphToFlowFrameConverter._handle_formula
   rules:
   - nodes: formula
     symptoms: engine-error/Formula output column name
@@ -1442,7 +1651,7 @@ entries:
   silent: true
   needs: odd-names
   reach: 0
-  source: _formula_entry_native_expr
+  source: FlowGraphToFlowFrameConverter._formula_entry_native_expr
   rules:
   - nodes: formula
     undo: {edit: text, holding: [quote, backslash, control], setting: field.name}
@@ -1483,7 +1692,7 @@ entries:
   title: repeat with a negative count is exported with the minus applied to the text
   family: formulas
   releases: '>=0.23.3'
-  source: polars_expr_transformer.code_gen (repeat)
+  source: code_gen.FUNCTION_CODE_GEN (repeat)
   rules:
   - nodes: formula
     symptoms: code-error/InvalidOperationError operation not supported for
@@ -1497,7 +1706,7 @@ entries:
   family: formulas
   releases: '>=0.12.2'
   reach: 0
-  source: polars_expr_transformer.code_gen (repeat)
+  source: code_gen.FUNCTION_CODE_GEN (repeat)
   rules:
   - nodes: [formula, filter]
     symptoms: [code-error/ComputeError expression*, code-error/PanicException index out of bounds]
@@ -1512,7 +1721,7 @@ entries:
   releases: '>=0.18.0'
   wrong_side: engine
   reach: 0
-  source: polars_expr_transformer.funcs.replace
+  source: string_functions.replace
   rules:
   - nodes: [formula, filter, multi_field_formula]
     symptoms: engine-error/*
@@ -1527,7 +1736,7 @@ entries:
   releases: '>=0.18.0'
   wrong_side: engine
   reach: 0
-  source: polars_expr_transformer.funcs.string_similarity
+  source: string_functions.string_similarity
   rules:
   - nodes: [formula, filter]
     symptoms: [engine-error/the plugin failed*, engine-error/Series*]
@@ -1540,7 +1749,7 @@ entries:
   family: formulas
   releases: '>=0.18.0'
   reach: 0
-  source: polars_expr_transformer.code_gen
+  source: code_gen.FUNCTION_CODE_GEN
   rules:
   - nodes: [formula, filter]
     symptoms: [code-error/InvalidOperationError expected String*, code-error/InvalidOperationError operation not*, code-error/SchemaError*]
@@ -1567,6 +1776,11 @@ entries:
   - nodes: [formula, filter, multi_field_formula, dynamic_rename]
     symptoms: [code-error/*, mismatch/*]
     undo: {edit: inline, setting: [function, advanced_filter, formula], types: [string, enum]}
+    workaround: Write the value out in place of the parameter.
+    in_script:
+    - advice: put double quotes around the parameter in the formula
+      replace:
+        (simple_function_to_expr\(f|flowfile_formula=f)(.)(.*)\{(\w+)\}\2: \1\2\3\2 + f"""\\"{\4}\\" """
     flows:
       known/formula-text-parameter-unquoted.yaml: [polars, flowframe, project]
 
@@ -1577,7 +1791,7 @@ entries:
   wrong_side: engine
   silent: true
   reach: 3
-  source: polars_expr_transformer.process.preprocess
+  source: preprocess.preprocess
   rules:
   - nodes: filter
     symptoms: mismatch/*
@@ -1600,6 +1814,7 @@ entries:
   - nodes: [formula, filter]
     symptoms: code-error/*
     undo: {edit: inline, setting: [function, advanced_filter], types: [integer, float, boolean], whole: true}
+    workaround: Write the value out in place of the parameter.
     flows:
       known/formula-whole-parameter.yaml: [polars, flowframe, project]
 
@@ -1609,7 +1824,7 @@ entries:
   releases: '>=0.12.2'
   silent: true
   reach: 0
-  source: pl_fuzzy_frame_match.fuzzy_match_dfs
+  source: matcher.fuzzy_match_dfs
   rules:
   - nodes: fuzzy_match
     undo: {edit: rows, at_least: 1}
@@ -1644,6 +1859,7 @@ entries:
   rules:
   - nodes: fuzzy_match
     undo: {edit: freeze, input: mispredicted}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/fuzzy-match-trusts-predicted-columns.yaml: [polars, flowframe, project, notebook]
 
@@ -1653,11 +1869,12 @@ entries:
   releases: '>=0.17.0'
   silent: true
   reach: 0
-  source: _gate_condition_expr
+  source: FlowGraphCodeConverter._gate_condition_expr
   rules:
   - nodes: gate
     when: {operator: [in, not_in]}
     undo: {edit: inline, setting: value}
+    workaround: Write the value out in place of the parameter.
     flows:
       known/gate-list-parameter.yaml: [polars]
 
@@ -1675,12 +1892,12 @@ entries:
       known/graph-solver-name-unescaped.yaml: [flowframe, project, notebook]
 
 - id: group-by-len
-  title: The aggregations "len" and "average" fail in the engine and work in the export
+  title: The aggregations "len" and "average" of a group by or a pivot fail in the engine and work in the export
   family: settings
   releases: '>=0.23.3'
   wrong_side: engine
   needs: hand-edited-file
-  source: FlowDataEngine.do_group_by
+  source: AggColl.agg_func
   rules:
   - nodes: group_by
     symptoms: engine-error/len takes positional arguments
@@ -1694,6 +1911,11 @@ entries:
     steer: false
     flows:
       known/group-by-len-d52e.yaml: [polars, flowframe, project, notebook]
+  - nodes: pivot
+    symptoms: engine-error/len takes positional arguments
+    undo: {edit: set, setting: aggregations, from: len, to: sum}
+    flows:
+      known/pivot-len.yaml: [polars]
 
 - id: group-by-nothing
   title: A group by without columns gives no row in the engine and one in the Polars script
@@ -1709,25 +1931,12 @@ entries:
     flows:
       known/group-by-nothing.yaml: [polars]
 
-- id: group-by-parameter-in-default-name
-  title: An aggregate's default name, made from a parameter, is exported with the exporter's placeholder in it
-  family: parameters
-  releases: '>=0.13.0'
-  silent: true
-  reach: 8
-  source: param_codegen._SENTINEL_RE
-  rules:
-  - nodes: group_by
-    undo: {edit: inline, setting: old_name}
-    flows:
-      known/group-by-parameter-in-default-name.yaml: [polars, flowframe, project]
-
 - id: group-by-sum-new-name-blank
   title: An aggregate with a blank name is named otherwise by the FlowFrame script
   family: settings
   releases: '>=0.23.3'
   silent: true
-  source: transform_handlers._handle_group_by
+  source: TransformHandlersMixin._handle_group_by
   rules:
   - nodes: group_by
     symptoms: mismatch/columns
@@ -1748,6 +1957,7 @@ entries:
     symptoms: code-error/NativeNodeError FlowGroup*
     undo: {edit: strip, what: groups}
     steer: false
+    workaround: Remove the groups.
     flows:
       known/group-spans-graphs.yaml: [flowframe, project, notebook]
       known/group-spans-graphs-2415.yaml: [project]
@@ -1760,11 +1970,12 @@ entries:
   releases: '>=0.22.0'
   silent: true
   reach: 0
-  source: _hierarchy_node_id_args
+  source: FlowGraphCodeConverter._hierarchy_node_id_args
   rules:
   - nodes: explode_hierarchy
     symptoms: [code-error/*, mismatch/*]
     undo: {edit: freeze, input: mispredicted}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/hierarchy-trusts-predicted-types.yaml: [polars]
 
@@ -1773,11 +1984,11 @@ entries:
   family: column-order
   releases: '>=0.23.3'
   reach: 25
-  source: join_handlers._handle_join
+  source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: join
     symptoms: match/column-order
-    undo: {edit: drop}
+    undo: {edit: list-columns, which: reordered}
     flows:
       known/join-column-order.yaml: [polars, flowframe, project, notebook]
       known/join-column-order-right.yaml: [polars, flowframe, project, notebook]
@@ -1791,6 +2002,11 @@ entries:
   rules:
   - nodes: [join, fuzzy_match]
     undo: {edit: inline}
+    workaround: Write the value out in place of the parameter.
+    in_script:
+    - advice: give right_on the key's name after the rename above the join
+      replace:
+        right_on=\[(p\d)\]: right_on=[\1 + "_right"]
     flows:
       known/join-column-parameter.yaml: [polars, flowframe, project]
 
@@ -1801,7 +2017,7 @@ entries:
   silent: true
   needs: odd-names
   reach: 5
-  source: join_handlers._handle_join
+  source: JoinHandlersMixin._handle_standard_join (auto_rename)
   rules:
   - nodes: join
     symptoms: mismatch/columns
@@ -1832,11 +2048,15 @@ entries:
   releases: '>=0.13.0'
   silent: true
   reach: 5
-  source: _handle_left_inner_join_keys
+  source: JoinHandlersMixin._handle_left_inner_join_keys
   rules:
   - nodes: join
     when: {how: [inner, left, outer], left_select: {is_key: true, keep: false, clashes: true}}
     undo: {edit: distinct-names}
+    in_script:
+    - advice: rename the right column back, without its _right, after the left key is dropped
+      replace:
+        \.drop\(\['b'\]\): '\g<0>.rename({''b_right'': ''b''})'
     flows:
       known/join-dropped-left-key-clash.yaml: [polars, flowframe, project, notebook]
   - nodes: join
@@ -1844,6 +2064,10 @@ entries:
     when: {how: [inner, left, full, outer], left_select.keep: false, right_select.new_name: set}
     undo: {edit: distinct-names}
     steer: false
+    in_script:
+    - advice: rename the right column back, without its _right, after the left key is dropped
+      replace:
+        \.drop\(\['a'\]\): '\g<0>.rename({''a_right'': ''a''})'
     flows:
       known/join-dropped-left-key-clash-renamed.yaml: [polars, flowframe, project, notebook]
 
@@ -1863,7 +2087,7 @@ entries:
       known/schema-full-join-keys.yaml: [polars, schema]
       known/join-full-leaks-key-2.yaml: [polars]
   - nodes: program
-    undo: {edit: text, pattern: how='full', by: how='inner', setting: program}
+    undo: {edit: text, pattern: how='full', by: how='inner', called: how='full', setting: program}
     flows:
       known/join-full-leaks-key-2.yaml: [api]
 
@@ -1872,7 +2096,7 @@ entries:
   family: name-clashes
   releases: '>=0.13.0'
   reach: 0
-  source: _apply_pre_join_transformations
+  source: JoinHandlersMixin._apply_pre_join_transformations
   rules:
   - nodes: join
     symptoms: [code-error/DuplicateError*, code-error/ValueError Select*, code-error/ValueError Join*, mismatch/*]
@@ -1902,11 +2126,15 @@ entries:
   releases: '>=0.12.2'
   silent: true
   reach: 3
-  source: _handle_outer_join_keys
+  source: JoinHandlersMixin._handle_outer_join_keys
   rules:
   - nodes: join
     when: {how: outer, right_select: {is_key: true, keep: false, clashes: true}}
     undo: {edit: distinct-names}
+    in_script:
+    - advice: drop the right key under its name with _right
+      replace:
+        \.drop\(\['(\w+)'\]\): .drop(['\1_right'])
     flows:
       known/join-outer-dropped-key-clash.yaml: [polars, flowframe, project, notebook]
 
@@ -1916,11 +2144,15 @@ entries:
   releases: '>=0.13.0'
   silent: true
   reach: 3
-  source: _handle_right_join_keys
+  source: JoinHandlersMixin._handle_right_join_keys
   rules:
   - nodes: join
     when: {how: right, right_select: {is_key: true, keep: false, clashes: true}}
     undo: {edit: distinct-names}
+    in_script:
+    - advice: drop the right key under its name with _right
+      replace:
+        \.drop\(\['(\w+)'\]\): .drop(['\1_right'])
     flows:
       known/join-right-dropped-key-clash.yaml: [polars, flowframe, project, notebook]
 
@@ -1945,10 +2177,11 @@ entries:
   releases: '>=0.13.0'
   needs: stale-settings
   reach: 0
-  source: _apply_pre_join_transformations
+  source: JoinHandlersMixin._apply_pre_join_transformations
   rules:
   - nodes: join
     undo: {edit: list-columns, which: stale}
+    workaround: Open the node and save it again, so that it lists the columns of its input.
     flows:
       known/join-stale-column.yaml: [polars, flowframe, project, notebook]
 
@@ -1964,6 +2197,7 @@ entries:
   - nodes: join
     when: {how: [inner, left, right, outer, full]}
     undo: {edit: list-columns, which: unlisted}
+    workaround: Open the node and save it again, so that it lists the columns of its input.
     flows:
       known/join-unlisted-columns.yaml: [polars, flowframe, project, notebook]
 
@@ -1978,6 +2212,12 @@ entries:
     symptoms: [code-error/AttributeError*, code-error/TypeError*, code-error/ValueError Failed to*]
     undo: {edit: freeze, above: list_files}
     steer: true
+    workaround: 'Split the flow below the list_files node: write its result to a Parquet file, and read that.'
+    in_script:
+    - advice: put .lazy() after the .data of list_files
+      sides: [polars]
+      replace:
+        (?s)ff\.list_files\(.*?\)\.data: \g<0>.lazy()
     flows:
       known/list-files-eager.yaml: [polars, flowframe, project, notebook]
 
@@ -1987,7 +2227,7 @@ entries:
   releases: '>=0.12.2'
   silent: true
   reach: 0
-  source: get_manual_schema_input
+  source: FlowGraphCodeConverter.get_manual_schema_input
   rules:
   - nodes: [manual_input, flow_input]
     undo: {edit: cast, types: [Categorical, Enum, List, Array, Struct]}
@@ -2018,11 +2258,12 @@ entries:
   wrong_side: engine
   silent: true
   reach: 0
-  source: create_from_path_ndjson
+  source: funcs.create_from_path_ndjson
   rules:
   - nodes: read
     when: {file_type: ndjson}
     undo: {edit: set, setting: include_file_paths}
+    workaround: Clear the name of the file path column, which the engine ignores.
     flows:
       known/ndjson-file-paths-ignored.yaml: [polars]
 
@@ -2032,7 +2273,7 @@ entries:
   releases: '>=0.23.3'
   polars: '>=2'
   silent: true
-  source: code_generator._handle_data_cleansing
+  source: FlowGraphCodeConverter._handle_data_cleansing
   rules:
   - nodes: data_cleansing
     symptoms: mismatch/rows
@@ -2048,7 +2289,7 @@ entries:
   releases: '>=0.23.3'
   polars: '>=2'
   silent: true
-  source: code_generator._handle_read
+  source: FlowGraphCodeConverter._handle_csv_read
   rules:
   - nodes: read
     symptoms: mismatch/columns
@@ -2057,81 +2298,17 @@ entries:
     flows:
       known/csv-other-encoding-options.yaml: [polars]
 
-- id: newer-polars-outer-join
-  title: An outer join is exported with how="outer", which Polars 2 has removed
-  family: newer-polars
-  releases: '>=0.23.3'
-  polars: '>=2'
-  source: join_handlers._handle_join
-  rules:
-  - nodes: join
-    symptoms: code-error/ValueError use of should be
-    undo: {edit: set, setting: how, from: outer, to: inner}
-    flows:
-      known/deprecated-outer-join.yaml: [polars]
-      known/deprecated-outer-join-3b47.yaml: [polars]
-      known/join-outer-dropped-key-clash.yaml: [polars]
-
-- id: newer-polars-pivot-count
-  title: A pivot is exported with the aggregation "count", which Polars 2 has removed
-  family: newer-polars
-  releases: '>=0.23.3'
-  polars: '>=2'
-  source: transform_handlers._handle_pivot
-  rules:
-  - nodes: pivot
-    symptoms: code-error/ValueError use of should be
-    undo: {edit: set, setting: aggregations, from: count, to: sum}
-    flows:
-      known/deprecated-pivot-count.yaml: [polars]
-      known/pivot-count-includes-nulls-sample.yaml: [polars]
-      known/pivot-count-includes-nulls.yaml: [polars]
-
-- id: newer-polars-record-id
-  title: A record id is exported with with_row_count, which Polars 2 has removed
-  family: newer-polars
-  releases: '>=0.23.3'
-  polars: '>=2'
-  source: transform_handlers._handle_record_id
-  rules:
-  - nodes: record_id
-    symptoms: code-error/AttributeRemovedError was removed in version
-    undo: {edit: drop}
-    flows:
-      known/closed-union-keeps-schema.yaml: [polars]
-      known/deprecated-with-row-count.yaml: [polars]
-      known/record-id-cast-to-predicted-type-2.yaml: [polars]
-      known/record-id-cast-to-predicted-type-9271.yaml: [polars]
-      known/record-id-cast-to-predicted-type.yaml: [polars]
-      known/schema-record-id.yaml: [polars]
-      regression/group-by-then-record-id.yaml: [polars]
-
-- id: newer-polars-replace
-  title: replace is exported with text where Polars 2 needs a list
-  family: newer-polars
-  releases: '>=0.23.3'
-  polars: '>=2'
-  source: transform_handlers._handle_formula
-  rules:
-  - nodes: [formula, filter, multi_field_formula, gate]
-    symptoms: code-error/InvalidOperationError with a flat str
-    undo: {edit: call, name: replace}
-    steer: false
-    flows:
-      known/deprecated-replace-many.yaml: [polars]
-      known/formula-pl-prefix-in-literal-sample.yaml: [polars]
-
 - id: newer-polars-sql-count
   title: COUNT in a SQL query gives Int64 on Polars 2, and UInt32 in the engine
   family: newer-polars
   releases: '>=0.23.3'
   polars: '>=2'
   silent: true
-  source: code_generator._handle_sql_query
+  source: FlowGraphCodeConverter._handle_sql_query
   rules:
   - nodes: sql_query
     symptoms: mismatch/types
-    undo: {edit: text, pattern: '(?i)\bcount\s*\([^()]*\)(?!\s*over\b)', by: CAST(\g<0> AS BIGINT), setting: sql_code}
+    undo: {edit: text, pattern: '(?i)\bcount\s*\([^()]*\)(?!\s*over\b)', by: CAST(\g<0> AS BIGINT), called: COUNT, setting: sql_code}
     steer: false
     flows:
       known/newer-polars-sql-count.yaml: [polars]
@@ -2141,11 +2318,16 @@ entries:
   family: user-code
   releases: '>=0.23.3'
   reach: 15
+  source: render.render (dropped)
   rules:
   - nodes: polars_code
     symptoms: code-error/NameError name is not defined
     undo: {edit: text, holding: annotation, setting: polars_code}
     steer: false
+    in_script:
+    - advice: put from __future__ import annotations on the first line
+      replace:
+        \A: "from __future__ import annotations\n"
     flows:
       known/polars-code-function-shadows-variable.yaml: [notebook]
 
@@ -2154,11 +2336,13 @@ entries:
   family: parameters
   releases: '>=0.23.3'
   reach: 0
+  source: native._resolve_parameters_for_read
   rules:
   - nodes: '*'
     symptoms: code-error/NativeNodeError *references undeclared
     undo: {edit: strip, what: descriptions}
     steer: false
+    workaround: Remove the descriptions.
     flows:
       known/notebook-description-parameter.yaml: [flowframe, project, notebook]
       known/notebook-description-parameter-aac8.yaml: [flowframe, project, notebook]
@@ -2168,12 +2352,17 @@ entries:
   family: parameters
   releases: '>=0.23.3'
   reach: 150
-  source: render._parameter_line
+  source: render.render (imports)
   rules:
   - nodes: '*'
     symptoms: code-error/NameError name is not defined
     undo: {edit: strip, what: parameters}
     steer: false
+    in_script:
+    - advice: add flow = ff.create_flow_graph() below the imports, and pass flow_graph=flow to each source
+      replace:
+        import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n
+        (ff\.(from_raw_data|read_database|scan_\w+|read_csv)\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*?),?\s*\): \1, flow_graph=flow)
     flows:
       known/notebook-flow-undefined.yaml: [notebook]
       known/broken-code-behind-closed-gate.yaml: [notebook]
@@ -2224,7 +2413,9 @@ entries:
       known/select-cast-is-strict-df1a.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
-    undo: {edit: drop}
+    undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
+    in_script:
+    - advice: add flow = ff.create_flow_graph() below the imports
     flows:
       known/flow-input-falsy-sample.yaml: [notebook]
       known/flow-input-sample-not-serialisable.yaml: [notebook]
@@ -2260,8 +2451,15 @@ entries:
   rules:
   - nodes: output
     undo: {edit: set, setting: file_type, from: [ipc, ndjson, avro], to: csv}
+    in_script:
+    - advice: write the file yourself, with collect() and then write_ipc, write_ndjson or write_avro
+      replace:
+        (?m)^( +)return (\w+)$: \1getattr(\2.collect(), "write_" + $file_type)($directory + "/" + $name)\n\g<0>
+        (?m)^()(source_1) = .*\n\Z: \g<0>getattr(\2.collect(), "write_" + $file_type)($directory + "/" + $name)\n
     flows:
       known/output-format-not-written.yaml: [polars, flowframe, project, notebook]
+      known/output-format-not-written-ipc.yaml: [polars, flowframe, project, notebook]
+      known/output-format-not-written-avro.yaml: [polars, flowframe, project, notebook]
 
 - id: output-write-mode-ignored
   title: A CSV or Parquet output always overwrites, also when set to append or to leave an existing file alone
@@ -2270,12 +2468,19 @@ entries:
   silent: true
   reach: 5
   source: FlowGraphCodeConverter._handle_output
+  source_on:
+    flowframe: FlowGraphToFlowFrameConverter._handle_output
   rules:
   - nodes: output
     symptoms: mismatch/*
     when: {file_type: [csv, parquet]}
     undo: {edit: set, setting: write_mode, from: [append, create]}
     steer: false
+    in_script:
+    - advice: write only if the file does not exist (create), or to a file opened with "ab" (append)
+      sides: [polars]
+      replace:
+        (?m)^( *)(\w+\.sink_csv\(\s*("[^"]*")): '\1if not __import__("os").path.exists(\3): \2'
     flows:
       known/output-write-mode-ignored.yaml: [polars, flowframe, project, notebook]
 
@@ -2302,6 +2507,7 @@ entries:
     symptoms: code-error/NativeNodeError Flow parameters*
     undo: {edit: inline, above: true}
     steer: false
+    workaround: Write the values out in place of the parameters in the nodes above it.
     flows:
       known/parameter-in-column-name-flowframe.yaml: [flowframe, project]
 
@@ -2316,6 +2522,7 @@ entries:
   - nodes: polars_code
     undo: {edit: inline, setting: polars_code}
     steer: false
+    workaround: Write the value out in place of the parameter.
     flows:
       known/parameter-in-raw-text.yaml: [polars]
 
@@ -2329,6 +2536,7 @@ entries:
   rules:
   - nodes: '*'
     undo: {edit: plain-variables, of: parameter, reserved: true, pattern: pl|ff|datetime}
+    workaround: Give the parameter another name.
     flows:
       known/parameter-name-not-checked.yaml: [polars, flowframe, project, notebook]
       known/param-keyword-name-sample.yaml: [polars, flowframe, project, notebook]
@@ -2338,7 +2546,7 @@ entries:
   family: gates-and-subflows
   releases: '>=0.22.0'
   reach: 3
-  source: flowfile_frame.FlowFrame.pivot
+  source: FlowFrame.pivot
   rules:
   - nodes: [pivot, dynamic_rename]
     symptoms: [code-error/ValueError Failed to fetch*, code-error/ValueError Dynamic rename*, mismatch/columns]
@@ -2356,7 +2564,8 @@ entries:
   source: PivotInput.get_values_expr
   rules:
   - nodes: pivot
-    undo: {edit: plain-names, pattern: \A(vals|sum|min|max|first|last|count|n_unique|mean|median|concat|len)\Z}
+    undo: {edit: plain-names, pattern: \A(vals|sum|min|max|first|last|count|n_unique|mean|median|concat|len)\Z, called: '"vals"
+        or the name of an aggregation'}
     flows:
       known/pivot-column-called-vals.yaml: [polars]
 
@@ -2365,19 +2574,22 @@ entries:
   family: column-order
   releases: '>=0.23.3'
   reach: 15
-  source: transform_handlers._handle_pivot
+  source: TransformHandlersMixin._handle_pivot
   rules:
   - nodes: pivot
     symptoms: match/column-order
-    undo: {edit: drop}
+    undo: {edit: export, replace: {'\.collect\(\)(?=\s*\.(pivot|with_columns\(pl\.lit\(1\)\.alias\("_temp_index_))': '.collect().sort($pivot_column,
+          maintain_order=True)'}}
+    in_script:
+    - advice: sort the frame by the pivot column first
     flows:
       known/pivot-column-order.yaml: [polars]
 
 - id: pivot-count-includes-nulls
-  title: A pivot with "count" counts nulls in the Polars script
+  title: A pivot is exported with the aggregation "count", which counts nulls, is deprecated, and is gone from Polars
+    2
   family: edge-values
   releases: '>=0.12.2'
-  polars: <2
   silent: true
   reach: 8
   source: TransformHandlersMixin._handle_pivot
@@ -2386,9 +2598,21 @@ entries:
     symptoms: mismatch/values
     when: {aggregations: count}
     undo: {edit: fill, setting: value_col}
+    in_script:
+    - advice: write aggregate_function=pl.element().count()
+      replace:
+        aggregate_function=.count.: aggregate_function=pl.element().count()
     flows:
       known/pivot-count-includes-nulls.yaml: [polars]
       known/pivot-count-includes-nulls-sample.yaml: [polars]
+  - nodes: pivot
+    symptoms: [deprecated/aggregate_function*, code-error/ValueError use of should be]
+    when: {aggregations: count}
+    undo: {edit: export, replace: {aggregate_function=.count.: aggregate_function=pl.element().count()}}
+    in_script:
+    - advice: write aggregate_function=pl.element().count()
+    flows:
+      known/deprecated-pivot-count.yaml: [polars]
 
 - id: pivot-empty-input
   title: A pivot of no rows makes the engine fail
@@ -2396,7 +2620,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   reach: 0
-  source: fetch_unique_values
+  source: subprocess_operations.fetch_unique_values
   rules:
   - nodes: pivot
     symptoms: engine-error/Failed to fetch*
@@ -2417,21 +2641,6 @@ entries:
     undo: {edit: cast, types: Time, setting: pivot_column}
     flows:
       known/pivot-keys-with-one-name.yaml: [polars]
-
-- id: pivot-len
-  title: The aggregation "len" makes the engine fail
-  family: settings
-  releases: '>=0.12.2'
-  wrong_side: engine
-  needs: hand-edited-file
-  reach: 0
-  source: AggColl.agg_func
-  rules:
-  - nodes: pivot
-    symptoms: engine-error/len takes positional arguments
-    undo: {edit: set, setting: aggregations, from: len, to: sum}
-    flows:
-      known/pivot-len.yaml: [polars]
 
 - id: pivot-name-unescaped
   title: A pivot's column names are pasted into the FlowFrame script unescaped
@@ -2482,10 +2691,18 @@ entries:
   silent: true
   reach: 8
   source: TransformHandlersMixin._handle_pivot
+  source_on:
+    flowframe: FlowGraphToFlowFrameConverter._handle_pivot
   rules:
   - nodes: pivot
     symptoms: mismatch/columns
     undo: {edit: keep-first, setting: aggregations}
+    in_script:
+    - advice: make one pivot for each aggregation, add _ and its name to the new columns, and join the pivots on the index
+      replace:
+        (?s)(\w+) = \(\s*((?:pl|ff)\.[^\n]*)\n\s*((?:\.collect\(\))?\.pivot\(.*?aggregate_function=)\S+\s*\)(\.lazy\(\))?\s*\): 'first,
+          second = [(frame := \2\3agg)\4).rename({name: name + "_" + agg for name in frame.columns if name not in $index_columns})
+          for agg in $aggregations]; \1 = first.join(second, on=$index_columns)'
     flows:
       known/pivot-second-aggregation-dropped.yaml: [polars, flowframe, project, notebook]
 
@@ -2511,10 +2728,12 @@ entries:
   silent: true
   needs: odd-names
   reach: 0
-  source: _handle_pivot_no_index
+  source: TransformHandlersMixin._handle_pivot_no_index
+  source_on:
+    flowframe: FlowGraphToFlowFrameConverter._handle_pivot_no_index
   rules:
   - nodes: pivot
-    undo: {edit: plain-names, pattern: \A(_temp_index_|__temp__)\Z, unnamed: true}
+    undo: {edit: plain-names, pattern: \A(_temp_index_|__temp__)\Z, called: _temp_index_ or __temp__, unnamed: true}
     flows:
       known/pivot-temp-index-clash.yaml: [polars, flowframe, project, notebook]
 
@@ -2524,10 +2743,17 @@ entries:
   releases: '>=0.12.2'
   reach: 18
   source: TransformHandlersMixin._handle_pivot
+  source_on:
+    flowframe: FlowFrame.pivot (valid_aggs)
   rules:
   - nodes: pivot
     symptoms: [code-error/ValueError invalid input*, code-error/ValueError Invalid*]
     undo: {edit: set, setting: aggregations, from: [n_unique, concat, std, var], to: first}
+    in_script:
+    - advice: write the aggregation as an expression, as in aggregate_function=pl.element().n_unique()
+      sides: [polars]
+      replace:
+        aggregate_function="n_unique": aggregate_function=pl.element().n_unique()
     flows:
       known/pivot-unknown-aggregation.yaml: [polars, flowframe, project, notebook]
 
@@ -2538,11 +2764,11 @@ entries:
   wrong_side: engine
   silent: true
   reach: 0
-  source: remove_comments_and_docstrings
+  source: polars_code_parser.remove_comments_and_docstrings
   rules:
   - nodes: polars_code
     symptoms: mismatch/*
-    undo: {edit: text, pattern: \n\s*\n, by: \n, setting: polars_code}
+    undo: {edit: text, pattern: \n\s*\n, by: \n, called: a blank line, setting: polars_code}
     steer: false
     flows:
       known/polars-code-blank-line-in-text.yaml: [polars]
@@ -2558,11 +2784,14 @@ entries:
   releases: '>=0.12.2'
   reach: 0
   source: FlowGraphCodeConverter._handle_polars_code
+  source_on:
+    flowframe: FlowGraphToFlowFrameConverter._handle_polars_code
   rules:
   - nodes: '*'
     symptoms: [code-error/AttributeError*, code-error/TypeError*, code-error/ValueError*, code-error/NativeNodeError Could
         not build the]
     undo: {edit: freeze, above: polars_code}
+    workaround: 'Split the flow below the polars_code node: write its result to a Parquet file, and read that.'
     flows:
       known/polars-code-eager-result.yaml: [polars, flowframe, project, notebook]
       known/polars-code-eager-result-d195.yaml: [polars, flowframe, project]
@@ -2574,10 +2803,13 @@ entries:
   needs: odd-names
   reach: 8
   source: FlowGraphCodeConverter._handle_polars_code
+  source_on:
+    flowframe: FlowGraphToFlowFrameConverter._handle_polars_code
   rules:
   - nodes: '*'
     undo: {edit: plain-variables, of: function}
     steer: false
+    workaround: Give the function another name.
     flows:
       known/polars-code-function-shadows-variable.yaml: [polars, flowframe, project]
 
@@ -2587,12 +2819,14 @@ entries:
   family: user-code
   releases: '>=0.23.3'
   silent: true
-  source: FlowGraphCodeConverter._handle_polars_code
+  source: FlowGraphCodeConverter._handle_polars_code (sorted)
+  source_on:
+    flowframe: FlowGraphToFlowFrameConverter._handle_polars_code (sorted)
   rules:
   - nodes: polars_code
     symptoms: [mismatch/order, mismatch/values]
-    least_inputs: 11
-    undo: {edit: drop}
+    undo: {edit: disconnect, at_most: 10}
+    steer: false
     flows:
       known/polars-code-input-order.yaml: [polars, flowframe, project, notebook]
       known/polars-code-input-order-4cc1.yaml: [polars, flowframe, project, notebook]
@@ -2602,17 +2836,21 @@ entries:
   family: user-code
   releases: '>=0.22.0'
   reach: 15
-  source: snippet_function_lines
+  source: code_generator.snippet_function_lines
   rules:
   - nodes: polars_code
     symptoms: code-error/IndentationError
-    undo: {edit: text, pattern: '(?<=\()\n\s*|\n\s*(?=[.)])', by: '', setting: polars_code}
+    undo: {edit: text, pattern: '(?<=\()\n\s*|\n\s*(?=[.)])', by: '', called: a line break inside parentheses, setting: polars_code}
     steer: false
+    in_script:
+    - advice: write the code's lines without a break inside the parentheses
+      replace:
+        return \(\s*(input_df)\s*\): return \1
     flows:
       known/polars-code-multiline-text-indent.yaml: [flowframe, project]
   - nodes: polars_code
     symptoms: [code-error/IndentationError, mismatch/*]
-    undo: {edit: text, pattern: '(?s)(''''''|\"\"\")[^''\"]*\n.*?\1', by: '''a''', setting: polars_code}
+    undo: {edit: text, pattern: '(?s)(''''''|\"\"\")[^''\"]*\n.*?\1', by: '''a''', called: a text of several lines, setting: polars_code}
     flows:
       known/polars-code-blank-line-in-text.yaml: [flowframe, project]
 
@@ -2621,12 +2859,12 @@ entries:
   family: user-code
   releases: '>=0.22.0'
   reach: 0
-  source: _polars_code_function_body
+  source: code_generator._polars_code_function_body
   rules:
   - nodes: polars_code
     symptoms: engine-error/name is not*
     undo: {edit: text, pattern: '(?ms)\A(?!.*^\s*(output_df\b|return\b|def ))(.*^(\w+) = .*)\Z', by: \2\noutput_df = \3,
-      setting: polars_code}
+      called: no assignment to output_df, setting: polars_code}
     flows:
       known/polars-code-other-variable.yaml: [polars]
 
@@ -2640,6 +2878,7 @@ entries:
   - nodes: '*'
     symptoms: code-error/NativeNodeError Running the*
     undo: {edit: freeze, above: custom_node}
+    workaround: 'Split the flow below the custom_node node: write its result to a Parquet file, and read that.'
     flows:
       known/project-custom-node-below-gate.yaml: [project]
 
@@ -2663,10 +2902,11 @@ entries:
   releases: '>=0.12.2'
   silent: true
   reach: 0
-  source: _handle_database_reader
+  source: ConnectorHandlersMixin._handle_database_reader
   rules:
   - nodes: database_reader
     undo: {edit: inline, setting: query}
+    workaround: Write the value out in place of the parameter.
     flows:
       known/query-parameter-left-as-text.yaml: [polars, flowframe, project]
 
@@ -2679,7 +2919,11 @@ entries:
   rules:
   - nodes: random_split
     symptoms: code-error/AttributeError object has no*
-    undo: {edit: drop}
+    when: {percentage: 100}
+    undo: {edit: export, replace: {'\.random_split\(\{"[^"]*": 100(\.0)?\}[^)]*\)': '\g<0>[0]'}}
+    steer: true
+    in_script:
+    - advice: put [0] after the call of random_split
     flows:
       known/random-split-single-output.yaml: [flowframe, project, notebook]
 
@@ -2694,6 +2938,7 @@ entries:
     symptoms: [code-error/OSError*, code-error/FileNotFound*, code-error/NotADirectory*]
     undo: {edit: inline, setting: [name, path]}
     steer: false
+    workaround: Write the value out in place of the parameter.
     flows:
       known/read-name-parameter.yaml: [polars, flowframe, project]
 
@@ -2704,7 +2949,7 @@ entries:
   wrong_side: engine
   needs: odd-names
   reach: 0
-  source: create_from_path
+  source: FlowDataEngine.create_from_path
   rules:
   - nodes: read
     undo: {edit: text, holding: bracket, setting: [path, name]}
@@ -2712,7 +2957,7 @@ entries:
       known/read-path-taken-for-glob.yaml: [flowframe, project, notebook]
 
 - id: record-id-cast-to-predicted-type
-  title: The engine takes a record id for UInt64 though it is UInt32, and later nodes cast it on one side only
+  title: A record id is predicted as UInt64 though it is UInt32, and later nodes cast it on one side only
   family: predicted-schema
   releases: '>=0.22.0'
   wrong_side: engine
@@ -2723,6 +2968,7 @@ entries:
   - nodes: [select, join, cross_join, fuzzy_match]
     symptoms: [mismatch/types, code-error/SchemaError*, engine-error/datatypes*]
     undo: {edit: freeze, above: record_id, input: mispredicted}
+    workaround: 'Split the flow below the record_id node: write its result to a Parquet file, and read that.'
     flows:
       known/record-id-cast-to-predicted-type.yaml: [polars]
       known/record-id-cast-to-predicted-type-2.yaml: [flowframe, project, notebook]
@@ -2732,6 +2978,11 @@ entries:
     undo: {edit: call, name: with_row_index}
     flows:
       known/record-id-cast-to-predicted-type-9271.yaml: [api]
+  - nodes: record_id
+    symptoms: mismatch/types
+    undo: {edit: export, replace: {\AUInt64\Z: UInt32}}
+    flows:
+      known/schema-record-id.yaml: [schema]
 
 - id: record-id-overwrites
   title: A grouped record id that is named like a column fails in the engine, and replaces the column in the Polars script
@@ -2760,10 +3011,12 @@ entries:
   - nodes: '*'
     undo: {edit: plain-variables, of: reference}
     steer: false
+    workaround: Give the reference another name.
     flows:
       known/reference-not-checked.yaml: [polars, flowframe, project]
   - nodes: '*'
     undo: {edit: plain-variables, of: reference, reserved: true, pattern: 'pl|ff|datetime|flow|df(_\w+)?'}
+    workaround: Give the reference another name.
     flows:
       known/reference-not-checked-d63d.yaml: [flowframe, project, notebook]
       known/reference-not-checked.yaml: [notebook]
@@ -2788,7 +3041,7 @@ entries:
   family: predicted-schema
   releases: '>=0.12.2'
   wrong_side: engine
-  source: get_func_type_mapping
+  source: transform_schema.get_func_type_mapping
   rules:
   - nodes: group_by
     symptoms: mismatch/types
@@ -2801,7 +3054,7 @@ entries:
   family: predicted-schema
   releases: '>=0.23.3'
   wrong_side: engine
-  source: add_apply_model
+  source: MlBuildersMixin.add_apply_model
   rules:
   - nodes: apply_model
     symptoms: mismatch/columns
@@ -2815,7 +3068,7 @@ entries:
   family: predicted-schema
   releases: '>=0.23.3'
   wrong_side: engine
-  source: add_cloud_storage_reader
+  source: CloudStorageBuildersMixin.add_cloud_storage_reader
   rules:
   - nodes: cloud_storage_reader
     symptoms: mismatch/columns
@@ -2830,12 +3083,13 @@ entries:
   family: predicted-schema
   releases: '>=0.17.0'
   wrong_side: engine
-  source: get_directory_schema_callback
+  source: io.get_directory_schema_callback
   rules:
   - nodes: read
     symptoms: mismatch/types
     when: {file_type: csv, scan_mode: directory}
-    undo: {edit: drop}
+    undo: {edit: first-file}
+    steer: false
     flows:
       known/schema-directory-first-file.yaml: [schema]
 
@@ -2844,7 +3098,7 @@ entries:
   family: predicted-schema
   releases: '>=0.12.2'
   wrong_side: engine
-  source: get_open_xlsx_datatypes
+  source: read_excel_tables.get_open_xlsx_datatypes
   rules:
   - nodes: read
     when: {file_type: excel}
@@ -2857,7 +3111,7 @@ entries:
   family: predicted-schema
   releases: '>=0.12.2'
   wrong_side: engine
-  source: get_xlsx_schema
+  source: io.get_xlsx_schema
   rules:
   - nodes: read
     symptoms: [mismatch/types, mismatch/columns]
@@ -2886,7 +3140,7 @@ entries:
   family: predicted-schema
   releases: '>=0.18.0'
   wrong_side: engine
-  source: create_schema_from_output_field_config
+  source: schema_utils.create_schema_from_output_field_config
   rules:
   - nodes: '*'
     undo: {edit: set, setting: output_field_config.enabled}
@@ -2898,7 +3152,7 @@ entries:
   family: predicted-schema
   releases: '>=0.18.0'
   wrong_side: engine
-  source: apply_formula_entries
+  source: formula_entries.apply_formula_entries
   rules:
   - nodes: formula
     undo: {edit: text, holding: huge, setting: function}
@@ -2910,7 +3164,7 @@ entries:
   family: predicted-schema
   releases: '>=0.23.3'
   wrong_side: engine
-  source: add_formula
+  source: TransformBuildersMixin.add_formula
   rules:
   - nodes: formula
     symptoms: mismatch/types
@@ -2926,7 +3180,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   needs: odd-names
-  source: calculate_fuzzy_match_schema
+  source: schema_callbacks.calculate_fuzzy_match_schema
   rules:
   - nodes: fuzzy_match
     symptoms: mismatch/columns
@@ -2939,7 +3193,7 @@ entries:
   family: predicted-schema
   releases: '>=0.23.3'
   wrong_side: engine
-  source: add_fuzzy_match
+  source: CombineBuildersMixin.add_fuzzy_match
   rules:
   - nodes: fuzzy_match
     symptoms: mismatch/columns
@@ -2955,6 +3209,7 @@ entries:
   releases: '>=0.23.3'
   wrong_side: engine
   needs: stale-settings
+  source: TransformBuildersMixin.add_group_by
   rules:
   - nodes: group_by
     symptoms: mismatch/types
@@ -2967,7 +3222,7 @@ entries:
   family: predicted-schema
   releases: '>=0.13.0'
   wrong_side: engine
-  source: add_explore_data
+  source: ControlBuildersMixin.add_explore_data
   rules:
   - nodes: '*'
     symptoms: [mismatch/columns, mismatch/types]
@@ -2980,7 +3235,7 @@ entries:
   family: predicted-schema
   releases: '>=0.17.0'
   wrong_side: engine
-  source: apply_data_cleansing
+  source: FlowDataEngine.apply_data_cleansing
   rules:
   - nodes: data_cleansing
     symptoms: mismatch/columns
@@ -3005,41 +3260,29 @@ entries:
       known/schema-parameter-in-name-56c0.yaml: [schema]
 
 - id: schema-pivot-types
-  title: A pivot's values are predicted as Float64 or String whatever they are
+  title: A pivot's values are predicted as Float64, String or Datetime whatever they are
   family: predicted-schema
   releases: '>=0.12.2'
   wrong_side: engine
-  source: pre_calculate_pivot_schema
+  source: schema_callbacks.get_output_data_type_pivot
   rules:
   - nodes: pivot
     symptoms: mismatch/types
-    undo: {edit: drop}
+    undo: {edit: export, replace: {\A(Float64|String|Utf8|Datetime.*)\Z: Unknown}}
     flows:
       known/schema-pivot-types.yaml: [schema]
-
-- id: schema-record-id
-  title: A record id is predicted as UInt64 and is UInt32
-  family: predicted-schema
-  releases: '>=0.12.2'
-  wrong_side: engine
-  source: FlowDataEngine.add_record_id
-  rules:
-  - nodes: record_id
-    symptoms: mismatch/types
-    undo: {edit: drop}
-    flows:
-      known/schema-record-id.yaml: [schema]
 
 - id: schema-sqlite-types
   title: The types of an SQLite table are predicted differently from how they are read
   family: predicted-schema
   releases: '>=0.12.2'
   wrong_side: engine
-  source: SqlSource.get_schema
+  source: SqlSource.get_flow_file_columns
   rules:
   - nodes: database_reader
     symptoms: mismatch/types
-    undo: {edit: drop}
+    undo: {edit: cast, types: [Float64, Float32, Boolean, Date, Datetime, Time, Decimal, Binary, Int32, Int8, Int16]}
+    steer: false
     flows:
       known/schema-sqlite-types.yaml: [schema]
 
@@ -3049,7 +3292,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   needs: stale-settings
-  source: add_read (schema_from_fields)
+  source: FileIoBuildersMixin.add_read (schema_from_fields)
   rules:
   - nodes: read
     undo: {edit: set, setting: fields, to: []}
@@ -3061,11 +3304,12 @@ entries:
   family: predicted-schema
   releases: '>=0.13.0'
   wrong_side: engine
-  source: predict_run_flow_named_schemas
+  source: subflow.predict_run_flow_named_schemas
   rules:
   - nodes: run_flow
     symptoms: [mismatch/columns, mismatch/types]
-    undo: {edit: drop}
+    undo: {edit: subflow, give: sample}
+    steer: false
     flows:
       known/subflow-result-typed-by-sample.yaml: [schema]
 
@@ -3074,7 +3318,7 @@ entries:
   family: predicted-schema
   releases: '>=0.12.2'
   wrong_side: engine
-  source: add_window_functions
+  source: TransformBuildersMixin.add_window_functions
   rules:
   - nodes: window_functions
     symptoms: mismatch/columns
@@ -3087,11 +3331,13 @@ entries:
   family: predicted-schema
   releases: '>=0.12.2'
   wrong_side: engine
-  source: get_window_output_type
+  source: transform_schema.get_window_output_type
   rules:
   - nodes: window_functions
     symptoms: mismatch/types
-    undo: {edit: drop}
+    undo: {edit: set, setting: function, from: [cum_count, count, rank, sum, cum_sum, rolling_sum, mean, median, std,
+        rolling_mean, rolling_std], to: cum_max}
+    steer: false
     flows:
       known/schema-window-types.yaml: [schema]
 
@@ -3109,6 +3355,7 @@ entries:
     types: {old_name: Datetime}
     undo: {edit: set, setting: data_type, from: Datetime}
     steer: false
+    workaround: Take the cast off a column that is a Datetime already.
     flows:
       known/select-cast-changes-time-unit.yaml: [polars]
 
@@ -3123,6 +3370,11 @@ entries:
     symptoms: [code-error/InvalidOperationError conversion*, code-error/InvalidOperationError casting from string to]
     undo: {edit: set, setting: data_type, row: {data_type_change: true, other_type: true}}
     steer: false
+    in_script:
+    - advice: pass strict=False to cast
+      sides: [polars]
+      replace:
+        \.cast\((pl\.\w+)\): .cast(\1, strict=False)
     flows:
       known/select-cast-is-strict.yaml: [polars]
       known/select-cast-is-strict-1c04.yaml: [polars]
@@ -3137,6 +3389,7 @@ entries:
     symptoms: code-error/InvalidOperationError conversion*
     undo: {edit: inline, above: true}
     steer: false
+    workaround: Write the values out in place of the parameters in the nodes above it.
     flows:
       known/select-cast-is-strict-df1a.yaml: [flowframe]
 
@@ -3149,6 +3402,11 @@ entries:
   rules:
   - nodes: select
     undo: {edit: inline, setting: [old_name, new_name]}
+    workaround: Write the value out in place of the parameter.
+    in_script:
+    - advice: take the column that the parameter names out of the rest of the select
+      replace:
+        (pl|ff)\.col\("b"\),\n: ''
     flows:
       known/select-column-parameter.yaml: [polars, flowframe, project]
 
@@ -3164,6 +3422,11 @@ entries:
     symptoms: mismatch/columns
     undo: {edit: set, setting: [keep, keep_missing]}
     steer: false
+    in_script:
+    - advice: add .select([]) where the select should stand
+      sides: [polars]
+      replace:
+        (?m)return (\w+)$: return \1.select([])
     flows:
       known/select-nothing-keeps-all.yaml: [polars, flowframe, project]
 
@@ -3172,7 +3435,7 @@ entries:
   family: column-order
   releases: '>=0.23.3'
   reach: 8
-  source: code_generator._handle_select
+  source: FlowGraphCodeConverter._handle_select
   rules:
   - nodes: select
     symptoms: match/column-order
@@ -3193,6 +3456,10 @@ entries:
     undo: {edit: set, setting: data_type, from: [Int8, Int16, Int128, UInt8, UInt16, UInt32, UInt64, UInt128, Float16,
         Decimal, Time, Duration, Binary, List, Categorical, 'Null', Enum, Struct, Array, Datetime, Int32, Float32], row: {
         data_type_change: false, other_type: false, altered: true}}
+    in_script:
+    - advice: take the cast to Utf8 off the column
+      replace:
+        \.cast\((pl|ff)\.Utf8\): ''
     flows:
       known/select-rename-emits-cast.yaml: [polars, flowframe, project, notebook]
       known/select-rename-emits-cast-sample.yaml: [polars, flowframe, project, notebook]
@@ -3222,6 +3489,7 @@ entries:
   rules:
   - nodes: select
     undo: {edit: list-columns, which: stale}
+    workaround: Open the node and save it again, so that it lists the columns of its input.
     flows:
       known/select-stale-column.yaml: [polars]
 
@@ -3236,6 +3504,7 @@ entries:
   - nodes: select
     symptoms: [code-error/ColumnNotFoundError, code-error/DuplicateError*, code-error/ValueError Select*, mismatch/columns]
     undo: {edit: freeze, input: mispredicted}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/select-trusts-predicted-columns.yaml: [flowframe, project]
       known/select-trusts-predicted-columns-2.yaml: [polars, flowframe, project, notebook]
@@ -3271,6 +3540,7 @@ entries:
   pinned_on: 0.12.2
   silent: true
   reach: 0
+  source: TransformHandlersMixin._handle_sort
   issue: https://github.com/Edwardvaneechoud/Flowfile/issues/544
   rules:
   - nodes: sort
@@ -3290,6 +3560,7 @@ entries:
   - nodes: [union, join]
     symptoms: engine-error/internal error entered unreachable
     undo: {edit: freeze, above: filter}
+    workaround: 'Split the flow below the filter node: write its result to a Parquet file, and read that.'
     flows:
       known/split-filter-rejoined-panics.yaml: [polars]
 
@@ -3327,7 +3598,7 @@ entries:
   family: column-order
   releases: '>=0.23.3'
   reach: 0
-  source: project_exporter._handle_run_flow
+  source: FlowGraphToProjectConverter._handle_run_flow
   rules:
   - nodes: run_flow
     symptoms: match/column-order
@@ -3346,7 +3617,7 @@ entries:
   source: FlowGraphToProjectConverter._metadata_exprs
   rules:
   - nodes: run_flow
-    undo: {edit: plain-names, pattern: \A(param_\w+|run_index)\Z, unnamed: true}
+    undo: {edit: plain-names, pattern: \A(param_\w+|run_index)\Z, called: run_index or a start of param_, unnamed: true}
     flows:
       known/subflow-metadata-name-clash.yaml: [project]
 
@@ -3373,6 +3644,7 @@ entries:
   - nodes: run_flow
     symptoms: code-error/FormulaEntryError*
     undo: {edit: inline, setting: constant_value}
+    workaround: Write the value out in place of the parameter.
     flows:
       known/subflow-parameter-not-coerced.yaml: [project]
 
@@ -3382,17 +3654,19 @@ entries:
   releases: '>=0.22.0'
   silent: true
   reach: 3
-  source: flowfile_frame.RunFlow
+  source: run_flow.RunFlow
   rules:
   - nodes: '*'
     symptoms: [code-error/*, mismatch/*]
     undo: {edit: freeze, above: run_flow, input: mispredicted}
     steer: true
+    workaround: 'Split the flow below the run_flow node: write its result to a Parquet file, and read that.'
     flows:
       known/subflow-result-typed-by-sample.yaml: [flowframe, notebook]
   - nodes: '*'
     symptoms: code-error/ColumnNotFoundError
     undo: {edit: freeze, above: run_flow, input: second-output}
+    workaround: 'Split the flow below the run_flow node: write its result to a Parquet file, and read that.'
     flows:
       known/subflow-result-typed-by-sample-4c6a.yaml: [flowframe, notebook]
 
@@ -3406,6 +3680,7 @@ entries:
   - nodes: [join, cross_join, union]
     symptoms: code-error/NativeNodeError Running the*
     undo: {edit: freeze, above: run_flow}
+    workaround: 'Split the flow below the run_flow node: write its result to a Parquet file, and read that.'
     flows:
       known/subflow-summary-eager.yaml: [flowframe, notebook]
 
@@ -3419,8 +3694,7 @@ entries:
   rules:
   - nodes: run_flow
     symptoms: [mismatch/gate, code-error/AttributeError object has*]
-    when: {output_slots: [[]]}
-    undo: {edit: drop}
+    undo: {edit: subflow, give: output}
     steer: true
     flows:
       known/subflow-summary-missing.yaml: [project]
@@ -3453,7 +3727,8 @@ entries:
   rules:
   - nodes: run_flow
     symptoms: code-error/NativeNodeError is only read*
-    undo: {edit: drop}
+    undo: {edit: disconnect, slot: input-0}
+    steer: false
     flows:
       known/subflow-unused-parameter-input.yaml: [flowframe, notebook]
       known/subflow-ignores-gate.yaml: [flowframe]
@@ -3484,6 +3759,10 @@ entries:
   - nodes: text_to_rows
     symptoms: [mismatch/rows, mismatch/values, engine-error/invalid series dtype expected]
     undo: {edit: set, setting: split_by_fixed_value}
+    in_script:
+    - advice: hand str.split the column, as in pl.col("separator"), in place of the fixed text
+      replace:
+        \.str\.split\("[^"]*"\): .str.split(pl.col($split_by_column))
     flows:
       known/text-to-rows-by-column-ignored.yaml: [polars]
       known/text-to-rows-by-column-ignored-ba96.yaml: [polars]
@@ -3519,7 +3798,7 @@ entries:
   family: gates-and-subflows
   releases: '>=0.22.0'
   reach: 0
-  source: flowfile_frame.concat
+  source: flow_frame_methods.concat
   rules:
   - nodes: union
     symptoms: [code-error/SchemaError*, code-error/InvalidOperationError*]
@@ -3534,11 +3813,13 @@ entries:
   releases: '>=0.20.0'
   wrong_side: engine
   reach: 0
-  source: add_union
+  source: CombineBuildersMixin.add_union
   rules:
   - nodes: [union, random_split, pivot]
     symptoms: [engine-error/object has no*, engine-error/Failed to fetch unique]
     undo: {edit: freeze, above: [list_files, polars_code, custom_node]}
+    workaround: 'Split the flow below the list_files or polars_code or custom_node node: write its result to a Parquet
+      file, and read that.'
     flows:
       known/union-of-eager-frame.yaml: [polars, project]
       known/union-of-eager-frame-4e6e.yaml: [polars, project]
@@ -3579,6 +3860,7 @@ entries:
   - nodes: union
     symptoms: code-error/PanicException internal error entered unreachable
     undo: {edit: freeze, above: select}
+    workaround: 'Split the flow below the select node: write its result to a Parquet file, and read that.'
     flows:
       known/union-repeated-input-panics.yaml: [polars, flowframe, project]
 
@@ -3588,13 +3870,17 @@ entries:
   releases: '>=0.22.0'
   silent: true
   reach: 8
-  source: flowfile_frame.concat
+  source: flow_frame_methods.concat
   rules:
   - nodes: union
     symptoms: [mismatch/rows, mismatch/columns]
     when: {mode: selective}
     undo: {edit: freeze, input: skipped}
     steer: true
+    in_script:
+    - advice: write how='diagonal_relaxed'
+      replace:
+        how='diagonal': how='diagonal_relaxed'
     flows:
       known/union-selective-below-gate.yaml: [flowframe, project, notebook]
       known/closed-union-keeps-schema-725f.yaml: [flowframe, project]
@@ -3613,12 +3899,13 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   reach: 10
-  source: add_union
+  source: CombineBuildersMixin.add_union
   rules:
   - nodes: union
     symptoms: [code-error/InvalidOperationError*, code-error/SchemaError*]
     undo: {edit: set, setting: mode, from: selective}
     steer: false
+    workaround: Set the union's mode to relaxed, which the engine treats alike.
     flows:
       known/union-selective-is-strict.yaml: [polars, flowframe, project, notebook]
       known/union-selective-is-strict-e4ce.yaml: [polars]
@@ -3638,6 +3925,7 @@ entries:
   pinned_on: 0.17.3
   wrong_side: engine
   reach: 0
+  source: FlowDataEngine.make_unique
   rules:
   - nodes: unique
     symptoms: engine-error/*
@@ -3670,10 +3958,18 @@ entries:
   - nodes: unpivot
     when: {data_type_selector_mode: data_type}
     undo: {edit: set, setting: value_columns, from: [[]], to: [$column]}
+    in_script:
+    - advice: pass the columns of the chosen type to unpivot as on=
+      replace:
+        variable_name='variable',: on=['c'], \g<0>
     flows:
       known/unpivot-type-selector-ignored.yaml: [polars, flowframe, project, notebook]
   - nodes: unpivot
     undo: {edit: set, setting: data_type_selector_mode, from: data_type}
+    in_script:
+    - advice: pass the columns of the chosen type to unpivot as on=
+      replace:
+        on=\['a'\],: on=['a', 'b'],
     flows:
       known/unpivot-type-selector-with-columns.yaml: [polars, flowframe, project, notebook]
 
@@ -3684,14 +3980,18 @@ entries:
   needs: odd-names
   reach: 0
   source: FlowGraphCodeConverter._plan_boundary_names
+  source_on:
+    flowframe: FlowGraphToFlowFrameConverter._plan_boundary_names
   rules:
   - nodes: '*'
     undo: {edit: plain-variables, of: parameter}
     steer: false
+    workaround: Give the parameter another name.
     flows:
       known/variable-overwrites-parameter.yaml: [flowframe, project]
   - nodes: '*'
     undo: {edit: plain-variables, of: parameter, pattern: 'source|filtered|flow|df(_\w+)?'}
+    workaround: Give the parameter another name.
     flows:
       known/variable-overwrites-parameter-2.yaml: [polars]
 
@@ -3701,12 +4001,16 @@ entries:
   releases: '>=0.12.2'
   silent: true
   reach: 8
-  source: _build_window_expr_code
+  source: TransformHandlersMixin._build_window_expr_code
   rules:
   - nodes: window_functions
     symptoms: mismatch/values
     when: {function: tile}
     undo: {edit: fill, setting: order_by.column}
+    in_script:
+    - advice: count the order column's rows with is_null().cum_count(), which skips no null
+      replace:
+        \.cum_count\(\) - 1: .is_null().cum_count() - 1
     flows:
       known/window-tile-null-order.yaml: [polars, flowframe, project, notebook]
       known/window-tile-null-order-sample.yaml: [polars, flowframe, project, notebook]
@@ -3717,7 +4021,7 @@ entries:
   releases: '>=0.12.2'
   silent: true
   reach: 0
-  source: _handle_window_functions
+  source: TransformHandlersMixin._handle_window_functions
   rules:
   - nodes: window_functions
     symptoms: mismatch/order
@@ -3746,9 +4050,16 @@ entries:
   releases: '>=0.23.3'
   silent: true
   reach: 3
+  source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: [output, database_writer, catalog_writer, cloud_storage_writer]
     symptoms: mismatch/column-order
     undo: {edit: freeze, above: [join, cross_join, pivot, select]}
+    workaround: 'Split the flow below the join or cross_join or pivot or select node: write its result to a Parquet file,
+      and read that.'
+    in_script:
+    - advice: select the columns in the engine's order before they are written
+      replace:
+        \.(sink|write)_parquet\(: .select(['d', 'c', 'd_right', 'c_right'])\g<0>
     flows:
       known/written-column-order.yaml: [polars, flowframe, project, notebook]

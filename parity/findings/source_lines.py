@@ -4,7 +4,9 @@ import ast
 import re
 import sysconfig
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from parity.runner.client import Worker
 
@@ -13,44 +15,71 @@ PACKAGES = ("flowfile_core", "flowfile_frame", "shared", "polars_expr_transforme
 _NAMED = re.compile(r"([\w.]+)(?: \((\w+)\))?")
 
 
+class Definition(NamedTuple):
+    file: str  # below the folder from which its package is imported
+    line: int
+    scopes: list[str]  # the packages, the module and the class that it stands in
+    lines: list[str]
+
+
 def source_line(worker: Worker, source: str) -> str | None:
-    """As `file:line`. A source is a dotted name. A word in parentheses after it is looked for below it."""
-    named = _NAMED.fullmatch(source)
-    if named is None:
+    """As `file:line`. A source is a dotted name. A word in parentheses after it is looked for inside that."""
+    named, found = _NAMED.fullmatch(source), definitions(worker, source)
+    if named is None or not found:
         return None
-    *outer, name = named[1].split(".")
-    found = [place for path, label in _files(worker) for place in _definitions(path, label, name)]
-    if not found:
-        return None
-    # The best match is the one that stands in the most of the modules and classes that the name lists.
-    _, path, label, line = max(found, key=lambda place: len(set(outer).intersection(place[0])))
-    if named[2]:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-        below = (n for n, text in enumerate(lines, start=1) if n >= line and re.search(rf"\b{named[2]}\b", text))
-        line = next(below, line)
-    return f"{label}:{line}"
+    best = found[0]
+    with_word = (place for place, text in enumerate(best.lines) if re.search(rf"\b{named[2]}\b", text))
+    return f"{best.file}:{best.line + (next(with_word, 0) if named[2] else 0)}"
 
 
-def _files(worker: Worker) -> Iterator[tuple[Path, str]]:
-    folders = [*map(Path, worker.target.packages), Path(worker.about.root).parent, Path(sysconfig.get_path("purelib"))]
+def place_to_mend(worker: Worker, source: str) -> str:
+    line = source_line(worker, source)
+    return f"{line} ({source})" if line else source
+
+
+def definitions(worker: Worker, source: str) -> list[Definition]:
+    """Those that stand in all the modules and classes that the name lists. A good name leaves one."""
+    *outer, name = source.partition(" ")[0].split(".")
+    folders = (*map(Path, worker.target.packages), Path(worker.about.root).parent, Path(sysconfig.get_path("purelib")))
+    files = _files(folders, worker.about.source_hash)
+    found = (place for file, text in files.items() if name in text for place in _definitions(file, text, name))
+    return [place for place in found if set(outer) <= set(place.scopes)]
+
+
+@lru_cache(maxsize=1)
+def _files(folders: tuple[Path, ...], source_hash: str) -> dict[str, str]:
+    """The hash tells a checkout from the same one after an edit."""
+    texts = {}
     for package in PACKAGES:
         root = next((folder for folder in folders if (folder / package / "__init__.py").is_file()), None)
         for path in sorted((root / package).rglob("*.py")) if root else []:
-            yield path, path.relative_to(root or "").as_posix()
+            texts[path.relative_to(root or "").as_posix()] = path.read_text(encoding="utf-8-sig", errors="replace")
+    return texts
 
 
-def _definitions(path: Path, label: str, name: str) -> Iterator[tuple[list[str], Path, str, int]]:
-    """Each module, class, function or constant of that name in a file, after the names of what it stands in."""
-    modules = label.removesuffix(".py").split("/")
-    if modules[-1] == name:
-        yield modules, path, label, 1
-    text = path.read_text(encoding="utf-8-sig", errors="replace")
-    if not re.search(rf"(?m)^\s*(def |class )?{name}\b", text):
-        return
-    pending: list[tuple[list[str], ast.stmt]] = [(modules, statement) for statement in ast.parse(text).body]
-    for around, statement in pending:
+def _definitions(file: str, text: str, name: str) -> Iterator[Definition]:
+    if re.search(rf"(?m)^\s*(def |class )?{re.escape(name)}\b", text):
+        yield from _by_name(file, text).get(name, [])
+
+
+@lru_cache(maxsize=256)
+def _by_name(file: str, text: str) -> dict[str, list[Definition]]:
+    """Each class, function and constant in a file."""
+    found: dict[str, list[Definition]] = {}
+    lines, modules = text.split("\n"), file.removesuffix(".py").split("/")
+    pending = [(modules, statement) for statement in ast.parse(text).body]
+    for scopes, statement in pending:
         if isinstance(statement, ast.ClassDef):
-            pending += [([*around, statement.name], inner) for inner in statement.body]
-        assigned = map(ast.unparse, statement.targets) if isinstance(statement, ast.Assign) else ()
-        if name in (getattr(statement, "name", None), *assigned):
-            yield around, path, label, statement.lineno
+            pending += [([*scopes, statement.name], inner) for inner in statement.body]
+        own_lines = lines[statement.lineno - 1 : statement.end_lineno]
+        for name in _names_defined(statement):
+            found.setdefault(name, []).append(Definition(file, statement.lineno, scopes, own_lines))
+    return found
+
+
+def _names_defined(statement: ast.stmt) -> list[str]:
+    if isinstance(statement, ast.Assign):
+        return list(map(ast.unparse, statement.targets))
+    if isinstance(statement, ast.AnnAssign):
+        return [ast.unparse(statement.target)]
+    return [statement.name] if isinstance(statement, ast.FunctionDef | ast.ClassDef) else []

@@ -128,9 +128,9 @@ class Entry(BaseModel):
     def kind(self) -> str:
         if self.exporters in ([Side.SCHEMA], [Side.API]):
             return self.exporters[0].finding_kind
-        if not self.rules[0].is_remark:  # a later rule may say what becomes of a deprecation on a newer Polars
-            return "divergence"
-        return "deprecation" if self.rules[0].symptoms[0].startswith("deprecated") else "column-order"
+        # Later symptoms may say what becomes of a deprecation on a newer Polars.
+        verdict = next(iter(self.rules[0].symptoms), "").partition("/")[0]
+        return {"deprecated": "deprecation", "match": "column-order"}.get(verdict, "divergence")
 
     @property
     def workaround(self) -> str:
@@ -152,6 +152,11 @@ class Entry(BaseModel):
         return sources
 
     @property
+    def is_pressing(self) -> bool:
+        """Whether a flow with ordinary names and settings gets a wrong result or an error from it."""
+        return self.kind in ("divergence", "api") and self.needs is None
+
+    @property
     def harm(self) -> int:
         """How many flows meet it, the silent ones counting more."""
         return ((self.reach or 0) + 1) * (SILENT_WEIGHT if self.silent else 1)
@@ -161,6 +166,13 @@ class Entry(BaseModel):
         """What to fix first: bugs that ordinary flows meet, by their harm. What is intended comes last."""
         is_minor = self.kind not in ("divergence", "api")
         return self.intended is not None, is_minor, self.needs is not None, -self.harm, self.id
+
+    @property
+    def label(self) -> str:
+        """Silent or loud, or else its kind."""
+        if self.silent:
+            return "silent"
+        return "loud" if self.kind in ("divergence", "api") else self.kind
 
     def may_show_on(self, side: Side) -> bool:
         kin = _ON_FLOWFRAME if side in _ON_FLOWFRAME else {side}
@@ -294,7 +306,9 @@ class Ledger:
             (entry, rule)
             for entry in self.entries
             for rule in entry.rules
-            if any(map(rule.concerns, kinds)) and rule.has_symptom(cause) and entry.may_show_on(cause.side)
+            if (ANY_NODE in rule.nodes or not kinds.isdisjoint(rule.nodes))
+            and rule.has_symptom(cause)
+            and entry.may_show_on(cause.side)
         ]
         for entry, rule in sorted(rules, key=lambda pair: (cause.side not in pair[1].sides, pair[1].breadth)):
             yield from ((entry, rule, view) for view in views if rule.fits(view))

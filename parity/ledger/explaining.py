@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from parity.ledger.checker import Examination
 from parity.ledger.classifying import KnownCause
 from parity.ledger.entries import Ledger
+from parity.ledger.naming import conditions_of
 from parity.outcome import Divergence, Likeness, Outcome, Unchecked
 from parity.rendering import excerpt_text, one_line
 from parity.sides import Side
@@ -68,7 +69,9 @@ def _cause_lines(cause: Divergence, lead: str) -> Iterator[str]:
 
 def _unchecked_lines(note: Unchecked) -> Iterator[str]:
     yield one_line(note.sentence)
-    if note.compared or note.not_compared:
+    if note.compared and not note.not_compared:
+        yield "  on the engine's rows, all its columns were compared"
+    elif note.not_compared:
         yield one_line(f"  compared there: {_listed(note.compared)}; not compared: {_listed(note.not_compared)}")
 
 
@@ -82,9 +85,7 @@ def _ledger_lines(examination: Examination, side: Side, ledger: Ledger, alters_r
     explained = examination.explained.get(side, [])
     for known in _once_each(explained):
         yield one_line(f"known: {known.entry.id}: {known.entry.title}")
-        if known.change and not known.cause.is_remark:
-            warning = " (this changes what the engine gives)" if alters_result(known) else ""
-            yield one_line(f"  to avoid it: {known.change}{warning}")
+        yield from (one_line(f"  {line}") for line in _advice_lines(known, alters_result))
 
     outcome = examination.result.outcomes[side]
     for failure in [failure for failure in examination.failures if failure.cause.side is side]:
@@ -95,6 +96,19 @@ def _ledger_lines(examination: Examination, side: Side, ledger: Ledger, alters_r
             yield from _cause_lines(failure.cause, "first")
         if failure.regression:
             yield "a regression: the release that the ledger describes does not fail like this"
+
+
+def _advice_lines(known: KnownCause, alters_result: AltersResult) -> list[str]:
+    """A workaround is tried on this very flow before it is offered."""
+    if known.entry.intended:
+        return [f"this is intended: {known.entry.intended}"]
+    lines = [f"in the script: {change.advice}" for change in known.rule.in_script if change.is_for(known.cause.side)]
+    if known.rule.workaround and known.change and alters_result(known) is False:
+        lines.insert(0, f"to avoid it, and keep the engine's result: {known.change}")
+    if lines or known.cause.is_remark:
+        return lines
+    conditions = conditions_of(known.rule)
+    return [f"it occurs {conditions}; no workaround is known" if conditions else "no workaround is known"]
 
 
 def _once_each(explained: Iterable[KnownCause]) -> list[KnownCause]:

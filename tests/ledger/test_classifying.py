@@ -241,4 +241,4 @@ def test_where_the_base_refuses_a_node_the_ledger_judges(edited_worker, worse_wo
 
 def test_a_remark_is_known_by_experiment_too(worker, bundled):
     case = chain(source(k=["a"], c=["x"], v=[1]), pivot("count"))
-    assert Checker(worker, bundled).examine(case, POLARS).known == {"polars": ["deprecated-pivot-count"]}
+    assert Checker(worker, bundled).examine(case, POLARS).known == {"polars": ["pivot-count-includes-nulls"]}

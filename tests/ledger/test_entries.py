@@ -98,7 +98,7 @@ def test_the_list_leads_with_twenty_entries_and_can_be_filtered():
     assert len(listed("--all")) == len(ranked)
     chosen = listed("--node", "Pivot", "--side", "polars", "--family", "edge-values")
     assert {"pivot-count-includes-nulls", "pivot-null-key"} <= set(chosen)
-    assert {"pivot-len", "window-tile-null-order"}.isdisjoint(chosen)
+    assert {"pivot-no-aggregation", "window-tile-null-order"}.isdisjoint(chosen)
     with pytest.raises(InputError, match="--family: unknown name 'text'; choose from settings"):
         listed("--family", "text")
 
