@@ -3426,7 +3426,7 @@ entries:
     - advice: add .select([]) where the select should stand
       sides: [polars]
       replace:
-        (?m)return (\w+)$: return \1.select([])
+        (?m)^    return (.+)$: '    return \1.select([])'
     flows:
       known/select-nothing-keeps-all.yaml: [polars, flowframe, project]
 
