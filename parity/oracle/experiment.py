@@ -27,7 +27,7 @@ _ORDER_DROPPED = "UNIQUE[maintain_order: false"
 _SORTED_COLLECTS = 16
 _LEAST_SOUND_SHARE = 0.25  # of the runs; where more of them raise, the rest are too few to tell what is fixed
 _MARGIN = 32  # a few runs do not show how far rounding can go, so their spread is widened by this factor
-_ROUNDING = {"Float64": 1e-9, "Float32": 1e-4, "Float16": 1e-2}  # a larger relative spread is no rounding
+ROUNDING = {"Float64": 1e-9, "Float32": 1e-4, "Float16": 1e-2}  # a larger relative spread is no rounding
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def settle(
     results = list(_distinct(result for _, result in sound))
     if seen is not None and dict(seen.schema) == dict(results[0].schema):
         results.insert(0, seen)
-    promise = replace(_common_promise(results, inputs), may_fail=len(sound) < len(runs))
+    promise = replace(common_promise(results, inputs), may_fail=len(sound) < len(runs))
     may_lose_its_order = has_readers and effort.other_plans and promise.determined
     if may_lose_its_order and any(map(_sort_changes_its_rows, (first.lazy(), first.lazy().head(1)))):
         return ROWS_FREE  # the flow is then cut below the code, so that its rows and their order are still compared
@@ -212,7 +212,7 @@ def _jittered(frame: pl.DataFrame, promise: Promise, number: int) -> pl.DataFram
     return pl.DataFrame(columns)
 
 
-def _common_promise(results: list[pl.DataFrame], inputs: Sequence[Flow]) -> Promise:
+def common_promise(results: list[pl.DataFrame], inputs: Sequence[Flow] = ()) -> Promise:
     """The most that all the results keep."""
     first = results[0]
     if any(dict(result.schema) != dict(first.schema) for result in results):
@@ -277,10 +277,10 @@ def _rounding(name: str, exact: list[str], results: list[pl.DataFrame]) -> Toler
         columns.append(rows.sort(rows.columns).to_series(-1).cast(pl.Float64))
     values, dtype = columns[0], results[0].schema[name]
     spreads = pl.select(pl.max_horizontal((column - values).abs() for column in columns)).to_series()
-    if _largest(spreads) > _ROUNDING[str(dtype)] * _largest(values):
+    if _largest(spreads) > ROUNDING[str(dtype)] * _largest(values):
         return None
     # A float that has not moved yet may move by as large a share of itself as the others have.
-    share = min(_MARGIN * max(_largest(spreads / values), float_type(dtype).epsilon), _ROUNDING[str(dtype)])
+    share = min(_MARGIN * max(_largest(spreads / values), float_type(dtype).epsilon), ROUNDING[str(dtype)])
     errors = _MARGIN * spreads + share * values.abs()
     return Tolerance.between(values - errors, values + errors)
 

@@ -8,6 +8,7 @@ from typing import Protocol
 import polars as pl
 
 from parity.flow.case import Case, Node, Port, Settings
+from parity.oracle.every_order import EveryOrder
 from parity.oracle.experiment import QUICK, Code, Thoroughness, ignores_order, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, Flow, Promise
 from parity.oracle.rules import RULES, Step
@@ -45,10 +46,12 @@ class Model:
         self._promises: dict[Port, Promise] = {}
         self._efforts: dict[int, Thoroughness] = {}  # for each node whose promise was settled by experiment
         self._taken_as_exact: frozenset[Port] = frozenset()
+        self._orders: dict[Port, EveryOrder | None] = {}
 
     def copy(self) -> "Model":
         duplicate = copy.copy(self)
         duplicate._promises, duplicate._efforts = dict(self._promises), dict(self._efforts)
+        duplicate._orders = {}
         return duplicate
 
     def take_as_exact(self, ports: Collection[Port]) -> None:
@@ -59,6 +62,7 @@ class Model:
     def _forget_from(self, node_ids: list[int]) -> None:
         unaffected = {node.id for node in self.case.without(node_ids).nodes}
         self._promises = {port: promise for port, promise in self._promises.items() if port.node in unaffected}
+        self._orders = {}
 
     def promise(self, port: Port) -> Promise:
         if port not in self._promises:
@@ -87,6 +91,39 @@ class Model:
         self.revision += bool(hasty)
         self._forget_from(hasty)
         return bool(hasty)
+
+    def every_order(self, port: Port) -> EveryOrder | None:
+        """The nodes below chance that lead to an output, ready to be run together. None if that can show no more."""
+        if port not in self._orders:
+            self._orders[port] = self._every_order(port)
+        return self._orders[port]
+
+    def _every_order(self, port: Port) -> EveryOrder | None:
+        last = self.case.node(port.node)
+        if self.promise(port).columns_free:
+            return None
+        if last.traits.ends_flow:  # it hands on or writes what it gets
+            some_column_is_loose = EXACT.overwriting("", loose=True)
+            is_as_given = last.kind == "output" and self._engine.can_compare_written(last.id, some_column_is_loose)
+            if not last.inputs or (last.traits.writes and not is_as_given):
+                return None
+            port = last.inputs[0].source
+        wanted, nodes = {port}, []
+        for node in reversed(self.case.upstream([port.node]).nodes):
+            if any(own.node == node.id and not self.promise(own).determined for own in wanted):
+                nodes.insert(0, node)
+                wanted.update(edge.source for edge in node.inputs)
+        # One node alone is all that its own rule or experiment is about.
+        if len(nodes) < 2 or not all(map(self._has_frame, wanted)) or not all(map(self._can_run_again, nodes)):
+            return None
+        code = {own: self._engine.code(own) for own in wanted if not self.promise(own).determined}
+        return EveryOrder(nodes, port, self.flow, code)
+
+    def _can_run_again(self, node: Node) -> bool:
+        """On every input that chance allows. No shuffle gives every way in which a float sum can round."""
+        traits = node.traits
+        needs_the_engine = traits.routes or traits.names_node or traits.service or node.kind == "train_model"
+        return not needs_the_engine and not any(self.promise(edge.source).inexact for edge in node.inputs)
 
     def fixes_column_order(self, port: Port) -> bool:
         above = {node.id for node in self.case.upstream([port.node]).nodes}

@@ -17,6 +17,8 @@ from parity.outcome import Unchecked, Verdict
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
 
+_NAMED_COLUMNS = 3
+
 
 @dataclass
 class Origin:
@@ -31,7 +33,24 @@ class Origin:
     def note(self, promise: Promise) -> Unchecked:
         compared = [] if promise.rows_free else [name for name in self.columns if name not in promise.loose]
         rest = [name for name in self.columns if name not in compared]
-        return Unchecked(Verdict.UNDETERMINED, self.node.id, self.node.kind, self.reason, compared, rest)
+        reason = f"{self.reason}, so {left_out(self.promise)} not compared"
+        return Unchecked(Verdict.UNDETERMINED, self.node.id, self.node.kind, reason, compared, rest)
+
+
+def left_out(promise: Promise) -> str:
+    """What a promise that is not determined leaves open, as the subject and the verb of a sentence."""
+    if promise.columns_free:
+        return "its columns and its rows were"
+    if promise.rows_free:
+        return "the choice and the number of its rows were"
+    if promise.pool and promise.loose != promise.shuffled:
+        return "the choice of its rows was"
+    names = ", ".join(map(repr, sorted(promise.loose)[:_NAMED_COLUMNS]))
+    if len(promise.loose) > _NAMED_COLUMNS:
+        names += f" and {len(promise.loose) - _NAMED_COLUMNS} more"
+    if promise.loose == promise.shuffled:
+        return f"the order of the values of {names} was"
+    return f"the values of {names} were"
 
 
 @dataclass
@@ -48,7 +67,7 @@ class Cut:
 
 
 def cut_at_chance(opened: OpenCase, engine: EngineRun, outputs: list[Port]) -> Cut:
-    """The engine's run of the cut flow can show more chance, such as a clock, so this goes on until none does."""
+    """The engine's run of the cut flow can show more chance, so this goes on until none does."""
     cut = Cut(engine, [port for port in outputs if not engine.model.promise(port).determined])
     while frames := _frames_to_go_on_from(opened, cut):
         case = freezing.with_frames(cut.engine.case, frames, opened.first_free_id)

@@ -13,22 +13,27 @@ from parity.worker.judging.left_files import left_difference
 from parity.worker.judging.written_tables import as_compared, with_unsigned_zeros
 from parity.worker.running.engine import EngineRun
 from parity.worker.running.runs import Run, Value
-from parity.worker.stores.written import Tables
+from parity.worker.stores.written_files import SETTINGS, Tables
 
 COLUMN_ORDER = "column-order"
 
 
-def difference_at(engine: EngineRun, other: Run, port: Port, is_final: bool = False) -> Difference | None:
-    """For an output at which neither side fails."""
+def difference_at(
+    engine: EngineRun, other: Run, port: Port, is_final: bool = False, promise: Promise | None = None
+) -> Difference | None:
+    """For an output at which neither side fails. `promise` takes the place of the model's own."""
     if difference := left_difference(engine, other, port):
         return difference
-    if is_identical(engine, other, port) or engine.model.promise(port).columns_free:
+    if is_identical(engine, other, port):
+        return None
+    promise = promise or engine.model.promise(port)
+    if promise.columns_free:
         return None
     difference = None
     if port.node in engine.written and port.node in other.written:
-        difference = _written_difference(engine, other, port)
+        difference = _written_difference(engine, other, port, promise)
     if difference is None and port in other.values and not engine.case.node(port.node).traits.writes:
-        difference = _frame_difference(engine, other, port, is_final)
+        difference = _frame_difference(engine, other, port, promise, is_final)
     return difference
 
 
@@ -52,15 +57,15 @@ def column_order_at(engine: EngineRun, other: Run, port: Port) -> Difference | N
 
 def _in_another_order(ours: pl.DataFrame, theirs: pl.DataFrame) -> Difference:
     message = f"the columns stand as {ours.columns} in the engine and as {theirs.columns} on this side"
-    return _plain_difference(COLUMN_ORDER, message, ours, theirs)
+    return plain_difference(COLUMN_ORDER, message, ours, theirs)
 
 
-def _plain_difference(kind: str, message: str, ours: pl.DataFrame, theirs: pl.DataFrame) -> Difference:
+def plain_difference(kind: str, message: str, ours: pl.DataFrame, theirs: pl.DataFrame) -> Difference:
     shown = Shown(*excerpts(ours, theirs, ours.height, theirs.height), text_digest(message))
     return Difference(kind, message, lambda: shown)
 
 
-def _frame_difference(engine: EngineRun, other: Run, port: Port, is_final: bool) -> Difference | None:
+def _frame_difference(engine: EngineRun, other: Run, port: Port, promise: Promise, is_final: bool) -> Difference | None:
     node = engine.case.node(port.node)
     ours, theirs = engine.value(port), other.values[port]
     assert ours is None or isinstance(ours, pl.DataFrame)
@@ -68,7 +73,6 @@ def _frame_difference(engine: EngineRun, other: Run, port: Port, is_final: bool)
     if theirs is not None:
         theirs = without_objects(theirs)
     if ours is not None and theirs is not None:
-        promise = engine.model.promise(port)
         return compare(ours, theirs, promise, pool_of(engine, promise))
     if ours is None and theirs is not None and theirs.height and is_final and node.traits.can_close:
         # A final gate has no node to hold back, so it may also give what it would let through.
@@ -91,9 +95,9 @@ def pool_of(engine: EngineRun, promise: Promise) -> pl.DataFrame | None:
 def _gated_difference(ours: pl.DataFrame | None, theirs: pl.DataFrame | None) -> Difference | None:
     """Behind a closed gate an export returns None or an empty frame."""
     if ours is not None and ours.width:  # for code that gives nothing, the engine has a frame without columns
-        return _plain_difference("gate", "this side returns nothing for it", ours, pl.DataFrame())
+        return plain_difference("gate", "this side returns nothing for it", ours, pl.DataFrame())
     if theirs is not None and theirs.height:
-        return _plain_difference("gate", "the engine skips it behind a closed gate", pl.DataFrame(), theirs)
+        return plain_difference("gate", "the engine skips it behind a closed gate", pl.DataFrame(), theirs)
     return None
 
 
@@ -101,15 +105,14 @@ def float_columns(frame: Value) -> list[str]:
     return [column.name for column in frame if column.dtype.is_float()] if isinstance(frame, pl.DataFrame) else []
 
 
-def _written_difference(engine: EngineRun, other: Run, port: Port) -> Difference | None:
+def _written_difference(engine: EngineRun, other: Run, port: Port, promise: Promise) -> Difference | None:
     floats = float_columns(engine.value(port))
     ours = with_unsigned_zeros(engine.written[port.node], floats)
     theirs = with_unsigned_zeros(other.written[port.node], floats)
     if ours.keys() != theirs.keys():
-        message = f"the engine leaves {list(ours)} and this side {list(theirs)}"
-        return _plain_difference("file", message, _listing(ours), _listing(theirs))
+        message = f"the engine leaves {_names(ours, theirs)} and this side {_names(theirs, ours)}"
+        return plain_difference("file", message, _listing(_names(ours, theirs)), _listing(_names(theirs, ours)))
 
-    promise = engine.model.promise(port)
     if not engine.case.node(port.node).traits.has_folder:  # the rows of a stored table have no order
         promise = promise.unordered()
     for name in ours:
@@ -119,8 +122,14 @@ def _written_difference(engine: EngineRun, other: Run, port: Port) -> Difference
     return None
 
 
-def _listing(tables: Tables) -> pl.DataFrame:
-    return pl.DataFrame({"written": list(tables)}, {"written": pl.String})
+def _names(tables: Tables, others: Tables) -> list[str]:
+    """Without the tables that only describe another, unless the sides differ in nothing else."""
+    own, opposite = ([name for name in side if side[name].columns != [SETTINGS]] for side in (tables, others))
+    return list(tables) if own == opposite else own
+
+
+def _listing(names: list[str]) -> pl.DataFrame:
+    return pl.DataFrame({"written": names}, {"written": pl.String})
 
 
 def _table_difference(ours: pl.DataFrame, theirs: pl.DataFrame, promise: Promise, in_order: bool) -> Difference | None:

@@ -7,6 +7,7 @@ import polars as pl
 
 from parity.flow import edits, freezing
 from parity.flow.case import Case, Node, Port
+from parity.flow.formula_text import draws_at_random
 from parity.flow.tables import to_frozen
 from parity.oracle.experiment import BEFORE_AN_ALARM
 from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
@@ -20,9 +21,11 @@ from parity.worker.judging.looking import (
     deprecated_outputs,
     divergence,
     reordered_outputs,
+    wrong_on_some_run,
     wrong_outputs,
 )
-from parity.worker.judging.repeating import is_repeatable, rests_on_chance
+from parity.worker.judging.repeating import is_repeatable, only_the_side_varies, rests_on_chance
+from parity.worker.judging.rerunning import fixed_anyway, lost_draws
 from parity.worker.judging.side_report import SideReport
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
@@ -30,6 +33,13 @@ from parity.worker.running.failure import Failure
 from parity.worker.running.runs import Other, Run
 
 _QUOTED_CHARACTERS = 30  # enough to know an error by
+_NOT_RUN = "could not be run from the engine's rows, so nothing of it was compared"
+_OPEN_PARTS = {
+    "order": "the order of its rows",
+    "column-order": "the order of its columns",
+    "columns": "its columns",
+    "types": "the types of its columns",
+}
 
 
 def judge(opened: OpenCase, other: Other, whole: Run) -> Outcome:
@@ -66,6 +76,7 @@ class _SideCheck:
         self._compare(engine, run, outputs)
         if not self.report.causes:
             self._add_remarks(engine, run, outputs)
+            self._note_empty_outputs(engine, outputs)
 
     def _engine_on(self, case: Case, ports: list[Port]) -> tuple[EngineRun, list[Port]]:
         """The engine's run of what these outputs need, and those of them that it gives."""
@@ -82,6 +93,8 @@ class _SideCheck:
             self.report.compared |= any(compares_values(engine, run, port) for port in ports)
             if not is_cut and not all(engine.model.promise(port).determined for port in ports):
                 self._see_past_chance(engine, ports)
+                self._check_what_is_fixed_anyway(engine, run, ports)
+            self._note_unsteady_code(engine, ports)
             return
         rest = self._blame_nodes(engine, wrong)
         remaining = {node.id for node in rest.nodes}
@@ -93,10 +106,10 @@ class _SideCheck:
 
     def _wrong_outputs(self, engine: EngineRun, run: Run, ports: list[Port]) -> list[WrongOutput]:
         """A promise that rests on a short experiment gets a longer one before an alarm rests on it."""
-        wrong = wrong_outputs(self.opened, engine, run, ports)
+        wrong = wrong_on_some_run(self.opened, engine, run, ports)
         mismatching = [output.port.node for output in wrong if output.failure is None]
         if mismatching and engine.model.look_closer(mismatching, BEFORE_AN_ALARM):
-            return wrong_outputs(self.opened, engine, run, ports)
+            return wrong_outputs(self.opened, engine, wrong[0].run, ports)
         return wrong
 
     def _blame_nodes(self, engine: EngineRun, wrong: list[WrongOutput]) -> Case:
@@ -114,7 +127,7 @@ class _SideCheck:
             self._blame_single_run(engine, wrong[0])
         for node in locator.skipped:
             if engine.value(Port(node.id)) is not None:
-                self.report.leave_out(Verdict.UNDETERMINED, node, "could not be run from the engine's rows")
+                self.report.leave_out(Verdict.UNDETERMINED, node, _NOT_RUN)
         return locator.rest if suspects else engine.case.without(output.port.node for output in wrong)
 
     def _reaches_an_output(self, engine: EngineRun, suspect: Suspect, wrong: list[WrongOutput]) -> bool:
@@ -168,9 +181,9 @@ class _SideCheck:
             self.report.blame(replace(cause, node=None, node_type=WHOLE_FLOW))
 
     def _blame_single_run(self, engine: EngineRun, wrong: WrongOutput) -> None:
-        """It did not show again. That is a rare draw if the flow has any chance, and otherwise the side's own doing."""
+        """It did not show again. That is a rare draw if the engine can give it too, and else the side's own doing."""
         cause = wrong.as_divergence(self.other.side, engine.case)
-        if rests_on_chance(engine, wrong.port):
+        if rests_on_chance(engine, wrong.port) and not only_the_side_varies(self.opened, engine, wrong):
             self.report.leave_out(Verdict.UNDETERMINED, engine.case.node(wrong.port.node), _why_not_believed(cause))
         else:
             self.report.blame(cause)
@@ -195,13 +208,47 @@ class _SideCheck:
                 for remark in list(filter(None, found)) or [seen[0].as_divergence(self.other.side, engine.case)]:
                     self.report.remark(_as_far_as_it_is_placed(remark))
 
+    def _note_empty_outputs(self, engine: EngineRun, outputs: list[Port]) -> None:
+        for port in outputs:
+            frame = engine.value(port)
+            if self.report.compared and isinstance(frame, pl.DataFrame) and frame.width and not frame.height:
+                reason = "has no rows, so only its columns and their types were compared"
+                self.report.leave_out(Verdict.MATCH, engine.case.node(port.node), reason)
+
     # Chance
+
+    def _note_unsteady_code(self, engine: EngineRun, ports: list[Port]) -> None:
+        for node_id in engine.model.experiments_above([port.node for port in ports]):
+            promise = engine.model.promise(Port(node_id))
+            if promise.may_fail and promise.determined:
+                reason = "raises an error on some runs, so whether it fails was not compared"
+                self.report.leave_out(Verdict.UNDETERMINED, engine.case.node(node_id), reason)
+
+    def _check_what_is_fixed_anyway(self, engine: EngineRun, run: Run, ports: list[Port]) -> None:
+        """A cut can take apart the very nodes that the exporter joins up wrongly."""
+        for port in [port for port in ports if not engine.model.promise(port).determined]:
+            if not self.report.causes and (difference := fixed_anyway(self.opened, engine, run, port)):
+                self.report.blame(divergence(self.other.side, Verdict.MISMATCH, difference, engine.case))
+
+    def _check_draws(self, cut: chance.Cut, run: Run, ports: list[Port]) -> None:
+        """A draw excuses its own value alone: the side must draw too, and get the rest of a formula right."""
+        engine = cut.engine
+        for port in lost_draws(engine, run, [origin.port for origin in cut.origins.values() if origin.port in ports]):
+            if cause := self._isolated(engine, engine.case, engine.case.node(port.node), Verdict.MISMATCH):
+                self.report.blame(self._in_the_users_flow(cause))
+        for node in [node for node in engine.case.nodes if node.id in cut.origins and draws_at_random(node.settings)]:
+            for case in small_cases.with_each_draw_fixed(self.opened, engine, node):
+                fixed, finals = self._engine_on(case, [Port(final.id) for final in case.finals()])
+                if finals:
+                    self._compare(fixed, self.other.run(fixed.case, finals), finals, is_cut=True)
 
     def _see_past_chance(self, engine: EngineRun, outputs: list[Port]) -> None:
         cut = chance.cut_at_chance(self.opened, engine, outputs)
         run = self._run_of_cut(cut)
         ports = [port for port in cut.ports if port in run.values or port.node in run.written]
         self._compare(cut.engine, run, ports, is_cut=True)
+        if not self.report.causes:
+            self._check_draws(cut, run, ports)
         if cut.is_outdated and not self.report.causes:
             self._see_past_chance(cut.engine, ports)
         noted = {note.node for note in self.report.unchecked if note.verdict is Verdict.UNDETERMINED}
@@ -219,8 +266,11 @@ class _SideCheck:
         run = self.other.run(cut.engine.case, cut.ports)
         if run.failure:
             runs = [self.other.run(cut.engine.case.upstream([port.node]), [port]) for port in cut.ports]
-            values = {port: value for one in runs if not one.failure for port, value in one.values.items()}
-            run = Run(values, {node: tables for one in runs if not one.failure for node, tables in one.written.items()})
+            run = Run()
+            for one in [one for one in runs if not one.failure]:
+                run.values |= one.values
+                run.written |= one.written
+                run.left |= one.left
         kept = {port: v for port, v in run.values.items() if not isinstance(v, Failure) or v.is_from_polars}
         return replace(run, values=kept)
 
@@ -297,8 +347,8 @@ def _is_the_same_error(cause: Divergence, failure: Failure) -> bool:
 
 def _why_not_believed(cause: Divergence) -> str:
     if cause.verdict.is_an_error:
-        return f"fails on some of the rows that chance gives it: {cause.message}"
-    return "gives another result on some runs"
+        return f"fails on some of the rows that chance gives it, so its rows were not compared: {cause.message}"
+    return f"gives another result on some runs, so {_OPEN_PARTS.get(cause.kind, 'its rows')} could not be compared"
 
 
 def _refused_action(engine: EngineRun, node: Node, failure: Failure) -> str | None:

@@ -9,7 +9,9 @@ from parity.oracle.compare import Difference
 from parity.oracle.evidence import text_digest
 from parity.outcome import Divergence, Outcome, Verdict
 from parity.sides import Side
+from parity.worker.judging.chance import left_out
 from parity.worker.judging.comparing import column_order_at, difference_at, is_identical
+from parity.worker.judging.rerunning import fixed_anyway, lost_draws, runs_for_seeds
 from parity.worker.judging.side_report import SideReport
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
@@ -63,6 +65,28 @@ def wrong_outputs(opened: OpenCase, engine: EngineRun, run: Run, ports: list[Por
     return wrong
 
 
+def wrong_on_some_run(opened: OpenCase, engine: EngineRun, run: Run, ports: list[Port]) -> list[WrongOutput]:
+    """The same, with further runs where a side may be right by luck."""
+    if wrong := wrong_outputs(opened, engine, run, ports):
+        return wrong
+    later = (wrong_outputs(opened, engine, again, ports) for again in runs_for_seeds(engine, run, ports))
+    return next(filter(None, later), [])
+
+
+def _wrong_at_a_look(opened: OpenCase, run: Run, ports: list[Port]) -> list[WrongOutput]:
+    """A small case must show its divergence at every look. In a whole flow, a search leaves a lucky run alone."""
+    engine = opened.engine
+    is_small = sum(bool(node.inputs) and not node.traits.ends_flow for node in opened.live.nodes) == 1
+    if wrong := (wrong_on_some_run if is_small else wrong_outputs)(opened, engine, run, ports):
+        return wrong
+    unlike = [port for port in ports if not is_identical(engine, run, port)]
+    by_chance = [port for port in unlike if not engine.model.promise(port).determined]
+    found = lost_draws(engine, run, ports if is_small else by_chance) or {
+        port: difference for port in by_chance if (difference := fixed_anyway(opened, engine, run, port))
+    }
+    return [WrongOutput(port, Verdict.MISMATCH, difference, run) for port, difference in found.items()]
+
+
 def reordered_outputs(engine: EngineRun, run: Run, ports: list[Port]) -> list[WrongOutput]:
     """The frames whose columns stand in another order."""
     differences = {port: column_order_at(engine, run, port) for port in ports}
@@ -98,7 +122,7 @@ def look(opened: OpenCase, side: Side, run: Run) -> Outcome:
             report.blame(divergence(side, Verdict.ENGINE_ERROR, ours, case, node))
     # A script that ends where the engine fails too says nothing about the other outputs.
     sound = [] if failing and run.failure else [port for port in opened.finals if port not in failing]
-    for wrong in wrong_outputs(opened, engine, run, sound):
+    for wrong in _wrong_at_a_look(opened, run, sound):
         report.blame(wrong.as_divergence(side, case, _shown_by(opened.live, wrong.port)))
     if report.causes:
         return report.outcome()
@@ -108,8 +132,9 @@ def look(opened: OpenCase, side: Side, run: Run) -> Outcome:
             report.compared = True
             continue
         report.compared |= compares_values(engine, run, port)
-        if not engine.model.promise(port).determined:
-            report.leave_out(Verdict.UNDETERMINED, opened.live.node(port.node), "depends on chance")
+        if not (promise := engine.model.promise(port)).determined:
+            reason = f"depends on chance, so {left_out(promise)} not compared"
+            report.leave_out(Verdict.UNDETERMINED, opened.live.node(port.node), reason)
     for wrong in [*deprecated_outputs(run, sound), *reordered_outputs(engine, run, sound)]:
         report.remark(wrong.as_divergence(side, case, _shown_by(opened.live, wrong.port)))
     return report.outcome()

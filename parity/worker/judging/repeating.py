@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from parity.flow import freezing
 from parity.flow.case import Node, Port
@@ -11,13 +12,17 @@ from parity.oracle.experiment import arranged
 from parity.oracle.promise import Promise
 from parity.outcome import Divergence, Likeness, Verdict
 from parity.worker.judging.comparing import difference_at
+from parity.worker.judging.looking import WrongOutput, wrong_outputs
+from parity.worker.judging.rerunning import reruns
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun, all_ports
-from parity.worker.running.runs import Other
+from parity.worker.running.runs import Other, Run
 
 # An error that comes with a chance of p passes for a certain one with a chance of p^9 * (1-p)^9, which is below 4e-6.
 REPEATS = 7  # after the whole flow and the small case have shown it
 ARRANGEMENTS = 16
+# Sides that vary alike put all of this many wrong runs on the one side about once in 300 times.
+_RUNS_OF_EACH, _WRONG_RUNS = 24, 5
 
 
 def is_repeatable(small: OpenCase, other: Other, cause: Divergence) -> bool:
@@ -28,8 +33,8 @@ def is_repeatable(small: OpenCase, other: Other, cause: Divergence) -> bool:
     node = small.live.node(cause.node)
     if not _meets_chance(small.engine, node):
         return True
-    reruns = (OpenCase(small.scratch, small.asked, small.reference) for _ in range(REPEATS))
-    if not all(other.look_at(rerun).find(cause, Likeness.KIND) for rerun in reruns):
+    fresh = (OpenCase(small.scratch, small.asked, small.reference) for _ in range(REPEATS))
+    if not all(other.look_at(rerun).find(cause, Likeness.KIND) for rerun in fresh):
         return False
     return len(set(_fails_on_other_orders(small, node))) <= 1
 
@@ -37,6 +42,19 @@ def is_repeatable(small: OpenCase, other: Other, cause: Divergence) -> bool:
 def rests_on_chance(engine: EngineRun, port: Port) -> bool:
     """Whether the engine may have another result for this output than its promise allows for."""
     return bool(engine.model.experiments_above([port.node])) or _meets_chance(engine, engine.case.node(port.node))
+
+
+def only_the_side_varies(opened: OpenCase, engine: EngineRun, wrong: WrongOutput) -> bool:
+    """Whether the side goes wrong again and again in further runs, and the engine in none of twice as many."""
+
+    def is_wrong(run: Run) -> bool:
+        return bool(wrong_outputs(opened, engine, run, [wrong.port]))
+
+    if sum(map(is_wrong, islice(reruns(wrong.run), _RUNS_OF_EACH))) < _WRONG_RUNS:
+        return False
+    if wrong.failure and _meets_chance(engine, engine.case.node(wrong.port.node)):
+        return False
+    return not any(is_wrong(opened.run_engine(engine.case).as_run([wrong.port])) for _ in range(2 * _RUNS_OF_EACH))
 
 
 @lru_cache(maxsize=1)  # the next side often has the same small case

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from parity.flow import edits, freezing
 from parity.flow.case import Case, Edge, Node, Port
+from parity.flow.formula_text import with_fixed_draws
 from parity.outcome import Divergence, Outcome, Verdict
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
@@ -37,6 +38,16 @@ def on_frames(opened: OpenCase, engine: EngineRun, flow: Case, node: Node) -> Ca
         else:
             frames |= engine.frames([source])
     return freezing.freeze_inputs(above, node.id, frames, opened.first_free_id)
+
+
+def with_each_draw_fixed(opened: OpenCase, engine: EngineRun, node: Node) -> Iterator[Case]:
+    """The node on frames, with its random calls held to their least values, and then to their greatest."""
+    alone = on_frames(opened, engine, engine.case, node)
+    for place in (0, -1):
+        settings = with_fixed_draws(node.settings, place)
+        if alone and settings != node.settings:
+            nodes = [replace(own, settings=settings) if own.id == node.id else own for own in alone.nodes]
+            yield replace(alone, nodes=nodes)
 
 
 def _small_cases(opened: OpenCase, engine: EngineRun, flow: Case, node: Node) -> Iterator[Case]:

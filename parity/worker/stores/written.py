@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 import polars as pl
@@ -10,11 +9,9 @@ import polars as pl
 from parity.flow import carried, catalog, mirror
 from parity.flow.case import Case, Node, Settings
 from parity.worker.stores import databases, left_files, private_catalog, servers
-from parity.worker.stores.written_files import Tables, read_folder
+from parity.worker.stores.written_files import SETTINGS, Tables, read_folder, settings_table
 
 __all__ = ["SETTINGS", "Tables", "read_written"]
-
-SETTINGS = "setting of what was written"  # the one column of a table that describes another, or a model
 
 
 def read_written(case: Case) -> dict[int, Tables]:
@@ -85,7 +82,7 @@ def _objects(folder: Path, target: Settings) -> Tables:
         name, metadata = log.parent.relative_to(folder), DeltaTable(log.parent).metadata()
         tables[f"table {name}"] = _read_delta(log.parent)
         settings = {"partition_columns": metadata.partition_columns, **dict(sorted(metadata.configuration.items()))}
-        tables[f"settings of table {name}"] = _settings_table(settings)
+        tables[f"settings of table {name}"] = settings_table(settings)
     return tables
 
 
@@ -110,7 +107,7 @@ def _catalog_tables(target: Settings) -> Tables:
         path = Path(row["file_path"])
         tables[f"table {name}"] = _read_delta(path) if path.is_dir() else pl.read_parquet(path)
         settings = {key: row.get(key) for key in ("description", "partition_columns", "scd2_config", "cdc_enabled")}
-        tables[f"settings of table {name}"] = _settings_table(settings)
+        tables[f"settings of table {name}"] = settings_table(settings)
     return tables
 
 
@@ -123,9 +120,5 @@ def _models(train: Settings) -> Tables:
         settings |= {"version": row["version"], "tags": sorted(json.loads(row["tags"] or "[]"))}
         if train.get("catalog_description"):  # the default one holds a node id, which an export does not keep
             settings["description"] = row["description"]
-        tables[f"model {name}"] = _settings_table(settings)
+        tables[f"model {name}"] = settings_table(settings)
     return tables
-
-
-def _settings_table(settings: dict[str, Any]) -> pl.DataFrame:
-    return pl.DataFrame({SETTINGS: [f"{key}: {value}" for key, value in settings.items()]})

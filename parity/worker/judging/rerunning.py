@@ -1,0 +1,129 @@
+"""What only further runs of a side can show: a seed or a draw that was lost, and a result that no order gives."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import polars as pl
+
+from parity.flow.case import Node, Port
+from parity.flow.formula_text import draws_at_random
+from parity.oracle.compare import Difference
+from parity.oracle.draws import DRAWS, Aspect, aspects, runs_that_prove, seeded_draws
+from parity.oracle.frames import without_objects
+from parity.oracle.promise import Promise
+from parity.worker.judging.comparing import difference_at, is_identical, plain_difference
+from parity.worker.open_case import OpenCase
+from parity.worker.running.engine import EngineRun
+from parity.worker.running.runs import Run
+
+NOT_RANDOM = "not-random"
+
+_SEEDED_RERUNS = 10  # a side that tosses a coin where the engine has a seed passes them once in 2,000 checks
+_MANY_ROWS = 10_000  # among which no side without the seed draws the right ones by luck
+_REPEATS_IN_DOUBT = 3  # a side that gives one result this often is worth the engine's draws
+_CONFIRMING_RERUNS = 6  # of each side, before a result counts as one that no order gives
+
+
+def reruns(run: Run) -> Iterator[Run]:
+    """Without end, unless the side is a snapshot."""
+    while run.again:
+        yield run.again()
+
+
+def runs_for_seeds(engine: EngineRun, run: Run, ports: list[Port]) -> Iterator[Run]:
+    """Further runs, if a side that has lost a seed could give the engine's rows by luck."""
+    above = engine.case.upstream(port.node for port in ports).nodes
+    return islice(reruns(run), _SEEDED_RERUNS if any(_could_be_guessed(engine, node) for node in above) else 0)
+
+
+def _picks_at_random(node: Node) -> bool:
+    method = (node.settings or {}).get("sample_method", "first")
+    return node.kind == "random_split" or (node.kind == "sample" and method != "first")
+
+
+def _could_be_guessed(engine: EngineRun, node: Node) -> bool:
+    if not (_picks_at_random(node) and node.inputs and (node.settings or {}).get("seed") is not None):
+        return False
+    source = engine.value(node.inputs[0].source)
+    return isinstance(source, pl.DataFrame) and 1 < source.height < _MANY_ROWS
+
+
+def lost_draws(engine: EngineRun, run: Run, ports: list[Port]) -> dict[Port, Difference]:
+    """The outputs at which the engine draws at random, and this side gives the same on every run."""
+    steady = {port: _aspects(engine, run, port) for port in ports if _may_draw(engine, port)}
+    needed: dict[tuple[Port, Aspect], int] = {}
+    later_runs = reruns(run)
+    for count in range(2, DRAWS + 1):
+        if not any(steady.values()) or (later := next(later_runs, None)) is None:
+            break
+        for port, first in steady.items():
+            now = _aspects(engine, later, port) if first else {}
+            steady[port] = {aspect: value for aspect, value in first.items() if now.get(aspect) == value}
+        if count == _REPEATS_IN_DOUBT:
+            needed = {key: runs for port in steady for key, runs in _runs_needed(engine, port, steady[port])}
+            for port, first in steady.items():
+                steady[port] = {aspect: value for aspect, value in first.items() if (port, aspect) in needed}
+        proven = [(port, aspect) for (port, aspect), runs in needed.items() if aspect in steady[port] and runs <= count]
+        if proven:
+            return {port: _not_random(engine, run, port, aspect) for port, aspect in reversed(proven)}
+    return {}
+
+
+def _may_draw(engine: EngineRun, port: Port) -> bool:
+    node = engine.case.node(port.node)
+    if not (_picks_at_random(node) or node.traits.holds_code or draws_at_random(node.settings)):
+        return False
+    promise = engine.model.promise(port)
+    if promise.determined or promise.columns_free or not isinstance(engine.value(port), pl.DataFrame):
+        return False
+    return all(engine.model.promise(edge.source).exact and not engine.skipped(edge.source) for edge in node.inputs)
+
+
+def _aspects(engine: EngineRun, run: Run, port: Port) -> dict[Aspect, object]:
+    frame = run.values.get(port)
+    return aspects(without_objects(frame), engine.model.promise(port)) if isinstance(frame, pl.DataFrame) else {}
+
+
+def _runs_needed(
+    engine: EngineRun, port: Port, steady: dict[Aspect, object]
+) -> Iterator[tuple[tuple[Port, Aspect], int]]:
+    sources = [edge.source for edge in engine.case.node(port.node).inputs]
+    if not steady or any(engine.fails_at(source) for source in sources):
+        return
+    draws = seeded_draws(engine.code(port), list(map(engine.frame, sources)), engine.model.promise(port))
+    for aspect, value in steady.items():
+        if draws and (runs := runs_that_prove(sum(draw.get(aspect) == value for draw in draws))):
+            yield (port, aspect), runs
+
+
+def _not_random(engine: EngineRun, run: Run, port: Port, aspect: Aspect) -> Difference:
+    if aspect.column is None or engine.model.promise(port).pool:
+        message = "the engine draws other rows on each run, and this side always gives the same"
+    elif aspect.is_uniform:
+        message = f"the engine draws {aspect.column!r} for each row, and this side gives all rows one value"
+    else:
+        message = f"the engine draws {aspect.column!r} anew on each run, and this side always gives the same values"
+    theirs = run.values[port]
+    assert isinstance(theirs, pl.DataFrame)
+    return plain_difference(NOT_RANDOM, message, engine.frame(port), without_objects(theirs))
+
+
+def fixed_anyway(opened: OpenCase, engine: EngineRun, run: Run, port: Port) -> Difference | None:
+    """For an output below chance: how the side departs from what the engine gives for every order and every draw."""
+    if run.again is None or is_identical(engine, run, port):
+        return None
+    orders = engine.model.every_order(port)
+    promise = orders and orders.promise_broken_by(lambda promise: _keeps(engine, run, port, promise))
+    if not promise:
+        return None
+    if any(_keeps(engine, later, port, promise) for later in islice(reruns(run), _CONFIRMING_RERUNS)):
+        return None  # so it met a rare order
+    whole_runs = (opened.run_engine(engine.case).as_run([port]) for _ in range(_CONFIRMING_RERUNS))
+    if not all(not later.failure_at(port) and _keeps(engine, later, port, promise) for later in whole_runs):
+        return None  # a lazy frame that two nodes read can be drawn twice
+    return difference_at(engine, run, port, promise=promise)
+
+
+def _keeps(engine: EngineRun, run: Run, port: Port, promise: Promise) -> bool:
+    """A run that fails shows no other result."""
+    return bool(run.failure_at(port)) or difference_at(engine, run, port, promise=promise) is None
