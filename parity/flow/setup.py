@@ -49,6 +49,7 @@ def stand_in_notes(case: Case) -> list[str]:
     """A sentence for each node that a verdict on the case does not cover."""
     return [
         f"{Path(spec['source']).name} stood in for {spec['replaces']}, whose own export was not checked."
+        + ("" if spec.get("fields") else " The flow saved no columns for that node, so the file's own were taken.")
         for spec in case.files.values()
         if spec["format"] == "stand_in" and "replaces" in spec
     ]

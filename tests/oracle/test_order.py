@@ -71,7 +71,7 @@ CHANCE = {
     "filter on a loose column": ([unique("k"), where("n", ">", "4")], "undetermined"),
     "unseeded sample": ([head(3, **RANDOM)], "undetermined"),
     "seeded sample of groups": ([GROUPED, head(2, **RANDOM | {"seed": 1})], "undetermined"),
-    "clock": ([formula("t", "now()")], "undetermined"),
+    "clock": ([formula("t", "now()")], "match"),
     "head of groups in code": ([code("input_df.group_by('k').agg(pl.len()).head(2)")], "undetermined"),
 }
 

@@ -5,21 +5,16 @@ import csv
 import io
 import json
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from parity.errors import InputError
-from parity.flow.setup import FILE_TYPES
 from parity.flow.shapes import FileSpec
-from parity.flow.tables import parse_dtype, to_frame
+from parity.flow.tables import to_frame
 from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.stores.databases import write_database
+from parity.worker.stores.stand_ins import UnclearError, read_stand_in
 
-_DELIMITERS = ",;\t|"
 _EXCEL_OPTIONS = {
     "default_date_format": "yyyy-mm-dd",
     "in_memory": True,
@@ -35,6 +30,8 @@ def write_file(path: Path, spec: FileSpec) -> None:
         _write(path, spec)
     except InputError:
         raise
+    except UnclearError as error:
+        raise InputError(f"{spec['source']} cannot stand in for {spec.get('replaces', 'a node')}: {error}") from error
     except CAUGHT as error:
         if "source" in spec:
             raise InputError(f"{spec['source']} cannot be read: {Failure.of(error)}") from error
@@ -62,7 +59,7 @@ def _write(path: Path, spec: FileSpec) -> None:
         case "copy":
             shutil.copyfile(spec["source"], path)
         case "stand_in":
-            _read_stand_in(Path(spec["source"]), spec).write_parquet(path)
+            read_stand_in(Path(spec["source"]), spec).write_parquet(path)
         case "csv":
             path.write_bytes(_csv(spec).encode(spec.get("encoding", "utf-8"), "replace"))
         case "excel":
@@ -122,28 +119,3 @@ def _write_delta(path: Path, spec: FileSpec) -> None:
         options["configuration"] = {"delta.enableChangeDataFeed": "true"}
     for table in [*spec.get("earlier", []), spec["table"]]:
         to_frame(table).write_delta(path, mode=mode, delta_write_options=options)
-
-
-def _read_stand_in(source: Path, spec: FileSpec) -> pl.DataFrame:
-    """Text has no types, so it gets those that the replaced source had."""
-    types = {}
-    for field in spec.get("fields", []):
-        with suppress(*CAUGHT):  # a type that only Flowfile knows is left to be inferred
-            types[field["name"]] = parse_dtype(field["data_type"])
-    file_type = FILE_TYPES[source.suffix.lower()]
-    if file_type == "csv":
-        with source.open(encoding="utf-8", errors="replace") as lines:
-            header = next(filter(str.strip, lines), "")
-        return pl.read_csv(
-            source,
-            separator=max(_DELIMITERS, key=header.count),
-            schema_overrides=types,
-            infer_schema_length=None,
-            try_parse_dates=True,
-            glob=False,
-        )
-    read: Callable[..., pl.DataFrame] = getattr(pl, f"read_{file_type}")
-    if file_type in ("json", "ndjson", "excel"):
-        frame = read(source.read_bytes(), infer_schema_length=None)
-        return frame.with_columns(frame[name].cast(dtype) for name, dtype in types.items() if name in frame)
-    return read(source.read_bytes())
