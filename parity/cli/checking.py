@@ -73,6 +73,7 @@ class Batch:
             self.board.add(case_result(name, case, examination, side))
         click.echo(one_line(name))
         click.echo(explain(examination, self._checker.ledger, self._checker.alters_result))
+        click.echo(f"  engine: {case.engine}")
         for note in case.notes:
             click.echo(f"  note: {one_line(note)}")
 

@@ -81,7 +81,8 @@ def output_folders(case: Case) -> list[str]:
     files = []
     for flow, node in carried.all_nodes(case):
         if node.traits.has_folder and node.settings and mirror.output_file(flow, node) is None:
-            raise HarnessError(f"node {node.id} would make a standalone test write outside its own folder")
+            folder = flow.resolve(node.settings)["output_settings"]["directory"]
+            raise HarnessError(f"node {node.id} would make a standalone test write to {folder}, outside its own folder")
         files += mirror.written_files(flow, node)
     return [str(PurePosixPath(file).parent) for file in files]
 

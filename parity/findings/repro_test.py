@@ -40,7 +40,8 @@ _WIDTH = 100  # of a literal, which stands behind its name
 
 def repro_test(checker: Checker, case: Case, side: Side, symptom: str, contents: dict[str, bytes] | None = None) -> str:
     """`contents` are the case's carried files, if the caller has them."""
-    common = {"side": side, "symptom": symptom, "column_order": symptom.endswith("/column-order")}
+    common: dict[str, Any] = {"side": side, "symptom": symptom, "column_order": symptom.endswith("/column-order")}
+    common["remote"] = case.engine == "remote" and side is not Side.API
     if side is Side.API:
         # The order of the rows is held against it only where the oracle has found it to be defined.
         values = {"program": _literal(case.program), "in_order": symptom.endswith("/order"), "servers": {}}

@@ -110,6 +110,11 @@ class Case:
         return self.settings.get("parameters") or []
 
     @property
+    def engine(self) -> str:
+        """Which of Flowfile's engines runs it: "local", in the process, or "remote", with Flowfile's worker."""
+        return str(self.settings.get("execution_location", "local"))
+
+    @property
     def holds_code(self) -> bool:
         """Whether running it runs any Python or SQL that its author wrote, also in a subflow."""
         if self.program or any(node.traits.holds_code for node in self.nodes):

@@ -184,5 +184,7 @@ def bare(case: Case) -> Case:
     """The same nodes doing the same, with nothing around them."""
     inlined = inline_parameters(case, [parameter["name"] for parameter in case.parameters])
     nodes = [replace(node, extra={k: v for k, v in node.extra.items() if k not in _NOTES}) for node in inlined.nodes]
-    settings = {"parameters": inlined.parameters} if inlined.parameters else {}
+    settings: dict[str, Any] = {"parameters": inlined.parameters} if inlined.parameters else {}
+    if case.engine != "local":  # another engine may do something else
+        settings["execution_location"] = case.engine
     return replace(inlined, nodes=nodes, settings=settings, groups=[])

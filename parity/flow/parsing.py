@@ -80,7 +80,9 @@ def parse_flow(data: Any) -> Case:
         if not isinstance(spec, dict) or not isinstance(spec.get("format"), str):
             raise InputError(f"the carried file {name!r} has no format")
     nodes = _inputs_first(_connected(saved.nodes))
-    settings = {**data.get("flowfile_settings", {}), "execution_location": "local"}
+    settings = dict(data.get("flowfile_settings", {}))
+    # Early releases saved "auto", which the Designer takes for its default.
+    settings["execution_location"] = "remote" if settings.get("execution_location") in ("remote", "auto") else "local"
     return Case(nodes, settings, saved.groups or [], extras.files, extras.arguments, extras.program)
 
 

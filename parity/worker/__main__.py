@@ -28,10 +28,11 @@ def main(descriptor: int, home: Path, target: dict[str, Any]) -> NoReturn:
     try:
         gc.disable()  # importing makes a million objects and next to no garbage
         from parity.worker import sandbox, startup
-        from parity.worker.running import clock, script_runner
+        from parity.worker.running import clock, remote, script_runner
 
         clock.prepare()
         sandbox.open_own_ports()
+        remote.stand_by(home, not_inherited=channel)
         sandbox.refuse_connections()
         script_runner.start(home, target["polars"], not_inherited=channel)
         startup.import_flowfile(target["packages"])

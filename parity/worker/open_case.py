@@ -13,7 +13,7 @@ from parity.flow.freezing import FrozenFrame
 from parity.outcome import Profile
 from parity.worker.judging.services import without_services
 from parity.worker.profiles import profile
-from parity.worker.running import graphs
+from parity.worker.running import graphs, remote
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.running.failure import Failure
 from parity.worker.stores.scratch import Scratch, reads_its_output
@@ -77,7 +77,7 @@ class OpenCase:
     def engine(self) -> EngineRun:
         live = self.live
         self.scratch.reset_outputs(live)
-        if self.case.arguments:
+        if self.case.arguments or self.case.engine == "remote":
             return self.run_engine(live)
         graph, self._graph = self._sound_graph(), None
         return self.run_engine(live, graph)
@@ -100,7 +100,8 @@ class OpenCase:
     def _start(self, case: Case, graph: graphs.Graph | None, panics: dict[int, Failure]) -> EngineRun:
         if graph is None:
             self.scratch.reset_outputs(case)
-            graph = graphs.open_graph(case.without(panics).with_arguments_as_defaults())
+            with remote.in_use(case.engine == "remote"):  # otherwise Flowfile opens every flow as a local one
+                graph = graphs.open_graph(case.without(panics).with_arguments_as_defaults())
         return EngineRun(case, graph, portable=self.reference is not None, panics=panics)
 
     def gave_no_rows(self) -> bool:

@@ -9,7 +9,8 @@ import os
 import re
 import socket
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +24,10 @@ if sys.platform == "linux":
         import pyseccomp as seccomp  # type: ignore[import-untyped,no-redef]
 
 open_ports: list[int] = []  # of our own servers on the loopback address
+_on_request: dict[int, bool] = {}  # ports that Python may reach only for a while, and whether it may now
 confined = False
 
+_SHARED_MEMORY = "/dev/shm"  # where Linux keeps the locks of multiprocessing
 _OUR_WORDS = "flowfile-parity does not let a flow"
 _ADDRESSED_EVENTS = frozenset({"socket.connect", "socket.sendto", "socket.sendmsg"})
 _LOOKUP_EVENTS = frozenset({"socket.getaddrinfo", "socket.gethostbyname"})
@@ -54,15 +57,31 @@ def open_own_ports() -> None:
     open_ports.extend(ports)
 
 
-def confine(home: Path) -> None:
+def open_on_request(port: int) -> None:
+    """Before `confine` too."""
+    _on_request[port] = False
+
+
+@contextmanager
+def requested(port: int) -> Iterator[None]:
+    before, _on_request[port] = _on_request[port], True
+    try:
+        yield
+    finally:
+        _on_request[port] = before
+
+
+def confine(home: Path, shared_memory: bool = False) -> None:
     """Irreversible. It binds the calling thread and what that starts, so call it straight after a fork."""
     global confined
     allowed = nono_py.CapabilitySet()
     allowed.allow_path("/", nono_py.AccessMode.READ)
     allowed.allow_path(str(home), nono_py.AccessMode.READ_WRITE)
     allowed.allow_file(os.devnull, nono_py.AccessMode.READ_WRITE)
+    if shared_memory and os.path.isdir(_SHARED_MEMORY):
+        allowed.allow_path(_SHARED_MEMORY, nono_py.AccessMode.READ_WRITE)
     allowed.block_network()
-    for port in open_ports:
+    for port in [*open_ports, *_on_request] if open_ports else []:
         allowed.allow_localhost_port(port)
     with suppress(RuntimeError, OSError):  # the system cannot do it, and `confined` says so
         if sys.platform == "linux":
@@ -98,7 +117,8 @@ def _refuse_connection(event: str, arguments: tuple[Any, ...]) -> None:
         return
     if not isinstance(address, tuple):
         address = (address,)
-    if address[:2] not in [(servers.LOOPBACK, port) for port in open_ports]:
+    ports = [*open_ports, *filter(_on_request.get, _on_request)]
+    if address[:2] not in [(servers.LOOPBACK, port) for port in ports]:
         raise ConnectionRefusedError(f"{_OUR_WORDS} reach {':'.join(map(str, address[:2]))}")
 
 

@@ -17,7 +17,7 @@ from parity.worker.draft import Draft
 from parity.worker.judging.comparing import float_columns, pool_of
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.open_case import OpenCase
-from parity.worker.running import exports, graphs, programs
+from parity.worker.running import exports, graphs, programs, remote
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.sampling import sample
 from parity.worker.sides import judge_class
@@ -66,6 +66,7 @@ class Service:
         self._draft = self._opened = None
         self._judges = {}
         graphs.release_graphs()
+        remote.forget_results()
         self._scratch.prepare(case)
 
     def _without_scratch_paths(self, outcome: Outcome) -> Outcome:

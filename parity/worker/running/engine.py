@@ -14,6 +14,7 @@ from parity.oracle.experiment import Code, Frame
 from parity.oracle.frames import without_objects
 from parity.oracle.model import Model, NoFrameError
 from parity.oracle.promise import Promise
+from parity.worker.running import remote
 from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.running.graphs import Graph, open_graph
 from parity.worker.running.runs import Run, Value
@@ -35,10 +36,12 @@ class EngineRun:
         self._graph = graph
         self._values: dict[Port, Value] = {}
         self._frozen: dict[Port, FrozenFrame | None] = {}
-        try:
-            graph.run_graph()
-        except CAUGHT as error:
-            self.crash = Failure.of(error)
+        self._is_remote = graph.flow_settings.execution_location == "remote"
+        with remote.in_use(self._is_remote):
+            try:
+                graph.run_graph()
+            except CAUGHT as error:
+                self.crash = Failure.of(error)
         self._steps = {step.node_id: step for step in getattr(graph.latest_run_info, "node_step_result", [])}
         failed = {step.node_id: Failure("", step.error) for step in self._steps.values() if _has_failed(step)}
         self._failures = _spread_downward(case, failed | (panics or {}))
@@ -71,7 +74,7 @@ class EngineRun:
     def ungated(self, port: Port) -> Value:
         """Behind a closed gate, what the output would be if it were open."""
         value = self.value(port)
-        return collect_output(self._graph, port) if value is None else value
+        return self._output_frame(port) if value is None else value
 
     def frozen(self, port: Port) -> FrozenFrame | None:
         """The ungated frame as a file, if there is a frame and Parquet can hold it."""
@@ -101,7 +104,8 @@ class EngineRun:
         node = self.case.node(port.node)
         inputs = [edge for edge in node.inputs if not self.skipped(edge.source)]
         function = self._graph.get_node(node.id).function
-        if PARAMETER.search(str(node.settings)):  # the engine resolves references only for the length of a run
+        # The engine resolves references only for the length of a run, and an experiment has no use for a worker.
+        if self._is_remote or PARAMETER.search(str(node.settings)):
             resolved = replace(node, settings=self.case.resolve(node.settings))
             above = self.case.upstream([node.id]).with_arguments_as_defaults()
             nodes = [resolved if other.id == node.id else other for other in above.nodes]
@@ -120,7 +124,11 @@ class EngineRun:
             return self.crash or Failure("", "did not run")
         if self.skipped(port):
             return None
-        return collect_output(self._graph, port)
+        return self._output_frame(port)
+
+    def _output_frame(self, port: Port) -> pl.DataFrame | Failure:
+        with remote.in_use(self._is_remote):
+            return collect_output(self._graph, port)
 
 
 def _has_failed(step: Any) -> bool:
