@@ -148,7 +148,12 @@ class Mirror:
         return os.path.normpath(f"{DISK}/{os.path.join(self._folders[0], directory)}")
 
     def _note(self, real: Path, written: _Written) -> None:
-        self._written.setdefault(real, written)
+        first = self._written.setdefault(real, written)
+        if first.node is not written.node:
+            self._case.notes.append(
+                f"nodes {first.node.id} and {written.node.id} both write {real.name}, so what it holds can depend on "
+                "the order in which they run"
+            )
         self._case.mirrored.setdefault(str(real), written.file)
 
     def _carry(self, real: Path, file: str) -> None:

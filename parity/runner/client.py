@@ -18,6 +18,7 @@ from parity.flow.case import Case, Port
 from parity.flow.freezing import FrozenFrame
 from parity.flow.shapes import InlineTable
 from parity.outcome import About, Arc, Behaviour, Profile, Request, Result, Verdict
+from parity.runner.full_disk import messages_of, refuse_full_disk
 from parity.runner.process import WorkerProcess
 from parity.runner.support import lacking
 from parity.runner.target import Target
@@ -127,6 +128,7 @@ class Worker:
             result: Result = self._ask(name, case, request, *more)
         except KilledError as error:
             return Result.all(request.sides, Verdict.KILLED, str(error))
+        refuse_full_disk(messages_of(result))
         return result
 
     def behaviours(self, case: Case, request: Request, run_exports: bool) -> tuple[dict[Side, Behaviour], set[Arc]]:
@@ -195,7 +197,11 @@ class Worker:
             self.renew()
 
     def _start(self) -> None:
-        self._process = WorkerProcess(self.target)
+        try:
+            self._process = WorkerProcess(self.target)
+        except OSError as error:
+            refuse_full_disk([str(error)])
+            raise
         self._stop = weakref.finalize(self, self._process.end)
         self._is_serving = False
         self._cases = 0
@@ -214,6 +220,8 @@ class Worker:
         except BaseException:  # a limit, or Ctrl-C: the answer may still come, and must not meet the next request
             self._stop()
             raise
+        if status != "ok":
+            refuse_full_disk([answer])
         if status == "input":
             raise InputError(answer)
         if status == "crash":
@@ -229,6 +237,7 @@ class Worker:
         except (EOFError, OSError):
             status, answer = "crash", self._process.printed()
         if status != "ok":
+            refuse_full_disk([answer])
             raise HarnessError(f"{self.target} could not be started:\n{answer}")
         self._is_serving = True
 

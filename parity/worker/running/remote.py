@@ -37,8 +37,7 @@ def stand_by(home: Path, not_inherited: Connection) -> None:
     with socket.create_server((LOOPBACK, 0)) as listener:
         _port = listener.getsockname()[1]
         os.environ.update(
-            WORKER_HOST=LOOPBACK,
-            FLOWFILE_WORKER_PORT=str(_port),
+            FLOWFILE_WORKER_URL=f"http://{LOOPBACK}:{_port}",  # importing `flowfile` overwrites FLOWFILE_WORKER_PORT
             CORE_HOST=LOOPBACK,
             CORE_PORT=str(_no_core.getsockname()[1]),
             FLOWFILE_INTERNAL_TOKEN=secrets.token_hex(),
