@@ -3,13 +3,16 @@
     python benchmarks/reach.py [--flows 3000] [--jobs 2]
 
 A plain flow has ordinary names, values and settings. Nothing steers it away from the known bugs.
+Each is checked on the data that it was built on, and again on another day's, as a flow in production is.
 """
 
 import argparse
 import math
+import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import compress
 
 from parity.errors import InputError
 from parity.flow.case import Case
@@ -28,6 +31,25 @@ PARAMETERS_EVERY = 5  # flows
 PER = 1_000
 
 
+def on_another_day(case: Case, draw: random.Random) -> Case:
+    """The same flow, after one table has lost the rows with some value, has no rows at all, or has a gap."""
+    case = case.copy()
+    tables = [table["data"] for table in case.tables() if table["data"] and table["data"][0]]
+    if not tables:
+        return case
+    columns = draw.choice(tables)
+    column = draw.choice(columns)
+    row = draw.randrange(len(column))
+    change = draw.choice(["value is absent", "value is absent", "no rows", "gap"])
+    if change == "gap":
+        column[row] = None
+        return case
+    kept = [change != "no rows" and cell != column[row] for cell in column]
+    for cells in columns:
+        cells[:] = compress(cells, kept)
+    return case
+
+
 def entries_met(numbers: range) -> Counter[str]:
     met: Counter[str] = Counter()
     with Worker(limits=GENERATED) as worker:
@@ -44,8 +66,9 @@ def entries_met(numbers: range) -> Counter[str]:
             features = PLAIN if number % PARAMETERS_EVERY else (*PLAIN, "parameters")
             with suppress(InputError, KilledError):
                 case = example(flows(recipe, Aim(features=features)), f"reach {number}")
-                known = checker.examine(case, Request(EXPORTERS)).known
-                met.update({entry_id for ids in known.values() for entry_id in ids})
+                days = (case, on_another_day(case, random.Random(number)))
+                known = (ids for day in days for ids in checker.examine(day, Request(EXPORTERS)).known.values())
+                met.update({entry_id for ids in known for entry_id in ids})
     return met
 
 

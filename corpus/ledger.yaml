@@ -314,7 +314,6 @@ entries:
   family: stale-settings
   releases: '>=0.23.3'
   silent: true
-  needs: stale-settings
   source: TransformHandlersMixin._handle_cross_join
   rules:
   - nodes: cross_join
@@ -2175,7 +2174,6 @@ entries:
   title: A join that lists a column removed upstream is skipped over by the engine and fails in the export
   family: stale-settings
   releases: '>=0.13.0'
-  needs: stale-settings
   reach: 0
   source: JoinHandlersMixin._apply_pre_join_transformations
   rules:
@@ -2190,7 +2188,6 @@ entries:
   family: stale-settings
   releases: '>=0.13.0'
   silent: true
-  needs: stale-settings
   reach: 3
   source: JoinHandlersMixin._handle_standard_join
   rules:
@@ -3470,7 +3467,6 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
-  needs: stale-settings
   reach: 0
   source: FlowDataEngine.change_column_types
   rules:
@@ -3480,10 +3476,10 @@ entries:
       known/select-saved-type-not-restored.yaml: [polars, flowframe, project, notebook]
 
 - id: select-stale-column
-  title: A select that lists a column removed upstream is skipped over by the engine and fails in the export
+  title: A select that lists a column which is gone, as a pivot's is in a month without rows, is skipped over by the engine
+    and fails in the export
   family: stale-settings
   releases: '>=0.15.0'
-  needs: stale-settings
   reach: 0
   source: FlowGraphCodeConverter._handle_select
   rules:

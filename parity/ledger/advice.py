@@ -26,7 +26,8 @@ def advice_on(rules: Sequence[Rule], sides: Sequence[Side]) -> list[str]:
 def script_advice(rule: Rule, sides: Sequence[Side]) -> Iterator[str]:
     for change in rule.in_script:
         if fitting := [side.label for side in sides if change.is_for(side)]:
-            yield f"In {either(fitting)}, {change.advice}."
+            is_for_all = len(fitting) == sum(side.is_exporter for side in sides) > 1
+            yield f"In {'the exported code' if is_for_all else either(fitting)}, {change.advice}."
 
 
 def _conditions(rules: Sequence[Rule]) -> str:

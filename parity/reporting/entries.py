@@ -23,7 +23,7 @@ MAX_LISTING = 20_000  # characters of one flow or script
 MAX_SETTINGS = 6  # nodes whose settings are shown; a shrunk flow has two or three
 _PROPERTIES = "corpus/generated/"  # the seeded property tests beside the corpus, which have no file
 _NOTES = ("node_reference", "description", "group_id")
-_CASE_STATUSES = {"failed": "new", "xpassed": "stale", "xfailed": "known"}
+_CASE_STATUSES = {"failed": "new", "xpassed": "stale", "xfailed": "known", "intended": "intended"}
 _CASE_LABELS = {verdict.value: LOUD for verdict in Verdict if verdict.diverges}
 _CASE_LABELS |= {Verdict.MISMATCH.value: SILENT, Verdict.DEPRECATED.value: "deprecation"}
 
@@ -33,12 +33,16 @@ class PageEntry:
     name: str  # what a link to it says
     title: str
     label: str  # silent, loud, or the kind of a finding that is no divergence
-    status: str  # new, known, stale or flaky
+    status: str  # new, known, intended, stale or flaky
     sides: list[str]
     node_types: list[str]
     regression: bool | None = None
     known: str | None = None
     family: str = ""
+    functions: list[str] = field(default_factory=list)  # of Flowfile, that must be mended
+    # Each node type with each side on which it fails. By default, every node type fails on every side.
+    failing_at: list[tuple[str, str]] | None = None
+    signature: str | None = None
     facts: dict[str, str] = field(default_factory=dict)
     commands: dict[str, str] = field(default_factory=dict)  # by what each one does
     node: int | None = None
@@ -47,6 +51,8 @@ class PageEntry:
     settings: dict[str, str] = field(default_factory=dict)  # as YAML, by whose they are
     views: list[evidence.SideEvidence] = field(default_factory=list)
     other_verdicts: dict[str, str] = field(default_factory=dict)
+    other_signatures: dict[str, str | None] = field(default_factory=dict)  # of the sides in `other_verdicts`
+    listed_as: dict[str, str] = field(default_factory=dict)  # the entry that lists what such a side does
     nearest: list[str] = field(default_factory=list)
     program: list[str] = field(default_factory=list)
     listings: dict[str, str] = field(default_factory=dict)  # by file name
@@ -56,11 +62,16 @@ class PageEntry:
     def kinds(self) -> list[str]:
         return [REGRESSION, self.label] if self.regression else [self.label]
 
+    @property
+    def cells(self) -> list[tuple[str, str]]:
+        return self.failing_at or [(name, side) for name in self.node_types for side in self.sides]
+
     def show_finding(self, finding: Finding) -> None:
         self.node, self.nearest, self.program = finding.node, finding.nearest, finding.program
         self.views = evidence.views(finding)
         self.other_verdicts = evidence.other_verdicts(finding)
-        facts = {"Workaround": finding.workaround, "Where to mend it": finding.source}
+        self.other_signatures = {side: finding.sides[side].signature for side in self.other_verdicts}
+        facts = {"What to do": finding.workaround, "Where to mend it": finding.source}
         self.facts |= {name: fact for name, fact in facts.items() if fact}
 
     def show_flow(self, path: Path | None) -> None:
@@ -82,7 +93,17 @@ def run_entries(source: Source) -> list[PageEntry]:
     for finding in board.flaky:
         entries.append(_finding_entry(finding, source))
         entries[-1].status = "flaky"
+    _link_other_failures(entries)
     return entries
+
+
+def _link_other_failures(entries: list[PageEntry]) -> None:
+    """A side may fail on a finding's flow for another cause, which has an entry of its own."""
+    names = {(entry.signature, side): entry.name for entry in reversed(entries) for side in entry.sides}
+    for entry in entries:
+        for side, signature in entry.other_signatures.items():
+            if signature and (signature, side) in names:
+                entry.listed_as[side] = names[signature, side]
 
 
 def _blamed(signature: str | None) -> list[str]:
@@ -98,6 +119,7 @@ def _finding_entry(summary: FindingSummary, source: Source) -> PageEntry:
         status="known" if summary.known else "new",
         sides=summary.exporters,
         node_types=_blamed(summary.signature),
+        signature=summary.signature,
         regression=summary.regression,
         known=summary.known,
     )
@@ -139,6 +161,7 @@ def _case_entry(result: CaseResult, source: Source) -> PageEntry:
         status=_CASE_STATUSES[result.status],
         sides=[],
         node_types=_blamed(result.signature),
+        signature=result.signature,
         known=result.known,
         node=result.node,
     )
@@ -157,7 +180,7 @@ def _case_entry(result: CaseResult, source: Source) -> PageEntry:
 
 def _case_label(result: CaseResult) -> str:
     if result.exporter in (Side.SCHEMA, Side.API):
-        return result.exporter
+        return label(result.exporter, silent=result.verdict == Verdict.MISMATCH)
     return _CASE_LABELS.get(result.verdict, result.verdict)
 
 

@@ -28,6 +28,7 @@ class SideEvidence:
     results: list[Table] = field(default_factory=list)
     handler: str = ""
     emitted: list[str] = field(default_factory=list)
+    note: str = ""
 
     @property
     def headline(self) -> str:

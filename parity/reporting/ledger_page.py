@@ -1,76 +1,146 @@
-"""The ledger as the same page that a run gets. The evidence comes from running each entry's first pinned flow."""
+"""The ledger as the same page that a run gets. The evidence comes from running each entry's pinned flows."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from parity.errors import InputError
-from parity.findings.finding import finding_for
-from parity.findings.labels import LOUD, SILENT, label
+from parity.findings.finding import Finding, finding_for
+from parity.findings.labels import LOUD, SILENT
 from parity.findings.scoreboard import Stats
+from parity.findings.source_lines import place_to_mend
+from parity.flow.case import Case
 from parity.flow.loading import load_case
-from parity.ledger import entries as known
-from parity.ledger.checker import Checker
-from parity.outcome import Request
+from parity.ledger.checker import Checker, Examination
+from parity.ledger.entries import FAMILIES, Entry, Ledger
+from parity.ledger.grouping import by_source
+from parity.ledger.rules import ANY_NODE
+from parity.outcome import Divergence, Request, Verdict
 from parity.rendering import command_line
-from parity.reporting import overview
+from parity.reporting import evidence, overview
 from parity.reporting.entries import PageEntry, clipped
 from parity.reporting.page import render_page
 from parity.runner.client import Worker
+from parity.sides import Side
 
-_ANY_NODE = "*"
+LEADING_FUNCTIONS = 10
 
 
-def ledger_page(worker: Worker, ledger: known.Ledger, bugs: Iterable[known.Entry], options: list[str]) -> str:
+def ledger_page(worker: Worker, ledger: Ledger, bugs: Iterable[Entry], options: list[str]) -> str:
     """`bugs` are in the order of their rank. `options` choose the worker's Flowfile in a command."""
-    entries = [_entry(worker, ledger, bug, options) for bug in bugs]
-    families = Counter(entry.family for entry in entries)  # in the order of each one's highest entry
+    checker = Checker(worker, ledger, guard=False)
+    entries = {bug.id: _entry(checker, bug, options) for bug in bugs}
+    groups = by_source(map(ledger.entry, entries))
+    for group in groups:
+        for bug, _ in group.members:
+            entries[bug.id].functions.append(group.function)
+    listed = list(entries.values())
     return render_page(
         "report.ledger.html.j2",
-        entries,
+        listed,
         Stats(),
         about=worker.about,
-        totals=overview.totals(entries, always=(SILENT, LOUD)),
-        families=families,
-        meanings=known.FAMILIES,
+        totals=overview.totals(listed, always=(SILENT, LOUD)),
+        groups=groups[:LEADING_FUNCTIONS],
+        families=Counter(entry.family for entry in listed),  # in the order of each one's highest entry
+        meanings=FAMILIES,
     )
 
 
-def _entry(worker: Worker, ledger: known.Ledger, bug: known.Entry, options: list[str]) -> PageEntry:
+@dataclass
+class Sighting:
+    """An entry's bug, as one pinned flow shows it on one side."""
+
+    flow: str
+    case: Case
+    examination: Examination
+    cause: Divergence
+
+    def finding(self, checker: Checker) -> Finding:
+        side = self.cause.side
+        return finding_for(checker, self.case, self.cause, {side: self.examination.result.outcomes[side]})
+
+
+def _entry(checker: Checker, bug: Entry, options: list[str]) -> PageEntry:
+    cells = [(node, side) for rule in bug.rules for node in rule.nodes for side in sorted(rule.sides)]
     entry = PageEntry(
         name=bug.id,
         title=bug.title,
-        label=label(str(bug.kind), bug.silent),
-        status="known",
+        label=bug.label,
+        status="intended" if bug.intended else "known",
         sides=[str(side) for side in bug.exporters],
-        node_types=["any node" if name == _ANY_NODE else name for name in bug.nodes],
+        node_types=list(map(_node_label, bug.nodes)),
+        failing_at=list(dict.fromkeys((_node_label(node), str(side)) for node, side in cells)),
         family=bug.family,
-        facts=_facts(bug),
+        facts=_facts(checker.worker, bug),
         commands={"Print a bug report": command_line("show", bug.id, *options)},
     )
-    flow, sides = next(iter(bug.flows.items()))
-    path = ledger.flow_path(flow)
     try:
-        case = load_case(path)
-        outcomes = worker.check(case, Request(tuple(sides))).outcomes
-        if cause := outcomes[sides[0]].cause:
-            entry.show_finding(finding_for(Checker(worker, guard=False), case, cause, outcomes))
-        else:
-            entry.problem = f"Its pinned flow gives {outcomes[sides[0]].verdict} on this Flowfile."
-        entry.show_flow(path)
-        entry.program = case.program
-        entry.listings |= {f"export_{side}.py": clipped(run.code) for side, run in outcomes.items() if run.code}
+        _show_evidence(entry, checker, _best_sightings(checker, bug))
     except InputError as error:
         entry.problem = str(error)
     return entry
 
 
-def _facts(bug: known.Entry) -> dict[str, str]:
+def _node_label(name: str) -> str:
+    return overview.ANY_NODE if name == ANY_NODE else name
+
+
+def _sightings(checker: Checker, bug: Entry, flow: str) -> Iterator[Sighting]:
+    case = load_case(checker.ledger.flow_path(flow))
+    examination = checker.examine(case, Request(tuple(bug.flows[flow])))
+    for explained in examination.explained.values():
+        yield from (Sighting(flow, case, examination, known.cause) for known in explained if known.entry is bug)
+
+
+def _fits_badge(bug: Entry, cause: Divergence) -> bool:
+    if bug.label not in (SILENT, LOUD):
+        return True
+    is_silent = cause.verdict is Verdict.MISMATCH and cause.side is not Side.SCHEMA
+    return is_silent if bug.silent else cause.verdict.is_an_error
+
+
+def _best_sightings(checker: Checker, bug: Entry) -> list[Sighting]:
+    """One for each side, and first those that show what the entry's badge says."""
+    best: dict[Side, Sighting] = {}
+
+    def is_settled(side: Side) -> bool:
+        return side in best and _fits_badge(bug, best[side].cause)
+
+    for flow, sides in bug.flows.items():
+        for sighting in [] if all(map(is_settled, sides)) else _sightings(checker, bug, flow):
+            side = sighting.cause.side
+            if side not in best or (not is_settled(side) and _fits_badge(bug, sighting.cause)):
+                best[side] = sighting
+    return sorted(best.values(), key=lambda sighting: not is_settled(sighting.cause.side))
+
+
+def _show_evidence(entry: PageEntry, checker: Checker, sightings: list[Sighting]) -> None:
+    if not sightings:
+        raise InputError("Its pinned flows do not show it on this Flowfile.")
+    first = sightings[0]
+    entry.node, entry.program = first.cause.node, first.case.program
+    for sighting in sightings:
+        view = evidence.views(sighting.finding(checker))[0]
+        if sighting.flow != first.flow:
+            view.note = f"This side shows it on another pinned flow than the one below: {sighting.flow}."
+        entry.views.append(view)
+    entry.show_flow(checker.ledger.flow_path(first.flow))
+    outcomes = first.examination.result.outcomes
+    entry.listings |= {f"export_{side}.py": clipped(run.code) for side, run in outcomes.items() if run.code}
+
+
+def _facts(worker: Worker, bug: Entry) -> dict[str, str]:
+    places = {"Where to mend it": source for source in bug.sources}
+    if len(bug.sources) > 1:
+        places = {f"Where to mend it for {', '.join(sides)}": source for source, sides in bug.sources.items()}
     facts = {
-        "Workaround": bug.workaround,
+        "Why it is intended": bug.intended,
+        "What to do": bug.workaround,
         "Reach": "" if bug.reach is None else f"{bug.reach:g} of 1,000 plain generated flows meet it",
         "It needs": (bug.needs or "").replace("-", " "),
         "The wrong side": f"the {bug.wrong_side}",
-        "Where to mend it": bug.source,
+        **{label: place_to_mend(worker, source) for label, source in places.items()},
         "Flowfile releases": bug.releases,
         "Polars releases": bug.polars,
         "Issue": bug.issue,

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 
 from parity.findings.labels import LOUD, MEANINGS, REGRESSION, SILENT, label_order
 from parity.findings.scoreboard import Stats
+from parity.ledger.node_view import PROGRAM
 from parity.reporting.entries import PageEntry
 from parity.sides import EXPORTERS
+
+ANY_NODE = "any node"
 
 
 @dataclass
@@ -22,6 +25,7 @@ class GridCell:
     entries: int
     agreed: int  # checks of a flow that holds this node type
     diverged: int  # checks that diverge at it, which need not have an entry: the ledger may know them
+    of_any_node: int  # entries that can show at a node of any type
 
 
 @dataclass
@@ -41,7 +45,7 @@ def totals(entries: list[PageEntry], always: tuple[str, ...] = (REGRESSION, SILE
 def grid(entries: list[PageEntry], stats: Stats) -> list[GridRow]:
     """Node type by exporter, with the most entries first."""
     by_type = Counter(name for entry in entries for name in entry.node_types)
-    by_cell = Counter((name, side) for entry in entries for name in entry.node_types for side in entry.sides)
+    by_cell = Counter((name, side) for entry in entries for name, side in entry.cells)
     used = {side for _, side in by_cell} | {side for cells in stats.grid.values() for side in cells}
     sides = [str(side) for side in EXPORTERS if side in used]
     rows = []
@@ -49,6 +53,8 @@ def grid(entries: list[PageEntry], stats: Stats) -> list[GridRow]:
         cells = []
         for side in sides:
             checks = stats.grid.get(name, {}).get(side, {})
-            cells.append(GridCell(side, by_cell[name, side], checks.get("agreed", 0), checks.get("diverged", 0)))
+            agreed, diverged = checks.get("agreed", 0), checks.get("diverged", 0)
+            of_any_node = 0 if name == PROGRAM else by_cell[ANY_NODE, side]
+            cells.append(GridCell(side, by_cell[name, side], agreed, diverged, of_any_node))
         rows.append(GridRow(name, by_type[name], cells))
     return rows

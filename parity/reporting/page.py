@@ -98,6 +98,8 @@ def _facets(entry: PageEntry) -> dict[str, list[str]]:
         "kind": entry.kinds,
         "side": entry.sides,
         "node": entry.node_types,
+        "at": [f"{name} {side}" for name, side in entry.cells],
+        "function": entry.functions,
         "status": [entry.status],
         "family": [entry.family] if entry.family else [],
     }

@@ -8,6 +8,7 @@ const form = document.getElementById("filters");
 const search = form.elements.search;
 const selects = all("select", form);
 const listTitle = document.getElementById("list-title");
+const absent = document.getElementById("absent");
 const entries = all(".entry").map((element) => ({
   element,
   name: element.dataset.name,
@@ -21,7 +22,9 @@ function matches(entry, view) {
   const words = (view.get("search") ?? "").toLowerCase().split(/\s+/);
   const chosen = Object.keys(entry.facets).filter((name) => view.get(name));
   const isListed = chosen.every((name) => entry.facets[name].includes(view.get(name)));
-  return isListed && words.every((word) => entry.text.includes(word));
+  // An entry may fail at one of its node types on one side, and at another on another.
+  const isInCell = !view.get("node") || !view.get("side") || entry.facets.at.includes(`${view.get("node")} ${view.get("side")}`);
+  return isListed && isInCell && words.every((word) => entry.text.includes(word));
 }
 
 function showSide(element, wanted) {
@@ -45,8 +48,14 @@ function showView() {
   for (const entry of entries) {
     entry.element.hidden = !matches(entry, view);
     entry.element.open = view.getAll("open").includes(entry.name);
-    showSide(entry.element, view.get(sideKey(entry)) ?? view.get("side"));
+    const side = view.get(sideKey(entry)) ?? view.get("side");
+    showSide(entry.element, side);
+    const link = new URLSearchParams({ open: entry.name, ...(side && { [sideKey(entry)]: side }) });
+    entry.element.querySelector(".permalink").setAttribute("href", `#${link}`);
   }
+  const missing = view.getAll("open").filter((name) => !entries.some((entry) => entry.name === name));
+  absent.hidden = missing.length === 0;
+  absent.querySelector("code").textContent = missing.join(", ");
   const count = entries.filter((entry) => !entry.element.hidden).length;
   document.getElementById("shown").textContent = `${count} of ${entries.length}`;
   document.getElementById("nothing").hidden = count > 0;
@@ -79,8 +88,10 @@ function setOpen(entry) {
 function goToOpenEntry() {
   const name = currentView().getAll("open").at(-1);
   const entry = entries.find((entry) => entry.name === name && !entry.element.hidden);
-  entry?.element.scrollIntoView();
-  return Boolean(entry);
+  const target = entry?.element.querySelector("summary") ?? (absent.hidden ? null : absent);
+  (entry?.element ?? target)?.scrollIntoView();
+  target?.focus({ preventScroll: true });
+  return Boolean(target);
 }
 
 function followLink(event) {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -328,13 +329,113 @@ def test_the_ledger_has_the_same_page_ranked_and_by_family(visit, worker, tmp_pa
     assert texts(page, ".title") == [bug.title for bug in bugs]
     assert len(texts(page, ".headline")) == 1
     assert texts(page, ".command pre") == [f"parity show {bugs[0].id}"]
-    assert page.find_elements("css selector", ".warning") == []
+    assert page.find_elements("css selector", ".entry .warning") == []
     families = page.find_elements("css selector", "#families a")
     assert [link.text for link in families] == list(dict.fromkeys(bug.family for bug in bugs))
     for link, count in zip(families, texts(page, "#families td"), strict=True):
         link.click()
         assert listed(page) == [bug.id for bug in bugs if bug.family == link.text]
         assert len(listed(page)) == int(count)
+
+
+@pytest.fixture(scope="module")
+def chosen_bugs(worker, tmp_path_factory):
+    ledger = Ledger.load().for_worker(worker)
+    names = [
+        "api-floor-division",
+        "adjacent-parameters",
+        "flowframe-dunder-name",
+        "excel-header-ignored",
+        "pivot-null-key",
+    ]
+    ledger.entry("pivot-null-key").intended = "A null names no column."
+    path = tmp_path_factory.mktemp("ledger") / "ledger.html"
+    path.write_text(ledger_page(worker, ledger, map(ledger.entry, names), []), encoding="utf-8")
+    return path
+
+
+def test_a_known_bug_opens_on_the_evidence_that_its_badge_and_the_filter_name(visit, chosen_bugs):
+    page = visit("#kind=silent&open=adjacent-parameters", chosen_bugs)  # its first pin raises an error
+    assert listed(page) == ["api-floor-division", "adjacent-parameters", "excel-header-ignored"]
+    assert texts(page, ".headline") == ["The engine and the Polars script give different results."]
+    page = visit("#side=polars&open=flowframe-dunder-name", chosen_bugs)  # its first pin agrees on that side
+    assert texts(page, ".headline") == ["The engine raises this error, and the Polars script runs."]
+
+
+def test_the_ledgers_grid_crosses_a_node_only_with_the_sides_on_which_it_fails(visit, chosen_bugs):
+    page = visit(file=chosen_bugs)
+    rows = {row.split()[0]: row.split()[1:] for row in texts(page, "#grid tbody tr")}
+    assert rows["polars_code"] == ["1", "*", "*", "*", "1"]
+    assert rows["join"] == ["*", "1", "1", "1", "1"]
+    for link in page.find_elements("css selector", "#grid a"):
+        link.click()
+        assert len(listed(page)) == int(link.text)
+
+
+def test_the_ledgers_page_groups_by_function_and_gives_a_line_for_each_side(visit, chosen_bugs):
+    page = visit("#open=excel-header-ignored", chosen_bugs)
+    assert texts(page, "h1") == ["4 known bugs with what to fix first at the top, and 1 intended difference"]
+    facts = dict(zip(texts(page, ".facts dt"), texts(page, ".facts dd"), strict=True))
+    places = [facts[f"Where to mend it for {sides}"] for sides in ("polars", "flowframe, project, notebook")]
+    assert len({re.match(r"flowfile_core/\S+\.py:(\d+) ", place)[1] for place in places}) == 2
+    page.find_element("link text", "FlowGraphToPolarsConverter._handle_excel_read").click()
+    assert listed(page) == ["excel-header-ignored"]
+
+
+def test_a_link_keeps_the_chosen_side_and_takes_the_focus(visit):
+    page = visit("#side=project&open=concat")
+    link = find(page, ".entry[open] .permalink").get_attribute("href")
+    page = visit("#" + link.partition("#")[2])
+    assert texts(page, "[aria-pressed=true]") == ["project"]
+    assert len(listed(page)) == 3
+    assert page.switch_to.active_element == find(page, ".entry[open] > summary")
+
+
+def test_a_link_to_an_absent_finding_says_so(visit):
+    assert texts(visit(), "#absent") == []
+    page = visit("#open=%3Cb%3Egone")
+    assert texts(page, "#absent") == ["This page has no finding called <b>gone."]
+    assert page.switch_to.active_element == find(page, "#absent")
+
+
+def test_a_mismatch_that_is_listed_elsewhere_links_there(visit, run, tmp_path):
+    folder = Path(shutil.copytree(run, tmp_path / "run"))
+    finding, other = (findings.Finding.read(folder / "findings" / name) for name in ("count", "concat"))
+    finding.sides["flowframe"] = findings.SideResult(verdict="code-error", signature=other.signature)
+    (folder / "findings/count/finding.json").write_text(finding.model_dump_json())
+    page = visit("#open=count", write_page(Source.read(folder / "scoreboard.json")))
+    page.find_element("link text", "flowframe: code-error, listed as concat").click()
+    assert texts(page, ".entry[open] .about > code") == ["concat"]
+    assert texts(page, "[aria-pressed=true]") == ["flowframe"]
+
+
+def test_a_run_without_findings_says_so_and_offers_no_filter(visit, tmp_path):
+    page = visit(file=write_page(Source.read(write_board(tmp_path / "b.json", [result("a.yaml", "passed")]))))
+    assert texts(page, "h1") == ["No findings"]
+    assert texts(page, ".totals b") == ["0", "0", "0"]
+    assert texts(page, "#nothing") == ["There is nothing to list."]
+    assert texts(page, "#filters, .warning, a[href]") == []
+
+
+def test_regressions_come_first_and_flaky_cases_last(visit, run, tmp_path):
+    folder = Path(shutil.copytree(run, tmp_path / "run"))
+    board = Scoreboard.read(folder / "scoreboard.json")
+    board.flaky.append(board.findings.pop(0))
+    board.write(folder / "scoreboard.json")
+    page = visit(file=write_page(Source.read(folder / "scoreboard.json")))
+    assert listed(page) == ["concat", "flows/it's named.yaml", "count"]
+    find(page, ".totals [data-kind=regression] a").click()
+    assert listed(page) == ["concat"]
+    page.find_element("link text", "1 not reproduced").click()
+    assert listed(page) == ["count"]
+    assert "did not reproduce" in texts(page, ".about")[0]
+
+
+def test_an_unfinished_run_warns_before_its_totals(visit, tmp_path):
+    board = write_board(tmp_path / "b.json", run={"seed": 1, "seconds": 3, "interrupted": True})
+    page = visit(file=write_page(Source.read(board)))
+    assert texts(page, ".warning") == ["The run is incomplete: it was interrupted"]
+    assert find(page, "header .warning").rect["y"] < find(page, ".totals").rect["y"]
 
 
 def test_the_report_replaces_its_own_page_and_nothing_else(run, tmp_path):
