@@ -2,6 +2,7 @@
 
 import signal
 
+from parity.findings.wording import compared_nothing
 from parity.fuzz.progress import Progress, summarise
 from parity.fuzz.record import RunRecord
 from parity.fuzz.run import RecordedRun
@@ -25,6 +26,9 @@ def run_and_report(run: RecordedRun) -> int:
 def exit_status(record: RunRecord) -> int:
     if record.board.broken:
         return 3
-    if record.board.findings:
+    # Whoever ships a flow must not be told that it agrees, when it was seen not to.
+    if record.board.findings or (record.run.flows and record.board.flaky):
         return 1
-    return 130 if record.run.interrupted else 0
+    if record.run.interrupted:
+        return 130
+    return 0 if record.has_compared and not compared_nothing(record.board) else 2

@@ -198,12 +198,53 @@ def update(ids: tuple[str, ...], adopt_new: bool, flowfile: str | None, polars: 
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @flowfile_option
 def retire(ids: tuple[str, ...], flowfile: str | None) -> int:
-    """Drop the entries whose pinned flows now pass. The flows stay, as regression cases."""
+    """Drop the entries whose cause is gone. Their flows stay, as regression cases.
+
+    A short search near each pin that passes decides. If the bug survives there, that flow is pinned and the entry
+    stays; the exit status is then 1 for an entry that you named.
+    """
     from parity.findings import upkeep
     from parity.runner.client import Worker
     from parity.runner.target import find_target
 
     with Worker(find_target(flowfile)) as worker:
-        changes = upkeep.retire(worker, ids)
-    click.echo("\n".join(changes) or "Every pinned flow still fails, so nothing was retired")
+        survives = upkeep.retire(worker, _say, ids)
+    return int(survives and bool(ids))
+
+
+@ledger.command()
+@click.argument("results", metavar="RUN|SCOREBOARD...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--baseline", metavar="OLD.json", type=click.Path(path_type=Path), help="The base's scoreboard, as for `diff`."
+)
+@flowfile_option
+@polars_option
+def accept(results: tuple[Path, ...], baseline: Path | None, flowfile: str | None, polars: str | None) -> int:
+    """Accept all that blocks a pull request, by changing your corpus. Commit that change with it.
+
+    Give the run of `fuzz --against`, the corpus's scoreboard, or both. It holds for this pull request alone.
+    """
+    from parity.findings import upkeep
+    from parity.findings.scoreboard import Scoreboard
+    from parity.reporting.changes import Kind, changes, new_findings
+    from parity.reporting.repros import run_file, scoreboard_path
+    from parity.runner.client import Worker
+    from parity.runner.target import find_target
+
+    folders, worse = [], []
+    for path in map(scoreboard_path, results):
+        board = Scoreboard.read(path)
+        for finding in new_findings(board):
+            if (flow := run_file(finding.flow, path)) is None:
+                raise InputError(f"{path}: its {finding.flow} is missing")
+            folders.append(flow.parent)
+        if board.results:
+            old = Scoreboard.read(scoreboard_path(baseline)) if baseline else Scoreboard(flowfile=board.flowfile)
+            worse += [change for change in changes(old, board) if change.worse]
+    if not folders and not worse:
+        click.echo("Nothing blocks, so there is nothing to accept")
+        return 0
+    rows = [change.name for change in worse if change.kind is not Kind.STALE]
+    with Worker(find_target(flowfile, polars)) as worker:
+        upkeep.accept(worker, folders, [change.new for change in worse if change.new], rows, _say)
     return 0

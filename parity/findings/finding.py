@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -18,11 +19,14 @@ from parity.findings.source_lines import source_line
 from parity.flow.case import Case
 from parity.flow.edits import Edit
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker, FailingCase
+from parity.ledger.checker import RERUNS, Checker, FailingCase
 from parity.ledger.deriving import derive
 from parity.ledger.entries import Entry
+from parity.ledger.judgement import Judgement
 from parity.ledger.naming import cause_id, cause_title
+from parity.ledger.references import look_at
 from parity.ledger.rules import Rule
+from parity.ledger.stops import STOPPING, Stop, causes_like, patience_for
 from parity.outcome import Divergence, Excerpt, Likeness, Outcome, Request, Verdict
 from parity.rendering import render
 from parity.runner.client import KilledError
@@ -32,6 +36,7 @@ from parity.storage import read_data, refuse_newer, replacing_output, to_yaml, w
 FINDING_FORMAT = 2
 RECORD = "finding.json"
 NEAREST_SHOWN = 3
+TRIES = 12  # for a failure that comes and goes. One that shows on every other run is missed 3 times in 1,000
 MAX_PASTED_BYTES = 20_000  # of one file in a bug report; a tracker takes some 65,000 characters in all
 
 
@@ -77,6 +82,7 @@ class Finding(BaseModel):
     rows: int
     known: str | None = None  # its ledger entry
     regression: bool | None = None  # False if it is old; None if no other Flowfile was there to tell
+    judgement: Judgement | None = None  # against that other Flowfile
     source: str = ""  # where that entry says to mend it, with the file and the line
     workaround: str = ""
     # How format 1 told the causes of one signature apart.
@@ -115,6 +121,8 @@ def repeat_of(checker: Checker, failure: FailingCase, found: Iterable[Finding]) 
     """The id of the finding whose undoing makes this failure go away too, if there is one."""
     experiments, cause = checker.experiments(), failure.undone or failure.cause
     for finding in found:
+        if isinstance(cause, Stop):  # it has no undoing
+            return finding.id
         rule = finding.rule
         is_comparable = rule and rule.has_symptom(cause) and bool(finding.regression) == bool(failure.regression)
         if rule and is_comparable and any(result.had_effect for result in experiments.of_rule(cause, rule)):
@@ -138,15 +146,20 @@ def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTER
         write_text(Path(folder, "flow.yaml"), flow)
         case = load_case(Path(folder, "flow.yaml"))
     worker.renew()
-    outcomes = checker.check(case, Request(sides if side.is_exporter else (side,))).outcomes
-    shown = next((found for found in outcomes[side].causes if found.has_signature_of(shrunk.cause)), None)
-    confirmed = shown is not None and checker.stable(shown)
-    cause = shown if shown and confirmed else shrunk.cause
+    is_killed = shrunk.cause.verdict is Verdict.KILLED
+    with patience_for(worker, shrunk.cause):
+        outcomes = checker.check(case, Request(sides if side.is_exporter and not is_killed else (side,))).outcomes
+        shown = _shown_in(outcomes[side], case, shrunk.cause)
+        is_steady = shown is not None and (is_killed or checker.stable(shown))
+        if not is_steady and not is_killed:
+            shown = _shown_now_and_then(checker, case, shrunk.cause)
+    confirmed, cause = shown is not None, shown or shrunk.cause
     finding = finding_for(checker, case, cause, outcomes)
     nearest = shrunk.nearest
     if confirmed:
-        finding.regression = checker.is_regression(cause)
-        if name_it:
+        finding.judgement = _lasting_judgement(checker, cause, RERUNS if is_steady else TRIES)
+        finding.regression = checker.is_regression(finding.judgement)
+        if name_it and not isinstance(cause, Stop):
             nearest = [*_name(checker, cause, finding), *nearest]
     finding.program = shrunk.program
     finding.nearest = list(dict.fromkeys(edit.words for edit in nearest))[:NEAREST_SHOWN]
@@ -158,6 +171,32 @@ def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTER
     if shrunk.program:
         files["program.py"] = "\n".join(["import flowfile as ff", "", *shrunk.program, ""])
     return Evidence(finding, case, files, confirmed)
+
+
+def _shown_in(outcome: Outcome, case: Case, wanted: Divergence) -> Divergence | None:
+    """Wrong values that vary can be another sort of difference on each run. The sides still do not agree."""
+    causes = [found for found in causes_like(wanted, outcome, case) if found.is_remark == wanted.is_remark]
+    alike = (found for found in causes if found.has_signature_of(wanted))
+    return next(alike, None) or next((found for found in causes if found.node_type == wanted.node_type), None)
+
+
+def _shown_now_and_then(checker: Checker, case: Case, wanted: Divergence) -> Divergence | None:
+    """A side that is right only by luck is wrong, provided that the engine gives one result."""
+    reruns = (checker.check(case, Request((wanted.side,))).outcomes[wanted.side] for _ in range(TRIES))
+    shown = list(islice(filter(None, (_shown_in(outcome, case, wanted) for outcome in reruns)), RERUNS))
+    if len(shown) < RERUNS or not shown[0].case.nodes:
+        return None
+    engine_runs = (look_at(checker.worker, shown[0].case, Side.ENGINE) for _ in range(TRIES))
+    return shown[0] if all(outcome.verdict is Verdict.MATCH for outcome in engine_runs) else None
+
+
+def _lasting_judgement(checker: Checker, cause: Divergence, runs: int) -> Judgement | None:
+    """A base that is right only by luck is no witness."""
+    judgement = checker.judgement(cause)
+    for _ in range(runs):
+        if judgement is Judgement.REGRESSION:
+            judgement = checker.judgement(cause)
+    return judgement
 
 
 def _name(checker: Checker, cause: Divergence, finding: Finding) -> list[Edit]:
@@ -190,9 +229,13 @@ def finding_for(checker: Checker, case: Case, cause: Divergence, outcomes: dict[
     own = sides.get(cause.side, SideResult(verdict=cause.verdict))
     unexplained = Rule(nodes=[cause.node_type], undo=None, flows={"flow.yaml": []})
     about = checker.worker.about
+    name, title = cause_id(unexplained, cause), cause_title(unexplained, cause)
+    if isinstance(cause, Stop):
+        name, title = cause.name, cause.title
+        alike = [side for side, outcome in outcomes.items() if outcome.verdict is cause.verdict]
     return Finding(
-        id=cause_id(unexplained, cause),
-        title=cause_title(unexplained, cause),
+        id=name,
+        title=title,
         kind=_kind(cause),
         flowfile=about.version,
         polars=about.polars,
@@ -268,9 +311,9 @@ def save(checker: Checker, evidence: Evidence, folder: Path) -> None:
     finding, case = evidence.finding, evidence.case
     contents = dict(sorted(checker.worker.contents(case).items()))
     files = evidence.files | contents | {"report.md": report(finding, case, contents)}
-    files[f"test_{finding.id.replace('-', '_')}.py"] = repro_test(
-        checker, case, finding.side, finding.symptom, contents
-    )
+    if not finding.symptom.startswith(STOPPING):  # such a test compares two results
+        test = repro_test(checker, case, finding.side, finding.symptom, contents)
+        files[f"test_{finding.id.replace('-', '_')}.py"] = test
     with replacing_output(folder) as draft:
         write_json(draft / RECORD, finding.model_dump(mode="json", by_alias=True))
         for name, content in files.items():

@@ -11,12 +11,14 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from parity.errors import InputError, first_problem
 from parity.flow.case import Case
 from parity.ledger.checker import Examination
+from parity.ledger.judgement import Judgement
 from parity.outcome import Unchecked, Verdict
 from parity.sides import EXPORTERS, Side
 from parity.storage import read_data, refuse_newer, write_json
 
 SCOREBOARD_FORMAT = 1
 Status = Literal["passed", "failed", "xfailed", "xpassed", "skipped"]
+WhyNoFinding = Literal["improved", "changed", "accepted", "unconfirmed"]
 
 
 class _Open(BaseModel):
@@ -47,12 +49,16 @@ class CaseResult(_Open):
     compared: bool = True  # false if the verdict rests on no value at all
     unchecked: list[str] = []  # what was not compared, and why
     remarks: list[str] = []  # deprecations, and columns in another order
+    causes: list[tuple[int | None, str]] | None = None  # each node that diverges or has a remark, with its symptom
+    judgement: Judgement | None = None  # against the release that the ledger describes, unless that was under test
+    witness: str = ""  # a flow near this one, where that decides the status
 
 
 class FindingSummary(_Open):
     id: str
     known: str | None = None  # its ledger entry, in a run with --no-ledger
     regression: bool | None = None  # None if no other Flowfile was there to tell
+    judgement: Judgement | None = None  # against that other Flowfile
     flow: str  # relative to the scoreboard
     kind: str = "divergence"  # or deprecation, schema, api, engine-change
     title: str = ""
@@ -64,6 +70,21 @@ class FindingSummary(_Open):
     variant_of: str | None = None  # a finding with the same signature and, it seems, another cause
     until: str = ""  # for a user's own flow: the data or the argument on which it stops agreeing
     seconds: float = 0  # into the run
+
+    @property
+    def blocks(self) -> bool:
+        return bool(self.regression) or self.judgement is Judgement.NEW_AND_WRONG
+
+
+class Sighting(_Open):
+    """Failures of one signature that a run met, and that are no finding."""
+
+    signature: str
+    why: WhyNoFinding
+    message: str = ""
+    exporters: list[str] = []
+    flow: str  # relative to the scoreboard
+    count: int = 1
 
 
 class _Check(NamedTuple):
@@ -182,6 +203,8 @@ class Scoreboard(_Open):
     findings: list[FindingSummary] = []
     stats: Stats = Stats()
     flaky: list[FindingSummary] = []  # seen once, and not again from the saved file
+    sightings: list[Sighting] = []
+    accepted: list[str] = []  # changes of corpus results that pull requests have accepted
     killed: list[str] = []  # flows that passed a limit or killed their worker
     broken: list[str] = []  # what was kept of cases on which our own code failed
     changed: ChangedLines | None = None  # in a run with --against
@@ -191,6 +214,16 @@ class Scoreboard(_Open):
     def add(self, result: CaseResult) -> None:
         self.results.append(result)
         self.counts.add(result.status)
+
+    def add_sighting(self, sighting: Sighting) -> bool:
+        """Returns whether it is the first of its sort."""
+        for earlier in self.sightings:
+            if (earlier.signature, earlier.why) == (sighting.signature, sighting.why):
+                earlier.count += sighting.count
+                earlier.exporters = list(dict.fromkeys([*earlier.exporters, *sighting.exporters]))
+                return False
+        self.sightings.append(sighting)
+        return True
 
     def write(self, path: Path) -> None:
         data = self.model_dump()
@@ -240,6 +273,8 @@ def case_result(name: str, case: Case, examination: Examination, side: Side) -> 
         compared=outcome.compared,
         unchecked=[_in_words(gap) for gap in outcome.unchecked],
         remarks=[found.message for found in outcome.causes if found.is_remark],
+        causes=[(found.node, found.symptom) for found in outcome.causes],
+        judgement=examination.judgement(side),
     )
 
 

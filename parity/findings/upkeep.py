@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock
 from packaging.version import Version
@@ -11,21 +14,34 @@ from pydantic import ValidationError
 from parity.errors import InputError, first_problem
 from parity.findings.adopting import Adopter, Adoption, AdoptionOptions
 from parity.findings.corpus_scoring import corpus_flows
-from parity.findings.finding import Evidence, Finding, confirm, name_after
+from parity.findings.finding import Evidence, Finding, confirm, digest, name_after
+from parity.findings.scoreboard import CaseResult
 from parity.findings.shrink import Shrunk
+from parity.findings.survival import Survivor, survivors
 from parity.flow.loading import load_case
+from parity.ledger import accepted
 from parity.ledger.checker import Checker, Examination
 from parity.ledger.corpus_folders import bundled_corpus, own_corpus
 from parity.ledger.deriving import complete
 from parity.ledger.entries import Entry, Ledger, LedgerFile, newer, release_of
 from parity.ledger.pins import passes
+from parity.ledger.stops import STOPPING
 from parity.ledger.undo.context import Drop
 from parity.outcome import Request
+from parity.rendering import counted
 from parity.runner.client import Worker
 from parity.runner.releases import release_number
 from parity.sides import Side
+from parity.storage import to_yaml, write_text
 
 Say = Callable[[str], None]
+_ACCEPT = "if it is meant, `parity ledger accept` lets it pass"
+
+
+class Pin(NamedTuple):
+    entry: Entry
+    flow: str
+    side: Side
 
 
 @contextmanager
@@ -76,10 +92,11 @@ def adopt(worker: Worker, folders: Sequence[Path], options: AdoptionOptions, say
 def _adopt_one(adopter: Adopter, folder: Path, options: AdoptionOptions, one_of_many: bool) -> str | None:
     """Returns the entry that explains the finding already, if one does."""
     worker, finding = adopter.worker, Finding.read(folder)
-    if finding.side == Side.ENGINE:
-        raise InputError(f"{folder}: a change of the engine's result is no divergence, and has no place in the ledger")
+    if not _is_divergence(finding):
+        what = "a change of the engine's result" if finding.side == Side.ENGINE else "a side that gives no result"
+        raise InputError(f"{folder}: {what} is no divergence, and has no place in the ledger; {_ACCEPT}")
     if finding.regression and one_of_many:
-        raise InputError(f"{folder}: it is a regression; to accept it all the same, adopt it on its own")
+        raise InputError(f"{folder}: it is a regression; {_ACCEPT}")
     case = worker.admit(lambda: load_case(folder / "flow.yaml"))
     causes = worker.check(case, Request((finding.side,))).outcomes[finding.side].causes
     cause = next(
@@ -95,7 +112,39 @@ def _adopt_one(adopter: Adopter, folder: Path, options: AdoptionOptions, one_of_
         adopter.adopt(case, cause, options)
     except ValidationError as error:
         raise InputError(f"{folder}: {first_problem(error)}") from error
+    if finding.regression:
+        accepted.add_witness(adopter.corpus, finding.id, case, worker.about.version)
     return None
+
+
+def _is_divergence(finding: Finding) -> bool:
+    return finding.side != Side.ENGINE and not finding.symptom.startswith(STOPPING)
+
+
+def accept(worker: Worker, findings: Sequence[Path], results: Sequence[CaseResult], rows: list[str], say: Say) -> None:
+    """Let what blocks a pull request pass: these findings, and the corpus's results, whose changes `rows` names.
+
+    What diverges also gets a ledger entry, so that it stays known once the base has it too.
+    """
+    with _editing(worker) as adopter:
+        flows = corpus_flows(adopter.ledger)
+        for row in (row for row in results if row.status == "failed" and row.signature):
+            for flow in [flow for flow in flows if row.case.endswith(f"/{flow}")][-1:]:
+                adopter.pin_all(flow, worker.admit(partial(load_case, flows[flow])), [Side(row.exporter)], adopt=True)
+        for folder in findings:
+            finding, case = Finding.read(folder), worker.admit(partial(load_case, folder / "flow.yaml"))
+            if _is_divergence(finding) and adopter.checker.examine(case, Request((finding.side,))).failures:
+                _adopt_one(adopter, folder, AdoptionOptions(), one_of_many=False)
+            accepted.add_witness(adopter.corpus, finding.id, case, worker.about.version)
+            say(f"accepted {finding.id}")
+        for adoption in adopter.adoptions:
+            say(_in_words(adoption))
+        if rows:
+            accepted.add_rows(adopter.corpus, rows)
+            say(f"accepted {counted(len(rows), 'changed result')} of the corpus")
+    stale = {row.known for row in results if row.status == "xpassed"}
+    if ids := [entry.id for entry in Ledger.load().entries if entry.id in stale]:
+        retire(worker, say, ids)
 
 
 def _in_words(adoption: Adoption) -> str:
@@ -109,34 +158,76 @@ def _in_words(adoption: Adoption) -> str:
     return f"new entry {entry.id}: {entry.title}\n  {edit.advice()}"
 
 
-def retire(worker: Worker, ids: Sequence[str] = ()) -> list[str]:
-    """An entry goes with its last pin. Returns what changed."""
+def retire(worker: Worker, say: Say, ids: Sequence[str] = ()) -> bool:
+    """An entry goes with its last pin. Returns whether a bug survives near a pin that passes."""
     with _editing(worker) as adopter:
-        adopter.changed = {entry.id: entry for entry in unpinned(worker, adopter.ledger, ids)}
-    return list(map(_what_is_left, adopter.changed.values()))
+        gone, adopter.changed = _lost_pins(worker, adopter.ledger, ids)
+        survives = _pin_survivors(adopter, gone, say)
+        adopter.changed |= _unpin(gone)
+        for entry in adopter.changed.values():
+            say(_what_is_left(entry))
+        if not adopter.changed:
+            say("Every pinned flow still fails, so nothing was retired")
+    return survives
 
 
 def _what_is_left(entry: Entry) -> str:
     return f"{entry.id} now holds for {', '.join(entry.exporters)}" if entry.rules else f"retired {entry.id}"
 
 
-def unpinned(worker: Worker, ledger: Ledger, ids: Sequence[str] = (), fixed: Collection[str] = ()) -> list[Entry]:
-    """Unpin each flow from the sides on which it passes, in memory. Returns the entries that changed.
+def unpinned(checker: Checker, ledger: Ledger, ids: Sequence[str], fixed: Collection[str]) -> list[Entry]:
+    """Unpin each flow from the sides on which the bug is gone, in memory. Returns the entries that changed.
 
     An entry in `fixed` loses every pin that it no longer explains, whatever the verdict is now.
     """
+    gone, changed = _lost_pins(checker.worker, ledger, ids, fixed)
+    searched = [pin for pin in gone if pin.entry.id not in fixed]
+    kept = [(entry.id, found.pin, found.cause.side) for entry, found in _survivors_near(checker, searched)]
+    return list((changed | _unpin([pin for pin in gone if (pin.entry.id, pin.flow, pin.side) not in kept])).values())
+
+
+def _lost_pins(
+    worker: Worker, ledger: Ledger, ids: Sequence[str], fixed: Collection[str] = ()
+) -> tuple[list[Pin], dict[str, Entry]]:
+    """Those that no longer show their bug, and the entries that take some of them over."""
     live = ledger.for_worker(worker)
     checker, changed = Checker(worker, live, guard=False), {}
-    gone: list[tuple[Entry, str, Side]] = []
+    gone: list[Pin] = []
     for entry in [ledger.entry(name) for name in ids] or live.entries:
         for flow, sides in entry.flows.items() if entry in live.entries else ():
             examination = checker.examine(load_case(ledger.flow_path(flow)), Request(tuple(sides)))
             for side in (side for side in sides if _no_longer_shows(entry, side, examination, entry.id in fixed)):
-                gone.append((entry, flow, side))
+                gone.append(Pin(entry, flow, side))
                 for known in examination.explained.get(side, [])[:1]:  # another bug shows from behind
                     known.rule.flows[flow] = list(dict.fromkeys([*known.rule.flows.get(flow, []), side]))
                     changed[known.entry.id] = known.entry
-    return list((changed | _unpin(gone)).values())
+    return gone, changed
+
+
+def _survivors_near(checker: Checker, gone: list[Pin]) -> Iterator[tuple[Entry, Survivor]]:
+    for (_, flow), pins in groupby(gone, lambda pin: (pin.entry.id, pin.flow)):
+        first, *others = pins
+        found = survivors(checker, first.entry, flow, [pin.side for pin in (first, *others)])
+        yield from ((first.entry, survivor) for survivor in found.values())
+
+
+def _pin_survivors(adopter: Adopter, gone: list[Pin], say: Say) -> bool:
+    """Where a bug lives on near a pin that passes, that flow is pinned, and so the entry stays."""
+    worker, written = adopter.worker, {}
+    for entry, survivor in list(_survivors_near(Checker(worker, adopter.ledger.for_worker(worker)), gone)):
+        case, side = survivor.edit.case, survivor.cause.side
+        text = to_yaml(case.to_flow(worker.about.version))
+        flow = f"known/{entry.id}-{digest(text, 4)}.yaml"
+        rule = survivor.rule or next(rule for rule in entry.rules if side in rule.flows.get(survivor.pin, ()))
+        rule.flows[flow] = list(dict.fromkeys([*rule.flows.get(flow, []), side]))
+        adopter.changed[entry.id] = entry
+        if flow not in written:
+            written[flow] = case
+            write_text(adopter.corpus / flow, text)
+            say(f"{entry.id} is not fixed: {survivor.describe()}\n  That flow is now pinned: {adopter.corpus / flow}")
+    for flow, case in written.items():
+        adopter.pin_all(flow, case, [], adopt=False)
+    return bool(written)
 
 
 def _no_longer_shows(entry: Entry, side: Side, examination: Examination, is_fixed: bool) -> bool:
@@ -146,7 +237,7 @@ def _no_longer_shows(entry: Entry, side: Side, examination: Examination, is_fixe
     return is_fixed or explained_by_another or passes(entry, examination.result.outcomes[side], examination)
 
 
-def _unpin(gone: list[tuple[Entry, str, Side]]) -> dict[str, Entry]:
+def _unpin(gone: list[Pin]) -> dict[str, Entry]:
     """Only once all is examined: the pins say on which sides an entry is tried."""
     for entry, flow, side in gone:
         for rule in entry.rules:
@@ -173,6 +264,7 @@ def update(worker: Worker, say: Say, adopt_new: bool = False, only: Sequence[str
             adopter.changed[entry.id] = entry
         gone, unexplained = _run_corpus(adopter, say, adopt_new, only)
         if on_own_polars:
+            _pin_survivors(adopter, gone, say)
             _retire_or_date(adopter, gone, moving, say)
         else:
             _limit_to_own_polars(adopter, gone, say)
@@ -181,9 +273,7 @@ def update(worker: Worker, say: Say, adopt_new: bool = False, only: Sequence[str
     return unexplained
 
 
-def _run_corpus(
-    adopter: Adopter, say: Say, adopt_new: bool, only: Sequence[str]
-) -> tuple[list[tuple[Entry, str, Side]], int]:
+def _run_corpus(adopter: Adopter, say: Say, adopt_new: bool, only: Sequence[str]) -> tuple[list[Pin], int]:
     ledger, gone, unexplained = adopter.ledger, [], 0
     flows = corpus_flows(ledger)
     wanted = {flow for name in only for flow in ledger.entry(name).flows}
@@ -196,19 +286,19 @@ def _run_corpus(
         examination = adopter.pin_all(flow, load_case(flows[flow]), [side for _, side in pins], adopt_new)
         for adoption in adopter.adoptions[told:]:
             say(f"{flow}: {_in_words(adoption)}")
-        gone += [(entry, flow, side) for entry, side in pins if _no_longer_shows(entry, side, examination, False)]
+        gone += [Pin(entry, flow, side) for entry, side in pins if _no_longer_shows(entry, side, examination, False)]
         for side, failure in examination.new.items():
             unexplained += 1
             say(f"new: {flow} on {side}: {failure.cause.signature}: {failure.cause.message}")
     return gone, unexplained
 
 
-def _loses_every_pin(entry: Entry, gone: list[tuple[Entry, str, Side]]) -> bool:
+def _loses_every_pin(entry: Entry, gone: list[Pin]) -> bool:
     lost = {(flow, side) for other, flow, side in gone if other is entry}
     return all((flow, side) in lost for flow, sides in entry.flows.items() for side in sides)
 
 
-def _retire_or_date(adopter: Adopter, gone: list[tuple[Entry, str, Side]], moving: bool, say: Say) -> None:
+def _retire_or_date(adopter: Adopter, gone: list[Pin], moving: bool, say: Say) -> None:
     """A bug that a new release has fixed is still in the releases before it, so its entry is only dated."""
     version = Version(adopter.worker.about.version).public
     fixed = {entry.id: entry for entry, _, _ in gone if moving and _loses_every_pin(entry, gone)}
@@ -221,7 +311,7 @@ def _retire_or_date(adopter: Adopter, gone: list[tuple[Entry, str, Side]], movin
     adopter.changed |= fixed | changed
 
 
-def _limit_to_own_polars(adopter: Adopter, gone: list[tuple[Entry, str, Side]], say: Say) -> None:
+def _limit_to_own_polars(adopter: Adopter, gone: list[Pin], say: Say) -> None:
     """What another Polars does says nothing about the pins on Flowfile's own."""
     theirs, own = map(Version, (adopter.worker.about.script_polars, adopter.worker.about.polars))
     for entry in {entry.id: entry for entry, _, _ in gone}.values():

@@ -5,6 +5,13 @@ from parity.outcome import Verdict
 from parity.rendering import counted
 
 MAX_RANGES = 12  # of one file's lines
+# What is said of the flows that a run lists beside its findings.
+SIGHTINGS = {
+    "improved": "did better than before, though not all is right yet",
+    "changed": "failed in another way than before",
+    "accepted": "did worse than on the base, which has been accepted",
+    "unconfirmed": "failed in a way that was excused only once it was shrunk",
+}
 
 
 def checks_sentence(board: Scoreboard) -> str:
@@ -26,6 +33,11 @@ def checks_sentence(board: Scoreboard) -> str:
     if board.stats.screened:
         sentence += f" Another {counted(board.stats.screened, 'flow')} showed nothing of the change, and went unjudged."
     return sentence
+
+
+def compared_nothing(board: Scoreboard) -> bool:
+    checks = sum(board.stats.verdicts.values())
+    return checks > 0 and board.stats.uncompared == checks and not board.findings
 
 
 def undated_sentence(board: Scoreboard) -> str:

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from parity.errors import InputError
+from parity.fix.judging import PatchJudge
 from parity.fix.proving import Prover
 from parity.fix.records import Deferred, Effort, Manifest, NeedsInput, Proof, Resolved, Staged, Staging
 from parity.fix.stage import unedited
-from parity.fix.worker_pair import WorkerPair
 from parity.fix.workspace import APPLIED, Workspace
+from parity.ledger.checker import Checker
 from parity.runner.client import GENERATED, Limits, Worker
 from parity.runner.git import GitError
 from parity.runner.parallel import started_workers
@@ -117,8 +118,10 @@ def prover_for(
     engine = any(candidate.side == "engine" for candidate in resolved.values())
     target = find_target(str(folder / SOURCE))
     with baseline_workers(workspace, jobs) as bases, started_workers(jobs, target, _LIMITS) as patched:
-        worker_pairs = [WorkerPair(*both) for both in zip(bases, patched, strict=True)]
-        yield Prover(workspace, worker_pairs, list(resolved), deferred, engine, proof, folder, say)
+        ledger = workspace.ledger.for_worker(bases[0])
+        pairs = zip(patched, bases, strict=True)
+        judges = [PatchJudge(Checker(head, ledger, base, guard=False), engine) for head, base in pairs]
+        yield Prover(workspace, judges, list(resolved), deferred, proof, folder, say)
 
 
 @contextmanager

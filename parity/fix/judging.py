@@ -1,28 +1,24 @@
-"""What one flow, run before and after a patch, says about the patch."""
+"""What one flow says about a patch: whether anything is worse than on the baseline, and what is left of each gap."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import Enum, auto
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from parity.errors import InputError
 from parity.fix.gaps import Gap
 from parity.fix.records import Kind
 from parity.flow.case import Case
+from parity.flow.edits import Edit
+from parity.ledger.checker import Checker, Examination, FailingCase
 from parity.ledger.entries import Entry
-from parity.outcome import Divergence, Outcome, Verdict
+from parity.ledger.judgement import Judgement
+from parity.ledger.stops import Stop
+from parity.outcome import Divergence, Likeness, Outcome, Request, Result, Verdict
+from parity.runner.client import Worker
 from parity.sides import Side
 
 _SILENCED = {Verdict.REFUSED: "a refusal", Verdict.BOTH_ERROR: "an error on both sides"}
 _ENGINE_CHANGES = {Verdict.CODE_ERROR: "now runs where it failed with", Verdict.ENGINE_ERROR: "now fails with"}
-
-
-class Distance(Enum):
-    """From a gap's repro. The further off a flow is, the likelier it holds a second bug."""
-
-    PINNED = auto()  # must be rid of the gap, but may show another bug that the ledger knows
-    VARIANT = auto()  # may also fail for an unknown reason, at another node
-    GENERATED = auto()  # may fail for any reason but the gap's
 
 
 class Sign(NamedTuple):
@@ -35,97 +31,118 @@ class Sign(NamedTuple):
     gap: str | None = None
 
 
+class Shown(NamedTuple):
+    gaps: set[str]  # that show on the baseline
+    signs: list[Sign]
+
+
 @dataclass
-class Pair:
-    case: Case
-    distance: Distance
-    gaps: list[Gap]
-    before: dict[Side, Outcome]
-    after: dict[Side, Outcome]  # also on the side "engine", against the baseline's engine
+class PatchJudge:
+    """One job of a proof."""
 
-    @cached_property
-    def shown(self) -> dict[tuple[str, Side], Divergence]:
-        """Where each gap shows on the baseline, by its id and the side."""
-        found = {}
+    checker: Checker  # on the patched copy, with the baseline as its base
+    engine_may_change: bool
+    gaps: list[Gap] = field(default_factory=list)
+
+    @property
+    def patched(self) -> Worker:
+        return self.checker.worker
+
+    @property
+    def base(self) -> Worker:
+        assert self.checker.base
+        return self.checker.base
+
+    def shown_by(self, case: Case, sides: tuple[Side, ...], is_pinned: bool, is_renamed: bool) -> Shown | None:
+        """None if the baseline does not take the case for a flow."""
+        try:
+            before = self.base.check(case, Request(sides)).outcomes if sides else {}
+        except InputError:
+            return None
+        if any(outcome.verdict is Verdict.KILLED for outcome in before.values()):
+            return None
+        examination = self._examined(case, sides)
+        shown = Shown(set(), list(filter(None, map(self._sign_of, [*examination.failures, *examination.changes]))))
         for gap in self.gaps:
-            for side, outcome in self.before.items():
-                if cause := gap.shown_in(outcome):
-                    found[gap.entry.id, side] = cause
-        return found
+            for side in sides:
+                after, showed = examination.result.outcomes[side], gap.shown_in(before[side])
+                shown.gaps.update([gap.entry.id] if showed else [])
+                if survivor := gap.searches[0].survivor_in(Edit(case), after, is_renamed):
+                    shown.signs.append(_surviving(gap, survivor.cause, is_pinned))
+                elif showed and is_pinned:
+                    shown.signs.extend(self._left_in_a_pin(gap, showed, before[side], after))
+                elif showed and is_silenced(gap.entry, showed, before[side], after):
+                    shown.signs.append(_hidden(gap, after))
+        return shown
 
-    def signs(self, engine_may_change: bool) -> Iterator[Sign]:
-        for side, after in self.after.items():
-            if side is Side.ENGINE:
-                yield from _engine_change(after, engine_may_change)
-            elif side is Side.SCHEMA and self._engine_used_to_fail():
-                continue  # so its prediction was never put to the test
-            elif worse := _worse(self.before[side], after):
-                yield worse
-            else:
-                yield from filter(None, (self._left_of(gap, side) for gap in self.gaps))
+    def _examined(self, case: Case, sides: tuple[Side, ...]) -> Examination:
+        try:
+            result = self.checker.check(case, Request((*sides, Side.ENGINE) if case.nodes else sides))
+        except InputError as error:
+            result = Result.all(sides, Verdict.BOTH_ERROR, f"the flow no longer opens: {error}")
+        return self.checker.add_stops(case, self.checker.sort(case, result))
 
-    def _engine_used_to_fail(self) -> bool:
-        return Side.ENGINE in self.after and self.after[Side.ENGINE].verdict is Verdict.CODE_ERROR
-
-    def _left_of(self, gap: Gap, side: Side) -> Sign | None:
-        """What remains of a gap on one side."""
-        before, after = self.before[side], self.after[side]
-        showed = self.shown.get((gap.entry.id, side))
-
-        def sign(kind: Kind, text: str, cause: Divergence | None = None) -> Sign:
-            key = cause.signature if cause else after.verdict.value
-            return Sign(kind, key, f"{text} {_state(after, cause)}", side, gap.entry.id)
-
-        own_flow = showed is not None and self.distance is Distance.PINNED
-        if survivor := gap.surviving_in(after):
-            if own_flow:
-                return sign("unfixed", "the gap's own flow is still", survivor)
-            if not gap.has_rival_for(survivor):
-                return sign("survivor", "the gap survives on a flow near its repro, which is", survivor)
-        if showed is None or agrees(after):
+    def _sign_of(self, failure: FailingCase) -> Sign | None:
+        cause = failure.cause
+        if cause.side is Side.ENGINE:
+            how = _ENGINE_CHANGES.get(cause.verdict, "gives another result:")
+            message = f"the engine's {cause.node_type} {how} {cause.message}"
+            if not self.engine_may_change:
+                return Sign("engine", cause.signature, f"every patch claims the exporter, but {message}")
+            if failure.blocks:
+                return Sign("engine", cause.signature, f"{message}, though no export disagreed with the old one")
+            return Sign("changed", cause.signature, message)
+        if failure.judgement is Judgement.REGRESSION:
+            message = f"a flow on which the baseline does better is now {_state(cause)}"
+            return Sign("lost", cause.signature, message, cause.side)
+        if failure.judgement is Judgement.NEW_AND_WRONG:
+            return Sign("new", cause.signature, f"a flow that the baseline cannot run is {_state(cause)}", cause.side)
+        if isinstance(cause, Stop) or self.checker.explain(cause):
             return None
-        if not after.verdict.diverges:
-            if fails_like_the_engine(gap.entry, before, after) or self._may_refuse(before, after):
-                return None
-            if self._relied_on_the_bug(gap, showed, after):
-                return None
-            silenced = _SILENCED.get(after.verdict, "a result of which no value is compared")
-            return sign("hidden", f"the divergence was turned into {silenced}, which is no fix. It is")
-        unknown = self._unknown_cause(gap, before, after, showed)
-        if unknown is None:
-            return None
-        if own_flow:
-            return sign("unfixed", "the gap's own flow is still", unknown)
-        if self.distance is Distance.VARIANT and unknown.node in (showed.node, None):
-            return sign("survivor", "the gap survives on a flow near its repro, which is", unknown)
-        return sign("uncovered", "behind the gap lies a failure that the ledger does not know,", unknown)
+        message = f"behind the gap lies a failure that the ledger does not know, {_state(cause)}"
+        return Sign("uncovered", cause.signature, message, cause.side)
 
-    def _may_refuse(self, before: Outcome, after: Outcome) -> bool:
-        """An exporter that crashed never came to the later nodes, and may well decline one of those."""
-        crash_became_refusal = before.verdict is Verdict.EXPORT_ERROR and after.verdict is Verdict.REFUSED
-        return crash_became_refusal and self.distance is Distance.GENERATED
+    def _left_in_a_pin(self, gap: Gap, showed: Divergence, before: Outcome, after: Outcome) -> Iterator[Sign]:
+        """A pin must agree, unless another bug shows from behind that the ledger knows."""
+        if is_silenced(gap.entry, showed, before, after, is_pinned=True):
+            yield _hidden(gap, after)
+        beside = [cause for cause in before.causes if cause is not showed]
+        for cause in (cause for cause in after.causes if not cause.is_remark):
+            is_old = any(cause.same_as(old, Likeness.SYMPTOM) for old in beside)
+            if not is_old and not self.checker.explain(cause):
+                yield _surviving(gap, cause, is_pinned=True)
 
-    def _relied_on_the_bug(self, gap: Gap, showed: Divergence, after: Outcome) -> bool:
-        """A node below the gap was drawn on the engine's wrong result, and may use a column that the fix takes away."""
-        if gap.entry.wrong_side != "engine" or self.distance is Distance.PINNED:
-            return False
-        failing = [part.node for part in after.unchecked if part.verdict is Verdict.BOTH_ERROR]
-        return bool(failing) and all(self._is_below(node, showed.node) for node in failing)
 
-    def _is_below(self, node_id: int | None, other_id: int | None) -> bool:
-        if node_id is None or node_id == other_id:
-            return False
-        return any(node.id == other_id for node in self.case.upstream([node_id]).nodes)
+def _state(cause: Divergence) -> str:
+    return f"{cause.verdict}: {cause.message}"
 
-    def _unknown_cause(self, gap: Gap, before: Outcome, after: Outcome, showed: Divergence) -> Divergence | None:
-        """A divergence that the patch brings to light, and that no other entry explains."""
-        beside_the_gap = {(cause.node, cause.signature) for cause in before.causes if cause is not showed}
-        for cause in after.causes:
-            if cause.is_remark or (cause.node, cause.signature) in beside_the_gap:
-                continue
-            if not gap.has_rival_for(cause):
-                return cause
-        return None
+
+def _surviving(gap: Gap, cause: Divergence, is_pinned: bool) -> Sign:
+    if is_pinned:
+        return Sign(
+            "unfixed", cause.signature, f"the gap's own flow is still {_state(cause)}", cause.side, gap.entry.id
+        )
+    message = f"the gap survives on a flow near its repro, which is {_state(cause)}"
+    return Sign("survivor", cause.signature, message, cause.side, gap.entry.id)
+
+
+def _hidden(gap: Gap, after: Outcome) -> Sign:
+    silenced = _SILENCED.get(after.verdict, "a result of which no value is compared")
+    message = f"the divergence was turned into {silenced}, which is no fix. It is {after.verdict}: {after.reason}"
+    return Sign("hidden", after.verdict.value, message, after.side, gap.entry.id)
+
+
+def is_silenced(entry: Entry, showed: Divergence, before: Outcome, after: Outcome, is_pinned: bool = False) -> bool:
+    """Whether a side gives no result where the gap showed. That is no worse than a wrong one, but it is no fix."""
+    if after.verdict.diverges or agrees(after) or fails_like_the_engine(entry, before, after):
+        return False
+    if is_pinned:
+        return True
+    if after.verdict is Verdict.REFUSED:  # an exporter that crashed never came to the nodes that it declines
+        return before.verdict is not Verdict.EXPORT_ERROR
+    # A later node was drawn on the engine's wrong result, and may use a column that the fix takes away.
+    failing = {part.node for part in after.unchecked if part.verdict is Verdict.BOTH_ERROR}
+    return showed.node in failing or (bool(failing) and entry.wrong_side != "engine")
 
 
 def agrees(outcome: Outcome) -> bool:
@@ -137,34 +154,3 @@ def fails_like_the_engine(entry: Entry, before: Outcome, after: Outcome) -> bool
     engine_failed = any(cause.verdict is Verdict.ENGINE_ERROR for cause in before.causes)
     engine_failed |= any(part.verdict is Verdict.BOTH_ERROR for part in before.unchecked)
     return engine_failed and after.verdict is Verdict.BOTH_ERROR and entry.wrong_side == "export"
-
-
-def _state(outcome: Outcome, cause: Divergence | None = None) -> str:
-    if cause and not cause.is_remark:
-        return f"{cause.verdict}: {cause.message}"
-    return f"{outcome.verdict}: {cause.message if cause else outcome.reason}"
-
-
-def _engine_change(outcome: Outcome, engine_may_change: bool) -> Iterator[Sign]:
-    cause = outcome.cause
-    if cause is None or cause.is_remark:
-        return
-    how = _ENGINE_CHANGES.get(outcome.verdict, "gives another result:")
-    message = f"the engine's {cause.node_type} {how} {cause.message}"
-    if engine_may_change:
-        yield Sign("changed", cause.signature, message)
-    else:
-        yield Sign("engine", cause.signature, f"every patch claims the exporter, but {message}")
-
-
-def _worse(before: Outcome, after: Outcome) -> Sign | None:
-    if agrees(before) and not agrees(after):
-        key = after.cause.signature if after.cause else after.verdict.value
-        return Sign("lost", key, f"a flow that agrees on the baseline is now {_state(after, after.cause)}", after.side)
-    if agrees(before) or before.verdict is Verdict.REFUSED:
-        old = {cause.signature for cause in before.causes}
-        for cause in after.causes:
-            if cause.signature not in old:
-                message = f"a flow that is {before.verdict} on the baseline is now {_state(after, cause)}"
-                return Sign("new", cause.signature, message, after.side)
-    return None

@@ -12,15 +12,14 @@ from parity.findings.finding import digest
 from parity.findings.scoreboard import Scoreboard
 from parity.findings.upkeep import unpinned
 from parity.fix.gaps import Gap, load_gap
-from parity.fix.judging import Distance, Sign
+from parity.fix.judging import PatchJudge, Shown, Sign
 from parity.fix.records import Observation, Proof
 from parity.fix.samples import Samples
-from parity.fix.worker_pair import WorkerPair
 from parity.fix.workspace import BASELINE, SCOREBOARD, Workspace, corpus_copies
 from parity.flow.case import Case
 from parity.flow.loading import load_case
+from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger, LedgerFile
-from parity.outcome import Verdict
 from parity.reporting.changes import RowChange, changes
 from parity.runner.client import Worker
 from parity.runner.parallel import in_parallel
@@ -32,15 +31,9 @@ NAME_DIGITS = 6  # of the hash in an observation's name
 
 class _Sample(NamedTuple):
     case: Case
-    distance: Distance
+    is_pinned: bool = False
+    is_renamed: bool = False  # a pinned flow with a name from the changed lines
     corpus_name: str = ""  # such a flow is only asked whether the engine's result changed; the scoreboard has the rest
-
-
-class _Shown(NamedTuple):
-    """What one sample shows."""
-
-    gaps: set[str]  # that show on the baseline
-    signs: dict[tuple[str, Side | None], Sign]  # by name and side
 
 
 @dataclass
@@ -48,10 +41,9 @@ class Prover:
     """Fills in `proof`, and writes the flows that it names, the revised corpus and its scoreboard to `folder`."""
 
     workspace: Workspace
-    worker_pairs: list[WorkerPair]
+    judges: list[PatchJudge]  # one for each job
     resolved: list[str]
     deferred: dict[str, str]  # ledger id -> the link to its issue
-    engine_may_change: bool
     proof: Proof
     folder: Path
     say: Callable[[str], None]
@@ -59,15 +51,15 @@ class Prover:
 
     @property
     def base(self) -> Worker:
-        return self.worker_pairs[0].base
+        return self.judges[0].base
 
     @property
     def patched(self) -> Worker:
-        return self.worker_pairs[0].patched
+        return self.judges[0].patched
 
     @property
     def _gaps(self) -> list[Gap]:
-        return self.worker_pairs[0].gaps
+        return self.judges[0].gaps
 
     def run(self) -> None:
         try:
@@ -79,9 +71,9 @@ class Prover:
             return
         if not self.resolved:
             return self._corpus_scores()
-        for workers in self.worker_pairs:
+        for judge in self.judges:
             for name in self.resolved:
-                workers.gaps.append(load_gap(self.workspace, name, self.resolved, workers.base, workers.patched))
+                judge.gaps.append(load_gap(self.workspace, name, self.resolved, judge.base, judge.patched))
         self.proof.witnesses = dict.fromkeys(self.resolved, 0)
         checks = (self._own_flows, self._variants, self._focused, self._corpus_engine, self._corpus_scores)
         for check in (*checks, self._generated):
@@ -91,44 +83,47 @@ class Prover:
 
     @property
     def _samples(self) -> Samples:
-        return Samples([workers.base for workers in self.worker_pairs], self.proof.effort)
+        return Samples([judge.base for judge in self.judges], self.proof.effort)
 
     def _own_flows(self) -> None:
         self.say("Checking the gaps' own flows")
-        self._try(_Sample(case, Distance.PINNED) for gap in self._gaps for case in gap.flows)
+        self._try(_Sample(case, is_pinned=True) for gap in self._gaps for case in gap.flows)
 
     def _variants(self) -> None:
         for gap in self._gaps:
             self.say(f"Varying the values, names, rows and options of {gap.entry.id}")
-            self._try(_Sample(case, Distance.VARIANT) for case in self._samples.variants(gap))
-            side = Side(self.workspace.envelope(gap.entry.id).finding.side)
-            self._try(_Sample(case, Distance.GENERATED) for case in self._samples.other_settings(gap, side))
+            effort = {
+                "respellings": -(-self.proof.effort.variants // len(gap.searches)),
+                "seed": self.proof.effort.seed,
+            }
+            near = [found for search in gap.searches for found in search.flows(**effort)]
+            self._try(_Sample(edit.case, is_renamed=is_renamed) for edit, is_renamed in near)
 
     def _focused(self) -> None:
         for gap in self._gaps:
             self.say(f"Fuzzing around {gap.entry.id}")
-            self._try(_Sample(case, Distance.GENERATED) for case in self._samples.focused(gap))
+            self._try(_Sample(case) for case in self._samples.focused(gap))
 
     def _generated(self) -> None:
         self.say(f"Comparing {self.proof.effort.cases} generated flows with the baseline")
-        self._try(_Sample(case, Distance.GENERATED) for case in self._samples.of_any_kind(self.workspace.ledger))
+        self._try(_Sample(case) for case in self._samples.of_any_kind(self.workspace.ledger))
 
     def _corpus_engine(self) -> None:
         cases = {flow: load_case(path) for flow, path in corpus_flows(self.workspace.ledger).items()}
         self.say(f"Comparing the engine's results on {len(cases)} corpus flows")
-        self._try(_Sample(case, Distance.GENERATED, f"corpus/{flow}") for flow, case in cases.items() if case.nodes)
+        self._try(_Sample(case, corpus_name=f"corpus/{flow}") for flow, case in cases.items() if case.nodes)
 
     def _corpus_scores(self) -> None:
         self.say("Scoring the corpus")
         before = Scoreboard.read(self.workspace.folder / BASELINE / SCOREBOARD)
         failing = {row.known for row in before.results if row.status == "xfailed" and row.known}
         revised = self._revised_ledger(sorted(failing))
-        after = score([workers.patched for workers in self.worker_pairs], revised)
+        after = score([judge.patched for judge in self.judges], revised, [judge.base for judge in self.judges])
         after.write(self.folder / SCOREBOARD)
         for change in changes(before, after):
-            if change.worse:
+            if sign := _sign_of(change):
                 flow = revised.flow_path(change.latest.case.removeprefix("corpus/"))
-                self._observe(_worsened(change), flow.relative_to(self.folder).as_posix())
+                self._observe(sign, flow.relative_to(self.folder).as_posix())
         for name in sorted(self.deferred.keys() - {entry.id for entry in revised.entries}):
             message = "it is deferred, but the accepted patches fix it; stage it as resolved, or leave it out"
             self._observe(Sign("new", "deferred", message, gap=name), None)
@@ -141,7 +136,8 @@ class Prover:
         ledger = Ledger.load(copies)
         changed = {}
         if self.resolved:
-            changed = {entry.id: entry for entry in unpinned(self.patched, ledger, failing, fixed=self.resolved)}
+            checker = Checker(self.patched, ledger.for_worker(self.base), release=self.base)
+            changed = {entry.id: entry for entry in unpinned(checker, ledger, failing, fixed=self.resolved)}
         for name, issue in self.deferred.items():
             changed.setdefault(name, ledger.entry(name)).issue = issue
         file = LedgerFile.read(copies[-1])
@@ -153,34 +149,31 @@ class Prover:
     def _try(self, samples: Iterable[_Sample]) -> None:
         """The results are recorded in order, so the proof is the same for any number of jobs."""
         samples = list(samples)
-        results = in_parallel(lambda workers, sample: self._look(workers, sample), self.worker_pairs, samples)
+        results = in_parallel(self._look, self.judges, samples)
         for sample, shown in zip(samples, results, strict=True):
             if shown is not None:
                 self._record(sample, shown)
 
-    def _look(self, workers: WorkerPair, sample: _Sample) -> _Shown | None:
-        case, distance, corpus_name = sample
+    def _look(self, judge: PatchJudge, sample: _Sample) -> Shown | None:
+        case, is_pinned, is_renamed, corpus_name = sample
         sides = () if corpus_name else sides_for(case, (*EXPORTERS, Side.SCHEMA))
-        pair = workers.pair(case, distance, sides)
-        if pair is None:
-            return None
-        signs = list(pair.signs(self.engine_may_change))
-        if corpus_name:
-            signs = [
+        shown = judge.shown_by(case, sides, is_pinned, is_renamed)
+        if shown and corpus_name:
+            shown.signs[:] = [
                 sign._replace(key=f"{corpus_name} {sign.key}", message=f"{corpus_name}: {sign.message}")
-                for sign in signs
+                for sign in shown.signs
             ]
-        return _Shown({name for name, _ in pair.shown}, {(_name(sign), sign.side): sign for sign in signs})
+        return shown
 
-    def _record(self, sample: _Sample, shown: _Shown) -> None:
+    def _record(self, sample: _Sample, shown: Shown) -> None:
         self.proof.compared += 1
         for name in shown.gaps:
             self.proof.witnesses[name] += 1
-        signs = shown.signs
+        signs = _by_name(shown)
         if signs.keys() - self._seen.keys():
             # Something new is believed only if it shows again.
-            again = self._look(self.worker_pairs[0], sample)
-            signs = {key: sign for key, sign in again.signs.items() if key in signs} if again else {}
+            again = self._look(self.judges[0], sample)
+            signs = {key: sign for key, sign in _by_name(again).items() if key in signs} if again else {}
         flow = f"flows/{self.proof.compared}.yaml"
         if signs.keys() - self._seen.keys():
             write_text(self.folder / flow, to_yaml(sample.case.to_flow(self.workspace.baseline.flowfile)))
@@ -204,12 +197,13 @@ def _name(sign: Sign) -> str:
     return f"{sign.kind}-{digest(f'{sign.gap} {sign.key}', NAME_DIGITS)}"
 
 
-def _worsened(change: RowChange) -> Sign:
+def _by_name(shown: Shown) -> dict[tuple[str, Side | None], Sign]:
+    return {(_name(sign), sign.side): sign for sign in shown.signs}
+
+
+def _sign_of(change: RowChange) -> Sign | None:
     new = change.latest
     old = change.old or new
     message = f"{new.case} was {old.status} ({old.verdict}) and is now {new.status} ({new.verdict}): {new.reason}"
     key = f"{new.case} {new.signature or new.verdict}"
-    if Verdict(old.verdict).diverges and Verdict(new.verdict).agrees and new.remarks and new.status == "failed":
-        advice = "The sides now agree, and `parity ledger update --adopt` lists this remark."
-        return Sign("uncovered", key, f"{advice} {message}", Side(new.exporter))
-    return Sign("lost", key, message, Side(new.exporter))
+    return Sign("lost", key, message, Side(new.exporter)) if change.worse else None

@@ -14,7 +14,15 @@ from rich.text import Text
 
 from parity.findings.labels import LOUD, REGRESSION, SILENT, by_importance, label
 from parity.findings.scoreboard import FindingSummary, Scoreboard
-from parity.findings.wording import changed_sentence, checks_sentence, gaps, undated_sentence, unexecuted_lines
+from parity.findings.wording import (
+    SIGHTINGS,
+    changed_sentence,
+    checks_sentence,
+    compared_nothing,
+    gaps,
+    undated_sentence,
+    unexecuted_lines,
+)
 from parity.rendering import command_line, counted, one_line
 
 PLAIN_EVERY_SECONDS = 15
@@ -72,6 +80,9 @@ def summarise(board: Scoreboard, page: Path, console: Console | None = None) -> 
     below = [*_notes(board, page.parent), Text(), Text(f"Report: {one_line(page)}")]
     if findings:
         below.append(Text.assemble("Next:   ", (_next_command(board, findings[0], page.parent), "bold")))
+    if board.run and board.run.against and findings:
+        accepting = command_line("ledger", "accept", page.parent, *board.options)
+        below.append(Text(f"If this is meant: {one_line(accepting)}"))
     taken = sum(len(line.wrap(console, console.width)) for line in (*above, *below))
     frame = 5  # the table's head and the line below it, and the prompt
     room = max(LEAST_LISTED, SCREEN_LINES - taken - frame)
@@ -97,6 +108,10 @@ def _totals(board: Scoreboard) -> list[Text]:
     lines.append(Text(f"{ending} {board.run.seconds:.0f} s. {checks_sentence(board)}"))
     if board.findings:
         lines += _finding_totals(board.findings)
+    elif compared_nothing(board):
+        lines.append(Text("Nothing was compared, so the run says nothing about this Flowfile.", "bold red"))
+    elif board.run.flows and board.flaky:
+        lines.append(Text("The sides were seen to differ, but not again from the saved flow.", "bold red"))
     else:
         lines.append(Text("No findings.", "bold" if gaps(board) or board.broken else "bold green"))
     if undated := undated_sentence(board):
@@ -113,9 +128,12 @@ def _finding_totals(findings: list[FindingSummary]) -> list[Text]:
     if others := len(findings) - labels[SILENT] - labels[LOUD]:
         kinds += f", {others:,} other"
     regressions = sum(bool(finding.regression) for finding in findings)
-    known = sum(finding.known is not None for finding in findings)
+    known = sum(finding.known is not None and not finding.blocks for finding in findings)
+    new_and_wrong = sum(finding.blocks for finding in findings) - regressions
     origins = Text(counted(regressions, "regression"), "bold red" if regressions else "")
-    origins.append(f", {len(findings) - regressions - known:,} not in the ledger, {known:,} known.")
+    if new_and_wrong:
+        origins.append(f", {new_and_wrong:,} new and wrong", "bold red")
+    origins.append(f", {len(findings) - regressions - new_and_wrong - known:,} not in the ledger, {known:,} known.")
     return [Text.assemble((counted(len(findings), "finding"), "bold"), f": {kinds}."), origins]
 
 
@@ -152,6 +170,8 @@ def _notes(board: Scoreboard, out: Path) -> list[Text]:
         "passed a limit or killed a worker": board.killed,
         "made the harness itself fail": board.broken,
     }
+    for why, words in SIGHTINGS.items():
+        kept_apart[words] = [sighting.flow for sighting in board.sightings if sighting.why == why]
     for reason, flows in kept_apart.items():
         if flows:
             notes.append(f"{counted(len(flows), 'flow')} {reason}, such as {out / flows[0]}")

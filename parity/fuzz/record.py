@@ -6,9 +6,10 @@ import traceback
 from pathlib import Path
 
 from parity.findings import finding as findings
-from parity.findings.scoreboard import RunSummary, Scoreboard, status_of
+from parity.findings.scoreboard import RunSummary, Scoreboard, Sighting, WhyNoFinding, status_of
 from parity.flow.case import Case
-from parity.ledger.checker import Checker, Examination
+from parity.ledger.checker import Checker, Examination, FailingCase
+from parity.sides import Side
 from parity.storage import to_yaml, write_text
 
 MAX_BROKEN = 20  # kept cases. Further ones nearly always show the same fault of ours
@@ -24,6 +25,7 @@ class RunRecord:
         self.started, self._max_findings = started, max_findings
         self._lock = threading.Lock()
         self._ids: set[str] = set()
+        self.has_compared = False  # a value, on any side
 
     @property
     def elapsed(self) -> float:
@@ -38,7 +40,9 @@ class RunRecord:
             if examination is None:
                 self.board.stats.screened += 1
                 return
+            outcomes = examination.result.outcomes.values()
             self.board.stats.count(case, examination)
+            self.has_compared |= any(outcome.compared and outcome.side is not Side.SCHEMA for outcome in outcomes)
             for side in examination.result.outcomes:
                 if side.is_exporter:
                     self.board.counts.add(status_of(examination, side))
@@ -56,10 +60,21 @@ class RunRecord:
         summary = evidence.finding.summary(f"{folder}/flow.yaml", seconds)
         with self._lock:
             self.board.flaky = [other for other in self.board.flaky if other.id != name]
+            if evidence.confirmed:
+                unconfirmed = (summary.signature, "unconfirmed")
+                self.board.sightings = [one for one in self.board.sightings if (one.signature, one.why) != unconfirmed]
             listed = self.board.findings if evidence.confirmed else self.board.flaky
             listed.append(summary)
         self.write()
         return evidence.confirmed
+
+    def add_sighting(self, failure: FailingCase, why: WhyNoFinding) -> None:
+        cause = failure.cause
+        flow = f"changed/{why}-{findings.digest(cause.signature, 6)}.yaml"
+        about = {"signature": cause.signature, "message": cause.describe(), "exporters": [cause.side.value]}
+        with self._lock:
+            if self.board.add_sighting(Sighting.model_validate(about | {"why": why, "flow": flow})):
+                self._keep(flow, cause.case)
 
     def keep_killed(self, number: int, case: Case) -> None:
         self.board.killed.append(self._keep(f"killed/{self.run.seed}-{number}.yaml", case))

@@ -4,19 +4,23 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from parity.errors import InputError
 from parity.findings import finding as findings
-from parity.findings.shrink import shrink
+from parity.findings.nearby import regression_near
+from parity.findings.shrink import Shrunk, shrink
 from parity.flow.case import Case
 from parity.fuzz.loop import OVERTIME_SECONDS, Budget, CaseSource, SearchLoop
-from parity.fuzz.plan import DrawKilledError, Drawn
+from parity.fuzz.plan import DrawKilledError, Drawn, Order
 from parity.fuzz.record import RunRecord
 from parity.fuzz.search import Search
 from parity.fuzz.shrink_queue import ShrinkQueue, SignatureHistory
 from parity.ledger.checker import Checker, Examination, FailingCase
-from parity.outcome import Request, Verdict
+from parity.ledger.judgement import Judgement
+from parity.outcome import Request, Result, Verdict
 from parity.runner.client import KilledError
+from parity.sides import sides_for
 
 SHRINK_SHARE = 0.4  # of the time, past which only new signatures are shrunk
 
@@ -68,6 +72,21 @@ class RecordedRun(CaseSource):
         return True
 
 
+@dataclass
+class _Killed(Drawn):
+    """As far as it was drawn."""
+
+    reason: str = ""
+
+
+class _ToSearchNear(FailingCase):
+    """It is no finding itself, but a regression may lie near it."""
+
+    @classmethod
+    def of(cls, failure: FailingCase) -> "_ToSearchNear":
+        return cls(**vars(failure))
+
+
 class FuzzRun(RecordedRun):
     def __init__(self, search: Search, budget: Budget, checkers: list[Checker], record: RunRecord) -> None:
         super().__init__(budget, checkers, record)
@@ -82,16 +101,48 @@ class FuzzRun(RecordedRun):
             self.record.board.changed = self._search.changed_lines()
 
     def draw(self, number: int, checker: Checker) -> Drawn:
-        return self._search.draw(number, checker)
+        try:
+            return self._search.draw(number, checker)
+        except DrawKilledError as killed:
+            if checker.base is None:
+                raise
+            return _Killed(number, killed.case, Order(), reason=str(killed))  # the base may well finish it
 
     def examine(self, drawn: Drawn, checker: Checker) -> Examination | None:
-        result = self._search.check(drawn, checker)
-        return checker.sort(drawn.case, result) if result else None
+        result = self._checked(drawn, checker)
+        if result is None:
+            return None
+        examination = checker.add_stops(drawn.case, checker.sort(drawn.case, result))
+        # A known bug that fails in another way than on the ledger's release is not called known, and is no finding.
+        for failure in [one for one in examination.failures if one.judgement is Judgement.CHANGED]:
+            if replace(checker, guard=False).explain(failure.cause):
+                examination.failures.remove(failure)
+                examination.changes.append(failure)
+        return examination
+
+    def _checked(self, drawn: Drawn, checker: Checker) -> Result | None:
+        sides = sides_for(drawn.case, self._search.plan.exporters)
+        if isinstance(drawn, _Killed):
+            return Result.all(sides, Verdict.KILLED, drawn.reason)
+        try:
+            result = self._search.check(drawn, checker)
+        except KilledError as error:  # while it was screened
+            return Result.all(sides, Verdict.KILLED, str(error))
+        if result is None and not self.record.has_compared:  # screening alone earns no pass
+            with suppress(InputError):
+                return checker.check_after_a_look(drawn.case, Request(sides))
+        return result
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         self.count(drawn.number, drawn.case, examination)
-        self._queue.offer(drawn.number, examination.failures if examination else [])
-        self._search.learn(drawn, examination)
+        if examination:
+            for one in examination.changes:
+                is_better = one.judgement is Judgement.IMPROVED
+                self.record.add_sighting(one, "accepted" if one.blocks else "improved" if is_better else "changed")
+            changed = [one for one in examination.changes if one.judgement is Judgement.CHANGED]
+            self._queue.offer(drawn.number, [*examination.failures, *map(_ToSearchNear.of, changed)])
+        if not isinstance(drawn, _Killed):
+            self._search.learn(drawn, examination)
 
     def follow_up(self, checker: Checker, before: float) -> None:
         by_count = self.budget.cases is not None
@@ -104,6 +155,10 @@ class FuzzRun(RecordedRun):
             number, failure, history = taken
             began = self.loop.elapsed
             try:
+                if isinstance(failure, _ToSearchNear):
+                    history.fruitless += 1
+                    self._queue.offer(number, list(filter(None, [regression_near(checker, failure.cause)])))
+                    continue
                 others = self._report(checker, failure, history)
                 if not by_count and not self.loop.is_past(self.budget.seconds):
                     self._queue.offer(number, _failures_in(checker, others, Request((failure.cause.side,))))
@@ -112,7 +167,7 @@ class FuzzRun(RecordedRun):
                 self.set_aside(number, failure.flow, error)
             finally:
                 self._queue.release(history)
-            self._shrinking_seconds += self.loop.elapsed - began
+                self._shrinking_seconds += self.loop.elapsed - began
 
     def _report(self, checker: Checker, failure: FailingCase, history: SignatureHistory) -> list[Case]:
         """Shrink, confirm and save. Returns the cases with other failures that were met on the way."""
@@ -121,13 +176,27 @@ class FuzzRun(RecordedRun):
             return []
         shrunk = shrink(checker, failure, self.is_overdue)
         evidence = findings.confirm(checker, shrunk, self._search.plan.exporters)
-        turned_out_known = checker.excuse and evidence.finding.known is not None
-        is_news = not turned_out_known and self.record.add_finding(checker, evidence, began)
-        if evidence.confirmed and not turned_out_known:
+        if failure.blocks and not (evidence.confirmed and evidence.finding.judgement is failure.judgement):
+            as_met = Shrunk(failure.cause.case, failure.cause)  # the shrinking may have gone astray
+            evidence = findings.confirm(checker, as_met, self._search.plan.exporters)
+        is_excused = evidence.confirmed and _is_excused(checker, evidence.finding)
+        is_news = not is_excused and self.record.add_finding(checker, evidence, began)
+        if evidence.confirmed and not is_excused:
             history.found.append(evidence.finding)
+        if is_excused and not history.found:
+            self.record.add_sighting(failure, "unconfirmed")
         if not is_news:
             history.fruitless += 1
         return shrunk.others
+
+
+def _is_excused(checker: Checker, finding: findings.Finding) -> bool:
+    """The ledger excuses no regression."""
+    if finding.regression:
+        return False
+    if checker.base and finding.judgement is not Judgement.NEW_AND_WRONG:
+        return True
+    return checker.excuse and finding.known is not None
 
 
 def _failures_in(checker: Checker, cases: list[Case], request: Request) -> list[FailingCase]:

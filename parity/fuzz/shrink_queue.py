@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from parity.findings.finding import Finding
 from parity.ledger.checker import FailingCase
+from parity.ledger.judgement import Judgement
 
 MAX_CAUSES = 6  # behind one signature
-MAX_FRUITLESS = 3  # shrinks of one signature that give nothing new, before it is left alone
+MAX_FRUITLESS = 3  # shrinks of one signature that give nothing new, before it is left alone or asked less often
 ALWAYS_ASKED = 8  # failures of one signature. After these, one in as many is asked whether it has another cause
 
 
@@ -30,7 +31,7 @@ class ShrinkQueue:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._histories: dict[str, SignatureHistory] = defaultdict(SignatureHistory)
+        self._histories: dict[tuple[str, bool], SignatureHistory] = defaultdict(SignatureHistory)
         self._waiting: list[tuple[int, FailingCase]] = []
 
     def offer(self, number: int, failures: list[FailingCase]) -> None:
@@ -44,7 +45,8 @@ class ShrinkQueue:
             place = 0
             while place < len(self._waiting) and self._waiting[place][0] < before:
                 number, failure = self._waiting[place]
-                history = self._histories[failure.known or failure.cause.signature]
+                has_changed = failure.judgement is Judgement.CHANGED
+                history = self._histories[failure.known or failure.cause.signature, has_changed]
                 if history.busy:
                     place += 1
                     continue
@@ -61,14 +63,15 @@ class ShrinkQueue:
 
 
 def _is_worth_it(failure: FailingCase, history: SignatureHistory, spare_time: bool) -> bool:
+    is_asked = history.met <= ALWAYS_ASKED or history.met % ALWAYS_ASKED == 0
     # An old bug that nobody has listed must not use up the turns of a regression that looks like it.
     if failure.regression and not any(finding.regression for finding in history.found):
-        return history.fruitless < MAX_FRUITLESS + MAX_CAUSES
+        return history.fruitless < MAX_FRUITLESS + MAX_CAUSES or (spare_time and is_asked)
     if history.fruitless >= MAX_FRUITLESS:
-        return False
+        is_unreported = not history.found and failure.judgement is not Judgement.CHANGED
+        return is_unreported and spare_time and history.met % ALWAYS_ASKED == 0
     if not history.found:
         return True
     if failure.known:  # the history is that of its ledger entry, so it has the same cause
         return False
-    is_asked = history.met <= ALWAYS_ASKED or history.met % ALWAYS_ASKED == 0
     return spare_time and is_asked and len(history.found) < MAX_CAUSES

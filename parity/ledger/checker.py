@@ -2,26 +2,31 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from parity.errors import InputError
 from parity.flow.case import Case
+from parity.flow.loading import load_case
+from parity.ledger import accepted
+from parity.ledger.base_comparison import BaseComparison
 from parity.ledger.classifying import KnownCause, classify
 from parity.ledger.deriving import complete
 from parity.ledger.entries import Entry, Ledger
 from parity.ledger.experiments import Experiments
-from parity.ledger.references import fails_alike, is_release, reference_for
+from parity.ledger.judgement import Judgement, worst
+from parity.ledger.references import is_release, reference_for
 from parity.ledger.rules import Rule
+from parity.ledger.stops import causes_like, killed_side, stoppage
 from parity.outcome import Divergence, Likeness, Outcome, Request, Result, Verdict
 from parity.runner.client import KilledError, Worker
-from parity.sides import Side
+from parity.sides import Side, sides_for
 
 RERUNS = 2  # of a repro in a fresh process, before it is reported
 
 
 @dataclass
 class FailingCase:
-    """A divergence that is not excused."""
+    """A divergence that is not excused, or a side that gives no result where it should."""
 
     cause: Divergence  # with the known causes taken out of its case
     flow: Case  # in which it was met
@@ -29,6 +34,11 @@ class FailingCase:
     regression: bool | None = None  # False if it is old but unlisted; None if that is not known
     # The same with every undoing made that did not help. Shrinking this cannot end in one of those causes.
     undone: Divergence | None = None
+    judgement: Judgement | None = None  # None if it was held against no other Flowfile
+
+    @property
+    def blocks(self) -> bool:
+        return self.judgement is not None and self.judgement.blocks
 
 
 @dataclass
@@ -36,6 +46,11 @@ class Examination:
     result: Result
     explained: dict[Side, list[KnownCause]] = field(default_factory=dict)  # in the order met
     failures: list[FailingCase] = field(default_factory=list)
+    changes: list[FailingCase] = field(default_factory=list)  # other than on the base, but no worse or else accepted
+
+    def judgement(self, side: Side) -> Judgement | None:
+        found = [one.judgement for one in (*self.failures, *self.changes) if one.judgement and one.cause.side is side]
+        return worst(found) if found else None
 
     @property
     def known(self) -> dict[Side, list[str]]:
@@ -58,9 +73,10 @@ class Examination:
 class Checker:
     worker: Worker
     ledger: Ledger = field(default_factory=Ledger)
-    base: Worker | None = None  # what fails there in the same way is not new
+    base: Worker | None = None  # only what is worse than there is a failure
     excuse: bool = True  # if false, a known failure is reported like any other, with the id of its entry
     guard: bool = True  # on another Flowfile than an entry's own, that one must fail in the same way
+    release: Worker | None = None  # stands in for the releases that the ledger describes
 
     # Questions about a case
 
@@ -101,7 +117,8 @@ class Checker:
     def stable(self, cause: Divergence) -> bool:
         """Whether its small case shows a divergence on every further run. A report waits for this."""
         reruns = (self.outcome_at_a_look(cause.case, cause.side) for _ in range(RERUNS))
-        return all(outcome.find(cause, Likeness.PLACE) for outcome in reruns)
+        shown = (causes_like(cause, outcome, cause.case) for outcome in reruns)
+        return all(any(found.same_as(cause, Likeness.PLACE) for found in causes) for causes in shown)
 
     def _with_reference(self, judge: Callable[[Case, Request], Result], case: Case, request: Request) -> Result:
         """The side "engine" is held against a snapshot of the base's."""
@@ -141,25 +158,62 @@ class Checker:
             if known:
                 examination.explained.setdefault(cause.side, []).extend(known)
             if failure:
-                examination.failures.append(failure)
+                self._file(failure, examination)
         return examination
+
+    def add_stops(self, case: Case, examination: Examination) -> Examination:
+        """Add each side that gives no result where the other Flowfile does, or is killed where the engine is not."""
+        outcomes = examination.result.outcomes.values()
+        stopped = [one for one in outcomes if one.side not in (Side.SCHEMA, Side.ENGINE) and stoppage(one)]
+        other = self.other if stopped else None
+        stops = BaseComparison(self.worker, other, self.ledger).stops(case, stopped) if other else []
+        for stop, judgement in stops:
+            failure = FailingCase(stop, case, regression=self.is_regression(judgement), judgement=judgement)
+            if failure.blocks:
+                self._file(failure, examination)
+            else:
+                examination.changes.append(failure)
+        killed = [one.side for one in stopped if one.verdict is Verdict.KILLED and one.side.is_exporter]
+        if killed and not stops and (hang := killed_side(self.worker, case, killed)):
+            self._file(self._failing(hang, case), examination)
+        return examination
+
+    def _file(self, failure: FailingCase, examination: Examination) -> None:
+        is_worse = failure.blocks and not (self.base and accepted.covered_by_a_witness(failure.cause) in self._accepted)
+        if is_worse or failure.known or self.base is None:
+            examination.failures.append(failure)
+        elif failure.judgement is not Judgement.SAME:
+            examination.changes.append(failure)
+
+    @cached_property
+    def _accepted(self) -> set[tuple[str, ...]]:
+        """What the witnesses in the corpus show against this base."""
+        judging = replace(self, ledger=Ledger())
+        covered = set()
+        for case in map(load_case, accepted.witnesses(self.ledger.folders)):
+            sides = sides_for(case) + ((Side.SCHEMA, Side.ENGINE) if case.nodes else ())
+            examination = judging.add_stops(case, judging.examine(case, Request(sides)))
+            covered |= {accepted.covered_by_a_witness(failure.cause) for failure in examination.failures}
+        return covered
 
     def _sort_one(
         self, flow: Case, cause: Divergence, experiments: Experiments
     ) -> tuple[list[KnownCause], FailingCase | None]:
-        """The known causes in a divergence, and what is new in it. Neither, if the base has it too."""
-        if cause.side == Side.ENGINE:
-            return [], FailingCase(cause, flow, regression=True if self.base else None)
-        on_base = fails_alike(self.worker, self.base, cause) if self.base else None
-        if on_base is not None:
-            return [], None if on_base else FailingCase(cause, flow, regression=True)
+        """The known causes in a divergence, and what is new in it. The ledger has no say where the base has one."""
+        if self.base or cause.side is Side.ENGINE:
+            failure = self._failing(cause, flow)
+            if failure.judgement is not Judgement.NEW_AND_WRONG:
+                return [], failure
         known, left = classify(cause, self._suspects, experiments)
         if known and not self.excuse:
             return [], FailingCase(cause, flow, known=known[0].entry.id, regression=False)
         if left is None:
             return known, None
-        new = left if known else cause
-        return known, FailingCase(new, flow, regression=self.is_regression(new), undone=left)
+        return known, replace(self._failing(left if known else cause, flow), undone=left)
+
+    def _failing(self, cause: Divergence, flow: Case) -> FailingCase:
+        judgement = self.judgement(cause)
+        return FailingCase(cause, flow, regression=self.is_regression(judgement), judgement=judgement)
 
     def experiments(self, sides: tuple[Side, ...] = ()) -> Experiments:
         """`sides` are those that fail alike, which each experiment then runs together."""
@@ -184,27 +238,38 @@ class Checker:
     def _fails_on_release(self, cause: Divergence, release: str | None) -> bool:
         """True unless that release is seen to do otherwise."""
         reference = self._reference(release)
-        return reference is None or fails_alike(self.worker, reference, cause) is not False
+        judgement = reference and BaseComparison(self.worker, reference, self.ledger).judge(cause)
+        return judgement not in (Judgement.REGRESSION, Judgement.CHANGED)
 
     def _reference(self, release: str | None) -> Worker | None:
         """None where no other Flowfile is needed, or none can be had."""
+        if self.release:
+            return self.release
         if not self.guard or release is None or is_release(self.worker, release):
             return None
         if self.base and is_release(self.base, release):
             return self.base
         return reference_for(self.worker, release)
 
-    def is_regression(self, cause: Divergence) -> bool | None:
-        """Whether the base, or else the release that the ledger describes, does not fail in the same way."""
-        if self.base:
-            return cause.side == Side.ENGINE or not fails_alike(self.worker, self.base, cause)
+    # Better or worse
+
+    @property
+    def other(self) -> Worker | None:
+        """The base, or else the release that the ledger describes, unless this Flowfile is that one or an older one."""
+        if self.base or self.release:
+            return self.base or self.release
+        return None if self.ledger.is_newer_than(self.worker.about.version) else self._reference(self.ledger.pinned_on)
+
+    def judgement(self, cause: Divergence) -> Judgement | None:
+        other = self.base if cause.side is Side.ENGINE else self.other
+        return BaseComparison(self.worker, other, self.ledger).judge(cause) if other else None
+
+    def is_regression(self, judgement: Judgement | None) -> bool | None:
+        """Whether a failure with this judgement is a regression. None if nothing tells."""
+        if judgement:
+            return judgement is Judgement.REGRESSION
         release = self.ledger.pinned_on
-        if release is None or self.ledger.is_newer_than(self.worker.about.version):
-            return None
-        if is_release(self.worker, release):
-            return False
-        reference = self._reference(release)
-        return None if reference is None else not fails_alike(self.worker, reference, cause)
+        return False if release and is_release(self.worker, release) else None
 
     def alters_result(self, known: KnownCause) -> bool | None:
         """Whether the workaround changes what the engine gives at that node. None if the engine gives nothing."""

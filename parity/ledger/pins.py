@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from parity.flow.case import Case
 from parity.ledger.checker import Examination
 from parity.ledger.entries import Entry, Ledger
+from parity.ledger.judgement import Judgement
 from parity.outcome import Outcome, Verdict
 from parity.sides import Side
 
@@ -12,10 +12,16 @@ Status = Literal["passed", "failed", "xfailed", "xpassed", "skipped"]
 
 
 def judge_pin(
-    ledger: Ledger, flow: str, side: Side, case: Case, examination: Examination, version: str
+    ledger: Ledger, flow: str, side: Side, examination: Examination, version: str, is_held: bool = False
 ) -> tuple[Status, str]:
-    """A pin is a strict xfail: passing is a failure, and so is failing in another way. Also returns why."""
+    """A pin is a strict xfail: passing is a failure, and so is doing worse. Also returns why.
+
+    The flow `is_held` against the release that the ledger describes if another Flowfile is under test.
+    """
     outcome, pins = examination.result.outcomes[side], ledger.pinning(flow, side)
+    judgement = examination.judgement(side)
+    if any(failure.blocks and failure.cause.side is side for failure in examination.failures):
+        return "failed", f"{judgement} against the release that the ledger describes"
     if outcome.verdict in (Verdict.UNSUPPORTED, Verdict.NEEDS_SERVICE):
         return "skipped", ""
     if examination.known_id(side) and any(entry.id in examination.known[side] for entry in pins):
@@ -25,7 +31,11 @@ def judge_pin(
     if ledger.is_newer_than(version):
         return "skipped", f"{outcome.verdict} on Flowfile {version}, which is older than the ledger describes"
     if pins and all(passes(entry, outcome, examination) for entry in pins):
-        return "xpassed", f"[XPASS(strict)] {pins[0].id} is fixed on this side: run `parity ledger update`"
+        return "xpassed", f"[XPASS(strict)] {pins[0].id} is fixed on this side: run `parity ledger retire`"
+    if judgement is Judgement.IMPROVED and outcome.verdict.agrees:  # only a remark is left
+        return "passed", ""
+    if (pins and is_held) or (outcome.cause and judgement in (Judgement.CHANGED, Judgement.IMPROVED)):
+        return "xfailed", "it fails otherwise than the ledger describes, but no worse than on the ledger's release"
     if pins:
         return "failed", f"it fails in another way than {pins[0].id} describes"
     if outcome.cause or outcome.verdict == Verdict.KILLED:

@@ -1,4 +1,4 @@
-"""Whether another Flowfile fails in just the same way: the release of a ledger entry, or the base of --against."""
+"""Workers on the releases that a ledger describes, and a look that any release can answer."""
 
 import sys
 import threading
@@ -9,14 +9,12 @@ from weakref import WeakKeyDictionary
 from packaging.version import Version
 
 from parity.errors import HarnessError, InputError
+from parity.flow.case import Case
 from parity.ledger.entries import release_of
-from parity.outcome import Divergence, Likeness, Outcome, Request, Verdict
+from parity.outcome import Outcome, Request, Result, Verdict
 from parity.runner.client import Worker
 from parity.runner.target import find_target
-
-# With these, a release says nothing about the failure: it cannot run the flow.
-_NO_ANSWER = (Verdict.REFUSED, Verdict.UNSUPPORTED, Verdict.NEEDS_SERVICE, Verdict.KILLED)
-_RERUNS = 3  # in which wrong values must stay the same, to count as fixed
+from parity.sides import Side
 
 # A worker serves one thread, so each has its own references. They end with it.
 _started: WeakKeyDictionary[Worker, dict[str, Worker | None]] = WeakKeyDictionary()
@@ -70,24 +68,13 @@ def _places(worker: Worker, version: str) -> list[str | None]:
     return [None, version] if installed == version and worker.target.packages else [version]
 
 
-def fails_alike(here: Worker, there: Worker, cause: Divergence) -> bool | None:
-    """Whether the other Flowfile fails in just this way on the divergence's small case. None if it cannot run that."""
-    outcome = _look(there, cause)
-    if outcome.verdict in _NO_ANSWER:
-        return None
-    theirs = outcome.find(cause, Likeness.SYMPTOM)
-    if theirs is None:
-        return False
-    # Wrong values that differ from run to run are alike only if they do so on both.
-    return theirs.same_as(cause, Likeness.VALUES) or (_varies(there, theirs) and _varies(here, cause))
-
-
-def _varies(worker: Worker, cause: Divergence) -> bool:
-    return any(_look(worker, cause).find(cause, Likeness.VALUES) is None for _ in range(_RERUNS))
-
-
-def _look(worker: Worker, cause: Divergence) -> Outcome:
+def looks_at(worker: Worker, case: Case, sides: tuple[Side, ...]) -> dict[Side, Outcome]:
+    """A flow that this Flowfile does not open is unsupported."""
     try:
-        return worker.look(cause.case, Request((cause.side,))).outcomes[cause.side]
+        return worker.look(case, Request(sides)).outcomes
     except InputError as error:
-        return Outcome(cause.side, Verdict.UNSUPPORTED, str(error), compared=False)
+        return Result.all(sides, Verdict.UNSUPPORTED, str(error)).outcomes
+
+
+def look_at(worker: Worker, case: Case, side: Side) -> Outcome:
+    return looks_at(worker, case, (side,))[side]

@@ -1,22 +1,33 @@
 """What changed between two scoreboards, and whether it is for the worse."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from parity.findings.labels import by_importance
 from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
+from parity.ledger import accepted
+from parity.ledger.judgement import Judgement, Standing, judge
+from parity.outcome import Verdict
 
 _AGREES = ("passed", "xpassed")
 _FAILS = ("failed", "xfailed")
+_AGREEING_VERDICTS = [verdict for verdict in Verdict if verdict.agrees]
+# For a verdict that a later release has added.
+_BY_STATUS = (
+    dict.fromkeys(_AGREES, Verdict.MATCH) | dict.fromkeys(_FAILS, Verdict.MISMATCH) | {"skipped": Verdict.REFUSED}
+)
 
 
 class Kind(Enum):
     """In the order of a comment: the words for one, and for several."""
 
     REGRESSION = ("regression", "regressions")
-    OTHER_FAILURE = ("case that fails in another way", "cases that fail in another way")
+    NEW_AND_WRONG = ("new and wrong", "new and wrong")
+    CHANGED = ("changed failure", "changed failures")
+    IMPROVED = ("improved", "improved")
     STALE = ("stale xfail", "stale xfails")
-    FIX = ("fix", "fixes")
+    ACCEPTED = ("accepted change", "accepted changes")
     ADDED = ("case added", "cases added")
     REMOVED = ("case removed", "cases removed")
     OTHER = ("other change", "other changes")
@@ -37,21 +48,28 @@ class RowChange:
         return result
 
     @property
+    def name(self) -> str:
+        """By which it can be accepted."""
+        return accepted.row_name(self.latest.case, self.latest.exporter, self.new.verdict if self.new else None)
+
+    @property
     def worse(self) -> bool:
         if self.kind is Kind.REMOVED:
             return self.latest.status in _AGREES
-        if self.kind is Kind.OTHER_FAILURE:
-            return self.latest.status == "failed"
-        return self.kind in (Kind.REGRESSION, Kind.STALE)
+        if self.kind is Kind.CHANGED:  # it has lost its xfail, so the corpus is red
+            return self.old is not None and (self.old.status, self.latest.status) == ("xfailed", "failed")
+        return self.kind in (Kind.REGRESSION, Kind.NEW_AND_WRONG, Kind.STALE)
 
 
 def changes(old: Scoreboard, new: Scoreboard) -> list[RowChange]:
     before = {(result.case, result.exporter): result for result in old.results}
     after = {(result.case, result.exporter): result for result in new.results}
+    newly_accepted = Counter(new.accepted) - Counter(old.accepted)
     found = []
     for key in sorted(before.keys() | after.keys()):
         if kind := _kind(before.get(key), after.get(key)):
-            found.append(RowChange(kind, before.get(key), after.get(key)))
+            change = RowChange(kind, before.get(key), after.get(key))
+            found.append(replace(change, kind=Kind.ACCEPTED) if change.name in newly_accepted else change)
     return found
 
 
@@ -59,37 +77,60 @@ def _kind(old: CaseResult | None, new: CaseResult | None) -> Kind | None:
     if new is None:
         return Kind.REMOVED
     if old is None:
-        return {"failed": Kind.REGRESSION, "xpassed": Kind.STALE}.get(new.status, Kind.ADDED)
-    if old.status == new.status and _same_way(old, new):
+        failed = Kind.REGRESSION if new.judgement is Judgement.REGRESSION else Kind.NEW_AND_WRONG
+        return {"failed": failed, "xpassed": Kind.STALE}.get(new.status, Kind.ADDED)
+    judgement = _judgement(old, new)
+    if judgement is Judgement.SAME and old.status == new.status:
         return None
-    if old.status in _AGREES and new.status not in _AGREES:
+    if judgement is Judgement.REGRESSION:
         return Kind.REGRESSION
-    if old.status != new.status and new.status in _AGREES:
-        return Kind.FIX if new.status == "passed" else Kind.STALE
-    if old.status in _FAILS and new.status in _FAILS:
-        return _kind_of_failure(old, new)
-    return Kind.REGRESSION if new.status == "failed" else Kind.OTHER
+    if new.status == "xpassed":
+        return Kind.STALE
+    if judgement is Judgement.NEW_AND_WRONG:
+        return Kind.NEW_AND_WRONG if new.status == "failed" else Kind.OTHER
+    if judgement is Judgement.CHANGED:
+        return Kind.CHANGED
+    if judgement is Judgement.IMPROVED or new.status == "passed":
+        return Kind.IMPROVED
+    # What fails in the same way on the base is no worse, whatever the ledger now says of it.
+    is_in_doubt = new.status == "failed" and None in (old.signature, new.signature)
+    return Kind.CHANGED if is_in_doubt else Kind.OTHER
 
 
-def _kind_of_failure(old: CaseResult, new: CaseResult) -> Kind:
-    """What fails in the same way on the base is no worse, whatever the ledger now says of it."""
-    if not _same_way(old, new):
-        return Kind.OTHER_FAILURE
-    if new.status == "failed" and None in (old.signature, new.signature):
-        return Kind.OTHER_FAILURE  # it has lost its xfail, and nothing shows that the failure is the same
-    return Kind.OTHER
+def _judgement(old: CaseResult, new: CaseResult) -> Judgement:
+    """A row tells less than the corpus run knew, so what that run found out for itself goes first."""
+    if old.status in _AGREES and new.status not in _AGREES and old.verdict != new.verdict:
+        return Judgement.REGRESSION
+    if new.status == "failed":
+        if new.judgement and new.judgement.blocks and old.status != "failed":
+            return new.judgement
+        if old.causes is not None and old.status == "failed" and _nodes_at_fault(new) > _nodes_at_fault(old):
+            return Judgement.REGRESSION
+    elif new.judgement is Judgement.CHANGED and old.judgement is not Judgement.CHANGED and old.status in _FAILS:
+        return Judgement.CHANGED
+    judgement = judge(_standing(old), _standing(new))
+    has_moved = None not in (old.node, new.node) and old.node != new.node
+    return Judgement.CHANGED if judgement is Judgement.SAME and has_moved else judgement
 
 
-def _same_way(old: CaseResult, new: CaseResult) -> bool:
+def _nodes_at_fault(row: CaseResult) -> set[int | None]:
+    return {node for node, _ in row.causes or ()}
+
+
+def _standing(row: CaseResult) -> Standing:
     """Reasons are not compared: they quote temporary paths. A signature is optional in the format."""
-    if old.verdict != new.verdict:
-        return False
-    return None in (old.signature, new.signature) or old.signature == new.signature
+    symptoms = [symptom for _, symptom in row.causes or ()]
+    if row.signature and not (symptoms and row.verdict in _AGREEING_VERDICTS):
+        symptoms = [row.signature.partition("/")[2]]
+    verdicts = [*(symptom.partition("/")[0] for symptom in symptoms if row.causes), row.verdict]
+    verdict = next((Verdict(name) for name in verdicts if name in list(Verdict)), _BY_STATUS[row.status])
+    return Standing(verdict, frozenset(symptom.partition("/")[2] for symptom in symptoms), row.compared)
 
 
 def new_findings(board: Scoreboard, baseline: Scoreboard | None = None) -> list[FindingSummary]:
     seen = {finding.id for finding in baseline.findings} if baseline else set()
-    return by_importance(finding for finding in board.findings if finding.known is None and finding.id not in seen)
+    unknown = (finding for finding in board.findings if finding.known is None or finding.regression)
+    return by_importance(finding for finding in unknown if finding.id not in seen)
 
 
 def counts_by_exporter(board: Scoreboard) -> dict[str, Counts]:

@@ -4,16 +4,22 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
-from parity.findings.wording import changed_sentence, gaps, unexecuted_lines
+from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard, Sighting
+from parity.findings.wording import changed_sentence, compared_nothing, gaps, unexecuted_lines
 from parity.outcome import Verdict
-from parity.rendering import code, counted
+from parity.rendering import block, code, command_line, counted
 from parity.reporting.changes import Kind, RowChange, changes, counts_by_exporter, new_findings
 from parity.reporting.fitting import STATUSES, Comment, Item, Section
 from parity.reporting.repros import case_file, run_file
 from parity.sides import Side
 
 MAX_QUOTED = 300  # characters of one name or message
+_SIGHTED_AS = {"changed": Kind.CHANGED, "improved": Kind.IMPROVED, "accepted": Kind.ACCEPTED}
+_ADVICE = {
+    Kind.NEW_AND_WRONG: "The base cannot run these, and the ledger does not explain them.",
+    Kind.CHANGED: "These failed on the base too, in another way.",
+    Kind.STALE: "These have improved: they now agree. `parity ledger retire` drops their entries.",
+}
 MAX_LISTED = 20  # rows of the table, gaps of a merged run, and files with lines that never ran
 
 
@@ -38,8 +44,9 @@ def diff_comment(old: Source | Path, new: Source, fuzz: Source | None = None) ->
     if fuzz:
         found += [(finding, fuzz) for finding in new_findings(fuzz.board)]
         boards.append(fuzz.board)
-    regressions, *other_changes = (_case_section(kind, changed, new.path) for kind in Kind)
-    sections = [section for section in (regressions, *_finding_sections(found), *other_changes) if section.count]
+    sightings = [(sighting, source) for source in filter(None, (new, fuzz)) for sighting in source.board.sightings]
+    sections = [section for kind in Kind if (section := _section(kind, changed, new, found, sightings)).count]
+    sections += filter(lambda section: section.count, [_other_findings(found)])
     worse = bool(found) or any(change.worse for change in changed)
     warnings = _warnings(boards)
     notes = [*_version_notes(baseline, boards), *_run_notes(boards)]
@@ -50,9 +57,25 @@ def diff_comment(old: Source | Path, new: Source, fuzz: Source | None = None) ->
         verdict = f"**Parity: {_headline(worse, bool(warnings))}.** {tallies.capitalize()}."
     else:
         return Comment(" ".join([f"**Parity: no change.** {_totals(new.board.counts)}.", *notes]))
+    verdict = " ".join([verdict, *_never_ran(boards)])
+    if worse:
+        notes.insert(0, _how_to_accept(old, new, fuzz))
     if baseline and baseline.flowfile != new.board.flowfile:
         notes.insert(0, f"Flowfile {_quoted(baseline.flowfile)} → {_quoted(new.board.flowfile)}.")
     return Comment(verdict, worse, _table(baseline, new.board), [*warnings, *notes], sections)
+
+
+def _never_ran(boards: list[Scoreboard]) -> list[str]:
+    counts = [sum(map(len, board.changed.unexecuted.values())) for board in boards if board.changed]
+    return [f"**{counted(count, 'changed line')} never ran.**" for count in counts if count]
+
+
+def _how_to_accept(old: Source | Path, new: Source, fuzz: Source | None) -> str:
+    words: list[object] = [new.path, *([fuzz.path.parent] if fuzz else [])]
+    if isinstance(old, Source):
+        words += ["--baseline", old.path]
+    command = command_line("ledger", "accept", *words, *(new.board.options or (fuzz.board.options if fuzz else [])))
+    return f"If all of this is meant, run this command, and commit what it writes:\n\n{block(command, 'sh')}"
 
 
 def _headline(worse: bool, incomplete: bool) -> str:
@@ -67,8 +90,11 @@ def run_summary(source: Source) -> Comment:
     failing = [
         RowChange(Kind.ADDED, None, result) for result in board.results if result.status in ("failed", "xpassed")
     ]
+    found = [(finding, source) for finding in new_findings(board)]
+    sightings = [(sighting, source) for sighting in board.sightings]
     sections = [
-        *_finding_sections([(finding, source) for finding in new_findings(board)]),
+        *(_section(kind, [], source, found, sightings) for kind in Kind),
+        _other_findings(found),
         Section(("failing case", "failing cases"), len(failing), _case_items(failing, source.path)),
     ]
     sections = [section for section in sections if section.count]
@@ -77,8 +103,9 @@ def run_summary(source: Source) -> Comment:
     if warnings:
         tallies.append("incomplete")
     verdict = f"**Parity: {', '.join(tallies) or 'nothing new'}.** Flowfile {_quoted(board.flowfile)}."
+    verdict = " ".join([verdict, *_never_ran([board])])
     notes = [*warnings, *_version_notes(None, [board]), *_run_notes([board])]
-    return Comment(verdict, bool(sections), _table(None, board), notes, sections)
+    return Comment(verdict, bool(found or failing), _table(None, board), notes, sections)
 
 
 def _quoted(text: object) -> str:
@@ -124,6 +151,7 @@ def _warnings(boards: list[Scoreboard]) -> list[str]:
     warnings = []
     missing = [gap for board in boards for gap in gaps(board)]
     missing += [f"the harness failed on {flow}" for board in boards for flow in board.broken]
+    missing += ["the run compared nothing" for board in boards if board.run and compared_nothing(board)]
     if missing:
         warnings.append(f"**The run is incomplete:** {', '.join(_cut_short([_quoted(gap) for gap in missing]))}.")
     for board in boards:
@@ -163,17 +191,41 @@ def _run_notes(boards: list[Scoreboard]) -> list[str]:
             parts.append(f"{len(board.flaky):,} did not reproduce")
         if board.killed:
             parts.append(f"{len(board.killed):,} passed a limit or killed a worker")
+        if unconfirmed := [_quoted(one.signature) for one in board.sightings if one.why == "unconfirmed"]:
+            parts.append(f"excused only once they were shrunk: {', '.join(_cut_short(unconfirmed))}")
         notes.append("; ".join(parts) + ".")
         if changed_sentence(board) and not unexecuted_lines(board):
             notes.append(changed_sentence(board))
     return notes
 
 
-def _case_section(kind: Kind, changed: list[RowChange], scoreboard: Path) -> Section:
-    of_kind = [change for change in changed if change.kind is kind]
-    of_kind.sort(key=lambda change: not change.worse)  # so that they are the last to be cut
-    advice = "These now agree. `parity ledger retire` drops their entries." if kind is Kind.STALE else ""
-    return Section(kind.value, len(of_kind), _case_items(of_kind, scoreboard), advice)
+def _section(
+    kind: Kind,
+    changed: list[RowChange],
+    corpus: Source,
+    found: list[tuple[FindingSummary, Source]],
+    sightings: list[tuple[Sighting, Source]],
+) -> Section:
+    """What the search found stands first, since it is shrunk."""
+    rows = sorted((change for change in changed if change.kind is kind), key=lambda change: not change.worse)
+    items = [_finding_item(finding, source) for finding, source in found if _kind_of(finding) is kind]
+    items += [
+        _sighting_item(sighting, source) for sighting, source in sightings if _SIGHTED_AS.get(sighting.why) is kind
+    ]
+    return Section(kind.value, len(items) + len(rows), items + _case_items(rows, corpus.path), _ADVICE.get(kind, ""))
+
+
+def _kind_of(finding: FindingSummary) -> Kind | None:
+    if finding.regression:
+        return Kind.REGRESSION
+    return Kind.NEW_AND_WRONG if finding.blocks else None
+
+
+def _sighting_item(sighting: Sighting, source: Source) -> Item:
+    line = (
+        f"{_quoted(sighting.signature)} on {', '.join(map(_side, sighting.exporters))}<br>{_quoted(sighting.message)}"
+    )
+    return Item(line, partial(run_file, sighting.flow, source.path))
 
 
 def _case_items(changed: list[RowChange], scoreboard: Path) -> list[Item]:
@@ -190,7 +242,9 @@ def _case_items(changed: list[RowChange], scoreboard: Path) -> list[Item]:
         if first.new and first.new.reason:
             item.line += f"<br>{_quoted(first.new.reason)}"
         needs_repro = first.kind not in (Kind.ADDED, Kind.REMOVED) or first.latest.status == "failed"
-        if needs_repro and case not in seen:
+        if first.new and first.new.witness:
+            item.witness = first.new.witness
+        elif needs_repro and case not in seen:
             item.locate = partial(case_file, case, scoreboard)
         items.append(item)
         seen.add(case)
@@ -206,13 +260,9 @@ def _state(result: CaseResult) -> str:
     return f"{result.status} ({', '.join(details)})" if details else result.status
 
 
-def _finding_sections(found: list[tuple[FindingSummary, Source]]) -> list[Section]:
-    regressions = [_finding_item(finding, source) for finding, source in found if finding.regression]
-    others = [_finding_item(finding, source) for finding, source in found if not finding.regression]
-    return [
-        Section(("regression found by search", "regressions found by search"), len(regressions), regressions),
-        Section(("new finding", "new findings"), len(others), others),
-    ]
+def _other_findings(found: list[tuple[FindingSummary, Source]]) -> Section:
+    items = [_finding_item(finding, source) for finding, source in found if not finding.blocks]
+    return Section(("new finding", "new findings"), len(items), items)
 
 
 def _finding_item(finding: FindingSummary, source: Source) -> Item:

@@ -19,10 +19,11 @@ STATUSES = tuple(Counts.model_fields)
 class Item:
     line: str  # Markdown
     locate: Callable[[], Path | None] | None = None
+    witness: str = ""  # a flow that no file holds
 
     @cached_property
     def repro(self) -> str:
-        text = flow_text(self.locate()) if self.locate else ""
+        text = flow_text(self.locate()) if self.locate else self.witness
         return text if len(text) <= MAX_REPRO else f"{text[:MAX_REPRO]}\n# cut here: the file has the rest"
 
 

@@ -34,6 +34,8 @@ def merge_shards(paths: list[Path], out: Path) -> Scoreboard:
         for path, board in shards.items():
             for name in (*board.killed, *board.broken):
                 copier.copy(name, path)
+            for sighting in filter(merged.add_sighting, board.sightings):
+                copier.copy(sighting.flow, path)
         found = [_Found(finding, path) for path, board in shards.items() for finding in board.findings]
         merged.findings = _smallest(found, copier)
         confirmed = {finding.id for finding in merged.findings}
@@ -91,7 +93,7 @@ def _parts(board: Scoreboard) -> list[str]:
 
 def _summed(boards: list[Scoreboard]) -> Scoreboard:
     """All but the findings."""
-    merged = Scoreboard(**boards[0].model_dump(include={"flowfile", "polars", "script_polars", "options"}))
+    merged = Scoreboard(**boards[0].model_dump(include={"flowfile", "polars", "script_polars", "options", "accepted"}))
     runs = [board.run for board in boards if board.run]
     if runs:
         merged.run = _whole_run(runs)

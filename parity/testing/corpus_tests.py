@@ -103,7 +103,7 @@ class FlowTest(ScoredTest):
         worker, ledger, examination = scored.checker.worker, scored.checker.ledger, scored.examination
         self.record(row, worker.about)
         if row.status == "xfailed":
-            pytest.xfail(f"{row.known}: {ledger.entry(row.known).title}" if row.known else why)
+            pytest.xfail(why or f"{row.known}: {ledger.entry(str(row.known)).title}")
         elif row.status == "skipped":
             pytest.skip(why or f"{row.verdict}: {row.reason}")
         elif row.status != "passed":

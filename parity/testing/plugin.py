@@ -84,6 +84,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     is_flow = file_path.suffix.lower() in _FLOW_SUFFIXES
     if not is_flow and file_path.name != "__init__.py":
         return None
+    from parity.ledger.accepted import FOLDER as ACCEPTED
     from parity.ledger.corpus_folders import LEDGER, bundled_corpus
 
     folders, path = _corpus_folders(parent.config), file_path.resolve()
@@ -92,7 +93,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
         return Properties.from_parent(parent, path=file_path, name="generated", nodeid=GENERATED, folders=folders)
     folder = next((folder for folder in folders if path.is_relative_to(folder)), None)
-    if folder is None or not is_flow or file_path.name == LEDGER:
+    if folder is None or not is_flow or file_path.name == LEDGER or path.parent.name == ACCEPTED:
         return None
     from parity.testing.corpus_tests import FlowFile
 

@@ -1,6 +1,5 @@
-"""Seeded property tests: on generated flows, no export diverges where the ledger's release agrees."""
+"""Seeded property tests: on generated flows, the ledger explains every divergence."""
 
-import warnings
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
@@ -12,9 +11,11 @@ from parity.errors import InputError
 from parity.findings.scoreboard import CaseResult, Status
 from parity.findings.shrink import shrink
 from parity.flow.case import Case
+from parity.ledger import accepted
 from parity.ledger.checker import Checker, FailingCase
 from parity.ledger.entries import Ledger
-from parity.outcome import Outcome, Request, Verdict
+from parity.ledger.judgement import Judgement
+from parity.outcome import Divergence, Outcome, Request, Verdict
 from parity.runner.client import KilledError
 from parity.runner.shared_worker import shared_worker
 from parity.sides import sides_for
@@ -30,10 +31,6 @@ PROGRAMS = "programs"  # the one property that is not named after a node type
 NODES = 3  # of the type, in one flow
 FLOWS = 2  # compared for each property, so that all take about half a minute; a longer search is `parity fuzz`
 MAX_DRAWS = 6  # since some flows fail on both sides, and some node types have no export
-
-
-class UnlistedWarning(UserWarning):
-    """A generated flow met a bug that is no regression, but that the ledger lacks."""
 
 
 class Properties(CorpusFile):
@@ -56,7 +53,7 @@ class PropertyTest(ScoredTest):
         compared = 0
         for case in self._cases():
             try:
-                examination = checker.examine(case, Request(sides_for(case)))
+                examination = checker.add_stops(case, checker.examine(case, Request(sides_for(case))))
             except InputError:  # this Flowfile rejects the settings
                 continue
             for failure in examination.failures:
@@ -88,15 +85,21 @@ class PropertyTest(ScoredTest):
 
     def _judge(self, checker: Checker, failure: FailingCase) -> None:
         cause = failure.cause
-        if failure.regression is False:
-            message = f"{cause.signature} is old, but not in the ledger; `parity fuzz` gives a repro: {cause.message}"
-            warnings.warn(message, UnlistedWarning, stacklevel=1)
+        # What a patch has changed for the better, or only changed, is no reason to fail it.
+        if failure.judgement in (Judgement.IMPROVED, Judgement.CHANGED):
             return
-        self._record("failed", cause.verdict, signature=cause.signature, reason=cause.message)
+        if failure.judgement is Judgement.SAME and _is_known_on_the_release(checker, cause):
+            return
+        if accepted.row_name(self.case_name, "property", cause.verdict) in accepted.rows(self._ledger.folders):
+            self._record("skipped", cause.verdict, signature=cause.signature, reason=cause.message)
+            pytest.skip(f"{cause.signature}, which has been accepted")
+        details = {"signature": cause.signature, "reason": cause.message, "judgement": failure.judgement}
+        self._record("failed", cause.verdict, **details)
         shrunk = shrink(checker, failure)
         flow = to_yaml(shrunk.case.to_flow(checker.worker.about.version))
         pytest.fail(
-            f"{cause.side.label} differs from the engine {shrunk.cause.describe()}\n"
+            f"{cause.side.label}: {failure.judgement if failure.blocks else 'not in the ledger'}, "
+            f"{shrunk.cause.describe()}\n"
             f"To see more, save this flow and give it to `parity check`:\n\n{flow}",
             pytrace=False,
         )
@@ -108,6 +111,12 @@ class PropertyTest(ScoredTest):
     def _record(self, status: Status, verdict: Verdict, **details: Any) -> None:
         row = CaseResult(case=self.case_name, exporter="property", verdict=verdict.value, status=status, **details)
         self.record(row, shared_worker().about)
+
+
+def _is_known_on_the_release(checker: Checker, cause: Divergence) -> bool:
+    """A patch may reword an error that an entry names."""
+    assert checker.other
+    return not Checker(checker.other, checker.ledger).examine(cause.case, Request((cause.side,))).failures
 
 
 def _was_compared(outcome: Outcome) -> bool:

@@ -88,8 +88,13 @@ class Scorer:
     def _scoreboard(self) -> "Scoreboard":
         """In a fixed order and without timings, so that it is the same however the tests were spread."""
         from parity.findings.scoreboard import CaseResult, Scoreboard
+        from parity.ledger import accepted
+        from parity.ledger.corpus_folders import corpus_folders
 
-        board = Scoreboard(**self._versions)
+        board = Scoreboard(**self._versions, accepted=accepted.rows(corpus_folders(self._config.rootpath)))
+        for name in ("flowfile", "polars"):
+            if value := self._config.getoption(f"parity_{name}"):
+                board.options += [f"--{name}", value]
         for row in sorted(self._rows.values(), key=lambda row: (row["case"], row["exporter"])):
             board.add(CaseResult(**row))
         board.stats.count_results([row for row in board.results if row.node_types])

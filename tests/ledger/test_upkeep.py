@@ -52,7 +52,7 @@ def statuses(worker, flow):
     ledger = Ledger.load().for_worker(worker)
     case = load_case(ledger.flow_path(flow))
     examination = Checker(worker, ledger, guard=False).examine(case, Request(EXPORTERS))
-    return {side: judge_pin(ledger, flow, side, case, examination, worker.about.version)[0] for side in EXPORTERS}
+    return {side: judge_pin(ledger, flow, side, examination, worker.about.version)[0] for side in EXPORTERS}
 
 
 @pytest.mark.slow
@@ -167,10 +167,13 @@ def test_a_ledger_of_format_1_works_as_it_is_and_update_rewrites_it(worker, proj
 
 def test_a_fix_fails_the_corpus_until_its_entry_is_retired(worker, edited_worker, project):
     save(counted_nulls(), project(entry()) / "known/own-pivot.yaml")
-    assert upkeep.retire(worker) == []
+    said = []
+    assert not upkeep.retire(worker, said.append)
+    assert said.pop() == "Every pinned flow still fails, so nothing was retired"
     assert statuses(worker, "known/own-pivot.yaml")["polars"] == "xfailed"
     assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "xpassed"
-    assert upkeep.retire(edited_worker) == ["retired own-pivot"]
+    assert not upkeep.retire(edited_worker, said.append)
+    assert said == ["retired own-pivot"]
     assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "passed"
 
 

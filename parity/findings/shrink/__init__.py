@@ -16,6 +16,7 @@ from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger
 from parity.ledger.node_view import table_profile
 from parity.ledger.rules import views_of
+from parity.ledger.stops import Stop, causes_like
 from parity.ledger.undo.context import Drop
 from parity.ledger.undo.data import columns_read
 from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Request, Verdict
@@ -55,14 +56,16 @@ class Shrunk:
 
 
 def shrink(checker: Checker, failure: FailingCase, stop: Callable[[], bool] = lambda: False) -> Shrunk:
-    """Reduce a failure while its signature stays the same, and it neither takes up a known cause nor becomes old."""
+    """Reduce a failure while its signature stays the same, and it neither takes up a known cause nor stops blocking."""
+    if failure.cause.verdict is Verdict.KILLED:  # each step would take seconds, and it is down to one node already
+        return Shrunk(failure.cause.case, failure.cause)
     shrinker = _Shrinker(checker, failure, stop)
     cause = failure.undone or failure.cause
     if cause.side is Side.API:
         best = shrinker.reduced(cause.case, cause, PROGRAM_PASSES)
         return shrinker.result(best, best.case.program)
     statements: list[str] = []
-    if failure.flow.program and cause is failure.cause:
+    if failure.flow.program and cause is failure.cause and not isinstance(cause, Stop):
         built = shrinker.reduced_by_checks(ShrinkState(failure.flow, cause, checker.worker), PROGRAM_PASSES)
         cause, statements = built.cause, built.case.program
     case = freezing.with_editable_frames(cause.case) or cause.case  # the passes cannot see into a frozen frame
@@ -77,7 +80,7 @@ def _unshared(case: Case) -> Case:
 
 class _Shrinker:
     def __init__(self, checker: Checker, failure: FailingCase, stop: Callable[[], bool]) -> None:
-        self._checker, self._is_regression = checker, bool(failure.regression)
+        self._checker, self._judgement = checker, failure.judgement if failure.blocks else None
         self._ledger = checker.ledger if checker.ledger.entries else _bundled_ledger().for_worker(checker.worker)
         self._runs: int = 0
         self._stop = lambda: stop() or self._runs >= MAX_RUNS
@@ -126,7 +129,7 @@ class _Shrinker:
         completed: Callable[[Divergence], Divergence],
     ) -> ShrinkState | None:
         key, smaller = edit.case.fingerprint(), None
-        if key not in self._agreed and _well_wired(edit.case):
+        if key not in self._agreed and _well_wired(edit.case) and _holds_the_node(edit.case, best.cause):
             self._runs += 1
             outcome = judge(edit.case, best.cause.side)
             is_remark = best.cause.is_remark
@@ -141,14 +144,15 @@ class _Shrinker:
     def _next_state(
         self, best: ShrinkState, case: Case, outcome: Outcome, completed: Callable[[Divergence], Divergence]
     ) -> ShrinkState | None:
-        found = next((found for found in outcome.causes if found.has_signature_of(best.cause)), None)
+        causes = causes_like(best.cause, outcome, case)
+        found = next((found for found in causes if found.has_signature_of(best.cause)), None)
         if found is None:
             self._note_other(case, outcome)
             return None
         cause = completed(found)
         if not self._traps(cause) <= self._traps(best.cause):
             return None
-        if self._is_regression and not self._checker.is_regression(found):
+        if self._judgement and self._checker.judgement(found) is not self._judgement:
             return None
         return replace(best, case=case, cause=cause)
 
@@ -184,6 +188,10 @@ def _as_seen_in(case: Case, cause: Divergence) -> Divergence:
 @cache
 def _bundled_ledger() -> Ledger:
     return Ledger.load([bundled_corpus()])
+
+
+def _holds_the_node(case: Case, cause: Divergence) -> bool:
+    return cause.node is None or cause.side is Side.API or any(node.kind == cause.node_type for node in case.nodes)
 
 
 def _well_wired(case: Case) -> bool:

@@ -16,6 +16,7 @@ from parity.fuzz.plan import Drawn, Order
 from parity.fuzz.record import RunRecord
 from parity.fuzz.run import OnTick, RecordedRun
 from parity.ledger.checker import Checker, Examination, FailingCase
+from parity.ledger.stops import killed_side
 from parity.outcome import Request, Result, Verdict
 from parity.runner.client import KilledError
 from parity.sides import Side
@@ -24,7 +25,7 @@ from parity.strategies.changes import Change, changed
 from parity.strategies.varying import Variations
 
 # An export that gives no result on the flow's own rows is left out of its variations.
-_NO_RESULT = (Verdict.REFUSED, Verdict.UNSUPPORTED, Verdict.EXPORT_ERROR, Verdict.CODE_ERROR)
+_NO_RESULT = (Verdict.REFUSED, Verdict.UNSUPPORTED, Verdict.EXPORT_ERROR, Verdict.CODE_ERROR, Verdict.KILLED)
 
 
 @dataclass
@@ -86,9 +87,9 @@ class FlowsRun(RecordedRun):
 
     def _check_own_rows(self, checker: Checker) -> None:
         subject, case = self._subject, self._subject.variations.case
-        examination = _unsorted(case, checker.check(case, Request(self._exporters)))
+        examination = _unsorted(checker, case, checker.check(case, Request(self._exporters)))
         outcomes = list(examination.result.outcomes.values())
-        if not any(outcome.verdict.diverges or outcome.compared for outcome in outcomes):
+        if not examination.failures and not any(outcome.compared for outcome in outcomes):
             raise InputError(f"nothing could be compared: {outcomes[0].reason}")
         for reason in dict.fromkeys(outcome.reason for outcome in outcomes if outcome.leaves_a_gap):
             self.record.board.gaps.append(f"{subject.name}: a part was not checked: {reason}")
@@ -96,6 +97,11 @@ class FlowsRun(RecordedRun):
         subject.diverging = {(failure.cause.side, failure.cause.node) for failure in examination.failures}
         self._take(_Varied(-1, case, Order()), examination)
         self.follow_up(checker, 0)
+
+    @property
+    def is_done(self) -> bool:
+        """Each further variation that hangs would take up the whole time limit."""
+        return super().is_done or any(seen.cause.verdict is Verdict.KILLED for seen in self._subject.seen)
 
     @property
     def _sides(self) -> tuple[Side, ...]:
@@ -110,7 +116,7 @@ class FlowsRun(RecordedRun):
             result = checker.check_after_a_look(drawn.case, Request(self._sides))
         except InputError as error:  # such as a value that the file's format cannot hold
             result = Result.all(self._sides, Verdict.BOTH_ERROR, str(error))
-        return _unsorted(drawn.case, result)
+        return _unsorted(checker, drawn.case, result)
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         assert isinstance(drawn, _Varied)
@@ -120,6 +126,9 @@ class FlowsRun(RecordedRun):
 
     def _take(self, varied: _Varied, examination: Examination) -> None:
         self.count(self.record.board.stats.cases, varied.case, examination)
+        is_killed = any(outcome.verdict is Verdict.KILLED for outcome in examination.result.outcomes.values())
+        if is_killed and not examination.failures:
+            self.record.board.gaps.append(f"{self._subject.name}: a variation passed a limit, and was not checked")
         own = self._subject.variations.case
         self._waiting[varied.number] = [Breakage(own, varied.changes, found.cause) for found in examination.failures]
 
@@ -138,12 +147,16 @@ class FlowsRun(RecordedRun):
     def _report(self, checker: Checker, first: Breakage) -> None:
         """Shrink, confirm and save."""
         subject, began = self._subject, self.loop.elapsed
-        breakage = mildest(checker, first, self.is_overdue)
+        is_killed = first.cause.verdict is Verdict.KILLED  # then each step of shrinking would take seconds
+        breakage = first if is_killed else mildest(checker, first, self.is_overdue)
         if subject.is_repeat(breakage):
             return
         subject.seen.append(breakage)
-        small = fewest_rows(checker, breakage, self.is_overdue)
+        small = breakage if is_killed else fewest_rows(checker, breakage, self.is_overdue)
         evidence = findings.confirm(checker, Shrunk(small.case, small.cause), self._exporters)
+        if not evidence.confirmed and small is not first:  # on few rows, a wrong result is often right by luck
+            small = breakage = first
+            evidence = findings.confirm(checker, Shrunk(small.case, small.cause), self._exporters)
         if breakage.changes:
             evidence.files["passing.yaml"] = to_yaml(small.own.to_flow(self.record.board.flowfile))
         finding = evidence.finding
@@ -156,7 +169,9 @@ class FlowsRun(RecordedRun):
             summary.until = subject.until(breakage)
 
 
-def _unsorted(case: Case, result: Result) -> Examination:
+def _unsorted(checker: Checker, case: Case, result: Result) -> Examination:
     """Whoever ships a flow must hear of known bugs too, so the ledger is asked only to name a finding."""
     causes = [cause for outcome in result.outcomes.values() for cause in outcome.causes if not cause.is_remark]
+    if killed := [side for side, outcome in result.outcomes.items() if outcome.verdict is Verdict.KILLED]:
+        causes += filter(None, [killed_side(checker.worker, case, killed, whole=True)])
     return Examination(result, failures=[FailingCase(cause, case) for cause in causes])

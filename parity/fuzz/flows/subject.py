@@ -98,6 +98,8 @@ def _sorts(breakage: Breakage) -> frozenset[str]:
 
 
 def _result(cause: Divergence) -> str:
+    if cause.verdict == Verdict.KILLED:
+        return f"{cause.side.label} hangs or dies, though the engine finishes"
     if cause.verdict == Verdict.MISMATCH:
         return f"{cause.place} gives another result in {cause.side.label}"
     if cause.verdict == Verdict.ENGINE_ERROR:

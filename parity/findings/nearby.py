@@ -1,0 +1,122 @@
+"""The one short search near a flow: other options, types, names and values. It depends on nothing but the flow."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice
+
+from parity.errors import InputError
+from parity.flow import freezing
+from parity.flow.case import Case, Node
+from parity.flow.edits import Edit
+from parity.flow.loading import case_from_program
+from parity.ledger.checker import Checker, FailingCase
+from parity.ledger.judgement import Judgement
+from parity.ledger.node_view import NodeView
+from parity.ledger.rules import Rule
+from parity.ledger.undo.data import Cast
+from parity.ledger.undo.settings import Set
+from parity.outcome import Divergence, Request
+from parity.runner.client import KilledError, Worker
+from parity.sides import Side
+from parity.strategies.changes import changed
+from parity.strategies.earlier_outputs import existing_outputs
+from parity.strategies.other.options import other_options, other_types, shorter_lists
+from parity.strategies.other.respelling import program_variant, variant
+
+RESPELLINGS = 8
+MAX_OF_A_SORT = 24  # flows with another option, for one. All the sorts together take a few seconds
+
+
+def flows_near(
+    worker: Worker,
+    case: Case,
+    nodes: list[Node],
+    rules: Iterable[Rule] = (),
+    respellings: int = RESPELLINGS,
+    seed: int = 0,
+) -> Iterator[Edit]:
+    """The nodes are those at fault. What the rules name comes first, and each such flow gets its other options too."""
+    case = freezing.with_editable_frames(case) or case
+    seen = {case.fingerprint()}
+    edits = chain(
+        _changed_nodes(worker, replace(case, program=[]), nodes, list(rules)),
+        (_respelled(worker, case, bool(nodes), f"{seed} {number}") for number in range(respellings)),
+    )
+    for edit in filter(None, edits):
+        if (key := edit.case.fingerprint()) not in seen:
+            seen.add(key)
+            yield edit
+
+
+def _changed_nodes(worker: Worker, case: Case, nodes: list[Node], rules: list[Rule]) -> Iterator[Edit]:
+    for node in nodes:
+        named = [edit for rule in rules if rule.concerns(node.kind) for edit in named_variants(case, node, rule)]
+        yield from named
+        starts = [Edit(case), *named]
+        if node.traits.writes:  # most of a writer's options matter only where its output exists
+            starts = [*(edit for start in starts for edit in _with_existing_output(worker, start)), *starts]
+            yield from starts
+        options = [_on_top_of(start, _other_options(worker, start.case, node)) for start in starts]
+        yield from islice(_in_turns(options), 2 * MAX_OF_A_SORT if len(starts) > 1 else MAX_OF_A_SORT)
+        yield from islice(shorter_lists(case, node), MAX_OF_A_SORT)
+        yield from islice(other_types(case, node), MAX_OF_A_SORT)
+
+
+def named_variants(case: Case, node: Node, rule: Rule) -> Iterator[Edit]:
+    """The flow with each option and each type that a rule lists."""
+    view = NodeView(case, case.node(node.id), [])
+    options = [([setting], wanted) for setting, wanted in rule.when.items() if isinstance(wanted, list)]
+    if isinstance(rule.undo, Set):
+        options.append((rule.undo.setting, rule.undo.was))
+    for settings, values in options:
+        for value in (value for value in values if isinstance(value, str | int)):
+            if (edit := Set(setting=settings, was=values, to=value)).applies(view) and len(values) > 1:
+                yield from edit.edits(view, None)  # type: ignore[arg-type]  # it asks nothing of the engine
+    types = [*chain(*rule.types.values()), *(rule.undo.types if isinstance(rule.undo, Cast) else ())]
+    if len(types) > 1:
+        yield from other_types(case, node, types)
+
+
+def _other_options(worker: Worker, case: Case, node: Node) -> Iterator[Edit]:
+    """Those that the flow leaves at their defaults too."""
+    spelled_out = NodeView(case, case.node(node.id), []).draft()
+    return other_options(spelled_out.case, spelled_out.node, worker.about)
+
+
+def _with_existing_output(worker: Worker, start: Edit) -> Iterator[Edit]:
+    with suppress(InputError, KilledError):
+        changes = existing_outputs(start.case, worker)
+        yield from _on_top_of(start, (Edit(changed(start.case, [one]), one.words(start.case)) for one in changes))
+
+
+def _on_top_of(start: Edit, edits: Iterable[Edit]) -> Iterator[Edit]:
+    return (replace(edit, words=" and ".join(filter(None, [start.words, edit.words]))) for edit in edits)
+
+
+def _in_turns(sources: list[Iterator[Edit]]) -> Iterator[Edit]:
+    while turn := [edit for source in sources for edit in islice(source, 1)]:
+        yield from turn
+
+
+def _respelled(worker: Worker, case: Case, has_nodes_at_fault: bool, key: str) -> Edit | None:
+    words = "it has other names and values"
+    if has_nodes_at_fault or not case.program:
+        return Edit(variant(case, key), words)
+    program = program_variant(case.program, key)
+    with suppress(KilledError):
+        if built := case_from_program(program, worker.build(program)):
+            return Edit(built, words)
+    return None
+
+
+def regression_near(checker: Checker, cause: Divergence) -> FailingCase | None:
+    """For a failure that has changed: one near it on a flow that the other Flowfile does better with."""
+    nodes = cause.case.finals() if cause.node is None else [cause.case.node(cause.node)]
+    for edit in flows_near(checker.worker, cause.case, [] if cause.side is Side.API else nodes):
+        with suppress(InputError):
+            result = checker.check_after_a_look(edit.case, Request((cause.side,)), remarks=cause.is_remark)
+            for failure in checker.sort(edit.case, result).failures:
+                if failure.judgement is Judgement.REGRESSION:
+                    return failure
+    return None

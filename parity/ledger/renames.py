@@ -1,0 +1,75 @@
+"""Names that a change to Flowfile replaces. A flow that clashed with the old name now clashes with the new one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+from parity.flow.case import Case, map_text
+from parity.flow.edits import Edit
+from parity.outcome import About
+
+MAX_RENAMES = 16  # that are tried on one flow
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'""")
+_NAME = re.compile(r"[A-Za-z_]\w*")
+_DEFINED = re.compile(r"def (\w+)")
+
+
+def with_replaced_names(case: Case, before: About, after: About) -> Iterator[Edit]:
+    """The flow with a name that only `before` has in its changed lines given one that only `after` has there."""
+    names = sorted(_names_in(case))
+    edits = (
+        _renamed(case, name, name.replace(old, new))
+        for gone, added in _changed_names(before.root, after.root)
+        for old in gone
+        for name in names
+        if f"_{old.strip('_')}_" in f"_{name}_" and old in name
+        for new in added
+    )
+    return islice(edits, MAX_RENAMES)
+
+
+def _names_in(case: Case) -> set[str]:
+    names = {parameter["name"] for parameter in case.parameters}
+    names.update(node.extra.get("node_reference") or "" for node in case.nodes)
+    names.update(column["name"] for table in case.tables() for column in table["columns"])
+    names.update(name for node in case.nodes if node.traits.holds_code for name in _DEFINED.findall(str(node.settings)))
+    return names - {""}
+
+
+def _renamed(case: Case, old: str, new: str) -> Edit:
+    def change(text: str) -> str:
+        return re.sub(rf"(?<!\w){re.escape(old)}(?!\w)", lambda _: new, text)
+
+    nodes = [replace(n, settings=map_text(n.settings, change), extra=map_text(n.extra, change)) for n in case.nodes]
+    files = {path: spec.copy() for path, spec in case.files.items()}
+    for spec in (spec for spec in files.values() if "table" in spec):
+        spec["table"] = map_text(spec["table"], change)
+    arguments = {change(name): value for name, value in case.arguments.items()}
+    settings = map_text(case.settings, change)
+    renamed = replace(case, nodes=nodes, settings=settings, arguments=arguments, files=files, program=[])
+    return Edit(renamed, f"{old!r} is called {new!r}")
+
+
+@lru_cache(maxsize=4)
+def _changed_names(before: str, after: str) -> list[tuple[list[str], list[str]]]:
+    """The quoted names that go and those that come: for each run of changed lines, and then for the whole change."""
+    runs = []
+    for name in sorted({path.relative_to(root) for root in (before, after) for path in Path(root).rglob("*.py")}):
+        old, new = _lines(Path(before, name)), _lines(Path(after, name))
+        for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes() if old != new else ():
+            if tag != "equal":
+                runs.append((_quoted_names(old[start:end]), _quoted_names(new[new_start:new_end])))
+    runs.append((set().union(*(old for old, _ in runs)), set().union(*(new for _, new in runs))))
+    return [(sorted(old - new), sorted(new - old)) for old, new in runs]
+
+
+def _lines(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8", errors="replace").splitlines() if path.is_file() else []
+
+
+def _quoted_names(lines: list[str]) -> set[str]:
+    return {name for line in lines for text in _QUOTED.findall(line) for name in _NAME.findall(text)}
