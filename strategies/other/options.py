@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from parity.flow import edits
-from parity.flow.case import Case, Node, places
+from parity.flow.case import Case, Node, Place, places
 from parity.flow.edits import Edit, with_setting
 from parity.flow.vocabulary import SIMPLER
 from parity.outcome import About
@@ -15,7 +15,7 @@ _RANKED_TYPES = ("String", "Int64", "Float64")  # in which cells that differ can
 def other_options(case: Case, node: Node, flowfile: About) -> Iterator[Edit]:
     """The first other option of every setting, then the second, and so on."""
     options = flowfile.settings.get(node.type, {})
-    changes = []
+    changes: list[tuple[int, Place, object]] = []
     for place in (place for place in places(node.settings) if place.is_free):
         if isinstance(place.value, bool):
             changes.append((0, place, not place.value))
