@@ -1,16 +1,12 @@
 """parity show, and parity ledger with its subcommands."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from parity.cli.options import DEFAULT_OUT, flowfile_option, polars_option
 from parity.errors import InputError
 from parity.sides import Side
-
-if TYPE_CHECKING:
-    from parity.ledger.entries import Entry
 
 LEADING = 20  # entries, with which a listing starts
 _RECORD = "finding.json"
@@ -78,9 +74,19 @@ def ledger() -> None:
 @click.option("--family", metavar="NAME", help="Only the entries of this family.")
 @click.option("--all", "everything", is_flag=True, help=f"Not only the first {LEADING}.")
 @click.option("--markdown", is_flag=True, help="Print a docs page.")
-def list_entries(node: str | None, side: str | None, family: str | None, everything: bool, markdown: bool) -> int:
+@click.option(
+    "--by",
+    type=click.Choice(["entry", "source"]),
+    default="entry",
+    show_default=True,
+    help="With source, group the entries by the function to mend.",
+)
+def list_entries(
+    node: str | None, side: str | None, family: str | None, everything: bool, markdown: bool, by: str
+) -> int:
     """List the entries, what to fix first at the top."""
     from parity.ledger.entries import FAMILIES, Ledger
+    from parity.ledger.grouping import listing_by_source
     from parity.rendering import grid, render
     from parity.runner.support import newest_release
 
@@ -93,10 +99,13 @@ def list_entries(node: str | None, side: str | None, family: str | None, everyth
         if node in (None, *entry.nodes) and side in (None, *entry.exporters) and family in (None, entry.family)
     ]
     if markdown:
-        click.echo(render("ledger.md.j2", ranked=ranked, leading=LEADING, families=FAMILIES, label=_label), nl=False)
+        click.echo(render("ledger.md.j2", ranked=ranked, leading=LEADING, families=FAMILIES), nl=False)
+        return 0
+    if by == "source":
+        _say("\n".join(listing_by_source([entry for _, entry in ranked], None if everything else LEADING)))
         return 0
     shown = ranked if everything else ranked[:LEADING]
-    rows = [(str(rank), e.id, _label(e), "" if e.reach is None else str(e.reach), e.title) for rank, e in shown]
+    rows = [(str(rank), e.id, e.label, "" if e.reach is None else str(e.reach), e.title) for rank, e in shown]
     click.echo(grid([("rank", "id", "kind", "reach", "title"), *rows]) if rows else "No entry matches.")
     if len(shown) < len(ranked):
         click.echo(f"\nThese are the first {len(shown)} of {len(ranked)}; --all lists the rest.")
@@ -107,12 +116,6 @@ def _chosen(option: str, given: str | None, valid: list[str]) -> str | None:
     if given is not None and given.strip().lower() not in valid:
         raise InputError(f"{option}: unknown name {given!r}; choose from {', '.join(valid)}")
     return given and given.strip().lower()
-
-
-def _label(entry: "Entry") -> str:
-    if entry.silent:
-        return "silent"
-    return "loud" if entry.kind in ("divergence", "api") else entry.kind
 
 
 @ledger.command()

@@ -15,7 +15,7 @@ from parity.errors import InputError, first_problem
 from parity.findings.repro_test import repro_test
 from parity.findings.scoreboard import FindingSummary
 from parity.findings.shrink import Shrunk
-from parity.findings.source_lines import source_line
+from parity.findings.source_lines import place_to_mend
 from parity.flow.case import Case
 from parity.flow.edits import Edit
 from parity.flow.loading import load_case
@@ -210,16 +210,15 @@ def _name(checker: Checker, cause: Divergence, finding: Finding) -> list[Edit]:
     finding.id, finding.title = cause_id(rule, cause), cause_title(rule, cause)
     if any(entry.id == finding.id for entry in checker.ledger.entries):
         finding.id += "-new"
-    finding.workaround = rule.undo.advice() if rule.undo else ""
+    finding.workaround = rule.workaround
     return [result.edit for result in experiments.of_rule(cause, rule) if result.cured and result.edit.words][:1]
 
 
 def name_after(checker: Checker, finding: Finding, entry: Entry) -> None:
     finding.id = finding.known = entry.id
     finding.title, finding.workaround = entry.title, entry.workaround
-    if entry.source:
-        line = source_line(checker.worker, entry.source)
-        finding.source = f"{line} ({entry.source})" if line else entry.source
+    if source := entry.source_for(finding.side):
+        finding.source = place_to_mend(checker.worker, source)
 
 
 def finding_for(checker: Checker, case: Case, cause: Divergence, outcomes: dict[Side, Outcome]) -> Finding:

@@ -12,12 +12,12 @@ from parity.errors import InputError, first_problem
 from parity.flow.case import Case
 from parity.ledger.checker import Examination
 from parity.ledger.judgement import Judgement
+from parity.ledger.pins import Status, status_if_known
 from parity.outcome import Unchecked, Verdict
 from parity.sides import EXPORTERS, Side
 from parity.storage import read_data, refuse_newer, write_json
 
 SCOREBOARD_FORMAT = 1
-Status = Literal["passed", "failed", "xfailed", "xpassed", "skipped"]
 WhyNoFinding = Literal["improved", "changed", "accepted", "unconfirmed"]
 
 
@@ -31,6 +31,7 @@ class Counts(_Open):
     xfailed: int = 0
     xpassed: int = 0
     skipped: int = 0
+    intended: int = 0  # differences that the ledger lists as meant
 
     def add(self, status: Status, count: int = 1) -> None:
         setattr(self, status, getattr(self, status) + count)
@@ -251,7 +252,7 @@ def status_of(examination: Examination, side: Side) -> Status:
     if side in examination.new and not examination.new[side].cause.is_remark:
         return "failed"
     if examination.known_id(side) or outcome.verdict.diverges:  # or it diverges on the base as well
-        return "xfailed"
+        return status_if_known(examination, side)
     if outcome.verdict.agrees and outcome.compared:
         return "passed"
     return "skipped"

@@ -155,7 +155,7 @@ def _in_words(adoption: Adoption) -> str:
         return (
             f"new entry {entry.id}: {entry.title}\n  No edit undoes it, so the entry holds for all with this symptom."
         )
-    return f"new entry {entry.id}: {entry.title}\n  {edit.advice()}"
+    return f"new entry {entry.id}: {entry.title}\n  {entry.workaround}"
 
 
 def retire(worker: Worker, say: Say, ids: Sequence[str] = ()) -> bool:

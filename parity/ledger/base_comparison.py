@@ -8,7 +8,7 @@ from parity.flow.case import Case
 from parity.ledger.classifying import KnownCause, classify
 from parity.ledger.entries import Ledger
 from parity.ledger.experiments import Experiments
-from parity.ledger.judgement import Judgement, Standing, judge, worst
+from parity.ledger.judgement import Judgement, NodeState, judge, worst
 from parity.ledger.references import look_at, looks_at
 from parity.ledger.renames import with_replaced_names
 from parity.ledger.stops import Stop, engine_seconds, nodes_alone, stop_in, stoppage, waiting_less
@@ -30,8 +30,8 @@ class BaseComparison:
         """The divergence's small case is the witness, so no neighbour's bug has a say."""
         if cause.side is Side.ENGINE:
             return self._judge_engine(cause)
-        theirs, standing = self._on_base(cause)
-        judgement = judge(standing, Standing.of(cause))
+        theirs, state = self._on_base(cause)
+        judgement = judge(state, NodeState.of(cause))
         if judgement is Judgement.SAME and theirs and self._has_other_values(cause, theirs):
             return Judgement.CHANGED
         if judgement is Judgement.REGRESSION and not isinstance(cause, Stop):
@@ -39,23 +39,23 @@ class BaseComparison:
             return Judgement.CHANGED if is_old else judgement
         return judgement
 
-    def _on_base(self, cause: Divergence) -> tuple[Divergence | None, Standing]:
+    def _on_base(self, cause: Divergence) -> tuple[Divergence | None, NodeState]:
         """What diverges there at the same node or above it, and how the base stands there."""
         outcome = look_at(self.base, cause.case, cause.side)
         if outcome.verdict is Verdict.UNDETERMINED:
             if cause.side is Side.SCHEMA:  # it has no prediction, or no result to hold one against
-                return None, Standing(Verdict.UNSUPPORTED)
+                return None, NodeState(Verdict.UNSUPPORTED)
             outcome = self.base.check(cause.case, Request((cause.side,))).outcomes[cause.side]
         part = cause.case if cause.node is None else cause.case.upstream([cause.node])
         concerned = {None, *(node.id for node in part.nodes)}
         causes = [found for found in outcome.causes if found.node in concerned]
         causes.sort(key=lambda found: found.node != cause.node)
         if causes and not causes[0].is_remark:
-            return causes[0], Standing.of(causes[0])
+            return causes[0], NodeState.of(causes[0])
         if outcome.verdict.diverges:  # only beside the node
             fails = any(note.verdict is Verdict.BOTH_ERROR and note.node in concerned for note in outcome.unchecked)
-            return None, Standing(Verdict.BOTH_ERROR if fails else Verdict.MATCH)
-        return None, Standing.of_flow(replace(outcome, causes=causes))
+            return None, NodeState(Verdict.BOTH_ERROR if fails else Verdict.MATCH)
+        return None, NodeState.of_flow(replace(outcome, causes=causes))
 
     def _has_other_values(self, ours: Divergence, theirs: Divergence) -> bool:
         """Wrong values that differ from run to run are alike only if they do so on both."""
@@ -96,7 +96,7 @@ class BaseComparison:
             return Judgement.IMPROVED
         sides = sides_for(cause.case)
         before, after = (looks_at(worker, cause.case, sides) for worker in (self.base, self.head))
-        judgements = {judge(Standing.of_flow(before[side]), Standing.of_flow(after[side])) for side in sides}
+        judgements = {judge(NodeState.of_flow(before[side]), NodeState.of_flow(after[side])) for side in sides}
         if worst(judgements) is Judgement.REGRESSION or not any(_disputes(before[side], cause) for side in sides):
             return Judgement.REGRESSION
         return Judgement.IMPROVED if Judgement.IMPROVED in judgements else Judgement.CHANGED

@@ -27,7 +27,7 @@ class Judgement(str, Enum):
 
 
 @dataclass(frozen=True)
-class Standing:
+class NodeState:
     """How one Flowfile does with one node on one side."""
 
     verdict: Verdict
@@ -35,15 +35,15 @@ class Standing:
     compared: bool = True
 
     @classmethod
-    def of(cls, cause: Divergence) -> "Standing":
+    def of(cls, cause: Divergence) -> "NodeState":
         return cls(cause.verdict, frozenset([cause.kind]))
 
     @classmethod
-    def of_flow(cls, outcome: Outcome) -> "Standing":
+    def of_flow(cls, outcome: Outcome) -> "NodeState":
         return cls(outcome.verdict, frozenset(cause.kind for cause in outcome.causes), outcome.compared)
 
 
-def judge(base: Standing, head: Standing) -> Judgement:
+def judge(base: NodeState, head: NodeState) -> Judgement:
     if base.verdict.agrees:
         if not head.verdict.agrees or head.kinds - base.kinds or (base.compared and not head.compared):
             return Judgement.REGRESSION
@@ -67,7 +67,7 @@ def worst(judgements: Iterable[Judgement]) -> Judgement:
     return min(judgements, key=list(Judgement).index, default=Judgement.SAME)
 
 
-def _fail_in_one_way(base: Standing, head: Standing) -> bool:
+def _fail_in_one_way(base: NodeState, head: NodeState) -> bool:
     if base.verdict is not head.verdict:
         return False
     if not (base.kinds and head.kinds):  # a scoreboard need not say more than the verdict
@@ -77,7 +77,7 @@ def _fail_in_one_way(base: Standing, head: Standing) -> bool:
     return base.kinds == head.kinds
 
 
-def _error_classes(standing: Standing) -> set[str]:
+def _error_classes(state: NodeState) -> set[str]:
     """The rest of an error's kind is wording. The engine's errors often have no class."""
-    first_words = (kind.partition(" ")[0] for kind in standing.kinds)
+    first_words = (kind.partition(" ")[0] for kind in state.kinds)
     return {word for word in first_words if word.endswith(("Error", "Exception"))}

@@ -8,7 +8,7 @@ from parity.ledger.judgement import Judgement
 from parity.outcome import Outcome, Verdict
 from parity.sides import Side
 
-Status = Literal["passed", "failed", "xfailed", "xpassed", "skipped"]
+Status = Literal["passed", "failed", "xfailed", "xpassed", "skipped", "intended"]
 
 
 def judge_pin(
@@ -25,7 +25,7 @@ def judge_pin(
     if outcome.verdict in (Verdict.UNSUPPORTED, Verdict.NEEDS_SERVICE):
         return "skipped", ""
     if examination.known_id(side) and any(entry.id in examination.known[side] for entry in pins):
-        return "xfailed", ""
+        return status_if_known(examination, side), ""
     if outcome.verdict.agrees and not outcome.causes and (not pins or ledger.is_newer_than(version)):
         return "passed", ""
     if ledger.is_newer_than(version):
@@ -41,6 +41,11 @@ def judge_pin(
     if outcome.cause or outcome.verdict == Verdict.KILLED:
         return "failed", "no ledger entry pins this flow on this side, so it must agree"
     return "skipped", ""
+
+
+def status_if_known(examination: Examination, side: Side) -> Status:
+    known = examination.explained.get(side)
+    return "intended" if known and all(step.entry.intended for step in known) else "xfailed"
 
 
 def passes(entry: Entry, outcome: Outcome, examination: Examination) -> bool:

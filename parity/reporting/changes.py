@@ -7,11 +7,11 @@ from enum import Enum
 from parity.findings.labels import by_importance
 from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
 from parity.ledger import accepted
-from parity.ledger.judgement import Judgement, Standing, judge
+from parity.ledger.judgement import Judgement, NodeState, judge
 from parity.outcome import Verdict
 
 _AGREES = ("passed", "xpassed")
-_FAILS = ("failed", "xfailed")
+_FAILS = ("failed", "xfailed", "intended")
 _AGREEING_VERDICTS = [verdict for verdict in Verdict if verdict.agrees]
 # For a verdict that a later release has added.
 _BY_STATUS = (
@@ -108,7 +108,7 @@ def _judgement(old: CaseResult, new: CaseResult) -> Judgement:
             return Judgement.REGRESSION
     elif new.judgement is Judgement.CHANGED and old.judgement is not Judgement.CHANGED and old.status in _FAILS:
         return Judgement.CHANGED
-    judgement = judge(_standing(old), _standing(new))
+    judgement = judge(_state_of(old), _state_of(new))
     has_moved = None not in (old.node, new.node) and old.node != new.node
     return Judgement.CHANGED if judgement is Judgement.SAME and has_moved else judgement
 
@@ -117,14 +117,14 @@ def _nodes_at_fault(row: CaseResult) -> set[int | None]:
     return {node for node, _ in row.causes or ()}
 
 
-def _standing(row: CaseResult) -> Standing:
+def _state_of(row: CaseResult) -> NodeState:
     """Reasons are not compared: they quote temporary paths. A signature is optional in the format."""
     symptoms = [symptom for _, symptom in row.causes or ()]
     if row.signature and not (symptoms and row.verdict in _AGREEING_VERDICTS):
         symptoms = [row.signature.partition("/")[2]]
     verdicts = [*(symptom.partition("/")[0] for symptom in symptoms if row.causes), row.verdict]
     verdict = next((Verdict(name) for name in verdicts if name in list(Verdict)), _BY_STATUS[row.status])
-    return Standing(verdict, frozenset(symptom.partition("/")[2] for symptom in symptoms), row.compared)
+    return NodeState(verdict, frozenset(symptom.partition("/")[2] for symptom in symptoms), row.compared)
 
 
 def new_findings(board: Scoreboard, baseline: Scoreboard | None = None) -> list[FindingSummary]:

@@ -181,6 +181,8 @@ def _polars(board: Scoreboard) -> str:
 def _run_notes(boards: list[Scoreboard]) -> list[str]:
     notes = []
     for board in boards:
+        if board.counts.intended:
+            notes.append(f"Another {counted(board.counts.intended, 'check')} differed as intended.")
         if board.run is None:
             continue
         cases = counted(board.stats.cases, "generated case")

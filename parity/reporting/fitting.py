@@ -12,7 +12,7 @@ from parity.reporting.repros import flow_text
 
 MAX_BYTES = 62_000  # GitHub takes 65,536 characters, and the workflow adds a few lines of its own
 MAX_REPRO = 6_000  # characters; a shrunk flow has about 1,000
-STATUSES = tuple(Counts.model_fields)
+STATUSES = tuple(status for status in Counts.model_fields if status != "intended")  # which a note counts
 
 
 @dataclass

@@ -104,6 +104,8 @@ class FlowTest(ScoredTest):
         self.record(row, worker.about)
         if row.status == "xfailed":
             pytest.xfail(why or f"{row.known}: {ledger.entry(str(row.known)).title}")
+        elif row.status == "intended":
+            pytest.skip(f"intended: {ledger.entry(str(row.known)).intended}")
         elif row.status == "skipped":
             pytest.skip(why or f"{row.verdict}: {row.reason}")
         elif row.status != "passed":

@@ -7,6 +7,7 @@ from flows import counted_nulls, formula, pivot, sort, sorted_rows, where
 from helpers import GENERATOR, chain, copy_flowfile, source
 from ledgers import LEADING_ZERO, POLARS, entry, leading_zero, ledger_of, rule, zero_entry
 
+from parity.findings.nearby import regression_near
 from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.loading import load_case
 from parity.ledger import references
@@ -193,13 +194,14 @@ def worse_worker(tmp_path_factory):
 
 
 @pytest.mark.slow
-def test_other_wrong_values_than_the_pinned_release_gives_are_a_regression(worker, worse_worker):
+def test_other_wrong_values_than_the_pinned_release_gives_are_not_known(worker, worse_worker):
     ledger = ledger_of(entry(), pinned_on=release_of(worker.about))
     assert worse_worker.about.version == worker.about.version
     assert Checker(worse_worker, ledger, guard=False).examine(counted_nulls(), POLARS).known_id("polars") == "own-pivot"
     examination = Checker(worse_worker, ledger).examine(counted_nulls(), POLARS)
     assert examination.known == {}
-    assert examination.new["polars"].regression is True
+    assert examination.new["polars"].judgement == "changed"
+    assert regression_near(Checker(worse_worker, ledger), examination.new["polars"].cause).regression
 
 
 def test_on_a_patched_copy_an_old_bug_is_known_or_else_old_but_unlisted(worker, edited_worker):
@@ -220,21 +222,23 @@ def test_a_release_that_cannot_be_had_is_mentioned_once(worker, capsys, monkeypa
 
 
 @pytest.mark.slow
-def test_a_base_excuses_only_the_same_failure(worker, worse_worker):
+def test_only_what_is_worse_than_on_the_base_is_a_failure(worker, worse_worker):
     checker = Checker(worse_worker, ledger_of(entry(), zero_entry()), base=worker)
     same = chain(source(v=[1]), where("v", "equals", "07"))
     assert checker.examine(same, POLARS).new == {}
     crash_became_wrong_answer = checker.examine(chain(source(v=[1, 2]), LEADING_ZERO), POLARS).new["polars"]
     assert crash_became_wrong_answer.cause.verdict == "mismatch"
     assert crash_became_wrong_answer.regression
-    assert checker.examine(counted_nulls(), POLARS).new["polars"].regression
+    other_wrong_values = checker.examine(counted_nulls(), POLARS)
+    assert (other_wrong_values.failures, other_wrong_values.known) == ([], {})
+    assert [change.judgement for change in other_wrong_values.changes] == ["changed"]
 
 
 @pytest.mark.slow
 def test_where_the_base_refuses_a_node_the_ledger_judges(edited_worker, worse_worker):
     checker = Checker(edited_worker, ledger_of(zero_entry()), base=worse_worker)
     assert worse_worker.check(sorted_rows(), POLARS).outcomes["polars"].verdict == "refused"
-    assert checker.examine(sorted_rows(), POLARS).new["polars"].regression
+    assert checker.examine(sorted_rows(), POLARS).new["polars"].judgement == "new-and-wrong"
     old_bug_below_it = chain(source(v=[1]), sort("v"), where("v", "equals", "07"))
     assert checker.examine(old_bug_below_it, POLARS).new == {}
 

@@ -12,6 +12,7 @@ from parity.findings import finding as findings
 from parity.findings import upkeep
 from parity.findings.adopting import AdoptionOptions
 from parity.findings.shrink import Shrunk, shrink
+from parity.findings.survival import check_entry
 from parity.flow.loading import load_case
 from parity.ledger import corpus_folders, entries
 from parity.ledger.checker import Checker
@@ -166,7 +167,8 @@ def test_a_ledger_of_format_1_works_as_it_is_and_update_rewrites_it(worker, proj
 
 
 def test_a_fix_fails_the_corpus_until_its_entry_is_retired(worker, edited_worker, project):
-    save(counted_nulls(), project(entry()) / "known/own-pivot.yaml")
+    with_an_index = entry(rule(when={"index_columns": "k"}))  # the patch leaves a pivot without one as it is
+    save(counted_nulls(), project(with_an_index) / "known/own-pivot.yaml")
     said = []
     assert not upkeep.retire(worker, said.append)
     assert said.pop() == "Every pinned flow still fails, so nothing was retired"
@@ -175,6 +177,24 @@ def test_a_fix_fails_the_corpus_until_its_entry_is_retired(worker, edited_worker
     assert not upkeep.retire(edited_worker, said.append)
     assert said == ["retired own-pivot"]
     assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "passed"
+
+
+def test_half_a_fix_keeps_its_entry_and_pins_the_flow_that_still_fails(edited_worker, project):
+    save(counted_nulls(), project(entry()) / "known/own-pivot.yaml")
+    checker = Checker(edited_worker, Ledger.load(), guard=False)
+    assert check_entry(checker, checker.ledger.entry("own-pivot")).state == "partly fixed"
+    said = []
+    assert upkeep.retire(edited_worker, said.append)
+    assert "still fails if node 2's pivot_input.index_columns is []" in said[0]
+    (survivor,) = Ledger.load().entry("own-pivot").flows
+    assert statuses(edited_worker, survivor)["polars"] == "xfailed"
+    assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "passed"
+
+
+def test_an_intended_difference_counts_apart_and_is_still_strict(worker, edited_worker, project):
+    save(counted_nulls(), project(entry(intended="The script counts rows.")) / "known/own-pivot.yaml")
+    assert statuses(worker, "known/own-pivot.yaml")["polars"] == "intended"
+    assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "xpassed"
 
 
 def test_moving_to_a_new_release_dates_what_is_fixed_and_lists_what_is_new(worker, project):

@@ -36,21 +36,21 @@ def headings(text):
         ("passed", "xfailed", "Regressions", 1),
         ("passed", "skipped", "Regressions", 1),
         ("xpassed", "xfailed", "Regressions", 1),
-        ("skipped", "failed", "Regressions", 1),
-        (None, "failed", "Regressions", 1),
-        ("xfailed", "failed", "Cases that fail in another way", 1),
+        ("skipped", "failed", "New and wrong", 1),
+        (None, "failed", "New and wrong", 1),
+        ("xfailed", "failed", "Changed failures", 1),
         ("xfailed", "xpassed", "Stale xfails", 1),
         (None, "xpassed", "Stale xfails", 1),
-        ("xfailed", "passed", "Fixes", 0),
-        ("xpassed", "passed", "Fixes", 0),
-        ("failed", "passed", "Fixes", 0),
-        ("skipped", "passed", "Fixes", 0),
+        ("xfailed", "passed", "Improved", 0),
+        ("xpassed", "passed", "Improved", 0),
+        ("failed", "passed", "Improved", 0),
+        ("skipped", "passed", "Improved", 0),
         (None, "passed", "Cases added", 0),
         (None, "xfailed", "Cases added", 0),
         ("passed", None, "Cases removed", 1),
         ("xfailed", None, "Cases removed", 0),
         ("failed", "xfailed", "Other changes", 0),
-        ("xfailed", "skipped", "Other changes", 0),
+        ("xfailed", "skipped", "Improved", 0),
     ],
 )
 def test_each_change_has_its_section_and_exit_status(compare, before, after, section, status):
@@ -59,11 +59,38 @@ def test_each_change_has_its_section_and_exit_status(compare, before, after, sec
     assert text.startswith("**Parity: worse.**" if status else "**Parity: no worse.**")
 
 
-@pytest.mark.parametrize("change", [{"verdict": "code-error"}, {"signature": "sort/mismatch/rows"}])
-def test_a_failure_that_changes_is_shown(compare, change):
-    old = result("a.yaml", "failed", signature="sort/mismatch/order")
-    status, text = compare([old], [old | change])
-    assert (status, headings(text)) == (1, ["Cases that fail in another way (1)"])
+@pytest.mark.parametrize(
+    ("before", "after", "sections", "status"),
+    [
+        ("mismatch/order", "mismatch/rows", ["Changed failures (1)"], 0),
+        ("mismatch/order", "code-error/KeyError", ["Improved (1)"], 0),
+        ("code-error/KeyError", "mismatch/order", ["Regressions (1)"], 1),
+        ("code-error/TypeError one wording", "code-error/TypeError another", [], 0),
+    ],
+)
+@pytest.mark.parametrize("state", ["failed", "xfailed"])
+def test_a_failure_that_changes_is_judged(compare, state, before, after, sections, status):
+    old, new = (
+        result("a.yaml", state, signature=f"sort/{symptom}", verdict=symptom.partition("/")[0])
+        for symptom in (before, after)
+    )
+    got, text = compare([old], [new])
+    assert (got, headings(text)) == (status, sections)
+
+
+def test_a_second_node_that_breaks_is_not_hidden_by_the_first(compare):
+    old = result("a.yaml", "failed", signature="sort/mismatch/order", causes=[[2, "mismatch/order"]])
+    status, text = compare([old], [old | {"causes": [[2, "mismatch/order"], [3, "mismatch/rows"]]}])
+    assert (status, headings(text)) == (1, ["Regressions (1)"])
+
+
+def test_an_acceptance_holds_only_for_the_pull_request_that_adds_it(compare, tmp_path):
+    rows, accepted = ([result("a.yaml", "passed")], [result("a.yaml", "skipped")]), ["a.yaml on polars: refused"]
+    assert "parity ledger accept" in compare(*rows)[1]
+    status, text = compare(*rows, accepted=accepted)
+    assert (status, headings(text)) == (0, ["Accepted changes (1)"])
+    write_board(tmp_path / "old.json", rows[0], accepted=accepted)
+    assert parity("diff", "old.json", "new.json", cwd=tmp_path).returncode == 1
 
 
 @pytest.mark.parametrize(
@@ -81,7 +108,7 @@ def test_regressions_stand_before_other_findings(compare):
         {"id": "broken-today", "flow": "c", "regression": True},
     ]
     _, text = compare([], [], findings=findings)
-    assert headings(text) == ["Regressions found by search (1)", "New findings (2)"]
+    assert headings(text) == ["Regressions (1)", "New findings (2)"]
     assert re.findall("^- `(.*?)`", text, re.MULTILINE) == ["broken-today", "silent", "loud"]
 
 
@@ -91,6 +118,7 @@ def test_changed_lines_that_never_ran_and_both_polars_versions_are_shown(compare
     board = write_board(tmp_path / "run/scoreboard.json", changed=changed, **about)
     status, comment = compare([], [], "--fuzz", "run")
     assert (status, comment.startswith("**Parity: incomplete.**")) == (0, True)
+    assert "5 changed lines never ran" in comment.splitlines()[0]
     for text in (comment, run_summary(Source.read(board)).markdown()):
         assert "No case executed 5 of the 9 changed lines" in text
         assert "- `core/a.py`: 3-5, 9" in text
@@ -120,7 +148,7 @@ def test_a_swap_that_keeps_the_totals_is_still_a_regression(compare):
         [result("a.yaml", "passed"), result("b.yaml", "failed")],
         [result("a.yaml", "failed"), result("b.yaml", "passed")],
     )
-    assert (status, headings(text)) == (1, ["Regressions (1)", "Fixes (1)"])
+    assert (status, headings(text)) == (1, ["Regressions (1)", "Improved (1)"])
 
 
 def test_the_table_is_by_exporter_and_one_repro_is_folded_under_each_case(compare, tmp_path):
@@ -166,7 +194,7 @@ def test_five_thousand_changes_fit_and_keep_every_total(compare, name):
     status, text = compare(*([result(case, move[side]) for case, move in cases if move[side]] for side in (0, 1)))
     assert status == 1
     assert COMMENT_LIMIT * 0.8 < len(text.encode()) < COMMENT_LIMIT
-    titles = ["Regressions", "Stale xfails", "Fixes", "Cases added", "Cases removed"]
+    titles = ["Regressions", "Improved", "Stale xfails", "Cases added", "Cases removed"]
     assert headings(text) == [f"{title} (1,000)" for title in titles]
     assert "| **total** | 2,000 | 1,000 | 1,000 → **0** | 0 → **1,000** | 0 |" in text
     left_out = [int(count) for count in re.findall(r"and (\d+) more", text)]

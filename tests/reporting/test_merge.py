@@ -109,6 +109,7 @@ def test_no_field_of_a_scoreboard_is_forgotten(shard, tmp_path):
     """One shard that is the whole run merges into itself. A new field must be given a value here."""
     more = {"polars": "1", "script_polars": "2", "options": ["x"], "changed": {"total": 1}, "gaps": ["a gap"]}
     more |= {"results": [result("x", "passed")], "flaky": [{"id": "y", "flow": "k.yaml"}], "broken": ["k.yaml"]}
+    more |= {"accepted": ["x"], "sightings": [{"signature": "s", "why": "changed", "flow": "k.yaml"}]}
     path = shard(1, {"id": "x"}, killed=["k.yaml"], shards=1, more=more)
     board = Scoreboard.read(path)
     assert board.model_fields_set == set(Scoreboard.model_fields)

@@ -57,7 +57,7 @@ def test_each_flow_and_exporter_is_a_test_with_a_row(serial):
     }
     others = len(EXPORTERS) - 1  # they agree on four flows, fail on the leading zero, and lack the service
     counts = {"passed": 1 + 4 * others, "failed": 2 + others, "xfailed": 1, "xpassed": 1, "skipped": 1 + others}
-    assert board["counts"] == counts
+    assert board["counts"] == counts | {"intended": 0}
     assert f"{3 + others} failed, {counts['passed']} passed, {counts['skipped']} skipped, 1 xfailed" in done.stdout
     assert board["polars"] == board["script_polars"] == polars.__version__
     assert "fails in another way than own-pivot" in done.stdout
