@@ -74,6 +74,11 @@ class Limits:
 GENERATED = Limits(seconds=30, memory_mib=2_048)  # a generated case takes milliseconds
 
 
+def limits_of_generated(engine: str | None) -> Limits:
+    """The remote engine starts a process for each node."""
+    return Limits(seconds=300, memory_mib=4_096) if engine == "remote" else GENERATED
+
+
 class Worker:
     """A warm Flowfile in a process of its own, confined to a private home."""
 
