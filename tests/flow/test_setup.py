@@ -58,7 +58,7 @@ def test_a_text_file_stands_in_with_the_types_of_the_source(worker, tmp_path, na
 
 def test_dates_in_a_stand_in_do_not_meet_the_bugs_of_the_csv_reader(worker, tmp_path):
     (tmp_path / "rows.csv").write_text("day,n\n2024-01-05,2\n2024-01-06,1\n")
-    case = load(from_kafka(), tmp_path, inputs={"1": tmp_path / "rows.csv"})
+    case = load(chain(Node(1, "kafka_source", {}), sort("n")), tmp_path, inputs={"1": tmp_path / "rows.csv"})
     assert verdicts(worker, case, (Side.POLARS,)) == {Side.POLARS: "match"}
 
 
