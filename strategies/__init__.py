@@ -12,7 +12,7 @@ from parity.flow.shapes import InlineTable
 from parity.outcome import Column, Profile
 from parity.runner.shared_worker import shared_worker
 from parity.strategies import frames, grammar
-from parity.strategies.api_calls import statements
+from parity.strategies.api.statements import ProgramRecipe, statements
 from parity.strategies.draw import NODE_KINDS, strategy_of
 from parity.strategies.features import FEATURES, check_features
 from parity.strategies.graphs import flows
@@ -64,7 +64,8 @@ def variations(
 def programs(features: Iterable[str] | None = None) -> SearchStrategy[Case]:
     """Flows built with Flowfile's Python API. `case.program` holds the statements."""
     worker = shared_worker()
-    built = statements(features).map(lambda program: case_from_program(program, worker.build(program)))
+    drawn = statements(ProgramRecipe(worker.api, worker.peek_program), features)
+    built = drawn.map(lambda program: case_from_program(program, worker.build(program)))
     return built.filter(lambda case: case is not None)  # type: ignore[return-value]
 
 

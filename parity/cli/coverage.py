@@ -37,7 +37,7 @@ def coverage(
     flowfile: str | None,
     json_file: Path | None,
 ) -> int:
-    """Show the nodes, settings, pairs and branches that fuzzing reaches."""
+    """Show the nodes, settings, methods, pairs and branches that fuzzing reaches."""
     from parity.runner.client import GENERATED
     from parity.runner.parallel import started_workers
     from parity.runner.target import find_target

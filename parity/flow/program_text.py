@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, Api
 
@@ -23,11 +24,16 @@ def _assigns_a_frame(statement: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def frames_read(statement: str) -> tuple[str, ...]:
+def _syntax_nodes(statement: str) -> tuple[ast.AST, ...]:
     try:
-        names = [node for node in ast.walk(ast.parse(statement)) if isinstance(node, ast.Name)]
+        return tuple(ast.walk(ast.parse(statement)))
     except SyntaxError:  # running it will say so
         return ()
+
+
+@lru_cache(maxsize=256)
+def frames_read(statement: str) -> tuple[str, ...]:
+    names = [node for node in _syntax_nodes(statement) if isinstance(node, ast.Name)]
     read = [name.id for name in names if isinstance(name.ctx, ast.Load) and _FRAME_NAME.fullmatch(name.id)]
     return tuple(dict.fromkeys(read))
 
@@ -49,8 +55,8 @@ def branch(program: list[str], place: int) -> list[str]:
 def final_places(program: list[str]) -> list[int]:
     """Of the last statement, and of each other one whose frame no statement reads."""
     read = {name for statement in program for name in frames_read(statement)}
-    names = {place: assigned_name(other) for place, other in enumerate(program[:-1]) if _assigns_a_frame(other)}
-    return [*(place for place, name in names.items() if name not in read), len(program) - 1]
+    is_unread = [_assigns_a_frame(statement) and assigned_name(statement) not in read for statement in program]
+    return [place for place in range(len(program)) if is_unread[place] or place == len(program) - 1]
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ class MethodCall:
 
 
 def calls_in(program: list[str]) -> Iterator[MethodCall]:
-    for node in ast.walk(ast.parse("\n".join(program))):
+    for node in chain.from_iterable(map(_syntax_nodes, program)):
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
             keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
             yield MethodCall(f"{_owner(node.func.value)}.{node.func.attr}", len(node.args), keywords)

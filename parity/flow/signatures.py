@@ -36,6 +36,7 @@ class Method:
     parameters: tuple[Parameter, ...]
     gives: str | None  # an owner, "frames" or "selector"; None for anything that a flow cannot go on from
     in_polars: bool
+    is_deprecated: bool
     function: str | None  # as `StringMethods.contains`; None where Flowfile only hands the call on to Polars
 
     @property
@@ -56,3 +57,9 @@ Api = dict[str, Method]  # by key
 def method_key(key: str) -> str:
     """Of a method, or of one of its keywords."""
     return key.partition("(")[0]
+
+
+def is_in_polars(key: str, api: Api) -> bool:
+    """For the key of a method or of a keyword."""
+    method = api[method_key(key)]
+    return method.in_polars and all(p.in_polars for p in method.parameters if method.keyword_key(p.name) == key)

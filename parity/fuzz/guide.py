@@ -1,9 +1,10 @@
-"""A run by time: more of the node types that still reach new branches, and of the pairs and functions not yet met."""
+"""A run by time: more of the node types that still reach new branches, and of what it has not met yet."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from parity.fuzz.coverage.branches import exporter_code
+from parity.fuzz.coverage.calls import Calls
 from parity.fuzz.coverage.generated import Holdings
 from parity.fuzz.coverage.pairs import Pairs
 from parity.fuzz.plan import CHAIN, Drawn, Order, Plan
@@ -16,6 +17,7 @@ TRACE_EVERY = 12  # tracing adds over half to the cost of a case
 MAX_BOOST = 4.0
 DECAY = 0.9  # for each traced case of that type that reaches nothing new
 CANDIDATES = 2  # versions of each node, of which the one with more missing pairs is tried first
+CALLS_SHARE = 0.07  # of the cases are programs, for as long as the Python API has methods or keywords left to try
 NEIGHBOUR_TRIES = 12  # for a type that has not yet stood below the last one
 
 
@@ -24,17 +26,23 @@ class Guide(Search):
         super().__init__(plan, state)
         self.pairs = Pairs()
         self._holdings = Holdings()
+        self._calls: Calls | None = None
 
     def draw(self, number: int, checker: Checker) -> Drawn:
+        self._calls = self._calls or Calls(checker.worker.api)
         recipe = replace(
             self.recipe(checker),
             score=lambda case, node, inputs: self.pairs.missing_in(node, inputs),
             functions=self._holdings.functions(self.plan.releases[0]).missing,
         )
-        return self.plan.fill(number, self._order(number), checker.worker, recipe)
+        return self.plan.fill(number, self._order(number, self._calls), checker.worker, recipe)
 
-    def _order(self, number: int) -> Order:
+    def _order(self, number: int, calls: Calls) -> Order:
         order = self.plan.order(number)
+        dice = self.plan.dice(number, "calls")
+        if self.plan.programs and dice.random() < CALLS_SHARE and (missing := calls.ask_for_missing(dice)):
+            # A method with a known bug would never be called by a program that is steered away from it.
+            return Order(program=True, calls=missing, builds=False)
         if order.aim.fan:  # the sweep has its own way through the options
             return order
         aim = order.aim
@@ -55,6 +63,8 @@ class Guide(Search):
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         self.pairs.add(drawn.case, drawn.inputs)
         self._holdings.add(drawn.case)
+        if self._calls:
+            self._calls.add(drawn.case)
         if examination is None or not examination.result.arcs:
             return
         fresh = {f"{Path(file).name}:{start}:{end}" for file, start, end in examination.result.arcs}

@@ -3,19 +3,20 @@
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from parity.errors import InputError
 from parity.flow.case import Case, Node
 from parity.flow.loading import case_from_program
 from parity.flow.node_types import node_type
+from parity.flow.signatures import is_in_polars
 from parity.ledger.entries import Ledger
 from parity.ledger.node_view import NodeView
 from parity.outcome import About, Profile
 from parity.runner.client import KilledError, Worker
 from parity.runner.support import lacking_for_node
 from parity.sides import Side
-from parity.strategies.api_calls import names_in, statements
+from parity.strategies.api.statements import ProgramRecipe, statements
 from parity.strategies.draw import NODE_KINDS
 from parity.strategies.graphs import QUIET_STEP, flows
 from parity.strategies.recipes import Aim, Novelty, Recipe, novelties
@@ -36,7 +37,6 @@ QUIET_SHARE = 0.25  # of the chains: with a node that emits no code between two 
 SCHEMA_SHARE = 0.25
 GUARDED_SHARE = 0.85  # steered away from the ledger's triggers; the rest finds what hides near them
 ONE_SIDED_SHARE = 0.25  # of those, guarded for one script only: a bug of the other must not put a node off limits
-PROGRAM_TRIES = 12  # for one that calls a wanted method
 SCRIPTS = (Side.POLARS, Side.FLOWFRAME)
 # The other exports hold much the same code as the FlowFrame script, cost as much, and seldom fail where it does not.
 SAMPLED_SHARE = 0.2
@@ -56,7 +56,8 @@ class Order:
     aim: Aim = field(default_factory=Aim)
     guarded: tuple[Side, ...] = ()  # steered away from the known bugs of these exporters
     program: bool = False
-    calls: frozenset[str] = frozenset()  # a program is to hold one of these methods or keywords, if it can
+    calls: tuple[str, ...] = ()  # the keys of the methods and keywords that a program is to use
+    builds: bool = True  # a program is also checked as the flow that it builds, which costs several times as much
 
 
 @dataclass
@@ -163,7 +164,8 @@ class Plan:
             sides = [side for side in sides if side in SCRIPTS or not self._is_known_to_break(case, side)]
         if len(drawn.order.guarded) == 1:  # the other script is checked too, unless it would only meet a known bug
             sides = [side for side in sides if side in drawn.order.guarded or not self._meets_a_known_bug(drawn, side)]
-        if self.extra_sides and dice.random() < SCHEMA_SHARE:
+        # The schema of a program's code is the one that Polars predicts, and a wrong one is no fault of Flowfile's.
+        if self.extra_sides and dice.random() < SCHEMA_SHARE and not (case.program and _holds_polars_code(case)):
             sides.append(Side.SCHEMA)
         if self.extra_sides and case.program:
             sides.append(Side.API)
@@ -193,7 +195,7 @@ class Plan:
     def fill(self, number: int, order: Order, worker: Worker, recipe: Recipe | None = None) -> Drawn:
         """Draw a case of the kind that was ordered."""
         recipe = recipe or self.recipe(worker)
-        if order.program and (case := _built(self.program(number, order, recipe), worker)):
+        if order.program and (case := self._program(number, order, worker, recipe)):
             return Drawn(number, case, order)
         inputs: dict[int, list[Profile]] = {}
 
@@ -206,13 +208,28 @@ class Plan:
         strategy = flows(replace(recipe, avoid=avoid), order.aim)
         return Drawn(number, example(strategy, f"{self.seed} {number}"), order, inputs)
 
-    def program(self, number: int, order: Order, recipe: Recipe) -> list[str]:
-        strategy = statements(also=order.aim.also, words=recipe.words)
-        for attempt in range(PROGRAM_TRIES):
-            program = example(strategy, f"{self.seed} {number} program {attempt}")
-            if not order.calls or order.calls & names_in(program):
-                break
-        return program
+    def _program(self, number: int, order: Order, worker: Worker, recipe: Recipe) -> Case | None:
+        def avoid(statement: str) -> bool:
+            view = NodeView.of_program(Case([], program=[statement]))
+            return bool(order.guarded) and self.steering.triggered(view.case, view.node, [], (Side.API,))
+
+        programs = ProgramRecipe(worker.api, partial(_peek_program, worker), avoid, recipe.words)
+        program = example(statements(programs, also=order.aim.also, wanted=order.calls), f"{self.seed} {number}")
+        has_polars_as_oracle = all(is_in_polars(key, worker.api) for key in order.calls)
+        return Case([], program=program) if has_polars_as_oracle and not order.builds else _built(program, worker)
+
+
+def _holds_polars_code(case: Case) -> bool:
+    return any(node.type == "polars_code" for node in case.nodes)
+
+
+def _peek_program(worker: Worker, program: list[str], on_polars: bool) -> Profile | None:
+    try:
+        return worker.peek_program(program, on_polars)
+    except KilledError as error:
+        if on_polars:  # which says nothing about Flowfile
+            return None
+        raise DrawKilledError(Case([], program=program), str(error)) from error
 
 
 def _built(program: list[str], worker: Worker) -> Case | None:

@@ -40,6 +40,8 @@ class Search:
             return Result.all(request.sides, Verdict.BOTH_ERROR, str(error))
 
     def wants_remarks(self, drawn: Drawn) -> bool:
+        if drawn.case.program:  # a deprecated call would be the program's own
+            return False
         return self.plan.dice(drawn.number, "remarks").random() < REMARKS_SHARE
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:

@@ -17,6 +17,7 @@ from parity.errors import HarnessError, InputError
 from parity.flow.case import Case, Port
 from parity.flow.freezing import FrozenFrame
 from parity.flow.shapes import InlineTable
+from parity.flow.signatures import Api
 from parity.outcome import About, Arc, Behaviour, Profile, Request, Result, Verdict
 from parity.runner.full_disk import messages_of, refuse_full_disk
 from parity.runner.process import WorkerProcess
@@ -102,6 +103,12 @@ class Worker:
         about: About = self._ask("about")
         return about
 
+    @cached_property
+    def api(self) -> Api:
+        """The public methods of its Python API."""
+        api: Api = self._ask("api")
+        return api
+
     def admit(self, load: Callable[[], Case]) -> Case:
         """Load a user's flow within the limits, for a fresh process. Refuse it if its code would run unconfined."""
         try:
@@ -178,6 +185,11 @@ class Worker:
         """The flow file that a FlowFrame program builds: empty if Flowfile alone fails, None if Polars does too."""
         flow: dict[str, Any] | None = self._ask("build", program)
         return flow
+
+    def peek_program(self, program: list[str], on_polars: bool) -> Profile | None:
+        """A profile of the last statement's frame, on plain Polars or on Flowfile; None if the statement fails."""
+        profile: Profile | None = self._ask("peek_program", program, on_polars)
+        return profile
 
     def emitted(self, case: Case, side: Side, node_id: int) -> tuple[str, list[str]]:
         """The exporter's handler for one node, and the lines that it emits."""

@@ -65,9 +65,13 @@ def _namespace_methods() -> Iterator[Method]:
 
 def _methods_of(owner: str, ours: Any, theirs: Any) -> Iterator[Method]:
     own, of_polars = _functions(ours), _functions(theirs)
+    if owner == MODULE:
+        of_polars["col"] = type(pl.col).__call__  # an object in Polars, and a function in Flowfile
     hands_on_the_rest = owner != MODULE and "__getattr__" in vars(ours)
     for name, function in sorted(((of_polars if hands_on_the_rest else {}) | own).items()):
-        yield _method(owner, name, function, of_polars.get(name))
+        method = _method(owner, name, function, of_polars.get(name))
+        if name in of_polars or method.function:  # or it is only wrapped by accident, as a plugin's namespace is
+            yield method
 
 
 def _functions(holder: Any) -> dict[str, Function]:
@@ -80,16 +84,16 @@ def _method(owner: str, name: str, function: Function, in_polars: Function | Non
     theirs = _signature(owner, in_polars) if in_polars else []
     gives = _gives(owner, function, in_polars)
     # Polars has a `pivot` that needs more arguments, and a `date` that is no selector.
-    is_the_same = bool(in_polars) and gives != "selector" and _required(theirs) <= max(1, _required(ours))
+    is_the_same = bool(in_polars) and gives != "selector" and _required(theirs) <= _required(ours) + (owner != FRAME)
     parameters = [
         _parameter(parameter, function, _counterpart(parameter, place, theirs), in_polars)
         for place, parameter in enumerate(ours)
         if not parameter.name.startswith("_")
     ]
-    code = function.__code__
-    is_written_out = code.co_name == name and "flowfile" in code.co_filename.rpartition("site-packages")[2]
+    is_written_out = function.__code__.co_name == name and function.__globals__["__name__"].startswith("flowfile")
+    is_deprecated = hasattr(in_polars, "__deprecated__")
     qualified = function.__qualname__ if is_written_out else None
-    return Method(owner, name, tuple(parameters), gives, is_the_same, qualified)
+    return Method(owner, name, tuple(parameters), gives, is_the_same, is_deprecated, qualified)
 
 
 def _signature(owner: str, function: Function) -> list[inspect.Parameter]:

@@ -12,9 +12,8 @@ from parity.flow.case import Port
 from parity.flow.program_text import assigned_name, branch, frames_read
 from parity.oracle.experiment import Frame, Thoroughness, settle
 from parity.oracle.model import NoFrameError
-from parity.oracle.promise import FREE, ROWS_FREE, Flow, Promise
-from parity.outcome import Profile
-from parity.worker.profiles import profile
+from parity.oracle.promise import FREE, Flow, Promise
+from parity.outcome import Column, Profile
 from parity.worker.running import programs
 from parity.worker.running.failure import Failure
 
@@ -24,21 +23,27 @@ _REMEMBERED = 128  # statements: those of the program that is being drawn, and t
 
 
 def peek(program: list[str], on_polars: bool) -> Profile | None:
-    """What is fixed about the last statement's frame. None if the statement fails."""
-    if not on_polars:
-        frame = programs.collected(program, flowfile)
-        return None if isinstance(frame, Failure) else profile(frame, ROWS_FREE)
-    statements = tuple(program)
-    frame = _on_polars(statements)
+    """The last statement's schema, and its count of rows if Polars fixes them all. None if the statement fails."""
+    frame = _on_polars(tuple(program)) if on_polars else programs.collected(program, flowfile)
     if isinstance(frame, Failure):
         return None
-    promise = promise_of(statements, GLANCE)
-    return profile(frame, promise if promise.determined else ROWS_FREE)
+    is_fixed = on_polars and promise_of(tuple(program), GLANCE).determined
+    columns = tuple(Column(name, str(dtype)) for name, dtype in frame.schema.items())
+    return Profile(columns, frame.height if is_fixed else None)
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def _on_polars(program: tuple[str, ...]) -> pl.DataFrame | Failure:
-    return programs.collected(list(program), pl)
+    """Each statement starts from the collected frames of those before it, as a node of Flowfile may."""
+    inputs = {name: _on_polars(needed) for name, needed in _inputs(program).items()}
+    frames = {name: frame.lazy() for name, frame in inputs.items() if isinstance(frame, pl.DataFrame)}
+    return programs.collected([program[-1]], pl, frames)
+
+
+def _inputs(program: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    """The branch of each frame that the last statement reads."""
+    places = {assigned_name(statement): place for place, statement in enumerate(program[:-1])}
+    return {name: tuple(branch(list(program), places[name])) for name in frames_read(program[-1]) if name in places}
 
 
 def _frame(program: tuple[str, ...]) -> pl.DataFrame:
@@ -51,9 +56,8 @@ def _frame(program: tuple[str, ...]) -> pl.DataFrame:
 @lru_cache(maxsize=_REMEMBERED)
 def promise_of(program: tuple[str, ...], effort: Thoroughness) -> Promise:
     """Of the last statement."""
-    *earlier, statement = program
-    places = {assigned_name(other): place for place, other in enumerate(earlier)}
-    inputs = {name: _flow(earlier, places[name], effort) for name in frames_read(statement) if name in places}
+    statement = program[-1]
+    inputs = {name: _flow(needed, effort) for name, needed in _inputs(program).items()}
     if any(flow.promise.columns_free for flow in inputs.values()):
         return FREE
 
@@ -68,9 +72,8 @@ def promise_of(program: tuple[str, ...], effort: Thoroughness) -> Promise:
         return FREE
 
 
-def _flow(program: list[str], place: int, effort: Thoroughness) -> Flow:
-    needed = tuple(branch(program, place))
-    return Flow(Port(place), promise_of(needed, effort), lambda: _frame(needed))
+def _flow(program: tuple[str, ...], effort: Thoroughness) -> Flow:
+    return Flow(Port(len(program)), promise_of(program, effort), lambda: _frame(program))
 
 
 def _leaves_ties_open(statement: str) -> bool:

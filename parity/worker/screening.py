@@ -25,7 +25,8 @@ def behaviours(
     # The engine comes last, because the other sides need a graph that has not been run.
     for side in sorted(sides, key=lambda side: side is Side.ENGINE):
         if side is Side.API:
-            behaviour = Behaviour(result=content_of(programs.collected(opened.asked.program, flowfile)))
+            finals = programs.results(opened.asked.program, flowfile).values()
+            behaviour = Behaviour(result=str([content_of(value) for value in finals]))
         elif side is Side.ENGINE:
             behaviour = Behaviour(result=summary(opened.engine.as_run(all_ports(opened.engine.case))))
         elif side is Side.SCHEMA:

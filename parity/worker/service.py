@@ -8,12 +8,14 @@ from typing import Any
 
 from parity.flow.case import Case, Port
 from parity.flow.freezing import FrozenFrame
+from parity.flow.signatures import Api
 from parity.oracle.promise import FREE, OutputTerms
 from parity.outcome import About, Arc, Behaviour, Outcome, Profile, Request, Result, Verdict
 from parity.sides import Side
-from parity.worker import screening
+from parity.worker import program_promises, screening
 from parity.worker.about import about
 from parity.worker.draft import Draft
+from parity.worker.introspection import public_api
 from parity.worker.judging.comparing import float_columns, pool_of
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.open_case import OpenCase
@@ -37,6 +39,9 @@ class Service:
 
     def about(self) -> About:
         return about()
+
+    def api(self) -> Api:
+        return public_api()
 
     def look(self, case: Case, request: Request) -> Result:
         """What shows at the outputs. A check of the same case that comes next goes on from these runs."""
@@ -120,6 +125,9 @@ class Service:
     def build(self, program: list[str]) -> dict[str, Any] | None:
         self._begin(Case([]))
         return programs.saved_flow(program)
+
+    def peek_program(self, program: list[str], on_polars: bool) -> Profile | None:
+        return program_promises.peek(program, on_polars)
 
     def emitted(self, case: Case, side: Side, node_id: int) -> tuple[str, list[str]]:
         self._begin(case)

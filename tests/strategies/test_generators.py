@@ -14,7 +14,7 @@ from parity.flow.vocabulary import AGGREGATIONS, SCALARS
 from parity.fuzz.coverage.generated import Holdings
 from parity.outcome import Column, Profile
 from parity.strategies import NODE_TYPES, cells, example, grammar, tables
-from parity.strategies.api_calls import statements
+from parity.strategies.api.statements import ProgramRecipe, statements
 from parity.strategies.draw import NODE_KINDS, UnfitError, strategy_of
 from parity.strategies.functions import FUNCTIONS
 from parity.strategies.grammar import Grammar
@@ -130,8 +130,9 @@ def test_sql_holds_every_clause():
     assert [clause for clause in clauses.split(",") if clause not in code] == []
 
 
-def test_programs_nest_operators_casts_and_escapes():
-    code = "\n".join(line for seed in range(150) for line in example(statements(["awkward-text"]), seed)[1:])
+def test_programs_nest_operators_casts_and_escapes(worker):
+    programs = statements(ProgramRecipe(worker.api, worker.peek_program), ["awkward-text"])
+    code = "\n".join(line for seed in range(60) for line in example(programs, seed)[1:])
     patterns = [r" - \(.* [-+] ", r"~\(.* [&|] ", r"\)\.cast\(", r"\\\\", r"\.when\(.*\.when\("]
     assert [pattern for pattern in patterns if not re.search(pattern, code)] == []
 

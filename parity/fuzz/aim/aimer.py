@@ -22,6 +22,7 @@ from parity.fuzz.state import SearchState
 from parity.ledger.checker import Checker, Examination
 from parity.outcome import About, Arc, Profile, Request
 from parity.runner.support import lacking, lacking_for_node
+from parity.strategies.api.conventions import left_out
 from parity.strategies.features import FEATURES
 from parity.strategies.recipes import Aim, Recipe
 
@@ -102,8 +103,11 @@ class Aimer(Against):
         if like and aim.fan and not like.is_wide and dice.random() < RESEMBLING_SHARE:
             aim, recipe = self._resemblance.asked_for(like.case, aim, recipe, dice)
         order = replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE))
-        if order.program and self.changes.areas == {Area.FRAME} and dice.random() >= BUILT_SHARE:
-            return _Aimed(number, Case([], program=self.plan.program(number, order, recipe)), order, like=like)
+        if order.program:
+            callable_keys = {key for key, method in checker.worker.api.items() if not left_out(method)}
+            calls = [key for key in sorted(callable_keys) if key in order.calls or key.split(".")[1] in order.calls]
+            builds = self.changes.areas != {Area.FRAME} or dice.random() < BUILT_SHARE
+            order = replace(order, calls=tuple(dice.choices(calls, k=4) if calls else ()), builds=builds)
         return _Aimed(number, self.plan.fill(number, order, checker.worker, recipe).case, order, like=like)
 
     def _source(self, dice: random.Random) -> str:
@@ -168,7 +172,7 @@ class Aimer(Against):
 
     def _surveying(self, dice: random.Random) -> Order:
         if Area.FRAME in self.changes.areas and self.plan.programs and dice.random() < PROGRAM_SHARE:
-            return Order(program=True, calls=self._hints.public_calls)
+            return Order(program=True, calls=tuple(self._hints.public_calls))
         self._surveyed = next(self._survey)
         order = self.plan.order(self._surveyed)
         named = filter(None, (order.aim.fan, *order.aim.chain))
@@ -182,7 +186,7 @@ class Aimer(Against):
         if seed.case.program and (not seed.case.nodes or dice.random() < PROGRAM_SIBLING_SHARE):
             parts = sorted(parts_of(seed.case))
             (part,) = dice.choices(parts, [self._pool.suspicion(part) for part in parts])
-            return Order(program=True, calls=frozenset([part.removeprefix(".")]))
+            return Order(program=True, calls=(part,))
         target = self._target(seed.case, dice)
         shape = dice.choices(("fan", "again", "above", "below"), (5, 3, 1, 1))[0]
         if target.kind not in self.plan.weights or (shape == "again" and not seed.order.aim.fan):

@@ -8,8 +8,8 @@ from enum import IntEnum
 from functools import cached_property
 
 from parity.flow.case import Case
+from parity.flow.program_text import calls_in
 from parity.fuzz.plan import Order
-from parity.strategies.api_calls import names_in
 
 # A seed is wide if it has several final nodes. It is not known which of them reached a mark, until it is split.
 NARROW_SEEDS, WIDE_SEEDS = 8, 2  # the latest ones of each mark
@@ -68,9 +68,9 @@ def _soundest(seeds: list[Seed]) -> list[Seed]:
 
 
 def parts_of(case: Case) -> set[str]:
-    """Its node types, or what its program calls, with a dot before each name."""
+    """Its node types, or the keys of the methods that its program calls."""
     if case.program:
-        return {f".{name}" for name in names_in(case.program)}
+        return {call.key for call in calls_in(case.program)}
     return {node.kind for node in case.nodes}
 
 

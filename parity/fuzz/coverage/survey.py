@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from parity.errors import InputError
 from parity.flow.case import Case
 from parity.fuzz.coverage.branches import Branches, exporter_code, measure
+from parity.fuzz.coverage.calls import CallCoverage, Calls
 from parity.fuzz.coverage.generated import Holdings, NodeCoverage, Share
 from parity.fuzz.coverage.pairs import PairCoverage, Pairs
 from parity.fuzz.loop import Budget, CaseSource, SearchLoop
@@ -31,6 +32,7 @@ class Report(BaseModel):
     node_types: dict[str, NodeCoverage]
     every_node: NodeCoverage
     functions: Share
+    calls: CallCoverage
     pairs: PairCoverage
     branches: Branches
 
@@ -41,6 +43,7 @@ class Survey(CaseSource):
         self._flowfile = workers[0].about
         self.loop = SearchLoop([Checker(worker) for worker in workers], time.monotonic())
         self._holdings, self._pairs = Holdings(), Pairs()
+        self._calls = Calls(workers[0].api)
         self._arcs: set[Arc] = set()
         self._cases = 0
 
@@ -60,6 +63,7 @@ class Survey(CaseSource):
             node_types=self._holdings.node_types(self._flowfile),
             every_node=self._holdings.every_node(self._flowfile),
             functions=self._holdings.functions(self._flowfile),
+            calls=self._calls.coverage(),
             pairs=self._pairs.coverage(list(self._search.plan.weights)),
             branches=measure(self._flowfile, self._arcs),
         )
@@ -74,6 +78,7 @@ class Survey(CaseSource):
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         self._cases += 1
         self._holdings.add(drawn.case)
+        self._calls.add(drawn.case)
         self._pairs.add(drawn.case, drawn.inputs)
         self._arcs |= examination.result.arcs if examination else set()
         self._search.learn(drawn, examination)

@@ -3,13 +3,16 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from parity.fuzz.coverage.branches import SERVICE, SERVICE_FILES, Branches
+from parity.flow.signatures import method_key
+from parity.fuzz.coverage.branches import SERVICE, SERVICE_FILES, Branches, Figure
+from parity.fuzz.coverage.calls import CallCoverage
 from parity.fuzz.coverage.generated import EVERY_NODE, NodeCoverage, Share
 from parity.fuzz.coverage.pairs import PairCoverage
 from parity.fuzz.coverage.survey import Report
 from parity.rendering import grid
 
 LEAST_COVERED = 15
+MOST_LISTED = 60  # of the methods and keywords that were not called; the JSON file has them all
 WIDTH = 110
 
 
@@ -26,6 +29,8 @@ def describe(report: Report) -> str:
         "",
         f"Formula functions: {_count([functions])} generated",
         *_listing("not generated", functions.missing),
+        "",
+        *_calls(report.calls),
         "",
         *_pairs(report.pairs),
         "",
@@ -61,6 +66,17 @@ def _settings(types: dict[str, NodeCoverage]) -> Iterator[str]:
         missing = found.settings.missing
         unset = [option for option in found.options.missing if option.partition("=")[0] not in missing]
         yield from _listing(f"{name} lacks", [*missing, *unset])
+
+
+def _calls(calls: CallCoverage) -> Iterator[str]:
+    methods, keywords = calls.methods, calls.keywords
+    called = Figure(reached=len(methods.generated) + len(keywords.generated), total=methods.total + keywords.total)
+    yield f"Python API: {called.percent}% called, {_count([methods])} methods and {_count([keywords])} keywords"
+    unused = [*methods.missing, *(key for key in keywords.missing if method_key(key) not in methods.missing)]
+    more = [f"and {len(unused) - MOST_LISTED} more"] if len(unused) > MOST_LISTED else []
+    yield from _listing("not called", [*unused[:MOST_LISTED], *more])
+    for reason, keys in calls.left_out.items():
+        yield from _listing(f"left out, as it {reason}", (key.rpartition(".")[2] for key in keys))
 
 
 def _pairs(pairs: PairCoverage) -> Iterator[str]:

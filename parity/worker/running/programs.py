@@ -80,9 +80,9 @@ def results(program: list[str], library: Any) -> dict[int, pl.DataFrame | Failur
     return {place: _collect(values[place]) for place in final_places(program)}
 
 
-def collected(program: list[str], library: Any) -> pl.DataFrame | Failure:
+def collected(program: list[str], library: Any, frames: dict[str, Any] | None = None) -> pl.DataFrame | Failure:
     """What the last statement gives."""
-    return _collect(_assigned(program, library)[-1])
+    return _collect(_assigned(program, library, frames)[-1])
 
 
 def _collect(value: Any) -> pl.DataFrame | Failure:

@@ -6,12 +6,14 @@ import flowfile
 import polars as pl
 
 from parity.flow.case import Case
-from parity.flow.program_text import branch
+from parity.flow.program_text import branch, keys_used
+from parity.flow.signatures import is_in_polars
 from parity.oracle.compare import Difference, agrees, compare
 from parity.oracle.experiment import BEFORE_AN_ALARM
 from parity.oracle.promise import EXACT
 from parity.outcome import WHOLE_FLOW, Outcome, Unchecked, Verdict
 from parity.sides import Side
+from parity.worker.introspection import public_api
 from parity.worker.judging.looking import divergence
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.program_promises import GLANCE, promise_of
@@ -25,6 +27,8 @@ _TELLS_MOST = (Verdict.UNDETERMINED, Verdict.MATCH, Verdict.BOTH_ERROR, Verdict.
 class Judge(SideJudge):
     def outcome(self) -> Outcome:
         program = self.opened.asked.program
+        if not program:
+            return Outcome(self.side, Verdict.UNSUPPORTED, "the flow was not built by a program", compared=False)
         ours, theirs = results(program, flowfile), results(program, pl)
         outcomes = [_of_final(program, place, ours[place], theirs[place]) for place in ours]
         by_case = {repr(cause.case.program): cause for outcome in outcomes for cause in outcome.causes}
@@ -34,14 +38,17 @@ class Judge(SideJudge):
 
 
 def _of_final(program: list[str], place: int, ours: Value, theirs: Value) -> Outcome:
-    """A divergence's case holds only the statements that this one needs."""
+    """A divergence is put down to the first call that shows one, with only the statements that it needs."""
     if isinstance(ours, pl.DataFrame) and isinstance(theirs, pl.DataFrame) and agrees(ours, theirs, EXACT):
         return Outcome(Side.API, Verdict.MATCH)
     needed = branch(program, place)
+    if lacking := sorted(key for key in keys_used(needed, public_api()) if not is_in_polars(key, public_api())):
+        return Outcome(Side.API, Verdict.REFUSED, f"Polars has no {lacking[0]}", compared=False)
     outcome = _of_last(needed, ours, theirs)
-    if outcome.verdict is Verdict.UNDETERMINED:  # chance excuses none of the statements above it
-        above = map(_of_alone, _heads(needed[:-1]))
-        return next((found for found in above if found.cause), outcome)
+    if outcome.cause or outcome.verdict is Verdict.UNDETERMINED:  # chance excuses none of the statements above it
+        calls_above = (head for head in _heads(needed[:-1]) if len(head) > 1)
+        if earlier := next((found for found in map(_of_alone, calls_above) if found.cause), None):
+            return earlier
     if outcome.cause and len(needed) <= place and not _of_alone(needed).cause:
         outcome.cause.case = Case([], program=program[: place + 1])  # it needs others, with which it shares a graph
     return outcome

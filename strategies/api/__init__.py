@@ -1,0 +1,1 @@
+"""Programs for Flowfile's Python API, drawn from the signatures of the Flowfile under test."""
