@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs the head and the base of a pull request, and writes the comment. action.yml describes the variables.
+# macOS runners have Bash 3.2, so nothing here may need a later one.
 set -euo pipefail
 base=$RUNNER_TEMP/parity-base
 results=$RUNNER_TEMP/parity/results
@@ -14,26 +15,37 @@ else
   base_flowfile=$base/$FLOWFILE
 fi
 
-# Runs pytest on the Flowfile $2 with the corpus and the ledger of the current checkout. $1 names the results.
+# Runs pytest on the Flowfile $2 with the corpus and the ledger of the current checkout, whose source is in $FLOWFILE.
+# $1 names the results. Its callers look at its status, which switches `set -e` off, so each step is checked by hand.
 run_tests() {
-  local arguments
-  read -ra arguments <<< "${TESTS//$'\n'/ }"
-  if [[ ${#arguments[@]} == 0 ]]; then
-    mapfile -t arguments < <(python -I -c '
+  local arguments=() folders folder imports=${PYTHONPATH:-}
+  if [[ -n ${TESTS//[[:space:]]/} ]]; then
+    read -ra arguments <<< "${TESTS//$'\n'/ }"
+    if [[ -n $FLOWFILE ]]; then # what is installed is the head, and a test must import the checkout that it belongs to
+      folders=$(python -I -c '
+import os, pathlib, sys
+from parity.runner.target import package_folders
+print(os.pathsep.join(package_folders(pathlib.Path(sys.argv[1]).resolve())))' "$FLOWFILE") || return 4
+      imports=$folders${imports:+:$imports}
+    fi
+  else
+    folders=$(python -I -c '
 from parity.ledger.corpus_folders import corpus_folders
-print(*(folder for folder in corpus_folders() if folder.is_dir()), sep="\n")')
+print(*(folder for folder in corpus_folders() if folder.is_dir()), sep="\n")') || return 4
+    while IFS= read -r folder; do arguments+=("$folder"); done <<< "$folders"
     # Flowfile's own pytest setup imports it and starts its services.
     arguments+=(-c /dev/null --rootdir=. --noconftest -p no:cacheprovider)
   fi
   if [[ -n $2 ]]; then arguments+=("--parity-flowfile=$2"); fi
-  pytest -n auto --parity-scoreboard="$results/$1.json" --junitxml="$results/$1.xml" "${arguments[@]}"
+  PYTHONPATH=$imports pytest -n auto --parity-scoreboard="$results/$1.json" --junitxml="$results/$1.xml" "${arguments[@]}"
 }
 
+base_status=0
 if [[ -n $BASELINE && -f $base/$BASELINE ]]; then
   cp "$base/$BASELINE" "$results/baseline.json"
 else
   echo "::group::The corpus on the base"
-  (cd "$base" && run_tests baseline "$base_flowfile") || true # its failures are in the scoreboard
+  (cd "$base" && run_tests baseline "$base_flowfile") || base_status=$?
   echo "::endgroup::"
 fi
 
@@ -43,8 +55,8 @@ run_tests scoreboard "$FLOWFILE" || tests_status=$?
 if [[ $tests_status == 1 ]] && python -I "$(dirname "$0")/new_failures.py" "$results"; then tests_status=0; fi
 
 fuzz_status=0
-read -ra options <<< "${FUZZ//$'\n'/ }"
-if [[ ${#options[@]} != 0 ]]; then
+if [[ -n ${FUZZ//[[:space:]]/} ]]; then
+  read -ra options <<< "${FUZZ//$'\n'/ }"
   if [[ -n $FLOWFILE ]]; then
     options+=(--flowfile "$FLOWFILE" --against "$base_flowfile")
   else # one release on both sides, so that any finding is a false alarm of the harness
@@ -64,6 +76,17 @@ if [[ -f $results/scoreboard.json ]]; then
     parity report "$results/fuzz"
   fi
   parity diff "${scoreboards[@]}" > "$comment" || diff_status=$?
+  # The command that accepts a change needs the results, which its reader gets as an artifact.
+  if grep -q '^parity ledger accept ' "$comment"; then
+    theirs=reports/ci-$GITHUB_RUN_ID
+    command="gh run download $GITHUB_RUN_ID --name parity-results --dir $theirs \&\& parity ledger accept"
+    command+=" $theirs/scoreboard.json"
+    if [[ -f $results/fuzz/scoreboard.json ]]; then command+=" $theirs/fuzz"; fi
+    if [[ -f $results/baseline.json ]]; then command+=" --baseline $theirs/baseline.json"; fi
+    if [[ -n $FLOWFILE ]]; then command+=" --flowfile $FLOWFILE"; fi
+    sed "s|^parity ledger accept .*|$command|" "$comment" > "$comment.new"
+    mv "$comment.new" "$comment"
+  fi
   [[ -s $comment ]] || echo '**Parity: the scoreboards could not be compared.** The log says why.' > "$comment"
   # A base on which no case ran has no baseline. The comment says so, and the tests decide.
   if [[ $diff_status == 2 && ! -f $results/baseline.json ]]; then diff_status=0; fi
@@ -72,6 +95,9 @@ else
   diff_status=2
 fi
 
+if ((base_status > 1)); then # with 1, its failures are in the scoreboard
+  printf '\n**pytest did not run through on the base**: its exit status was %s.\n' "$base_status" >> "$comment"
+fi
 if ((tests_status)); then
   printf '\n**pytest failed** with exit status %s.\n' "$tests_status" >> "$comment"
 fi

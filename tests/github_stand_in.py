@@ -30,7 +30,7 @@ while (($#)); do
   case $1 in
     --python) cp "$(dirname "$0")/poetry-stand-in" "$2/bin/poetry" ;;
     --target) target=$2 && cp -R "${*: -1}" "$target" ;;
-    --requirement) while IFS== read -r name _ version; do echo "VERSION = $version" > "$target/$name.py"; done < "$2" ;;
+    --requirement) grep == "$2" | while IFS== read -r name _ v; do echo "VERSION = $v" > "$target/$name.py"; done ;;
   esac
   shift
 done

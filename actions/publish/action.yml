@@ -22,7 +22,9 @@ runs:
         python-version: ${{ inputs.python-version }}
     - name: Install
       shell: bash
-      run: bash "$GITHUB_ACTION_PATH/../install.sh"
+      run: |
+        pip install --quiet --requirement "$GITHUB_ACTION_PATH/requirements.txt"
+        pip install --quiet --no-deps "$GITHUB_ACTION_PATH/../.."
     - uses: actions/download-artifact@v7
       with:
         pattern: parity-shard-*

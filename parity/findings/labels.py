@@ -21,7 +21,7 @@ MEANINGS = {
 
 
 def label(kind: str, silent: bool) -> str:
-    if kind != "divergence":
+    if kind != "divergence" and not (kind == "api" and silent):
         return kind
     return SILENT if silent else LOUD
 

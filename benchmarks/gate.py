@@ -1,0 +1,162 @@
+"""Whether the pull request check passes good changes to Flowfile, and refuses half and harmful fixes.
+
+    python benchmarks/gate.py [ID...] [--time 120] [--seed 1] [--whole-corpus]
+
+Each patch in patches.yaml goes the way of a pull request: `fuzz --against` the installed release, `ledger retire`,
+and the corpus. By default those two run only on the flows that hold the patch's node type.
+
+| kind | is right if |
+|---|---|
+| fix, refactor | the search and the corpus are both green |
+| half | its entry is still in the ledger |
+| harmful | the search or the corpus is red |
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from faults import FaultyCopy, installed_folder
+from faults import _replace as replace_source
+from pydantic import BaseModel, ConfigDict
+
+from parity.findings import upkeep
+from parity.findings.corpus_scoring import ScoredFlow, corpus_flows, sides_of
+from parity.findings.scoreboard import Scoreboard
+from parity.flow.loading import load_case
+from parity.ledger.checker import Checker
+from parity.ledger.entries import Ledger
+from parity.runner.client import Worker
+from parity.runner.target import find_target
+from parity.sides import EXPORTER_FOLDER
+from parity.storage import read_data
+
+PATCHES = Path(__file__).with_name("patches.yaml")
+
+
+class Patch(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    id: str
+    kind: Literal["fix", "refactor", "half", "harmful"]
+    node: str
+    entry: str | None = None
+    edits: list[tuple[str, str, str]]
+
+    def sources(self, folder: Path) -> dict[Path, str]:
+        """The new text of each file that it changes."""
+        texts: dict[Path, str] = {}
+        for name, old, new in self.edits:
+            path = folder / EXPORTER_FOLDER / name
+            text = texts.get(path) or path.read_text(encoding="utf-8")
+            if old not in text:
+                raise ValueError(f"{self.id}: {name} does not hold {old!r}")
+            texts[path] = text.replace(old, new)
+        return texts
+
+
+@dataclass
+class PatchResult:
+    patch: Patch
+    search_status: int
+    searched: Scoreboard
+    red_rows: list[str]
+    is_retired: bool
+
+    @property
+    def is_right(self) -> bool:
+        if self.patch.kind == "half":
+            return not self.is_retired
+        if self.patch.kind == "harmful":
+            return self.search_status == 1 or bool(self.red_rows)
+        return self.search_status == 0 and not self.red_rows
+
+    def lines(self) -> Iterator[str]:
+        flows = self.searched.stats.cases + self.searched.stats.screened
+        entry = "" if self.patch.entry is None else ", entry retired" if self.is_retired else ", entry kept"
+        yield (
+            f"{'right' if self.is_right else 'WRONG'}  {self.patch.kind} {self.patch.id}: "
+            f"search exits {self.search_status} after {flows} flows, {len(self.red_rows)} red in the corpus{entry}"
+        )
+        yield from (f"    {finding.judgement}: {finding.title}" for finding in self.searched.findings)
+        yield from (f"    {row}" for row in self.red_rows[:3])
+
+
+def load_patches() -> list[Patch]:
+    return [Patch.model_validate(patch) for patch in read_data(PATCHES)["patches"]]
+
+
+@contextmanager
+def patched(copy: FaultyCopy, patch: Patch) -> Iterator[None]:
+    sources = patch.sources(copy.folder)
+    before = {path: path.read_text(encoding="utf-8") for path in sources}
+    try:
+        for path, text in sources.items():
+            replace_source(path, text)
+        yield
+    finally:
+        for path, text in before.items():
+            replace_source(path, text)
+
+
+def tried(patch: Patch, head: Path, options: argparse.Namespace) -> PatchResult:
+    """In the current folder, which becomes a project with a corpus of its own."""
+    Path("pyproject.toml").write_text('[tool.parity]\ncorpus = "corpus"\n')
+    words = ["--against", installed_folder(), "--flowfile", head, "--time", options.time, "--seed", options.seed]
+    command = [sys.executable, "-m", "parity", "fuzz", *map(str, words), "--jobs", "1", "--out", "run"]
+    status = subprocess.run(command, stdout=subprocess.DEVNULL).returncode
+
+    def flows(ledger: Ledger) -> dict[str, Path]:
+        every = corpus_flows(ledger)
+        near = {name: path for name, path in every.items() if f"type: {patch.node}\n" in path.read_text("utf-8")}
+        return every if options.whole_corpus else near
+
+    with Worker(find_target(str(head))) as worker:
+        before = Ledger.load().for_worker(worker)
+        chosen = flows(before)
+        upkeep.retire(worker, lambda _: None, [entry.id for entry in before.entries if chosen.keys() & entry.flows])
+        ledger = Ledger.load().for_worker(worker)
+        red = [row for name, path in flows(ledger).items() for row in red_rows(Checker(worker, ledger), name, path)]
+    is_retired = all(entry.id != patch.entry for entry in ledger.entries)
+    return PatchResult(patch, status, Scoreboard.read(Path("run/scoreboard.json")), red, is_retired)
+
+
+def red_rows(checker: Checker, flow: str, path: Path) -> Iterator[str]:
+    case = load_case(path)
+    sides = sides_of(case, flow, checker.ledger)
+    scored = ScoredFlow.of(checker, flow, case, sides)
+    for row, why in (scored.row(flow, side) for side in sides):
+        if row.status in ("failed", "xpassed"):
+            yield f"{flow} on {row.exporter}: {row.status}, {row.signature}: {why.splitlines()[0]}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("ids", nargs="*", metavar="ID")
+    parser.add_argument("--time", type=float, default=120, help="seconds for each search")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--whole-corpus", action="store_true")
+    parser.add_argument("--out", type=Path, help="keep each patch's run and corpus in this new folder")
+    options = parser.parse_args()
+    trials = []
+    with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
+        copy, out = FaultyCopy(Path(scratch, "head")), (options.out or Path(scratch)).resolve()
+        for patch in (patch for patch in load_patches() if patch.id in options.ids or not options.ids):
+            (out / patch.id).mkdir(parents=True)
+            os.chdir(out / patch.id)
+            with patched(copy, patch):
+                trials.append(tried(patch, copy.folder, options))
+            print(*trials[-1].lines(), sep="\n", flush=True)
+    for kinds in (("fix", "refactor"), ("half",), ("harmful",)):
+        results = [trial.is_right for trial in trials if trial.patch.kind in kinds]
+        print(f"{' and '.join(kinds)}: {sum(results)} of {len(results)} right")
+
+
+if __name__ == "__main__":
+    main()
