@@ -20,7 +20,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        shard: [1/4, 2/4, 3/4, 4/4]
+        shard: [1/5, 2/5, 3/5, 4/5]
+        engine: [local]
+        include:
+          - { shard: 5/5, engine: remote } # the Designer's default, which is far slower
     steps:
       - uses: actions/checkout@v6
         with:
@@ -29,6 +32,7 @@ jobs:
         with:
           flowfile: ""
           shard: ${{ matrix.shard }}
+          fuzz: --time 1800 --engine ${{ matrix.engine }}
           seed: ${{ inputs.seed }}
 
   publish:

@@ -88,7 +88,7 @@ def fuzz(
     exist already. Known bugs then count, as they do in `check`.
     """
     started = time.monotonic()
-    from parity.runner.client import GENERATED, Worker
+    from parity.runner.client import Worker, limits_of_generated
     from parity.runner.parallel import started_workers
     from parity.runner.target import find_base, find_target
     from parity.storage import STATE_FILE, check_output, output_folder
@@ -109,10 +109,11 @@ def fuzz(
     if flows:
         return fuzz_flows(flows, setup, target, exporters, seed, time_limit, cases, max_findings, jobs, out, started)
     base = find_base(against, target) if against else None
+    limits = limits_of_generated(setup.engine)
     with ExitStack() as stack:
         stack.enter_context(output_folder(out))
-        workers = stack.enter_context(started_workers(min(jobs, cases or jobs), target, GENERATED))
-        bases = [stack.enter_context(Worker(base, GENERATED)) if base else None for _ in workers]
+        workers = stack.enter_context(started_workers(min(jobs, cases or jobs), target, limits))
+        bases = [stack.enter_context(Worker(base, limits)) if base else None for _ in workers]
 
         # Only now, so that the workers import Flowfile in the meantime.
         from parity.cli.fuzz_running import run_and_report
@@ -141,7 +142,9 @@ def fuzz(
         plan = Plan(seed, weights, exporters, steering, [head.about], exporters == EXPORTERS, programs=not nodes)
         budget = Budget(time_limit, cases)
         search = assembly.choose_search(plan, budget, learnt, bases[0], changes)
-        about = RunSummary(seed=seed, cases=cases, shard=shard[0], shards=shard[1], against=against)
+        about = RunSummary(
+            seed=seed, cases=cases, shard=shard[0], shards=shard[1], against=against, engine=setup.engine
+        )
         record = RunRecord(assembly.new_board(head, about), out, started, max_findings)
         try:
             return run_and_report(FuzzRun(search, budget, checkers, record))

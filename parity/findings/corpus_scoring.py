@@ -32,10 +32,8 @@ def corpus_flows(ledger: Ledger) -> dict[str, Path]:
 
 
 def sides_of(case: Case, flow: str, ledger: Ledger) -> list[Side]:
-    sides = list(sides_for(case))
-    if ledger.pinning(flow, Side.SCHEMA):
-        sides.append(Side.SCHEMA)
-    return sides
+    pinned = (side for side in Side if not side.is_exporter and ledger.pinning(flow, side))
+    return list(dict.fromkeys([*sides_for(case), *pinned]))
 
 
 @dataclass

@@ -169,8 +169,13 @@ def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTER
     if nearest:
         files["passing.yaml"] = to_yaml(nearest[0].case.to_flow(worker.about.version))
     if shrunk.program:
-        files["program.py"] = "\n".join(["import flowfile as ff", "", *shrunk.program, ""])
+        files["program.py"] = program_text(shrunk.program)
     return Evidence(finding, case, files, confirmed)
+
+
+def program_text(program: list[str]) -> str:
+    uses_dates = any("datetime." in statement for statement in program)
+    return "\n".join([*["import datetime"] * uses_dates, "import flowfile as ff", "", *program, ""])
 
 
 def _shown_in(outcome: Outcome, case: Case, wanted: Divergence) -> Divergence | None:
@@ -278,7 +283,8 @@ def _side_result(checker: Checker, case: Case, cause: Divergence, outcome: Outco
 def report(finding: Finding, case: Case, contents: Mapping[str, bytes] | None = None) -> str:
     """A bug report in Markdown, to be pasted into a tracker as it is. `contents` are the files that the flow reads."""
     files = [_pasted(name, content) for name, content in (contents or {}).items()]
-    return render("finding.md.j2", finding=finding, flow=to_yaml(case.to_flow(finding.flowfile)), files=files)
+    flow, program = to_yaml(case.to_flow(finding.flowfile)), program_text(finding.program).rstrip("\n")
+    return render("finding.md.j2", finding=finding, flow=flow, program=program, files=files)
 
 
 def saved_report(folder: Path) -> str:

@@ -14,6 +14,8 @@ MEANINGS = {
     SILENT: "Both sides run, and their results differ. Nothing warns the user.",
     LOUD: "One side raises an error where the other runs.",
     "api": "A FlowFrame program differs from the same calls on plain Polars.",
+    "saving": "The flow gives another result once it has been saved and opened again.",
+    "notebook-push": "The flow gives another result once its unedited notebook has been pushed back into it.",
     "schema": "Flowfile predicts another schema than it collects.",
     "column-order": "The results agree, but their columns stand in another order.",
     "deprecation": "The results agree, but the script uses a deprecated call.",

@@ -47,6 +47,7 @@ class CaseResult(_Open):
     node: int | None = None
     reason: str = ""
     node_types: list[str] = []
+    engine: str = "local"  # which of Flowfile's engines ran the flow
     compared: bool = True  # false if the verdict rests on no value at all
     unchecked: list[str] = []  # what was not compared, and why
     remarks: list[str] = []  # deprecations, and columns in another order
@@ -174,6 +175,7 @@ class RunSummary(_Open):
     shard: int = 1
     shards: int = 1
     against: str | None = None
+    engine: str | None = None  # what --engine named
     flows: list[str] = []  # the user's own, if the run varied those
     varied: list[str] = []  # lines that say what was varied in them, and what was not
     seconds: float = 0
@@ -186,11 +188,14 @@ class ChangedLines(_Open):
 
     total: int = 0
     unexecuted: dict[str, list[int]] = {}  # by file, as in flowfile_core/schemas/schemas.py
+    unreachable: dict[str, int] = {}  # by file: how many more lie where no flow or program can run them
 
     def merge(self, other: "ChangedLines") -> None:
         """A line is unexecuted only if no shard executed it."""
         missed = {file: set(lines) & set(other.unexecuted.get(file, ())) for file, lines in self.unexecuted.items()}
         self.unexecuted = {file: sorted(lines) for file, lines in missed.items() if lines}
+        shared = sorted(self.unreachable.keys() & other.unreachable.keys())
+        self.unreachable = {file: min(self.unreachable[file], other.unreachable[file]) for file in shared}
 
 
 class Scoreboard(_Open):
@@ -271,6 +276,7 @@ def case_result(name: str, case: Case, examination: Examination, side: Side) -> 
         node=cause.node if cause else None,
         reason=cause.message if cause else outcome.reason,
         node_types=[node.kind for node in case.nodes],
+        engine=case.engine,
         compared=outcome.compared,
         unchecked=[_in_words(gap) for gap in outcome.unchecked],
         remarks=[found.message for found in outcome.causes if found.is_remark],

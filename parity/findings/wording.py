@@ -68,12 +68,17 @@ def versions_sentence(board: Scoreboard) -> str:
 
 def changed_sentence(board: Scoreboard) -> str:
     """Empty unless the run was made against a base that differs."""
-    if not (board.changed and board.changed.total):
+    if not board.changed:
         return ""
+    unreachable = sum(board.changed.unreachable.values())
+    out_of_reach = "in code that no flow runs, such as imports, web routes and start-up"
+    if not board.changed.total:
+        return f"All of the change, {counted(unreachable, 'line')}, is {out_of_reach}." if unreachable else ""
+    rest = f" The change also has {counted(unreachable, 'line')} {out_of_reach}." if unreachable else ""
     changed = counted(board.changed.total, "changed line")
     if missed := sum(map(len, board.changed.unexecuted.values())):
-        return f"No case executed {missed:,} of the {changed}, so the run says nothing about that code."
-    return f"Cases executed every changed line, {board.changed.total:,} in all."
+        return f"No case executed {missed:,} of the {changed}, so the run says nothing about that code.{rest}"
+    return f"Cases executed every changed line, {board.changed.total:,} in all.{rest}"
 
 
 def unexecuted_lines(board: Scoreboard) -> dict[str, str]:

@@ -8,12 +8,13 @@ from parity.fix.gaps import Gap
 from parity.fix.records import Effort
 from parity.flow.case import Case
 from parity.flow.loading import case_from_program
+from parity.flow.program_text import calls_in
 from parity.fuzz.plan import DrawKilledError, Plan
 from parity.ledger.entries import Ledger
 from parity.runner.client import KilledError, Worker
 from parity.runner.parallel import in_parallel
 from parity.sides import EXPORTERS, Side
-from parity.strategies.api_calls import statements
+from parity.strategies.api.statements import ProgramRecipe, statements
 from parity.strategies.recipes import weights_for
 from parity.strategies.seeded import example
 
@@ -30,8 +31,10 @@ class Samples:
     def focused(self, gap: Gap) -> Iterator[Case]:
         """Not steered by the ledger, which would steer away from the gap itself."""
         if gap.entry.kind == Side.API:
+            wanted = [call.key for call in calls_in(gap.repro.program) if call.key in self.base.api]
+            programs = statements(ProgramRecipe(self.base.api, self.base.peek_program), wanted=wanted)
             for number in range(self.effort.focused):
-                yield from self._built(example(statements(), f"{self.effort.seed} {number}"))
+                yield from self._built(example(programs, f"{self.effort.seed} {number}"))
             return
         drawable = weights_for(self.base.about)
         named = {*gap.entry.nodes, *(node.kind for node in gap.repro.nodes if node.inputs)}

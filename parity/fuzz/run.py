@@ -102,11 +102,15 @@ class FuzzRun(RecordedRun):
 
     def draw(self, number: int, checker: Checker) -> Drawn:
         try:
-            return self._search.draw(number, checker)
+            drawn = self._search.draw(number, checker)
         except DrawKilledError as killed:
             if checker.base is None:
                 raise
             return _Killed(number, killed.case, Order(), reason=str(killed))  # the base may well finish it
+        if self.record.run.engine != "remote":
+            return drawn
+        # Only now, since drawing asks the engine about every node, and the local one answers a hundred times as fast.
+        return replace(drawn, case=replace(drawn.case, settings=drawn.case.settings | {"execution_location": "remote"}))
 
     def examine(self, drawn: Drawn, checker: Checker) -> Examination | None:
         result = self._checked(drawn, checker)

@@ -164,7 +164,7 @@ class Checker:
     def add_stops(self, case: Case, examination: Examination) -> Examination:
         """Add each side that gives no result where the other Flowfile does, or is killed where the engine is not."""
         outcomes = examination.result.outcomes.values()
-        stopped = [one for one in outcomes if one.side not in (Side.SCHEMA, Side.ENGINE) and stoppage(one)]
+        stopped = [one for one in outcomes if one.side in sides_for(case) and stoppage(one)]
         other = self.other if stopped else None
         stops = BaseComparison(self.worker, other, self.ledger).stops(case, stopped) if other else []
         for stop, judgement in stops:
@@ -191,7 +191,7 @@ class Checker:
         judging = replace(self, ledger=Ledger())
         covered = set()
         for case in map(load_case, accepted.witnesses(self.ledger.folders)):
-            sides = sides_for(case) + ((Side.SCHEMA, Side.ENGINE) if case.nodes else ())
+            sides = sides_for(case, (side for side in Side if side is not Side.API))
             examination = judging.add_stops(case, judging.examine(case, Request(sides)))
             covered |= {accepted.covered_by_a_witness(failure.cause) for failure in examination.failures}
         return covered
