@@ -5,7 +5,6 @@ Every value from the flow goes in through `repr`, so none can become code.
 
 import json
 import pprint
-import re
 from typing import Any
 
 from parity.findings import repro_calls
@@ -13,7 +12,7 @@ from parity.findings.embedding import embedded
 from parity.flow import carried, catalog, freezing, mirror
 from parity.flow.case import EXTRAS_KEY, Case, Port
 from parity.flow.inputs import height
-from parity.flow.instants import EXPORT_TIME, RUN_TIME
+from parity.flow.instants import EXPORT_TIME, names_the_clock, run_time
 from parity.flow.needs import needed_service
 from parity.flow.vocabulary import SYNONYMS
 from parity.ledger.checker import Checker
@@ -34,7 +33,6 @@ _FILE_COMPARISON = (
     "parity.worker.judging.written_tables.as_compared",
     "parity.worker.judging.written_tables.with_unsigned_zeros",
 )
-_CLOCK_CALL = re.compile(r"\b(now|today)\(\)")  # decides only whether the test asks for time-machine
 _WIDTH = 100  # of a literal, which stands behind its name
 
 
@@ -99,9 +97,9 @@ def _flow_values(checker: Checker, case: Case, side: Side) -> dict[str, Any]:
         "folders": repro_calls.output_folders(case),
         "in_folders": [node.id for node in live.nodes if node.traits.has_folder],
         "not_left": repro_calls.not_left(live),
-        "run_time": RUN_TIME.isoformat(),
+        "run_time": run_time(case.today).isoformat(),
         "export_time": EXPORT_TIME.isoformat(),
-        "may_read_clock": bool(_CLOCK_CALL.search(json.dumps(flow, default=str))),
+        "may_read_clock": names_the_clock([flow, case.files]),
         "synonyms": SYNONYMS,
     }
     return {

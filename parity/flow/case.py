@@ -7,6 +7,7 @@ import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -85,6 +86,7 @@ class Case:
     files: dict[str, FileSpec] = field(default_factory=dict)  # by relative path; inputs lie below files/
     arguments: dict[str, Any] = field(default_factory=dict)  # parameter values in place of the defaults
     program: list[str] = field(default_factory=list)  # the FlowFrame statements that built the flow, if any
+    today: date | None = None  # the day on which it runs, if not the one that all cases share
     # Where the flow was saved, for code that reads files beside it. A flow file does not store this.
     folder: Path | None = field(default=None, compare=False, repr=False)
     # The scratch file for each real one that it writes, and what its user should be told. Not stored either.
@@ -238,7 +240,8 @@ class Case:
         }
         if self.groups:
             flow["groups"] = self.groups
-        extras = {"files": self.files, "arguments": self.arguments, "program": self.program}
+        extras: Settings = {"files": self.files, "arguments": self.arguments, "program": self.program}
+        extras["today"] = self.today and self.today.isoformat()
         flow[EXTRAS_KEY] = {"format": CASE_FORMAT} | {key: value for key, value in extras.items() if value}
         return flow
 

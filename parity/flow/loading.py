@@ -1,6 +1,7 @@
 """From a flow file to a case that is safe to run."""
 
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,9 @@ from parity.errors import InputError
 from parity.flow.case import Case
 from parity.flow.gathering import gather
 from parity.flow.home import Home
+from parity.flow.instants import names_the_clock
 from parity.flow.parsing import parse_flow
+from parity.flow.paths import files_read
 from parity.flow.setup import Setup
 from parity.storage import read_data
 
@@ -35,7 +38,14 @@ def case_from_flow(data: Any, folder: Path, setup: Setup | None = None) -> Case:
     case.folder = folder.resolve()
     setup.apply(case)
     gather(case, Home(setup.home), [case.folder, Path.cwd()])
+    if case.today is None and _reads_the_users_data(case) and names_the_clock([case.nodes, case.files]):
+        case.today = date.today()  # on another day, a filter for recent rows would leave nothing to compare
     return case
+
+
+def _reads_the_users_data(case: Case) -> bool:
+    readers = [node for node in case.nodes if node.type == "read" and not files_read(case, node)]
+    return bool(readers) or any("source" in spec for spec in case.files.values())
 
 
 def case_from_program(program: list[str], flow: dict[str, Any] | None) -> Case | None:

@@ -4,6 +4,7 @@ import graphlib
 import heapq
 import posixpath
 from collections import Counter
+from datetime import date
 from pathlib import PurePosixPath
 from typing import Annotated, Any
 
@@ -50,6 +51,7 @@ class _Extras(BaseModel):
     files: dict[str, Any] = {}
     arguments: dict[str, Any] = {}
     program: list[str] = []
+    today: date | None = None
 
 
 class _SavedFlow(BaseModel):
@@ -83,7 +85,7 @@ def parse_flow(data: Any) -> Case:
     settings = dict(data.get("flowfile_settings", {}))
     # Early releases saved "auto", which the Designer takes for its default.
     settings["execution_location"] = "remote" if settings.get("execution_location") in ("remote", "auto") else "local"
-    return Case(nodes, settings, saved.groups or [], extras.files, extras.arguments, extras.program)
+    return Case(nodes, settings, saved.groups or [], extras.files, extras.arguments, extras.program, extras.today)
 
 
 def is_scratch_path(name: str) -> bool:

@@ -39,11 +39,11 @@ def commit_id(checkout: Path, ref: str) -> str:
     try:
         git(checkout, "rev-parse", "--git-dir")
     except GitError as error:
-        raise InputError(f"{checkout}: {error}") from error
+        raise GitError(f"{checkout}: {error}") from error
     try:
         return git(checkout, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}").decode().strip()
     except GitError as error:
-        raise InputError(f"{checkout}: has no commit {ref}") from error
+        raise GitError(f"{checkout}: has no commit {ref}") from error
 
 
 def export_commit(checkout: Path, commit: str, folder: Path, paths: Sequence[str]) -> None:

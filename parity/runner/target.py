@@ -118,9 +118,11 @@ def _checkout_of(head: Target) -> Path | None:
 
 
 def _commit_or_none(checkout: Path, name: str) -> str | None:
+    if shutil.which("git") is None and releases.release_number(name):
+        return None
     try:
         return git.commit_id(checkout, name)
-    except InputError:
+    except git.GitError:
         return None
 
 

@@ -16,7 +16,6 @@ from typing import Any, NoReturn
 import psutil
 
 from parity.errors import InputError
-from parity.flow.instants import RUN_TIME
 
 YOUNG_OBJECTS = 10_000  # between collections: about one case, whose graphs become garbage all at once
 
@@ -51,8 +50,7 @@ def main(descriptor: int, home: Path, target: dict[str, Any]) -> NoReturn:
         child = os.fork()
         if child == 0:
             sandbox.confine(home)
-            with clock.stopped_at(RUN_TIME):
-                status = _serve(channel, Service(home / "scratch"))
+            status = _serve(channel, Service(home / "scratch"))
             script_runner.renew()
             _kill_descendants()
             os._exit(status)

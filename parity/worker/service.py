@@ -8,6 +8,7 @@ from typing import Any
 
 from parity.flow.case import Case, Port
 from parity.flow.freezing import FrozenFrame
+from parity.flow.instants import RUN_TIME, run_time
 from parity.flow.signatures import Api
 from parity.oracle.promise import FREE, OutputTerms
 from parity.outcome import About, Arc, Behaviour, Outcome, Profile, Request, Result, Verdict
@@ -19,7 +20,7 @@ from parity.worker.introspection import public_api
 from parity.worker.judging.comparing import float_columns, pool_of
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.open_case import OpenCase
-from parity.worker.running import exports, graphs, programs, remote
+from parity.worker.running import clock, exports, graphs, programs, remote
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.sampling import sample
 from parity.worker.sides import judge_class
@@ -32,6 +33,7 @@ _JUDGES = {side: judge_class(side) for side in Side}  # imported before the fork
 
 class Service:
     def __init__(self, folder: Path) -> None:
+        clock.set_to(RUN_TIME)
         self._scratch = Scratch(folder)
         self._draft: Draft | None = None
         self._opened: OpenCase | None = None
@@ -70,6 +72,7 @@ class Service:
     def _begin(self, case: Case) -> None:
         self._draft = self._opened = None
         self._judges = {}
+        clock.set_to(run_time(case.today))
         graphs.release_graphs()
         remote.forget_results()
         self._scratch.prepare(case)

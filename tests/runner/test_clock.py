@@ -6,6 +6,7 @@ from helpers import chain, source
 
 from parity.flow.case import Port
 from parity.flow.instants import RUN_TIME
+from parity.outcome import Verdict
 
 STAMP = formula("t", "now()")
 
@@ -22,4 +23,4 @@ def test_the_engine_sees_the_fixed_time(worker):
 )
 def test_every_side_sees_the_same_time(worker, steps):
     case = chain(source(k=["a"], c=["x"], v=[1]), *steps)
-    assert all(verdict.agrees for verdict in verdicts(worker, case).values())
+    assert set(verdicts(worker, case).values()) == {Verdict.MATCH}

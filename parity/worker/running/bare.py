@@ -9,6 +9,7 @@ import os
 import sys
 import traceback
 import types
+from datetime import datetime
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NoReturn
@@ -21,7 +22,6 @@ if __name__ == "__main__":
 
 import polars as pl
 
-from parity.flow.instants import RUN_TIME
 from parity.worker.running import clock
 from parity.worker.running.failure import Failure
 from parity.worker.running.scripts import Returned, Script, run_script
@@ -68,10 +68,10 @@ def _answer(channel: Connection) -> int:
     return _RENEWED
 
 
-def _run(folder: str, script: Script) -> tuple[Returned, dict[int, bytes]]:
+def _run(folder: str, now: datetime, script: Script) -> tuple[Returned, dict[int, bytes]]:
     """The frames are taken out of the answer, which gives them as Arrow instead."""
     os.chdir(folder)
-    returned, contents = _at_the_run_time(script), {}
+    returned, contents = _run_at(now, script), {}
     for node, frame in list(returned.frames.items()):
         if isinstance(frame, pl.DataFrame):
             contents[node] = _as_arrow(frame)
@@ -79,9 +79,9 @@ def _run(folder: str, script: Script) -> tuple[Returned, dict[int, bytes]]:
     return returned, contents
 
 
-def _at_the_run_time(script: Script) -> Returned:
+def _run_at(now: datetime, script: Script) -> Returned:
     if sys.modules.get("time_machine"):
-        with clock.stopped_at(RUN_TIME):
+        with clock.stopped_at(now):
             return run_script(script)
     # A script that never asks for the time can do without it.
     with clock.watched(lambda file: file.startswith(os.getcwd()) or "polars_expr_transformer" in file) as readings:

@@ -8,6 +8,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime
+from functools import cache
 from types import FrameType
 from typing import Any
 
@@ -32,6 +33,18 @@ def stopped_at(instant: datetime) -> AbstractContextManager[object]:
     import time_machine
 
     return time_machine.travel(instant.timestamp(), tick=False)
+
+
+def set_to(instant: datetime) -> None:
+    """For the rest of this process."""
+    _traveller().move_to(instant.timestamp())
+
+
+@cache
+def _traveller() -> Any:
+    import time_machine
+
+    return time_machine.travel(0, tick=False).start()
 
 
 @contextmanager

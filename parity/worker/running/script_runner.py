@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import traceback
+from datetime import datetime
 from importlib.util import find_spec
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
@@ -109,7 +110,7 @@ def polars_version() -> str:
 
 
 def run(script: Script, engines_seed: bool = False) -> Returned:
-    answer: tuple[Returned, dict[int, bytes]] = _runners[engines_seed].ask((os.getcwd(), script))
+    answer: tuple[Returned, dict[int, bytes]] = _runners[engines_seed].ask((os.getcwd(), datetime.now(), script))
     returned, contents = answer
     returned.frames |= {node: pl.read_ipc_stream(content, rechunk=False) for node, content in contents.items()}
     if chosen and (package := _lacking_package(returned)):
