@@ -35,7 +35,10 @@ def check(
     timeout: float,
     memory: int,
 ) -> int:
-    """Check saved flows (files or folders) on each exporter."""
+    """Check saved flows (files or folders) on each exporter.
+
+    Given the id of a ledger entry in place of a flow, say whether that bug is fixed.
+    """
     from parity.runner.client import Limits, Worker
     from parity.runner.target import find_target
     from parity.storage import SCOREBOARD_FILE, check_output

@@ -14,10 +14,12 @@ from parity.flow.case import Case
 from parity.flow.loading import flow_files
 from parity.flow.setup import stand_in_notes
 from parity.ledger.checker import Checker
+from parity.ledger.entries import Entry
 from parity.ledger.explaining import explain
 from parity.outcome import Outcome, Request, Verdict
-from parity.rendering import command_line, one_line
+from parity.rendering import command_line, one_line, printable
 from parity.sides import Side, sides_for
+from parity.storage import to_yaml
 
 
 class Standing(Enum):
@@ -62,6 +64,8 @@ class Batch:
     def _check(self, name: str) -> Standing:
         if Path(name).is_dir():
             raise InputError("the folder holds no flow files")
+        if not Path(name).exists() and any(entry.id == name for entry in self._checker.ledger.entries):
+            return self._check_entry(self._checker.ledger.entry(name))
         worker = self._checker.worker
         case = worker.admit(lambda: self._load(name))
         request = Request(sides_for(case, (*self._exporters, Side.SCHEMA)))
@@ -81,6 +85,20 @@ class Batch:
         if standing is not Standing.DIVERGES:
             self._agreeing[name] = case
         return standing
+
+    def _check_entry(self, entry: Entry) -> Standing:
+        """Whether a known bug is gone: from its pinned flows, and from the flows near them."""
+        from parity.findings.survival import FixState, check_entry
+
+        found = check_entry(self._checker, entry)
+        click.echo(f"{entry.id}: {found.state.value}")
+        for flow, outcome in found.failing:
+            click.echo(f"  {one_line(f'{flow} on {outcome.side}: {outcome.verdict}: {outcome.reason}')}")
+        for survivor in found.survivors:
+            click.echo(f"  on {survivor.cause.side}: {one_line(survivor.describe())}")
+        if found.survivors:
+            click.echo(printable(f"The first of these flows:\n{to_yaml(found.survivors[0].edit.case.to_flow())}"))
+        return Standing.MATCHES if found.state is FixState.FIXED else Standing.DIVERGES
 
     def summarise(self) -> None:
         if self._standings.total() > 1:

@@ -78,13 +78,13 @@ def server_sources(case: Case) -> dict[str, str]:
 
 
 def output_folders(case: Case) -> list[str]:
-    files = []
+    folders = []
     for flow, node in carried.all_nodes(case):
         if node.traits.has_folder and node.settings and mirror.output_file(flow, node) is None:
             folder = flow.resolve(node.settings)["output_settings"]["directory"]
             raise HarnessError(f"node {node.id} would make a standalone test write to {folder}, outside its own folder")
-        files += mirror.written_files(flow, node)
-    return [str(PurePosixPath(file).parent) for file in files]
+        folders += mirror.folders_written_to(flow, node)
+    return folders
 
 
 def not_left(case: Case) -> list[str]:

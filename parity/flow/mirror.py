@@ -25,12 +25,23 @@ NOT_LEFT = ("files", "export", "contents", "flow.json", "flow.yaml", "out/catalo
 
 def output_file(case: Case, node: Node) -> str | None:
     """Where in scratch an output node writes. None for any other node, and for a path that leads out of scratch."""
+    path = _output_path(case, node)
+    return os.path.normpath(path) if path else None
+
+
+def _output_path(case: Case, node: Node) -> Path | None:
     output = (node.settings or {}).get("output_settings") if node.traits.has_folder else None
     if not isinstance(output, dict):
         return None
     directory, name = (case.resolve(str(output.get(key) or "")) for key in ("directory", "name"))
-    file = os.path.normpath(with_name(Path(directory), name))
-    return file if is_mirrored(file) else None
+    path = with_name(Path(directory), name)
+    return path if is_mirrored(str(path)) else None
+
+
+def folders_written_to(case: Case, node: Node) -> list[str]:
+    """As the node spells them, since a path with `..` in it needs each folder on its way."""
+    path = _output_path(case, node)
+    return [str(Path(file).parent) for file in ([path] if path else written_files(case, node))]
 
 
 def own_folder(case: Case, node: Node) -> str | None:

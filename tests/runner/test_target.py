@@ -64,3 +64,9 @@ def test_a_ref_needs_a_checkout(tmp_path):
     (tmp_path / "flowfile_core/__init__.py").touch()
     with pytest.raises(InputError, match=r"^--against main: .*a git ref needs --flowfile CHECKOUT"):
         find_base("main", find_target(str(tmp_path)))
+
+
+def test_a_missing_git_is_named(checkout, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(InputError, match="needs git"):
+        find_base("main", find_target(str(checkout)))

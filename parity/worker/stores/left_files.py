@@ -70,7 +70,7 @@ def read_left(case: Case) -> dict[int, Tables]:
 
 def _is_as_it_was(file: str) -> bool:
     original = os.path.join(ORIGINALS, file)
-    return os.path.isfile(original) and filecmp.cmp(original, file)
+    return not file.startswith("../") and os.path.isfile(original) and filecmp.cmp(original, file)
 
 
 def _likely_writer(case: Case, file: str) -> Node:

@@ -68,10 +68,9 @@ class Scratch:
         for name in case.files:
             if not name.startswith("files/"):
                 _restore(self._originals / name, self.folder / name)
-        written = {self.folder / file for inner in carried.all_nodes(case) for file in mirror.written_files(*inner)}
-        for file in written:
+        for folder in {name for inner in carried.all_nodes(case) for name in mirror.folders_written_to(*inner)}:
             with suppress(OSError):  # no such folder can be made, and both sides will say so
-                file.parent.mkdir(parents=True, exist_ok=True)
+                (self.folder / folder).mkdir(parents=True, exist_ok=True)
         self._catalog.add_files(case, new)
         self._catalog.reset(case)
         formats = {spec["format"] for spec in case.files.values()}
@@ -79,7 +78,7 @@ class Scratch:
         if "s3" in formats and needs.s3_is_installed() and sandbox.open_ports:
             servers.fill_bucket(self.folder / carried.BUCKET_FOLDER)
         if case.folder and case.holds_code:
-            self._link_neighbours(case, case.folder, written)
+            self._link_neighbours(case, case.folder)
 
     def _make(self, name: str, spec: FileSpec) -> None:
         """Once for all sides, so that they start alike even if the user's own file changes meanwhile."""
@@ -99,8 +98,9 @@ class Scratch:
     def _home_of(self, name: str) -> Path:
         return self.folder if name.startswith("files/") else self._originals
 
-    def _link_neighbours(self, case: Case, beside: Path, written: set[Path]) -> None:
+    def _link_neighbours(self, case: Case, beside: Path) -> None:
         """Let a flow's code read the files beside the flow. The sandbox refuses to write through a link."""
+        written = {self.folder / file for inner in carried.all_nodes(case) for file in mirror.written_files(*inner)}
         self._link(beside, self.folder, written | {self.folder / name for name in _OURS})
         for name in ("files", "out"):
             self._link(beside / name, self.folder / name, written)
