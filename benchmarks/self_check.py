@@ -1,5 +1,8 @@
 """The engine against itself on generated cases. Any alarm is a fault of the oracle or of the model of order.
 
+Each case is held against the results of a second process. One with chance in it is also checked within one process,
+where the flow can be cut and run again.
+
 python benchmarks/self_check.py --cases 20000
 """
 
@@ -14,6 +17,7 @@ import psutil
 
 from parity.errors import HarnessError, InputError
 from parity.fuzz.plan import DrawKilledError, Plan
+from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Request, Verdict
 from parity.runner.client import GENERATED, Worker
@@ -30,13 +34,15 @@ def footprint() -> str:
     return f"{memory:.0f} MiB resident, at most {max(process.num_fds() for process in processes)} descriptors"
 
 
-def check_case(plan: Plan, number: int, worker: Worker, out: Path) -> list[str]:
+def check_case(plan: Plan, number: int, worker: Worker, second: Worker, out: Path) -> list[str]:
     """Returns the words under which the case is counted."""
     case, _ = plan.draw(number, worker)
     if not case.nodes:
         return ["programs that built no flow"]
     try:
-        result = worker.check(case, Request((Side.ENGINE,)))
+        result = Checker(worker, base=second).check(case, Request((Side.ENGINE,)))
+        if result.outcomes[Side.ENGINE].verdict is Verdict.UNDETERMINED:
+            result = worker.check(case, Request((Side.ENGINE,)))
     except InputError:
         return ["not opened by Flowfile"]
     except HarnessError:
@@ -67,12 +73,12 @@ def main(cases: int, first: int, seed: int, jobs: int, nodes: tuple[str, ...], o
     tally: Counter[str] = Counter()
 
     def job(_: int) -> None:
-        with Worker(limits=GENERATED) as worker:
+        with Worker(limits=GENERATED) as worker, Worker(limits=GENERATED) as second:
             ledger = Ledger.load().for_worker(worker)
             plan = Plan(seed, weights_for(worker.about, nodes), EXPORTERS, ledger, [worker.about], programs=not nodes)
             while (number := next(numbers)) < first + cases:
                 try:
-                    tally.update(check_case(plan, number, worker, out))
+                    tally.update(check_case(plan, number, worker, second, out))
                 except (HarnessError, DrawKilledError) as error:
                     click.echo(f"case {number}: {error}")
                     tally["on which the harness failed"] += 1
