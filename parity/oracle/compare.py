@@ -12,8 +12,6 @@ from parity.oracle.frames import count_distinct, hold_other_rows, hold_the_same_
 from parity.oracle.promise import Promise
 from parity.outcome import Excerpt
 
-_MANY_ROWS = 1_000  # from here on, sorting by every column is what takes the time
-
 
 class Shown(NamedTuple):
     engine: Excerpt
@@ -96,11 +94,10 @@ def _breach_in_rows(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise)
     views += [[name] for name in sorted(promise.shuffled)]
     for names in views:
         ours, theirs = plain(engine, names), plain(other, names)
-        if engine.height > _MANY_ROWS:
-            if promise.inexact.keys().isdisjoint(names) and hold_other_rows(ours, theirs):
-                return Breach("values", "the rows hold other values", names)
-            if hold_the_same_rows(ours, theirs):
-                continue
+        if hold_the_same_rows(ours, theirs):
+            continue
+        if promise.inexact.keys().isdisjoint(names) and hold_other_rows(ours, theirs):
+            return Breach("values", "the rows hold other values", names)
         if not _close(_sorted(ours), _sorted(theirs), names, promise):
             return Breach("values", "the rows hold other values", names)
 

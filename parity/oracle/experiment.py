@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from parity.oracle.compare import agrees, strangers_to
-from parity.oracle.frames import count_distinct, plain, rows_at, take, without_objects
+from parity.oracle.compare import agrees
+from parity.oracle.frames import count_distinct, hold_only_rows_of, plain, rows_at, take, without_objects
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 from parity.oracle.rounding import float_type
 from parity.oracle.tolerance import Tolerance
@@ -171,7 +171,7 @@ def _in_two_chunks(frame: pl.DataFrame) -> pl.DataFrame:
 def _distinct(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     met: list[pl.DataFrame] = []
     for frame in frames:
-        if not any(frame.schema == other.schema and frame.equals(other) for other in met):
+        if not any(frame.equals(other) and frame.schema == other.schema for other in met):
             met.append(frame)
             yield frame
 
@@ -315,5 +315,4 @@ def _picks_rows(results: list[pl.DataFrame], source: Flow) -> bool:
     shared = [name for name in source.frame.columns if name in results[0].columns and not source.unstable([name])]
     if not shared or any(source.frame.schema[name] != results[0].schema[name] for name in shared):
         return False
-    pool = take(source.frame, shared)
-    return all(strangers_to(pool, result).height == 0 for result in results)
+    return hold_only_rows_of(take(source.frame, shared), results)

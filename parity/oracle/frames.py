@@ -24,7 +24,13 @@ def rows_at(frame: pl.DataFrame, places: pl.Series) -> pl.DataFrame:
 def plain(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
     """The named columns as c0, c1 and so on, in types that sort and join."""
     columns = [frame.get_column(name).alias(f"c{place}") for place, name in enumerate(names)]
-    return pl.DataFrame([column.cast(_sortable(column.dtype)) for column in columns])
+    return pl.DataFrame([_as_sortable(column) for column in columns])
+
+
+def _as_sortable(column: pl.Series) -> pl.Series:
+    dtype = column.dtype
+    sortable = _sortable(dtype)
+    return column if sortable is dtype else column.cast(sortable)
 
 
 def _sortable(dtype: pl.DataType) -> pl.DataType:
@@ -60,6 +66,18 @@ def unmatched(
     return lonely(ours, our_keys, their_keys), lonely(theirs, their_keys, our_keys)
 
 
+def hold_only_rows_of(pool: pl.DataFrame, frames: Sequence[pl.DataFrame]) -> bool:
+    """Whether no frame holds a row more often than the pool does, judged by the pool's columns."""
+    held = plain(pool, pool.columns).hash_rows().sort()
+
+    def fits(frame: pl.DataFrame) -> bool:
+        rows = plain(frame, pool.columns).hash_rows().sort()
+        copies = rows.search_sorted(rows, "right") - rows.search_sorted(rows, "left")
+        return bool((copies <= held.search_sorted(rows, "right") - held.search_sorted(rows, "left")).all())
+
+    return all(map(fits, frames))
+
+
 def _row_keys(frame: pl.DataFrame, names: Sequence[str]) -> pl.Series:
     """A hash of each row, together with how many equal rows stand before it."""
     keys = pl.DataFrame({"row": plain(frame, names).hash_rows()})
@@ -69,7 +87,9 @@ def _row_keys(frame: pl.DataFrame, names: Sequence[str]) -> pl.Series:
 
 def hold_the_same_rows(ours: pl.DataFrame, theirs: pl.DataFrame) -> bool:
     """For plain frames. Ordering them by a hash is far quicker than by all their columns, and true is certain."""
-    return bool(ours.width) and ours[ours.hash_rows().arg_sort()].equals(theirs[theirs.hash_rows().arg_sort()])
+    if not ours.width or ours.equals(theirs):
+        return True
+    return ours[ours.hash_rows().arg_sort()].equals(theirs[theirs.hash_rows().arg_sort()])
 
 
 def hold_other_rows(ours: pl.DataFrame, theirs: pl.DataFrame) -> bool:

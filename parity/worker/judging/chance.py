@@ -6,6 +6,7 @@ full. A node that depends only on the order of its input is itself compared in t
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import polars as pl
 
@@ -67,6 +68,11 @@ class Cut:
 
 
 def cut_at_chance(opened: OpenCase, engine: EngineRun, outputs: list[Port]) -> Cut:
+    return _cut(opened, engine, tuple(outputs), engine.model.revision)
+
+
+@lru_cache(maxsize=1)  # the next side needs the same cut, unless the engine's promises have had a closer look
+def _cut(opened: OpenCase, engine: EngineRun, outputs: tuple[Port, ...], revision: int) -> Cut:
     """The engine's run of the cut flow can show more chance, so this goes on until none does."""
     cut = Cut(engine, [port for port in outputs if not engine.model.promise(port).determined])
     while frames := _frames_to_go_on_from(opened, cut):
