@@ -20,5 +20,5 @@ nodes:
   input_ids: [1]
   setting_input:
     function:
-      field: {name: loaded}
-      function: now()
+      field: {name: ticket}
+      function: random_int(0, 100)
