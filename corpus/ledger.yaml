@@ -30,6 +30,40 @@ entries:
     flows:
       known/group-by-parameter-in-default-name.yaml: [polars, flowframe, project]
 
+- id: api-agg-taken-for-plain
+  title: FlowFrame's agg makes a group by node of expressions that it cannot hold, keeping only the last aggregate or
+    else first
+  family: settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: GroupByFrame._process_agg_expressions
+  rules:
+  - nodes: program
+    symptoms: [mismatch/*, engine-error/*]
+    undo: {edit: text, pattern: '(\.group_by\(.*\)\.agg\()(?!\(ff\.len\(\) \+ 0)', by: '\1(ff.len() + 0).alias(''rows
+        in group''), ', called: an agg of a group by, setting: program}
+    steer: false
+    flows:
+      known/api-agg-taken-for-plain.yaml: [api]
+
+- id: api-comparison-takes-right-name
+  title: A FlowFrame comparison of an expression with a plain column is named after that column; Polars names it after
+    the left side
+  family: name-clashes
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: Expr._create_binary_op_expr
+  rules:
+  - nodes: program
+    symptoms: mismatch/*
+    undo: {edit: text, pattern: '\.(select|with_columns)\((?!x=)(?!.*\.alias\([^()]*\)\)$)(.* [=!<>]=? ff\.col.*)\)$',
+      by: .\1((\2).alias('x')), called: a comparison without an alias, setting: program}
+    steer: false
+    flows:
+      known/api-comparison-takes-right-name.yaml: [api]
+
 - id: api-empty-column
   title: from_dict makes each column a list if the table has fewer than two rows
   family: edge-values
@@ -56,6 +90,92 @@ entries:
     undo: {edit: call, name: //}
     flows:
       known/api-floor-division.yaml: [api]
+  - nodes: program
+    undo: {edit: text, pattern: '(?<=\d) // ', by: ' - ', called: a number before //, setting: program}
+    flows:
+      known/api-floor-division-reflected.yaml: [api]
+
+- id: api-frame-argument-as-text
+  title: A FlowFrame method that is handed on to Polars, such as join_asof, fails on a second frame, whose plan it pastes
+    into code
+  family: composition
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: lazy_methods.create_lazyframe_method_wrapper
+  rules:
+  - nodes: program
+    symptoms: engine-error/*
+    undo: {edit: call, name: [join_asof, join_where, merge_sorted, update, with_context]}
+    flows:
+      known/api-frame-argument-as-text.yaml: [api]
+
+- id: api-group-mean-drops-columns
+  title: A FlowFrame group's sum, mean and median drop every column that is not numeric, dates and Booleans too
+  family: types
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: GroupByFrame._generate_direct_polars_code
+  rules:
+  - nodes: program
+    undo: {edit: text, pattern: '(\.group_by\(.*\))\.(?:sum|mean|median)\(\)$', by: \1.first(), called: 'a group''s sum,
+        mean or median', setting: program}
+    flows:
+      known/api-group-mean-drops-columns.yaml: [api]
+
+- id: api-lambda-definition-lost
+  title: FlowFrame loses a lambda's definition where its expression stands in an agg, a key or an over
+  family: composition
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: GroupByFrame._generate_polars_agg_code
+  rules:
+  - nodes: program
+    symptoms: engine-error/NameError*
+    undo: {edit: call, name: [map_batches, map_elements, rolling_map, pipe]}
+    steer: false
+    flows:
+      known/api-lambda-definition-lost.yaml: [api]
+
+- id: api-map-fields-ignored
+  title: name.map_fields ignores its function, and turns the names into upper case
+  family: settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: ExprNameNameSpace._create_next_expr
+  rules:
+  - nodes: program
+    undo: {edit: text, pattern: '\.name\.map_fields\(lambda [^)]*\)', by: '', called: name.map_fields, setting: program}
+    flows:
+      known/api-map-fields-ignored.yaml: [api]
+
+- id: api-name-map-source
+  title: name.map pastes the whole line that holds its lambda into the code of its node
+  family: unescaped-text
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: ExprNameNameSpace._create_next_expr
+  rules:
+  - nodes: program
+    undo: {edit: text, pattern: '\.name\.map\(lambda [^)]*\)', by: '', called: name.map, setting: program}
+    flows:
+      known/api-name-map-source.yaml: [api]
+
+- id: api-prefix-operator-brackets
+  title: FlowFrame writes ~x and -x without brackets, so a method that follows is applied to x
+  family: formulas
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: Expr.__invert__
+  rules:
+  - nodes: program
+    undo: {edit: text, pattern: '(?:~|(?<=\()-(?=ff\.|\())(?=.*\)(?:\.(?!alias)\w| \*\*))', by: '', called: a method after
+        ~x or -x, setting: program}
+    steer: false
+    flows:
+      known/api-prefix-operator-brackets.yaml: [api]
 
 - id: api-right-join-keys
   title: A right join in FlowFrame keeps the left key and drops the right one; Polars does the opposite
@@ -70,6 +190,20 @@ entries:
     flows:
       known/api-right-join-keys.yaml: [api]
 
+- id: api-rolling-groups
+  title: FlowFrame.rolling and group_by_dynamic always fail, as their groups are taken for a frame
+  family: composition
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: lazy_methods.create_lazyframe_method_wrapper
+  rules:
+  - nodes: program
+    symptoms: engine-error/*
+    undo: {edit: text, pattern: '(df\d+)\.(?:group_by_dynamic|rolling)\(.*', by: \1, called: rolling or group_by_dynamic,
+      setting: program}
+    flows:
+      known/api-rolling-groups.yaml: [api]
+
 - id: api-select-column-twice
   title: A FlowFrame select that takes a column both plainly and under an alias fails
   family: name-clashes
@@ -83,6 +217,32 @@ entries:
     steer: false
     flows:
       known/api-select-column-twice.yaml: [api]
+
+- id: api-timedelta-cells
+  title: from_dict fails on a column of timedeltas
+  family: types
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowDataEngine.to_raw_data
+  rules:
+  - nodes: program
+    symptoms: engine-error/*
+    undo: {edit: text, pattern: 'datetime\.timedelta\([^)]*\)', by: '1', called: a timedelta, setting: program}
+    flows:
+      known/api-timedelta-cells.yaml: [api]
+
+- id: api-unpivot-without-columns
+  title: FlowFrame.unpivot without `on` gives no values, where Polars takes every column that is not an index
+  family: settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: FlowFrame.unpivot
+  rules:
+  - nodes: program
+    undo: {edit: text, pattern: '\.unpivot\((?![\''"\[]|ff\.|on=).*', by: .head(2), called: an unpivot without on, setting: program}
+    flows:
+      known/api-unpivot-without-columns.yaml: [api]
 
 - id: apply-model-namespace-ignored
   title: A model's namespace is not exported, so a name that two namespaces hold is ambiguous
@@ -1141,7 +1301,42 @@ entries:
     flows:
       known/filter-split-needs-formula.yaml: [flowframe, project]
       known/filter-split-needs-formula-1ef9.yaml: [flowframe, project, notebook]
+  - nodes: filter
+    symptoms: code-error/ValueError predicates must*
+    when: {operator: [contains, not_contains, not_in]}
+    undo: {edit: set, setting: split_mode}
+    in_script:
+    - advice: call filter twice, with the predicate and with its opposite, in place of filter_split
+      replace:
+        (\w+)\.filter_split\((.*)\): \1.filter(\2), \1.filter(~(\2))
+    flows:
+      known/filter-split-needs-formula-contains.yaml: [flowframe, project, notebook]
       known/split-filter-rejoined-panics.yaml: [flowframe, project, notebook]
+  - nodes: filter
+    symptoms: code-error/ValueError predicates must*
+    when: {operator: [equals, not_equals, greater_than, greater_than_or_equals, less_than, less_than_or_equals, in, between]}
+    types: {field: [Date, Datetime]}
+    undo: {edit: set, setting: split_mode}
+    in_script:
+    - advice: call filter twice, with the predicate and with its opposite, in place of filter_split
+      replace:
+        (\w+)\.filter_split\((.*)\): \1.filter(\2), \1.filter(~(\2))
+    flows:
+      known/filter-split-needs-formula-date.yaml: [flowframe, project, notebook]
+  - nodes: filter
+    symptoms: code-error/ValueError predicates must*
+    when: {split_mode: true}
+    undo: {edit: call, name: [acos, asin, atan, base64_decode, base64_encode, between, contains, cos, count_match, date_diff_days,
+        date_truncate, datetime_diff_nanoseconds, datetime_diff_seconds, dayofweek, dayofyear, decode, encode, end_of_month,
+        equals, exp, find_position, format_date, hash, hex_decode, hex_encode, left, log, log10, log2, md5, mid, mod,
+        now, nullif, pow, power, replace, reverse, right, sha1, sha256, sha512, sign, sin, split, sqrt, start_of_month,
+        substring, tan, tanh, to_boolean, to_date, to_datetime, today, trim, weekday]}
+    in_script:
+    - advice: call filter twice, with the predicate and with its opposite, in place of filter_split
+      replace:
+        (\w+)\.filter_split\((.*)\): \1.filter(\2), \1.filter(~(\2))
+    flows:
+      known/filter-split-needs-formula-function.yaml: [flowframe, project]
 
 - id: filter-time-or-duration
   title: A filter on a Time, Duration, Binary or Decimal column is compared as another type on each side
@@ -1391,6 +1586,11 @@ entries:
     steer: false
     flows:
       known/flowframe-dunder-join-key.yaml: [flowframe, project, notebook]
+  - nodes: program
+    symptoms: engine-error/ValueError Strings containing*
+    undo: {edit: text, pattern: __(\w+)__, by: \1, called: a text such as __a__, setting: program}
+    flows:
+      known/api-dunder-name.yaml: [api]
 
 - id: flowframe-in-loses-parentheses
   title: FlowFrame turns an expression back into a formula without parentheses around "in"
@@ -3460,6 +3660,19 @@ entries:
     flows:
       known/select-rename-emits-cast.yaml: [polars, flowframe, project, notebook]
       known/select-rename-emits-cast-sample.yaml: [polars, flowframe, project, notebook]
+
+- id: select-rename-to-dropped-name
+  title: The engine moves a column that is renamed to a dropped column's name, and the export keeps the select's order
+  family: column-order
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowDataEngine.do_select
+  rules:
+  - nodes: select
+    symptoms: match/column-order
+    undo: {edit: distinct-names}
+    flows:
+      known/select-rename-to-dropped-name.yaml: [polars, flowframe, project, notebook]
 
 - id: select-saved-type-not-restored
   title: The engine casts a column back to its saved type when the type changed upstream, and the export does not

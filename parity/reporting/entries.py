@@ -10,6 +10,7 @@ from parity.findings.labels import LOUD, REGRESSION, SILENT, by_importance, labe
 from parity.findings.scoreboard import CaseResult, FindingSummary
 from parity.flow.case import Case, Node, Settings
 from parity.flow.loading import load_case
+from parity.ledger.judgement import Judgement
 from parity.outcome import Verdict
 from parity.rendering import command_line
 from parity.reporting import drawing, evidence
@@ -19,6 +20,7 @@ from parity.reporting.tables import Table, input_tables
 from parity.sides import EXPORTERS, Side
 from parity.storage import to_yaml
 
+NEW_AND_WRONG = Judgement.NEW_AND_WRONG.value
 MAX_LISTING = 20_000  # characters of one flow or script
 MAX_SETTINGS = 6  # nodes whose settings are shown; a shrunk flow has two or three
 _PROPERTIES = "corpus/generated/"  # the seeded property tests beside the corpus, which have no file
@@ -37,6 +39,7 @@ class PageEntry:
     sides: list[str]
     node_types: list[str]
     regression: bool | None = None
+    is_new_and_wrong: bool = False  # the base cannot run it, so it is neither old nor a regression
     known: str | None = None
     family: str = ""
     functions: list[str] = field(default_factory=list)  # of Flowfile, that must be mended
@@ -60,6 +63,8 @@ class PageEntry:
 
     @property
     def kinds(self) -> list[str]:
+        if self.is_new_and_wrong:
+            return [NEW_AND_WRONG, self.label]
         return [REGRESSION, self.label] if self.regression else [self.label]
 
     @property
@@ -121,6 +126,7 @@ def _finding_entry(summary: FindingSummary, source: Source) -> PageEntry:
         node_types=_blamed(summary.signature),
         signature=summary.signature,
         regression=summary.regression,
+        is_new_and_wrong=summary.judgement is Judgement.NEW_AND_WRONG,
         known=summary.known,
     )
     folder = Path(summary.flow).parent

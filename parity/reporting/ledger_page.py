@@ -48,7 +48,7 @@ def ledger_page(worker: Worker, ledger: Ledger, bugs: Iterable[Entry], options: 
 
 
 @dataclass
-class Sighting:
+class PinnedEvidence:
     """An entry's bug, as one pinned flow shows it on one side."""
 
     flow: str
@@ -76,7 +76,7 @@ def _entry(checker: Checker, bug: Entry, options: list[str]) -> PageEntry:
         commands={"Print a bug report": command_line("show", bug.id, *options)},
     )
     try:
-        _show_evidence(entry, checker, _best_sightings(checker, bug))
+        _show_evidence(entry, checker, _best_evidence(checker, bug))
     except InputError as error:
         entry.problem = str(error)
     return entry
@@ -86,11 +86,11 @@ def _node_label(name: str) -> str:
     return overview.ANY_NODE if name == ANY_NODE else name
 
 
-def _sightings(checker: Checker, bug: Entry, flow: str) -> Iterator[Sighting]:
+def _evidence_in(checker: Checker, bug: Entry, flow: str) -> Iterator[PinnedEvidence]:
     case = load_case(checker.ledger.flow_path(flow))
     examination = checker.examine(case, Request(tuple(bug.flows[flow])))
     for explained in examination.explained.values():
-        yield from (Sighting(flow, case, examination, known.cause) for known in explained if known.entry is bug)
+        yield from (PinnedEvidence(flow, case, examination, known.cause) for known in explained if known.entry is bug)
 
 
 def _fits_badge(bug: Entry, cause: Divergence) -> bool:
@@ -100,30 +100,30 @@ def _fits_badge(bug: Entry, cause: Divergence) -> bool:
     return is_silent if bug.silent else cause.verdict.is_an_error
 
 
-def _best_sightings(checker: Checker, bug: Entry) -> list[Sighting]:
+def _best_evidence(checker: Checker, bug: Entry) -> list[PinnedEvidence]:
     """One for each side, and first those that show what the entry's badge says."""
-    best: dict[Side, Sighting] = {}
+    best: dict[Side, PinnedEvidence] = {}
 
     def is_settled(side: Side) -> bool:
         return side in best and _fits_badge(bug, best[side].cause)
 
     for flow, sides in bug.flows.items():
-        for sighting in [] if all(map(is_settled, sides)) else _sightings(checker, bug, flow):
-            side = sighting.cause.side
-            if side not in best or (not is_settled(side) and _fits_badge(bug, sighting.cause)):
-                best[side] = sighting
-    return sorted(best.values(), key=lambda sighting: not is_settled(sighting.cause.side))
+        for shown in [] if all(map(is_settled, sides)) else _evidence_in(checker, bug, flow):
+            side = shown.cause.side
+            if side not in best or (not is_settled(side) and _fits_badge(bug, shown.cause)):
+                best[side] = shown
+    return sorted(best.values(), key=lambda shown: not is_settled(shown.cause.side))
 
 
-def _show_evidence(entry: PageEntry, checker: Checker, sightings: list[Sighting]) -> None:
-    if not sightings:
+def _show_evidence(entry: PageEntry, checker: Checker, found: list[PinnedEvidence]) -> None:
+    if not found:
         raise InputError("Its pinned flows do not show it on this Flowfile.")
-    first = sightings[0]
+    first = found[0]
     entry.node, entry.program = first.cause.node, first.case.program
-    for sighting in sightings:
-        view = evidence.views(sighting.finding(checker))[0]
-        if sighting.flow != first.flow:
-            view.note = f"This side shows it on another pinned flow than the one below: {sighting.flow}."
+    for shown in found:
+        view = evidence.views(shown.finding(checker))[0]
+        if shown.flow != first.flow:
+            view.note = f"This side shows it on another pinned flow than the one below: {shown.flow}."
         entry.views.append(view)
     entry.show_flow(checker.ledger.flow_path(first.flow))
     outcomes = first.examination.result.outcomes
@@ -131,16 +131,17 @@ def _show_evidence(entry: PageEntry, checker: Checker, sightings: list[Sighting]
 
 
 def _facts(worker: Worker, bug: Entry) -> dict[str, str]:
-    places = {"Where to mend it": source for source in bug.sources}
-    if len(bug.sources) > 1:
-        places = {f"Where to mend it for {', '.join(sides)}": source for source, sides in bug.sources.items()}
+    places = {}
+    for source, sides in bug.sources.items():
+        whose = "" if sides == bug.exporters else f" for {', '.join(sides)}"
+        places[f"Where to mend it{whose}"] = place_to_mend(worker, source)
     facts = {
         "Why it is intended": bug.intended,
         "What to do": bug.workaround,
         "Reach": "" if bug.reach is None else f"{bug.reach:g} of 1,000 plain generated flows meet it",
         "It needs": (bug.needs or "").replace("-", " "),
         "The wrong side": f"the {bug.wrong_side}",
-        **{label: place_to_mend(worker, source) for label, source in places.items()},
+        **places,
         "Flowfile releases": bug.releases,
         "Polars releases": bug.polars,
         "Issue": bug.issue,

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from parity.findings.labels import LOUD, MEANINGS, REGRESSION, SILENT, label_order
 from parity.findings.scoreboard import Stats
 from parity.ledger.node_view import PROGRAM
-from parity.reporting.entries import PageEntry
+from parity.reporting.entries import NEW_AND_WRONG, PageEntry
 from parity.sides import EXPORTERS
 
 ANY_NODE = "any node"
+_MEANINGS = MEANINGS | {NEW_AND_WRONG: "The base cannot run this flow, and the ledger does not explain it."}
 
 
 @dataclass
@@ -39,7 +40,8 @@ def totals(entries: list[PageEntry], always: tuple[str, ...] = (REGRESSION, SILE
     """The kinds in `always` are listed even where there is none."""
     counts = Counter(kind for entry in entries for kind in entry.kinds)
     kinds = [*always, *sorted(counts.keys() - set(always), key=lambda kind: (label_order(kind), kind))]
-    return [Total(kind, counts[kind], MEANINGS.get(kind, "")) for kind in kinds]
+    kinds.sort(key=lambda kind: kind not in (REGRESSION, NEW_AND_WRONG))  # what blocks stands first
+    return [Total(kind, counts[kind], _MEANINGS.get(kind, "")) for kind in kinds]
 
 
 def grid(entries: list[PageEntry], stats: Stats) -> list[GridRow]:

@@ -431,6 +431,15 @@ def test_regressions_come_first_and_flaky_cases_last(visit, run, tmp_path):
     assert "did not reproduce" in texts(page, ".about")[0]
 
 
+def test_what_is_new_and_wrong_is_not_called_old_and_other_failures_are_listed_beside_it(visit, tmp_path):
+    wrong = {"id": "new", "flow": "new/flow.yaml", "regression": False, "judgement": "new-and-wrong"}
+    changed = {"signature": "sort/mismatch/rows", "why": "changed", "exporters": ["polars"], "flow": "a.yaml"}
+    page = visit(file=write_page(Source.read(write_board(tmp_path / "b.json", findings=[wrong], sightings=[changed]))))
+    assert texts(page, ".totals strong")[:2] == ["regressions", "new-and-wrong"]
+    assert "old" not in texts(page, ".about")[0]
+    assert "sort/mismatch/rows on polars, 1 time. It failed on the base too" in texts(page, "#sightings p")[0]
+
+
 def test_an_unfinished_run_warns_before_its_totals(visit, tmp_path):
     board = write_board(tmp_path / "b.json", run={"seed": 1, "seconds": 3, "interrupted": True})
     page = visit(file=write_page(Source.read(board)))

@@ -1,0 +1,9 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes: []
+_parity:
+  format: 1
+  program: ['df1 = ff.from_dict({''a'': [{''x'': 1}, {''x'': 2}]})', 'df2 = df1.select(ff.col(''a'').name.map_fields(lambda
+      name: name + ''_x''))']
