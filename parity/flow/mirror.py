@@ -181,7 +181,7 @@ class Mirror:
     def _lead_reader(self, flow: Case, node: Node, real: Path, written: _Written) -> bool:
         source = (node.settings or {}).get("received_file") or {}
         given = str(source.get("path") or "")
-        path = flow.resolve(given)
+        path: str = flow.resolve(given)
         if not os.path.isabs(path):  # the case carries its file
             return os.path.normpath(path) == written.file
         moved = scratch_path(given, self._folders[0]) if os.path.isabs(given) else f"{DISK}/{given}"
