@@ -1,11 +1,14 @@
 """Three live bugs of Flowfile 0.23.3 as a small corpus, with sound and unsound patches for them."""
 
 import difflib
+import importlib.util
 import json
+import shutil
 import subprocess
+from pathlib import Path
 
 from click.testing import CliRunner
-from helpers import GENERATOR, chain, copy_flowfile, save, source
+from helpers import GENERATOR, PACKAGES, chain, copy_flowfile, save, source
 
 from parity.cli import parity
 from parity.sides import EXPORTERS
@@ -101,6 +104,19 @@ def make_checkout(folder):
     for words in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Flowfile"]):
         git(folder, *words)
     return folder
+
+
+def with_installed_bytecode(checkout):
+    """For each file that is as it is installed. Python trusts bytecode by the size and the time of its source."""
+    installed = Path(importlib.util.find_spec("flowfile_core").origin).parents[1]
+    for original in (path for package in PACKAGES for path in (installed / package).rglob("*.py")):
+        copy = checkout / in_checkout(original.relative_to(installed).as_posix())
+        compiled = Path(importlib.util.cache_from_source(original))
+        if compiled.exists() and copy.exists() and copy.read_bytes() == original.read_bytes():
+            shutil.copystat(original, copy)
+            (copy.parent / "__pycache__").mkdir(exist_ok=True)
+            shutil.copyfile(compiled, importlib.util.cache_from_source(copy))
+    return checkout
 
 
 def patch_of(checkout, edits):

@@ -1,6 +1,6 @@
 """The one short search near a flow: other options, types, names and values. It depends on nothing but the flow."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
@@ -25,22 +25,24 @@ from parity.strategies.other.options import other_options, other_types, shorter_
 from parity.strategies.other.respelling import program_variant, variant
 
 RESPELLINGS = 8
-MAX_OF_A_SORT = 24  # flows with another option, for one. All the sorts together take a few seconds
+MAX_CHANGES = 60  # of options, lists and types. Trying them all takes a few seconds
 
 
 def flows_near(
     worker: Worker,
     case: Case,
     nodes: list[Node],
-    rules: Iterable[Rule] = (),
+    rules: Sequence[Rule] = (),
     respellings: int = RESPELLINGS,
+    changes: int = MAX_CHANGES,
     seed: int = 0,
 ) -> Iterator[Edit]:
     """The nodes are those at fault. What the rules name comes first, and each such flow gets its other options too."""
     case = freezing.with_editable_frames(case) or case
     seen = {case.fingerprint()}
+    of_nodes = [_changed(worker, replace(case, program=[]), node, rules) for node in nodes]
     edits = chain(
-        _changed_nodes(worker, replace(case, program=[]), nodes, list(rules)),
+        islice(_in_turns(of_nodes), changes),
         (_respelled(worker, case, bool(nodes), f"{seed} {number}") for number in range(respellings)),
     )
     for edit in filter(None, edits):
@@ -49,18 +51,14 @@ def flows_near(
             yield edit
 
 
-def _changed_nodes(worker: Worker, case: Case, nodes: list[Node], rules: list[Rule]) -> Iterator[Edit]:
-    for node in nodes:
-        named = [edit for rule in rules if rule.concerns(node.kind) for edit in named_variants(case, node, rule)]
-        yield from named
-        starts = [Edit(case), *named]
-        if node.traits.writes:  # most of a writer's options matter only where its output exists
-            starts = [*(edit for start in starts for edit in _with_existing_output(worker, start)), *starts]
-            yield from starts
-        options = [_on_top_of(start, _other_options(worker, start.case, node)) for start in starts]
-        yield from islice(_in_turns(options), 2 * MAX_OF_A_SORT if len(starts) > 1 else MAX_OF_A_SORT)
-        yield from islice(shorter_lists(case, node), MAX_OF_A_SORT)
-        yield from islice(other_types(case, node), MAX_OF_A_SORT)
+def _changed(worker: Worker, case: Case, node: Node, rules: Sequence[Rule]) -> Iterator[Edit]:
+    starts = [Edit(case)]
+    starts += [edit for rule in rules if rule.concerns(node.kind) for edit in named_variants(case, node, rule)]
+    if node.traits.writes:  # most of a writer's options matter only where its output exists
+        starts += [edit for start in starts for edit in _with_existing_output(worker, start)]
+    yield from starts[1:]
+    options = [_on_top_of(start, _other_options(worker, start.case, node)) for start in starts]
+    yield from _in_turns([*options, shorter_lists(case, node), other_types(case, node)])
 
 
 def named_variants(case: Case, node: Node, rule: Rule) -> Iterator[Edit]:

@@ -1,5 +1,6 @@
 """Proving a patched Flowfile against the baseline, quickest check first."""
 
+import math
 import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -92,11 +93,13 @@ class Prover:
     def _variants(self) -> None:
         for gap in self._gaps:
             self.say(f"Varying the values, names, rows and options of {gap.entry.id}")
-            effort = {
-                "respellings": -(-self.proof.effort.variants // len(gap.searches)),
-                "seed": self.proof.effort.seed,
-            }
-            near = [found for search in gap.searches for found in search.flows(**effort)]
+            effort = self.proof.effort
+            share = math.ceil(effort.variants / len(gap.searches))
+            near = [
+                found
+                for search in gap.searches
+                for found in search.flows(respellings=share, changes=effort.variants, seed=effort.seed)
+            ]
             self._try(_Sample(edit.case, is_renamed=is_renamed) for edit, is_renamed in near)
 
     def _focused(self) -> None:

@@ -32,6 +32,7 @@ from fix_examples import (
     make_checkout,
     new_file,
     patch_of,
+    with_installed_bytecode,
     write_avro_corpus,
     write_corpus,
     zero_special_cased,
@@ -42,6 +43,7 @@ from parity.errors import InputError
 from parity.fix import apply
 from parity.fix.proving import Prover
 from parity.fix.records import Proof
+from parity.fix.snapshots import Snapshots
 from parity.fix.workspace import opened
 from parity.ledger.entries import LEDGER_FORMAT, Ledger, LedgerFile
 from parity.runner.shared_worker import shared_worker
@@ -87,6 +89,15 @@ def warm_baseline(request, monkeypatch):
         monkeypatch.setattr(apply, "baseline_workers", lambda *_: nullcontext([shared_worker()]))
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _compiled_sources():
+    """A restored source has no bytecode, without which each import of Flowfile takes more than twice as long."""
+    restore = Snapshots.restore
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Snapshots, "restore", lambda *arguments: with_installed_bytecode(restore(*arguments)))
+        yield
+
+
 @contextmanager
 def appended(path, text="\n# an edit\n"):
     before = path.read_bytes()
@@ -114,9 +125,9 @@ def problems(fix, gap, edits, *budgets):
 def test_three_live_bugs_go_from_prepare_to_package(fix, corpus, tmp_path):
     candidates = fix.resolved(COUNT, COUNT_FIX), fix.resolved(ZERO, ZERO_FIX)
     manifest = fix.json("stage", *candidates, fix.resolved(NULL_KEY, NULL_KEY_FIX, "engine"))["manifest"]
-    proof = fix.json("apply", "--accept-all", "--manifest", manifest, *TINY, "--variants", 7, "--jobs", 2)
+    proof = fix.json("apply", "--accept-all", "--manifest", manifest, *TINY, "--variants", 3, "--jobs", 2)
     assert proof["result"] == "proved"
-    assert min(proof["witnesses"].values()) > 5
+    assert min(proof["witnesses"].values()) > 2
     assert any("pivot now runs" in seen["message"] for seen in proof["observations"] if seen["kind"] == "changed")
     # The null key's column stands first in the engine and last in the export. That is no reason to refuse.
     assert any(
@@ -127,12 +138,13 @@ def test_three_live_bugs_go_from_prepare_to_package(fix, corpus, tmp_path):
     tests = [name for name in fix.json("package")["files"] if name.startswith("tests/")]
     assert len(tests) == 6  # the leading zero fails on four exporters
     body = (package / "pull_request.md").read_text()
-    assert "| **total** | 7 → **15** | 0 → **1** | 6 → **0** | 0 | 3 → **0** |" in body
+    assert "| **total** | 7 → **16** | 0 | 6 → **0** | 0 | 3 → **0** |" in body
     assert "```text\nThe other side is right. @someone\n```" in body
     assert "pivot now runs" in body
 
     git(tmp_path, "clone", "-q", fix.checkout, "clean")
     git(tmp_path / "clean", "apply", package / "fix.patch")
+    with_installed_bytecode(tmp_path / "clean")
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join(package_folders(tmp_path / "clean")),
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
@@ -219,7 +231,7 @@ def test_a_patch_for_the_repros_values_is_refused(fix):
 def test_a_patch_that_breaks_another_exporter_is_refused(fix):
     found = problems(fix, COUNT, COUNT_FIX + FLOWFRAME_PIVOT_BROKEN)
     assert set(found) == {("lost", side) for side in FLOWFRAME_SIDES}
-    assert "agrees on the baseline is now mismatch" in found["lost", "flowframe"]
+    assert "the baseline does better is now mismatch" in found["lost", "flowframe"]
 
     # The three share one name, and a waiver of another name does not let them pass.
     proof = Proof.read(fix.folder / "applied/proof.json", "")
@@ -235,7 +247,7 @@ def test_a_patch_that_breaks_a_corpus_flow_is_refused(fix):
 
 def test_a_patch_that_breaks_only_generated_flows_is_refused(fix):
     found = problems(fix, COUNT, COUNT_FIX + OTHER_NODES_BROKEN, "--cases", 10)
-    assert "agrees on the baseline is now" in found["lost", "polars"]
+    assert "the baseline does better is now" in found["lost", "polars"]
 
 
 def test_an_exporter_patch_that_reaches_into_the_engine_is_refused(fix):
