@@ -31,6 +31,10 @@ class Side(str, Enum):
     SCHEMA = "schema", "the predicted schema", False, "schema"
     # A FlowFrame program's calls, made on plain Polars.
     API = "api", "plain Polars", False, "api"
+    # The engine's own results, after Flowfile has carried the flow in another way than by an export.
+    SAVED = "saved", "the saved flow", False, "saving"
+    PUSHED = "pushed", "the flow with its notebook pushed back", False, "notebook-push"
+    TOUCHED = "touched", "the flow with its cells pushed back as edited", False, "notebook-push"
     # Another run of an engine: the base of --against, or the same one again.
     ENGINE = "engine", "the base's engine", False, "engine-change"
 
@@ -42,6 +46,7 @@ class Side(str, Enum):
 
 
 EXPORTERS = tuple(side for side in Side if side.is_exporter)
+CARRIED = (Side.SAVED, Side.PUSHED, Side.TOUCHED)
 
 # Where the exporters' code lies, below the folder from which flowfile_core is imported.
 EXPORTER_FOLDER = "flowfile_core/flowfile/code_generator"

@@ -35,6 +35,7 @@ PROGRAM_SHARE = 0.06  # of the cases outside the sweep
 CHAIN_SHARE = 0.25  # likewise
 QUIET_SHARE = 0.25  # of the chains: with a node that emits no code between two others
 SCHEMA_SHARE = 0.25
+CARRIED_SHARE = 0.03  # for saving, and for the push: each costs as much as all the rest of a case
 GUARDED_SHARE = 0.85  # steered away from the ledger's triggers; the rest finds what hides near them
 ONE_SIDED_SHARE = 0.25  # of those, guarded for one script only: a bug of the other must not put a node off limits
 SCRIPTS = (Side.POLARS, Side.FLOWFRAME)
@@ -75,7 +76,7 @@ class Plan:
     exporters: tuple[Side, ...]
     steering: Ledger
     releases: list[About]  # under test: nothing is drawn that one of them lacks
-    extra_sides: bool = True  # predicted schemas, and programs against plain Polars
+    extra_sides: bool = True  # predicted schemas, saving, the push, and programs against plain Polars
     programs: bool = True
 
     @cached_property
@@ -167,6 +168,8 @@ class Plan:
         # The schema of a program's code is the one that Polars predicts, and a wrong one is no fault of Flowfile's.
         if self.extra_sides and dice.random() < SCHEMA_SHARE and not (case.program and _holds_polars_code(case)):
             sides.append(Side.SCHEMA)
+        if self.extra_sides:
+            sides += [side for side in (Side.SAVED, Side.PUSHED) if dice.random() < CARRIED_SHARE]
         if self.extra_sides and case.program:
             sides.append(Side.API)
         return tuple(sides)

@@ -9,7 +9,7 @@ from parity.fuzz.aim.changes import Area, Changes
 from parity.outcome import Arc, Request
 from parity.runner.client import KilledError, Worker
 from parity.runner.support import lacking
-from parity.sides import Side
+from parity.sides import CARRIED, Side
 
 # A change of the engine nearly always shows in the engine's own results, and running the exports costs more.
 EXPORTS_RUN_SHARE = 0.2
@@ -53,6 +53,8 @@ def screen(
 
 
 def _can_show(side: Side, changes: Changes) -> bool:
+    if side in CARRIED:
+        return False
     if Area.ENGINE in changes.areas:
         return True
     if side is Side.API:
