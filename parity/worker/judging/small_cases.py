@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from parity.flow import edits, freezing
 from parity.flow.case import Case, Edge, Node, Port
-from parity.flow.formula_text import with_fixed_draws
+from parity.flow.formula_text import draws_at_random, with_fixed_draws
 from parity.outcome import Divergence, Outcome, Verdict
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
@@ -45,7 +45,9 @@ def with_each_draw_fixed(opened: OpenCase, engine: EngineRun, node: Node) -> Ite
     alone = on_frames(opened, engine, engine.case, node)
     for place in (0, -1):
         settings = with_fixed_draws(node.settings, place)
-        if alone and settings != node.settings:
+        if draws_at_random(settings):  # a limit may be a parameter
+            settings = with_fixed_draws(engine.case.resolve(node.settings), place)
+        if alone and not draws_at_random(settings):
             nodes = [replace(own, settings=settings) if own.id == node.id else own for own in alone.nodes]
             yield replace(alone, nodes=nodes)
 
