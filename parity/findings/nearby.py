@@ -10,6 +10,7 @@ from parity.flow import freezing
 from parity.flow.case import Case, Node
 from parity.flow.edits import Edit
 from parity.flow.loading import case_from_program
+from parity.flow.shapes import InlineTable
 from parity.ledger.checker import Checker, FailingCase
 from parity.ledger.judgement import Judgement
 from parity.ledger.node_view import NodeView
@@ -19,13 +20,14 @@ from parity.ledger.undo.settings import Set
 from parity.outcome import Divergence, Request
 from parity.runner.client import KilledError, Worker
 from parity.sides import Side
-from parity.strategies.changes import changed
+from parity.strategies.changes import FileExists, changed
 from parity.strategies.earlier_outputs import existing_outputs
 from parity.strategies.other.options import other_options, other_types, shorter_lists
 from parity.strategies.other.respelling import program_variant, variant
 
 RESPELLINGS = 8
 MAX_CHANGES = 60  # of options, lists and types. Trying them all takes a few seconds
+_OTHER_ROWS: InlineTable = {"columns": [{"name": "old", "data_type": "Int64"}], "data": [[1]]}
 
 
 def flows_near(
@@ -84,7 +86,11 @@ def _other_options(worker: Worker, case: Case, node: Node) -> Iterator[Edit]:
 
 def _with_existing_output(worker: Worker, start: Edit) -> Iterator[Edit]:
     with suppress(InputError, KilledError):
-        changes = existing_outputs(start.case, worker)
+        # A file that holds the very rows which are to be written would not show whether it was replaced.
+        changes = [
+            replace(one, table=_OTHER_ROWS) if isinstance(one, FileExists) else one
+            for one in existing_outputs(start.case, worker)
+        ]
         yield from _on_top_of(start, (Edit(changed(start.case, [one]), one.words(start.case)) for one in changes))
 
 

@@ -9,18 +9,21 @@ from parity.flow.vocabulary import SIMPLER
 from parity.outcome import About
 
 COMMON_TYPES = ("String", "Int64", "Float64", "Boolean", "Date", "Datetime")
+# Choices that Flowfile types as any text.
+_UNLISTED = {"write_mode": ["create", "append", "overwrite"]}
 _RANKED_TYPES = ("String", "Int64", "Float64")  # in which cells that differ can be kept apart
 
 
 def other_options(case: Case, node: Node, flowfile: About) -> Iterator[Edit]:
     """The first other option of every setting, then the second, and so on."""
-    options = flowfile.settings.get(node.type, {})
+    listed = {name: options for name, options in flowfile.settings.get(node.type, {}).items() if options}
+    options: dict[str, Sequence[object]] = {**SIMPLER, **_UNLISTED, **listed}
     changes: list[tuple[int, Place, object]] = []
     for place in (place for place in places(node.settings) if place.is_free):
         if isinstance(place.value, bool):
             changes.append((0, place, not place.value))
         elif not isinstance(place.value, list | dict):
-            others = [o for o in options.get(place.name) or SIMPLER.get(place.name, ()) if o != place.value]
+            others = [o for o in options.get(place.name, ()) if o != place.value]
             changes += [(turn, place, other) for turn, other in enumerate(others)]
     changes.sort(key=lambda change: change[0])
     return (with_setting(case, node, place, value) for _, place, value in changes)

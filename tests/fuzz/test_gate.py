@@ -5,6 +5,7 @@ With PARITY_WHOLE_CASES=1, each also runs as the command that its case.json give
 
 import json
 import os
+import re
 import time
 from dataclasses import replace
 
@@ -17,7 +18,7 @@ from parity.cli.fuzz_running import exit_status
 from parity.findings import upkeep
 from parity.findings.corpus_scoring import ScoredFlow
 from parity.findings.scoreboard import RunSummary
-from parity.findings.survival import check_entry
+from parity.findings.survival import SurvivorSearch, check_entry
 from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.loading import load_case
 from parity.fuzz.assembly import new_board
@@ -148,11 +149,11 @@ def test_an_accepted_regression_blocks_no_longer(worker, broken, tmp_path, monke
     assert (status, [sighting.why for sighting in board.sightings]) == (0, ["accepted", "accepted"])
 
 
-def test_a_fix_that_overwrites_is_not_called_fixed(worker, broken, ledger):
-    entry = ledger.entry("output-format-not-written")
-    found = check_entry(Checker(broken, ledger, release=worker), entry)
-    assert found.state == "partly fixed"
-    assert all("already exists" in survivor.edit.words for survivor in found.survivors)
+def test_the_search_near_a_pin_meets_a_fix_that_overwrites(worker, broken, ledger):
+    checker = Checker(broken, ledger, worker)
+    search = SurvivorSearch(checker, ledger.entry("output-format-not-written"), "known/output-format-not-written.yaml")
+    failing = (edit for edit, _ in search.flows() if checker.examine(edit.case, Request(POLARS)).failures)
+    assert re.search("already exists.*write_mode is 'create'", next(failing).words)
 
 
 def test_a_script_that_hangs_where_the_engine_finishes_is_a_finding(broken, tmp_path):
@@ -181,7 +182,7 @@ def test_a_change_of_the_engine_is_judged_by_the_exports(worker, mended):
 
 
 def test_other_variable_names_neither_fix_a_clash_nor_are_a_regression(worker, mended, ledger):
-    flow, checker = "known/variable-overwrites-parameter-2.yaml", Checker(mended, ledger, release=worker)
+    flow, checker = "known/polars-code-function-shadows-variable.yaml", Checker(mended, ledger, release=worker)
     scored = ScoredFlow.of(checker, flow, load_case(ledger.flow_path(flow)), POLARS)
     row, why = scored.row(flow, Side.POLARS)
     assert (row.verdict, row.status) == ("match", "xfailed")
