@@ -108,7 +108,8 @@ class Model:
             if not last.inputs or (last.traits.writes and not is_as_given):
                 return None
             port = last.inputs[0].source
-        wanted, nodes = {port}, []
+        wanted = {port}
+        nodes: list[Node] = []
         for node in reversed(self.case.upstream([port.node]).nodes):
             if any(own.node == node.id and not self.promise(own).determined for own in wanted):
                 nodes.insert(0, node)

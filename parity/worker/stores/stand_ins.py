@@ -55,7 +55,7 @@ def read_stand_in(source: Path, spec: FileSpec) -> pl.DataFrame:
     if file_type in ("json", "ndjson") and not cells.names:  # without a row, JSON names no column
         cells = Cells(list(saved), [[] for _ in saved])
     _check_names(cells.names, saved)
-    columns = dict(zip(cells.names, cells.columns, strict=True))
+    columns: dict[str, Any] = dict(zip(cells.names, cells.columns, strict=True))
     typed = {name: _typed(name, columns[name], saved.get(name), cells.points_may_group) for name in saved or columns}
     frame = pl.DataFrame(typed)
     _check_last_row(frame)
