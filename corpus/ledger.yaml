@@ -532,12 +532,11 @@ entries:
     when: {file_type: csv}
     undo: {edit: set, setting: [infer_schema, infer_schema_length]}
     in_script:
-    - advice: pass the node's infer_schema and infer_schema_length to scan_csv or read_csv
+    - advice: pass the node's infer_schema and infer_schema_length to scan_csv
       replace:
         skip_rows=\d+,: \g<0> infer_schema=$infer_schema, infer_schema_length=$infer_schema_length,
     flows:
       known/csv-inference-ignored.yaml: [polars]
-      known/csv-other-encoding-options.yaml: [polars]
   - nodes: read
     symptoms: [code-error/ComputeError could not parse*, mismatch/types, mismatch/values]
     when: {file_type: csv}
@@ -563,8 +562,13 @@ entries:
   - nodes: read
     when: {file_type: csv, encoding: set}
     undo: {edit: set, setting: [infer_schema, infer_schema_length]}
+    in_script:
+    - advice: pass the node's infer_schema and infer_schema_length to read_csv
+      sides: [polars]
+      replace:
+        skip_rows=\d+,: \g<0> infer_schema=$infer_schema, infer_schema_length=$infer_schema_length,
     flows:
-      known/csv-other-encoding-options.yaml: [flowframe, project, notebook]
+      known/csv-other-encoding-options.yaml: [polars, flowframe, project, notebook]
   - nodes: read
     when: {file_type: csv, encoding: set}
     undo: {edit: set, setting: include_file_paths}
@@ -2271,13 +2275,17 @@ entries:
       known/join-dropped-left-key-clash-renamed.yaml: [polars, flowframe, project, notebook]
 
 - id: join-full-leaks-key
-  title: A join of type "full" leaves internal key names in its result
+  title: 'A join of type "full" is not treated as "outer": the engine leaves internal key names in its result, and the
+    export does not prepare its keys'
   family: settings
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
   reach: 30
-  source: FlowDataEngine.join
+  source: FlowDataEngine.join (outer)
+  source_on:
+    polars: JoinHandlersMixin._handle_standard_join
+    flowframe: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: join
     undo: {edit: set, setting: how, from: full, to: outer}
