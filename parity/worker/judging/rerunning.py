@@ -44,8 +44,11 @@ def _picks_at_random(node: Node) -> bool:
 def _could_be_guessed(engine: EngineRun, node: Node) -> bool:
     if not (_picks_at_random(node) and node.inputs and (node.settings or {}).get("seed") is not None):
         return False
-    source = engine.value(node.inputs[0].source)
-    return isinstance(source, pl.DataFrame) and 1 < source.height < _MANY_ROWS
+    source, picked = engine.value(node.inputs[0].source), engine.value(Port(node.id))
+    if not (isinstance(source, pl.DataFrame) and isinstance(picked, pl.DataFrame)):
+        return False
+    has_a_choice = node.kind == "random_split" or 0 < picked.height < source.height
+    return has_a_choice and 1 < source.height < _MANY_ROWS
 
 
 def lost_draws(engine: EngineRun, run: Run, ports: list[Port]) -> dict[Port, Difference]:
