@@ -83,7 +83,7 @@ def main() -> None:
     file = LedgerFile.read(bundled_corpus())
     for entry in file.entries:
         # The others show only on a side, or on a Polars, that these flows were not checked on.
-        measured = entry.kind not in ("api", "schema") and not (entry.polars or "").startswith(">")
+        measured = any(side.is_exporter for side in entry.exporters) and not (entry.polars or "").startswith(">")
         entry.reach = math.ceil(met[entry.id] * PER / options.flows) if measured else None
     file.write(bundled_corpus())
     print(f"{len(met)} of {len(file.entries)} entries were met by {options.flows} plain flows")

@@ -1370,6 +1370,13 @@ entries:
     workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/filter-trusts-predicted-type.yaml: [polars, flowframe, project, notebook]
+      known/filter-trusts-predicted-type-parameter.yaml: [polars]
+  - nodes: filter
+    symptoms: code-error/InvalidOperationError cannot compare*
+    undo: {edit: inline, above: true}
+    steer: false
+    flows:
+      known/filter-trusts-predicted-type-parameter.yaml: [flowframe, project]
 
 - id: filter-typed-parameter
   title: A number or Boolean parameter reaches a basic filter as a non-text value, and the engine fails
@@ -1656,16 +1663,18 @@ entries:
   title: FlowFrame pastes a column name with a line break, quote or backslash into Polars code unescaped
   family: unescaped-text
   releases: '>=0.12.2'
+  silent: true
   needs: odd-names
   reach: 0
   source: Column.__init__ (repr_str)
   rules:
   - nodes: [group_by, window_functions, sort, unique, unpivot, text_to_rows, cross_join, record_id, fuzzy_match, data_cleansing]
-    symptoms: code-error/*
+    symptoms: [code-error/*, mismatch/*]
     undo: {edit: plain-names, holding: [quote, apostrophe, backslash, control, bracket]}
     steer: false
     flows:
       known/flowframe-name-with-newline.yaml: [flowframe, project, notebook]
+      known/flowframe-name-with-newline-silent.yaml: [flowframe, project, notebook]
 
 - id: flowframe-no-op-is-its-input
   title: A node that does nothing is its own input in the FlowFrame script, so a later node finds one frame twice
@@ -2616,6 +2625,7 @@ entries:
       known/schema-parameter-in-name-56c0.yaml: [notebook]
       known/union-selective-below-gate-fdce.yaml: [notebook]
       known/select-cast-is-strict-df1a.yaml: [notebook]
+      known/filter-trusts-predicted-type-parameter.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
@@ -2647,7 +2657,7 @@ entries:
       known/cleansing-trusts-predicted-types-aa34.yaml: [flowframe, project, notebook]
 
 - id: output-format-not-written
-  title: IPC, NDJSON and Avro outputs are silently not written
+  title: IPC, NDJSON and Avro outputs are silently not written, and pushing the notebook back deletes them from the flow
   family: settings
   releases: '>=0.12.2'
   silent: true
@@ -2662,9 +2672,9 @@ entries:
         (?m)^( +)return (\w+)$: \1getattr(\2.collect(), "write_" + $file_type)($directory + "/" + $name)\n\g<0>
         (?m)^()(source_1) = .*\n\Z: \g<0>getattr(\2.collect(), "write_" + $file_type)($directory + "/" + $name)\n
     flows:
-      known/output-format-not-written.yaml: [polars, flowframe, project, notebook]
-      known/output-format-not-written-ipc.yaml: [polars, flowframe, project, notebook]
-      known/output-format-not-written-avro.yaml: [polars, flowframe, project, notebook]
+      known/output-format-not-written.yaml: [polars, flowframe, project, notebook, pushed]
+      known/output-format-not-written-ipc.yaml: [polars, flowframe, project, notebook, pushed]
+      known/output-format-not-written-avro.yaml: [polars, flowframe, project, notebook, pushed]
 
 - id: output-write-mode-ignored
   title: A CSV or Parquet output always overwrites, also when set to append or to leave an existing file alone
@@ -2773,6 +2783,20 @@ entries:
         or the name of an aggregation'}
     flows:
       known/pivot-column-called-vals.yaml: [polars]
+
+- id: pivot-column-in-index
+  title: A pivot whose pivot column is also an index column fails in the engine, and runs in the Polars script
+  family: name-clashes
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowDataEngine.do_pivot
+  rules:
+  - nodes: pivot
+    symptoms: engine-error/keys contained duplicate output
+    undo: {edit: set, setting: index_columns, to: []}
+    steer: false
+    flows:
+      known/pivot-column-in-index.yaml: [polars]
 
 - id: pivot-column-order
   title: The engine sorts a pivot's new columns, and the Polars script leaves them in the order of the rows
@@ -3101,6 +3125,20 @@ entries:
     flows:
       known/project-custom-node-eager-result.yaml: [project]
 
+- id: pushed-union-below-union
+  title: Pushing an unedited notebook rewires a union below a union of one input, which then gets those rows twice
+  family: composition
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: reconcile._diff_main
+  rules:
+  - nodes: union
+    symptoms: [mismatch/rows, mismatch/values]
+    undo: {edit: freeze, above: union}
+    flows:
+      known/pushed-union-below-union.yaml: [pushed]
+
 - id: query-parameter-left-as-text
   title: A parameter in a database query stays in the script as the text ${name}
   family: parameters
@@ -3240,6 +3278,33 @@ entries:
       known/flowframe-name-through-formula.yaml: [polars]
       regression/right-join.yaml: [polars, flowframe, project, notebook]
       known/flowframe-dunder-join-key.yaml: [polars]
+
+- id: saved-nan-becomes-null
+  title: Saving a flow turns NaN and the infinities in a manual input into null
+  family: edge-values
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: persistence.save_flow (model_dump)
+  rules:
+  - nodes: [manual_input, flow_input]
+    symptoms: mismatch/values
+    undo: {edit: fill, cells: nan}
+    flows:
+      known/saved-nan-becomes-null.yaml: [saved]
+
+- id: saved-select-position
+  title: Saving a flow drops the position of a select's column
+  family: column-order
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: SelectInput.to_yaml_dict
+  rules:
+  - nodes: select
+    symptoms: match/column-order
+    undo: {edit: set, setting: position}
+    flows:
+      known/select-position-column-order.yaml: [saved]
 
 - id: schema-aggregate-types
   title: The types of a group by's aggregates are predicted from a table that Polars does not follow

@@ -46,6 +46,8 @@ FAMILIES = {
 Needs = Literal["odd-names", "stale-settings", "hand-edited-file"]
 # These exports run on the same FlowFrame code, so a cause that is pinned on one is tried on the others too.
 _ON_FLOWFRAME = {Side.FLOWFRAME, Side.PROJECT, Side.NOTEBOOK}
+_KIND_OF_REMARK = {"deprecated": "deprecation", "match": "column-order"}
+_MINOR_KINDS = ("schema", *_KIND_OF_REMARK.values())
 SILENT_WEIGHT = 5  # a wrong result that nobody notices is taken to cost as much as this many errors
 
 
@@ -126,11 +128,10 @@ class Entry(BaseModel):
 
     @property
     def kind(self) -> str:
-        if self.exporters in ([Side.SCHEMA], [Side.API]):
-            return self.exporters[0].finding_kind
         # Later symptoms may say what becomes of a deprecation on a newer Polars.
         verdict = next(iter(self.rules[0].symptoms), "").partition("/")[0]
-        return {"deprecated": "deprecation", "match": "column-order"}.get(verdict, "divergence")
+        kinds = {side.finding_kind for side in self.exporters}
+        return _KIND_OF_REMARK.get(verdict) or (kinds.pop() if len(kinds) == 1 else "divergence")
 
     @property
     def workaround(self) -> str:
@@ -154,7 +155,7 @@ class Entry(BaseModel):
     @property
     def is_pressing(self) -> bool:
         """Whether a flow with ordinary names and settings gets a wrong result or an error from it."""
-        return self.kind in ("divergence", "api") and self.needs is None
+        return self.kind not in _MINOR_KINDS and self.needs is None
 
     @property
     def harm(self) -> int:
@@ -164,7 +165,7 @@ class Entry(BaseModel):
     @property
     def urgency(self) -> tuple[object, ...]:
         """What to fix first: bugs that ordinary flows meet, by their harm. What is intended comes last."""
-        is_minor = self.kind not in ("divergence", "api")
+        is_minor = self.kind in _MINOR_KINDS
         return self.intended is not None, is_minor, self.needs is not None, -self.harm, self.id
 
     @property
@@ -172,7 +173,7 @@ class Entry(BaseModel):
         """Silent or loud, or else its kind."""
         if self.silent:
             return "silent"
-        return "loud" if self.kind in ("divergence", "api") else self.kind
+        return self.kind if self.kind in _MINOR_KINDS else "loud"
 
     def may_show_on(self, side: Side) -> bool:
         kin = _ON_FLOWFRAME if side in _ON_FLOWFRAME else {side}

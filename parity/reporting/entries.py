@@ -185,8 +185,9 @@ def _case_entry(result: CaseResult, source: Source) -> PageEntry:
 
 
 def _case_label(result: CaseResult) -> str:
-    if result.exporter in (Side.SCHEMA, Side.API):
-        return label(result.exporter, silent=result.verdict == Verdict.MISMATCH)
+    side = next((side for side in Side if side == result.exporter), None)
+    if side and not side.is_exporter:
+        return label(side.finding_kind, silent=result.verdict == Verdict.MISMATCH)
     return _CASE_LABELS.get(result.verdict, result.verdict)
 
 
