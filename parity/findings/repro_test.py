@@ -18,7 +18,7 @@ from parity.flow.vocabulary import SYNONYMS
 from parity.ledger.checker import Checker
 from parity.outcome import Request, Verdict
 from parity.rendering import render
-from parity.sides import Side
+from parity.sides import CARRIED, Side
 
 _READABLE_ROWS = 100  # a longer frame stays a Parquet file
 FRAME_COMPARISON = (
@@ -33,6 +33,7 @@ _FILE_COMPARISON = (
     "parity.worker.judging.written_tables.as_compared",
     "parity.worker.judging.written_tables.with_unsigned_zeros",
 )
+_DRAW_COMPARISON = ("parity.oracle.draws.aspects", "parity.oracle.draws.runs_that_prove")
 _WIDTH = 100  # of a literal, which stands behind its name
 
 
@@ -42,12 +43,17 @@ def repro_test(checker: Checker, case: Case, side: Side, symptom: str, contents:
     common["remote"] = case.engine == "remote" and side is not Side.API
     if side is Side.API:
         # The order of the rows is held against it only where the oracle has found it to be defined.
-        values = {"program": _literal(case.program), "in_order": symptom.endswith("/order"), "servers": {}}
+        values: dict[str, Any] = {
+            "program": _literal(case.program),
+            "in_order": symptom.endswith("/order"),
+            "servers": {},
+        }
         return render("test_api.py.j2", comparison=embedded(*FRAME_COMPARISON), **values, **common)
     focused = _focused(checker, case, side, symptom)
     if contents is None or focused.files != case.files:
         contents = checker.worker.contents(focused)
-    return render("test_flow.py.j2", files=_literal(contents), **_flow_values(checker, focused, side), **common)
+    flow_values = _flow_values(checker, focused, side, symptom)
+    return render("test_flow.py.j2", files=_literal(contents), **flow_values, **common)
 
 
 def _literal(value: Any) -> str:
@@ -73,7 +79,7 @@ def _is_short(case: Case) -> bool:
     return all(height(table) <= _READABLE_ROWS for table in case.tables())
 
 
-def _flow_values(checker: Checker, case: Case, side: Side) -> dict[str, Any]:
+def _flow_values(checker: Checker, case: Case, side: Side, symptom: str) -> dict[str, Any]:
     worker, about = checker.worker, checker.worker.about
     flow = {key: value for key, value in case.to_flow(about.version).items() if key != EXTRAS_KEY}
     live = case.without(node.id for node in case.nodes if node.settings is None)  # neither side runs the others
@@ -102,10 +108,18 @@ def _flow_values(checker: Checker, case: Case, side: Side) -> dict[str, Any]:
         "may_read_clock": names_the_clock([flow, case.files]),
         "synonyms": SYNONYMS,
     }
+    carrying = [f"parity.worker.running.carrying.{side}"] if side in CARRIED else []
     return {
         **{name: _literal(value) for name, value in literals.items()},
         "gates": gates,
-        "comparison": embedded(*FRAME_COMPARISON, *(_FILE_COMPARISON if leaves_files else ())),
+        "is_carried": side in CARRIED,
+        "comparison": embedded(
+            *FRAME_COMPARISON,
+            *(_FILE_COMPARISON if leaves_files else ()),
+            *(_DRAW_COMPARISON if symptom.endswith("/not-random") else ()),
+            *carrying,
+        ),
+        "has_seed": any((node.settings or {}).get("seed") is not None for node in live.nodes),
         "registrations": registrations,
         "writers": writers,
         "leaves_files": leaves_files,

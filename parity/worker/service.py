@@ -154,6 +154,8 @@ def _terms(engine: EngineRun, port: Port) -> OutputTerms:
     if engine.fails_at(port):
         return OutputTerms(FREE, None, [])
     promise, frame = engine.model.promise(port), engine.value(port)
+    if not promise.determined and (orders := engine.model.every_order(port)):
+        promise = orders.promise_broken_by(lambda _: False) or promise  # what every order gives all the same
     pool = pool_of(engine, promise)
     return OutputTerms(
         replace(promise, columns_in_any_order=not engine.model.fixes_column_order(port)),

@@ -5,7 +5,9 @@ import json
 import pytest
 from flows import code, formula, group_by, head, record_id, sort, unique, where
 from helpers import GENERATOR, ROOT, chain, copy_flowfile, source
+from standalone import failures
 
+from parity.findings.repro_test import repro_test
 from parity.flow.loading import load_case
 from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
@@ -41,9 +43,14 @@ def edits_of(name):
 
 
 @pytest.fixture(scope="module")
-def faulty_worker(tmp_path_factory):
+def faulty(tmp_path_factory):
     edits = [edit for name in DIVERGING for edit in edits_of(name)]
-    with Worker(find_target(str(copy_flowfile(tmp_path_factory.mktemp("faulty"), *edits, LOST_SEED)))) as started:
+    return copy_flowfile(tmp_path_factory.mktemp("faulty"), *edits, LOST_SEED)
+
+
+@pytest.fixture(scope="module")
+def faulty_worker(faulty):
+    with Worker(find_target(str(faulty))) as started:
         yield started
 
 
@@ -63,6 +70,18 @@ def test_a_wrong_export_is_reported_and_shows_again_at_a_look(worker, faulty_wor
     assert Checker(wrong).stable(outcome.cause)
     if edits_of(name):
         assert outcome_of(worker, flow_of(worker, name)).verdict.agrees
+
+
+@pytest.mark.slow
+def test_a_standalone_test_shows_what_chance_does_not_excuse(faulty, faulty_worker, tmp_path):
+    names = ("random-sample-as-head", "chance-hides-a-fixed-result", "std-tolerance", "excel-text-as-formula")
+    files = [tmp_path / f"test_{number}.py" for number in range(len(names))]
+    for name, file in zip(names, files, strict=True):
+        cause = outcome_of(faulty_worker, flow_of(faulty_worker, name)).cause
+        file.write_text(repro_test(Checker(faulty_worker), cause.case, cause.side, cause.symptom))
+    on_faulty = failures(files, tmp_path / "faulty", faulty).values()
+    assert all("AssertionError: " in str(failure) and "engine " in failure for failure in on_faulty), on_faulty
+    assert set(failures(files, tmp_path / "sound").values()) == {None}
 
 
 def test_the_clock_is_no_chance(worker):
