@@ -1,5 +1,6 @@
 """What only further runs of a side can show: a seed or a draw that was lost, and a result that no order gives."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,7 +10,7 @@ from parity.flow.case import Node, Port
 from parity.flow.formula_text import draws_at_random
 from parity.oracle.compare import Difference
 from parity.oracle.draws import DRAWS, Aspect, aspects, runs_that_prove, seeded_draws
-from parity.oracle.frames import without_objects
+from parity.oracle.frames import count_distinct, without_objects
 from parity.oracle.promise import Promise
 from parity.worker.judging.comparing import difference_at, is_identical, plain_difference
 from parity.worker.open_case import OpenCase
@@ -18,8 +19,10 @@ from parity.worker.running.runs import Run
 
 NOT_RANDOM = "not-random"
 
-_SEEDED_RERUNS = 10  # a side that tosses a coin where the engine has a seed passes them once in 2,000 checks
-_MANY_ROWS = 10_000  # among which no side without the seed draws the right ones by luck
+_LUCK = 1 / 2_000  # how often a side that has lost a seed may pick the engine's rows on every run
+_RUNS_BELOW_A_SEED = 4  # at least, since a later node can give one result for many picks
+_ENOUGH_ROWS = 8  # picked, to count the picks without numbers of a million digits
+_MANY_ROWS = 10_000  # beyond which further runs cost more than they can show
 _REPEATS_IN_DOUBT = 3  # a side that gives one result this often is worth the engine's draws
 _CONFIRMING_RERUNS = 6  # of each side, before a result counts as one that no order gives
 
@@ -33,7 +36,8 @@ def reruns(run: Run) -> Iterator[Run]:
 def runs_for_seeds(engine: EngineRun, run: Run, ports: list[Port]) -> Iterator[Run]:
     """Further runs, if a side that has lost a seed could give the engine's rows by luck."""
     above = engine.case.upstream(port.node for port in ports).nodes
-    return islice(reruns(run), _SEEDED_RERUNS if any(_could_be_guessed(engine, node) for node in above) else 0)
+    runs = max((_runs_against_luck(engine, node, ports) for node in above), default=1)
+    return islice(reruns(run), runs - 1)
 
 
 def _picks_at_random(node: Node) -> bool:
@@ -41,14 +45,18 @@ def _picks_at_random(node: Node) -> bool:
     return node.kind == "random_split" or (node.kind == "sample" and method != "first")
 
 
-def _could_be_guessed(engine: EngineRun, node: Node) -> bool:
+def _runs_against_luck(engine: EngineRun, node: Node, ports: list[Port]) -> int:
     if not (_picks_at_random(node) and node.inputs and (node.settings or {}).get("seed") is not None):
-        return False
+        return 1
     source, picked = engine.value(node.inputs[0].source), engine.value(Port(node.id))
     if not (isinstance(source, pl.DataFrame) and isinstance(picked, pl.DataFrame)):
-        return False
-    has_a_choice = node.kind == "random_split" or 0 < picked.height < source.height
-    return has_a_choice and 1 < source.height < _MANY_ROWS
+        return 1
+    if not 0 < picked.height < source.height < _MANY_ROWS:
+        return 1
+    different_rows = count_distinct(source, source.columns)
+    picks = max(2, math.comb(different_rows, min(picked.height, source.height - picked.height, _ENOUGH_ROWS)))
+    runs = math.ceil(math.log(_LUCK) / -math.log(picks))
+    return runs if Port(node.id) in ports else max(runs, _RUNS_BELOW_A_SEED)
 
 
 def lost_draws(engine: EngineRun, run: Run, ports: list[Port]) -> dict[Port, Difference]:
