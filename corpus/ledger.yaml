@@ -2295,6 +2295,7 @@ entries:
   source_on:
     polars: JoinHandlersMixin._handle_standard_join
     flowframe: JoinHandlersMixin._handle_standard_join
+    api: FlowFrame.join
   rules:
   - nodes: join
     undo: {edit: set, setting: how, from: full, to: outer}
@@ -3215,7 +3216,6 @@ entries:
     flows:
       known/record-id-cast-to-predicted-type.yaml: [polars]
       known/record-id-cast-to-predicted-type-2.yaml: [flowframe, project, notebook]
-      known/record-id-cast-to-predicted-type-9271.yaml: [polars]
   - nodes: program
     symptoms: mismatch/types
     undo: {edit: call, name: with_row_index}

@@ -30,7 +30,9 @@ nodes:
   input_ids: [1]
   outputs: [3]
   setting_input:
-    record_id_input: {}
+    record_id_input:
+      group_by: true
+      group_by_columns: [d]
 - id: 3
   type: gate
   x_position: 400

@@ -1,7 +1,8 @@
 flowfile_version: 0.23.3
 flowfile_id: 1
 flowfile_name: flow
-flowfile_settings: {}
+flowfile_settings:
+  execution_location: local
 nodes:
 - id: 1
   type: manual_input
@@ -23,6 +24,8 @@ nodes:
   setting_input:
     record_id_input:
       output_column_name: x
+      group_by: true
+      group_by_columns: [f]
 - id: 3
   type: select
   x_position: 400
