@@ -152,7 +152,8 @@ def test_an_accepted_regression_blocks_no_longer(worker, broken, tmp_path, monke
 def test_the_search_near_a_pin_meets_a_fix_that_overwrites(worker, broken, ledger):
     checker = Checker(broken, ledger, worker)
     search = SurvivorSearch(checker, ledger.entry("output-format-not-written"), "known/output-format-not-written.yaml")
-    failing = (edit for edit, _ in search.flows() if checker.examine(edit.case, Request(POLARS)).failures)
+    diverging = (edit for edit, _ in search.flows() if checker.outcome_at_a_look(edit.case, Side.POLARS).causes)
+    failing = (edit for edit in diverging if checker.examine(edit.case, Request(POLARS)).failures)
     assert re.search("already exists.*write_mode is 'create'", next(failing).words)
 
 
