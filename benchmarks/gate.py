@@ -1,9 +1,9 @@
 """Whether the pull request check passes good changes to Flowfile, and refuses half and harmful fixes.
 
-    python benchmarks/gate.py [ID...] [--time 120] [--seed 1] [--whole-corpus]
+    python benchmarks/gate.py [ID...] [--time 120 | --cases N] [--seed 1] [--flows N]
 
 Each patch in patches.yaml goes the way of a pull request: `fuzz --against` the installed release, `ledger retire`,
-and the corpus. By default those two run only on the flows that hold the patch's node type.
+and the corpus. For a quick run, --cases draws only the patch's node type, and --flows takes only a part of the corpus.
 
 | kind | is right if |
 |---|---|
@@ -14,29 +14,38 @@ and the corpus. By default those two run only on the flows that hold the patch's
 
 import argparse
 import os
-import subprocess
-import sys
+import random
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from faults import FaultyCopy, installed_folder
+from faults import FaultyCopy
 from faults import _replace as replace_source
 from pydantic import BaseModel, ConfigDict
 
+from parity.cli.fuzz_running import exit_status
 from parity.findings import upkeep
 from parity.findings.corpus_scoring import ScoredFlow, corpus_flows, sides_of
-from parity.findings.scoreboard import Scoreboard
+from parity.findings.scoreboard import RunSummary, Scoreboard
 from parity.flow.loading import load_case
+from parity.fuzz.aim.changes import Changes
+from parity.fuzz.assembly import choose_search, new_board
+from parity.fuzz.loop import Budget
+from parity.fuzz.plan import Plan
+from parity.fuzz.record import RunRecord
+from parity.fuzz.run import FuzzRun
+from parity.fuzz.state import SearchState
 from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
-from parity.runner.client import Worker
+from parity.runner.client import GENERATED, Worker
 from parity.runner.target import find_target
-from parity.sides import EXPORTER_FOLDER
+from parity.sides import EXPORTER_FOLDER, EXPORTERS
 from parity.storage import read_data
+from parity.strategies.recipes import weights_for
 
 PATCHES = Path(__file__).with_name("patches.yaml")
 
@@ -105,26 +114,40 @@ def patched(copy: FaultyCopy, patch: Patch) -> Iterator[None]:
             replace_source(path, text)
 
 
-def tried(patch: Patch, head: Path, options: argparse.Namespace) -> PatchResult:
+def tried(patch: Patch, head: Worker, options: argparse.Namespace) -> PatchResult:
     """In the current folder, which becomes a project with a corpus of its own."""
     Path("pyproject.toml").write_text('[tool.parity]\ncorpus = "corpus"\n')
-    words = ["--against", installed_folder(), "--flowfile", head, "--time", options.time, "--seed", options.seed]
-    command = [sys.executable, "-m", "parity", "fuzz", *map(str, words), "--jobs", "1", "--out", "run"]
-    status = subprocess.run(command, stdout=subprocess.DEVNULL).returncode
-
-    def flows(ledger: Ledger) -> dict[str, Path]:
-        every = corpus_flows(ledger)
-        near = {name: path for name, path in every.items() if f"type: {patch.node}\n" in path.read_text("utf-8")}
-        return every if options.whole_corpus else near
-
-    with Worker(find_target(str(head))) as worker:
-        before = Ledger.load().for_worker(worker)
-        chosen = flows(before)
-        upkeep.retire(worker, lambda _: None, [entry.id for entry in before.entries if chosen.keys() & entry.flows])
-        ledger = Ledger.load().for_worker(worker)
-        red = [row for name, path in flows(ledger).items() for row in red_rows(Checker(worker, ledger), name, path)]
+    before = Ledger.load().for_worker(head)
+    record = searched(patch, head, before, options)
+    chosen = flows_for(patch, before, options.flows)
+    upkeep.retire(head, lambda _: None, [entry.id for entry in before.entries if chosen.keys() & entry.flows])
+    ledger = Ledger.load().for_worker(head)
+    chosen |= {name: path for name, path in corpus_flows(ledger).items() if path.is_relative_to(Path.cwd())}
+    red = [row for name, path in chosen.items() for row in red_rows(Checker(head, ledger), name, path)]
     is_retired = all(entry.id != patch.entry for entry in ledger.entries)
-    return PatchResult(patch, status, Scoreboard.read(Path("run/scoreboard.json")), red, is_retired)
+    return PatchResult(patch, exit_status(record), record.board, red, is_retired)
+
+
+def searched(patch: Patch, head: Worker, ledger: Ledger, options: argparse.Namespace) -> RunRecord:
+    base = Checker(head, ledger).other
+    assert base, "the installed Flowfile must be the release that the ledger describes"
+    budget = Budget(cases=options.cases) if options.cases else Budget(seconds=options.time)
+    weights = weights_for(head.about, [patch.node] if options.cases else [])
+    plan = Plan(options.seed, weights, EXPORTERS, ledger, [head.about], programs=not options.cases)
+    search = choose_search(plan, budget, SearchState(), base, Changes.between(head.target, base.target))
+    record = RunRecord(new_board(head, RunSummary(seed=options.seed, against="base")), Path("run"), time.monotonic())
+    FuzzRun(search, budget, [Checker(head, ledger, base)], record).run()
+    return record
+
+
+def flows_for(patch: Patch, ledger: Ledger, count: int | None) -> dict[str, Path]:
+    """All, or the entry's pins and so many more that hold the node type."""
+    every = corpus_flows(ledger)
+    if count is None:
+        return every
+    near = [name for name, path in every.items() if f"type: {patch.node}\n" in path.read_text("utf-8")]
+    pins = list(ledger.entry(patch.entry).flows) if patch.entry else []
+    return {name: every[name] for name in [*pins, *random.Random(patch.id).sample(near, min(count, len(near)))]}
 
 
 def red_rows(checker: Checker, flow: str, path: Path) -> Iterator[str]:
@@ -141,17 +164,21 @@ def main() -> None:
     parser.add_argument("ids", nargs="*", metavar="ID")
     parser.add_argument("--time", type=float, default=120, help="seconds for each search")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--whole-corpus", action="store_true")
+    parser.add_argument("--cases", type=int, help="for each search, in the place of --time")
+    parser.add_argument("--flows", type=int, help="of the corpus, beside the pins of the patch's entry")
     parser.add_argument("--out", type=Path, help="keep each patch's run and corpus in this new folder")
     options = parser.parse_args()
     trials = []
     with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
         copy, out = FaultyCopy(Path(scratch, "head")), (options.out or Path(scratch)).resolve()
+        head = Worker(find_target(str(copy.folder)), GENERATED)  # one for all, since its base ends with it
         for patch in (patch for patch in load_patches() if patch.id in options.ids or not options.ids):
             (out / patch.id).mkdir(parents=True)
             os.chdir(out / patch.id)
             with patched(copy, patch):
-                trials.append(tried(patch, copy.folder, options))
+                head.close()  # its next request starts it again, on the patched source
+                vars(head).pop("about", None)
+                trials.append(tried(patch, head, options))
             print(*trials[-1].lines(), sep="\n", flush=True)
     for kinds in (("fix", "refactor"), ("half",), ("harmful",)):
         results = [trial.is_right for trial in trials if trial.patch.kind in kinds]

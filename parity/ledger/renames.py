@@ -23,7 +23,7 @@ def with_replaced_names(case: Case, before: About, after: About) -> Iterator[Edi
     names = sorted(_names_in(case))
     edits = (
         _renamed(case, name, name.replace(old, new))
-        for gone, added in _changed_names(before.root, after.root)
+        for gone, added in _changed_names(before, after)
         for old in gone
         for name in names
         if f"_{old.strip('_')}_" in f"_{name}_" and old in name
@@ -54,10 +54,10 @@ def _renamed(case: Case, old: str, new: str) -> Edit:
     return Edit(renamed, f"{old!r} is called {new!r}")
 
 
-@lru_cache(maxsize=4)
-def _changed_names(before: str, after: str) -> list[tuple[list[str], list[str]]]:
+@lru_cache(maxsize=64)
+def _changed_names(old_flowfile: About, new_flowfile: About) -> list[tuple[list[str], list[str]]]:
     """The quoted names that go and those that come: for each run of changed lines, and then for the whole change."""
-    runs = []
+    before, after, runs = old_flowfile.root, new_flowfile.root, []
     for name in sorted({path.relative_to(root) for root in (before, after) for path in Path(root).rglob("*.py")}):
         old, new = _lines(Path(before, name)), _lines(Path(after, name))
         for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes() if old != new else ():

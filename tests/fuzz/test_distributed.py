@@ -4,27 +4,44 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import pytest
-from helpers import REVERSED_SORT, chain, copy_flowfile, parity, save, source
+from helpers import chain, parity, save, source
 from scoreboards import own_ledger
 
-from parity.findings.scoreboard import Scoreboard
+from parity.findings.scoreboard import RunSummary, Scoreboard
+from parity.fuzz.assembly import new_board
+from parity.fuzz.loop import Budget
+from parity.fuzz.plan import Plan
+from parity.fuzz.record import RunRecord
+from parity.fuzz.run import FuzzRun
+from parity.fuzz.search import Search
+from parity.fuzz.state import SearchState
+from parity.ledger.checker import Checker
+from parity.ledger.entries import Ledger
+from parity.sides import Side
+from parity.strategies.recipes import weights_for
 
 pytestmark = pytest.mark.slow
 
 CASES = 18  # not a multiple of the number of shards
 
 
-def test_four_shards_merged_are_one_run(tmp_path):
-    # A planted bug and a live deprecation, which several shards meet within a few cases.
-    focus = ["--flowfile", copy_flowfile(tmp_path / "copy", REVERSED_SORT), "--node", "sort", "--node", "record_id"]
-    fuzz = ["fuzz", "--seed", 5, "--cases", CASES, *focus, "--exporter", "polars", "--no-ledger", "--jobs", 1]
-    assert parity(*fuzz, "--out", "whole", cwd=tmp_path).returncode == 1
+def test_four_shards_merged_are_one_run(edited_worker, tmp_path):
+    def fuzz(folder, shard=1, shards=1):
+        """A planted bug and a live deprecation, which several shards meet within a few cases."""
+        weights = weights_for(edited_worker.about, ("sort", "record_id"))
+        plan = Plan(5, weights, (Side.POLARS,), Ledger(), [edited_worker.about], extra_sides=False, programs=False)
+        board = new_board(edited_worker, RunSummary(seed=5, cases=CASES, shard=shard, shards=shards))
+        record = RunRecord(board, tmp_path / folder, time.monotonic())
+        FuzzRun(Search(plan, SearchState()), Budget(cases=CASES), [Checker(edited_worker)], record).run()
+
+    fuzz("whole")
     folders = [f"shard-{number}" for number in (1, 2, 3, 4)]
     for number, folder in enumerate(folders, 1):
-        assert parity(*fuzz, "--shard", f"{number}/4", "--out", folder, cwd=tmp_path).returncode in (0, 1)
+        fuzz(folder, number, 4)
     assert parity("merge", *folders, "--out", "merged", cwd=tmp_path).returncode == 1
 
     whole, merged, *shards = (Scoreboard.read(tmp_path / f / "scoreboard.json") for f in ["whole", "merged", *folders])

@@ -106,6 +106,7 @@ def first_finding(run, scoreboard):
 def test_a_stopped_run_keeps_its_findings_and_leaves_nothing_behind(tmp_path, stop):
     (tmp_path / "tmp").mkdir()
     command = [sys.executable, "-m", "parity", "fuzz", "--no-ledger", "--jobs", "1", "--time", "600", "--out", "run"]
+    command += ["--seed", "1", "--node", "cross_join", "--exporter", "polars"]  # which has a finding at once
     environment = os.environ | {"TMPDIR": str(tmp_path / "tmp")}
     with psutil.Popen(command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True) as run:
         try:

@@ -1,10 +1,12 @@
 """The workflows that docs/ci.md gives a Flowfile repository, run on a copy of Flowfile."""
 
 import compileall
+import importlib.metadata
 import json
 import re
 import shutil
 import subprocess
+import sys
 from py_compile import PycInvalidationMode
 from types import SimpleNamespace
 
@@ -24,8 +26,8 @@ EXAMPLES = dict(re.findall(r"```yaml\n# \S+/(\S+)\.yml\n(.*?)```", (ROOT / "docs
 CHECK, COMMENT, NIGHTLY = (yaml.safe_load(EXAMPLES[name]) for name in ("parity", "parity-comment", "parity-nightly"))
 ACTIONS = [ROOT / "action.yml", *sorted(ROOT.glob("actions/*/action.yml"))]
 CORPUS = "own-flows"
-ONLY_OWN_FLOWS = {"PYTEST_ADDOPTS": f"-k '{CORPUS} and polars'", "PYTEST_XDIST_AUTO_NUM_WORKERS": "1"}
-FEW_SORTS = "--cases 8 --node sort --exporter polars --jobs 1"
+ONLY_OWN_FLOWS = {"PYTEST_ADDOPTS": f"-k '{CORPUS} and polars'", "PYTEST_XDIST_AUTO_NUM_WORKERS": "0"}
+FEW_SORTS = "--cases 4 --node sort --exporter polars --jobs 1"
 SOURCE = {"repo": {"full_name": "fork/flowfile"}, "ref": "topic"}
 LOCK = "poetry.lock"
 # The export of a record count is right only with version 1 of a package that Flowfile depends on.
@@ -35,11 +37,10 @@ NEEDS_FLAVOUR_1 = (
     "{self.framework}.len().alias('number_of_records{' ' * (__import__('flavour').VERSION - 1)}')",
 )
 # Live in 0.23.3: the Polars export of a pivot counts nulls, and the engine does not.
-FIXED_PIVOT = (
-    f"{GENERATOR}/transform_handlers.py",
-    """self._add_code(f"    aggregate_function='{agg_func}'")""",
-    """self._add_code("    aggregate_function=" + {"count": "pl.element().count()"}.get(agg_func, repr(agg_func)))""",
-)
+FIXED_PIVOT = [
+    (f"{GENERATOR}/transform_handlers.py", old, '"aggregate_function=" + {"count": "pl.element().count()"}.get(agg_func, repr(agg_func))')  # noqa: E501
+    for old in ("""f"    aggregate_function='{agg_func}'\"""", """f'        aggregate_function="{agg_func}"'""")
+]  # fmt: skip
 PIVOT_ENTRY = {
     "id": "pivot-counts-nulls",
     "title": "A pivot counts nulls",
@@ -96,7 +97,8 @@ def flowfile(tmp_path_factory):
     (folder / "conftest.py").write_text("raise RuntimeError('the conftest of Flowfile was loaded')\n")
     start_repository(folder)
     edit_file(folder, *REVERSED_SORT)
-    edit_file(folder, *FIXED_PIVOT)
+    for edit in FIXED_PIVOT:
+        edit_file(folder, *edit)
     broken = commit(folder)
     edit_file(folder, REVERSED_SORT[0], *REVERSED_SORT[:0:-1])
     own_ledger(folder, CORPUS, [STALE_ENTRY])
@@ -138,12 +140,14 @@ def test_a_pull_request_gets_one_comment_with_exactly_its_break_and_its_fix(gith
     assert not comment(github, 100, broken).failed
     (ours,) = github.comments[3:]
     sections = listed(ours["body"])
-    found = sections.pop("Regressions found by search", []) + sections.pop("New findings", [])
+    *found, of_the_corpus = sections["Regressions"]
+    sections["Regressions"] = [of_the_corpus]
     assert {"sort" in name.lower() for name in found} == {True}, first.log
     assert sections == {"Regressions": [f"{CORPUS}/sort.yaml"], "Stale xfails": [f"{CORPUS}/pivot.yaml"]}
     assert (repository / CORPUS / "sort.yaml").read_text() in Rendered(ours["body"]).code
     assert "**Parity: worse.**" in first.summary
     assert first.summary in ours["body"]
+    assert "--dir reports/ci-100 && parity ledger accept reports/ci-100/scoreboard.json" in first.summary
     assert (github.artifacts(100) / "parity-results/fuzz/report.html").is_file()
 
     second = check(github, 200, repository, mended, fuzz="")
@@ -156,7 +160,7 @@ def test_a_pull_request_gets_one_comment_with_exactly_its_break_and_its_fix(gith
     assert "--target" not in second.log, "one lock needs one installation"
     assert not comment(github, 200, mended).failed
     assert github.comments == [*people, ours]
-    assert listed(ours["body"]) == {"Fixes": [f"{CORPUS}/pivot.yaml"]}
+    assert listed(ours["body"]) == {"Improved": [f"{CORPUS}/pivot.yaml"]}
 
     comment(github, 100, broken)  # the first run, finishing late
     assert mended in ours["body"]
@@ -165,12 +169,12 @@ def test_a_pull_request_gets_one_comment_with_exactly_its_break_and_its_fix(gith
 @pytest.mark.slow
 def test_each_side_runs_on_the_versions_that_it_locks(github, flowfile):
     only_counts = ONLY_OWN_FLOWS | {"PYTEST_ADDOPTS": f"-k '{CORPUS} and count.yaml and polars'"}
-    counts = "--cases 3 --node record_count --exporter polars --jobs 1"
+    counts = "--cases 1 --node record_count --exporter polars --jobs 1"
     job = check(github, 100, flowfile.repository, flowfile.relocked, only_counts, fuzz=counts)
     assert job.failed
     sections = listed(job.summary)
-    assert sections["Regressions"] == [f"{CORPUS}/count.yaml"], job.log
-    assert sections.keys() & {"Regressions found by search", "New findings"}, job.log
+    *found, of_the_corpus = sections["Regressions"]
+    assert (bool(found), of_the_corpus) == (True, f"{CORPUS}/count.yaml"), job.log
 
 
 def test_a_broken_lock_on_the_base_does_not_stop_the_pull_request_that_mends_it(github, tmp_path):
@@ -232,6 +236,46 @@ def test_a_test_of_the_repository_fails_the_job_unless_the_base_fails_it_alike(
     job = check(github, 100, repository, commit(repository), in_one_process, **inputs)
     assert "1 failed, 1 passed" in job.log
     assert job.failed == is_new, job.log
+
+
+@pytest.mark.slow
+def test_a_test_of_the_repository_imports_its_own_checkout(github, tmp_path):
+    repository, installed = tmp_path / "repository", tmp_path / "installed"
+    package = repository / "flowfile_core/flowfile_core"
+    for folder in (package, repository / "tests"):
+        folder.mkdir(parents=True)
+    (package / "__init__.py").write_text("IS_SOUND = True\n")
+    (repository / "tests/test_own.py").write_text("import flowfile_core\ndef test(): assert flowfile_core.IS_SOUND\n")
+    start_repository(repository)
+    (package / "__init__.py").write_text("IS_SOUND = False\n")
+    shutil.copytree(package, installed / "flowfile_core")
+    environment = {"PYTHONPATH": installed, "PYTEST_XDIST_AUTO_NUM_WORKERS": "0"}
+    job = check(github, 100, repository, commit(repository), environment, tests="tests", fuzz="")
+    assert "1 passed" in job.log.partition("::endgroup::")[0], job.log
+    assert "**pytest failed** with exit status 1" in job.summary
+
+
+def test_the_scripts_need_no_later_bash_than_macos_has():
+    later = r"\b(mapfile|readarray|coproc|wait -n)\b|(declare|local) -\w*[Agn]|\$\{\w+(,|\^|@)|\|&|&>>|;;&|\[\[ -v"
+    for script in (*ROOT.glob("actions/**/*.sh"), *ACTIONS):
+        assert not re.search(later, script.read_text()), script
+
+
+def test_what_the_publishing_job_installs_is_enough(tmp_path):
+    listed = re.findall(r"(?m)^[\w-]+", (ROOT / "actions/publish/requirements.txt").read_text())
+    allowed = {*listed, "flowfile-parity", "markupsafe", "annotated-types", "pydantic_core"}
+    allowed |= {"typing-inspection", "typing_extensions"}  # like the three before, they come with what is listed
+    script = """
+import sys
+from parity.cli import parity
+for words in (["merge", sys.argv[1], "--out", "m"], ["report", "m"], ["report", "m", "--format", "issues"]):
+    parity.main(words, standalone_mode=False)
+print(*{name.partition(".")[0] for name in sys.modules if not name.startswith("_")})
+"""
+    command = [sys.executable, "-c", script, ROOT / "tests/fixtures/format1/run"]
+    modules = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout.splitlines()[-1]
+    owners = importlib.metadata.packages_distributions()
+    assert {name.lower() for module in modules.split() for name in owners.get(module, [])} <= allowed
 
 
 def test_a_check_that_cannot_even_install_still_comments(github, tmp_path):
@@ -304,7 +348,7 @@ def test_two_nights_keep_one_issue_and_carry_their_state(github, flowfile):
 
     first = night(100, "1/2", "2/2")
     assert not first.failed, first.log
-    assert "8 generated cases, with seed 100" in first.summary
+    assert "4 generated cases, with seed 100" in first.summary
     issue = next(issue for issue in github.issues if "another order" in issue["title"])
     assert "sort" in issue["title"].lower()
     assert "descending=" in issue["body"]

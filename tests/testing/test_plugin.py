@@ -101,7 +101,7 @@ def test_the_corpus_catches_a_reversed_sort(edited, tmp_path):
         path for path in flow_files(ROOT / "corpus/regression") if "sort" in [n.type for n in load_case(path).finals()]
     ]
     assert flows
-    done = run_pytest("-n", 1, f"--flowfile={edited}", f"--scoreboard={tmp_path}/board.json", *flows, cwd=ROOT)
+    done = run_pytest(f"--flowfile={edited}", f"--scoreboard={tmp_path}/board.json", *flows, cwd=ROOT)
     assert done.returncode == 1
     results = json.loads((tmp_path / "board.json").read_text())["results"]
     caught = {
