@@ -31,6 +31,8 @@ class BaseComparison:
         if cause.side is Side.ENGINE:
             return self._judge_engine(cause)
         theirs, state = self._on_base(cause)
+        if cause.side is Side.SCHEMA and state.verdict is Verdict.UNDETERMINED:
+            return Judgement.CHANGED  # the base had no result to hold its prediction against
         judgement = judge(state, NodeState.of(cause))
         if judgement is Judgement.SAME and theirs and self._has_other_values(cause, theirs):
             return Judgement.CHANGED
@@ -43,8 +45,6 @@ class BaseComparison:
         """What diverges there at the same node or above it, and how the base stands there."""
         outcome = look_at(self.base, cause.case, cause.side)
         if outcome.verdict is Verdict.UNDETERMINED:
-            if cause.side is Side.SCHEMA:  # it has no prediction, or no result to hold one against
-                return None, NodeState(Verdict.UNSUPPORTED)
             outcome = self.base.check(cause.case, Request((cause.side,))).outcomes[cause.side]
         part = cause.case if cause.node is None else cause.case.upstream([cause.node])
         concerned = {None, *(node.id for node in part.nodes)}
