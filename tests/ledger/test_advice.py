@@ -53,6 +53,13 @@ def test_no_bundled_rule_excuses_without_an_experiment():
     assert [bug.id for bug in LEDGER.entries for found in bug.rules if isinstance(found.undo, Drop | None)] == []
 
 
+@pytest.mark.parametrize("name", ["header-below-blank-row", "repeated-header", "number-header"])
+def test_one_excel_bug_does_not_excuse_another(worker, name):
+    case = load_case(LEDGER.flow_path(f"known/excel-{name}.yaml"))
+    others = Ledger([bug for bug in LEDGER.for_worker(worker).entries if bug.id != f"excel-{name}"])
+    assert Checker(worker, others).examine(case, POLARS).known == {}
+
+
 def test_each_place_to_mend_is_one_definition_in_flowfile(worker):
     for bug in LEDGER.entries:
         for side in bug.exporters:

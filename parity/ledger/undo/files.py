@@ -36,7 +36,6 @@ def carry(draft: NodeView, path: str, content: bytes) -> None:
 
 _SHEET_ODDITIES = {
     "blank-top": "blank rows above the header",
-    "blank-column": "a column without any cell",
     "blank-header": "a column without a header",
     "repeated-header": "two columns with one header",
     "number-header": "a header that is no text",
@@ -49,7 +48,7 @@ class Sheet(Undoing):
 
     family: ClassVar[str] = "edge-values"
     edit: Literal["sheet"] = "sheet"
-    what: Literal["blank-top", "blank-column", "blank-header", "repeated-header", "number-header", "error-cell"]
+    what: Literal["blank-top", "blank-header", "repeated-header", "number-header", "error-cell"]
 
     def applies(self, view: NodeView) -> bool:
         return file_type_read(view) == "excel"  # only `edits` opens the file
@@ -78,9 +77,6 @@ class Sheet(Undoing):
         top, columns = filled[0].row, sorted({cell.column for cell in filled})
         if self.what == "blank-top" and top > 1:
             sheet.delete_rows(1, top - 1)
-        elif self.what == "blank-column":
-            for column in sorted(set(range(1, columns[-1])).difference(columns), reverse=True):
-                sheet.delete_cols(column)
         elif self.what == "error-cell":
             for cell in (cell for cell in filled if cell.data_type == "e"):
                 cell.value = None
