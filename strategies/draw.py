@@ -11,14 +11,17 @@ from hypothesis import strategies as st
 
 from parity.flow.case import Case, Port, Settings
 from parity.flow.shapes import FileSpec, InlineTable
+from parity.flow.vocabulary import NUMBERS
 from parity.outcome import Column, Profile
 from parity.strategies import texts, values
 from parity.strategies.features import FEATURES, check_features
 
 T = TypeVar("T")
-Word = str | int
+Word = str | int | float  # a constant from changed code
 
 _FEW_ITEMS = 8
+MAX_COUNT = 20_000  # as a count of rows, a larger number is too slow
+_LONGEST_TEXT, _LONGEST_LIST = 300, 30  # that are made to measure
 _WORD_SHARE = 0.12  # of the texts, names and numbers, where a run has words of its own
 
 
@@ -50,7 +53,8 @@ class Draw:
         self._turn = turn  # of the sweep, if this case belongs to it
         self._options_taken = 0
         self._words = [word for word in words if isinstance(word, str)]
-        self._numbers = [word for word in words if isinstance(word, int)]
+        self._amounts = [word for word in words if not isinstance(word, str)]
+        self._numbers = [word for word in words if isinstance(word, int) and 0 < word <= MAX_COUNT]
         self.mixes_features = features is None
         if features is None:
             features = [name for name, probability in FEATURES.items() if self.chance(probability)]
@@ -148,13 +152,18 @@ class Draw:
             return max(low, self.pick(self._numbers) + self.between(-1, 1))
         return self.between(low, high)
 
+    def length(self, most: int = _LONGEST_TEXT) -> int | None:
+        """Now and then, one at which a condition of the changed code may turn."""
+        fitting = [number for number in self._numbers if number < most]
+        return self.pick(fitting) + self.between(-1, 1) if fitting and self.chance(_WORD_SHARE / 2) else None
+
     def most(self, usual: int) -> int:
         """How long a list in a node's settings may get."""
         if "wide-frames" in self.features:
             return usual + 24
         if "long-lists" in self.features:
             return usual + self.pick((4, 4, 10))
-        return usual
+        return max(usual, self.length(most=_LONGEST_LIST) or 0)
 
     def _word(self) -> str | None:
         return self.pick(self._words) if self._words and self.chance(_WORD_SHARE) else None
@@ -221,6 +230,8 @@ class Draw:
             return self.draw(texts.FOREIGN)
         if self.sometimes("messy-text", 0.7):
             return self.draw(texts.MESSY)
+        if length := self.length():
+            return (self.draw(texts.PLAIN) + "x" * length)[:length]
         if word := self._word():
             return self.pick((word, word + self.draw(texts.PLAIN), self.draw(texts.PLAIN) + word))
         return self.draw(texts.PLAIN)
@@ -229,9 +240,15 @@ class Draw:
         base = values.base_of(dtype)
         if base == "String":
             return self.text()
-        if base == "Int64" and self._numbers:
-            return self.count(-3, 12) if self.chance(0.5) else self.draw(values.cells(dtype))
+        if base in NUMBERS and (near := self.near_a_word(dtype)) is not None:
+            return near
         return self.draw(values.cells(dtype, "boundaries" in self.features, "awkward-text" in self.features))
+
+    def near_a_word(self, dtype: str) -> Any:
+        """Now and then, a number at which a condition of the changed code may turn."""
+        if not (self._amounts and self.chance(_WORD_SHARE)):
+            return None
+        return self.pick(values.numbers_near(self.pick(self._amounts), dtype) or [None])
 
     def value(self, column: Column) -> Any:
         """Mostly one that the column holds, so that a comparison keeps some rows and drops some."""

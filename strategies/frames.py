@@ -38,6 +38,8 @@ def table(g: Draw, types: Sequence[str] | None = None) -> InlineTable:
     g.last_table = {"columns": copy.deepcopy(columns), "data": [column[:DRAWN_ROWS] for column in drawn["data"]]}
     if rows <= DRAWN_ROWS and g.sometimes("wide-frames", 0.8):
         _widen(drawn, g.pick(WIDE_COLUMNS))
+    elif rows <= DRAWN_ROWS and (width := g.length(most=2 * WIDE_COLUMNS[-1])):
+        _widen(drawn, width)
     return drawn
 
 

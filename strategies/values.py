@@ -100,11 +100,28 @@ def cells(dtype: str, boundaries: bool = False, awkward: bool = False) -> st.Sea
     return st.none()
 
 
-def _integers(base: str, boundaries: bool) -> st.SearchStrategy[int]:
+def _limits(base: str) -> tuple[int, int]:
     bits = int(base.partition("Int")[2])
-    signed = base.startswith("Int")
-    low = -(2 ** (bits - 1)) if signed else 0
-    high = low + 2**bits - 1
+    low = -(2 ** (bits - 1)) if base.startswith("Int") else 0
+    return low, low + 2**bits - 1
+
+
+def numbers_near(number: float, dtype: str) -> list[Any]:
+    """The cells of a numeric type at a number and on either side of it."""
+    base = base_of(dtype)
+    if base in FLOATS:
+        return [float(number), number - 0.25, number + 0.25]
+    whole = [round(number) + step for step in (0, -1, 1)]
+    if base == "Decimal":
+        options = _options(dtype)
+        digits = (options.get("precision") or 38) - options.get("scale", 2)
+        return [str(near) for near in whole if abs(near) < 10**digits]
+    low, high = _limits(base)
+    return [near for near in whole if low <= near <= high]
+
+
+def _integers(base: str, boundaries: bool) -> st.SearchStrategy[int]:
+    low, high = _limits(base)
     usual = mostly(st.integers(max(low, -3), 12), st.integers(max(low, -150), min(high, 2_500)), 0.12)
     if not boundaries:
         return usual

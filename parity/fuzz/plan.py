@@ -67,6 +67,7 @@ class Drawn:
     case: Case
     order: Order
     inputs: dict[int, list[Profile]] = field(default_factory=dict)  # of each node that was drawn
+    extra_sides: tuple[Side, ...] = ()  # that are checked for this case, though the plan only samples them
 
 
 @dataclass
@@ -169,7 +170,8 @@ class Plan:
         if self.extra_sides and dice.random() < SCHEMA_SHARE and not (case.program and _holds_polars_code(case)):
             sides.append(Side.SCHEMA)
         if self.extra_sides:
-            sides += [side for side in (Side.SAVED, Side.PUSHED) if dice.random() < CARRIED_SHARE]
+            sampled = [side for side in (Side.SAVED, Side.PUSHED) if dice.random() < CARRIED_SHARE]
+            sides += dict.fromkeys((*sampled, *drawn.extra_sides))
         if self.extra_sides and case.program:
             sides.append(Side.API)
         return tuple(sides)

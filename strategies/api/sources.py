@@ -57,9 +57,8 @@ def cell(g: Draw, dtype: str) -> Any:
     match dtype:
         case "String":
             return g.text()
-        case "Int64":
-            usual = g.draw(values.cells(dtype))
-            return g.count(usual, usual)
+        case "Int64" | "Float64" if (near := g.near_a_word(dtype)) is not None:
+            return near
         case "Date":
             return g.draw(values.dates())
         case "Datetime":

@@ -11,7 +11,7 @@ from parity.flow import edits
 from parity.flow.case import PARAMETER, Case, Settings, map_text, places
 from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, WIRING_SETTINGS
 from parity.strategies import frames
-from parity.strategies.draw import Draw, UnfitError
+from parity.strategies.draw import Draw, UnfitError, Word
 
 RELEVANCE = 4  # how much more often a setting is changed, for each point that the changed code gives its name
 MAX_COUNT = 1_000  # of anything that a setting counts
@@ -23,7 +23,7 @@ _SAVED_AS = {"renames": "select"}  # the registry's name for a setting -> a flow
 class Clues:
     paths: Mapping[str, Mapping[str, Any]]  # the node type's settings, as Flowfile lists them
     names_read: Mapping[str, int]  # by the changed code
-    words: Sequence[str | int]
+    words: Sequence[Word]
 
 
 @dataclass
@@ -79,7 +79,7 @@ def _settings_at(value: Any, steps: list[str], known: Mapping[str, Any]) -> Iter
             yield _Setting(holder, key, known)
 
 
-def _other_value(g: Draw, setting: _Setting, columns: list[str], words: Sequence[str | int]) -> Any:
+def _other_value(g: Draw, setting: _Setting, columns: list[str], words: Sequence[Word]) -> Any:
     value = setting.value
     if options := setting.known.get("options"):
         return g.pick([option for option in options if option != value])
@@ -90,8 +90,9 @@ def _other_value(g: Draw, setting: _Setting, columns: list[str], words: Sequence
     if isinstance(value, list):
         return g.some(columns, 1, 2)
     if isinstance(value, int | float):
-        near_words = [word + step for word in words if isinstance(word, int) for step in (-1, 0, 1)]
-        return g.pick([0, 1, 2, -1, value + 1, value - 1, *(n for n in near_words if n <= MAX_COUNT)])
+        numbers = [word for word in words if isinstance(word, int | type(value))]
+        near_words = [number + step for number in numbers for step in (-1, 0, 1)]
+        return g.pick([0, 1, 2, -1, value + 1, value - 1, *(n for n in near_words if abs(n) <= MAX_COUNT)])
     if setting.name in COLUMN_SETTINGS or (setting.name in NEW_COLUMN_SETTINGS and g.chance(0.6)):
         return g.pick(columns)
     if value is None and g.chance(0.5):  # its type is not known
@@ -99,7 +100,7 @@ def _other_value(g: Draw, setting: _Setting, columns: list[str], words: Sequence
     text = value if isinstance(value, str) else g.text()
     spellings = [text.upper(), text.title(), f" {text} ", "", g.text(), f"{text},{g.text()}", text + g.text()]
     texts = [word for word in words if isinstance(word, str) and "/" not in word]
-    texts += [text[:word] for word in words if isinstance(word, int) and word < len(text)]  # a number may be a length
+    texts += [text[:word] for word in words if isinstance(word, int) and 0 < word < len(text)]  # as a length
     return g.pick(texts if texts and g.chance(0.5) else spellings)
 
 
@@ -109,7 +110,7 @@ def _other_list(g: Draw, items: list[Any], columns: list[str]) -> list[Any]:
     return g.pick(([*items[:place], *items[place + 1 :]], [*items, more], items[::-1], [items[place]]))
 
 
-def other_name(g: Draw, case: Case, words: Sequence[str | int]) -> Case:
+def other_name(g: Draw, case: Case, words: Sequence[Word]) -> Case:
     """Rename a column wherever it is named, often to what would clash with a name that Flowfile makes up."""
     names = _column_names(case)
     old, other = g.pick(names), g.pick(names)

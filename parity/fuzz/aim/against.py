@@ -1,31 +1,53 @@
-"""A search against a base: it compares the two engines as well, and notes which changed lines are executed."""
+"""A search against a base. It goes where the text of the change leads, and compares the two engines as well."""
 
+import random
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from parity.findings.scoreboard import ChangedLines
-from parity.fuzz.aim.changes import Changes
+from parity.flow.case import Case, Node
+from parity.flow.signatures import Api
+from parity.fuzz.aim.changes import Area, Changes, Function
+from parity.fuzz.aim.hints import COLUMN_TYPES, Hints
 from parity.fuzz.aim.mutations import Mutator
+from parity.fuzz.coverage.pairs import COLUMN_TYPE, choices_in
 from parity.fuzz.plan import Drawn, Order, Plan
 from parity.fuzz.search import Search
 from parity.fuzz.state import SearchState
 from parity.ledger.checker import Checker, Examination
-from parity.outcome import About, Request
-from parity.runner.support import lacking
+from parity.outcome import About, Profile, Request
+from parity.runner.support import lacking, lacking_for_node
 from parity.sides import Side
+from parity.strategies.features import FEATURES
 from parity.strategies.recipes import Novelty, Recipe, uses
+from parity.strategies.values import COMMON_TYPES, base_of
 
 NEW_TYPE_PULL = 12  # for a node type that the base lacks, or that has a setting which the base lacks
 KEPT_SHARE = 0.3  # of the cases: mutants of those that the state holds
+# In a run by count, of the other cases in turn: one follows a lead, one is then mutated too, one tries the next column
+# type, and one is the plain search's, since a lead can be wrong.
+_LED, _MUTATED, _TYPED, _PLAIN = _TURNS = range(4)
+PROGRAM_SHARE = 0.6  # of the cases that follow a lead into the Python API; the others run it through their exports
+CALLS = 5  # in such a program
+BUILT_SHARE = 0.25  # of the programs are also checked as the flow that they build, where only the Python API changed
+GUARDED_SHARE = 0.5  # the change may lie behind a known bug's trigger
+FEATURE_PULL, MAX_FEATURE_SHARE = 3, 0.15  # rare features are switched on this much more often, up to that share
+RICHNESS = (0.3, 0.7, 1.6)  # factors on those shares: some faults need a plain case, and some several features at once
+INHERITED_SHARE = 0.6  # of a seed's features, in the cases drawn after it
+HINTED_TYPE_SHARE = 0.6  # of the cases get a column of a type that the changed code names
+CANDIDATES = 3  # versions of each node, of which the one that best fits the change is tried first
 
 
 class Against(Search):
-    """As in the plain search, no case depends on another."""
+    """Its cases depend on the change, but as in the plain search, none depends on another."""
 
     def __init__(self, plan: Plan, state: SearchState, base: About, changes: Changes) -> None:
         super().__init__(plan, state)
         self.base, self.changes = base, changes
         self.kept = [case for case in state.kept_cases() if case.nodes and not lacking(plan.releases[0], case)]
         self.new_types = [name for name in plan.weights if self._is_new(name)]
+        self.hints = Hints(changes, plan.releases[0], plan.weights)
+        self.hinted_types = [*self.new_types, *self.hints.node_types]
 
     def _is_new(self, name: str) -> bool:
         paths, old = self.plan.releases[0].paths.get(name, {}), self.base.paths.get(name, {})
@@ -35,17 +57,90 @@ class Against(Search):
         dice = self.plan.dice(number, "against")
         if self.kept and dice.random() < KEPT_SHARE:
             case = dice.choice(self.kept)
-            mutator = Mutator(self.plan, self.recipe(checker), number)
-            return Drawn(number, mutator.mutant(case, dice.choice(case.nodes)), Order())
-        order = self.plan.order(number)
-        if self.new_types and order.aim.fan and dice.random() < 0.5:
-            order = Order(self.plan.fan(dice.choice(self.new_types), number))
-        return self.plan.fill(number, order, checker.worker, self.recipe(checker))
+            return Drawn(number, self.mutator(number, checker).mutant(case, dice.choice(case.nodes)), Order())
+        lap, turn = divmod(number, len(_TURNS))
+        function = self._function_of(number - lap)
+        if turn == _PLAIN or not (function or self.new_types):
+            order = self.plan.order(lap if function else number)
+            return self.plan.fill(number, order, checker.worker, super().recipe(checker))
+        order = self.following(function, number, checker.worker.api, dice) or self.plan.order(number)
+        if turn == _TYPED and order.aim.fan:
+            drawn = self.on_column_type(COLUMN_TYPES[lap % len(COLUMN_TYPES)], order, number, checker)
+        else:
+            drawn = self.plan.fill(number, self.varied(order, dice), checker.worker, self.recipe(checker))
+        targets = [node for node in drawn.case.nodes if node.kind == order.aim.fan]
+        if turn == _MUTATED and targets:
+            drawn = Drawn(number, self.mutator(number, checker).mutant(drawn.case, dice.choice(targets)), order)
+        drawn.extra_sides = self.hints.lead(function, checker.worker.api).sides if function else ()
+        return drawn
+
+    def _function_of(self, turn: int) -> Function | None:
+        """The changed functions that a flow can reach take turns."""
+        functions = list(dict.fromkeys(self.changes.functions))
+        in_turn = (functions[(turn + step) % len(functions)] for step in range(len(functions)))
+        return next((function for function in in_turn if self.changes.callers(function).is_reachable), None)
+
+    # What both searches against a base draw
+
+    def following(self, function: Function | None, number: int, api: Api, dice: random.Random) -> Order | None:
+        """A case that is likely to run a changed function, or else one of a node type that the change hints at."""
+        lead = self.hints.lead(function, api) if function else None
+        node_types = [*self.new_types, *(lead.node_types if lead and lead.node_types else self.hints.node_types)]
+        if lead and lead.needs_a_program and self.plan.programs and (not node_types or dice.random() < PROGRAM_SHARE):
+            return self.calling(lead.calls, api, dice)
+        return Order(self.plan.fan(dice.choice(node_types), number)) if node_types else None
+
+    def calling(self, keys: Sequence[str], api: Api, dice: random.Random) -> Order:
+        """A program that calls some of these methods, or any if there are none."""
+        methods = dice.choices(keys, k=CALLS) if keys else []
+        keywords = [keyword for key in dict.fromkeys(methods) for keyword in self.hints.keywords(key, api)]
+        calls = (*methods, *(keyword for keyword in keywords if dice.random() < 0.5))
+        return Order(
+            program=True, calls=calls, builds=self.changes.areas != {Area.FRAME} or dice.random() < BUILT_SHARE
+        )
+
+    def varied(self, order: Order, dice: random.Random, inherited: Collection[str] = ()) -> Order:
+        """With more of what is rare than the plain search has, and of the column types that the change names."""
+        aim = replace(order.aim, also=self.features(dice, inherited), candidates=dice.choice((1, CANDIDATES)))
+        if self.hints.column_types and dice.random() < HINTED_TYPE_SHARE:
+            aim = replace(aim, types=(dice.choice(self.hints.column_types),))
+        return replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE))
+
+    def features(self, dice: random.Random, inherited: Collection[str]) -> tuple[str, ...]:
+        richness = dice.choice(RICHNESS)
+        chances = {name: richness * min(MAX_FEATURE_SHARE, FEATURE_PULL * share) for name, share in FEATURES.items()}
+        chances |= dict.fromkeys(inherited, INHERITED_SHARE)
+        return tuple(name for name, chance in chances.items() if dice.random() < chance)
+
+    def on_column_type(self, dtype: str, order: Order, number: int, checker: Checker) -> Drawn:
+        """The fan that was ordered, on columns of one type."""
+
+        def score(case: Case, node: Node, inputs: list[Profile]) -> float:
+            return (COLUMN_TYPE, base_of(dtype)) in choices_in(node, inputs)
+
+        features = ("nulls",) if dtype in COMMON_TYPES else ("nulls", "rare-types")
+        aim = replace(order.aim, types=(dtype, dtype), features=features, candidates=2 * CANDIDATES)
+        return self.plan.fill(number, Order(aim), checker.worker, replace(self.recipe(checker), score=score))
+
+    def mutator(self, number: int, checker: Checker) -> Mutator:
+        return Mutator(self.plan, self.recipe(checker), number, self.changes.names_read)
 
     def recipe(self, checker: Checker) -> Recipe:
         recipe = super().recipe(checker)
         pulled = {name: recipe.weights[name] * NEW_TYPE_PULL for name in self.new_types}
-        return replace(recipe, weights={**recipe.weights, **pulled})
+        return replace(
+            recipe,
+            weights={**recipe.weights, **pulled},
+            words=self.changes.words,
+            functions=self.hints.functions,
+            score=self._fit,
+        )
+
+    def _fit(self, case: Case, node: Node, inputs: list[Profile]) -> float:
+        """How much a node holds of what the changed code speaks of, or of what the base lacks."""
+        return self.hints.held_by(node) + bool(lacking_for_node(self.base, case, node))
+
+    # How they check it
 
     def request(self, drawn: Drawn, checker: Checker) -> Request | None:
         sides = self.plan.sides(drawn)

@@ -7,12 +7,12 @@ from collections import Counter, deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
+from parity.errors import InputError
 from parity.flow.case import Case, Node
 from parity.flow.node_types import node_type
 from parity.fuzz.aim.against import Against
-from parity.fuzz.aim.changes import Area, Changes
-from parity.fuzz.aim.hints import Hints
-from parity.fuzz.aim.mutations import Mutator
+from parity.fuzz.aim.changes import Area, Changes, Function, Line
+from parity.fuzz.aim.hints import COLUMN_TYPES
 from parity.fuzz.aim.pool import Depth, Pool, Seed, parts_of
 from parity.fuzz.aim.replays import Replays
 from parity.fuzz.aim.resemblance import Resemblance
@@ -21,16 +21,19 @@ from parity.fuzz.plan import Drawn, Order, Plan, is_slow
 from parity.fuzz.state import SearchState
 from parity.ledger.checker import Checker, Examination
 from parity.outcome import About, Arc, Profile, Request
-from parity.runner.support import lacking, lacking_for_node
+from parity.runner.support import lacking
+from parity.sides import CARRIED, Side
 from parity.strategies.api.conventions import left_out
-from parity.strategies.features import FEATURES
 from parity.strategies.recipes import Aim, Recipe
 
-# Where a case comes from: before any has come near the change, while the first round of the sweep lasts, and after.
-_LOOKING = {"replay": 0.2, "survey": 0.4, "hinted": 0.4}
-_SURVEYING = {"replay": 0.08, "survey": 0.3, "near": 0.62}
-_CLOSING_IN = {"replay": 0.03, "survey": 0.1, "near": 0.87}
+FIRST_TRIES = 3  # for each changed function that no case has reached, before anything else
+FIRST_SHARE = 0.75  # of the cases, while there are such tries to make
+# Where the others come from: before any has come near the change, while the first round of the sweep lasts, and after.
+_LOOKING = {"replay": 0.2, "survey": 0.4, "lead": 0.4}
+_SURVEYING = {"replay": 0.08, "survey": 0.27, "lead": 0.05, "near": 0.6}
+_CLOSING_IN = {"replay": 0.03, "survey": 0.09, "lead": 0.08, "near": 0.8}
 SURVEY_CASES = 60
+TYPED_SHARE = 0.15  # of the cases near a seed, until its node type has met every column type
 # Of the cases near a seed: the first where every fresh case like the seed gets as close, the second where none does.
 MUTANT_SHARES = (0.4, 0.75)
 RESEMBLING_SHARE = 0.7  # of the fans that are drawn after a seed share its rare options
@@ -38,18 +41,14 @@ MAX_FAILING = 10  # cases that showed something new, handed on to the next run
 MAX_PIECES = 6  # of a seed that is split
 # Some small cases are checked on every side whatever the change, since a package that Flowfile uses can differ too.
 FULL_SHARE, SMALL = 0.04, 8
-GUARDED_SHARE = 0.5  # the change may lie behind a known bug's trigger
 PROGRAM_SHARE = 0.3  # of the survey, where the Python API changed
 PROGRAM_SIBLING_SHARE = 0.7  # of the cases after a program; the others are flows of the nodes that it built
-FEATURE_PULL, MAX_FEATURE_SHARE = 3, 0.15  # rare features are switched on this much more often, up to that share
-RICHNESS = (0.3, 0.7, 1.6)  # factors on those shares: some faults need a plain case, and some several features at once
-INHERITED_SHARE = 0.6  # of a seed's features, in the cases drawn after it
+ANY_CALLS_SHARE = 0.3  # of those: the change may lie in an operator, which is no method
 CHANGED_BRANCH = 8  # the weight of a branch to or from a changed line, beside the others in its function
-HINTED_TYPE_SHARE = 0.6  # of the cases get a column of a type that the changed code names
 MAX_BLIND_EDITS = 3
-BUILT_SHARE = 0.25  # of the programs are also checked as the flow that they build, which costs several times as much
+LEAST_SUSPICION = 0.005  # so that every node of a seed has a chance, and an equal one while nothing is known
 _SCAFFOLD = ("manual_input", "read", "explore_data")  # these stand around a node of any type
-CANDIDATES = 3  # versions of each node, of which the one that best fits the change is tried first
+SCAFFOLD_FACTOR = 1 / 8
 
 
 @dataclass
@@ -74,8 +73,11 @@ class Aimer(Against):
         self._pieces: list[_Aimed] = []  # of wide seeds, each with one final node
         self._siblings: Counter[Depth] = Counter()  # by the depth of their seed
         self._siblings_as_close: Counter[Depth] = Counter()
-        self._hints = Hints(changes, plan.releases[0], plan.weights)
-        self._hinted = [*self.new_types, *self._hints.node_types]
+        self._tries: Counter[Function] = Counter()  # of the lead to each one
+        self._typed: Counter[str] = Counter()  # how many column types each node type has met
+        self._column_types = plan.dice(0, "types").sample(COLUMN_TYPES, len(COLUMN_TYPES))
+        self._screened_lines: set[Line] = set()
+        self._lines_of: dict[Side, set[Line]] = {side: set() for side in CARRIED}
         self._same_polars = base.polars == plan.releases[0].polars
 
     def draw(self, number: int, checker: Checker) -> Drawn:
@@ -84,40 +86,57 @@ class Aimer(Against):
             if self._pieces:
                 return replace(self._pieces.pop(), number=number)
             seed = self._pool.pick(dice) if self._pool else None
-        source = self._source(dice)
+            function = self._least_tried(dice)
+        source = self._source(function, dice)
         if source == "replay" and (case := self._replay()):
             return _Aimed(number, case, Order())
-        if source == "near" and seed and not seed.case.program and dice.random() < self._mutant_share(seed):
-            return self._mutant(seed, number, checker, dice)
-        like = seed if source == "near" else None
-        if like:
-            order = self._sibling(like, number, dice)
-        elif self._hinted and source == "hinted":
-            order = Order(self.plan.fan(dice.choice(self._hinted), number))
-        else:
-            order = self._surveying(dice)
-        aim = replace(order.aim, also=self._features(dice, seed), candidates=dice.choice((1, CANDIDATES)))
-        if self._hints.column_types and dice.random() < HINTED_TYPE_SHARE:
-            aim = replace(aim, types=(dice.choice(self._hints.column_types),))
-        recipe = self._recipe_for(order, checker)
-        if like and aim.fan and not like.is_wide and dice.random() < RESEMBLING_SHARE:
-            aim, recipe = self._resemblance.asked_for(like.case, aim, recipe, dice)
-        order = replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE))
-        if order.program:
-            callable_keys = {key for key, method in checker.worker.api.items() if not left_out(method)}
-            calls = [key for key in sorted(callable_keys) if key in order.calls or key.split(".")[1] in order.calls]
-            builds = self.changes.areas != {Area.FRAME} or dice.random() < BUILT_SHARE
-            order = replace(order, calls=tuple(dice.choices(calls, k=4) if calls else ()), builds=builds)
-        return _Aimed(number, self.plan.fill(number, order, checker.worker, recipe).case, order, like=like)
+        if seed and (source == "near" or (source == "lead" and function is None)):
+            return self._near(seed, number, checker, dice)
+        order: Order | None = None
+        sides: tuple[Side, ...] = ()
+        if source == "lead":
+            order = self.following(function, number, checker.worker.api, dice)
+            if function:
+                self._tries[function] += 1
+                sides = self.hints.lead(function, checker.worker.api).sides
+        order = self.varied(order or self._surveying(checker, dice), dice, seed.order.aim.also if seed else ())
+        case = self.plan.fill(number, order, checker.worker, self._recipe_for(order, checker)).case
+        return _Aimed(number, case, order, extra_sides=sides)
 
-    def _source(self, dice: random.Random) -> str:
+    def _least_tried(self, dice: random.Random) -> Function | None:
+        """Of the functions that a flow can reach, and in which a changed line has yet to be executed."""
+        unreached = sorted(self.changes.unreached())
+        in_turn = sorted(dice.sample(unreached, len(unreached)), key=self._tries.__getitem__)
+        return next((function for function in in_turn if self.changes.callers(function).is_reachable), None)
+
+    def _source(self, unreached: Function | None, dice: random.Random) -> str:
+        if unreached and self._tries[unreached] < FIRST_TRIES and dice.random() < FIRST_SHARE:
+            return "lead"
         if not self._pool:
             shares = _LOOKING
-        elif self._surveyed < SURVEY_CASES and not self._hints.names_its_node_type:
+        elif self._surveyed < SURVEY_CASES and not self.hints.names_its_node_type:
             shares = _SURVEYING
         else:
             shares = _CLOSING_IN
         return dice.choices(list(shares), list(shares.values()))[0]
+
+    def _near(self, seed: Seed, number: int, checker: Checker, dice: random.Random) -> Drawn:
+        """The next column type for the seed's node type, a mutant of the seed, or a fresh case that is like it."""
+        if not seed.case.program:
+            kind = self._target(seed.case, dice).kind
+            if kind in self.plan.weights and self._typed[kind] < len(COLUMN_TYPES) and dice.random() < TYPED_SHARE:
+                dtype = self._column_types[self._typed[kind] % len(COLUMN_TYPES)]
+                self._typed[kind] += 1
+                typed = self.on_column_type(dtype, Order(self.plan.fan(kind, number)), number, checker)
+                return _Aimed(number, typed.case, typed.order)
+            if dice.random() < self._mutant_share(seed):
+                return self._mutant(seed, number, checker, dice)
+        order = self.varied(self._sibling(seed, number, checker, dice), dice, seed.order.aim.also)
+        recipe = self._recipe_for(order, checker)
+        if order.aim.fan and not seed.is_wide and dice.random() < RESEMBLING_SHARE:
+            aim, recipe = self._resemblance.asked_for(seed.case, order.aim, recipe, dice)
+            order = replace(order, aim=aim)
+        return _Aimed(number, self.plan.fill(number, order, checker.worker, recipe).case, order, like=seed)
 
     def _mutant_share(self, seed: Seed) -> float:
         reached = (self._siblings_as_close[seed.depth] + 1) / (self._siblings[seed.depth] + 2)
@@ -132,9 +151,9 @@ class Aimer(Against):
             with self._lock:
                 self._pieces += others
             return first
-        mutator = Mutator(self.plan, self.recipe(checker), number, self.changes.names_read)
+        target, features = self._target(seed.case, dice), self.features(dice, seed.order.aim.also)
         rows_matter = seed.depth == Depth.DIFFERS or self.changes.areas != {Area.EXPORTER}
-        mutant = mutator.mutant(seed.case, self._target(seed.case, dice), self._features(dice, seed), rows_matter)
+        mutant = self.mutator(number, checker).mutant(seed.case, target, features, rows_matter)
         return _Aimed(number, mutant, seed.order, parent=seed)
 
     def _recipe_for(self, order: Order, checker: Checker) -> Recipe:
@@ -152,41 +171,38 @@ class Aimer(Against):
     def recipe(self, checker: Checker) -> Recipe:
         recipe = super().recipe(checker)
         weights = {name: weight for name, weight in recipe.weights.items() if self._is_worth_its_time(name)}
-        return replace(
-            recipe,
-            weights=weights or recipe.weights,
-            words=self.changes.words,
-            functions=self._hints.functions,
-            score=self._fit,
-        )
+        return replace(recipe, weights=weights or recipe.weights)
 
     def _is_worth_its_time(self, name: str) -> bool:
-        return not is_slow(name) or name in self._hinted or not self._pool
+        return not is_slow(name) or name in self.hinted_types or not self._pool
 
     def _replay(self) -> Case | None:
-        case = self._replays.take(lambda name: self._pool.affinity(name) + (name in self._hinted))
+        case = self._replays.take(lambda name: self._pool.affinity(name) + (name in self.hinted_types))
         if case is None or lacking(self.plan.releases[0], case):
             return None
         is_wanted = all(node.kind in self.plan.weights or not node.inputs for node in case.nodes)  # --node
         return case if is_wanted else None
 
-    def _surveying(self, dice: random.Random) -> Order:
+    def _surveying(self, checker: Checker, dice: random.Random) -> Order:
         if Area.FRAME in self.changes.areas and self.plan.programs and dice.random() < PROGRAM_SHARE:
-            return Order(program=True, calls=tuple(self._hints.public_calls))
+            return self.calling((), checker.worker.api, dice)
         self._surveyed = next(self._survey)
         order = self.plan.order(self._surveyed)
         named = filter(None, (order.aim.fan, *order.aim.chain))
         # A changed line that no case has executed yet may well belong to a slow type.
-        if all(map(self._is_worth_its_time, named)) or self.changes.lines().unexecuted:
+        if all(map(self._is_worth_its_time, named)) or self.changes.unreached():
             return order
         return Order()
 
-    def _sibling(self, seed: Seed, number: int, dice: random.Random) -> Order:
+    def _sibling(self, seed: Seed, number: int, checker: Checker, dice: random.Random) -> Order:
         """A fresh case that is like the seed: around the same node type, or ordered in the same way."""
         if seed.case.program and (not seed.case.nodes or dice.random() < PROGRAM_SIBLING_SHARE):
-            parts = sorted(parts_of(seed.case))
-            (part,) = dice.choices(parts, [self._pool.suspicion(part) for part in parts])
-            return Order(program=True, calls=(part,))
+            api = checker.worker.api
+            keys = [key for key in sorted(parts_of(seed.case)) if key in api and not left_out(api[key])]
+            if not keys or dice.random() < ANY_CALLS_SHARE:
+                return self.calling((), api, dice)
+            weights = [self._pool.suspicion(key) + LEAST_SUSPICION for key in keys]
+            return self.calling(dice.choices(keys, weights, k=2), api, dice)
         target = self._target(seed.case, dice)
         shape = dice.choices(("fan", "again", "above", "below"), (5, 3, 1, 1))[0]
         if target.kind not in self.plan.weights or (shape == "again" and not seed.order.aim.fan):
@@ -203,37 +219,41 @@ class Aimer(Against):
         """The node of a case that is most likely to be what brings it near the change."""
         weights = []
         for node in case.nodes:
-            weight = self._pool.suspicion(node.kind)
-            is_scaffold = node.type in _SCAFFOLD and node.type not in self._hinted
-            weights.append(weight / 8 if is_scaffold else weight)
+            weight = self._pool.suspicion(node.kind) + LEAST_SUSPICION
+            is_scaffold = node.type in _SCAFFOLD and node.type not in self.hinted_types
+            weights.append(weight * SCAFFOLD_FACTOR if is_scaffold else weight)
         return dice.choices(case.nodes, weights)[0]
-
-    def _features(self, dice: random.Random, seed: Seed | None) -> tuple[str, ...]:
-        inherited = seed.order.aim.also if seed else ()
-        chosen = []
-        richness = dice.choice(RICHNESS)
-        for name, share in FEATURES.items():
-            chance = INHERITED_SHARE if name in inherited else richness * min(MAX_FEATURE_SHARE, FEATURE_PULL * share)
-            if dice.random() < chance:
-                chosen.append(name)
-        return tuple(chosen)
-
-    def _fit(self, case: Case, node: Node, inputs: list[Profile]) -> float:
-        """How much a node holds of what the changed code speaks of, or of what the base lacks."""
-        return self._hints.held_by(node) + bool(lacking_for_node(self.base, case, node))
 
     def request(self, drawn: Drawn, checker: Checker) -> Request | None:
         assert isinstance(drawn, _Aimed)
         assert checker.base is not None
+        dice = self.plan.dice(drawn.number, "screen")
+        drawn.extra_sides += tuple(side for side in CARRIED if self._has_lines_of_its_own(side))
         full = super().request(drawn, checker)
         assert full is not None
-        dice = self.plan.dice(drawn.number, "screen")
         is_sample = len(drawn.case.nodes) <= SMALL and dice.random() < FULL_SHARE
         if is_sample or not self._same_polars:
             return full
         screened = screen(checker.worker, checker.base, drawn.case, full.sides, self.changes, dice)
         drawn.arcs, drawn.differs = screened.arcs, screened.code_differs
-        return Request(screened.differing) if screened.differing else None
+        self._screened_lines |= self.changes.executed_by(screened.arcs)
+        carried = [side for side in full.sides if side in CARRIED and self._differs_when_carried(drawn, side, checker)]
+        sides = tuple(dict.fromkeys((*screened.differing, *carried)))
+        return Request(sides) if sides else None
+
+    def _has_lines_of_its_own(self, side: Side) -> bool:
+        """Whether it has executed a changed line that no export and no run of the engine has."""
+        return not self._lines_of[side] <= self._screened_lines
+
+    def _differs_when_carried(self, drawn: _Aimed, side: Side, checker: Checker) -> bool:
+        """These sides need no screen, since they rarely differ from the engine at all."""
+        try:
+            result = checker.look(drawn.case, Request((side,), trace=self.changes.watched))
+        except InputError:
+            return False
+        drawn.arcs = drawn.arcs | result.arcs
+        self._lines_of[side] = self._lines_of[side] | self.changes.executed_by(result.arcs)
+        return bool(result.outcomes[side].causes)
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         assert isinstance(drawn, _Aimed)

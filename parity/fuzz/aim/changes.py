@@ -12,10 +12,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from parity.findings.scoreboard import ChangedLines
+from parity.fuzz.aim.callers import CallerSearch
 from parity.fuzz.aim.statements import Scope, Statement, differing, scopes
 from parity.outcome import Arc
 from parity.runner.target import Target
 from parity.sides import is_exporter_source
+from parity.strategies.draw import Word
 
 Line = tuple[str, int]
 
@@ -27,7 +29,8 @@ MAX_FOLLOWED_NAMES = 40  # between two releases, following every constant would 
 DECIDING = 4  # the weight of a name that a changed statement reads, or a condition above it
 MAX_WORDS = 40
 MAX_WORD_LENGTH = 24  # longer texts are messages and templates
-MAX_NUMBER = 20_000  # as a count of rows, a larger one is too slow
+MAX_BITS = 64
+_DRAWN_ALL_THE_TIME = (-1, 0, 1, 2)
 
 
 class Area(Enum):
@@ -51,13 +54,20 @@ class _File:
     source: bytes
 
 
+@dataclass(frozen=True, order=True)
+class Function:
+    file: str  # from its package on
+    name: str  # as `Converter._handle_sort`
+
+
 @dataclass
 class _Change:
     """A changed statement. It has been executed once one of the proofs has."""
 
-    name: str
+    file: str
     line: int
-    proofs: set[Line]
+    proofs: dict[Line, Function]  # empty if importing Flowfile runs all there is to run
+    is_import: bool
 
 
 class Changes:
@@ -67,7 +77,7 @@ class Changes:
         self.is_traceable = True  # whether every case that the change can affect executes a line that shows it
         self.names_read: Counter[str] = Counter()  # near the change, weighted; many of them are settings
         self._changes: list[_Change] = []
-        self._functions: dict[tuple[str, range], str] = {}  # to watch, with their names
+        self._functions: dict[tuple[str, range], Function] = {}  # to watch
         self._new_words: list[object] = []
         self._old_words: list[object] = []
         self._nearby_words: list[object] = []
@@ -81,7 +91,8 @@ class Changes:
         for file in changed if self.is_read else []:
             self._compare(file, before.get(file.name, b""))
         self._scopes.cache_clear()
-        self._files.clear()
+        search = CallerSearch({file.name: file.source for file in self._files})
+        self.callers = cache(lambda function: search.callers(function.file, function.name))
 
     @classmethod
     def between(cls, head: Target, base: Target) -> "Changes":
@@ -99,7 +110,13 @@ class Changes:
     @cached_property
     def names(self) -> set[str]:
         """Of the functions that changed or that read a changed constant."""
-        return set(self._functions.values())
+        return {function.name for function in self._functions.values()}
+
+    @cached_property
+    def functions(self) -> list[Function]:
+        """Those that changed or that read a changed constant, each as often as it has such statements."""
+        counted = [change for change in self._changes if not change.is_import] or self._changes
+        return [function for change in counted for function in sorted(set(change.proofs.values()))]
 
     @cached_property
     def modules(self) -> set[str]:
@@ -107,7 +124,7 @@ class Changes:
         return {Path(path).stem for path, _ in self._functions}
 
     @cached_property
-    def words(self) -> tuple[str | int, ...]:
+    def words(self) -> tuple[Word, ...]:
         """The constants in and near the change. Those that it adds or takes away are listed several times."""
         added, removed = _usable(self._new_words), _usable(self._old_words)
         telling = [word for word in (*added, *removed) if (word in added) != (word in removed)]
@@ -124,17 +141,32 @@ class Changes:
         path, start, end = arc
         return (path, start) in self._changed_lines or (path, end) in self._changed_lines
 
+    def executed_by(self, arcs: Iterable[Arc]) -> set[Line]:
+        return {(path, end) for path, _, end in arcs} & self._changed_lines
+
     def note(self, arcs: Iterable[Arc]) -> None:
         self._executed.update((path, end) for path, _, end in arcs)
 
+    def _missed(self) -> list[_Change]:
+        return [change for change in self._changes if change.proofs.keys().isdisjoint(self._executed)]
+
+    def unreached(self) -> set[Function]:
+        """The functions in which a changed statement has yet to be executed."""
+        return {function for change in self._missed() if not change.is_import for function in change.proofs.values()}
+
     def lines(self) -> ChangedLines:
-        """Each changed statement counts once, by its first line."""
-        every = {(change.name, change.line) for change in self._changes}
-        missed = {(change.name, change.line) for change in self._changes if change.proofs.isdisjoint(self._executed)}
-        unexecuted = defaultdict(list)
-        for name, line in sorted(missed):
-            unexecuted[name].append(line)
-        return ChangedLines(total=len(every), unexecuted=unexecuted)
+        """Each changed statement counts once, by its first line. Those that no flow can run are only counted."""
+        every = {(change.file, change.line) for change in self._changes}
+        missed = {(change.file, change.line): change for change in self._missed()}
+        unexecuted: dict[str, list[int]] = defaultdict(list)
+        unreachable: Counter[str] = Counter()
+        for (file, line), change in sorted(missed.items()):
+            callers = map(self.callers, set(change.proofs.values()))
+            if not change.is_import and any(found.is_reachable for found in callers):
+                unexecuted[file].append(line)
+            else:
+                unreachable[file] += 1
+        return ChangedLines(total=len(every) - unreachable.total(), unexecuted=unexecuted, unreachable=unreachable)
 
     def _compare(self, file: _File, old_source: bytes) -> None:
         new, old = self._scopes(file.source), scopes(old_source)
@@ -151,23 +183,24 @@ class Changes:
                 self.is_traceable &= _runs_for_each_case(scope, new.values())
             for statement in changed:
                 proofs = self._watch(file, scope, statement) if scope.lines else self._readers(file, statement)
-                if proofs:  # or importing Flowfile has run all there is to run
-                    self._changes.append(_Change(file.name, statement.lines[0], proofs))
+                is_import = not scope.lines and isinstance(statement.node, ast.Import | ast.ImportFrom)
+                self._changes.append(_Change(file.name, statement.lines[0], proofs, is_import))
 
-    def _watch(self, file: _File, function: Scope, statement: Statement) -> set[Line]:
+    def _watch(self, file: _File, function: Scope, statement: Statement) -> dict[Line, Function]:
         """Trace a function, and return the lines which show that one of its statements ran."""
         assert function.lines is not None
+        watched = Function(file.name, function.name)
         if (file.path, function.lines) not in self._functions:
-            self._functions[file.path, function.lines] = function.name
+            self._functions[file.path, function.lines] = watched
             self._nearby_words += _compared_constants(function)
             self.names_read |= Counter({name for other in function.statements for name in other.reads()})
         for near in _with_conditions(function, statement):
             self.names_read |= Counter(dict.fromkeys(near.reads(), DECIDING))
         # A function's head runs on import, and some statements compile to nothing.
         leaves_no_trace = statement is function.statements[0] or _compiles_to_nothing(statement.node)
-        return {(file.path, line) for line in (function.lines if leaves_no_trace else statement.lines)}
+        return {(file.path, line): watched for line in (function.lines if leaves_no_trace else statement.lines)}
 
-    def _readers(self, file: _File, statement: Statement) -> set[Line]:
+    def _readers(self, file: _File, statement: Statement) -> dict[Line, Function]:
         """A constant, or a setting's default, takes effect where a function reads it."""
         names = statement.defines()
         at_import = [s for scope in self._scopes(file.source).values() if not scope.lines for s in scope.statements]
@@ -176,11 +209,11 @@ class Changes:
                 names |= later.defines()
         self._followed += 1
         if not names:
-            return set()
+            return {}
         mention = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
         is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
         files = [file] if is_import or self._followed > MAX_FOLLOWED_NAMES else self._holding(names, mention, file)
-        proofs: set[Line] = set()
+        proofs: dict[Line, Function] = {}
         for other in files:
             for function in self._scopes(other.source).values():
                 if mention.search(function.text):
@@ -240,20 +273,32 @@ def _constants_on_own_lines(statements: list[Statement], source: bytes, other: b
     if not statements:
         return []
     lines, shared = source.split(b"\n"), {line.strip() for line in other.split(b"\n")}
-    constants = [node for statement in statements for node in statement.walk() if isinstance(node, ast.Constant)]
-    return [node.value for node in constants if lines[node.lineno - 1].strip() not in shared]
+    parts = [node for statement in statements for node in statement.walk() if isinstance(node, ast.expr)]
+    return [_value(node) for node in parts if lines[node.lineno - 1].strip() not in shared]
 
 
 def _compared_constants(function: Scope) -> list[object]:
     comparisons = [node for node in ast.walk(function.body[0]) if isinstance(node, ast.Compare)]
-    return [node.value for found in comparisons for node in ast.walk(found) if isinstance(node, ast.Constant)]
+    return [_value(node) for found in comparisons for node in ast.walk(found) if isinstance(node, ast.expr)]
 
 
-def _usable(constants: list[object]) -> list[str | int]:
-    words: list[str | int] = []
+def _value(node: ast.expr) -> object:
+    """Of a constant, also where it is written as `-1` or `2**31`."""
+    match node:
+        case ast.Constant(value=value):
+            return value
+        case ast.UnaryOp(op=ast.USub(), operand=operand) if isinstance(number := _value(operand), int | float):
+            return -number
+        case ast.BinOp(left=ast.Constant(value=int(base)), op=ast.Pow(), right=ast.Constant(value=int(exponent))):
+            return base**exponent if exponent <= MAX_BITS else None
+    return None
+
+
+def _usable(constants: list[object]) -> list[Word]:
+    words: list[Word] = []
     for constant in dict.fromkeys(constants):
         is_short = isinstance(constant, str) and 0 < len(constant) <= MAX_WORD_LENGTH
-        is_count = isinstance(constant, int) and 2 < constant <= MAX_NUMBER  # smaller ones are drawn all the time
-        if isinstance(constant, str | int) and (is_short or is_count):
+        is_number = isinstance(constant, int | float) and abs(constant) < 2**MAX_BITS
+        if isinstance(constant, Word) and (is_short or is_number) and constant not in _DRAWN_ALL_THE_TIME:
             words.append(constant)
     return words

@@ -2,33 +2,51 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
 
 from parity.flow.case import Node, places
+from parity.flow.signatures import Api
 from parity.flow.vocabulary import SCALARS
-from parity.fuzz.aim.changes import DECIDING, Changes
+from parity.fuzz.aim.callers import PUSHING, SAVING, Definition
+from parity.fuzz.aim.changes import DECIDING, Area, Changes, Function
 from parity.outcome import About
+from parity.sides import NOTEBOOK_FILE, Side
+from parity.strategies.api.conventions import left_out
 from parity.strategies.values import NESTED_TYPES, RARE_TYPES, base_of
 
 MAX_SHARING = 2  # a setting that more node types have points to none of them
+COLUMN_TYPES = tuple(dtype for dtype in dict.fromkeys((*SCALARS, *RARE_TYPES, *NESTED_TYPES)) if dtype != "Decimal")
 _CALL = re.compile(r"(\w+)\(")
+
+
+@dataclass(frozen=True)
+class Lead:
+    """The kinds of case that are likely to run one changed function."""
+
+    node_types: tuple[str, ...]
+    calls: tuple[str, ...]  # the keys of methods of the Python API
+    needs_a_program: bool  # of any kind, if there are no calls
+    sides: tuple[Side, ...]  # that run it, and that a search would otherwise only sample
 
 
 class Hints:
     def __init__(self, changes: Changes, flowfile: About, node_types: Collection[str]) -> None:
+        self._changes, self._all_node_types = changes, node_types
         self._names_read = changes.names_read
         self._words = {word.lower() for word in changes.words if isinstance(word, str)}
-        self.calls = frozenset(name.rpartition(".")[2] for name in changes.names)
-        self.public_calls = frozenset(name for name in self.calls if not name.startswith("_"))
-        self.functions = (self._words | self.calls) & set(flowfile.functions)  # of the formula language
-        changed_names = {*changes.names, *changes.modules}
-        named = [name for name in node_types if name in self._words or _is_in_a_name(name, changed_names)]
-        self.names_its_node_type = all(any(_is_in_a_name(kind, [name]) for kind in named) for name in changes.names)
+        self._calls = frozenset(name.rpartition(".")[2] for name in changes.names)
+        self.functions = (self._words | self._calls) & set(flowfile.functions)  # of the formula language
+        named = _named_in({*changes.names, *changes.modules}, node_types)
+        self.names_its_node_type = all(_named_in([name], node_types) for name in changes.names)
+        named += [name for name in node_types if name in self._words]
         self.node_types = named or self._by_their_settings(flowfile, node_types)
         self.column_types = [
             dtype
-            for dtype in dict.fromkeys((*SCALARS, *RARE_TYPES, *NESTED_TYPES))
+            for dtype in COLUMN_TYPES
             if base_of(dtype).lower() in self._words or base_of(dtype) in self._names_read
         ]
+        self._nearest_node_types = cache(self._find_node_types)
 
     def _by_their_settings(self, flowfile: About, node_types: Collection[str]) -> list[str]:
         found = []
@@ -38,19 +56,58 @@ class Hints:
                 found += [name for name in holders for _ in range(min(weight, DECIDING))]
         return found
 
+    def lead(self, function: Function, api: Api) -> Lead:
+        """From the names of the function and of its nearest callers."""
+        levels = self._changes.callers(function).levels
+        methods = {method.function: key for key, method in api.items() if not left_out(method)}
+        calls = ([methods[found.name] for found in level if found.name in methods] for level in levels)
+        is_in_the_api = Area.of(function.file) is Area.FRAME
+        return Lead(
+            node_types=self._nearest_node_types(function),
+            calls=tuple(next(filter(None, calls), ())) if is_in_the_api else (),
+            needs_a_program=is_in_the_api,
+            sides=_carried_sides(function, [found for level in levels for found in level]),
+        )
+
+    def _find_node_types(self, function: Function) -> tuple[str, ...]:
+        for level in self._changes.callers(function).levels:
+            names = [name for found in level if not found.is_outside for name in (found.name, _module(found.file))]
+            if named := _named_in(names, self._all_node_types):
+                return tuple(named)
+        return ()
+
+    def keywords(self, key: str, api: Api) -> list[str]:
+        """The keys of those keywords of a method that a changed statement reads, or a condition above it."""
+        deciding = [one for one in api[key].parameters if one.is_keyword and self._names_read[one.name] >= DECIDING]
+        return [api[key].keyword_key(parameter.name) for parameter in deciding]
+
     def held_by(self, node: Node) -> int:
         """How many of the settings, options and formula functions that the change speaks of a node holds."""
         found: set[str] = set()
         for place in places(node.settings):
             if isinstance(place.value, str):
                 found |= self._words & {place.value.lower()}
-                found |= (self._words | self.calls) & set(_CALL.findall(place.value))
+                found |= (self._words | self._calls) & set(_CALL.findall(place.value))
             if place.value and place.name in self._names_read:
                 found.add(place.name)
         return len(found)
 
 
-def _is_in_a_name(node_type: str, names: Collection[str]) -> bool:
-    """As `group_by` is in `_handle_group_by` and in `GroupByInput`."""
-    spelled_out = (re.sub(r"(?<=[a-z])(?=[A-Z])|\.", "_", name).lower() for name in names)
-    return any(f"_{node_type}_" in f"_{name}_" for name in spelled_out)
+def _carried_sides(function: Function, callers: list[Definition]) -> tuple[Side, ...]:
+    """The notebook's code comes from an exporter, which has a side of its own."""
+    if Area.of(function.file) is Area.EXPORTER:
+        return ()
+    entries = {found.last_name for found in callers if found.is_entry}
+    saves = bool(entries) and entries <= {*SAVING, *PUSHING} and not entries.isdisjoint(SAVING)
+    pushes = ("notebook" in function.file and function.file != NOTEBOOK_FILE) or bool(entries and entries <= {*PUSHING})
+    return (*([Side.SAVED] if saves else ()), *((Side.PUSHED, Side.TOUCHED) if pushes else ()))
+
+
+def _module(file: str) -> str:
+    return file.rpartition("/")[2].removesuffix(".py")
+
+
+def _named_in(names: Collection[str], node_types: Collection[str]) -> list[str]:
+    """As `group_by` is named in `_handle_group_by` and in `GroupByInput`."""
+    spelled_out = [re.sub(r"(?<=[a-z])(?=[A-Z])|\.", "_", name).lower() for name in names]
+    return [kind for kind in node_types if any(f"_{kind}_" in f"_{name}_" for name in spelled_out)]

@@ -80,14 +80,14 @@ class Pool:
     def __init__(self) -> None:
         self._marks: dict[Depth, dict[Hashable, _Mark]] = {depth: {} for depth in Depth}
         self._cases: Counter[str] = Counter()  # by part
-        self._closeness: Counter[str] = Counter()
-        self._all_closeness = 0
+        self._closeness: Counter[str] = Counter()  # the sum of their depths
+        self._depths: Counter[int] = Counter()  # of all cases, 0 for those that came nowhere near
 
     def __bool__(self) -> bool:
         return any(self._marks.values())
 
     def count(self, case: Case, depth: Depth | None) -> None:
-        self._all_closeness += depth or 0
+        self._depths[depth or 0] += 1
         for name in parts_of(case):
             self._cases[name] += 1
             self._closeness[name] += depth or 0
@@ -97,9 +97,19 @@ class Pool:
         return self._closeness[part] / (self._cases[part] + 0.5)
 
     def suspicion(self, part: str) -> float:
-        """How likely it is that a case gets close through this part, and not through one that keeps it company."""
-        share_of_closeness = self._closeness[part] / (self._all_closeness or 1)
-        return self.affinity(part) ** 6 * share_of_closeness**3 + 1e-12
+        """The share of the variance in the cases' depths that holding this part explains: their correlation, squared.
+
+        A part that only keeps the right one company explains less, since it also occurs in cases that stay away.
+        """
+        depths = dict(self._depths)
+        cases, holding = sum(depths.values()), self._cases[part]
+        if not 0 < holding < cases:
+            return 0
+        mean = sum(depth * count for depth, count in depths.items()) / cases
+        variance = sum((depth - mean) ** 2 * count for depth, count in depths.items()) / cases
+        covariance = (self._closeness[part] - holding * mean) / cases
+        share = holding / cases
+        return covariance**2 / (variance * share * (1 - share)) if covariance > 0 and variance else 0
 
     def add(self, seed: Seed, marks: Mapping[Hashable, float]) -> None:
         """`marks` gives the weight of each."""

@@ -28,6 +28,7 @@ def screen(
     """`sides` are those on which the case would be checked without a base."""
     engine_changed = Area.ENGINE in changes.areas
     run_exports = Area.FRAME in changes.areas or (engine_changed and dice.random() < EXPORTS_RUN_SHARE)
+    sides = tuple(side for side in sides if side not in CARRIED)
     watched = tuple(side for side in sides if _can_show(side, changes))
     if engine_changed and case.nodes and Side.ENGINE not in watched:
         watched += (Side.ENGINE,)
@@ -53,8 +54,6 @@ def screen(
 
 
 def _can_show(side: Side, changes: Changes) -> bool:
-    if side in CARRIED:
-        return False
     if Area.ENGINE in changes.areas:
         return True
     if side is Side.API:
