@@ -17,7 +17,7 @@ TRACE_EVERY = 12  # tracing adds over half to the cost of a case
 MAX_BOOST = 4.0
 DECAY = 0.9  # for each traced case of that type that reaches nothing new
 CANDIDATES = 2  # versions of each node, of which the one with more missing pairs is tried first
-CALLS_SHARE = 0.07  # of the cases are programs, for as long as the Python API has methods or keywords left to try
+CALLS_SHARE = 0.1  # of the cases are programs, for as long as the Python API has methods or keywords left to try
 NEIGHBOUR_TRIES = 12  # for a type that has not yet stood below the last one
 
 

@@ -95,9 +95,8 @@ class Against(Search):
         methods = dice.choices(keys, k=CALLS) if keys else []
         keywords = [keyword for key in dict.fromkeys(methods) for keyword in self.hints.keywords(key, api)]
         calls = (*methods, *(keyword for keyword in keywords if dice.random() < 0.5))
-        return Order(
-            program=True, calls=calls, builds=self.changes.areas != {Area.FRAME} or dice.random() < BUILT_SHARE
-        )
+        builds = self.changes.areas != {Area.FRAME} or dice.random() < BUILT_SHARE
+        return Order(program=True, calls=calls, builds=builds)
 
     def varied(self, order: Order, dice: random.Random, inherited: Collection[str] = ()) -> Order:
         """With more of what is rare than the plain search has, and of the column types that the change names."""

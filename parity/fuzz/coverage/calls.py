@@ -12,7 +12,7 @@ from parity.fuzz.coverage.generated import Share
 from parity.strategies.api import conventions
 
 MAX_ASKED = 4  # for one method; by then, what is still missing of it probably cannot be drawn
-_ON_POLARS, _ON_FLOWFILE = 16, 4  # methods in one program; the flow that the others build costs more to check
+_ON_POLARS, _ON_FLOWFILE = 24, 6  # methods in one program; the flow that the others build costs more to check
 
 
 class CallCoverage(BaseModel):
