@@ -41,13 +41,14 @@ _BY_CONTENT = py_compile.PycInvalidationMode.CHECKED_HASH
 class Fault(BaseModel):
     model_config = ConfigDict(extra="forbid")
     id: str
-    level: Literal["simple", "hard", "service"] = "simple"
+    level: Literal["simple", "hard", "service", "api", "carried"] = "simple"
     follows: str = ""  # the kind of real mistake on which it is modelled
     tags: list[str]
     file: str
     old: str
     new: str
-    witness: list[Settings]
+    witness: list[Settings] = []
+    program: list[str] = []  # the witness of a fault that only the Python API can reach
     exporters: tuple[Side, ...] = (Side.POLARS, Side.FLOWFRAME, Side.PROJECT)  # on which the witness is run
     subflow: list[Settings] = []
     subflow_parameters: list[Settings] = []
@@ -66,6 +67,8 @@ class Fault(BaseModel):
         return source.replace(self.old, self.new)
 
     def case(self) -> Case:
+        if self.program:
+            return Case([], program=self.program)
         files = {path: _file(spec) for path, spec in self.files.items()}
         if self.subflow:
             subflow = Case(_nodes(self.subflow), {"parameters": self.subflow_parameters})

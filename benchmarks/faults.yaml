@@ -1013,3 +1013,137 @@ faults:
       - table: {a: [2]}
       - cloud_storage_writer:
           cloud_storage_settings: {connection_name: local_s3, resource_path: "s3://parity/2/t", file_format: delta, write_mode: append}
+
+  # Methods of the Python API that no export calls.
+  - id: api-right-trim-ignores-its-characters
+    level: api
+    tags: [spelling]
+    file: *frame_expressions
+    old: "            result._ff_repr = None  # right_trim formula only supports generic whitespace trim"
+    new: "            pass"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': ['xa', 'a']})"
+      - "df2 = df1.with_columns(ff.col('a').str.strip_chars_end('a'))"
+  - id: api-to-date-is-always-strict
+    level: api
+    tags: [spelling]
+    file: *frame_expressions
+    old: "            format=format,\n            strict=strict,\n            exact=exact,\n            cache=cache,\n        )\n\n    def to_datetime("
+    new: "            format=format,\n            exact=exact,\n            cache=cache,\n        )\n\n    def to_datetime("
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': ['x', '2024-01-02']})"
+      - "df2 = df1.with_columns(ff.col('a').str.to_date('%Y-%m-%d', strict=False))"
+  - id: api-variance-in-groups-ignores-ddof
+    level: api
+    tags: [spelling]
+    file: *frame_expressions
+    old: "method_name=\"var\", result_expr=result_expr, ddof=ddof, is_complex=self.is_complex or ddof != 1"
+    new: "method_name=\"var\", result_expr=result_expr, ddof=ddof, is_complex=self.is_complex"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [1, 1], 'b': [1, 3]})"
+      - "df2 = df1.group_by('a').agg(ff.col('b').var(ddof=0))"
+  - id: api-over-drops-descending
+    level: api
+    tags: [spelling]
+    file: *frame_expressions
+    old: "over_arg_strings_for_repr.append(f\"descending={repr(descending)}\")"
+    new: "pass"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [1, 1], 'b': [1, 3]})"
+      - "df2 = df1.with_columns(ff.col('b').cum_sum().over('a', order_by='b', descending=True))"
+  - id: api-contains-is-never-literal
+    level: api
+    tags: [spelling]
+    file: *frame_expressions
+    old: "pattern, literal=literal, method_name=\"contains\""
+    new: "pattern, method_name=\"contains\""
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': ['ab', 'a.']})"
+      - "df2 = df1.with_columns(ff.col('a').str.contains('a.', literal=True))"
+  - id: api-list-join-always-ignores-nulls
+    level: api
+    tags: [spelling]
+    file: flowfile_frame/list_name_space.py
+    old: "method_name=\"join\", result_expr=res_expr, ignore_nulls=ignore_nulls)"
+    new: "method_name=\"join\", result_expr=res_expr)"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [['x', None], ['y']]})"
+      - "df2 = df1.with_columns(ff.col('a').list.join('-', ignore_nulls=False))"
+  - id: api-list-sort-swaps-its-flags
+    level: api
+    tags: [spelling]
+    file: flowfile_frame/list_name_space.py
+    old: "method_name=\"sort\", result_expr=res_expr, descending=descending, nulls_last=nulls_last"
+    new: "method_name=\"sort\", result_expr=res_expr, descending=nulls_last, nulls_last=descending"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [[1, 2], [3]]})"
+      - "df2 = df1.with_columns(ff.col('a').list.sort(descending=True))"
+  - id: api-name-suffix-is-a-prefix
+    level: api
+    tags: [spelling]
+    file: flowfile_frame/expr_name.py
+    old: "self._create_next_expr(\"suffix\", suffix,"
+    new: "self._create_next_expr(\"prefix\", suffix,"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [1, 2]})"
+      - "df2 = df1.select(ff.col('a').name.suffix('_x'))"
+  - id: api-group-tail-is-head
+    level: api
+    tags: [spelling]
+    file: flowfile_frame/group_frame.py
+    old: "self._generate_direct_polars_code(\"tail\", n=n)"
+    new: "self._generate_direct_polars_code(\"head\", n=n)"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [1, 1], 'b': [1, 3]})"
+      - "df2 = df1.group_by('a').tail(1)"
+  - id: api-ordered-unique-keeps-the-first
+    level: api
+    tags: [spelling]
+    file: *frame
+    old: "                keep='{keep}',\n"
+    new: "                keep='first',\n"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [1, 1], 'b': [1, 3]})"
+      - "df2 = df1.unique('a', keep='last', maintain_order=True)"
+
+  # Saving a flow, and pushing its notebook back.
+  - id: saving-forgets-a-cast
+    level: carried
+    tags: [spelling]
+    file: flowfile_core/schemas/transform_schema.py
+    old: 'result["data_type_change"] = self.data_type_change'
+    new: 'result.pop("data_type")'
+    exporters: [saved]
+    witness:
+      - table: {a: [1]}
+      - select: {select_input: [{old_name: a, data_type: String, data_type_change: true}]}
+  - id: push-reads-a-descending-sort-as-ascending
+    level: carried
+    tags: [order]
+    file: flowfile_core/notebook/reconcile.py
+    old: '    session_nodes = {n["id"]: n for n in session.get("nodes") or []}'
+    new: '    session_nodes = {n["id"]: eval(repr(n).replace("''desc''", "''asc''")) for n in session.get("nodes") or []}'
+    exporters: [touched]
+    witness:
+      - table: {a: [1, 2]}
+      - sort: {sort_input: [{column: a, how: desc}]}
+  - id: push-rebuilds-cells-that-were-not-edited
+    level: carried
+    tags: [graph]
+    file: flowfile_core/notebook/reconcile.py
+    old: 'return cell is not None and cell in known_cells and cell not in changed'
+    new: 'return cell is not None and cell in known_cells and cell in changed'
+    exporters: [pushed]
+    witness:
+      - table: {a: [x], b: [1]}
+      - pivot: {pivot_input: {index_columns: [], pivot_column: a, value_col: b, aggregations: [sum]}}

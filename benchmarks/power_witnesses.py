@@ -12,7 +12,7 @@ from parity.sides import Side
 def _verify(fault: Fault, faulty: Worker, unmodified: Worker) -> str | None:
     """The witness agrees on the unmodified release, and diverges with the fault."""
     case = fault.case()
-    request = Request((*fault.exporters, Side.ENGINE))
+    request = Request((*fault.exporters, Side.ENGINE) if case.nodes else fault.exporters)
     before = Checker(unmodified).check(case, request)
     for side, outcome in before.outcomes.items():
         if not outcome.verdict.agrees and outcome.verdict is not Verdict.REFUSED:

@@ -1,4 +1,4 @@
-"""Settings, options and formula functions that a Flowfile has and no generator knows, as in a pull request."""
+"""Settings, options and formula functions that a Flowfile declares, whether or not a generator knows them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -52,6 +52,13 @@ def novelties(flowfile: About) -> list[Novelty]:
                 found.append(Novelty(node_type, path, options, setting.get("default")))
     functions = [name for name in flowfile.functions if name not in newest["functions"]]
     return found + [Novelty("formula", _FORMULA_PATH, function=name) for name in functions]
+
+
+def declared_options(flowfile: About, node_type: str) -> list[Novelty]:
+    """Each value that a setting of this node type lists, but for the settings that all types share."""
+    shared = newest_release()["paths"][_EVERY_NODE]
+    own = {path: setting for path, setting in flowfile.paths.get(node_type, {}).items() if path not in shared}
+    return [Novelty(node_type, path, (option,)) for path in own for option in own[path].get("options", ())]
 
 
 def add_novelty(g: Draw, novelty: Novelty, settings: Settings, table: Profile) -> None:

@@ -1,23 +1,28 @@
 """A run by time: more of the node types that still reach new branches, and of what it has not met yet."""
 
+from collections import deque
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from parity.flow.node_types import node_type
 from parity.fuzz.coverage.branches import exporter_code
 from parity.fuzz.coverage.calls import Calls
 from parity.fuzz.coverage.generated import Holdings
 from parity.fuzz.coverage.pairs import Pairs
-from parity.fuzz.plan import CHAIN, Drawn, Order, Plan
+from parity.fuzz.plan import CHAIN, OPENING, Drawn, Order, Plan, is_slow
 from parity.fuzz.search import Search
 from parity.fuzz.state import SearchState
 from parity.ledger.checker import Checker, Examination
 from parity.outcome import Request
+from parity.strategies.novel import Novelty, declared_options
 
 TRACE_EVERY = 12  # tracing adds over half to the cost of a case
 MAX_BOOST = 4.0
 DECAY = 0.9  # for each traced case of that type that reaches nothing new
 CANDIDATES = 2  # versions of each node, of which the one with more missing pairs is tried first
 CALLS_SHARE = 0.1  # of the cases are programs, for as long as the Python API has methods or keywords left to try
+OPTIONS_SHARE = 0.05
 NEIGHBOUR_TRIES = 12  # for a type that has not yet stood below the last one
 
 
@@ -27,6 +32,10 @@ class Guide(Search):
         self.pairs = Pairs()
         self._holdings = Holdings()
         self._calls: Calls | None = None
+        # A guess at the options of a reader, a writer or a slow type would mostly ask for a file or a service.
+        plain = [name for name in plan.steps if not (is_slow(name) or node_type(name).ends_flow)]
+        options = [option for name in plain for option in declared_options(plan.releases[0], name)]
+        self._options = deque(plan.dice(0, "options").sample(options, len(options)))
 
     def draw(self, number: int, checker: Checker) -> Drawn:
         self._calls = self._calls or Calls(checker.worker.api)
@@ -35,7 +44,20 @@ class Guide(Search):
             score=lambda case, node, inputs: self.pairs.missing_in(node, inputs),
             functions=self._holdings.functions(self.plan.releases[0]).missing,
         )
+        if option := self._missing_option(number):
+            order = Order(self.plan.fan(option.node_type, number), self.plan.exporters)
+            return self.plan.fill(number, order, checker.worker, replace(recipe, novelties=[option]))
         return self.plan.fill(number, self._order(number, self._calls), checker.worker, recipe)
+
+    def _missing_option(self, number: int) -> Novelty | None:
+        """Once the sweep has had its turn: an option that the settings models declare, and that no node has held."""
+        if number < OPENING or self.plan.dice(number, "option").random() >= OPTIONS_SHARE:
+            return None
+        with suppress(IndexError):  # each gets one try
+            while option := self._options.pop():
+                if not self._holdings.has_option(option.node_type, option.path, option.options[0]):
+                    return option
+        return None
 
     def _order(self, number: int, calls: Calls) -> Order:
         order = self.plan.order(number)

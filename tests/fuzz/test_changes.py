@@ -6,6 +6,8 @@ import pytest
 
 from parity.fuzz.aim.changes import Area, Changes
 from parity.fuzz.aim.statements import differing, scopes
+from parity.strategies.draw import strategy_of
+from parity.strategies.seeded import example
 
 EXPORTER = "flowfile/code_generator/handlers.py"
 BASE = '''\
@@ -123,3 +125,28 @@ def test_a_table_of_constants_is_executed_where_a_function_reads_it(tmp_path):
 )
 def test_a_removal_alone_is_a_change_of_its_area(tmp_path, package, name, area):
     assert changes_for(tmp_path, BASE.partition("def apart")[0], name, package).areas == {area}
+
+
+ROUTE = ("routes/files.py", "@router.get('/')\ndef list_them():\n    return apart()\n")
+HANDLER = ("other.py", "def helper():\n    return apart()\n\ndef _handle_sort():\n    return helper()\n")
+
+
+def test_a_line_that_only_a_web_route_reaches_is_counted_apart(tmp_path):
+    head = "import os\n" + BASE.replace("return 1", "return 2")
+    lines = changes_for(tmp_path, head, others=[ROUTE]).lines()
+    assert (lines.total, lines.unexecuted, lines.unreachable) == (0, {}, {f"flowfile_core/{EXPORTER}": 2})
+    assert unexecuted(changes_for(tmp_path, head, others=[ROUTE, HANDLER])) == [21]
+
+
+def test_the_callers_of_a_changed_function_lead_to_its_handler(tmp_path):
+    changes = changes_for(tmp_path, BASE.replace("return 1", "return 2"), others=[HANDLER])
+    levels = changes.callers(*changes.functions).levels
+    assert [found.name for level in levels for found in level] == ["apart", "helper", "_handle_sort"]
+
+
+def test_cells_are_drawn_at_which_a_changed_condition_turns(tmp_path):
+    changes = changes_for(tmp_path, BASE.replace("return 1", "return -7.5 < limit < 2**31"))
+    assert {-7.5, 2**31} <= set(changes.words)
+    cells = example(strategy_of(lambda g: [g.cell("UInt32") for _ in range(900)], (), words=changes.words), 0)
+    assert {2**31 - 1, 2**31, 2**31 + 1} <= set(cells)
+    assert min(cells) >= 0

@@ -228,6 +228,8 @@ class Aimer(Against):
         assert isinstance(drawn, _Aimed)
         assert checker.base is not None
         dice = self.plan.dice(drawn.number, "screen")
+        if self.changes.functions:  # so that a side is checked as often as the change lies in its code
+            drawn.extra_sides += self.hints.lead(dice.choice(self.changes.functions), checker.worker.api).sides
         drawn.extra_sides += tuple(side for side in CARRIED if self._has_lines_of_its_own(side))
         full = super().request(drawn, checker)
         assert full is not None

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cache
 
 from parity.flow.case import Node, places
 from parity.flow.signatures import Api
@@ -46,7 +45,7 @@ class Hints:
             for dtype in COLUMN_TYPES
             if base_of(dtype).lower() in self._words or base_of(dtype) in self._names_read
         ]
-        self._nearest_node_types = cache(self._find_node_types)
+        self._leads: dict[Function, Lead] = {}
 
     def _by_their_settings(self, flowfile: About, node_types: Collection[str]) -> list[str]:
         found = []
@@ -57,7 +56,11 @@ class Hints:
         return found
 
     def lead(self, function: Function, api: Api) -> Lead:
-        """From the names of the function and of its nearest callers."""
+        if function not in self._leads:
+            self._leads[function] = self._from_callers(function, api)
+        return self._leads[function]
+
+    def _from_callers(self, function: Function, api: Api) -> Lead:
         levels = self._changes.callers(function).levels
         methods = {method.function: key for key, method in api.items() if not left_out(method)}
         calls = ([methods[found.name] for found in level if found.name in methods] for level in levels)
@@ -69,7 +72,7 @@ class Hints:
             sides=_carried_sides(function, [found for level in levels for found in level]),
         )
 
-    def _find_node_types(self, function: Function) -> tuple[str, ...]:
+    def _nearest_node_types(self, function: Function) -> tuple[str, ...]:
         for level in self._changes.callers(function).levels:
             names = [name for found in level if not found.is_outside for name in (found.name, _module(found.file))]
             if named := _named_in(names, self._all_node_types):

@@ -62,6 +62,9 @@ class Holdings:
                     terms = formula_text.walk(formula_text.parse(value))
                     self._functions.update(term.token[:-1] for term in terms if term.kind == "call")
 
+    def has_option(self, node_type: str, path: str, option: object) -> bool:
+        return f"{path.rpartition('.')[2]}={option}" in self._words[node_type]
+
     def functions(self, flowfile: About) -> Share:
         return Share.of(flowfile.functions, self._functions)
 

@@ -1,0 +1,98 @@
+"""A run by count goes straight to a change, be it in a new method, in saving or in the notebook's push."""
+
+import pytest
+from flows import sorted_rows
+from helpers import chain, copy_flowfile, source
+
+from parity.flow.case import Case
+from parity.fuzz.aim.against import Against
+from parity.fuzz.aim.changes import Changes
+from parity.fuzz.aim.hints import COLUMN_TYPES
+from parity.fuzz.aim.pool import Depth, Pool
+from parity.fuzz.coverage.pairs import COLUMN_TYPE, choices_in
+from parity.fuzz.plan import Order, Plan
+from parity.fuzz.state import SearchState
+from parity.ledger.checker import Checker
+from parity.ledger.entries import Ledger
+from parity.outcome import Request
+from parity.runner.client import GENERATED, Worker
+from parity.runner.target import find_target
+from parity.sides import CARRIED, EXPORTERS, Side, sides_for
+from parity.strategies.recipes import weights_for
+from parity.strategies.values import base_of
+
+NEW_METHOD = (  # which forgets its keyword
+    "flowfile_frame/expr.py",
+    "    def to_uppercase(self):",
+    "    def pad_start(self, length: int, fill_char: str = ' '):\n"
+    "        made = self.expr.pad_start(length, fill_char)\n"
+    "        return self._create_next_expr(length, method_name='pad_start', result_expr=made, is_complex=True)\n\n"
+    "    def to_uppercase(self):",
+)
+SAVED_WITHOUT_A_CAST = (
+    "flowfile_core/schemas/transform_schema.py",
+    'result["data_type_change"] = self.data_type_change',
+    'result.pop("data_type")',
+)
+PUSH_TURNS_A_SORT = (
+    "flowfile_core/notebook/reconcile.py",
+    'session_nodes = {n["id"]: n for n in',
+    """session_nodes = {n["id"]: eval(repr(n).replace("'desc'", "'asc'")) for n in""",
+)
+CASTING = chain(source(a=[1]), ("select", {"select_input": [{"old_name": "a", "data_type": "String"}]}))
+DESCENDING = chain(source(a=[1, 2]), ("sort", {"sort_input": [{"column": "a", "how": "desc"}]}))
+
+
+@pytest.fixture(scope="module")
+def head(tmp_path_factory):
+    folder = copy_flowfile(tmp_path_factory.mktemp("leads"), NEW_METHOD, SAVED_WITHOUT_A_CAST, PUSH_TURNS_A_SORT)
+    with Worker(find_target(str(folder)), GENERATED) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def search(head, worker):
+    plan = Plan(1, weights_for(head.about), EXPORTERS, Ledger(), [head.about])
+    return Against(plan, SearchState(), worker.about, Changes.between(head.target, worker.target))
+
+
+def verdict(worker, case, side):
+    return worker.check(case, Request((side,))).outcomes[side].verdict
+
+
+@pytest.mark.slow
+def test_a_new_method_is_called_and_its_wrong_result_found(head, worker, search):
+    job = Checker(head, base=worker)
+    programs = (drawn for number in range(24) if (drawn := search.draw(number, job)).case.program)
+    failures = (job.examine(Case([], program=drawn.case.program), Request((Side.API,))).failures for drawn in programs)
+    failure = next(filter(None, failures))[0]
+    assert "fill_char=" in failure.cause.case.program[-1]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("case", "side"), [(CASTING, Side.SAVED), (DESCENDING, Side.TOUCHED)])
+def test_a_fault_in_carrying_a_flow_shows_on_its_side_to_which_the_change_leads(head, worker, search, case, side):
+    assert (verdict(worker, case, side), verdict(head, case, side)) == ("match", "mismatch")
+    leads = [search.hints.lead(function, head.api) for function in search.changes.functions]
+    assert sum(side in lead.sides for lead in leads) == 1
+
+
+def test_an_unedited_notebook_changes_nothing_and_is_no_part_of_a_users_check(worker):
+    assert verdict(worker, DESCENDING, Side.PUSHED) == "match"
+    assert set(sides_for(DESCENDING)).isdisjoint(CARRIED)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("dtype", ["UInt16", "Decimal(precision=10, scale=2)"])
+def test_a_changed_node_type_meets_rare_column_types(head, worker, search, dtype):
+    assert dtype in COLUMN_TYPES
+    drawn = search.on_column_type(dtype, Order(search.plan.fan("filter", 0)), 0, Checker(head, base=worker))
+    filters = [node for node in drawn.case.nodes if node.type == "filter"]
+    assert sum((COLUMN_TYPE, base_of(dtype)) in choices_in(node, drawn.inputs[node.id]) for node in filters) > 3
+
+
+def test_the_part_that_explains_which_cases_come_close_is_suspected():
+    pool, sorts = Pool(), sorted_rows()
+    for case, depth in ((sorts, Depth.EXECUTED), (sorts, Depth.EXECUTED), (CASTING, None)):
+        pool.count(case, depth)
+    assert [round(pool.suspicion(part), 6) for part in ("sort", "select", "manual_input")] == [1, 0, 0]

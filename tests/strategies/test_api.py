@@ -1,0 +1,74 @@
+"""Programs are drawn from the API under test, and each of their statements is held against plain Polars."""
+
+import random
+
+from parity.flow.case import Case
+from parity.flow.program_text import branch, final_places, keys_used
+from parity.flow.signatures import is_in_polars
+from parity.fuzz.coverage.calls import Calls
+from parity.outcome import Request
+from parity.sides import Side
+from parity.strategies.api.conventions import left_out
+from parity.strategies.api.statements import ProgramRecipe, statements
+from parity.strategies.seeded import example
+
+TABLE = "df1 = ff.from_dict({'a': [1, 2, 2], 'b': ['x', 'y', 'z']})"
+
+
+def outcome_of(worker, *program):
+    return worker.check(Case([], program=[TABLE, *program]), Request((Side.API,))).outcomes[Side.API]
+
+
+def test_a_signature_gives_the_keywords_and_their_options(worker):
+    api = worker.api
+    how = next(parameter for parameter in api["FlowFrame.join"].parameters if parameter.name == "how")
+    assert {"'inner'", "'anti'"} <= set(how.options)  # which only Polars' annotation lists
+    assert (api["str.contains"].function, api["str.zfill"].function) == ("StringMethods.contains", None)
+    keys = ("FlowFrame.join(suffix=)", "FlowFrame.join(keep_right_keys=)", "FlowFrame.pivot", "ff.date")
+    assert [is_in_polars(key, api) for key in keys] == [True, False, False, False]
+
+
+def test_nothing_that_reaches_a_service_or_starts_a_server_is_called(worker):
+    called = {method.name for method in worker.api.values() if not left_out(method)}
+    assert called.isdisjoint({"remote", "write_database", "write_delta", "start_web_ui", "open_graph_in_editor"})
+
+
+def test_the_text_of_a_program_says_what_it_needs_and_calls(worker):
+    program = [
+        TABLE,
+        "df2 = df1.head(1)",
+        "df3 = df1.group_by('a').agg(ff.col('b').str.slice(1, 2))",
+        "df4 = df2.max()",
+    ]
+    assert final_places(program) == [2, 3]
+    assert branch(program, 3) == [TABLE, program[1], program[3]]
+    assert {"GroupBy.agg", "FlowFrame.max", "str.slice(length=)"} <= keys_used(program, worker.api)
+
+
+def test_programs_work_through_the_methods_and_keywords(worker):
+    calls, recipe = Calls(worker.api), ProgramRecipe(worker.api, worker.peek_program)
+    asked = set()
+    for seed in range(4):
+        wanted = calls.ask_for_missing(random.Random(seed))
+        assert asked.isdisjoint(wanted)
+        asked.update(wanted)
+        calls.add(Case([], program=example(statements(recipe, wanted=wanted), seed)))
+    coverage = calls.coverage()
+    assert len(asked & {*coverage.methods.generated, *coverage.keywords.generated}) > 0.7 * len(asked)
+
+
+def test_a_statement_that_depends_on_an_open_order_is_not_kept(worker):
+    grouped = [TABLE, "df2 = df1.group_by('b').len()"]
+    assert worker.peek_program([*grouped, "df3 = df2.sort('b').head(1)"], True).rows == 1
+    assert worker.peek_program([*grouped, "df3 = df2.head(1)"], True).rows is None
+
+
+def test_one_wrong_statement_hides_no_other(worker):
+    floor, negated = "df2 = df1.with_columns(ff.col('a') // 2)", "df4 = df1.select((-ff.col('a')).min())"
+    outcome = outcome_of(worker, floor, "df3 = df1.head(1)", negated, "df5 = df2.head(1)")
+    assert sorted(cause.case.program for cause in outcome.causes) == [[TABLE, floor], [TABLE, negated]]
+
+
+def test_a_call_that_means_something_else_in_polars_is_no_divergence(worker):
+    own = "df2 = df1.with_columns(flowfile_formulas=['[a] + 1'], output_column_names=['c'])"
+    assert outcome_of(worker, own).verdict == "refused"
