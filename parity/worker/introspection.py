@@ -128,6 +128,8 @@ def _parameter(
             options, types = their_options, their_types
     if not (options or types) and isinstance(ours.default, bool | int | float | str):
         types = [type(ours.default).__name__]
+    if types == ["bool"] and isinstance(ours.default, bool):  # a call that leaves it out has the other value
+        options = [repr(not ours.default)]
     return Parameter(
         name=ours.name,
         passing=_PASSING.get(ours.kind, Passing.POSITION_OR_NAME),

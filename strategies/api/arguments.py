@@ -157,7 +157,7 @@ class CallDrawer:
     @cached_property
     def _keys(self) -> tuple[Column, Column]:
         """A column of this frame, and one of the other that has its type, and mostly its name."""
-        left = self.g.column(self.frame.table) if self.g.chance(0.5) else self.frame.table.columns[0]
+        left = self.g.column(self.frame.table) if self.g.chance(0.5) else self.g.pick(self.frame.table.columns[:1])
         namesakes = [column for column in self._other.table.columns if column.name == left.name]
         if namesakes and self.g.chance(0.6):
             return left, namesakes[0]

@@ -147,7 +147,7 @@ class _Program:
                 if term and is_built_upon and (method.function or not self.wanted):
                     self._note_term(frame, term)
                 made = self._keep(code, table, is_built_upon)
-                return made if is_built_upon else None
+                return made if made is self._frames[-1] else None
         return None
 
     def _call(self, method: Method, drawer: CallDrawer) -> tuple[str, str | None]:

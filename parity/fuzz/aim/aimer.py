@@ -43,6 +43,7 @@ MAX_PIECES = 6  # of a seed that is split
 FULL_SHARE, SMALL = 0.04, 8
 PROGRAM_SHARE = 0.3  # of the survey, where the Python API changed
 PROGRAM_SIBLING_SHARE = 0.7  # of the cases after a program; the others are flows of the nodes that it built
+CALLED_SHARE = 0.4  # of the cases near a seed give way to the lead, where that names methods
 ANY_CALLS_SHARE = 0.3  # of those: the change may lie in an operator, which is no method
 CHANGED_BRANCH = 8  # the weight of a branch to or from a changed line, beside the others in its function
 MAX_BLIND_EDITS = 3
@@ -90,6 +91,8 @@ class Aimer(Against):
         source = self._source(function, dice)
         if source == "replay" and (case := self._replay()):
             return _Aimed(number, case, Order())
+        if source == "near" and (called := self._called_by_name(checker, dice)):
+            source, function = "lead", called
         if seed and (source == "near" or (source == "lead" and function is None)):
             return self._near(seed, number, checker, dice)
         order: Order | None = None
@@ -108,6 +111,12 @@ class Aimer(Against):
         unreached = sorted(self.changes.unreached())
         in_turn = sorted(dice.sample(unreached, len(unreached)), key=self._tries.__getitem__)
         return next((function for function in in_turn if self.changes.callers(function).is_reachable), None)
+
+    def _called_by_name(self, checker: Checker, dice: random.Random) -> Function | None:
+        """Now and then, a changed function that known methods run. No seed comes closer to it than a fresh call."""
+        function = dice.choice(self.changes.functions) if self.changes.functions else None
+        has_calls = function and self.plan.programs and self.hints.lead(function, checker.worker.api).calls
+        return function if has_calls and dice.random() < CALLED_SHARE else None
 
     def _source(self, unreached: Function | None, dice: random.Random) -> str:
         if unreached and self._tries[unreached] < FIRST_TRIES and dice.random() < FIRST_SHARE:

@@ -180,6 +180,9 @@ class Changes:
                 self.areas.add(Area.of(file.name))
                 self._new_words += _constants_on_own_lines(changed, file.source, old_source)
                 self._old_words += _constants_on_own_lines(removed, old_source, file.source)
+                lost = {name for one in removed for name in one.reads()}
+                lost -= {name for one in changed for name in one.reads()}
+                self.names_read |= Counter(dict.fromkeys(lost, DECIDING))
                 self.is_traceable &= _runs_for_each_case(scope, new.values())
             for statement in changed:
                 proofs = self._watch(file, scope, statement) if scope.lines else self._readers(file, statement)
