@@ -72,7 +72,9 @@ def test_the_scoreboard_has_the_fixed_keys(checked):
     board = checked[1]
     assert (board["format"], board["flowfile"], board["findings"]) == (1, "0.23.3", [])
     statuses = [row["status"] for row in board["results"]]
-    assert board["counts"] == {s: statuses.count(s) for s in ("passed", "failed", "xfailed", "xpassed", "skipped")}
+    assert board["counts"] == {
+        s: statuses.count(s) for s in ("passed", "failed", "xfailed", "xpassed", "skipped", "intended")
+    }
     assert (board["stats"]["cases"], board["stats"]["node_types"]["pivot"]) == (len(FLOWS), 3)
     assert sum(board["stats"]["verdicts"].values()) == len(statuses)
 
