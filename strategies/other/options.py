@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from parity.flow import edits
-from parity.flow.case import Case, Node, Place, places
+from parity.flow.case import Case, Node, Place, Settings, places
 from parity.flow.edits import Edit, with_setting
 from parity.flow.vocabulary import SIMPLER
 from parity.outcome import About
@@ -11,6 +11,7 @@ from parity.outcome import About
 COMMON_TYPES = ("String", "Int64", "Float64", "Boolean", "Date", "Datetime")
 # Choices that Flowfile types as any text.
 _UNLISTED = {"write_mode": ["create", "append", "overwrite"]}
+_WRITTEN_TYPES = ("csv", "parquet", "excel", "ipc", "ndjson", "avro")
 _RANKED_TYPES = ("String", "Int64", "Float64")  # in which cells that differ can be kept apart
 
 
@@ -22,11 +23,21 @@ def other_options(case: Case, node: Node, flowfile: About) -> Iterator[Edit]:
     for place in (place for place in places(node.settings) if place.is_free):
         if isinstance(place.value, bool):
             changes.append((0, place, not place.value))
+        elif place.name == "file_type":
+            if node.traits.writes and "table_settings" not in place.path:  # a reader's file stays as it is
+                file = Place(node.settings or {}, place.path[0], place.path[:1])
+                types = [other for other in _WRITTEN_TYPES if other != place.value]
+                changes += [(turn, file, _as_type(file.value, other)) for turn, other in enumerate(types)]
         elif not isinstance(place.value, list | dict):
             others = [o for o in options.get(place.name, ()) if o != place.value]
             changes += [(turn, place, other) for turn, other in enumerate(others)]
     changes.sort(key=lambda change: change[0])
     return (with_setting(case, node, place, value) for _, place, value in changes)
+
+
+def _as_type(file: Settings, file_type: str) -> Settings:
+    """The other settings of a file belong to its type."""
+    return file | {"file_type": file_type, "table_settings": {"file_type": file_type}}
 
 
 def shorter_lists(case: Case, node: Node) -> Iterator[Edit]:
