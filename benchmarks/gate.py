@@ -8,7 +8,7 @@ and the corpus. For a quick run, --cases draws only the patch's node type, and -
 | kind | is right if |
 |---|---|
 | fix, refactor | the search and the corpus are both green |
-| half | its entry still holds for an exporter |
+| half | its entry still holds for the first exporter that it held for |
 | harmful | the search or the corpus is red |
 """
 
@@ -124,7 +124,8 @@ def tried(patch: Patch, head: Worker, options: argparse.Namespace) -> PatchResul
     ledger = Ledger.load().for_worker(head)
     chosen |= {name: path for name, path in corpus_flows(ledger).items() if path.is_relative_to(Path.cwd())}
     red = [row for name, path in chosen.items() for row in red_rows(Checker(head, ledger), name, path)]
-    is_retired = not any(entry.id == patch.entry and set(entry.exporters) & set(EXPORTERS) for entry in ledger.entries)
+    left = [entry.exporters for entry in ledger.entries if entry.id == patch.entry]
+    is_retired = not left or before.entry(str(patch.entry)).exporters[0] not in left[0]
     return PatchResult(patch, exit_status(record), record.board, red, is_retired)
 
 

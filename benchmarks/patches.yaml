@@ -137,9 +137,9 @@ patches:
   node: filter
   entry: filter-number-on-text
   edits:
-  - &text-stays-text [expression_helpers.py, "            if _is_number(v):\n", "            if _is_number(v) and field_dtype != 'String':\n"]
-  - &lists [expression_helpers.py, "elif all(_is_number(v) for v in values):", "elif field_dtype != 'String' and all(_is_number(v) for v in values):"]
-  - &ranges [expression_helpers.py, "is_numeric = _is_number(value)", "is_numeric = _is_number(value) and field_dtype != 'String'"]
+  - &text-stays-text [expression_helpers.py, "            if _is_number(v):\n", "            if _is_number(v) and not str(field_dtype).startswith(('String', 'Categorical', 'Enum')):\n"]
+  - &lists [expression_helpers.py, "elif all(_is_number(v) for v in values):", "elif not str(field_dtype).startswith(('String', 'Categorical', 'Enum')) and all(_is_number(v) for v in values):"]
+  - &ranges [expression_helpers.py, "is_numeric = _is_number(value)", "is_numeric = _is_number(value) and not str(field_dtype).startswith(('String', 'Categorical', 'Enum'))"]
 - id: filter-number-on-text-but-not-in-lists
   kind: half
   node: filter

@@ -13,6 +13,7 @@ from parity.flow.edits import Edit
 from parity.flow.loading import load_case
 from parity.ledger.checker import Checker
 from parity.ledger.entries import Entry, Ledger
+from parity.ledger.judgement import Judgement
 from parity.ledger.pins import passes
 from parity.ledger.renames import with_replaced_names
 from parity.ledger.rules import Rule
@@ -23,14 +24,17 @@ from parity.sides import Side
 
 @dataclass
 class Survivor:
-    """A flow near a pin that still shows the entry's bug."""
+    """A flow near a pin that still shows the entry's bug, or that the fix has broken."""
 
     pin: str
     edit: Edit  # of the pinned flow
     cause: Divergence
     rule: Rule | None  # that undoes it; None if the rule lists names, and the bug has moved to another
+    is_regression: bool = False
 
     def describe(self) -> str:
+        if self.is_regression:
+            return f"{self.pin} passes, but there is a regression if {self.edit.words}: {self.cause.describe()}"
         return f"{self.pin} passes, but it still fails if {self.edit.words}: {self.cause.describe()}"
 
 
@@ -74,7 +78,7 @@ def survivors(checker: Checker, entry: Entry, flow: str, sides: Sequence[Side]) 
         with suppress(InputError):
             request = Request(tuple(side for side in sides if side not in found))
             for outcome in checker.check_after_a_look(edit.case, request, search.is_about_remarks).outcomes.values():
-                if survivor := search.survivor_in(edit, outcome, is_renamed):
+                if survivor := search.regression_in(edit, outcome) or search.survivor_in(edit, outcome, is_renamed):
                     found[outcome.side] = survivor
         if len(found) == len(sides):
             break
@@ -102,6 +106,10 @@ class SurvivorSearch:
             return []
         concerned = [node for node in self._pin.nodes if any(rule.concerns(node.kind) for rule in self._entry.rules)]
         return [node for node in concerned if not freezing.is_table(node)] or concerned or self._pin.finals()
+
+    def regression_in(self, edit: Edit, outcome: Outcome) -> Survivor | None:
+        worse = (cause for cause in outcome.causes if self._checker.judgement(cause) is Judgement.REGRESSION)
+        return next((Survivor(self._flow, edit, cause, None, is_regression=True) for cause in worse), None)
 
     def survivor_in(self, edit: Edit, outcome: Outcome, is_renamed: bool = False) -> Survivor | None:
         worker, ledger = self._checker.worker, self._checker.ledger

@@ -166,7 +166,7 @@ def retire(worker: Worker, say: Say, ids: Sequence[str] = ()) -> bool:
         adopter.changed |= _unpin(gone)
         for entry in adopter.changed.values():
             say(_what_is_left(entry))
-        if not adopter.changed:
+        if not adopter.changed and not survives:
             say("Every pinned flow still fails, so nothing was retired")
     return survives
 
@@ -212,10 +212,17 @@ def _survivors_near(checker: Checker, gone: list[Pin]) -> Iterator[tuple[Entry, 
 
 
 def _pin_survivors(adopter: Adopter, gone: list[Pin], say: Say) -> bool:
-    """Where a bug lives on near a pin that passes, that flow is pinned, and so the entry stays."""
-    worker, written = adopter.worker, {}
+    """Where a bug lives on near a pin that passes, that flow is pinned, and so the entry stays.
+
+    A pin with a regression near it stays as it is: it is taken out of `gone`. Returns whether there was either.
+    """
+    worker, written, lost = adopter.worker, {}, len(gone)
     for entry, survivor in list(_survivors_near(Checker(worker, adopter.ledger.for_worker(worker)), gone)):
         case, side = survivor.edit.case, survivor.cause.side
+        if survivor.is_regression:
+            gone.remove(Pin(entry, survivor.pin, side))
+            say(f"{entry.id} stays on {side}: {survivor.describe()}")
+            continue
         text = to_yaml(case.to_flow(worker.about.version))
         flow = f"known/{entry.id}-{digest(text, 4)}.yaml"
         rule = survivor.rule or next(rule for rule in entry.rules if side in rule.flows.get(survivor.pin, ()))
@@ -227,7 +234,7 @@ def _pin_survivors(adopter: Adopter, gone: list[Pin], say: Say) -> bool:
             say(f"{entry.id} is not fixed: {survivor.describe()}\n  That flow is now pinned: {adopter.corpus / flow}")
     for flow, case in written.items():
         adopter.pin_all(flow, case, [], adopt=False)
-    return bool(written)
+    return bool(written) or len(gone) < lost
 
 
 def _no_longer_shows(entry: Entry, side: Side, examination: Examination, is_fixed: bool) -> bool:
