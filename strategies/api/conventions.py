@@ -33,6 +33,7 @@ RECEIVERS: dict[str, Templates] = {
     "to_datetime": ("<Datetime>.cast(ff.String)", "<Date>.cast(ff.String)"),
     "to_time": ("<Datetime>.dt.time().cast(ff.String)",),
     **dict.fromkeys(("to_integer", "to_decimal", "json_decode", "json_path_match"), ("<Int64>.cast(ff.String)",)),
+    "over": ("<Int64>.cum_sum()", "<Int64>.max()", "<String>.first()", "<Float64>.shift(1)", "<Int64>.rank()"),
     "item": ("<Int64>.max()",),
     "decode": ("<String>.str.encode('hex')", "<String>"),
 }
