@@ -71,10 +71,9 @@ class ScoredFlow:
                 row.judgement = Judgement.REGRESSION if survivor.is_regression else Judgement.CHANGED
                 row.status = "failed" if survivor.is_regression else "xfailed"
                 why = self._decided_by(row, survivor.describe(), survivor.edit.case)
-        elif row.status == "xfailed" and row.judgement is Judgement.CHANGED:
-            if failure := self._regression_near(side):
-                row.status, row.judgement = "failed", Judgement.REGRESSION
-                why = self._decided_by(row, f"a regression near this flow {failure.cause.describe()}", failure.flow)
+        elif row.status == "xfailed" and (failure := self._regression_near(side)):
+            row.status, row.judgement = "failed", Judgement.REGRESSION
+            why = self._decided_by(row, f"a regression near this flow {failure.cause.describe()}", failure.flow)
         if row.status == "failed" and self._is_accepted(row):
             row.status, why = "skipped" if row.verdict in STOPPING else "xfailed", f"{row.verdict}, which is accepted"
         return row, why
