@@ -428,7 +428,7 @@ entries:
   rules:
   - nodes: cross_join
     symptoms: engine-error/projections contained duplicate output
-    undo: {edit: keep-first, setting: select}
+    undo: {edit: list-columns, which: reordered}
     steer: false
     flows:
       known/cross-join-column-listed-twice.yaml: [polars, flowframe, project, notebook]
@@ -467,7 +467,18 @@ entries:
     flows:
       known/cross-join-select-ignored.yaml: [polars, flowframe, project, notebook]
       known/cross-join-select-ignored-sample.yaml: [polars, flowframe, project, notebook]
-      known/cross-join-suffix-clash.yaml: [polars, flowframe, project, notebook]
+      known/cross-join-suffix-clash.yaml: [polars]
+  - nodes: cross_join
+    symptoms: code-error/ValueError Cross join is not*
+    undo: {edit: export, replace: {'(\w+)\.join\((\w+), how=''cross''\)': '\1.select([name for name in \1.columns if name
+          not in [r[''old_name''] for r in $left_select[''select''] if not r[''keep'']]]).rename({r[''old_name'']: r[''new_name'']
+          for r in $left_select[''select''] if r[''keep''] and r[''new_name'']}).join(\2.select([name for name in \2.columns
+          if name not in [r[''old_name''] for r in $right_select[''select''] if not r[''keep'']]]).rename({r[''old_name'']:
+          r[''new_name''] for r in $right_select[''select''] if r[''keep''] and r[''new_name'']}), how=''cross'')'}}
+    in_script:
+    - advice: drop and rename the columns of each input before the join, as the node lists them
+    flows:
+      known/cross-join-suffix-clash.yaml: [flowframe, project, notebook]
 
 - id: cross-join-stale-column
   title: A cross join that lists a column which is gone gives its namesake a suffix in the engine only
@@ -2191,6 +2202,21 @@ entries:
     flows:
       known/hierarchy-trusts-predicted-types.yaml: [polars]
 
+- id: join-column-listed-twice
+  title: A column that a join lists twice makes the engine fail
+  family: stale-settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  needs: hand-edited-file
+  source: FlowDataEngine.join (get_select_cols)
+  rules:
+  - nodes: join
+    symptoms: engine-error/projections contained duplicate output
+    undo: {edit: list-columns, which: reordered}
+    steer: false
+    flows:
+      known/join-column-listed-twice.yaml: [polars, flowframe, project, notebook]
+
 - id: join-column-order
   title: A join with a partial select list is exported with its columns in another order
   family: column-order
@@ -2473,7 +2499,7 @@ entries:
   wrong_side: engine
   silent: true
   reach: 0
-  source: funcs.create_from_path_ndjson
+  source: flowfile_core.funcs.create_from_path_ndjson
   rules:
   - nodes: read
     when: {file_type: ndjson}
@@ -2637,6 +2663,22 @@ entries:
       known/flow-input-sample-not-serialisable.yaml: [notebook]
       known/variable-overwrites-parameter-2.yaml: [notebook]
 
+- id: notebook-writes-in-another-order
+  title: The notebook runs a flow's writers in another order than the engine, which shows where one overwrites a file
+    that the flow reads
+  family: composition
+  releases: '>=0.23.3'
+  silent: true
+  source: FlowGraphCodeConverter._convert_core (topological_order)
+  rules:
+  - nodes: output
+    symptoms: [mismatch/rows, mismatch/values]
+    when: {file_type: csv}
+    undo: {edit: set, setting: name, to: another.csv}
+    steer: false
+    flows:
+      known/notebook-writes-in-another-order.yaml: [notebook]
+
 - id: output-field-config-ignored
   title: A node's output field configuration is not exported
   family: settings
@@ -2651,11 +2693,18 @@ entries:
       known/output-field-config-ignored.yaml: [polars, flowframe, project, notebook]
       known/schema-field-config.yaml: [polars, flowframe, project, notebook]
       known/output-field-config-ignored-cc37.yaml: [polars]
+      known/output-field-config-ignored-trainer.yaml: [notebook]
   - nodes: '*'
     symptoms: match/column-order
     undo: {edit: set, setting: output_field_config.enabled}
     flows:
       known/cleansing-trusts-predicted-types-aa34.yaml: [flowframe, project, notebook]
+  - nodes: apply_model
+    symptoms: engine-error/Apply Model input is
+    undo: {edit: strip, what: field-configs}
+    steer: false
+    flows:
+      known/output-field-config-ignored-trainer.yaml: [flowframe, project]
 
 - id: output-format-not-written
   title: IPC, NDJSON and Avro outputs are silently not written, and pushing the notebook back deletes them from the flow
@@ -2967,6 +3016,20 @@ entries:
     flows:
       known/pivot-temp-index-clash.yaml: [polars, flowframe, project, notebook]
 
+- id: pivot-uint128-from-parquet
+  title: Polars panics on the engine's search for the keys of a pivot, where they are UInt128 values from a Parquet file
+  family: types
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowDataEngine.do_pivot (fetch_unique_values)
+  rules:
+  - nodes: pivot
+    symptoms: engine-error/PanicException*
+    undo: {edit: cast, types: UInt128, setting: pivot_column}
+    steer: false
+    flows:
+      known/pivot-uint128-from-parquet.yaml: [polars]
+
 - id: pivot-unknown-aggregation
   title: The aggregations "n_unique" and "concat" are passed to a pivot call that has neither
   family: settings
@@ -3176,7 +3239,7 @@ entries:
   family: parameters
   releases: '>=0.20.0'
   reach: 3
-  source: ReceivedTable.set_absolute_filepath
+  source: flowfile_core.ReceivedTable.set_absolute_filepath
   rules:
   - nodes: read
     symptoms: [code-error/OSError*, code-error/FileNotFound*, code-error/NotADirectory*]
@@ -3263,6 +3326,21 @@ entries:
     flows:
       known/reference-not-checked-d63d.yaml: [flowframe, project, notebook]
       known/reference-not-checked.yaml: [notebook]
+
+- id: remote-create-raises
+  title: Flowfile's worker fails on an output that is set to create a file which exists; the local engine skips it, and
+    the export overwrites it
+  family: settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: flowfile_worker.funcs.write_output (exists)
+  rules:
+  - nodes: output
+    symptoms: engine-error/Exception File already exists
+    undo: {edit: set, setting: write_mode, from: create, to: overwrite}
+    steer: false
+    flows:
+      known/remote-create-raises.yaml: [polars, flowframe, project, notebook]
 
 - id: right-join-column-order
   title: A right join is exported with its columns in another order than the engine's
@@ -3543,7 +3621,7 @@ entries:
       known/schema-pivot-types.yaml: [schema]
 
 - id: schema-sqlite-types
-  title: The types of an SQLite table are predicted differently from how they are read
+  title: The types of an SQLite table are predicted differently from how they are read, and a query's as text
   family: predicted-schema
   releases: '>=0.12.2'
   wrong_side: engine
@@ -3555,6 +3633,12 @@ entries:
     steer: false
     flows:
       known/schema-sqlite-types.yaml: [schema]
+  - nodes: database_reader
+    symptoms: mismatch/types
+    when: {query_mode: query}
+    undo: {edit: export, replace: {\A(String|Utf8)\Z: Unknown}}
+    flows:
+      known/schema-sqlite-types-query.yaml: [schema]
 
 - id: schema-stale-fields
   title: A file's schema is predicted from the fields saved with the node

@@ -11,7 +11,14 @@ from typing import NamedTuple
 from parity.runner.client import Worker
 
 # The formula language and the fuzzy match are packages of Flowfile's author that it depends on.
-PACKAGES = ("flowfile_core", "flowfile_frame", "shared", "polars_expr_transformer", "pl_fuzzy_frame_match")
+PACKAGES = (
+    "flowfile_core",
+    "flowfile_frame",
+    "flowfile_worker",
+    "shared",
+    "polars_expr_transformer",
+    "pl_fuzzy_frame_match",
+)
 _NAMED = re.compile(r"([\w.]+)(?: \((\w+)\))?")
 
 

@@ -144,11 +144,11 @@ def _code(case: Case) -> list[Place]:
 
 
 class Strip(Undoing):
-    """Take from the whole flow something that should change no result."""
+    """Take something out of the whole flow."""
 
     whole_flow: ClassVar[bool] = True
     edit: Literal["strip"] = "strip"
-    what: Literal["groups", "descriptions", "development-mode", "arguments", "parameters"]
+    what: Literal["groups", "descriptions", "development-mode", "arguments", "parameters", "field-configs"]
 
     def _stripped(self, case: Case) -> Case:
         if self.what == "arguments":
@@ -158,6 +158,8 @@ class Strip(Undoing):
         if self.what == "development-mode":
             developing = case.settings.get("execution_mode") == "Development"
             return replace(case, settings=case.settings | {"execution_mode": "Performance"}) if developing else case
+        if self.what == "field-configs":
+            return _without_field_configs(case)
         key = "group_id" if self.what == "groups" else "description"
         if not any(node.extra.get(key) for node in case.nodes):
             return case
@@ -174,12 +176,24 @@ class Strip(Undoing):
         return f"the flow uses {self.what}"
 
     def advice(self) -> str:
+        if self.what == "field-configs":
+            return ""
         if self.what in ("arguments", "parameters"):
             return "Write the values out, and remove the parameters."
         return "Run the flow in Performance mode." if self.what == "development-mode" else f"Remove the {self.what}."
 
     def key(self) -> list[str]:
         return ["flow", "with", self.what]
+
+
+def _without_field_configs(case: Case) -> Case:
+    configured = [node.id for node in case.nodes if (node.settings or {}).get("output_field_config")]
+    if not configured:
+        return case
+    case = case.copy()
+    for node_id in configured:
+        (case.node(node_id).settings or {}).pop("output_field_config")
+    return case
 
 
 def _without_parameters(case: Case) -> Case:

@@ -1,0 +1,44 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [2]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: a
+        data_type: Int64
+      - name: b
+        data_type: Int64
+      data:
+      - [1, 2]
+      - [1, 2]
+- id: 2
+  type: train_model
+  x_position: 200
+  input_ids: [1]
+  outputs: [3]
+  setting_input:
+    train_input:
+      target_column: b
+      feature_columns: [a]
+      model_type: lasso_regression
+    output_field_config:
+      enabled: true
+      validation_mode_behavior: add_missing
+      fields:
+      - name: y
+- id: 3
+  type: apply_model
+  x_position: 400
+  input_ids: [2]
+  setting_input:
+    apply_input:
+      upstream_node_id: 2
+_parity:
+  format: 1
