@@ -3363,7 +3363,7 @@ entries:
   releases: '>=0.23.3'
   wrong_side: engine
   silent: true
-  source: persistence.save_flow (model_dump)
+  source: persistence._save_flow (model_dump)
   rules:
   - nodes: [manual_input, flow_input]
     symptoms: mismatch/values
