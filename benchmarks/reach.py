@@ -3,7 +3,7 @@
     python benchmarks/reach.py [--flows 3000] [--jobs 2]
 
 A plain flow has ordinary names, values and settings. Nothing steers it away from the known bugs.
-Each is checked on the data that it was built on, and again on another day's, as a flow in production is.
+Each is checked on the data that it was built on, and again on other rows and on other columns, as in production.
 """
 
 import argparse
@@ -31,7 +31,7 @@ PARAMETERS_EVERY = 5  # flows
 PER = 1_000
 
 
-def on_another_day(case: Case, draw: random.Random) -> Case:
+def with_other_rows(case: Case, draw: random.Random) -> Case:
     """The same flow, after one table has lost the rows with some value, has no rows at all, or has a gap."""
     case = case.copy()
     tables = [table["data"] for table in case.tables() if table["data"] and table["data"][0]]
@@ -47,6 +47,19 @@ def on_another_day(case: Case, draw: random.Random) -> Case:
     kept = [change != "no rows" and cell != column[row] for cell in column]
     for cells in columns:
         cells[:] = compress(cells, kept)
+    return case
+
+
+def with_other_columns(case: Case, draw: random.Random) -> Case:
+    """The same flow, after one table has lost a column or gained one, as a pivot's does from month to month."""
+    case = case.copy()
+    for table in draw.sample(case.tables(), min(1, len(case.tables()))):
+        if len(table["columns"]) > 1 and draw.random() < 0.5:
+            place = draw.randrange(len(table["columns"]))
+            del table["columns"][place], table["data"][place]
+        elif table["columns"]:
+            table["columns"].append({"name": "added", "data_type": table["columns"][0]["data_type"]})
+            table["data"].append(list(table["data"][0]))
     return case
 
 
@@ -66,7 +79,10 @@ def entries_met(numbers: range) -> Counter[str]:
             features = PLAIN if number % PARAMETERS_EVERY else (*PLAIN, "parameters")
             with suppress(InputError, KilledError):
                 case = example(flows(recipe, Aim(features=features)), f"reach {number}")
-                days = (case, on_another_day(case, random.Random(number)))
+                days = (
+                    case,
+                    *(change(case, random.Random(number)) for change in (with_other_rows, with_other_columns)),
+                )
                 known = (ids for day in days for ids in checker.examine(day, Request(EXPORTERS)).known.values())
                 met.update({entry_id for ids in known for entry_id in ids})
     return met

@@ -8,7 +8,7 @@ entries:
   family: parameters
   releases: '>=0.23.3'
   silent: true
-  reach: 21
+  reach: 25
   source: param_codegen._SENTINEL_RE
   rules:
   - nodes: '*'
@@ -265,6 +265,7 @@ entries:
   title: A model that is trained in another branch, from another source, is not found by the FlowFrame script
   family: composition
   releases: '>=0.23.3'
+  reach: 0
   source: FlowGraphToFlowFrameConverter._handle_apply_model
   rules:
   - nodes: apply_model
@@ -295,6 +296,7 @@ entries:
   family: settings
   releases: '>=0.23.3'
   silent: true
+  reach: 5
   source: catalog.add_write_to_catalog (CatalogWriteSettings)
   rules:
   - nodes: catalog_writer
@@ -308,7 +310,7 @@ entries:
   family: parameters
   releases: '>=0.17.0'
   silent: true
-  reach: 0
+  reach: 3
   source: FlowGraphCodeConverter._cleansing_target_columns
   rules:
   - nodes: data_cleansing
@@ -363,6 +365,7 @@ entries:
   family: column-order
   releases: '>=0.23.3'
   silent: true
+  reach: 0
   source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: polars_code
@@ -376,7 +379,7 @@ entries:
   title: A final node that emits no code returns a variable that chain fusion has removed
   family: composition
   releases: '>=0.13.0'
-  reach: 3
+  reach: 0
   source: FlowGraphCodeConverter._render_body
   rules:
   - nodes: [select, gate, flow_output, explore_data, formula, filter, wait_for, api_response]
@@ -437,7 +440,7 @@ entries:
   title: A cross join with a partial select list is exported with its columns in another order
   family: column-order
   releases: '>=0.23.3'
-  reach: 5
+  reach: 0
   source: TransformHandlersMixin._handle_cross_join
   rules:
   - nodes: cross_join
@@ -451,7 +454,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
-  reach: 38
+  reach: 28
   source: TransformHandlersMixin._handle_cross_join
   rules:
   - nodes: cross_join
@@ -485,6 +488,7 @@ entries:
   family: stale-settings
   releases: '>=0.23.3'
   silent: true
+  reach: 0
   source: TransformHandlersMixin._handle_cross_join
   rules:
   - nodes: cross_join
@@ -499,6 +503,7 @@ entries:
   family: name-clashes
   releases: '>=0.12.2'
   needs: odd-names
+  reach: 0
   source: TransformHandlersMixin._handle_cross_join
   rules:
   - nodes: cross_join
@@ -517,7 +522,7 @@ entries:
   family: types
   releases: '>=0.12.2'
   silent: true
-  reach: 30
+  reach: 33
   source: FlowGraphCodeConverter._csv_scan_kwarg_lines
   rules:
   - nodes: read
@@ -592,6 +597,7 @@ entries:
   family: settings
   releases: '>=0.23.3'
   silent: true
+  reach: 33
   source: FlowGraphCodeConverter._handle_output (sink_csv)
   rules:
   - nodes: output
@@ -646,7 +652,7 @@ entries:
   title: A custom node with an indented import, as in a try block, cannot be exported
   family: user-code
   releases: '>=0.23.3'
-  reach: 5
+  reach: 10
   source: CustomNodeHandlersMixin._register_custom_node_source (startswith)
   rules:
   - nodes: custom_node
@@ -661,13 +667,17 @@ entries:
   family: types
   releases: '>=0.23.3'
   silent: true
-  reach: 0
+  reach: 5
   source: NativeHandlersMixin._handle_user_defined (defaults)
   rules:
   - nodes: custom_node
     symptoms: mismatch/values
     undo: {edit: set, setting: count, to: 2.5}
     steer: false
+    in_script:
+    - advice: pass the whole number to the custom node, although it is the default
+      replace:
+        (ff\.custom_nodes\.tag\(\w+)\): \1, count=3)
     flows:
       known/custom-node-whole-number.yaml: [flowframe, notebook]
 
@@ -703,7 +713,7 @@ entries:
 - id: database-writer-takes-no-flowframe
   title: The FlowFrame script hands write_database a FlowFrame, which it cannot convert
   releases: '>=0.12.2'
-  reach: 10
+  reach: 15
   source: frame_helpers.write_database
   rules:
   - nodes: database_writer
@@ -733,7 +743,7 @@ entries:
   family: deprecations
   releases: '>=0.12.2'
   polars: <2
-  reach: 10
+  reach: 13
   source: TransformHandlersMixin._handle_text_to_rows
   rules:
   - nodes: text_to_rows
@@ -756,7 +766,7 @@ entries:
   title: An outer join is exported with how="outer", which is deprecated, and gone from Polars 2
   family: deprecations
   releases: '>=0.12.2'
-  reach: 20
+  reach: 15
   source: JoinHandlersMixin._execute_join_with_post_processing
   rules:
   - nodes: join
@@ -787,7 +797,7 @@ entries:
   title: A record id is exported with with_row_count, which is deprecated, and gone from Polars 2
   family: deprecations
   releases: '>=0.12.2'
-  reach: 35
+  reach: 28
   source: TransformHandlersMixin._handle_record_id
   rules:
   - nodes: record_id
@@ -885,6 +895,7 @@ entries:
   family: edge-values
   releases: '>=0.23.3'
   silent: true
+  reach: 0
   source: FlowGraphToPolarsConverter._handle_excel_read
   rules:
   - nodes: read
@@ -902,6 +913,7 @@ entries:
   releases: '>=0.23.3'
   wrong_side: engine
   silent: true
+  reach: 0
   source: excel_reader.df_from_calamine_xlsx
   rules:
   - nodes: read
@@ -937,6 +949,7 @@ entries:
   title: The Polars script fails on an Excel cell that holds a whole number past Int64, which the engine reads
   family: edge-values
   releases: '>=0.23.3'
+  reach: 0
   source: FlowGraphToPolarsConverter._handle_excel_read
   rules:
   - nodes: read
@@ -948,10 +961,11 @@ entries:
       known/excel-huge-number.yaml: [polars]
 
 - id: excel-number-header
-  title: An Excel header that is a date, a number or a truth value is spelled otherwise by the Polars script
+  title: An Excel header that is a date or a truth value is lost by the Polars script
   family: edge-values
   releases: '>=0.23.3'
   silent: true
+  reach: 3
   source: FlowGraphToPolarsConverter._handle_excel_read
   rules:
   - nodes: read
@@ -959,6 +973,10 @@ entries:
     when: {file_type: excel}
     undo: {edit: sheet, what: number-header}
     steer: false
+    in_script:
+    - advice: rename the columns called __UNNAMED__0 and so on to their headers' texts
+      replace:
+        \)\.lazy\(\): '\g<0>.rename({"__UNNAMED__0": "2024-01-31 00:00:00", "__UNNAMED__1": "True"})'
     flows:
       known/excel-number-header.yaml: [polars]
 
@@ -967,7 +985,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
-  reach: 10
+  reach: 5
   source: FlowGraphToPolarsConverter._handle_excel_read
   source_on:
     flowframe: FlowGraphCodeConverter._handle_excel_read
@@ -1007,6 +1025,7 @@ entries:
   family: edge-values
   releases: '>=0.23.3'
   silent: true
+  reach: 0
   source: FlowGraphToPolarsConverter._handle_excel_read
   rules:
   - nodes: read
@@ -1056,6 +1075,7 @@ entries:
   family: settings
   releases: '>=0.23.3'
   silent: true
+  reach: 3
   source: FlowGraphToPolarsConverter._handle_excel_read
   rules:
   - nodes: read
@@ -1063,6 +1083,10 @@ entries:
     when: {file_type: excel}
     undo: {edit: sheet, what: blank-header}
     steer: false
+    in_script:
+    - advice: rename each column called __UNNAMED__n to _unnamed_column_n
+      replace:
+        \)\.lazy\(\): '\g<0>.rename(lambda name: name.replace("__UNNAMED__", "_unnamed_column_"))'
     flows:
       known/excel-unnamed-columns.yaml: [polars]
 
@@ -1071,6 +1095,7 @@ entries:
   family: filter-values
   releases: '>=0.23.3'
   silent: true
+  reach: 3
   source: ExpressionHelpersMixin._create_basic_filter_expr (BETWEEN)
   rules:
   - nodes: filter
@@ -1078,6 +1103,11 @@ entries:
     when: {operator: between}
     undo: {edit: cast, types: Boolean, setting: field}
     steer: false
+    in_script:
+    - advice: write the limits as True and False
+      replace:
+        ([<>]=) "(false|0)": \1 False
+        ([<>]=) "(true|1)": \1 True
     flows:
       known/filter-between-boolean.yaml: [polars, flowframe, project, notebook]
 
@@ -1163,7 +1193,7 @@ entries:
   title: A filter value such as 5e4, +5 or one with a leading space is compared as text
   family: filter-values
   releases: '>=0.12.2'
-  reach: 0
+  reach: 3
   source: expression_helpers._NUMBER
   rules:
   - nodes: filter
@@ -1179,7 +1209,7 @@ entries:
   releases: '>=0.20.0'
   wrong_side: engine
   silent: true
-  reach: 0
+  reach: 3
   source: filter_expressions._render_value
   rules:
   - nodes: filter
@@ -1225,7 +1255,7 @@ entries:
   title: A list for "in" that mixes whole and fractional numbers fails in the export
   family: filter-values
   releases: '>=0.12.2'
-  reach: 0
+  reach: 3
   source: ExpressionHelpersMixin._create_basic_filter_expr (IN)
   rules:
   - nodes: filter
@@ -1394,7 +1424,7 @@ entries:
   family: parameters
   releases: '>=0.13.0'
   wrong_side: engine
-  reach: 3
+  reach: 0
   source: parameter_resolver._substitute
   rules:
   - nodes: filter
@@ -1409,7 +1439,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
-  reach: 5
+  reach: 0
   source: FlowDataEngine.do_filter
   rules:
   - nodes: filter
@@ -1472,7 +1502,7 @@ entries:
   title: A final gate or subflow is returned as its node object, not as a frame
   family: gates-and-subflows
   releases: '>=0.22.0'
-  reach: 0
+  reach: 10
   source: NativeHandlersMixin._bind_outputs
   rules:
   - nodes: [gate, run_flow, custom_node]
@@ -1708,6 +1738,7 @@ entries:
   title: A node that reads two outputs of one random split fails in the FlowFrame script
   family: composition
   releases: '>=0.23.3'
+  reach: 0
   source: FlowFrame.join
   rules:
   - nodes: join
@@ -1754,7 +1785,7 @@ entries:
   wrong_side: engine
   silent: true
   needs: odd-names
-  reach: 3
+  reach: 0
   source: preprocess.preprocess
   rules:
   - nodes: [filter, formula, multi_field_formula, gate]
@@ -1784,7 +1815,7 @@ entries:
   title: date_trim is exported with its unit word in the place of an interval
   family: formulas
   releases: '>=0.12.2'
-  reach: 0
+  reach: 3
   source: code_gen.FUNCTION_CODE_GEN (date_trim)
   rules:
   - nodes: [formula, filter]
@@ -1856,6 +1887,7 @@ entries:
   family: unfinished-settings
   releases: '>=0.23.3'
   needs: stale-settings
+  reach: 0
   source: TransformHandlersMixin._handle_formula
   source_on:
     flowframe: FlowGraphToFlowFrameConverter._handle_formula
@@ -1915,6 +1947,7 @@ entries:
   title: repeat with a negative count is exported with the minus applied to the text
   family: formulas
   releases: '>=0.23.3'
+  reach: 0
   source: code_gen.FUNCTION_CODE_GEN (repeat)
   rules:
   - nodes: formula
@@ -1993,7 +2026,7 @@ entries:
   family: parameters
   releases: '>=0.12.2'
   silent: true
-  reach: 15
+  reach: 8
   source: param_codegen.apply_param_sentinels
   rules:
   - nodes: [formula, filter, multi_field_formula, dynamic_rename]
@@ -2046,11 +2079,16 @@ entries:
   family: edge-values
   releases: '>=0.12.2'
   silent: true
-  reach: 0
+  reach: 5
   source: matcher.fuzzy_match_dfs
   rules:
   - nodes: fuzzy_match
     undo: {edit: rows, at_least: 1}
+    in_script:
+    - advice: rename the score column to the engine's name, such as a_vs_k_levenshtein, where an input is empty
+      sides: [polars]
+      replace:
+        (?s)fuzzy_match_dfs\(\n.*?\)\.lazy\(\): '\g<0>.rename({"fuzzy_score_a_k": "a_vs_k_levenshtein"}, strict=False)'
     flows:
       known/fuzzy-match-empty-input.yaml: [polars]
       known/fuzzy-match-empty-input-2.yaml: [flowframe, project, notebook]
@@ -2120,6 +2158,7 @@ entries:
   releases: '>=0.23.3'
   wrong_side: engine
   needs: hand-edited-file
+  reach: 0
   source: AggColl.agg_func
   rules:
   - nodes: group_by
@@ -2159,6 +2198,7 @@ entries:
   family: settings
   releases: '>=0.23.3'
   silent: true
+  reach: 0
   source: TransformHandlersMixin._handle_group_by
   rules:
   - nodes: group_by
@@ -2221,7 +2261,7 @@ entries:
   title: A join with a partial select list is exported with its columns in another order
   family: column-order
   releases: '>=0.23.3'
-  reach: 25
+  reach: 28
   source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: join
@@ -2235,7 +2275,7 @@ entries:
   title: A parameter among a join's column names is not matched with the names around it
   family: parameters
   releases: '>=0.12.2'
-  reach: 8
+  reach: 10
   source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: [join, fuzzy_match]
@@ -2285,7 +2325,7 @@ entries:
   family: name-clashes
   releases: '>=0.13.0'
   silent: true
-  reach: 5
+  reach: 3
   source: JoinHandlersMixin._handle_left_inner_join_keys
   rules:
   - nodes: join
@@ -2316,7 +2356,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
-  reach: 30
+  reach: 35
   source: FlowDataEngine.join (outer)
   source_on:
     polars: JoinHandlersMixin._handle_standard_join
@@ -2338,7 +2378,7 @@ entries:
   title: A left or inner join leaves a right key under its old name, where it clashes with a renamed column
   family: name-clashes
   releases: '>=0.13.0'
-  reach: 0
+  reach: 3
   source: JoinHandlersMixin._apply_pre_join_transformations
   rules:
   - nodes: join
@@ -2386,7 +2426,7 @@ entries:
   family: name-clashes
   releases: '>=0.13.0'
   silent: true
-  reach: 3
+  reach: 0
   source: JoinHandlersMixin._handle_right_join_keys
   rules:
   - nodes: join
@@ -2404,6 +2444,7 @@ entries:
   family: name-clashes
   releases: '>=0.23.3'
   silent: true
+  reach: 3
   source: JoinHandlersMixin._handle_join_key_transformations
   rules:
   - nodes: join
@@ -2411,6 +2452,10 @@ entries:
     when: {how: right, left_select: {is_key: true, renamed: true}}
     undo: {edit: distinct-names}
     steer: false
+    in_script:
+    - advice: take the __jk_ off the name of the helper column after the join
+      replace:
+        (?s)how="right".*?\): '\g<0>.rename({"__jk_a": "a"})'
     flows:
       known/join-right-leaks-renamed-key.yaml: [polars, flowframe, project, notebook]
 
@@ -2432,13 +2477,17 @@ entries:
   family: stale-settings
   releases: '>=0.13.0'
   silent: true
-  reach: 3
+  reach: 5
   source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: join
     when: {how: [inner, left, right, outer, full]}
     undo: {edit: list-columns, which: unlisted}
     workaround: Open the node and save it again, so that it lists the columns of its input.
+    in_script:
+    - advice: copy the left key to a column of its own before a right join, and join on the copy
+      replace:
+        (\w+)\.join\((\s*\w+,\s*)left_on=\['b'\]: \1.with_columns((pl if "pl" in globals() else ff).col("b").alias("copy")).join(\2left_on=['copy']
     flows:
       known/join-unlisted-columns.yaml: [polars, flowframe, project, notebook]
 
@@ -2498,7 +2547,7 @@ entries:
   releases: '>=0.20.0'
   wrong_side: engine
   silent: true
-  reach: 0
+  reach: 3
   source: flowfile_core.funcs.create_from_path_ndjson
   rules:
   - nodes: read
@@ -2558,7 +2607,7 @@ entries:
   title: A type annotation such as DataFrame in Polars code is not defined in the notebook
   family: user-code
   releases: '>=0.23.3'
-  reach: 15
+  reach: 8
   source: render.render (dropped)
   rules:
   - nodes: polars_code
@@ -2592,7 +2641,7 @@ entries:
   title: The notebook of a flow with a parameter or a flow input uses the variable flow without defining it
   family: parameters
   releases: '>=0.23.3'
-  reach: 150
+  reach: 153
   source: render.render (imports)
   rules:
   - nodes: '*'
@@ -2711,7 +2760,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
-  reach: 30
+  reach: 43
   source: FlowGraphCodeConverter._handle_output
   rules:
   - nodes: output
@@ -2731,7 +2780,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
-  reach: 5
+  reach: 10
   source: FlowGraphCodeConverter._handle_output
   source_on:
     flowframe: FlowGraphToFlowFrameConverter._handle_output
@@ -2810,7 +2859,7 @@ entries:
   title: A pivot or a first-row rename below a subflow or a gate looks at a frame that has no rows yet
   family: gates-and-subflows
   releases: '>=0.22.0'
-  reach: 3
+  reach: 0
   source: FlowFrame.pivot
   rules:
   - nodes: [pivot, dynamic_rename]
@@ -2839,6 +2888,7 @@ entries:
   family: name-clashes
   releases: '>=0.23.3'
   wrong_side: engine
+  reach: 0
   source: FlowDataEngine.do_pivot
   rules:
   - nodes: pivot
@@ -2852,7 +2902,7 @@ entries:
   title: The engine sorts a pivot's new columns, and the Polars script leaves them in the order of the rows
   family: column-order
   releases: '>=0.23.3'
-  reach: 15
+  reach: 5
   source: TransformHandlersMixin._handle_pivot
   rules:
   - nodes: pivot
@@ -2870,7 +2920,7 @@ entries:
   family: edge-values
   releases: '>=0.12.2'
   silent: true
-  reach: 8
+  reach: 15
   source: TransformHandlersMixin._handle_pivot
   rules:
   - nodes: pivot
@@ -2898,7 +2948,7 @@ entries:
   family: edge-values
   releases: '>=0.12.2'
   wrong_side: engine
-  reach: 0
+  reach: 13
   source: subprocess_operations.fetch_unique_values
   rules:
   - nodes: pivot
@@ -2953,7 +3003,7 @@ entries:
   family: edge-values
   releases: '>=0.12.2'
   wrong_side: engine
-  reach: 0
+  reach: 3
   source: FlowDataEngine.do_pivot
   rules:
   - nodes: pivot
@@ -2968,7 +3018,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
-  reach: 8
+  reach: 10
   source: TransformHandlersMixin._handle_pivot
   source_on:
     flowframe: FlowGraphToFlowFrameConverter._handle_pivot
@@ -3056,7 +3106,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
-  reach: 0
+  reach: 5
   source: polars_code_parser.remove_comments_and_docstrings
   rules:
   - nodes: polars_code
@@ -3075,7 +3125,7 @@ entries:
   title: Polars code that returns a DataFrame stays eager in the export, and the nodes below it fail
   family: eager-frames
   releases: '>=0.12.2'
-  reach: 0
+  reach: 3
   source: FlowGraphCodeConverter._handle_polars_code
   source_on:
     flowframe: FlowGraphToFlowFrameConverter._handle_polars_code
@@ -3094,7 +3144,7 @@ entries:
   family: name-clashes
   releases: '>=0.23.0'
   needs: odd-names
-  reach: 8
+  reach: 5
   source: FlowGraphCodeConverter._handle_polars_code
   source_on:
     flowframe: FlowGraphToFlowFrameConverter._handle_polars_code
@@ -3112,6 +3162,7 @@ entries:
   family: user-code
   releases: '>=0.23.3'
   silent: true
+  reach: 0
   source: FlowGraphCodeConverter._handle_polars_code (sorted)
   source_on:
     flowframe: FlowGraphToFlowFrameConverter._handle_polars_code (sorted)
@@ -3128,7 +3179,7 @@ entries:
   title: A multi-line text in Polars code breaks the indentation of the FlowFrame script
   family: user-code
   releases: '>=0.22.0'
-  reach: 15
+  reach: 8
   source: code_generator.snippet_function_lines
   rules:
   - nodes: polars_code
@@ -3221,7 +3272,7 @@ entries:
   title: A random split with one output is exported as a tuple that nothing unpacks
   family: composition
   releases: '>=0.12.2'
-  reach: 18
+  reach: 8
   source: FlowGraphToFlowFrameConverter._handle_random_split
   rules:
   - nodes: random_split
@@ -3238,7 +3289,7 @@ entries:
   title: A parameter in a file's name is joined to the path before it is resolved
   family: parameters
   releases: '>=0.20.0'
-  reach: 3
+  reach: 0
   source: flowfile_core.ReceivedTable.set_absolute_filepath
   rules:
   - nodes: read
@@ -3295,6 +3346,7 @@ entries:
   family: name-clashes
   releases: '>=0.23.3'
   wrong_side: engine
+  reach: 0
   source: FlowDataEngine.add_record_id
   rules:
   - nodes: record_id
@@ -3346,7 +3398,7 @@ entries:
   title: A right join is exported with its columns in another order than the engine's
   family: column-order
   releases: '>=0.23.3'
-  reach: 15
+  reach: 10
   source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: join
@@ -3717,7 +3769,7 @@ entries:
   title: A cast that the engine turns into null fails in the Polars script
   family: types
   releases: '>=0.12.2'
-  reach: 13
+  reach: 15
   source: FlowGraphCodeConverter._handle_select
   rules:
   - nodes: select
@@ -3823,6 +3875,7 @@ entries:
   family: column-order
   releases: '>=0.23.3'
   wrong_side: engine
+  reach: 0
   source: FlowDataEngine.do_select
   rules:
   - nodes: select
@@ -3864,7 +3917,7 @@ entries:
   family: predicted-schema
   releases: '>=0.13.0'
   silent: true
-  reach: 0
+  reach: 3
   source: FlowGraphCodeConverter._input_column_names
   rules:
   - nodes: select
@@ -3948,7 +4001,7 @@ entries:
   title: A subflow set to iterate without a column binding fails in the FlowFrame script
   family: gates-and-subflows
   releases: '>=0.22.0'
-  reach: 0
+  reach: 3
   source: NativeHandlersMixin._handle_run_flow
   rules:
   - nodes: run_flow
@@ -4005,6 +4058,7 @@ entries:
   title: A parameter that is handed to a subflow keeps its own type in the export, and is not converted to the subflow's
   family: parameters
   releases: '>=0.23.3'
+  reach: 0
   source: FlowGraphToProjectConverter._constant_literal
   rules:
   - nodes: run_flow
@@ -4019,7 +4073,7 @@ entries:
   family: predicted-schema
   releases: '>=0.22.0'
   silent: true
-  reach: 3
+  reach: 0
   source: run_flow.RunFlow
   rules:
   - nodes: '*'
@@ -4137,6 +4191,7 @@ entries:
   title: A model that is published to the catalog fails in the FlowFrame script, whose flow is never registered
   family: settings
   releases: '>=0.23.3'
+  reach: 0
   source: FlowGraphToFlowFrameConverter._handle_train_model
   rules:
   - nodes: train_model
@@ -4196,7 +4251,7 @@ entries:
   releases: '>=0.21.0'
   wrong_side: engine
   silent: true
-  reach: 3
+  reach: 0
   source: parameter_resolver.node_parameters_resolved
   rules:
   - nodes: union
@@ -4221,6 +4276,7 @@ entries:
   title: A union of a frame, a random sample of it and an empty select of it makes Polars panic in the export
   family: composition
   releases: '>=0.23.3'
+  reach: 0
   source: TransformHandlersMixin._handle_union
   rules:
   - nodes: union
@@ -4264,7 +4320,7 @@ entries:
   family: types
   releases: '>=0.12.2'
   wrong_side: engine
-  reach: 10
+  reach: 8
   source: CombineBuildersMixin.add_union
   rules:
   - nodes: union
@@ -4304,7 +4360,7 @@ entries:
   family: unfinished-settings
   releases: '>=0.12.2'
   silent: true
-  reach: 0
+  reach: 3
   source: TransformHandlersMixin._handle_unpivot
   rules:
   - nodes: unpivot
@@ -4318,7 +4374,7 @@ entries:
   family: settings
   releases: '>=0.12.2'
   silent: true
-  reach: 5
+  reach: 8
   source: TransformHandlersMixin._handle_unpivot
   rules:
   - nodes: unpivot
@@ -4366,7 +4422,7 @@ entries:
   family: edge-values
   releases: '>=0.12.2'
   silent: true
-  reach: 8
+  reach: 5
   source: TransformHandlersMixin._build_window_expr_code
   rules:
   - nodes: window_functions
@@ -4415,7 +4471,7 @@ entries:
   family: column-order
   releases: '>=0.23.3'
   silent: true
-  reach: 3
+  reach: 5
   source: JoinHandlersMixin._handle_standard_join
   rules:
   - nodes: [output, database_writer, catalog_writer, cloud_storage_writer]
