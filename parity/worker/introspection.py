@@ -23,7 +23,7 @@ from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, Api, Metho
 
 Function = Callable[..., Any]
 
-_PASSING = {
+_PASSING: dict[object, Passing] = {
     inspect.Parameter.KEYWORD_ONLY: Passing.NAME,
     inspect.Parameter.VAR_POSITIONAL: Passing.ANY_NUMBER,
     inspect.Parameter.VAR_KEYWORD: Passing.ANY_NAMES,
