@@ -9,6 +9,7 @@ from parity.errors import InputError
 from parity.flow.case import Case, Node
 from parity.flow.loading import case_from_program
 from parity.flow.node_types import node_type
+from parity.flow.program_text import keys_used
 from parity.flow.signatures import is_in_polars
 from parity.ledger.entries import Ledger
 from parity.ledger.node_view import NodeView
@@ -220,7 +221,7 @@ class Plan:
 
         programs = ProgramRecipe(worker.api, partial(_peek_program, worker), avoid, recipe.words)
         program = example(statements(programs, also=order.aim.also, wanted=order.calls), f"{self.seed} {number}")
-        has_polars_as_oracle = all(is_in_polars(key, worker.api) for key in order.calls)
+        has_polars_as_oracle = all(is_in_polars(key, worker.api) for key in keys_used(program, worker.api))
         return Case([], program=program) if has_polars_as_oracle and not order.builds else _built(program, worker)
 
 

@@ -10,7 +10,7 @@ from parity.outcome import Column, Profile
 from parity.strategies import grammar
 from parity.strategies.api import conventions
 from parity.strategies.api.conventions import Templates
-from parity.strategies.api.expressions import Expressions
+from parity.strategies.api.expressions import OF_POLARS_SHARE, Expressions
 from parity.strategies.api.sources import PLAIN_TYPES
 from parity.strategies.draw import Draw
 
@@ -134,7 +134,7 @@ class CallDrawer:
                 column = g.pick([column for column in table.columns if column.name in tuple("abcdef")])
                 return f"{column.name}={expressions.constant(column.dtype)}"
             case "alike":
-                return self._drawn(self.dtype)
+                return expressions.of_polars(self.dtype) if g.chance(OF_POLARS_SHARE) else self._drawn(self.dtype)
             case "anything":
                 return expressions.of(g.pick(PLAIN_TYPES), g.between(0, 2))
             case "made":

@@ -14,6 +14,7 @@ _NUMBERS = ("Int64", "Float64")
 _COMPARISONS = ("==", "!=", ">", "<=", "<", ">=")
 _TERM_SHARE = 0.5  # of the leaves, where there is a term of their type
 _CONDITION_AND_CAST_SHARES = {None: 0.25, "operators": 0, "when": 0.7, "cast": 0.5}  # by style
+OF_POLARS_SHARE = 0.06  # of the arguments
 STYLES = tuple(_CONDITION_AND_CAST_SHARES)
 
 
@@ -67,6 +68,13 @@ class Expressions:
             return self.of(dtype, depth)
         return self.literal(dtype) if self.g.chance(0.3) else self.constant(dtype)
 
+    def of_polars(self, dtype: str) -> str:
+        """An expression of plain Polars, which Flowfile takes as an argument too."""
+        g = self.g
+        if dtype not in self._held or g.chance(0.4):
+            return f"pl.lit({self.constant(dtype)}){g.pick(('', '.cast(pl.Float32)')) if dtype in _NUMBERS else ''}"
+        return f"pl.col({g.column(self.table, dtype).name!r}){g.pick(('', '.max()'))}"
+
     def cast(self, dtype: str, depth: int) -> str:
         source = self.g.pick(sources.PLAIN_TYPES if dtype == "String" else (*_NUMBERS, "Boolean"))
         return f"{self.of(source, depth)}.cast(ff.{dtype}{self.g.pick(('', ', strict=False'))})"
@@ -82,7 +90,7 @@ class Expressions:
         g = self.g
         inner = self.of(dtype, depth)
         if self.style is None and g.chance(0.15):
-            return g.pick(("(-{})", "({} ** 2)")).format(inner)
+            return g.pick(("(-{})", "({} ** 2)", "(2.0 ** {})")).format(inner)
         operators = ("+", "-", "*", "%", "-", "//") if dtype == "Int64" else ("+", "-", "*", "/")
         sides = [inner, self.operand(dtype, depth)]
         if g.chance(0.4):
@@ -98,7 +106,7 @@ class Expressions:
             return g.pick(self.terms["Boolean"])
         dtype = g.pick(self.types or sources.PLAIN_TYPES)
         inner = self.of(dtype, 0 if dtype == "Boolean" else depth - 1)
-        other = self.operand(dtype, 0)
+        other = self.of_polars(dtype) if g.chance(OF_POLARS_SHARE) else self.operand(dtype, 0)
         if other == inner:  # which would hold in every row or in none
             other = self.constant(dtype)
         return f"({inner} {g.pick(_COMPARISONS)} {other})"

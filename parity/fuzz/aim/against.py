@@ -7,7 +7,7 @@ from dataclasses import replace
 from parity.findings.scoreboard import ChangedLines
 from parity.flow.case import Case, Node
 from parity.flow.signatures import Api
-from parity.fuzz.aim.changes import Area, Changes, Function
+from parity.fuzz.aim.changes import Changes, Function
 from parity.fuzz.aim.hints import COLUMN_TYPES, Hints
 from parity.fuzz.aim.mutations import Mutator
 from parity.fuzz.coverage.pairs import COLUMN_TYPE, choices_in
@@ -18,6 +18,7 @@ from parity.ledger.checker import Checker, Examination
 from parity.outcome import About, Profile, Request
 from parity.runner.support import lacking, lacking_for_node
 from parity.sides import Side
+from parity.strategies.api.conventions import left_out
 from parity.strategies.features import FEATURES
 from parity.strategies.recipes import Novelty, Recipe, uses
 from parity.strategies.values import COMMON_TYPES, base_of
@@ -29,7 +30,7 @@ KEPT_SHARE = 0.3  # of the cases: mutants of those that the state holds
 _LED, _MUTATED, _TYPED, _PLAIN = _TURNS = range(4)
 PROGRAM_SHARE = 0.6  # of the cases that follow a lead into the Python API; the others run it through their exports
 CALLS = 5  # in such a program
-BUILT_SHARE = 0.25  # of the programs are also checked as the flow that they build, where only the Python API changed
+BUILT_SHARE = 0.25  # of the programs are also checked as the flow that they build
 GUARDED_SHARE = 0.5  # the change may lie behind a known bug's trigger
 FEATURE_PULL, MAX_FEATURE_SHARE = 3, 0.15  # rare features are switched on this much more often, up to that share
 RICHNESS = (0.3, 0.7, 1.6)  # factors on those shares: some faults need a plain case, and some several features at once
@@ -82,12 +83,21 @@ class Against(Search):
 
     # What both searches against a base draw
 
-    def following(self, function: Function | None, number: int, api: Api, dice: random.Random) -> Order | None:
-        """A case that is likely to run a changed function, or else one of a node type that the change hints at."""
+    def following(
+        self, function: Function | None, number: int, api: Api, dice: random.Random, others: Collection[Function] = ()
+    ) -> Order | None:
+        """A case that is likely to run a changed function, or else one of a node type that the change hints at.
+
+        A program also calls those of the `others` that are methods.
+        """
         lead = self.hints.lead(function, api) if function else None
         node_types = [*self.new_types, *(lead.node_types if lead and lead.node_types else self.hints.node_types)]
         if lead and lead.needs_a_program and self.plan.programs and (not node_types or dice.random() < PROGRAM_SHARE):
-            return self.calling(lead.calls, api, dice)
+            order = self.calling(lead.calls, api, dice)
+            names = {other.name for other in others}
+            further = [key for key, method in api.items() if method.function in names and not left_out(method)]
+            further = dice.sample(further, min(len(further), 2 * CALLS)) if order.calls else []
+            return replace(order, calls=(*order.calls, *further))
         return Order(self.plan.fan(dice.choice(node_types), number)) if node_types else None
 
     def calling(self, keys: Sequence[str], api: Api, dice: random.Random) -> Order:
@@ -95,8 +105,7 @@ class Against(Search):
         methods = dice.choices(keys, k=CALLS) if keys else []
         keywords = [keyword for key in dict.fromkeys(methods) for keyword in self.hints.keywords(key, api)]
         calls = (*methods, *(keyword for keyword in keywords if dice.random() < 0.5))
-        builds = self.changes.areas != {Area.FRAME} or dice.random() < BUILT_SHARE
-        return Order(program=True, calls=calls, builds=builds)
+        return Order(program=True, calls=calls, builds=dice.random() < BUILT_SHARE)
 
     def varied(self, order: Order, dice: random.Random, inherited: Collection[str] = ()) -> Order:
         """With more of what is rare than the plain search has, and of the column types that the change names."""

@@ -98,7 +98,7 @@ class Aimer(Against):
         order: Order | None = None
         sides: tuple[Side, ...] = ()
         if source == "lead":
-            order = self.following(function, number, checker.worker.api, dice)
+            order = self.following(function, number, checker.worker.api, dice, self.changes.unreached())
             if function:
                 self._tries[function] += 1
                 sides = self.hints.lead(function, checker.worker.api).sides

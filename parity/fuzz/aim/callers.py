@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache
+from keyword import iskeyword
 
 MAX_FILES_OF_A_NAME = 25  # one that more files hold is a common word, and says nothing about who calls whom
 MAX_CALLERS = 80
@@ -40,6 +41,8 @@ class Definition:
 
     @property
     def is_outside(self) -> bool:
+        if iskeyword(self.name):  # a block that runs on import
+            return True
         return self.last_name not in PUSHING and any(fnmatchcase(self.file, pattern) for pattern in _OUTSIDE)
 
     @property

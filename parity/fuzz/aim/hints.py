@@ -75,7 +75,9 @@ class Hints:
     def _nearest_node_types(self, function: Function) -> tuple[str, ...]:
         for level in self._changes.callers(function).levels:
             names = [name for found in level if not found.is_outside for name in (found.name, _module(found.file))]
-            if named := _named_in(names, self._all_node_types):
+            verbs = {found.last_name for found in level}  # as `train` is that of `train_model`
+            named = [kind for kind in self._all_node_types if kind.removesuffix("_model") in verbs]
+            if named := named or _named_in(names, self._all_node_types):
                 return tuple(named)
         return ()
 

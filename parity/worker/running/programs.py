@@ -41,7 +41,7 @@ def _assigned(program: list[str], library: Any, frames: dict[str, Any] | None = 
     source = "\n".join(program) + "\n"
     linecache.cache[_FILE] = (len(source), None, source.splitlines(True), _FILE)  # FlowFrame reads a lambda's source
     restart_node_ids()
-    namespace = {"ff": library, "datetime": datetime, **(frames or {})}
+    namespace = {"ff": library, "pl": pl, "datetime": datetime, **(frames or {})}
     values: list[Any] = []
     for place, statement in enumerate(program):
         failed = [(other, value) for other, value in zip(program, values, strict=False) if isinstance(value, Failure)]
