@@ -488,7 +488,7 @@ entries:
   family: stale-settings
   releases: '>=0.23.3'
   silent: true
-  reach: 0
+  reach: 5
   source: TransformHandlersMixin._handle_cross_join
   rules:
   - nodes: cross_join
@@ -2248,6 +2248,7 @@ entries:
   releases: '>=0.23.3'
   wrong_side: engine
   needs: hand-edited-file
+  reach: 0
   source: FlowDataEngine.join (get_select_cols)
   rules:
   - nodes: join
@@ -2463,7 +2464,7 @@ entries:
   title: A join that lists a column removed upstream is skipped over by the engine and fails in the export
   family: stale-settings
   releases: '>=0.13.0'
-  reach: 0
+  reach: 18
   source: JoinHandlersMixin._apply_pre_join_transformations
   rules:
   - nodes: join
@@ -2718,6 +2719,7 @@ entries:
   family: composition
   releases: '>=0.23.3'
   silent: true
+  reach: 0
   source: FlowGraphCodeConverter._convert_core (topological_order)
   rules:
   - nodes: output
@@ -3071,6 +3073,7 @@ entries:
   family: types
   releases: '>=0.23.3'
   wrong_side: engine
+  reach: 0
   source: FlowDataEngine.do_pivot (fetch_unique_values)
   rules:
   - nodes: pivot
@@ -3385,6 +3388,7 @@ entries:
   family: settings
   releases: '>=0.23.3'
   wrong_side: engine
+  reach: 0
   source: flowfile_worker.funcs.write_output (exists)
   rules:
   - nodes: output
@@ -3890,7 +3894,7 @@ entries:
   releases: '>=0.12.2'
   wrong_side: engine
   silent: true
-  reach: 0
+  reach: 3
   source: FlowDataEngine.change_column_types
   rules:
   - nodes: select
@@ -3903,7 +3907,7 @@ entries:
     and fails in the export
   family: stale-settings
   releases: '>=0.15.0'
-  reach: 0
+  reach: 23
   source: FlowGraphCodeConverter._handle_select
   rules:
   - nodes: select
