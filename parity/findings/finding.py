@@ -175,7 +175,9 @@ def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTER
 
 def program_text(program: list[str]) -> str:
     uses_dates = any("datetime." in statement for statement in program)
-    return "\n".join([*["import datetime"] * uses_dates, "import flowfile as ff", "", *program, ""])
+    uses_polars = any("pl." in statement for statement in program)
+    imports = [*["import datetime"] * uses_dates, "import flowfile as ff", *["import polars as pl"] * uses_polars]
+    return "\n".join([*imports, "", *program, ""])
 
 
 def _shown_in(outcome: Outcome, case: Case, wanted: Divergence) -> Divergence | None:
