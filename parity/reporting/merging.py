@@ -8,7 +8,8 @@ from typing import NamedTuple, get_args
 
 from parity.errors import InputError
 from parity.findings.finding import rank
-from parity.findings.scoreboard import FindingSummary, RunSummary, Scoreboard, Status
+from parity.findings.scoreboard import FindingSummary, RunSummary, Scoreboard
+from parity.ledger.pins import Status
 from parity.reporting.repros import SCOREBOARD, run_file
 from parity.storage import WRITTEN, output_folder, replacing_output
 

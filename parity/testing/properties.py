@@ -8,13 +8,14 @@ from hypothesis.strategies import SearchStrategy
 
 from parity import strategies
 from parity.errors import InputError
-from parity.findings.scoreboard import CaseResult, Status
+from parity.findings.scoreboard import CaseResult
 from parity.findings.shrink import shrink
 from parity.flow.case import Case
 from parity.ledger import accepted
 from parity.ledger.checker import Checker, FailingCase
 from parity.ledger.entries import Ledger
 from parity.ledger.judgement import Judgement
+from parity.ledger.pins import Status
 from parity.outcome import Divergence, Outcome, Request, Verdict
 from parity.runner.client import KilledError
 from parity.runner.shared_worker import shared_worker
