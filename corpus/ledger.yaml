@@ -6,7 +6,7 @@ entries:
   title: A parameter that another one or an underscore follows, as in ${a}${b} or an aggregate's default name, is exported
     as the exporter's placeholder
   family: parameters
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 25
   source: param_codegen._SENTINEL_RE
@@ -34,7 +34,7 @@ entries:
   title: FlowFrame's agg makes a group by node of expressions that it cannot hold, keeping only the last aggregate or
     else first
   family: settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   silent: true
   source: GroupByFrame._process_agg_expressions
@@ -51,7 +51,7 @@ entries:
   title: A FlowFrame comparison of an expression with a plain column is named after that column; Polars names it after
     the left side
   family: name-clashes
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   silent: true
   source: Expr._create_binary_op_expr
@@ -99,7 +99,7 @@ entries:
   title: A FlowFrame method that is handed on to Polars, such as join_asof, fails on a second frame, whose plan it pastes
     into code
   family: composition
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   source: lazy_methods.create_lazyframe_method_wrapper
   rules:
@@ -112,7 +112,7 @@ entries:
 - id: api-group-mean-drops-columns
   title: A FlowFrame group's sum, mean and median drop every column that is not numeric, dates and Booleans too
   family: types
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   silent: true
   source: GroupByFrame._generate_direct_polars_code
@@ -126,7 +126,7 @@ entries:
 - id: api-lambda-definition-lost
   title: FlowFrame loses a lambda's definition where its expression stands in an agg, a key or an over
   family: composition
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   source: GroupByFrame._generate_polars_agg_code
   rules:
@@ -140,7 +140,7 @@ entries:
 - id: api-map-fields-ignored
   title: name.map_fields ignores its function, and turns the names into upper case
   family: settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   silent: true
   source: ExprNameNameSpace._create_next_expr
@@ -153,7 +153,7 @@ entries:
 - id: api-name-map-source
   title: name.map pastes the whole line that holds its lambda into the code of its node
   family: unescaped-text
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   source: ExprNameNameSpace._create_next_expr
   rules:
@@ -165,7 +165,7 @@ entries:
 - id: api-prefix-operator-brackets
   title: FlowFrame writes ~x and -x without brackets, so a method that follows is applied to x
   family: formulas
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   silent: true
   source: Expr.__invert__
@@ -193,7 +193,7 @@ entries:
 - id: api-rolling-groups
   title: FlowFrame.rolling and group_by_dynamic always fail, as their groups are taken for a frame
   family: composition
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   source: lazy_methods.create_lazyframe_method_wrapper
   rules:
@@ -207,7 +207,7 @@ entries:
 - id: api-select-column-twice
   title: A FlowFrame select that takes a column both plainly and under an alias fails
   family: name-clashes
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   source: FlowFrame.select
   rules:
@@ -221,7 +221,7 @@ entries:
 - id: api-timedelta-cells
   title: from_dict fails on a column of timedeltas
   family: types
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   source: FlowDataEngine.to_raw_data
   rules:
@@ -234,7 +234,7 @@ entries:
 - id: api-unpivot-without-columns
   title: FlowFrame.unpivot without `on` gives no values, where Polars takes every column that is not an index
   family: settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   silent: true
   source: FlowFrame.unpivot
@@ -247,7 +247,7 @@ entries:
 - id: apply-model-namespace-ignored
   title: A model's namespace is not exported, so a name that two namespaces hold is ambiguous
   family: settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 0
   source: FlowGraphToFlowFrameConverter._handle_apply_model
   rules:
@@ -264,7 +264,7 @@ entries:
 - id: apply-model-trainer-elsewhere
   title: A model that is trained in another branch, from another source, is not found by the FlowFrame script
   family: composition
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 0
   source: FlowGraphToFlowFrameConverter._handle_apply_model
   rules:
@@ -294,7 +294,7 @@ entries:
 - id: catalog-writer-description
   title: FlowFrame takes a catalog writer's description for that of the node, so the table gets none
   family: settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 5
   source: catalog.add_write_to_catalog (CatalogWriteSettings)
@@ -363,7 +363,7 @@ entries:
 - id: code-reads-reordered-columns
   title: Polars code that takes a column by its place gets another one below a join, whose export reorders them
   family: column-order
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 0
   source: JoinHandlersMixin._handle_standard_join
@@ -423,7 +423,7 @@ entries:
 - id: cross-join-column-listed-twice
   title: A column that a cross join lists twice makes the engine fail
   family: stale-settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   needs: hand-edited-file
   reach: 0
@@ -439,7 +439,7 @@ entries:
 - id: cross-join-column-order
   title: A cross join with a partial select list is exported with its columns in another order
   family: column-order
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 0
   source: TransformHandlersMixin._handle_cross_join
   rules:
@@ -486,7 +486,7 @@ entries:
 - id: cross-join-stale-column
   title: A cross join that lists a column which is gone gives its namesake a suffix in the engine only
   family: stale-settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 5
   source: TransformHandlersMixin._handle_cross_join
@@ -494,6 +494,10 @@ entries:
   - nodes: cross_join
     undo: {edit: list-columns, which: stale}
     steer: false
+    in_script:
+    - advice: give the right column its _right, as the engine does
+      replace:
+        \.join\((\w+), how='cross'\): '\g<0>.rename({''a'': ''a_right''})'
     flows:
       known/cross-join-stale-column.yaml: [polars, flowframe, project, notebook]
 
@@ -595,7 +599,7 @@ entries:
   title: The engine quotes each field of a CSV file and the Polars script does not, so a null, or a date that holds the
     delimiter, is read back otherwise
   family: settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 33
   source: FlowGraphCodeConverter._handle_output (sink_csv)
@@ -651,7 +655,7 @@ entries:
 - id: custom-node-indented-import
   title: A custom node with an indented import, as in a try block, cannot be exported
   family: user-code
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 10
   source: CustomNodeHandlersMixin._register_custom_node_source (startswith)
   rules:
@@ -665,7 +669,7 @@ entries:
 - id: custom-node-whole-number
   title: A custom node's whole number that equals its default is left out of the FlowFrame script, and so becomes a float
   family: types
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 5
   source: NativeHandlersMixin._handle_user_defined (defaults)
@@ -684,7 +688,7 @@ entries:
 - id: database-query-unescaped
   title: A database query of several lines is pasted into the script unescaped, so its backslashes are lost
   family: unescaped-text
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 0
   source: ConnectorHandlersMixin._handle_database_reader
@@ -893,7 +897,7 @@ entries:
 - id: excel-error-cell
   title: 'An error such as #DIV/0! in an Excel cell is read by the engine and makes the Polars script fail'
   family: edge-values
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 0
   source: FlowGraphToPolarsConverter._handle_excel_read
@@ -910,7 +914,7 @@ entries:
   title: The engine loses the header of an Excel sheet that starts with a blank row, and so do the exports that read through
     it
   family: edge-values
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   silent: true
   reach: 0
@@ -948,7 +952,7 @@ entries:
 - id: excel-huge-number
   title: The Polars script fails on an Excel cell that holds a whole number past Int64, which the engine reads
   family: edge-values
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 0
   source: FlowGraphToPolarsConverter._handle_excel_read
   rules:
@@ -963,7 +967,7 @@ entries:
 - id: excel-number-header
   title: An Excel header that is a date or a truth value is lost by the Polars script
   family: edge-values
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 3
   source: FlowGraphToPolarsConverter._handle_excel_read
@@ -1023,7 +1027,7 @@ entries:
 - id: excel-repeated-header
   title: A second Excel column with the same header is called a_v2 by the engine and a_1 by the Polars script
   family: edge-values
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 0
   source: FlowGraphToPolarsConverter._handle_excel_read
@@ -1073,7 +1077,7 @@ entries:
 - id: excel-unnamed-columns
   title: An Excel column without a header gets another name in the Polars script
   family: settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 3
   source: FlowGraphToPolarsConverter._handle_excel_read
@@ -1093,7 +1097,7 @@ entries:
 - id: filter-between-boolean
   title: '"between" on a Boolean column is exported with its limits as text'
   family: filter-values
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 3
   source: ExpressionHelpersMixin._create_basic_filter_expr (BETWEEN)
@@ -1587,7 +1591,7 @@ entries:
 - id: flowframe-boolean-parameter-in-text
   title: A Boolean parameter inside a text of Polars code is spelled False in the FlowFrame script and false in the engine
   family: parameters
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 0
   source: param_codegen._rewrite_string_token
@@ -1648,6 +1652,7 @@ entries:
   title: FlowFrame turns an expression back into a formula without parentheses around "in"
   family: formulas
   releases: '>=0.18.0'
+  silent: true
   reach: 0
   source: expr._membership_ff_repr
   rules:
@@ -1658,11 +1663,14 @@ entries:
     flows:
       known/flowframe-in-loses-parentheses.yaml: [flowframe, project, notebook]
   - nodes: program
-    symptoms: engine-error/FormulaEntryError Formula cannot check for
+    symptoms: [engine-error/FormulaEntryError Formula cannot check for, engine-error/InvalidOperationError*, mismatch/rows,
+      mismatch/values]
     undo: {edit: call, name: is_in}
     steer: false
     flows:
       known/api-is-in-precedence.yaml: [api]
+      known/api-is-in-precedence-rows.yaml: [api]
+      known/api-is-in-precedence-filter.yaml: [api]
 
 - id: flowframe-merged-graph-ids
   title: After FlowFrame has merged two graphs, it takes different frames for the same node
@@ -1737,7 +1745,7 @@ entries:
 - id: flowframe-two-outputs-of-one-split
   title: A node that reads two outputs of one random split fails in the FlowFrame script
   family: composition
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 0
   source: FlowFrame.join
   rules:
@@ -1885,7 +1893,7 @@ entries:
 - id: formula-name-blank
   title: A formula without an output name fails in the engine, and the Polars script makes a column called ""
   family: unfinished-settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   needs: stale-settings
   reach: 0
   source: TransformHandlersMixin._handle_formula
@@ -1916,7 +1924,7 @@ entries:
 - id: formula-parameter-in-column-name
   title: The engine quotes a text parameter that stands inside a column reference of a formula
   family: parameters
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   needs: odd-names
   reach: 0
@@ -1932,7 +1940,7 @@ entries:
 - id: formula-pl-prefix-in-literal
   title: '"pl." inside a text literal becomes "ff."'
   family: unescaped-text
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 0
   source: polars_expr_transformer.to_flowframe_code
@@ -1946,7 +1954,7 @@ entries:
 - id: formula-repeat-negative
   title: repeat with a negative count is exported with the minus applied to the text
   family: formulas
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 0
   source: code_gen.FUNCTION_CODE_GEN (repeat)
   rules:
@@ -2155,7 +2163,7 @@ entries:
 - id: group-by-len
   title: The aggregations "len" and "average" of a group by or a pivot fail in the engine and work in the export
   family: settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   needs: hand-edited-file
   reach: 0
@@ -2196,7 +2204,7 @@ entries:
 - id: group-by-sum-new-name-blank
   title: An aggregate with a blank name is named otherwise by the FlowFrame script
   family: settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 0
   source: TransformHandlersMixin._handle_group_by
@@ -2245,7 +2253,7 @@ entries:
 - id: join-column-listed-twice
   title: A column that a join lists twice makes the engine fail
   family: stale-settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   needs: hand-edited-file
   reach: 0
@@ -2261,7 +2269,7 @@ entries:
 - id: join-column-order
   title: A join with a partial select list is exported with its columns in another order
   family: column-order
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 28
   source: JoinHandlersMixin._handle_standard_join
   rules:
@@ -2292,7 +2300,7 @@ entries:
 - id: join-dropped-column-claims-suffix
   title: A dropped left column whose new name ends in _right still claims that name in the export
   family: name-clashes
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   needs: odd-names
   reach: 5
@@ -2443,7 +2451,7 @@ entries:
 - id: join-right-leaks-renamed-key
   title: A right join whose left key is renamed to a dropped column's name returns the export's helper column
   family: name-clashes
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 3
   source: JoinHandlersMixin._handle_join_key_transformations
@@ -2607,7 +2615,7 @@ entries:
 - id: notebook-code-annotation
   title: A type annotation such as DataFrame in Polars code is not defined in the notebook
   family: user-code
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 8
   source: render.render (dropped)
   rules:
@@ -2625,7 +2633,7 @@ entries:
 - id: notebook-description-parameter
   title: A text such as ${p} in a description, which names no parameter, fails in the notebook
   family: parameters
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 0
   source: native._resolve_parameters_for_read
   rules:
@@ -2641,7 +2649,7 @@ entries:
 - id: notebook-flow-undefined
   title: The notebook of a flow with a parameter or a flow input uses the variable flow without defining it
   family: parameters
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 153
   source: render.render (imports)
   rules:
@@ -2717,7 +2725,7 @@ entries:
   title: The notebook runs a flow's writers in another order than the engine, which shows where one overwrites a file
     that the flow reads
   family: composition
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 0
   source: FlowGraphCodeConverter._convert_core (topological_order)
@@ -2888,7 +2896,7 @@ entries:
 - id: pivot-column-in-index
   title: A pivot whose pivot column is also an index column fails in the engine, and runs in the Polars script
   family: name-clashes
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   reach: 0
   source: FlowDataEngine.do_pivot
@@ -2903,7 +2911,7 @@ entries:
 - id: pivot-column-order
   title: The engine sorts a pivot's new columns, and the Polars script leaves them in the order of the rows
   family: column-order
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 5
   source: TransformHandlersMixin._handle_pivot
   rules:
@@ -3071,7 +3079,7 @@ entries:
 - id: pivot-uint128-from-parquet
   title: Polars panics on the engine's search for the keys of a pivot, where they are UInt128 values from a Parquet file
   family: types
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   reach: 0
   source: FlowDataEngine.do_pivot (fetch_unique_values)
@@ -3163,7 +3171,7 @@ entries:
   title: Polars code with more than ten inputs gets them in alphabetical order in the export, the eleventh before the
     third
   family: user-code
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 0
   source: FlowGraphCodeConverter._handle_polars_code (sorted)
@@ -3246,7 +3254,7 @@ entries:
 - id: pushed-union-below-union
   title: Pushing an unedited notebook rewires a union below a union of one input, which then gets those rows twice
   family: composition
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   silent: true
   source: reconcile._diff_main
@@ -3347,7 +3355,7 @@ entries:
 - id: record-id-overwrites
   title: A grouped record id that is named like a column fails in the engine, and replaces the column in the Polars script
   family: name-clashes
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   reach: 0
   source: FlowDataEngine.add_record_id
@@ -3401,7 +3409,7 @@ entries:
 - id: right-join-column-order
   title: A right join is exported with its columns in another order than the engine's
   family: column-order
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 10
   source: JoinHandlersMixin._handle_standard_join
   rules:
@@ -3416,7 +3424,7 @@ entries:
 - id: saved-nan-becomes-null
   title: Saving a flow turns NaN and the infinities in a manual input into null
   family: edge-values
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   silent: true
   source: persistence._save_flow (model_dump)
@@ -3430,7 +3438,7 @@ entries:
 - id: saved-select-position
   title: Saving a flow drops the position of a select's column
   family: column-order
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   source: SelectInput.to_yaml_dict
   rules:
@@ -3456,7 +3464,7 @@ entries:
 - id: schema-apply-model-overwrites
   title: A prediction that overwrites a column is predicted as a second column of that name
   family: predicted-schema
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   source: MlBuildersMixin.add_apply_model
   rules:
@@ -3470,7 +3478,7 @@ entries:
 - id: schema-cloud-folder-header
   title: The schema of a folder of CSV files in a bucket is predicted as if they had a header
   family: predicted-schema
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   source: CloudStorageBuildersMixin.add_cloud_storage_reader
   rules:
@@ -3566,7 +3574,7 @@ entries:
 - id: schema-formula-narrow-float
   title: A formula that divides by a Float32 column of the same node is predicted as Float64
   family: predicted-schema
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   source: TransformBuildersMixin.add_formula
   rules:
@@ -3595,7 +3603,7 @@ entries:
 - id: schema-fuzzy-score-name
   title: The score of a fuzzy match on a renamed column is predicted under the old name
   family: predicted-schema
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   source: CombineBuildersMixin.add_fuzzy_match
   rules:
@@ -3610,7 +3618,7 @@ entries:
 - id: schema-group-by-saved-type
   title: A group by is predicted with its saved output type, whatever its input's type is now
   family: predicted-schema
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   needs: stale-settings
   source: TransformBuildersMixin.add_group_by
@@ -3843,7 +3851,7 @@ entries:
 - id: select-position-column-order
   title: The position of a select's column is not exported
   family: column-order
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 8
   source: FlowGraphCodeConverter._handle_select
   rules:
@@ -3877,7 +3885,7 @@ entries:
 - id: select-rename-to-dropped-name
   title: The engine moves a column that is renamed to a dropped column's name, and the export keeps the select's order
   family: column-order
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   wrong_side: engine
   reach: 0
   source: FlowDataEngine.do_select
@@ -3913,6 +3921,10 @@ entries:
   - nodes: select
     undo: {edit: list-columns, which: stale}
     workaround: Open the node and save it again, so that it lists the columns of its input.
+    in_script:
+    - advice: name the column by a pattern, as in pl.col("^june$"), which may match nothing
+      replace:
+        pl\.col\("gone"\): pl.col("^gone$")
     flows:
       known/select-stale-column.yaml: [polars]
 
@@ -4061,7 +4073,7 @@ entries:
 - id: subflow-parameter-not-coerced
   title: A parameter that is handed to a subflow keeps its own type in the export, and is not converted to the subflow's
   family: parameters
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 0
   source: FlowGraphToProjectConverter._constant_literal
   rules:
@@ -4194,7 +4206,7 @@ entries:
 - id: train-model-needs-saved-flow
   title: A model that is published to the catalog fails in the FlowFrame script, whose flow is never registered
   family: settings
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 0
   source: FlowGraphToFlowFrameConverter._handle_train_model
   rules:
@@ -4279,7 +4291,7 @@ entries:
 - id: union-repeated-input-panics
   title: A union of a frame, a random sample of it and an empty select of it makes Polars panic in the export
   family: composition
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   reach: 0
   source: TransformHandlersMixin._handle_union
   rules:
@@ -4473,7 +4485,7 @@ entries:
 - id: written-column-order
   title: A file that is written below a join, a pivot or a select gets its columns in another order
   family: column-order
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   silent: true
   reach: 5
   source: JoinHandlersMixin._handle_standard_join
