@@ -143,7 +143,7 @@ class Divergence:
         what = f"{raisers[self.verdict]} fails: {self.message}" if self.verdict in raisers else self.message
         if self.node is not None:
             return f"at {self.place}: {what}"
-        return what if self.is_remark or self.side is Side.API else f"only in composition: {what}"
+        return what if self.is_remark or self.side in (Side.API, Side.SCRIPT) else f"only in composition: {what}"
 
     @property
     def is_remark(self) -> bool:

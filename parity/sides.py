@@ -27,6 +27,8 @@ class Side(str, Enum):
     FLOWFRAME = "flowframe", "the FlowFrame script"
     PROJECT = "project", "the exported project"
     NOTEBOOK = "notebook", "the notebook"
+    # A file of the user's own, in place of every export.
+    SCRIPT = "script", "your script", False
     # The schema that Flowfile predicts before any data runs.
     SCHEMA = "schema", "the predicted schema", False, "schema"
     # A FlowFrame program's calls, made on plain Polars.
@@ -58,8 +60,10 @@ def is_exporter_source(name: str) -> bool:
 
 
 def sides_for(case: "Case", of_nodes: Iterable[Side] = EXPORTERS) -> tuple[Side, ...]:
-    """The given sides if the case has nodes, and plain Polars if it has a program."""
-    sides = list(of_nodes) if case.nodes else []
+    """The given sides if the case has nodes, and plain Polars if it has a program. A script stands alone."""
+    if case.script:
+        return (Side.SCRIPT,)
+    sides = [side for side in of_nodes if side is not Side.SCRIPT] if case.nodes else []
     if case.program:
         sides.append(Side.API)
     return tuple(sides)

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from parity.flow.case import PARAMETER, Case, Node, places
 from parity.flow.inputs import INLINE, Input, flow_words, input_tables
 from parity.flow.shapes import Parameter
+from parity.flow.user_script import takes
 from parity.flow.vocabulary import FLOATS, INTEGERS, SYNONYMS
 from parity.runner.client import Worker
 from parity.strategies import values
@@ -74,7 +75,9 @@ class Variations:
     def parameters(self) -> list[Parameter]:
         """Another value for one that says where data lies would name a file or a table that is not there."""
         fixed = {name for node in self.case.nodes for name in _parameters_of_places(node)}
-        return [parameter for parameter in self.case.parameters if parameter["name"] not in fixed]
+        free = [parameter for parameter in self.case.parameters if parameter["name"] not in fixed]
+        script = self.case.script
+        return [parameter for parameter in free if script is None or takes(script, parameter["name"])]
 
     @cached_property
     def plain_changes(self) -> list[Change]:

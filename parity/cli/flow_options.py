@@ -22,7 +22,7 @@ def _pairs(_context: click.Context, option: click.Parameter, given: Sequence[str
 
 
 def flow_options(command: Callable[..., int]) -> Callable[..., int]:
-    """Adds --param, --input, --engine and --flowfile-home. The command gets them as one argument, `setup`."""
+    """Adds --param, --input, --script, --engine and --flowfile-home. The command gets them as one argument, `setup`."""
 
     @click.option(
         "--param",
@@ -41,6 +41,11 @@ def flow_options(command: Callable[..., int]) -> Callable[..., int]:
         help="Take a node's rows from a local file. NODE is its id, reference or description. Repeatable.",
     )
     @click.option(
+        "--script",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="Hold this Python file against the flow, in place of the exports: an edited export, or a rewrite.",
+    )
+    @click.option(
         "--engine",
         type=click.Choice(["local", "remote"], case_sensitive=False),
         help="Run Flowfile's engine in the process, or with its worker as the Designer does. "
@@ -55,11 +60,16 @@ def flow_options(command: Callable[..., int]) -> Callable[..., int]:
     )
     @functools.wraps(command)
     def with_setup(
-        params: dict[str, str], inputs: dict[str, str], home: Path | None, engine: str | None, **others: Any
+        params: dict[str, str],
+        inputs: dict[str, str],
+        home: Path | None,
+        engine: str | None,
+        script: Path | None,
+        **others: Any,
     ) -> int:
         from parity.flow.setup import Setup
 
         files = {node: Path(file) for node, file in inputs.items()}
-        return command(setup=Setup(home, files, params, engine), **others)
+        return command(setup=Setup(home, files, params, engine, script), **others)
 
     return with_setup

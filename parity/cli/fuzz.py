@@ -95,8 +95,8 @@ def fuzz(
 
     if flows and (against or nodes or state or shard[1] > 1):
         raise click.UsageError("--against, --node, --shard and --state steer generated flows, and take no FLOW")
-    if not flows and (setup.params or setup.inputs or setup.home):
-        raise click.UsageError("--param, --input and --flowfile-home need a FLOW")
+    if not flows and (setup.params or setup.inputs or setup.home or setup.script):
+        raise click.UsageError("--script, --param, --input and --flowfile-home need a FLOW")
     if seed is None and shard[1] > 1:
         raise click.UsageError("--shard needs --seed, the same for every shard")
     if seed is None:

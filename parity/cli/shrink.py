@@ -72,9 +72,14 @@ def _shrink_and_save(
 ) -> None:
     from parity.findings import finding as findings
     from parity.findings import shrink as shrinker
+    from parity.fuzz.flows.shrinking import on_fewest_rows
     from parity.rendering import command_line, one_line
 
-    evidence = findings.confirm(checker, shrinker.shrink(checker, failure), exporters)
+    if failure.flow.script:
+        evidence = findings.confirm(checker, on_fewest_rows(checker, failure), name_it=False)
+        evidence.finding.title = failure.cause.describe()
+    else:
+        evidence = findings.confirm(checker, shrinker.shrink(checker, failure), exporters)
     finding = evidence.finding
     listed = board.findings if evidence.confirmed else board.flaky
     if any(other.id == finding.id for other in listed):  # the same cause, with another symptom on another side

@@ -39,6 +39,8 @@ _WIDTH = 100  # of a literal, which stands behind its name
 
 def repro_test(checker: Checker, case: Case, side: Side, symptom: str, contents: dict[str, bytes] | None = None) -> str:
     """`contents` are the case's carried files, if the caller has them."""
+    if side is Side.SCRIPT:  # the flow beside the test carries the script
+        return render("test_script.py.j2", arguments='HERE / "flow.yaml"')
     common: dict[str, Any] = {"side": side, "symptom": symptom, "column_order": symptom.endswith("/column-order")}
     common["remote"] = case.engine == "remote" and side is not Side.API
     if side is Side.API:

@@ -6,7 +6,7 @@ import io
 import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -79,6 +79,16 @@ class Node:
 
 
 @dataclass
+class UserScript:
+    """A script of the user's own, to be held against the flow."""
+
+    text: str
+    file: str
+    folder: str  # in which it runs: that of the flow
+    places: dict[str, str] = field(default_factory=dict)  # for each real file of the flow, where the case has it
+
+
+@dataclass
 class Case:
     nodes: list[Node]  # every node stands after its inputs
     settings: Settings = field(default_factory=dict)  # the flow's own: parameters, execution mode
@@ -87,6 +97,7 @@ class Case:
     arguments: dict[str, Any] = field(default_factory=dict)  # parameter values in place of the defaults
     program: list[str] = field(default_factory=list)  # the FlowFrame statements that built the flow, if any
     today: date | None = None  # the day on which it runs, if not the one that all cases share
+    script: UserScript | None = None
     # Where the flow was saved, for code that reads files beside it. A flow file does not store this.
     folder: Path | None = field(default=None, compare=False, repr=False)
     # The scratch file for each real one that it writes, and what its user should be told. Not stored either.
@@ -119,7 +130,7 @@ class Case:
     @property
     def holds_code(self) -> bool:
         """Whether running it runs any Python or SQL that its author wrote, also in a subflow."""
-        if self.program or any(node.traits.holds_code for node in self.nodes):
+        if self.program or self.script or any(node.traits.holds_code for node in self.nodes):
             return True
         for spec in self.files.values():
             inner_types = [node.get("type") for node in spec.get("flow", {}).get("nodes", [])]
@@ -242,6 +253,7 @@ class Case:
             flow["groups"] = self.groups
         extras: Settings = {"files": self.files, "arguments": self.arguments, "program": self.program}
         extras["today"] = self.today and self.today.isoformat()
+        extras["script"] = self.script and asdict(self.script)
         flow[EXTRAS_KEY] = {"format": CASE_FORMAT} | {key: value for key, value in extras.items() if value}
         return flow
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from parity.errors import InputError
+from parity.flow import user_script
 from parity.flow.case import Case
 from parity.flow.gathering import gather
 from parity.flow.home import Home
@@ -36,8 +37,15 @@ def case_from_flow(data: Any, folder: Path, setup: Setup | None = None) -> Case:
     setup = setup or Setup()
     case = parse_flow(data)
     case.folder = folder.resolve()
+    as_saved = case.copy() if setup.script else case
     setup.apply(case)
     gather(case, Home(setup.home), [case.folder, Path.cwd()])
+    if setup.script:
+        user_script.attach(
+            case,
+            user_script.read_script(setup.script, case.folder),
+            user_script.named_inputs(replace(as_saved, arguments=case.arguments)),
+        )
     if case.today is None and _reads_the_users_data(case) and names_the_clock([case.nodes, case.files]):
         case.today = date.today()  # on another day, a filter for recent rows would leave nothing to compare
     return case

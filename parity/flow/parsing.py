@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from parity.errors import InputError, first_problem
-from parity.flow.case import CASE_FORMAT, EXTRAS_KEY, Case, Edge, Node, Port, Settings
+from parity.flow.case import CASE_FORMAT, EXTRAS_KEY, Case, Edge, Node, Port, Settings, UserScript
 
 MAX_NODES = 2_000  # Flowfile's own loader runs out of stack on a chain of about 1,000
 # What the harness keeps in scratch, and beside the flow of a finding.
@@ -52,6 +52,7 @@ class _Extras(BaseModel):
     arguments: dict[str, Any] = {}
     program: list[str] = []
     today: date | None = None
+    script: UserScript | None = None
 
 
 class _SavedFlow(BaseModel):
@@ -85,7 +86,8 @@ def parse_flow(data: Any) -> Case:
     settings = dict(data.get("flowfile_settings", {}))
     # Early releases saved "auto", which the Designer takes for its default.
     settings["execution_location"] = "remote" if settings.get("execution_location") in ("remote", "auto") else "local"
-    return Case(nodes, settings, saved.groups or [], extras.files, extras.arguments, extras.program, extras.today)
+    groups = saved.groups or []
+    return Case(nodes, settings, groups, extras.files, extras.arguments, extras.program, extras.today, extras.script)
 
 
 def is_scratch_path(name: str) -> bool:

@@ -6,8 +6,10 @@ from fnmatch import fnmatch
 from pathlib import Path, PureWindowsPath
 
 from parity.errors import InputError
-from parity.flow.case import Case, Node
+from parity.flow.case import Case, Node, Settings
 from parity.flow.parsing import is_scratch_path
+
+WSL_MOUNTS = "/mnt"
 
 
 def find_input(case: Case, node: Node, folders: list[Path]) -> None:
@@ -31,10 +33,34 @@ def find_input(case: Case, node: Node, folders: list[Path]) -> None:
                 source["path"] = str(folder / os.path.expanduser(written))
             source.pop("abs_file_path", None)
             return
+    if place_here := _on_this_computer(path, name, folders[0], is_file=_names_a_file(node, source)):
+        case.notes.append(f"node {node.id} reads {path}, which does not exist here, so {place_here} was used")
+        source["path"] = str(place_here)
+        source.pop("abs_file_path", None)
+        if _names_a_file(node, source):
+            source["name"] = place_here.name
+        return
     problem = f"node {node.id} reads {tried}, which does not exist"
     if tried != Path(os.path.expanduser(path)):
         problem += f" (Flowfile joins the node's path, {path}, and its name, {name})"
     raise InputError(problem)
+
+
+def _names_a_file(node: Node, source: Settings) -> bool:
+    return node.type == "read" and source.get("scan_mode") != "directory"
+
+
+def _on_this_computer(path: str, name: str, beside: Path, is_file: bool) -> Path | None:
+    """For an absolute path of another computer: its WSL mount, or else its last part beside the flow."""
+    saved = PureWindowsPath(path)  # which takes both kinds of slash
+    if not saved.root:
+        return None
+    if name and name not in saved.name:
+        saved /= PureWindowsPath(name).name
+    places = [beside / saved.name] if saved.name else []
+    if saved.drive.endswith(":"):
+        places.insert(0, Path(WSL_MOUNTS, saved.drive[0].lower(), *saved.parts[1:]))
+    return next((place for place in places if (os.path.isfile if is_file else os.path.isdir)(place)), None)
 
 
 def files_read(case: Case, node: Node) -> list[str]:

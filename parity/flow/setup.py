@@ -34,6 +34,7 @@ class Setup:
     inputs: Mapping[str, Path] = field(default_factory=dict)  # by a node's id, reference or description
     params: Mapping[str, str] = field(default_factory=dict)  # as the user typed them
     engine: str | None = None  # "local" or "remote", in place of the one that the flow was saved for
+    script: Path | None = None  # to be checked in place of the exports
 
     def apply(self, case: Case) -> None:
         """Change the case in place."""

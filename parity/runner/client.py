@@ -166,9 +166,9 @@ class Worker:
         tables = {port: frozen_table(frame.spec) for port, frame in self.frames(case, ports).items()}
         return {port: table for port, table in tables.items() if table}
 
-    def sample(self, case: Case) -> tuple[Case, list[str]]:
+    def sample(self, case: Case, few_rows: bool = True) -> tuple[Case, list[str]]:
         """The case on a few of its own rows, which it then carries as tables, and why any input stays as it is."""
-        sample: tuple[Case, list[str]] = self._ask("sample", case)
+        sample: tuple[Case, list[str]] = self._ask("sample", case, few_rows)
         return sample
 
     def promises(self, case: Case) -> "dict[int, OutputTerms]":
@@ -195,6 +195,11 @@ class Worker:
         """The exporter's handler for one node, and the lines that it emits."""
         emitted: tuple[str, list[str]] = self._ask("emitted", case, side, node_id)
         return emitted
+
+    def exported(self, case: Case, side: Side) -> dict[str, str]:
+        """The files of an export, with their paths as they are in scratch. Empty if the exporter gives none."""
+        files: dict[str, str] = self._ask("exported", case, side)
+        return files
 
     def contents(self, case: Case) -> dict[str, bytes]:
         """The case's carried files, as they are on disk."""

@@ -5,17 +5,21 @@ import csv
 import glob
 import io
 import json
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import polars as pl
 
-from parity.flow import mirror
+from parity.flow import carried, mirror
 from parity.flow.case import Case, Node, Settings
+from parity.flow.code_reads import ReadingCall, reading_calls
 from parity.flow.inputs import flow_words, input_tables, keep_rows
 from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
 from parity.flow.tables import to_frame, to_table
@@ -42,21 +46,42 @@ class CannotSampleError(Exception):
     """A carried table cannot stand for this input."""
 
 
-def sample(case: Case) -> tuple[Case, list[str]]:
+@dataclass
+class _Reading:
+    """A node's reading of one file."""
+
+    node: Node
+    path: Path
+    spec: FileSpec
+    lead_to: Callable[[str], None]  # has the node read the file of that name in another folder
+
+
+def sample(case: Case, few_rows: bool) -> tuple[Case, list[str]]:
     """The small case, and why any input stays as it is. The case's files must be in the current folder."""
     case, notes = case.copy(), []
+    readings: list[_Reading] = []
     for node in case.nodes:
-        if node.type == "read" and node.settings:
+        for read in _ways_of_reading(case, node):
             try:
-                _carry_file(case, node, node.settings["received_file"])
+                readings += filter(None, [read()])
             except CAUGHT as error:
                 notes.append(f"the file of node {node.id}: {_reason(error)}")
+    for flow, node in carried.all_nodes(case):
+        if flow is not case and (node.type == "read" or reading_calls(mirror.code_of(flow, node))):
+            notes.append(f"the file of node {node.id} in a subflow: only the flow's own files are varied")
+    for reading in readings:
+        same_file = [other for other in readings if other.path == reading.path]
+        if case.script and any(other.spec != reading.spec for other in same_file):
+            notes.append(f"the file of node {reading.node.id}: several nodes read it, each in its own way")
+        else:
+            _carry(case, reading, next(other.node for other in same_file if other.spec == reading.spec))
     for path, spec in list(case.files.items()):
         try:
             _carry_stored(case, path, spec)
         except CAUGHT as error:
             notes.append(f"{PurePosixPath(path).name}: {_reason(error)}")
-    _keep_few_rows(case)
+    if few_rows:
+        _keep_few_rows(case)
     return case, notes
 
 
@@ -64,29 +89,70 @@ def _reason(error: BaseException) -> str:
     return str(error) if isinstance(error, CannotSampleError) else str(Failure.of(error))
 
 
-def _carry_file(case: Case, node: Node, received: Settings) -> None:
+def _ways_of_reading(case: Case, node: Node) -> list[Callable[[], _Reading | None]]:
+    if node.type == "read" and node.settings:
+        return [partial(_read_by_node, case, node, node.settings["received_file"])]
+    return [partial(_read_by_code, case, node, call) for call in reading_calls(mirror.code_of(case, node))]
+
+
+def _read_by_node(case: Case, node: Node, received: Settings) -> _Reading | None:
     settings = case.resolve(received)
     if "://" in settings["path"]:
-        return
+        raise CannotSampleError("it is not on this machine")
     path = _first_file(settings)
     if "table" in case.files.get(str(path), {}):
+        return None
+    if case.script and str(path) not in case.script.places.values():
+        raise CannotSampleError("the files of a folder or a pattern cannot be varied for a script of your own")
+
+    def lead_to(folder: str) -> None:
+        """The last part stays as it was written, since it may hold a parameter or a pattern."""
+        last = PurePosixPath(received["path"]).name
+        if Path(settings["path"]).is_dir():
+            received["path"] = folder
+        elif "/" in case.resolve(last):
+            received["path"] = f"{folder}/{path.name}"
+        else:
+            received["path"] = f"{folder}/{last}"
+        received.pop("abs_file_path", None)
+
+    return _Reading(node, path, _read_head(path, settings["file_type"], settings.get("table_settings") or {}), lead_to)
+
+
+def _read_by_code(case: Case, node: Node, call: ReadingCall) -> _Reading | None:
+    code = (node.settings or {})["polars_code_input"]
+    if call.path is None or call.spelling not in code["polars_code"]:
+        raise CannotSampleError(f"the code does not spell out the path or the options of its {call.function}")
+    if "table" in case.files.get(call.path, {}):
+        return None
+    path = _first_file({"path": os.path.expanduser(call.path)})
+    if case.script and path != Path(os.path.expanduser(call.path)):
+        raise CannotSampleError("the files of a folder or a pattern cannot be varied for a script of your own")
+    if case.folder and str(path) not in case.files:  # a relative path leads through a link to a file beside the flow
+        path = Path(os.path.normpath(case.folder / path))
+
+    def lead_to(folder: str) -> None:
+        code["polars_code"] = code["polars_code"].replace(call.spelling, repr(f"{folder}/{path.name}"))
+
+    return _Reading(node, path, _read_head(path, call.file_type, call.options), lead_to)
+
+
+def _carry(case: Case, reading: _Reading, first_reader: Node) -> None:
+    """Nodes that read one file in the same way go on sharing it."""
+    path = str(reading.path)
+    if any(path in mirror.written_files(case, other) for other in case.nodes):  # so it must stay where it is
+        case.files[path] = reading.spec
         return
-    spec = _read_head(path, settings["file_type"], settings.get("table_settings") or {})
-    if any(str(path) in mirror.written_files(case, other) for other in case.nodes):  # so it must stay where it is
-        case.files[str(path)] = spec
-        return
-    case.files.pop(str(path), None)
-    folder = f"files/{node.id}"
-    case.files[f"{folder}/{path.name}"] = spec
-    # The last part stays as it was written, since it may hold a parameter or a pattern.
-    last = PurePosixPath(received["path"]).name
-    if Path(settings["path"]).is_dir():
-        received["path"] = folder
-    elif "/" in case.resolve(last):
-        received["path"] = f"{folder}/{path.name}"
-    else:
-        received["path"] = f"{folder}/{last}"
-    received.pop("abs_file_path", None)
+    case.files.pop(path, None)
+    folder = f"files/{first_reader.id}"
+    while case.files.get(f"{folder}/{reading.path.name}", reading.spec) != reading.spec:  # another file of that name
+        folder += "/other"
+    file = f"{folder}/{reading.path.name}"
+    case.files[file] = reading.spec
+    reading.lead_to(folder)
+    if case.script:
+        places = {real: file for real, place in case.script.places.items() if place == path}
+        case.script.places |= places or {path: file}
 
 
 def _first_file(settings: Settings) -> Path:

@@ -105,9 +105,9 @@ class Service:
         opened = self._opened if self._opened and is_open else self._open(case)
         return opened.frames(ports)
 
-    def sample(self, case: Case) -> tuple[Case, list[str]]:
+    def sample(self, case: Case, few_rows: bool) -> tuple[Case, list[str]]:
         self._begin(case)
-        return sample(case)
+        return sample(case, few_rows)
 
     def promises(self, case: Case) -> dict[int, OutputTerms]:
         """What each final node promises to two sides that run in one folder."""
@@ -136,6 +136,11 @@ class Service:
         self._begin(case)
         handler, lines = exports.emitted_for(graphs.open_graph(case), side, case.returned(), node_id)
         return handler, [self._portable(line) for line in lines]
+
+    def exported(self, case: Case, side: Side) -> dict[str, str]:
+        opened = self._open(case)
+        made = exports.export(opened.unrun_graph(), side, opened.live.returned())
+        return {name: self._portable(text) for name, text in made.files.items()}
 
     def contents(self, case: Case) -> dict[str, bytes]:
         """The case's carried files, as they are on disk."""

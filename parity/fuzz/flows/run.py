@@ -19,7 +19,7 @@ from parity.ledger.checker import Checker, Examination, FailingCase
 from parity.ledger.stops import killed_side
 from parity.outcome import Request, Result, Verdict
 from parity.runner.client import KilledError
-from parity.sides import Side
+from parity.sides import Side, sides_for
 from parity.storage import to_yaml
 from parity.strategies.changes import Change, changed
 from parity.strategies.varying import Variations
@@ -44,7 +44,8 @@ class FlowsRun(RecordedRun):
     ) -> None:
         """`record.run.flows` names the flows. Why one was not checked, or not all of it, goes into the gaps."""
         super().__init__(budget, checkers, record)
-        self._load, self._exporters = load, exporters
+        self._load, self._chosen = load, exporters
+        self._exporters = exporters  # for the flow at hand
         self._waiting: dict[int, list[Breakage]] = {}  # by the number of their variation
         self._following_up = threading.Lock()
 
@@ -65,15 +66,19 @@ class FlowsRun(RecordedRun):
         for checker in self.loop.checkers:
             checker.worker.renew()  # a flow's own code can leave globals and Polars settings behind
         worker = self.loop.checkers[0].worker
-        subject = self._subject = Subject(name, Variations.of(worker.admit(lambda: self._load(name)), worker))
-        self._check_own_rows(self.loop.checkers[0])
+        whole = worker.admit(lambda: self._load(name))
+        subject = self._subject = Subject(name, Variations.of(whole, worker))
+        self._exporters = sides_for(whole) if whole.script else self._chosen
+        self._check_own_rows(self.loop.checkers[0], whole)
         if not self._sides:
             return
         if not subject.variations.plain_changes:
             reasons = "; ".join(subject.variations.left_alone) or "it has no table, parameter or output"
             raise InputError(f"nothing in it can be varied: {reasons}")
         self.loop.run(self, share, on_tick)
-        self.record.run.varied += subject.coverage()
+        self.record.run.varied += [*subject.coverage(), *(f"  note: {note}" for note in whole.notes)]
+        if subject.variations.left_alone and not subject.variations.inputs:
+            raise InputError(f"none of its inputs could be varied: {'; '.join(subject.variations.left_alone)}")
         if not subject.tried and not subject.findings:
             raise InputError("the run ended before it varied this flow")
 
@@ -85,7 +90,7 @@ class FlowsRun(RecordedRun):
             share.cases = math.ceil((self.budget.cases - self.record.board.stats.cases) / flows_left - 1)
         return share
 
-    def _check_own_rows(self, checker: Checker) -> None:
+    def _check_own_rows(self, checker: Checker, whole: Case) -> None:
         subject, case = self._subject, self._subject.variations.case
         examination = _unsorted(checker, case, checker.check(case, Request(self._exporters)))
         outcomes = list(examination.result.outcomes.values())
@@ -93,8 +98,13 @@ class FlowsRun(RecordedRun):
             raise InputError(f"nothing could be compared: {outcomes[0].reason}")
         for reason in dict.fromkeys(outcome.reason for outcome in outcomes if outcome.leaves_a_gap):
             self.record.board.gaps.append(f"{subject.name}: a part was not checked: {reason}")
+        on_all_rows = examination
+        if examination.failures and case != whole:
+            on_all_rows = _unsorted(checker, whole, checker.check(whole, Request(self._exporters)))
+        outcomes = list(on_all_rows.result.outcomes.values())
         subject.left_out = {outcome.side: outcome.verdict for outcome in outcomes if outcome.verdict in _NO_RESULT}
-        subject.diverging = {(failure.cause.side, failure.cause.node) for failure in examination.failures}
+        subject.diverging = {(failure.cause.side, failure.cause.node) for failure in on_all_rows.failures}
+        subject.on_the_sample = [failure.cause for failure in examination.failures]
         self._take(_Varied(-1, case, Order()), examination)
         self.follow_up(checker, 0)
 
@@ -153,10 +163,11 @@ class FlowsRun(RecordedRun):
             return
         subject.seen.append(breakage)
         small = breakage if is_killed else fewest_rows(checker, breakage, self.is_overdue)
-        evidence = findings.confirm(checker, Shrunk(small.case, small.cause), self._exporters)
+        name_it = not first.own.script  # no change to the flow would change the script
+        evidence = findings.confirm(checker, Shrunk(small.case, small.cause), self._exporters, name_it)
         if not evidence.confirmed and small is not first:  # on few rows, a wrong result is often right by luck
             small = breakage = first
-            evidence = findings.confirm(checker, Shrunk(small.case, small.cause), self._exporters)
+            evidence = findings.confirm(checker, Shrunk(small.case, small.cause), self._exporters, name_it)
         if breakage.changes:
             evidence.files["passing.yaml"] = to_yaml(small.own.to_flow(self.record.board.flowfile))
         finding = evidence.finding

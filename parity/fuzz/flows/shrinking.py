@@ -6,9 +6,10 @@ from functools import partial
 
 from parity.errors import InputError
 from parity.findings.reducing import reduce, spans, without
+from parity.findings.shrink import Shrunk
 from parity.flow.case import Case
 from parity.flow.inputs import Input, height, input_tables, keep_rows
-from parity.ledger.checker import Checker
+from parity.ledger.checker import Checker, FailingCase
 from parity.outcome import Divergence, Likeness, Request
 from parity.strategies.changes import Change, changed
 
@@ -45,6 +46,16 @@ def fewest_rows(checker: Checker, breakage: Breakage, stop: Callable[[], bool]) 
 
     passes = [partial(_fewer_rows, source=source) for source in input_tables(breakage.own)]
     return reduce(breakage, passes, if_it_needs_the_changes, stop) if passes else breakage
+
+
+def on_fewest_rows(checker: Checker, failure: FailingCase) -> Shrunk:
+    """For a user's own script, which stands for the whole graph, so that only the rows can shrink."""
+    for few_rows in (True, False):
+        carrying, _ = checker.worker.sample(failure.flow, few_rows)
+        if breakage := _if_alike(checker, Breakage(carrying, [], failure.cause)):
+            small = fewest_rows(checker, breakage, lambda: False)
+            return Shrunk(small.case, small.cause)
+    return Shrunk(failure.flow, failure.cause)
 
 
 def _if_alike(checker: Checker, attempt: Breakage) -> Breakage | None:

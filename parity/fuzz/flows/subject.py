@@ -9,7 +9,7 @@ from hypothesis.strategies import SearchStrategy
 
 from parity.findings.finding import Finding, digest
 from parity.fuzz.flows.shrinking import Breakage, symptom
-from parity.outcome import Divergence, Verdict
+from parity.outcome import Divergence, Likeness, Verdict
 from parity.rendering import counted
 from parity.sides import Side
 from parity.strategies.changes import Change, in_words
@@ -27,6 +27,7 @@ class Subject:
     tried: int = 0  # variations, the flow on its own rows aside
     diverging: set[tuple[Side, int | None]] = field(default_factory=set)  # on its own rows: a side and a node
     left_out: dict[Side, Verdict] = field(default_factory=dict)  # the exports that give no result on its own rows
+    on_the_sample: list[Divergence] = field(default_factory=list)  # of its rows, with nothing changed
     seen: list[Breakage] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
@@ -46,6 +47,8 @@ class Subject:
     def is_repeat(self, breakage: Breakage) -> bool:
         cause = breakage.cause
         if breakage.changes and (cause.side, cause.node) in self.diverging:
+            return True
+        if breakage.changes and any(cause.same_as(known, Likeness.SYMPTOM) for known in self.on_the_sample):
             return True
         at_node = [seen for seen in self.seen if seen.cause.node == cause.node]
         if not breakage.changes:
@@ -72,6 +75,8 @@ class Subject:
 
     def title(self, breakage: Breakage) -> str:
         name, result = Path(self.name).name, _result(breakage.cause)
+        if not breakage.changes and (breakage.cause.side, breakage.cause.node) not in self.diverging:
+            return f"{name} agrees on all its rows, but not on a sample of them: there {result}"
         if not breakage.changes:
             return f"{name} diverges on its own rows: {result}"
         return f"{name} agrees until {self.until(breakage)}: then {result}"
@@ -84,6 +89,8 @@ class Subject:
         varied += [f"whether {change.words(variations.case)}" for change in variations.existing_outputs]
         lines = [f"{self.name}: {counted(self.tried, 'variation')} of {'; '.join(varied)}"]
         lines += [f"  not varied: {reason}" for reason in variations.left_alone]
+        unvaried = [parameter for parameter in variations.case.parameters if parameter not in variations.parameters]
+        lines += [f"  not varied: the parameter `{parameter['name']}`" for parameter in unvaried]
         lines += [f"  left out: {side.label} ({verdict} as it is)" for side, verdict in self.left_out.items()]
         plain_tried = self.tried - self.tried // INVENTED_EVERY
         if plain_tried < len(variations.plain_changes):
@@ -104,4 +111,6 @@ def _result(cause: Divergence) -> str:
         return f"{cause.place} gives another result in {cause.side.label}"
     if cause.verdict == Verdict.ENGINE_ERROR:
         return f"{cause.place} fails in the engine alone"
+    if cause.side is Side.SCRIPT:
+        return f"{cause.side.label} fails"
     return f"{cause.place} fails in {cause.side.label}"

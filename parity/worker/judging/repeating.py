@@ -27,7 +27,7 @@ _RUNS_OF_EACH, _WRONG_RUNS = 24, 5
 
 def is_repeatable(small: OpenCase, other: Other, cause: Divergence) -> bool:
     if cause.verdict is Verdict.MISMATCH:
-        return _engine_agrees_with_itself(small)
+        return engine_agrees_with_itself(small)
     if cause.verdict is Verdict.EXPORT_ERROR or cause.node is None:
         return True
     node = small.live.node(cause.node)
@@ -58,7 +58,7 @@ def only_the_side_varies(opened: OpenCase, engine: EngineRun, wrong: WrongOutput
 
 
 @lru_cache(maxsize=1)  # the next side often has the same small case
-def _engine_agrees_with_itself(small: OpenCase) -> bool:
+def engine_agrees_with_itself(small: OpenCase) -> bool:
     """A last guard against chance that no rule knows of."""
     ports = [port for port in small.finals if not small.engine.fails_at(port)]
     rerun = small.run_engine(small.live).as_run(ports)

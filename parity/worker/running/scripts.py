@@ -1,5 +1,6 @@
 """Running exported code. Imports nothing of Flowfile, so that a script can be run without it."""
 
+import ast
 import io
 import linecache
 import re
@@ -22,8 +23,18 @@ from parity.worker.running.failure import CAUGHT, Failure
 ENTRY = "pipeline.py"
 MAIN = "main.py"
 FUNCTION = "run_etl_pipeline"
+UNNAMED = -1  # in place of a node, for a frame that a user's script returns without a node's name
 _IMPORT_OF_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
 _PASSED_THROUGH = ("polars", "warnings", "_py_warnings", "typing_extensions")
+
+
+@dataclass
+class Origin:
+    """What sets a user's own script apart from an export."""
+
+    path: str  # in scratch
+    imports_from: str
+    redirections: dict[str, str]  # from a real path that it spells, to the one in scratch
 
 
 @dataclass
@@ -32,6 +43,7 @@ class Script:
     arguments: dict[str, Any]
     outputs: list[int]  # the nodes whose frames are wanted
     variables: dict[int, str] | None = None  # a notebook has no function, and leaves each node's frame in a variable
+    origin: Origin | None = None
 
 
 @dataclass
@@ -50,7 +62,7 @@ def run_script(script: Script, program: str | None = ENTRY) -> Returned:
 
     With no `program`, the pipeline is called directly.
     """
-    path = Path("export", ENTRY).absolute()
+    path = (Path(script.origin.path) if script.origin else Path("export", ENTRY)).absolute()
     run = _ScriptRun(script, path)
     name = "__main__" if program == ENTRY else path.stem
     with _module(name, path, script.files) as module, _as_a_program(path), warnings.catch_warnings():
@@ -73,6 +85,9 @@ class _ScriptRun:
         self._calls = 0
 
     def start(self, module: types.ModuleType, program: str | None) -> None:
+        if self._script.origin:
+            self._start_users(module.__dict__, self._script.origin)
+            return
         self._execute(ENTRY, module.__dict__, _Definitions(module.__dict__, self._watched))
         if (variables := self._script.variables) is not None:
             # A name, or one exit of a node, such as `gate.then`.
@@ -84,6 +99,22 @@ class _ScriptRun:
             self._execute(MAIN, {"__name__": "__main__", "__file__": str(self._path.with_name(MAIN))})
         if self._calls != 1:
             self.returned.failure = Failure("", f"{program or ENTRY} runs the pipeline {self._calls} times")
+
+    def _start_users(self, names: dict[str, Any], origin: Origin) -> None:
+        """It needs no pipeline function. One that has nothing else is meant to be imported and called."""
+        sys.path.insert(0, origin.imports_from)
+        source = self._script.files[ENTRY]
+        tree = ast.parse(source)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                node.value = origin.redirections.get(node.value, node.value)
+        try:
+            exec(compile(tree, self._path, "exec", dont_inherit=True), names, _Definitions(names, self._watched))
+            if FUNCTION in names and not self._calls and "__main__" not in source:
+                names[FUNCTION]()
+        except CAUGHT as error:
+            if not isinstance(error, SystemExit) or error.code:
+                self._fail(Failure.of(error, _line_of(error, str(self._path))))
 
     def _execute(self, file: str, names: dict[str, Any], top_level: "_Definitions | None" = None) -> None:
         path = self._path.with_name(file)
@@ -102,8 +133,14 @@ class _ScriptRun:
         @wraps(pipeline)
         def watched(*arguments: Any, **named: Any) -> Any:
             self._calls += 1
+            moved = self._script.origin.redirections if self._script.origin else {}
+            added = {
+                name: moved.get(value, value) if moved else value for name, value in self._script.arguments.items()
+            }
             try:
-                result = pipeline(*arguments, **(named | self._script.arguments))
+                result = pipeline(*arguments, **(named | added))
+                if self._script.origin:
+                    self.returned.frames = _frames_in(result)
             except CAUGHT as error:
                 self._fail(Failure.of(error, _line_of(error, str(self._path))))
             self._collect(lambda node: result[f"node_{node}"] if len(self._script.outputs) > 1 else result)
@@ -167,6 +204,20 @@ def _collected(frame: Any) -> pl.DataFrame | None:
         return frame
     collected: pl.DataFrame = frame.collect()
     return collected
+
+
+def _frames_in(result: Any) -> dict[int, pl.DataFrame | Failure | None]:
+    """What a user's own pipeline returns, in whichever library. Anything that is no frame is left out."""
+    named = result if isinstance(result, dict) else {f"node_{UNNAMED}": result}
+    frames: dict[int, pl.DataFrame | Failure | None] = {}
+    for name, given in named.items():
+        if not (node := re.fullmatch(r"node_(-?\d+)", str(name))):
+            continue
+        if isinstance(given, pl.DataFrame) or hasattr(type(given), "collect"):
+            frames[int(node[1])] = _collected(given)
+        elif hasattr(type(given), "__arrow_c_stream__"):
+            frames[int(node[1])] = pl.DataFrame(given)
+    return frames
 
 
 def _line_of(error: BaseException, path: str) -> int | None:

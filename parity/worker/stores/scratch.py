@@ -5,9 +5,11 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from parity.errors import InputError
 from parity.flow import carried, catalog, mirror, needs, paths
 from parity.flow.case import Case, Node
 from parity.flow.shapes import FileSpec
+from parity.flow.user_script import ScriptView
 from parity.worker import sandbox
 from parity.worker.stores import servers
 from parity.worker.stores.background import wait_for_thread_pools
@@ -79,6 +81,29 @@ class Scratch:
             servers.fill_bucket(self.folder / carried.BUCKET_FOLDER)
         if case.folder and case.holds_code:
             self._link_neighbours(case, case.folder)
+
+    def show_to_script(self, case: Case, view: ScriptView) -> None:
+        """Put each file where a user's own script looks for it, until the next reset."""
+        assert case.script
+        while self._links:
+            self._links.pop().unlink(missing_ok=True)
+        for folder in view.folders.values():
+            self._inside(folder).mkdir(parents=True, exist_ok=True)
+        for real, place in view.moved.items():
+            link = self._inside(view.place_of(real))
+            if link != self.folder / place and not os.path.lexists(link):
+                link.symlink_to(self.folder / place)
+                self._links.append(link)
+        # The script itself stays away, or resolving its `__file__` would lead out of the mirror.
+        skipped = {self.folder / name for name in (*view.moved.values(), view.place_of(case.script.file), *_OURS)}
+        for real, folder in view.folders.items():
+            self._link(Path(real), self._inside(folder), skipped)
+
+    def _inside(self, path: str) -> Path:
+        place = Path(os.path.normpath(self.folder / path))
+        if not place.is_relative_to(self.folder):
+            raise InputError(f"the script's path {path} leads out of the scratch folder")
+        return place
 
     def _make(self, name: str, spec: FileSpec) -> None:
         """Once for all sides, so that they start alike even if the user's own file changes meanwhile."""

@@ -1,0 +1,128 @@
+"""A script of the user's own. It has no nodes, so a divergence names the output at which it shows."""
+
+import os
+from dataclasses import replace
+from functools import cached_property
+
+import polars as pl
+
+from parity.flow.case import Port, UserScript
+from parity.flow.user_script import ScriptView
+from parity.oracle.experiment import BEFORE_AN_ALARM
+from parity.outcome import WHOLE_FLOW, Likeness, Outcome, Unchecked, Verdict
+from parity.sides import Side
+from parity.worker import sandbox
+from parity.worker.judging.looking import look
+from parity.worker.judging.repeating import engine_agrees_with_itself
+from parity.worker.judging.side_judge import SideJudge
+from parity.worker.running import exports, script_runner
+from parity.worker.running.runs import Run, Value
+from parity.worker.running.scripts import ENTRY, UNNAMED, Origin, Returned, Script, imports_flowfile
+from parity.worker.sides import judge_class
+from parity.worker.stores.left_files import read_left
+from parity.worker.stores.written import read_written
+
+
+class Judge(SideJudge):
+    @property
+    def _script(self) -> UserScript:
+        assert self.opened.case.script
+        return self.opened.case.script
+
+    def look(self) -> Outcome:
+        if self.opened.case.script is None:
+            return Outcome(self.side, Verdict.UNSUPPORTED, "no script was given", compared=False)
+        if self.opened.services:
+            return self._not_run(Verdict.NEEDS_SERVICE, self.opened.services[0].sentence)
+        try:
+            run = self._first_run
+        except script_runner.LackingPackageError as error:
+            return self._not_run(Verdict.UNSUPPORTED, str(error))
+        if run.failure and (action := sandbox.refused(run.failure.message)):
+            return self._not_run(Verdict.NEEDS_SERVICE, f"your script tries to {action}, which was refused")
+        outcome = replace(look(self.opened, self.side, run), code=self._script.text)
+        if run.failure:
+            return _failing_once(outcome, run.failure.line)
+        return self._with_what_was_not_returned(outcome, run)
+
+    def outcome(self) -> Outcome:
+        outcome = self.look()
+        mismatching = [cause.node for cause in outcome.causes if cause.verdict is Verdict.MISMATCH and cause.node]
+        if mismatching and self.opened.engine.model.look_closer(mismatching, BEFORE_AN_ALARM):
+            outcome = self.look()
+        if outcome.verdict is Verdict.MISMATCH and not engine_agrees_with_itself(self.opened):
+            return self._not_run(Verdict.UNDETERMINED, "the engine gives another result on each run")
+        return replace(outcome, reason=self._about_a_fresh_export(outcome)) if outcome.verdict.diverges else outcome
+
+    def _not_run(self, verdict: Verdict, reason: str) -> Outcome:
+        return Outcome(self.side, verdict, reason, compared=False, code=self._script.text)
+
+    @cached_property
+    def _first_run(self) -> Run:
+        return self._run()
+
+    def _run(self) -> Run:
+        case, view = self.opened.live, ScriptView(self._script)
+        engine = self.opened.engine  # before the script, whose files it would clear away
+        self.opened.scratch.reset_outputs(case)
+        self.opened.scratch.show_to_script(case, view)
+        paths = {text: os.path.join(os.getcwd(), place) for text, place in view.redirections(case.arguments).items()}
+        origin = Origin(view.place_of(self._script.file), os.path.dirname(self._script.file), paths)
+        script = Script({ENTRY: self._script.text}, case.arguments, [], origin=origin)
+        needs_flowfile = imports_flowfile(self._script.text) and not script_runner.chosen
+        returned = exports.run_here(script) if needs_flowfile else script_runner.run(script)
+        run = Run(self._by_output(returned), read_written(case), returned.failure, returned.deprecation)
+        run.left, run.again = read_left(case), self._run
+        for port in self.opened.finals:  # code that only writes gives no frame on either side
+            frame = engine.value(port)
+            if isinstance(frame, pl.DataFrame) and not frame.width and any(engine.left.values()):
+                run.values.setdefault(port, None)
+        return run
+
+    def _by_output(self, returned: Returned) -> dict[Port, Value]:
+        """A frame without a node's name is that of the flow's only output, or else of the one with its columns."""
+        marks, frames = self.opened.live.returned(), returned.frames
+        values: dict[Port, Value] = {
+            Port(node): frames[name] for node, mark in marks.items() for name in (mark, node) if name in frames
+        }
+        lone = frames.get(UNNAMED)
+        fitting = [Port(node) for node in marks]
+        if len(self.opened.finals) > 1:
+            fitting = [port for port in fitting if _columns(self.opened.engine.value(port)) == _columns(lone)]
+        if lone is not None and len(fitting) == 1:
+            values[fitting[0]] = lone
+        return values
+
+    def _with_what_was_not_returned(self, outcome: Outcome, run: Run) -> Outcome:
+        for node in map(self.opened.live.node, self.opened.live.returned()):
+            is_closed = self.opened.engine.value(Port(node.id)) is None
+            if Port(node.id) not in run.values and not is_closed:
+                reason = "gives a frame that your script does not return, so it was not compared"
+                outcome.unchecked.append(note := Unchecked(Verdict.UNDETERMINED, node.id, node.kind, reason))
+                if outcome.verdict.agrees:
+                    outcome.verdict, outcome.reason = note.verdict, note.sentence
+        return outcome
+
+    def _about_a_fresh_export(self, outcome: Outcome) -> str:
+        side = Side.FLOWFRAME if imports_flowfile(self._script.text) else Side.POLARS
+        fresh = judge_class(side)(side, self.opened).look()
+        if not fresh.verdict.diverges:
+            result = "agrees with the engine" if fresh.verdict.agrees else f"cannot be compared ({fresh.verdict})"
+        elif all(fresh.find(cause, Likeness.VALUES) for cause in outcome.causes):
+            result = "differs in the same way"
+        else:
+            result = "differs too, but in another way"
+        return f"a fresh export of {side.label} {result}"
+
+
+def _columns(frame: Value) -> set[str] | None:
+    return set(frame.columns) if isinstance(frame, pl.DataFrame) else None
+
+
+def _failing_once(outcome: Outcome, line: int | None) -> Outcome:
+    """An error ends the whole script, and so belongs to no single output."""
+    if outcome.verdict is not Verdict.CODE_ERROR or outcome.cause is None:
+        return outcome
+    message = f"{outcome.cause.message} (line {line})" if line else outcome.cause.message
+    cause = replace(outcome.cause, node=None, node_type=WHOLE_FLOW, message=message)
+    return replace(outcome, reason=message, causes=[cause])
