@@ -290,6 +290,22 @@ def replacing_output(folder: Path) -> Iterator[Path]:
         raise InputError(f"{folder}: cannot be written: {error.strerror or error}") from error
 
 
+def write_unless_edited(folder: Path, files: dict[str, str]) -> list[str]:
+    """Returns the names of the files that stay, since they are not as we last wrote them."""
+    ours, kept = _as_written(folder), []
+    for name, text in files.items():
+        path, fresh = folder / name, hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
+        is_file = path.is_file() and os.access(path, os.R_OK)
+        present = hashlib.sha256(path.read_bytes()).hexdigest() if is_file else "not a file"
+        if os.path.lexists(path) and present not in (ours.get(name), fresh):
+            kept.append(name)
+        else:
+            write_text(path, text)
+            ours[name] = fresh
+    write_json(folder / WRITTEN, {"format": WRITTEN_FORMAT, "files": ours})
+    return kept
+
+
 def _hashes(folder: Path) -> dict[str, str]:
     hashes = {}
     for path in sorted(folder.rglob("*")):

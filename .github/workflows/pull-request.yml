@@ -22,6 +22,19 @@ jobs:
           baseline: reports/baseline.json
           tests: corpus
 
+  smoke:
+    runs-on: macos-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: pip install --quiet ".[test]"
+      - run: bash .ci/smoke
+
   tox:
     runs-on: ubuntu-latest
     timeout-minutes: 45

@@ -6,7 +6,7 @@ import traceback
 
 import click
 
-from parity.cli import bisect, check, coverage, diff, fix, fuzz, ledger, merge, report, shrink
+from parity.cli import bisect, check, coverage, diff, export, fix, fuzz, ledger, merge, report, shrink
 from parity.errors import HarnessError, InputError
 
 
@@ -22,6 +22,7 @@ def parity() -> None:
 
 for command in (
     check.check,
+    export.export,
     fuzz.fuzz,
     shrink.shrink,
     ledger.show,

@@ -40,6 +40,12 @@ polars_option = click.option(
 )
 no_ledger_option = click.option("--no-ledger", is_flag=True, help="Treat known divergences as new.")
 seconds = click.FloatRange(min=0, min_open=True)
+timeout_option = click.option(
+    "--timeout", type=seconds, metavar="SECONDS", default=600, show_default=True, help="For one flow."
+)
+memory_option = click.option(
+    "--memory", type=click.IntRange(1), metavar="MIB", default=8192, show_default=True, help="For one flow."
+)
 
 
 def _cores() -> int:

@@ -1,5 +1,6 @@
 """From a flow file to a case that is safe to run."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -62,6 +63,15 @@ def case_from_program(program: list[str], flow: dict[str, Any] | None) -> Case |
         return None
     case = case_from_flow(flow, Path.cwd()) if flow else Case([])
     return replace(case.renumbered(), settings={}, program=program, folder=None)
+
+
+def named_flows(names: Iterable[str]) -> list[str]:
+    """With each folder that holds flows replaced by them."""
+    flows = []
+    for name in dict.fromkeys(names):
+        inside = flow_files(Path(name)) if Path(name).is_dir() else []
+        flows += [str(path) for path in inside] or [name]
+    return flows
 
 
 def flow_files(folder: Path) -> list[Path]:

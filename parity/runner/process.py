@@ -84,6 +84,7 @@ def _environment(home: Path) -> dict[str, str]:
         "FLOWFILE_SECURE_STORAGE_PATH": str(home / "secrets"),
         "FLOWFILE_TELEMETRY": "0",
         "FLOWFILE_OFFLOAD_TO_WORKER": "0",
+        "no_proxy": "*",  # on macOS, urllib would otherwise ask the system for proxies, which is unsafe in a fork
         "POLARS_MAX_THREADS": "1",  # cases are small, and there is a worker per core
         "OPENBLAS_NUM_THREADS": "1",
         "PYTHONHASHSEED": "0",  # the engine orders some columns by a set

@@ -32,11 +32,12 @@ class Project:
     name: str
     oldest: Version
     with_dependencies: bool
+    extra: str = ""  # of the package, to be fetched with it
 
 
 FLOWFILE = Project("Flowfile", OLDEST, with_dependencies=False)
 # Its native part is a package of its own. An early release writes an Enum that today's reads as a Categorical.
-POLARS = Project("Polars", Version("1.20.0"), with_dependencies=True)
+POLARS = Project("Polars", Version("1.20.0"), with_dependencies=True, extra="excel")
 
 
 def release_number(name: str, project: Project = FLOWFILE) -> Version | None:
@@ -59,7 +60,8 @@ def published() -> list[Version]:
 def fetch(release: Version, project: Project = FLOWFILE) -> Path:
     """The folder that holds the release's packages. Any number of processes may ask at once."""
     try:
-        folder = _cache() / f"{project.name.lower()}-{release}-{sys.implementation.cache_tag}"
+        words = (project.name.lower(), project.extra, str(release), sys.implementation.cache_tag)
+        folder = _cache() / "-".join(filter(None, words))
         if not _is_whole(folder):
             with FileLock(f"{folder}.lock"):
                 recover(folder)
@@ -99,7 +101,8 @@ def _is_whole(folder: Path) -> bool:
 def _download(project: Project, release: Version, folder: Path) -> None:
     print(f"Fetching {project.name} {release} into {folder}", file=sys.stderr)
     with replacing(folder) as draft, tempfile.TemporaryDirectory(dir=draft) as wheels:
-        words = ["download", "--dest", wheels, f"{project.name.lower()}=={release}"]
+        extra = f"[{project.extra}]" if project.extra else ""
+        words = ["download", "--dest", wheels, f"{project.name.lower()}{extra}=={release}"]
         if not project.with_dependencies:
             words.append("--no-deps")
         answer = _pip(*words)

@@ -35,6 +35,7 @@ def assert_parity(
     allow_known: bool = False,
     script: str | os.PathLike[str] | None = None,
     params: Mapping[str, str] | None = None,
+    engine: str | None = None,
 ) -> dict[str, str]:
     """Raise ParityError if an export disagrees with the engine. Returns the verdict of each exporter.
 
@@ -42,16 +43,20 @@ def assert_parity(
     the ledger explains pass. Inside a Hypothesis test, a case that cannot be checked whole is rejected.
 
     With `script`, that Python file is held against the flow in place of the exports, and nothing in it is excused.
-    `params` are the values of the flow's parameters, as --param takes them.
+    `params` and `engine` are what --param and --engine take.
     """
     __tracebackhide__ = True
     names = [exporters] if isinstance(exporters, str) else list(exporters)
     if not names or not set(names) <= set(EXPORTERS):
         raise ValueError(f"exporters must be some of {', '.join(EXPORTERS)}")
-    if isinstance(case, Case) and (script or params):
-        raise ValueError("script and params need the path of a flow, a FlowFrame or a FlowGraph, and not a Case")
+    if isinstance(case, Case) and (script or params or engine):
+        raise ValueError(
+            "script, params and engine need the path of a flow, a FlowFrame or a FlowGraph, and not a Case"
+        )
+    if engine not in (None, "local", "remote"):
+        raise ValueError("engine must be local or remote")
     worker = shared_worker()
-    setup = Setup(params=params or {}, script=Path(script) if script else None)
+    setup = Setup(params=params or {}, engine=engine, script=Path(script) if script else None)
     flow = case if isinstance(case, Case) else worker.admit(lambda: _as_case(case, setup))
     if flow.holds_code:
         worker.renew()  # the code of an earlier case can have left globals behind

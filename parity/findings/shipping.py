@@ -1,0 +1,101 @@
+"""What is handed over with a checked export: its real paths, its requirements and its test."""
+
+import ast
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+
+from packaging.utils import canonicalize_name
+
+from parity.flow import mirror
+from parity.flow.case import Case
+from parity.flow.code_reads import reading_calls
+from parity.flow.setup import Setup
+from parity.rendering import render
+from parity.runner.client import Worker
+
+ENTRY = "pipeline.py"
+REQUIREMENTS = "requirements.txt"
+TEST = "test_pipeline.py"
+# What Polars imports only once one of these is called.
+_BEHIND_A_CALL = {
+    "read_excel": "fastexcel",
+    "write_excel": "xlsxwriter",
+    "read_delta": "deltalake",
+    "scan_delta": "deltalake",
+    "write_delta": "deltalake",
+    "to_arrow": "pyarrow",
+    "to_pandas": "pandas",
+}
+_EXCEL_ENGINES = ("openpyxl", "xlsx2csv")
+_PLAIN_PATH = re.compile(r"[^\"'\\\n]*")  # which can stand in any Python string
+
+
+def with_real_paths(case: Case, files: dict[str, str]) -> dict[str, str]:
+    """An export names the files in scratch. A relative path of the flow is the same there, and stays."""
+    sources = {
+        path: spec["source"]
+        for path, spec in case.files.items()
+        if path.startswith(("files/", "out/")) and _PLAIN_PATH.fullmatch(spec.get("source", "\n"))
+    }
+
+    def restored(text: str) -> str:
+        for path, source in sources.items():
+            text = text.replace(path, source)
+        text = re.sub(rf"(?<=[\"']){mirror.DISK}/([A-Za-z])/", r"\1:/", text)
+        text = re.sub(rf"(?<=[\"']){mirror.DISK}/(?=\$?\{{)", "", text)  # a parameter holds the whole folder
+        return re.sub(rf"(?<=[\"']){mirror.DISK}/+", "/", text)
+
+    return {name: restored(text) for name, text in files.items() if name != REQUIREMENTS}
+
+
+def requirements(sources: Iterable[bytes], own_modules: set[str], worker: Worker) -> list[str]:
+    """The packages that the sources import, each with the version that was tried wherever that is known."""
+    modules = {module for source in sources for module in _imported(source)} - own_modules - sys.stdlib_module_names
+    providers = metadata.packages_distributions()
+    names = {canonicalize_name(providers.get(module, [module])[0]) for module in modules}
+    elsewhere = worker.target.polars
+    path = sys.path if elsewhere is None else [elsewhere.folder] if elsewhere.folder else []
+    found = [metadata.distributions(name=name, path=path) for name in names]
+    versions = {canonicalize_name(one.name): one.version for several in found for one in reversed(list(several))}
+    tried = {**versions, "polars": worker.about.script_polars, "flowfile": worker.about.version}
+    return [f"{name}=={tried[name]}" if name in tried else name for name in sorted(names)]
+
+
+def _imported(source: bytes) -> Iterator[str]:
+    with suppress(SyntaxError, ValueError):  # the check has reported it
+        for node in ast.walk(ast.parse(source)):
+            match node:
+                case ast.Import(names):
+                    yield from (alias.name.partition(".")[0] for alias in names)
+                case ast.ImportFrom(str(module), level=0):
+                    yield module.partition(".")[0]
+                case ast.Attribute(attr=function) if function in _BEHIND_A_CALL:
+                    yield _BEHIND_A_CALL[function]
+                case ast.keyword("engine", ast.Constant(str(engine))) if engine in _EXCEL_ENGINES:
+                    yield engine
+
+
+def holding_test(flow: Path, out: Path, setup: Setup) -> str:
+    """A pytest file that holds the script beside it against the flow."""
+    arguments = [f"HERE / {os.path.relpath(flow.resolve(), out.resolve())!r}", f"script=HERE / {ENTRY!r}"]
+    if setup.params:
+        arguments.append(f"params={dict(setup.params)!r}")
+    if setup.engine:
+        arguments.append(f"engine={setup.engine!r}")
+    return render("test_script.py.j2", arguments=", ".join(arguments))
+
+
+def needs_in_production(case: Case, packages: list[str]) -> Iterator[str]:
+    if others := [package for package in packages if package.partition("==")[0] != "polars"]:
+        yield f"Besides Polars, the script needs {', '.join(others)}."
+    read = [call.path for node in case.nodes for call in reading_calls(mirror.code_of(case, node)) if call.path]
+    relative = [path for path in (*read, *case.mirrored.values()) if not path.startswith(("/", "~", mirror.DISK))]
+    if relative:
+        yield f"Run it in {case.folder}, since it names {relative[0]} by a relative path."
+    if any(spec["format"] in ("catalog", "api", "s3") or "connection" in spec for spec in case.files.values()):
+        yield "It needs the catalog and the connections of your Flowfile home."
