@@ -15,6 +15,7 @@ from parity.flow import mirror
 from parity.flow.case import Case
 from parity.flow.code_reads import reading_calls
 from parity.flow.setup import Setup
+from parity.flow.user_script import named_inputs
 from parity.rendering import render
 from parity.runner.client import Worker
 
@@ -36,7 +37,7 @@ _PLAIN_PATH = re.compile(r"[^\"'\\\n]*")  # which can stand in any Python string
 
 
 def with_real_paths(case: Case, files: dict[str, str]) -> dict[str, str]:
-    """An export names the files in scratch. A relative path of the flow is the same there, and stays."""
+    """An export names the files in scratch. One beside the flow gets a relative path, so both can move."""
     sources = {
         path: spec["source"]
         for path, spec in case.files.items()
@@ -48,7 +49,8 @@ def with_real_paths(case: Case, files: dict[str, str]) -> dict[str, str]:
             text = text.replace(path, source)
         text = re.sub(rf"(?<=[\"']){mirror.DISK}/([A-Za-z])/", r"\1:/", text)
         text = re.sub(rf"(?<=[\"']){mirror.DISK}/(?=\$?\{{)", "", text)  # a parameter holds the whole folder
-        return re.sub(rf"(?<=[\"']){mirror.DISK}/+", "/", text)
+        text = re.sub(rf"(?<=[\"']){mirror.DISK}/+", "/", text)
+        return re.sub(rf"(?<=[\"']){re.escape(str(case.folder))}/(?=[^\"'/])", "", text)
 
     return {name: restored(text) for name, text in files.items() if name != REQUIREMENTS}
 
@@ -61,8 +63,8 @@ def requirements(sources: Iterable[bytes], own_modules: set[str], worker: Worker
     elsewhere = worker.target.polars
     path = sys.path if elsewhere is None else [elsewhere.folder] if elsewhere.folder else []
     found = [metadata.distributions(name=name, path=path) for name in names]
-    versions = {canonicalize_name(one.name): one.version for several in found for one in reversed(list(several))}
-    tried = {**versions, "polars": worker.about.script_polars, "flowfile": worker.about.version}
+    tried = {str(canonicalize_name(one.name)): one.version for several in found for one in reversed(list(several))}
+    tried |= {"polars": worker.about.script_polars, "flowfile": worker.about.version}
     return [f"{name}=={tried[name]}" if name in tried else name for name in sorted(names)]
 
 
@@ -94,6 +96,8 @@ def needs_in_production(case: Case, packages: list[str]) -> Iterator[str]:
     if others := [package for package in packages if package.partition("==")[0] != "polars"]:
         yield f"Besides Polars, the script needs {', '.join(others)}."
     read = [call.path for node in case.nodes for call in reading_calls(mirror.code_of(case, node)) if call.path]
+    read += named_inputs(case).values()
+    read = [path.removeprefix(f"{case.folder}/") for path in read]
     relative = [path for path in (*read, *case.mirrored.values()) if not path.startswith(("/", "~", mirror.DISK))]
     if relative:
         yield f"Run it in {case.folder}, since it names {relative[0]} by a relative path."

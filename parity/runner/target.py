@@ -9,14 +9,18 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
+
+from packaging.version import Version
 
 from parity.errors import InputError
 from parity.runner import git, releases
 
 PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "flowfile_worker", "flowfile_scheduler")
 SOURCE_PATHS = (*PACKAGES, "shared", "tools", "pyproject.toml")  # all that is needed of a checkout
+OLDEST_POLARS = Version("1.39")  # on which the comparison itself runs
 PROBE_SECONDS = 120  # for another Python to import Polars
 _PROBE = """
 import sys
@@ -48,6 +52,11 @@ class Target:
 
 def find_target(name: str | None, polars: str | None = None) -> Target:
     """What --flowfile and --polars name. A release is fetched if need be."""
+    if Version(installed := metadata.version("polars")) < OLDEST_POLARS:
+        raise InputError(
+            f"this environment has Polars {installed}, and flowfile-parity needs {OLDEST_POLARS} or later. Upgrade it "
+            "here, or leave it as it is: install flowfile-parity elsewhere, and give this environment to --polars"
+        )
     packages: tuple[str, ...] = ()
     if name:
         with _blaming("--flowfile", name):
