@@ -104,8 +104,10 @@ class ScriptView:
     @property
     def folders(self) -> dict[str, str]:
         """The scratch folder for each real one that the script can come to."""
-        named = {posixpath.normpath(text) for text in self._texts}
-        holding = {posixpath.dirname(path) for path in (*self.moved, *named, self._script.file)}
+        named = {self._script.folder, *filter(None, map(self._real, self._texts))}
+        holding = {
+            posixpath.dirname(path) for path in (*self.moved, *named, self._script.file) if path != self._script.folder
+        }
         return {real: place for real, place in self._folders.items() if real in named | holding}
 
     @property
@@ -118,15 +120,22 @@ class ScriptView:
         texts = [*self._texts, *(value for value in arguments.values() if isinstance(value, str))]
         return {text: place for text in texts if (place := self._redirected(text))}
 
-    def _redirected(self, text: str) -> str | None:
-        path = _with_slashes(os.path.expanduser(text) if text.startswith("~/") else text)
-        if not (path.startswith(("/", "../")) or _has_drive(path)):
+    def _real(self, text: str) -> str | None:
+        """None for a text that is no path, or one that stays in the flow's folder as it is."""
+        path = _with_slashes(text)
+        leaves_the_folder = path.startswith(("/", "../")) or _has_drive(path)
+        if not leaves_the_folder or not path.strip("/"):
             return None
-        real, end = _absolute(path, self._script.folder), "/" if path.endswith("/") else ""
+        return _absolute(path, self._script.folder).rstrip("/")
+
+    def _redirected(self, text: str) -> str | None:
+        real, end = self._real(text), "/" if text.endswith(("/", "\\")) else ""
+        if real is None:
+            return None
         if real in self.moved:
-            return self.moved[real]
+            return self.moved[real] + end
         if real in self._folders:
             return self._folders[real] + end
         if posixpath.dirname(real) in self._folders or _has_drive(real):
             return self.place_of(real) + end
-        return None
+        return real + end if text.startswith("../") else None

@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from case_folders import assert_gives_its_result, each_case_in
@@ -25,7 +26,9 @@ from parity.flow.setup import Setup
 from parity.fuzz.flows.shrinking import on_fewest_rows
 from parity.ledger.checker import Checker
 from parity.outcome import Request
+from parity.runner.full_disk import refuse_full_disk
 from parity.sides import Side
+from parity.worker.stores.files import write_file
 
 SCRIPT = Request((Side.SCRIPT,))
 SORT = ("sort", {"sort_input": [{"column": "n", "how": "desc"}]})
@@ -116,6 +119,28 @@ def test_a_script_sees_varied_rows_and_the_mirror_under_absolute_paths(worker, f
     assert f'"{data}/sorted.csv"' in with_real_paths(case, worker.exported(case, Side.POLARS))["pipeline.py"]
 
 
+@pytest.mark.parametrize("rows", ["rows.csv", "../data/rows.csv"])
+def test_a_script_in_another_folder_finds_its_input_from_that_of_the_flow(worker, folder, tmp_path, rows):
+    shutil.copytree(folder, tmp_path / "data")
+    (script := tmp_path / "mine.py").write_text(
+        f"import polars as pl\npl.read_csv({rows!r}).write_csv('to/sorted.csv')"
+    )
+    case = load_case(save(chain(reader(rows), writer("to")), folder / "flow.yaml"), Setup(script=script))
+    varied, _ = worker.sample(case)
+    keep_rows(*input_tables(varied).values(), [0, 0])
+    assert [outcome(worker, one).verdict for one in (case, varied)] == ["match", "match"]
+
+
+def test_a_sample_that_diverges_alone_does_not_end_the_search(folder):
+    """Beyond its first rows, the sample keeps only rows of a new shape. So it has none above 100."""
+    (folder / "rows.csv").write_text("\n".join(["n", *map(str, range(200))]))
+    code = "rows = pl.read_csv('rows.csv')\nassert rows['n'].max() > 100\nrows.write_csv('sorted.csv')"
+    with_script(folder, chain(reader("rows.csv"), writer(".")), code)
+    done = parity("fuzz", "flow.yaml", "--script", "mine.py", "--cases", 3, "--jobs", 1, "--seed", 1, cwd=folder)
+    assert "agrees on all its rows, but not on a sample of them" in done.stdout, done.stdout + done.stderr
+    assert "2 variations" in done.stdout
+
+
 def test_a_file_of_the_same_type_stands_in_and_others_are_refused(worker, folder):
     (folder / "other.csv").write_text("n\n8\n9\n")
     (folder / "other.json").write_text('[{"n": 1}]')
@@ -163,13 +188,8 @@ def test_a_windows_path_is_tried_on_its_mount_before_it_is_tried_beside_the_flow
     assert load_case(flow).notes[0].endswith(f"{tmp_path / 'd/data/rows.csv'} was used")
 
 
-def test_a_full_disk_is_not_blamed_on_a_carried_file(worker, folder):
+def test_a_full_disk_is_not_blamed_on_a_carried_file(folder):
     """Every write to /dev/full fails for want of room."""
-    from pathlib import Path
-
-    from parity.runner.full_disk import refuse_full_disk
-    from parity.worker.stores.files import write_file
-
     if not Path("/dev/full").exists():
         pytest.skip("this system has no /dev/full")
     table = source(n=[1]).settings["raw_data_format"]

@@ -43,7 +43,7 @@ class Judge(SideJudge):
         outcome = replace(look(self.opened, self.side, run), code=self._script.text)
         if run.failure:
             return _failing_once(outcome, run.failure.line)
-        return self._with_what_was_not_returned(outcome, run)
+        return self._with_what_was_not_returned(_warning_once(outcome), run)
 
     def outcome(self) -> Outcome:
         outcome = self.look()
@@ -85,13 +85,13 @@ class Judge(SideJudge):
         values: dict[Port, Value] = {
             Port(node): frames[name] for node, mark in marks.items() for name in (mark, node) if name in frames
         }
-        lone = frames.get(UNNAMED)
-        fitting = [Port(node) for node in marks]
-        if len(self.opened.finals) > 1:
-            fitting = [port for port in fitting if _columns(self.opened.engine.value(port)) == _columns(lone)]
-        if lone is not None and len(fitting) == 1:
-            values[fitting[0]] = lone
-        return values
+        if not isinstance(lone := frames.get(UNNAMED), pl.DataFrame):
+            return values
+        ours = {port: self.opened.engine.value(port) for port in self.opened.finals}
+        fitting = [port for port, frame in ours.items() if len(ours) == 1 or _columns(frame) == _columns(lone)]
+        if len(fitting) > 1:  # it may be any of them, and so cannot be held against one
+            fitting = [port for port in fitting if isinstance(frame := ours[port], pl.DataFrame) and frame.equals(lone)]
+        return values | {port: lone for port in fitting if port.node in marks}
 
     def _with_what_was_not_returned(self, outcome: Outcome, run: Run) -> Outcome:
         for node in map(self.opened.live.node, self.opened.live.returned()):
@@ -117,6 +117,13 @@ class Judge(SideJudge):
 
 def _columns(frame: Value) -> set[str] | None:
     return set(frame.columns) if isinstance(frame, pl.DataFrame) else None
+
+
+def _warning_once(outcome: Outcome) -> Outcome:
+    """A warning belongs to the whole script too."""
+    others = [cause for cause in outcome.causes if cause.verdict is not Verdict.DEPRECATED]
+    warnings = [cause for cause in outcome.causes if cause.verdict is Verdict.DEPRECATED]
+    return replace(outcome, causes=[*(replace(one, node=None, node_type=WHOLE_FLOW) for one in warnings[:1]), *others])
 
 
 def _failing_once(outcome: Outcome, line: int | None) -> Outcome:

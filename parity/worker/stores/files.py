@@ -35,7 +35,7 @@ def write_file(path: Path, spec: FileSpec) -> None:
     except CAUGHT as error:
         if "source" in spec:
             raise InputError(f"{spec['source']} cannot be read: {Failure.of(error)}") from error
-        raise InputError(f"the carried file {path.name} cannot be made: {error!r}") from error
+        raise InputError(f"the carried file {path.name} cannot be made: {Failure.of(error)}") from error
 
 
 def file_contents(files: dict[str, FileSpec], folder: Path) -> dict[str, bytes]:
@@ -63,13 +63,15 @@ def _write(path: Path, spec: FileSpec) -> None:
         case "csv":
             path.write_bytes(_csv(spec).encode(spec.get("encoding", "utf-8"), "replace"))
         case "excel":
-            _write_excel(path, spec)
+            path.write_bytes(_excel(spec))
         case "sqlite" | "duckdb":
             write_database(path, spec)
         case "delta":
             _write_delta(path, spec)
         case "parquet" | "ipc" | "ipc_stream" | "ndjson" | "avro" as name:
-            getattr(to_frame(spec["table"]), f"write_{name}")(path)
+            content = io.BytesIO()  # on a full disk, Polars loses the cause for Avro, and the error itself for NDJSON
+            getattr(to_frame(spec["table"]), f"write_{name}")(content)
+            path.write_bytes(content.getvalue())
         case unknown:
             raise ValueError(f"unknown format {unknown!r}")
 
@@ -95,16 +97,18 @@ def _csv(spec: FileSpec) -> str:
     return text.getvalue()
 
 
-def _write_excel(path: Path, spec: FileSpec) -> None:
+def _excel(spec: FileSpec) -> bytes:
     import xlsxwriter  # type: ignore[import-untyped]
 
     typed_columns = [column.to_list() for column in to_frame(spec["table"])]
-    with xlsxwriter.Workbook(path, _EXCEL_OPTIONS) as book:
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, _EXCEL_OPTIONS) as book:
         for name in spec.get("sheets_before", []):
             book.add_worksheet(name).write_column(0, 0, ["other", 1])
         sheet = book.add_worksheet(spec.get("sheet", "Sheet1"))
         for place, row in enumerate(_rows(spec, typed_columns)):
             sheet.write_row(place, 0, row)
+    return content.getvalue()
 
 
 def _write_delta(path: Path, spec: FileSpec) -> None:
