@@ -87,7 +87,7 @@ class Aimer(Against):
             if self._pieces:
                 return replace(self._pieces.pop(), number=number)
             seed = self._pool.pick(dice) if self._pool else None
-            function = self._least_tried(dice)
+            function = self._least_tried()
         source = self._source(function, dice)
         if source == "replay" and (case := self._replay()):
             return _Aimed(number, case, Order())
@@ -106,10 +106,10 @@ class Aimer(Against):
         case = self.plan.fill(number, order, checker.worker, self._recipe_for(order, checker)).case
         return _Aimed(number, case, order, extra_sides=sides)
 
-    def _least_tried(self, dice: random.Random) -> Function | None:
-        """Of the functions that a flow can reach, and in which a changed line has yet to be executed."""
-        unreached = sorted(self.changes.unreached())
-        in_turn = sorted(dice.sample(unreached, len(unreached)), key=self._tries.__getitem__)
+    def _least_tried(self) -> Function | None:
+        """Of the reachable functions with changed lines that no case has executed. Those with the most go first."""
+        missed = self.changes.unreached()
+        in_turn = sorted(missed, key=lambda function: (self._tries[function], -missed[function], function))
         return next((function for function in in_turn if self.changes.callers(function).is_reachable), None)
 
     def _called_by_name(self, checker: Checker, dice: random.Random) -> Function | None:

@@ -150,9 +150,10 @@ class Changes:
     def _missed(self) -> list[_Change]:
         return [change for change in self._changes if change.proofs.keys().isdisjoint(self._executed)]
 
-    def unreached(self) -> set[Function]:
-        """The functions in which a changed statement has yet to be executed."""
-        return {function for change in self._missed() if not change.is_import for function in change.proofs.values()}
+    def unreached(self) -> Counter[Function]:
+        """How many changed statements have yet to be executed in each function."""
+        missed = [change for change in self._missed() if not change.is_import]
+        return Counter(function for change in missed for function in set(change.proofs.values()))
 
     def lines(self) -> ChangedLines:
         """Each changed statement counts once, by its first line. Those that no flow can run are only counted."""
