@@ -112,7 +112,7 @@ class Stats(_Open):
         checks = [
             _Check(outcome.side, outcome.verdict, outcome.compared, outcome.cause.node_type if outcome.cause else "")
             for outcome in examination.result.outcomes.values()
-            if outcome.side in EXPORTERS
+            if outcome.side in (*EXPORTERS, Side.SCRIPT)
         ]
         known = {name for names in examination.known.values() for name in names}
         self.empty += examination.result.empty
