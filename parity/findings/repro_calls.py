@@ -77,10 +77,14 @@ def server_sources(case: Case) -> dict[str, str]:
     return sources
 
 
+def writes_elsewhere(flow: Case, node: Node) -> bool:
+    return node.traits.has_folder and bool(node.settings) and mirror.output_file(flow, node) is None
+
+
 def output_folders(case: Case) -> list[str]:
     folders = []
     for flow, node in carried.all_nodes(case):
-        if node.traits.has_folder and node.settings and mirror.output_file(flow, node) is None:
+        if writes_elsewhere(flow, node):
             folder = flow.resolve(node.settings)["output_settings"]["directory"]
             raise HarnessError(f"node {node.id} would make a standalone test write to {folder}, outside its own folder")
         folders += mirror.folders_written_to(flow, node)

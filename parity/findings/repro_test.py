@@ -65,7 +65,8 @@ def _literal(value: Any) -> str:
 def _focused(checker: Checker, case: Case, side: Side, symptom: str) -> Case:
     """The test compares final nodes alone, so the node at fault becomes one, with no chance above it if that can be."""
     # No sandbox will be there to stop a node that reaches for a service, or for a file of the user's.
-    case = case.without([node.id for node in case.nodes if needed_service(case, node)])
+    unsafe = [node for node in case.nodes if needed_service(case, node) or repro_calls.writes_elsewhere(case, node)]
+    case = case.without(node.id for node in unsafe)
     if not case.holds_code and sum(not freezing.is_table(node) for node in case.nodes) <= 1:
         return case
     outcome = checker.check(case, Request((side,))).outcomes[side]
