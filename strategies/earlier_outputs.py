@@ -2,7 +2,7 @@
 
 import json
 
-from parity.flow import catalog
+from parity.flow import catalog, mirror
 from parity.flow.carried import database_file
 from parity.flow.case import Case, Node, Settings
 from parity.flow.shapes import FileSpec, InlineTable
@@ -18,13 +18,14 @@ def existing_outputs(case: Case, worker: Worker) -> list[Change]:
     writers = [node for node in case.nodes if node.traits.writes and node.settings and node.inputs]
     frames = worker.tables(case, [node.inputs[0].source for node in writers]) if writers else {}
     changes = [_existing(case, node, frames.get(node.inputs[0].source, _OTHER_CONTENT)) for node in writers]
-    return [change for change in changes if change]
+    return [change for place, change in enumerate(changes) if change and change not in changes[:place]]
 
 
 def _existing(case: Case, node: Node, table: InlineTable) -> Change | None:
     settings = case.resolve(node.settings)
     if node.traits.has_folder:
-        return _file(node, settings["output_settings"], table)
+        path = mirror.output_file(case, node)
+        return _file(path, settings["output_settings"], table) if path and path not in case.files else None
     if database := database_file(case, node):
         return _database_table(case.files[database], database, settings["database_write_settings"], table)
     if catalog.uses_catalog(node):
@@ -32,14 +33,14 @@ def _existing(case: Case, node: Node, table: InlineTable) -> Change | None:
     return None
 
 
-def _file(node: Node, output: Settings, table: InlineTable) -> Change:
+def _file(path: str, output: Settings, table: InlineTable) -> Change:
     options = output.get("table_settings") or {}
     spec: FileSpec = {"format": output["file_type"]}
     if options.get("delimiter"):
         spec["delimiter"] = options["delimiter"]
     if options.get("sheet_name"):
         spec["sheet"] = options["sheet_name"]
-    return FileExists(table, f"out/{node.id}/{output['name']}", spec)
+    return FileExists(table, path, spec)
 
 
 def _database_table(spec: FileSpec, path: str, target: Settings, table: InlineTable) -> Change | None:

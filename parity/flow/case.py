@@ -98,6 +98,7 @@ class Case:
     program: list[str] = field(default_factory=list)  # the FlowFrame statements that built the flow, if any
     today: date | None = None  # the day on which it runs, if not the one that all cases share
     script: UserScript | None = None
+    carries_its_outputs: bool = False  # if so, an earlier output exists only if it is among the files
     # Where the flow was saved, for code that reads files beside it. A flow file does not store this.
     folder: Path | None = field(default=None, compare=False, repr=False)
     # The scratch file for each real one that it writes, and what its user should be told. Not stored either.
@@ -254,6 +255,7 @@ class Case:
         extras: Settings = {"files": self.files, "arguments": self.arguments, "program": self.program}
         extras["today"] = self.today and self.today.isoformat()
         extras["script"] = self.script and asdict(self.script)
+        extras["carries_its_outputs"] = self.carries_its_outputs
         flow[EXTRAS_KEY] = {"format": CASE_FORMAT} | {key: value for key, value in extras.items() if value}
         return flow
 

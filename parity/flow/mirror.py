@@ -121,7 +121,7 @@ class Mirror:
             output["name"] = Path(file).name
         self._note(real, _Written(node, file, output.get("file_type")))
         # What is there already decides the result of the other modes, so both sides start from a copy of it.
-        if output.get("write_mode", "overwrite") != "overwrite":
+        if output.get("write_mode", "overwrite") != "overwrite" and not self._case.carries_its_outputs:
             self._carry(real, file)
 
     def add_other(self, flow: Case, node: Node) -> None:

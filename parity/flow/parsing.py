@@ -53,6 +53,7 @@ class _Extras(BaseModel):
     program: list[str] = []
     today: date | None = None
     script: UserScript | None = None
+    carries_its_outputs: bool = False
 
 
 class _SavedFlow(BaseModel):
@@ -86,8 +87,9 @@ def parse_flow(data: Any) -> Case:
     settings = dict(data.get("flowfile_settings", {}))
     # Early releases saved "auto", which the Designer takes for its default.
     settings["execution_location"] = "remote" if settings.get("execution_location") in ("remote", "auto") else "local"
-    groups = saved.groups or []
-    return Case(nodes, settings, groups, extras.files, extras.arguments, extras.program, extras.today, extras.script)
+    case = Case(nodes, settings, saved.groups or [], extras.files, extras.arguments, extras.program, extras.today)
+    case.script, case.carries_its_outputs = extras.script, extras.carries_its_outputs
+    return case
 
 
 def is_scratch_path(name: str) -> bool:

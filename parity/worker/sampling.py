@@ -59,6 +59,7 @@ class _Reading:
 def sample(case: Case, few_rows: bool) -> tuple[Case, list[str]]:
     """The small case, and why any input stays as it is. The case's files must be in the current folder."""
     case, notes = case.copy(), []
+    case.carries_its_outputs = True  # whether one exists already is among the variations
     readings: list[_Reading] = []
     for node in case.nodes:
         for read in _ways_of_reading(case, node):

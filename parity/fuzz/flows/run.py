@@ -99,7 +99,7 @@ class FlowsRun(RecordedRun):
         for reason in dict.fromkeys(outcome.reason for outcome in outcomes if outcome.leaves_a_gap):
             self.record.board.gaps.append(f"{subject.name}: a part was not checked: {reason}")
         on_all_rows = examination
-        if examination.failures and case != whole:
+        if examination.failures and (case.nodes, case.files) != (whole.nodes, whole.files):
             on_all_rows = _unsorted(checker, whole, checker.check(whole, Request(self._exporters)))
         outcomes = list(on_all_rows.result.outcomes.values())
         subject.left_out = {outcome.side: outcome.verdict for outcome in outcomes if outcome.verdict in _NO_RESULT}
