@@ -21,6 +21,10 @@ TRIES = 50  # an example can be too large, or rejected by a filter
 _INTEGERS_MENDED = (6, 179)  # this release of Hypothesis cannot be installed on Python 3.10
 
 
+class NoExampleError(HarnessError):
+    """Every try was too large for Hypothesis, or was rejected."""
+
+
 def _count_integers_from_their_minimum(data: st.DataObject) -> None:
     """Earlier releases count from zero when they read bytes, and so never reach a negative number or a recent year."""
     provider: Any = data.conjecture_data.provider
@@ -62,4 +66,4 @@ def example(strategy: st.SearchStrategy[T], seed: object) -> T:
         if _source.drawn:
             value: T = _source.drawn.pop()
             return value
-    raise HarnessError(f"{strategy} gave no example in {TRIES} tries")
+    raise NoExampleError(f"{strategy} gave no example in {TRIES} tries")

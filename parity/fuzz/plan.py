@@ -21,7 +21,7 @@ from parity.strategies.api.statements import ProgramRecipe, statements
 from parity.strategies.draw import NODE_KINDS
 from parity.strategies.graphs import QUIET_STEP, flows
 from parity.strategies.recipes import Aim, Novelty, Recipe, novelties
-from parity.strategies.seeded import example
+from parity.strategies.seeded import NoExampleError, example
 
 OPENING = 450  # cases, of which two in three sweep one node type
 SWEEP_EVERY = 3  # after the opening
@@ -199,8 +199,14 @@ class Plan:
         return Recipe(peek, self.weights, novelties=self.novelties)
 
     def fill(self, number: int, order: Order, worker: Worker, recipe: Recipe | None = None) -> Drawn:
-        """Draw a case of the kind that was ordered."""
+        """Draw a case of the kind that was ordered, or any flow if all such cases are too large."""
         recipe = recipe or self.recipe(worker)
+        try:
+            return self._filled(number, order, worker, recipe)
+        except NoExampleError:  # as with wide tables, long lists and several candidates for each node at once
+            return self._filled(number, Order(guarded=order.guarded), worker, recipe)
+
+    def _filled(self, number: int, order: Order, worker: Worker, recipe: Recipe) -> Drawn:
         if order.program and (case := self._program(number, order, worker, recipe)):
             return Drawn(number, case, order)
         inputs: dict[int, list[Profile]] = {}
