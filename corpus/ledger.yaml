@@ -2597,6 +2597,20 @@ entries:
     flows:
       known/csv-other-encoding-options.yaml: [polars]
 
+- id: newer-polars-sink-to-source
+  title: On Polars 2 the script cannot write a file that it also reads
+  family: newer-polars
+  releases: '>=0.23.3'
+  polars: '>=2'
+  source: FlowGraphCodeConverter._handle_output (sink_csv)
+  rules:
+  - nodes: output
+    symptoms: code-error/InvalidOperationError cannot sink to because
+    undo: {edit: set, setting: name, to: another.csv}
+    steer: false
+    flows:
+      known/notebook-writes-in-another-order.yaml: [polars]
+
 - id: newer-polars-sql-count
   title: COUNT in a SQL query gives Int64 on Polars 2, and UInt32 in the engine
   family: newer-polars
@@ -4315,10 +4329,6 @@ entries:
     when: {mode: selective}
     undo: {edit: freeze, input: skipped}
     steer: true
-    in_script:
-    - advice: write how='diagonal_relaxed'
-      replace:
-        how='diagonal': how='diagonal_relaxed'
     flows:
       known/union-selective-below-gate.yaml: [flowframe, project, notebook]
       known/closed-union-keeps-schema-725f.yaml: [flowframe, project]
