@@ -75,18 +75,18 @@ CONSTANTS = {
 BY_CHANCE = ("now", "today", "random_int")
 
 
-class Function(NamedTuple):
+class FormulaFunction(NamedTuple):
     name: str
     arguments: list[str]
     result: str
 
 
-def _functions() -> Iterator[Function]:
+def _functions() -> Iterator[FormulaFunction]:
     for line in _SIGNATURES.strip().splitlines():
         names, signature = line.split(":")
         arguments, result = signature.split("->")
         for name in names.split():
-            yield Function(name, arguments.split(), result.strip())
+            yield FormulaFunction(name, arguments.split(), result.strip())
 
 
 FUNCTIONS = list(_functions())

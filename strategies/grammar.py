@@ -8,7 +8,7 @@ from typing import Any
 from parity.flow.vocabulary import FLOATS, INTEGERS
 from parity.outcome import Column, Profile
 from parity.strategies.draw import Draw
-from parity.strategies.functions import BY_CHANCE, CONSTANTS, FUNCTIONS, Function
+from parity.strategies.functions import BY_CHANCE, CONSTANTS, FUNCTIONS, FormulaFunction
 from parity.strategies.texts import DATE_FORMATS, DATETIME_FORMATS
 from parity.strategies.values import as_typed, is_finite
 
@@ -49,7 +49,7 @@ def formula(g: Draw, table: Profile, result: str | None = None) -> str:
     return g.pick(_LAYOUTS).format(text) if g.chance(0.12) else text
 
 
-def _outer_function(g: Draw) -> Function:
+def _outer_function(g: Draw) -> FormulaFunction:
     wanted = [function for function in FUNCTIONS if function.name in g.wanted_functions]
     if wanted and g.chance(_WANTED_SHARE):
         return g.pick(wanted)
@@ -59,7 +59,7 @@ def _outer_function(g: Draw) -> Function:
 def unknown_call(g: Draw, table: Profile, name: str) -> str:
     """A call of a function whose arguments are not known."""
     arguments = ["any", *(g.pick(("same", "count", "text")) for _ in range(g.between(0, 2)))]
-    return Grammar(g, table).call(Function(name, arguments, "any"), "int", 1)
+    return Grammar(g, table).call(FormulaFunction(name, arguments, "any"), "int", 1)
 
 
 def literal(value: Any, base: str) -> str:
@@ -142,7 +142,7 @@ class Grammar:
             branches.append((self.predicate(max(1, depth - 1)), self.argument(kind, depth)))
         return _conditional(branches, otherwise=self.argument(kind, depth), gap=gap)
 
-    def call(self, function: Function, same: str, depth: int) -> str:
+    def call(self, function: FormulaFunction, same: str, depth: int) -> str:
         """`same` is the type of the result, for a function that gives what it gets."""
         if function.result != "same":
             same = self.g.pick(self.types)

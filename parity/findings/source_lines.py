@@ -22,7 +22,7 @@ PACKAGES = (
 _NAMED = re.compile(r"([\w.]+)(?: \((\w+)\))?")
 
 
-class Definition(NamedTuple):
+class SourceBlock(NamedTuple):
     file: str  # below the folder from which its package is imported
     line: int
     scopes: list[str]  # the packages, the module and the class that it stands in
@@ -44,7 +44,7 @@ def place_to_mend(worker: Worker, source: str) -> str:
     return f"{line} ({source})" if line else source
 
 
-def definitions(worker: Worker, source: str) -> list[Definition]:
+def definitions(worker: Worker, source: str) -> list[SourceBlock]:
     """Those that stand in all the modules and classes that the name lists. A good name leaves one."""
     *outer, name = source.partition(" ")[0].split(".")
     folders = (*map(Path, worker.target.packages), Path(worker.about.root).parent, Path(sysconfig.get_path("purelib")))
@@ -64,15 +64,15 @@ def _files(folders: tuple[Path, ...], source_hash: str) -> dict[str, str]:
     return texts
 
 
-def _definitions(file: str, text: str, name: str) -> Iterator[Definition]:
+def _definitions(file: str, text: str, name: str) -> Iterator[SourceBlock]:
     if re.search(rf"(?m)^\s*(def |class )?{re.escape(name)}\b", text):
         yield from _by_name(file, text).get(name, [])
 
 
 @lru_cache(maxsize=256)
-def _by_name(file: str, text: str) -> dict[str, list[Definition]]:
+def _by_name(file: str, text: str) -> dict[str, list[SourceBlock]]:
     """Each class, function and constant in a file."""
-    found: dict[str, list[Definition]] = {}
+    found: dict[str, list[SourceBlock]] = {}
     lines, modules = text.split("\n"), file.removesuffix(".py").split("/")
     pending = [(modules, statement) for statement in ast.parse(text).body]
     for scopes, statement in pending:
@@ -80,7 +80,7 @@ def _by_name(file: str, text: str) -> dict[str, list[Definition]]:
             pending += [([*scopes, statement.name], inner) for inner in statement.body]
         own_lines = lines[statement.lineno - 1 : statement.end_lineno]
         for name in _names_defined(statement):
-            found.setdefault(name, []).append(Definition(file, statement.lineno, scopes, own_lines))
+            found.setdefault(name, []).append(SourceBlock(file, statement.lineno, scopes, own_lines))
     return found
 
 

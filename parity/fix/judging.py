@@ -31,7 +31,7 @@ class Sign(NamedTuple):
     gap: str | None = None
 
 
-class Shown(NamedTuple):
+class ShownGaps(NamedTuple):
     gaps: set[str]  # that show on the baseline
     signs: list[Sign]
 
@@ -53,7 +53,7 @@ class PatchJudge:
         assert self.checker.base
         return self.checker.base
 
-    def shown_by(self, case: Case, sides: tuple[Side, ...], is_pinned: bool, is_renamed: bool) -> Shown | None:
+    def shown_by(self, case: Case, sides: tuple[Side, ...], is_pinned: bool, is_renamed: bool) -> ShownGaps | None:
         """None if the baseline does not take the case for a flow."""
         try:
             before = self.base.check(case, Request(sides)).outcomes if sides else {}
@@ -62,7 +62,7 @@ class PatchJudge:
         if any(outcome.verdict is Verdict.KILLED for outcome in before.values()):
             return None
         examination = self._examined(case, sides)
-        shown = Shown(set(), list(filter(None, map(self._sign_of, [*examination.failures, *examination.changes]))))
+        shown = ShownGaps(set(), list(filter(None, map(self._sign_of, [*examination.failures, *examination.changes]))))
         for gap in self.gaps:
             for side in sides:
                 after, showed = examination.result.outcomes[side], gap.shown_in(before[side])

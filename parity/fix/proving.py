@@ -13,7 +13,7 @@ from parity.findings.finding import digest
 from parity.findings.scoreboard import Scoreboard
 from parity.findings.upkeep import unpinned
 from parity.fix.gaps import Gap, load_gap
-from parity.fix.judging import PatchJudge, Shown, Sign
+from parity.fix.judging import PatchJudge, ShownGaps, Sign
 from parity.fix.records import Observation, Proof
 from parity.fix.samples import Samples
 from parity.fix.workspace import BASELINE, SCOREBOARD, Workspace, corpus_copies
@@ -157,7 +157,7 @@ class Prover:
             if shown is not None:
                 self._record(sample, shown)
 
-    def _look(self, judge: PatchJudge, sample: _Sample) -> Shown | None:
+    def _look(self, judge: PatchJudge, sample: _Sample) -> ShownGaps | None:
         case, is_pinned, is_renamed, corpus_name = sample
         sides = () if corpus_name else sides_for(case, (*EXPORTERS, Side.SCHEMA))
         shown = judge.shown_by(case, sides, is_pinned, is_renamed)
@@ -168,7 +168,7 @@ class Prover:
             ]
         return shown
 
-    def _record(self, sample: _Sample, shown: Shown) -> None:
+    def _record(self, sample: _Sample, shown: ShownGaps) -> None:
         self.proof.compared += 1
         for name in shown.gaps:
             self.proof.witnesses[name] += 1
@@ -200,7 +200,7 @@ def _name(sign: Sign) -> str:
     return f"{sign.kind}-{digest(f'{sign.gap} {sign.key}', NAME_DIGITS)}"
 
 
-def _by_name(shown: Shown) -> dict[tuple[str, Side | None], Sign]:
+def _by_name(shown: ShownGaps) -> dict[tuple[str, Side | None], Sign]:
     return {(_name(sign), sign.side): sign for sign in shown.signs}
 
 

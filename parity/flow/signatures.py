@@ -15,7 +15,7 @@ class Passing(Enum):
 
 
 @dataclass(frozen=True)
-class Parameter:
+class MethodParameter:
     name: str
     passing: Passing
     required: bool
@@ -33,7 +33,7 @@ class Parameter:
 class Method:
     owner: str
     name: str
-    parameters: tuple[Parameter, ...]
+    parameters: tuple[MethodParameter, ...]
     gives: str | None  # an owner, "frames" or "selector"; None for anything that a flow cannot go on from
     in_polars: bool
     is_deprecated: bool

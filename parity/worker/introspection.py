@@ -19,7 +19,7 @@ from flowfile_frame.group_frame import GroupByFrame
 from polars import _typing as polars_types
 from polars.lazyframe.group_by import LazyGroupBy
 
-from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, Api, Method, Parameter, Passing
+from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, Api, Method, MethodParameter, Passing
 
 Function = Callable[..., Any]
 
@@ -120,7 +120,7 @@ def _counterpart(ours: inspect.Parameter, place: int, theirs: list[inspect.Param
 
 def _parameter(
     ours: inspect.Parameter, function: Function, theirs: inspect.Parameter | None, in_polars: Function | None
-) -> Parameter:
+) -> MethodParameter:
     options, types = _alternatives(ours.annotation, function)
     if theirs and in_polars:
         their_options, their_types = _alternatives(theirs.annotation, in_polars)
@@ -130,7 +130,7 @@ def _parameter(
         types = [type(ours.default).__name__]
     if types == ["bool"] and isinstance(ours.default, bool):  # a call that leaves it out has the other value
         options = [repr(not ours.default)]
-    return Parameter(
+    return MethodParameter(
         name=ours.name,
         passing=_PASSING.get(ours.kind, Passing.POSITION_OR_NAME),
         required=_is_required(ours),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, Api, Method, Parameter, Passing
+from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, Api, Method, MethodParameter, Passing
 from parity.outcome import Column, Profile
 from parity.strategies import grammar
 from parity.strategies.api import conventions
@@ -72,14 +72,14 @@ class CallDrawer:
             arguments.append(value if by_position else f"{parameter.name}={value}")
         return f"{method.name}({', '.join(arguments)})"
 
-    def _can_give(self, method: Method, parameter: Parameter) -> bool:
+    def _can_give(self, method: Method, parameter: MethodParameter) -> bool:
         if parameter.required:
             return True
         if parameter.passing is Passing.ANY_NAMES and parameter.name not in conventions.BY_NAME:
             return False
         return bool(_templates(method, parameter)) and (parameter.in_polars or not self.on_polars)
 
-    def _chosen(self, method: Method, usable: list[Parameter]) -> list[Parameter]:
+    def _chosen(self, method: Method, usable: list[MethodParameter]) -> list[MethodParameter]:
         g = self.g
         names = {parameter.name for parameter in usable}
         wanted = {name for name in sorted(names) if method.keyword_key(name) in self.wanted and g.chance(_WANTED_SHARE)}
@@ -93,12 +93,12 @@ class CallDrawer:
                 chosen = chosen.difference(*groups) | group
         return [parameter for parameter in usable if parameter.required or parameter.name in chosen]
 
-    def _by_luck(self, parameter: Parameter, share: float) -> bool:
+    def _by_luck(self, parameter: MethodParameter, share: float) -> bool:
         if parameter.name == "description":
             return self.g.sometimes("descriptions")
         return self.g.chance(round(share, 2))
 
-    def _value(self, method: Method, parameter: Parameter) -> str:
+    def _value(self, method: Method, parameter: MethodParameter) -> str:
         templates = _templates(method, parameter)
         if self.on_polars:
             templates = tuple(template for template in templates if "<selector>" not in template)
@@ -170,7 +170,7 @@ class CallDrawer:
         return f"{self.filled('ff.col(<column>)')}.{self.call(self.g.pick(methods))}"
 
 
-def _templates(method: Method, parameter: Parameter) -> Templates:
+def _templates(method: Method, parameter: MethodParameter) -> Templates:
     name = parameter.name
     keys = (f"{method.key}.{name}", f"{method.name}.{name}", f"{method.owner}.{name}", name)
     takes_expressions = not parameter.types or _EXPRESSION_TYPE.search(" ".join(parameter.types))

@@ -15,7 +15,7 @@ from parity.ledger.entries import Ledger
 from parity.ledger.experiments import Experiments
 from parity.ledger.explaining import explain
 from parity.ledger.undo.context import Drop
-from parity.ledger.undo.script import Export
+from parity.ledger.undo.script import ExportText
 from parity.outcome import Request
 
 LEDGER = Ledger.load([bundled_corpus()])
@@ -84,8 +84,8 @@ def test_a_workaround_cures_the_export_and_keeps_the_engines_result(checker, cau
 @rules_with("in_script")
 def test_a_change_to_the_script_gives_the_engines_result(checker, causes_of, advised):
     for change in advised.in_script:
-        undoing = Export(replace=change.replace) if change.replace else advised.undo
-        assert isinstance(undoing, Export)
+        undoing = ExportText(replace=change.replace) if change.replace else advised.undo
+        assert isinstance(undoing, ExportText)
         # Where the engine fails, there is no result for the script to give.
         causes = [k for k in causes_of(advised) if change.is_for(k.cause.side) and k.cause.verdict != "engine-error"]
         assert causes

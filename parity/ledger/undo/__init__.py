@@ -8,7 +8,7 @@ from parity.ledger.undo.calls import Call
 from parity.ledger.undo.context import Append, Disconnect, Drop, Freeze, Inline, PlainVariables, Strip, Wait
 from parity.ledger.undo.data import Cast, Cells, DistinctNames, Fill, PlainNames, Rows
 from parity.ledger.undo.files import FirstFile, NodeCode, Sheet, Subflow
-from parity.ledger.undo.script import Export
+from parity.ledger.undo.script import ExportText
 from parity.ledger.undo.settings import KeepFirst, ListColumns, Respell, Set, Text
 
 Undo = Annotated[
@@ -35,7 +35,7 @@ Undo = Annotated[
     | FirstFile
     | NodeCode
     | Subflow
-    | Export
+    | ExportText
     | Drop,
     Field(discriminator="edit"),
 ]

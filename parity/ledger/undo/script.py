@@ -12,7 +12,7 @@ from parity.ledger.node_view import NodeView
 from parity.ledger.undo.base import FrameSource, Pattern, Undoing
 
 
-class Export(Undoing):
+class ExportText(Undoing):
     """Replace text in the exported script, or in the name of a predicted type.
 
     In a replacement, $name stands for the node's setting of that name, as a Python literal.

@@ -29,7 +29,7 @@ _PASSED_THROUGH = ("polars", "warnings", "_py_warnings", "typing_extensions")
 
 
 @dataclass
-class Origin:
+class ScriptOrigin:
     """What sets a user's own script apart from an export."""
 
     path: str  # in scratch
@@ -43,7 +43,7 @@ class Script:
     arguments: dict[str, Any]
     outputs: list[int]  # the nodes whose frames are wanted
     variables: dict[int, str] | None = None  # a notebook has no function, and leaves each node's frame in a variable
-    origin: Origin | None = None
+    origin: ScriptOrigin | None = None
 
 
 @dataclass
@@ -100,7 +100,7 @@ class _ScriptRun:
         if self._calls != 1:
             self.returned.failure = Failure("", f"{program or ENTRY} runs the pipeline {self._calls} times")
 
-    def _start_users(self, names: dict[str, Any], origin: Origin) -> None:
+    def _start_users(self, names: dict[str, Any], origin: ScriptOrigin) -> None:
         """It needs no pipeline function. One that has nothing else is meant to be imported and called."""
         sys.path.insert(0, origin.imports_from)
         source = self._script.files[ENTRY]

@@ -17,7 +17,7 @@ from parity.worker.judging.repeating import engine_agrees_with_itself
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.running import exports, script_runner
 from parity.worker.running.runs import Run, Value
-from parity.worker.running.scripts import ENTRY, UNNAMED, Origin, Returned, Script, imports_flowfile
+from parity.worker.running.scripts import ENTRY, UNNAMED, Returned, Script, ScriptOrigin, imports_flowfile
 from parity.worker.sides import judge_class
 from parity.worker.stores.left_files import read_left
 from parity.worker.stores.written import read_written
@@ -67,7 +67,7 @@ class Judge(SideJudge):
         self.opened.scratch.reset_outputs(case)
         self.opened.scratch.show_to_script(case, view)
         paths = {text: os.path.join(os.getcwd(), place) for text, place in view.redirections(case.arguments).items()}
-        origin = Origin(view.place_of(self._script.file), os.path.dirname(self._script.file), paths)
+        origin = ScriptOrigin(view.place_of(self._script.file), os.path.dirname(self._script.file), paths)
         script = Script({ENTRY: self._script.text}, case.arguments, [], origin=origin)
         needs_flowfile = imports_flowfile(self._script.text) and not script_runner.chosen
         returned = exports.run_here(script) if needs_flowfile else script_runner.run(script)

@@ -36,7 +36,7 @@ class UnclearError(Exception):
 
 
 @dataclass
-class Cells:
+class UntypedTable:
     """A table before its columns have types."""
 
     names: list[Any]
@@ -53,7 +53,7 @@ def read_stand_in(source: Path, spec: FileSpec) -> pl.DataFrame:
         return pl.DataFrame({name: _recast(frame[name], saved.get(name)) for name in saved or frame.columns})
     cells = _TEXT_READERS[file_type](content)
     if file_type in ("json", "ndjson") and not cells.names:  # without a row, JSON names no column
-        cells = Cells(list(saved), [[] for _ in saved])
+        cells = UntypedTable(list(saved), [[] for _ in saved])
     _check_names(cells.names, saved)
     columns: dict[str, Any] = dict(zip(cells.names, cells.columns, strict=True))
     typed = {name: _typed(name, columns[name], saved.get(name), cells.points_may_group) for name in saved or columns}
@@ -91,7 +91,7 @@ def _check_last_row(frame: pl.DataFrame) -> None:
 # From a file to its cells
 
 
-def _csv_cells(content: bytes) -> Cells:
+def _csv_cells(content: bytes) -> UntypedTable:
     from pyarrow import ArrowInvalid, csv, string  # type: ignore[import-untyped]
 
     try:
@@ -121,18 +121,18 @@ def _csv_cells(content: bytes) -> Cells:
     frame = pl.DataFrame(table)
     if width > 1 and (empty := frame.select(pl.all_horizontal(pl.all().is_null())).to_series().arg_true()).len():
         raise UnclearError(_empty_row(empty[0] + 1))
-    return Cells(list(frame.row(0)), frame.slice(1).get_columns(), points_may_group=separator == ";")
+    return UntypedTable(list(frame.row(0)), frame.slice(1).get_columns(), points_may_group=separator == ";")
 
 
 def _empty_row(number: int) -> str:
     return f"row {number} is empty, which may or may not mean a row of nulls; delete it, {_OR_PARQUET}"
 
 
-def _json_cells(content: bytes) -> Cells:
+def _json_cells(content: bytes) -> UntypedTable:
     return _record_cells(json.loads(content, object_pairs_hook=_record))
 
 
-def _ndjson_cells(content: bytes) -> Cells:
+def _ndjson_cells(content: bytes) -> UntypedTable:
     return _record_cells([json.loads(line, object_pairs_hook=_record) for line in content.splitlines() if line.strip()])
 
 
@@ -142,14 +142,14 @@ def _record(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _record_cells(records: object) -> Cells:
+def _record_cells(records: object) -> UntypedTable:
     if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
         raise UnclearError("it is no list of objects; write one object for each row, with a key for each column")
     names = list(dict.fromkeys(name for record in records for name in record))
-    return Cells(names, [[record.get(name) for record in records] for name in names])
+    return UntypedTable(names, [[record.get(name) for record in records] for name in names])
 
 
-def _excel_cells(content: bytes) -> Cells:
+def _excel_cells(content: bytes) -> UntypedTable:
     import openpyxl
 
     # The one holds the values that Excel last worked out, and the other shows which cells are formulas.
@@ -170,7 +170,7 @@ def _excel_cells(content: bytes) -> Cells:
             raise UnclearError(_empty_row(above + 1))
     columns = [list(column) for column in zip(*(row for _, row in filled), strict=True)]
     columns = [column for column in columns if any(cell is not None for cell in column)]
-    return Cells([column[0] for column in columns], [column[1:] for column in columns])
+    return UntypedTable([column[0] for column in columns], [column[1:] for column in columns])
 
 
 _TEXT_READERS = {"csv": _csv_cells, "json": _json_cells, "ndjson": _ndjson_cells, "excel": _excel_cells}
