@@ -19,7 +19,7 @@ from parity.ledger.rules import views_of
 from parity.ledger.stops import Stop, causes_like
 from parity.ledger.undo.context import Drop
 from parity.ledger.undo.data import columns_read
-from parity.ledger.undo.script import Export
+from parity.ledger.undo.script import ExportText
 from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Request, Verdict
 from parity.sides import Side
 
@@ -160,7 +160,7 @@ class _Shrinker:
     def _traps(self, cause: Divergence) -> set[object]:
         """What could give this signature for another reason. A step that brings one in would swap the bug at hand."""
         suspects = self._ledger.suspects(cause)
-        traps: set[object] = {id(rule) for _, rule, _ in suspects if not isinstance(rule.undo, Drop | Export)}
+        traps: set[object] = {id(rule) for _, rule, _ in suspects if not isinstance(rule.undo, Drop | ExportText)}
         for view in views_of(cause) if cause.inputs else []:
             if any(table.rows == 0 or not table.columns for table in view.inputs):
                 traps.add("an empty input")
