@@ -195,10 +195,12 @@ NULL_KEY_FIX = [
 ]
 
 _EXCEL = "            self._handle_output_excel(input_df, output_settings, settings.node_id)\n"
+# IPC and NDJSON are lost in the same place, so a fix for Avro alone would be refused as half a fix.
 _WRITES_AVRO = """\
-        elif output_settings.file_type == "avro":
+        elif output_settings.file_type in ("avro", "ipc", "ndjson"):
             frame = f"{input_df}.collect()" if self.framework == "pl" else input_df
-            self._add_code(f"{frame}.write_avro({self._py_path(output_settings.abs_file_path)})")
+            path = self._py_path(output_settings.abs_file_path)
+            self._add_code(f"{frame}.write_{output_settings.file_type}({path})")
 """
 AVRO_FIX = [(CONVERTERS, _EXCEL, _EXCEL + _WRITES_AVRO)]
 

@@ -80,7 +80,7 @@ def test_a_program_comes_with_the_flow_that_it_builds(worker, data):
     assume(case.nodes)
     assert case.program[0].startswith("df1 = ff.from_dict(")
     verdict = worker.check(case).outcomes["polars"].verdict
-    assert verdict.agrees or verdict.diverges or verdict == "both-error"
+    assert verdict.agrees or verdict.diverges or verdict in ("both-error", "refused")  # as wait_for is
 
 
 def test_hypothesis_finds_and_reports_a_bug_in_a_users_test():
