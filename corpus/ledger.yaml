@@ -2766,6 +2766,7 @@ entries:
       known/output-field-config-ignored.yaml: [polars, flowframe, project, notebook]
       known/schema-field-config.yaml: [polars, flowframe, project, notebook]
       known/output-field-config-ignored-cc37.yaml: [polars]
+      known/select-cast-is-strict-1c04.yaml: [polars]
       known/output-field-config-ignored-trainer.yaml: [notebook]
   - nodes: '*'
     symptoms: match/column-order
@@ -3809,7 +3810,6 @@ entries:
         \.cast\((pl\.\w+)\): .cast(\1, strict=False)
     flows:
       known/select-cast-is-strict.yaml: [polars]
-      known/select-cast-is-strict-1c04.yaml: [polars]
       known/select-cast-is-strict-df1a.yaml: [polars, project]
   - nodes: select
     symptoms: code-error/ComputeError could not find an
