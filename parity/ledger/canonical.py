@@ -63,7 +63,7 @@ def _key_pair(pair: Any) -> Any:
 def _respell_formula(settings: Settings) -> None:
     """A single formula stands under `function`, which every release reads, and several under `functions`."""
     formulas = settings.get("functions")
-    if not formulas:
+    if not formulas or not isinstance(formulas, list):  # a generator's guess may be anything
         return
     settings.pop("function", None)
     if len(formulas) == 1:

@@ -12,12 +12,14 @@ from parity.flow.case import Case, Node, places
 from parity.flow.tables import to_frame
 from parity.flow.vocabulary import AGGREGATIONS, SCALARS
 from parity.fuzz.coverage.generated import Holdings
+from parity.ledger.entries import Ledger
 from parity.outcome import Column, Profile
 from parity.strategies import NODE_TYPES, cells, example, grammar, tables
 from parity.strategies.api.statements import ProgramRecipe, statements
 from parity.strategies.draw import NODE_KINDS, UnfitError, strategy_of
 from parity.strategies.functions import FUNCTIONS
 from parity.strategies.grammar import Grammar
+from parity.strategies.novel import add_novelty, declared_options
 from parity.strategies.values import COMMON_TYPES, NESTED_TYPES, RARE_TYPES, base_of
 
 VALUES = {
@@ -246,3 +248,14 @@ def test_every_carried_file_can_be_made(worker):
     for seed in range(150):
         case = carried("read", features, seed)
         assert worker.contents(case).keys() == case.files.keys() != set()
+
+
+def test_the_ledger_can_read_each_guess_at_a_declared_option(worker):
+    """A guess may make a group of settings that the node lacks, and so put a mapping where a list belongs."""
+    ledger, table = Ledger.load(), Profile((Column("a", "Int64", (1,)),), 1)
+    for kind in sorted(set(NODE_TYPES) & set(worker.about.paths)):
+        for option in {option.path: option for option in declared_options(worker.about, kind)}.values():
+            node = Node(1, kind, {})
+            example(strategy_of(lambda g, option=option, node=node: add_novelty(g, option, node.settings, table)), "1")
+            assert option.used_by(node)
+            ledger.triggered(Case([node]), node, [table])
