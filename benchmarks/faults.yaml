@@ -1147,3 +1147,107 @@ faults:
     witness:
       - table: {a: [x], b: [1]}
       - pivot: {pivot_input: {index_columns: [], pivot_column: a, value_col: b, aggregations: [sum]}}
+  - id: blind-reflected-formula-swaps-its-operands
+    level: api
+    tags: [blind]
+    file: flowfile_frame/expr.py
+    old: "return f\"({other_ff} {ff_op} {self._ff_repr})\""
+    new: "return f\"({self._ff_repr} {ff_op} {other_ff})\""
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [1, 2]})"
+      - "df2 = df1.with_columns((10 - ff.col('a')).alias('b'))"
+  - id: blind-list-arg-max-is-arg-min
+    level: api
+    tags: [blind]
+    file: flowfile_frame/list_name_space.py
+    old: "method_name=\"arg_max\""
+    new: "method_name=\"arg_min\""
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [[1, 2], [4, 3]]})"
+      - "df2 = df1.with_columns(ff.col('a').list.arg_max())"
+  - id: blind-concat-starts-from-the-last-frame
+    level: api
+    tags: [blind]
+    file: flowfile_frame/flow_frame_methods.py
+    old: "first_frame = frames[0]\n    remaining_frames = frames[1:]"
+    new: "*remaining_frames, first_frame = frames"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [1, 2]})"
+      - "df2 = ff.from_dict({'a': [3, 4]})"
+      - "df3 = ff.concat([df1, df2])"
+      - "df4 = df3.with_row_index('i')"
+  - id: blind-row-index-starts-at-one
+    level: api
+    tags: [blind]
+    file: flowfile_frame/flow_frame.py
+    old: "output_column_name=name,\n                offset=offset,"
+    new: "output_column_name=name,\n                offset=offset or 1,"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [5, 6]})"
+      - "df2 = df1.with_row_index()"
+  - id: blind-group-min-and-max-keep-only-numbers
+    level: api
+    tags: [blind]
+    file: flowfile_frame/group_frame.py
+    old: "_NUMERIC_ONLY_METHODS = {\"sum\", \"mean\", \"median\"}"
+    new: "_NUMERIC_ONLY_METHODS = {\"sum\", \"mean\", \"median\", \"min\", \"max\"}"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [1, 1], 'b': [1, 3], 'c': ['x', 'y']})"
+      - "df2 = df1.group_by('a').max()"
+  - id: blind-native-join-ignores-nulls-equal
+    level: api
+    tags: [blind]
+    file: flowfile_frame/flow_frame.py
+    old: "            and nulls_equal is False\n"
+    new: ""
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [1, None], 'b': [1, 2]})"
+      - "df2 = ff.from_dict({'a': [1, None], 'c': [3, 4]})"
+      - "df3 = df1.join(df2, on='a', nulls_equal=True)"
+  - id: blind-wrapped-methods-drop-falsy-keywords
+    level: api
+    tags: [blind]
+    file: flowfile_frame/lazy_methods.py
+    old: "processed = process_callable_args(args, kwargs)"
+    new: "kwargs = {k: v for k, v in kwargs.items() if not isinstance(v, int | float | str) or v}\n        processed = process_callable_args(args, kwargs)"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [1, 2]})"
+      - "df2 = df1.shift(1, fill_value=0)"
+  - id: blind-iso-year-is-the-calendar-year
+    level: api
+    tags: [blind]
+    file: flowfile_frame/expr.py
+    old: "\"quarter\": \"quarter\", \"week\": \"week\","
+    new: "\"quarter\": \"quarter\", \"week\": \"week\", \"iso_year\": \"year\","
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': ['2021-01-01', '2021-06-01']})"
+      - "df2 = df1.with_columns(ff.col('a').str.to_date('%Y-%m-%d'))"
+      - "df3 = df2.with_columns(ff.col('a').dt.iso_year().alias('b'))"
+  - id: blind-when-formula-takes-the-last-match
+    level: api
+    tags: [blind]
+    file: flowfile_frame/expr.py
+    old: "self._ff_branches.append((self._pending_ff_condition,"
+    new: "self._ff_branches.insert(0, (self._pending_ff_condition,"
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [0, 1, 5]})"
+      - "df2 = df1.with_columns(ff.when(ff.col('a') > 2).then(2).when(ff.col('a') > 0).then(1).otherwise(0).alias('b'))"
+  - id: blind-name-to-uppercase-is-lowercase
+    level: api
+    tags: [blind]
+    file: flowfile_frame/expr_name.py
+    old: 'self._create_next_expr("to_uppercase",'
+    new: 'self._create_next_expr("to_lowercase",'
+    exporters: [api]
+    program:
+      - "df1 = ff.from_dict({'a': [1, 2]})"
+      - "df2 = df1.select(ff.col('a').name.to_uppercase())"
