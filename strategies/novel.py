@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from parity.flow.case import Case, Node, Settings, places
+from parity.flow.case import Case, Node, Settings, holders, places
 from parity.outcome import About, Profile
 from parity.runner.support import newest_release
 from parity.strategies.draw import Draw
@@ -63,27 +63,19 @@ def declared_options(flowfile: About, node_type: str) -> list[Novelty]:
 
 def add_novelty(g: Draw, novelty: Novelty, settings: Settings, table: Profile) -> None:
     *steps, name = novelty.path.split(".")
-    holders = _holders(settings, steps)
-    for holder in g.some(holders, 1, len(holders)):
+    _add_missing_groups(settings, steps)
+    found = list(holders(settings, steps))
+    for holder in g.some(found, 1, len(found)):
         holder[name] = _value(g, novelty, name, table)
 
 
-def _holders(settings: Settings, steps: list[str]) -> list[Settings]:
-    """The mappings at the end of a path. A group of settings that is not there yet is made."""
-    holders = [settings]
-    for step in steps:
-        name, _, tag = step.partition("=")
-        if tag:
-            holders = [holder for holder in holders if holder.get(name, tag) == tag]
-            continue
-        found = []
-        for holder in holders:
-            if name == "renames" and "select" in holder:  # a join's rows are saved under another name
-                holder[name] = holder.pop("select")
-            inner = holder.setdefault(name, {})
-            found += inner if isinstance(inner, list) else [inner]
-        holders = [holder for holder in found if isinstance(holder, dict)]
-    return holders
+def _add_missing_groups(settings: Settings, steps: list[str]) -> None:
+    """A path does not say whether a group is a list. Where a mapping is the wrong guess, the engine turns it down."""
+    for place, step in enumerate(steps):
+        for holder in holders(settings, steps[:place]) if "=" not in step else ():
+            if step == "renames" and "select" in holder:  # a join's rows are saved under another name
+                holder[step] = holder.pop("select")
+            holder.setdefault(step, {})
 
 
 def _value(g: Draw, novelty: Novelty, name: str, table: Profile) -> Any:

@@ -89,7 +89,6 @@ def fuzz(
     """
     started = time.monotonic()
     from parity.runner.client import Worker, limits_of_generated
-    from parity.runner.parallel import started_workers
     from parity.runner.target import find_base, find_target
     from parity.storage import STATE_FILE, check_output, output_folder
 
@@ -112,8 +111,11 @@ def fuzz(
     limits = limits_of_generated(setup.engine)
     with ExitStack() as stack:
         stack.enter_context(output_folder(out))
-        workers = stack.enter_context(started_workers(min(jobs, cases or jobs), target, limits))
-        bases = [stack.enter_context(Worker(base, limits)) if base else None for _ in workers]
+        count = min(jobs, cases or jobs)
+        # With a base, a job imports Flowfile twice. Half of the jobs then fill the cores, and can begin twice as soon.
+        starts_now = [base is None or job < count / 2 for job in range(count)]
+        workers = [stack.enter_context(Worker(target, limits, now)) for now in starts_now]
+        bases = [stack.enter_context(Worker(base, limits, now)) if base else None for now in starts_now]
 
         # Only now, so that the workers import Flowfile in the meantime.
         from parity.cli.fuzz_running import run_and_report

@@ -14,10 +14,11 @@ from parity.flow.shapes import InlineTable
 from parity.ledger.checker import Checker, FailingCase
 from parity.ledger.judgement import Judgement
 from parity.ledger.node_view import NodeView
+from parity.ledger.references import look_at
 from parity.ledger.rules import Rule
 from parity.ledger.undo.data import Cast
 from parity.ledger.undo.settings import Set
-from parity.outcome import Divergence, Request
+from parity.outcome import Divergence, Request, Verdict
 from parity.runner.client import KilledError, Worker
 from parity.sides import Side
 from parity.strategies.changes import FileExists, changed
@@ -118,9 +119,21 @@ def regression_near(checker: Checker, cause: Divergence) -> FailingCase | None:
     """For a failure that has changed: one near it on a flow that the other Flowfile does better with."""
     nodes = cause.case.finals() if cause.node is None else [cause.case.node(cause.node)]
     for edit in flows_near(checker.worker, cause.case, [] if cause.side is Side.API else nodes):
+        if not _may_be_worse(checker, edit.case, cause.side):
+            continue
         with suppress(InputError):
             result = checker.check_after_a_look(edit.case, Request((cause.side,)), remarks=cause.is_remark)
             for failure in checker.sort(edit.case, result).failures:
                 if failure.judgement is Judgement.REGRESSION:
                     return failure
     return None
+
+
+def _may_be_worse(checker: Checker, case: Case, side: Side) -> bool:
+    """Most of these flows still fail on the other Flowfile, which one look tells for a tenth of the cost of a check."""
+    if side is Side.ENGINE or checker.other is None:
+        return True
+    theirs = look_at(checker.other, case, side).verdict
+    if theirs.is_an_error:
+        return look_at(checker.worker, case, side).verdict is Verdict.MISMATCH
+    return theirs.agrees

@@ -50,7 +50,8 @@ def repro_test(checker: Checker, case: Case, side: Side, symptom: str, contents:
             "in_order": symptom.endswith("/order"),
             "servers": {},
         }
-        return render("test_api.py.j2", comparison=embedded(*FRAME_COMPARISON), **values, **common)
+        comparison = embedded(*FRAME_COMPARISON, "parity.flow.program_syntax.respell_for_polars")
+        return render("test_api.py.j2", comparison=comparison, **values, **common)
     focused = _focused(checker, case, side, symptom)
     if contents is None or focused.files != case.files:
         contents = checker.worker.contents(focused)

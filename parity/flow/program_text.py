@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
-from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, Api
+from parity.flow.program_syntax import is_selector, operator_method
+from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, SELECTOR, Api
 
 _FRAME_NAME = re.compile(r"df\d+")
 
@@ -62,15 +63,22 @@ def final_places(program: list[str]) -> list[int]:
 @dataclass(frozen=True)
 class MethodCall:
     key: str  # as `Method.key`
-    positional: int  # how many arguments it gives without a name
-    keywords: tuple[str, ...]
+    positional: int = 0  # how many arguments it gives without a name
+    keywords: tuple[str, ...] = ()
 
 
 def calls_in(program: list[str]) -> Iterator[MethodCall]:
     for node in chain.from_iterable(map(_syntax_nodes, program)):
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
-            yield MethodCall(f"{_owner(node.func.value)}.{node.func.attr}", len(node.args), keywords)
+        match node:
+            case ast.Call(func=ast.Attribute(value=receiver, attr=name)):
+                keywords = tuple(keyword.arg for keyword in node.keywords if keyword.arg)
+                yield MethodCall(f"{_owner(receiver)}.{name}", len(node.args), keywords)
+            case ast.Call(func=ast.Name(id="repr"), args=[ast.Attribute(value=receiver, attr=name)]):
+                yield MethodCall(f"{_owner(receiver)}.{name}")
+            case ast.Call(func=ast.Name(id="repr"), args=[ast.Name() as receiver]):
+                yield MethodCall(f"{_owner(receiver)}.__repr__")
+            case _ if operator := operator_method(node):
+                yield MethodCall(f"{SELECTOR if is_selector(node) else EXPRESSION}.{operator}")
 
 
 def keys_used(program: list[str], api: Api) -> set[str]:
@@ -91,4 +99,4 @@ def _owner(receiver: ast.expr) -> str:
             return namespace
         case ast.Call(func=ast.Attribute(value=ast.Name(id=name))) if name != MODULE:
             return GROUPS  # a statement makes one call on a frame, unless that call gives groups
-    return EXPRESSION
+    return SELECTOR if is_selector(receiver) else EXPRESSION

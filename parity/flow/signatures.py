@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from enum import Enum
 
 # What a method is called on. The other owners are the namespaces of an expression, such as "str".
-FRAME, GROUPS, EXPRESSION, MODULE = "FlowFrame", "GroupBy", "Expr", "ff"
+FRAME, GROUPS, EXPRESSION, SELECTOR, MODULE = "FlowFrame", "GroupBy", "Expr", "Selector", "ff"
+# What else a method can give. A fact about a frame, such as its width, is worded as Polars words it. A view is not.
+FRAMES, FACT, VIEW = "frames", "fact", "view"
 
 
 class Passing(Enum):
@@ -34,10 +36,11 @@ class Method:
     owner: str
     name: str
     parameters: tuple[MethodParameter, ...]
-    gives: str | None  # an owner, "frames" or "selector"; None for anything that a flow cannot go on from
+    gives: str | None  # an owner, or one of the other kinds above; None for anything else
     in_polars: bool
     is_deprecated: bool
     function: str | None  # as `StringMethods.contains`; None where Flowfile only hands the call on to Polars
+    is_property: bool = False
 
     @property
     def key(self) -> str:

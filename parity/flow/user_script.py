@@ -120,6 +120,15 @@ class ScriptView:
         texts = [*self._texts, *(value for value in arguments.values() if isinstance(value, str))]
         return {text: place for text in texts if (place := self._redirected(text))}
 
+    def unspelled(self, arguments: dict[str, Any]) -> dict[str, str]:
+        """Those of the moved files to which no redirection leads. The script may have their paths from elsewhere."""
+        led_to = {place.rstrip("/") for place in self.redirections(arguments).values()}
+        return {
+            real: place
+            for real, place in self.moved.items()
+            if led_to.isdisjoint((place, posixpath.dirname(self.place_of(real))))
+        }
+
     def _real(self, text: str) -> str | None:
         """None for a text that is no path, or one that stays in the flow's folder as it is."""
         path = _with_slashes(text)

@@ -76,6 +76,7 @@ class SearchLoop:
 
     def run(self, source: CaseSource, budget: Budget, on_tick: Callable[[float], None] = lambda elapsed: None) -> None:
         self._numbers = itertools.count(self._shard[0] - 1, self._shard[1])
+        self._has_given_all = False
         with ThreadPoolExecutor(len(self.checkers)) as pool:
             running = {pool.submit(self._work, source, budget, checker) for checker in self.checkers}
             try:
@@ -94,12 +95,23 @@ class SearchLoop:
             is_first = number < self._shard[1]  # however short the time, a run checks something
             if self.is_past(None if is_first else budget.seconds) or source.is_done:
                 return None
-            if budget.cases is not None and number >= budget.cases:
+            self._has_given_all = budget.cases is not None and number >= budget.cases
+            if self._has_given_all:
                 return None
             self._under_way.add(number)
             return number
 
+    def _gets_ready(self, source: CaseSource, budget: Budget, checker: Checker) -> bool:
+        """False if the run ends first. A job takes no case while it starts, so no case and no end waits for it."""
+        for worker in filter(None, (checker.worker, checker.base)):
+            while not worker.is_ready(_TICK_SECONDS):
+                if self._has_given_all or self.is_past(budget.seconds) or source.is_done:
+                    return False
+        return True
+
     def _work(self, source: CaseSource, budget: Budget, checker: Checker) -> None:
+        if checker is not self.checkers[0] and not self._gets_ready(source, budget, checker):
+            return
         broken_in_a_row = 0
         while (number := self._next_number(source, budget)) is not None:
             error = self._try_case(source, checker, number)

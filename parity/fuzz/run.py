@@ -143,7 +143,7 @@ class FuzzRun(RecordedRun):
             for one in examination.changes:
                 is_better = one.judgement is Judgement.IMPROVED
                 self.record.add_sighting(one, "accepted" if one.blocks else "improved" if is_better else "changed")
-            changed = [one for one in examination.changes if one.judgement is Judgement.CHANGED]
+            changed = [] if self._search.mutates_changed_cases else examination.changed
             self._queue.offer(drawn.number, [*examination.failures, *map(_ToSearchNear.of, changed)])
         if not isinstance(drawn, _Killed):
             self._search.learn(drawn, examination)

@@ -16,6 +16,8 @@ REMARKS_SHARE = 0.25  # a deprecation or a column order shows in most cases of i
 class Search:
     """Every job calls it from a thread of its own. Only `learn` is called by one job at a time."""
 
+    mutates_changed_cases = False  # those that fail in another way than on the base
+
     def __init__(self, plan: Plan, state: SearchState) -> None:
         self.plan, self.state = plan, state
 

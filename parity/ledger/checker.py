@@ -53,6 +53,11 @@ class Examination:
         return worst(found) if found else None
 
     @property
+    def changed(self) -> list[FailingCase]:
+        """What fails in another way than on the base. A regression may lie near it."""
+        return [one for one in self.changes if one.judgement is Judgement.CHANGED]
+
+    @property
     def known(self) -> dict[Side, list[str]]:
         return {side: [known.entry.id for known in found] for side, found in self.explained.items()}
 

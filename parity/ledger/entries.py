@@ -176,7 +176,8 @@ class Entry(BaseModel):
         return self.kind if self.kind in _MINOR_KINDS else "loud"
 
     def may_show_on(self, side: Side) -> bool:
-        kin = _ON_FLOWFRAME if side in _ON_FLOWFRAME else {side}
+        # A cell that counts as edited is built anew from its FlowFrame code, and so takes on that code's bugs.
+        kin = _ON_FLOWFRAME | {side} if side in (*_ON_FLOWFRAME, Side.TOUCHED) else {side}
         return not kin.isdisjoint(self.exporters)
 
     def affects(self, version: str, polars: str | None = None) -> bool:

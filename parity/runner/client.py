@@ -83,11 +83,15 @@ def limits_of_generated(engine: str | None) -> Limits:
 class Worker:
     """A warm Flowfile in a process of its own, confined to a private home."""
 
-    def __init__(self, target: Target | None = None, limits: Limits | None = None) -> None:
+    def __init__(self, target: Target | None = None, limits: Limits | None = None, starts_now: bool = True) -> None:
+        """Otherwise it starts when it is first asked for something."""
         self.target = target or Target()
         self.limits = limits or Limits()
         self._is_serving = False  # a fork has greeted us, and waits for requests
-        self._start()
+        self._cases = 0
+        self._end: weakref.finalize[[], Worker] | None = None
+        if starts_now:
+            self._start()
 
     def __enter__(self) -> "Worker":
         return self
@@ -96,7 +100,18 @@ class Worker:
         self.close()
 
     def close(self) -> None:
-        self._stop()
+        if self._end:
+            self._end()
+
+    @property
+    def _is_running(self) -> bool:
+        return self._end is not None and self._end.alive
+
+    def is_ready(self, seconds: float) -> bool:
+        """Whether it has imported Flowfile, or failed to. Starts it if need be, and waits for this long at most."""
+        if not self._is_running:
+            self._start()
+        return self._is_serving or self._process.channel.poll(seconds)
 
     @cached_property
     def about(self) -> About:
@@ -209,7 +224,7 @@ class Worker:
     def renew(self) -> None:
         """Go on in a fresh process, which has imported Flowfile and run nothing."""
         self._cases = 0
-        if self._is_serving and self._stop.alive:
+        if self._is_serving and self._is_running:
             self._process.channel.send(None)
         self._is_serving = False
 
@@ -224,12 +239,12 @@ class Worker:
         except OSError as error:
             refuse_full_disk([str(error)])
             raise
-        self._stop = weakref.finalize(self, self._process.end)
+        self._end = weakref.finalize(self, self._process.end)
         self._is_serving = False
         self._cases = 0
 
     def _ask(self, name: str, *arguments: Any) -> Any:
-        if not self._stop.alive:
+        if not self._is_running:
             self._start()
         try:
             if not self._is_serving:
@@ -237,10 +252,10 @@ class Worker:
             self._process.channel.send((name, arguments))
             status, answer = self._receive()
         except (EOFError, OSError) as error:
-            self._stop()
+            self.close()
             raise KilledError("the worker process died") from error
         except BaseException:  # a limit, or Ctrl-C: the answer may still come, and must not meet the next request
-            self._stop()
+            self.close()
             raise
         if status != "ok":
             refuse_full_disk([answer])

@@ -9,6 +9,7 @@ import inspect
 import sys
 import typing
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -16,10 +17,25 @@ import flowfile
 import polars as pl
 from flowfile_frame.expr import Expr
 from flowfile_frame.group_frame import GroupByFrame
+from flowfile_frame.selectors import Selector
 from polars import _typing as polars_types
 from polars.lazyframe.group_by import LazyGroupBy
 
-from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, Api, Method, MethodParameter, Passing
+from parity.flow.program_syntax import OPERATORS, SELECTORS
+from parity.flow.signatures import (
+    EXPRESSION,
+    FACT,
+    FRAME,
+    FRAMES,
+    GROUPS,
+    MODULE,
+    SELECTOR,
+    VIEW,
+    Api,
+    Method,
+    MethodParameter,
+    Passing,
+)
 
 Function = Callable[..., Any]
 
@@ -32,13 +48,15 @@ _LISTS = ("list", "list_", "List", "Sequence", "Iterable", "Collection")
 _GIVES = {
     "FlowFrame": FRAME,
     "LazyFrame": FRAME,
-    "tuple[FlowFrame]": "frames",
+    "tuple[FlowFrame]": FRAMES,
     "GroupByFrame": GROUPS,
     "LazyGroupBy": GROUPS,
     "Expr": EXPRESSION,
     "Column": EXPRESSION,
 }
-_DROPPED_FOR_POLARS = "description"  # see running/programs.py
+_FACTS = ("int", "bool", "Schema", "list[str]", "list[DataType]")
+_SHOWING = "__repr__"
+_DROPPED_FOR_POLARS = "description"  # see flow/program_syntax.py
 
 
 @cache
@@ -47,11 +65,17 @@ def public_api() -> Api:
         *_methods_of(FRAME, flowfile.FlowFrame, pl.LazyFrame),
         *_methods_of(GROUPS, GroupByFrame, LazyGroupBy),
         *_methods_of(EXPRESSION, Expr, pl.Expr),
+        *_methods_of(SELECTOR, Selector, type(pl.selectors.all())),
         *_namespace_methods(),
-        # The module's other functions read files, reach services or start servers.
-        *(method for method in _methods_of(MODULE, flowfile, pl) if method.gives in (EXPRESSION, "selector")),
+        *filter(_needs_no_file, _methods_of(MODULE, flowfile, pl)),
     ]
     return {method.key: method for method in methods}
+
+
+def _needs_no_file(function: Method) -> bool:
+    """The module's other functions read files, reach services or start servers."""
+    combines_frames = any("list[FlowFrame]" in parameter.types for parameter in function.parameters[:1])
+    return function.gives in (EXPRESSION, SELECTOR) or (function.gives == FRAME and combines_frames)
 
 
 def _namespace_methods() -> Iterator[Method]:
@@ -64,27 +88,38 @@ def _namespace_methods() -> Iterator[Method]:
 
 
 def _methods_of(owner: str, ours: Any, theirs: Any) -> Iterator[Method]:
-    own, of_polars = _functions(ours), _functions(theirs)
+    own, of_polars = _functions(owner, ours), _functions(owner, theirs)
     if owner == MODULE:
         of_polars["col"] = type(pl.col).__call__  # an object in Polars, and a function in Flowfile
+        of_polars |= {name: getattr(pl.selectors, name.removesuffix("_")) for name in SELECTORS.intersection(own)}
     hands_on_the_rest = owner != MODULE and "__getattr__" in vars(ours)
     for name, function in sorted(((of_polars if hands_on_the_rest else {}) | own).items()):
         method = _method(owner, name, function, of_polars.get(name))
         if name in of_polars or method.function:  # or it is only wrapped by accident, as a plugin's namespace is
-            yield method
+            yield replace(method, is_property=isinstance(inspect.getattr_static(ours, name, None), property))
 
 
-def _functions(holder: Any) -> dict[str, Function]:
-    members = {name: inspect.getattr_static(holder, name, None) for name in dir(holder) if not name.startswith("_")}
-    return {name: member for name, member in members.items() if inspect.isfunction(member)}
+def _functions(owner: str, holder: Any) -> dict[str, Function]:
+    """The public ones. A frame's properties count too, and the operators of expressions and of selectors."""
+    special = {FRAME: (_SHOWING,), EXPRESSION: tuple(OPERATORS), SELECTOR: tuple(OPERATORS)}.get(owner, ())
+    functions = {}
+    for name in [name for name in dir(holder) if not name.startswith("_") or name in special]:
+        member = inspect.getattr_static(holder, name, None)
+        if owner == FRAME and isinstance(member, property):
+            member = member.fget
+        if inspect.isfunction(member):
+            functions[name] = member
+    return functions
 
 
 def _method(owner: str, name: str, function: Function, in_polars: Function | None) -> Method:
     ours = _signature(owner, function)
     theirs = _signature(owner, in_polars) if in_polars else []
     gives = _gives(owner, function, in_polars)
-    # Polars has a `pivot` that needs more arguments, and a `date` that is no selector.
-    is_the_same = bool(in_polars) and gives != "selector" and _required(theirs) <= _required(ours) + (owner != FRAME)
+    # Polars has a `pivot` that needs more arguments.
+    is_the_same = bool(in_polars) and _required(theirs) <= _required(ours) + (owner != FRAME)
+    if owner == MODULE:
+        is_the_same &= (gives == SELECTOR) == (name in SELECTORS)
     parameters = [
         _parameter(parameter, function, _counterpart(parameter, place, theirs), in_polars)
         for place, parameter in enumerate(ours)
@@ -145,12 +180,15 @@ def _gives(owner: str, function: Function, in_polars: Function | None) -> str | 
     said: list[str] = []
     for annotated in filter(None, (function, None if owner == MODULE else in_polars)):
         said += _alternatives(inspect.signature(annotated).return_annotation, annotated)[1]
-    if any(name.endswith("Selector") for name in said):
-        return "selector"
+    if said and said[0].endswith("Selector"):
+        return SELECTOR
     is_silent = said == ["T"] * len(said) and function.__annotations__.get("return", "") not in (None, "None")
     if is_silent and owner != MODULE:
         return FRAME if owner in (FRAME, GROUPS) else EXPRESSION
-    return next((_GIVES[name] for name in said if name in _GIVES), None)
+    gives = next((_GIVES[name] for name in said if name in _GIVES), None)
+    if gives or owner != FRAME:
+        return gives
+    return FACT if in_polars and said and said[0] in _FACTS else VIEW
 
 
 def _alternatives(annotation: Any, function: Function) -> tuple[list[str], list[str]]:

@@ -91,8 +91,11 @@ class Service:
 
     def behaviours(self, case: Case, request: Request, run_exports: bool) -> tuple[dict[Side, Behaviour], set[Arc]]:
         arcs: set[Arc] = set()
+        opened = self._open(case)
+        if case.nodes and Side.ENGINE not in request.sides:
+            _ = opened.live  # opening runs only the engine's code, and tracing would double its cost
         with traced(request.trace, arcs):
-            found = screening.behaviours(self._open(case), request.sides, run_exports, self._portable)
+            found = screening.behaviours(opened, request.sides, run_exports, self._portable)
         return found, arcs
 
     def snapshot(self, case: Case) -> bytes:

@@ -45,8 +45,8 @@ def traced(watched: tuple[str, ...], arcs: set[Arc]) -> Iterator[None]:
     taken: set[Arc] = set()  # apart from `arcs`, since a thread of Flowfile's may go on after the case
 
     def enter(frame: FrameType, event: str, _: Any) -> Any:
-        spans = lines[frame.f_code.co_filename]
-        if spans and any(frame.f_code.co_firstlineno in span for span in spans):
+        spans = lines[frame.f_globals.get("__file__") or ""]  # reading `f_code` would call every audit hook
+        if spans and _starts_within(frame, spans):
             return _stepper(frame, taken)
         return None
 
@@ -58,6 +58,12 @@ def traced(watched: tuple[str, ...], arcs: set[Arc]) -> Iterator[None]:
         sys.settrace(None)
         threading.settrace(None)
         arcs.update(taken.copy())
+
+
+def _starts_within(frame: FrameType, spans: list[range]) -> bool:
+    """Code that a module evaluates shares its globals, but has lines of its own."""
+    code = frame.f_code
+    return code.co_filename == frame.f_globals["__file__"] and any(code.co_firstlineno in span for span in spans)
 
 
 def _stepper(entered: FrameType, arcs: set[Arc]) -> Any:

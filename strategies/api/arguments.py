@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, Api, Method, MethodParameter, Passing
+from parity.flow.program_syntax import OPERATORS
+from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, SELECTOR, Api, Method, MethodParameter, Passing
 from parity.outcome import Column, Profile
 from parity.strategies import grammar
 from parity.strategies.api import conventions
@@ -18,6 +19,7 @@ WORD = re.compile(r"<(\w+)>")
 _USUAL_KEYWORDS = 1.3  # in one call, on average
 _MOST_KEYWORD_SHARE = 0.5
 _WANTED_SHARE = 0.85  # two wanted keywords may exclude each other
+_COMBINED_SHARE = 0.2  # of the selectors
 _EXPRESSION_TYPE = re.compile(r"Expr|Column\b|Any|DataType")  # for which code that starts with `ff.` can stand
 _NAMES_A_COLUMN = re.compile(r"col|field|(^|_)(by|on|key)s?$")
 
@@ -48,8 +50,22 @@ class CallDrawer:
     def on_an_expression(self, method: Method) -> str:
         receiver = self.g.pick(conventions.receivers(method))
         self.dtype = "String" if method.owner == "str" else WORD.findall(receiver)[0]
-        namespace = "" if method.owner == EXPRESSION else f".{method.owner}"
+        if method.name in OPERATORS:
+            return self._operation(method, self.filled(receiver))
+        namespace = "" if method.owner in (EXPRESSION, SELECTOR) else f".{method.owner}"
         return f"{self.filled(receiver)}{namespace}.{self.call(method)}"
+
+    def _operation(self, operator: Method, this: str) -> str:
+        """Python asks the right operand only if the left one is a plain value."""
+        spelling = OPERATORS[operator.name]
+        if spelling.startswith("({other}"):
+            other = self._drawn("value")
+        else:
+            other = self._value(operator, operator.parameters[0]) if operator.parameters else ""
+        return spelling.format(this=this, other=f"({other})" if other.startswith("-") else other)
+
+    def selector(self, method: Method) -> str:
+        return f"ff.{self.call(method)}" if method.owner == MODULE else replace(self).on_an_expression(method)
 
     def call(self, method: Method) -> str:
         """From the method's name on."""
@@ -99,10 +115,7 @@ class CallDrawer:
         return self.g.chance(round(share, 2))
 
     def _value(self, method: Method, parameter: MethodParameter) -> str:
-        templates = _templates(method, parameter)
-        if self.on_polars:
-            templates = tuple(template for template in templates if "<selector>" not in template)
-        return self.filled(self.g.pick(templates))
+        return self.filled(self.g.pick(_templates(method, parameter)))
 
     def filled(self, template: str) -> str:
         return WORD.sub(lambda word: self._drawn(word[1]), template)
@@ -120,6 +133,8 @@ class CallDrawer:
                 return repr(g.target_name(table) if g.chance(0.3) else g.new_name(table.names))
             case "key" | "other_key":
                 return repr(self._keys[word == "other_key"].name)
+            case "this":
+                return self.frame.name
             case "frame":
                 return self._other.name
             case "schema":
@@ -144,7 +159,8 @@ class CallDrawer:
             case "aggregate":
                 return self._aggregate()
             case "selector":
-                return "ff." + self.call(g.pick([method for method in self.api.values() if method.gives == "selector"]))
+                owner = SELECTOR if g.chance(_COMBINED_SHARE) else MODULE
+                return self.selector(g.pick([m for m in self.api.values() if (m.owner, m.gives) == (owner, SELECTOR)]))
             case "formula" | "condition":
                 return repr(grammar.formula(g, table, "bool" if word == "condition" else None))
         least = int(word == "Boolean")

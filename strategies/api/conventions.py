@@ -15,14 +15,17 @@ GIVES_NO_FRAME = "gives no frame"
 _LEFT_OUT = {
     NEEDS_A_SERVICE: "*_cloud_storage write_delta write_database *_catalog_* sink_delta sink_iceberg remote",
     GIVES_NO_FRAME: "to_graph save_graph readable_group",
+    "shows or collects in a way of Polars' own": "collect collect_async collect_batches execute profile show*",
     "loads code from a file": "register_plugin",
     "is called by the exports of flows that write files": "write_* sink_*",
 }
 
-# By owner or by method: what an expression's method is called on, or the columns that a frame's method needs.
+# By `owner.method`, the method or the owner: what an expression's method is called on, or the columns that a
+# frame's method needs.
 RECEIVERS: dict[str, Templates] = {
     **dict.fromkeys(("FlowFrame", "GroupBy", "ff"), ()),
     "Expr": ("<Int64>", "<Float64>", "<String>", "<Int64>", "<Boolean>"),
+    "Selector": ("<selector>",),
     "str": ("<String>",),
     "dt": ("<Datetime>", "<Date>", "(<Datetime> - <Datetime>)", "<Datetime>.dt.replace_time_zone('Asia/Kolkata')"),
     "list": ("<List>",),
@@ -34,6 +37,7 @@ RECEIVERS: dict[str, Templates] = {
     "to_time": ("<Datetime>.dt.time().cast(ff.String)",),
     **dict.fromkeys(("to_integer", "to_decimal", "json_decode", "json_path_match"), ("<Int64>.cast(ff.String)",)),
     "over": ("<Int64>.cum_sum()", "<Int64>.max()", "<String>.first()", "<Float64>.shift(1)", "<Int64>.rank()"),
+    **dict.fromkeys(("Expr.__and__", "Expr.__or__", "Expr.__xor__", "Expr.__invert__"), ("<Boolean>",)),
     "item": ("<Int64>.max()",),
     "decode": ("<String>.str.encode('hex')", "<String>"),
 }
@@ -91,6 +95,11 @@ BY_NAME: dict[str, Templates] = {
     **dict.fromkeys(("named_exprs", "named_by"), ("x=<anything>", "x=<anything>, y=<anything>")),
     "agg_exprs": ("<aggregate>", "<aggregate>.alias(<new>)", "<aggregate>.alias('x'), <aggregate>.alias('y')"),
     "named_agg_exprs": ("z=<aggregate>",),
+    "lit.value": (
+        *("<value>", "<value>", "None", "float('nan')", "float('-inf')", "[1, 2]", "(1,)", "b'a'"),
+        *("datetime.date(2024, 1, 2)", "datetime.time(10, 30)", "datetime.timedelta(days=2)"),
+        "datetime.datetime(2024, 1, 2, 3, tzinfo=datetime.timezone.utc)",
+    ),
     "others": ("<alike>",),
     **dict.fromkeys(("eval.expr", "cumulative_eval.expr"), ("ff.lit(1)", "ff.len()")),
     "is_in.values": ("[<value>, <value>]", "[<value>]", "(<value>, <value>)", "[]", "[<value>, None]"),
@@ -138,6 +147,9 @@ BY_NAME: dict[str, Templates] = {
     "time_zone": ("'UTC'", "'Europe/Amsterdam'"),
     "dt.by": ("'1d'", "'-1mo'"),
     "aggregate_function": ("'first'", "'sum'", "'max'", "'mean'", "'count'"),
+    "concat.frames": ("[<this>, <frame>]", "[<frame>, <this>, <frame>]", "[<this>]"),
+    "by_dtype.dtypes": (*_SCALAR_TYPES[:3], "[ff.Int64, ff.String]"),
+    "ff.pattern": ("<column>", "'a|b'", "'.'", "<text>"),
     "concat.how": ("'vertical'", "'diagonal_relaxed'", "'vertical_relaxed'", "'diagonal'", "'horizontal'"),
     "model_type": ("'linear_regression'",),
 }
@@ -160,6 +172,8 @@ ONE_OF = (
 ALWAYS_GIVEN = ("seed", "shuffle", "agg_exprs", "predicates", "exprs", "by", "columns", "names")
 # Polars believes these without looking, so what a later call makes of the rows is not defined.
 NEVER_BUILT_UPON = ("set_sorted",)
+# These work only on the frame that another method gives.
+CALLED_AFTER = {"read_model": "train_model"}
 
 
 def left_out(method: Method) -> str | None:
@@ -173,4 +187,5 @@ def left_out(method: Method) -> str | None:
 
 
 def receivers(method: Method) -> Templates:
-    return RECEIVERS.get(method.name, RECEIVERS.get(method.owner, _ANY_RECEIVER))
+    named = (RECEIVERS[name] for name in (method.key, method.name, method.owner) if name in RECEIVERS)
+    return next(named, _ANY_RECEIVER)

@@ -12,7 +12,19 @@ from functools import cached_property
 from hypothesis.strategies import SearchStrategy
 
 from parity.flow.program_text import branch
-from parity.flow.signatures import FRAME, GROUPS, MODULE, Api, Method, is_in_polars, method_key
+from parity.flow.signatures import (
+    FACT,
+    FRAME,
+    FRAMES,
+    GROUPS,
+    MODULE,
+    SELECTOR,
+    VIEW,
+    Api,
+    Method,
+    is_in_polars,
+    method_key,
+)
 from parity.outcome import Profile
 from parity.strategies.api import conventions, sources
 from parity.strategies.api.arguments import WORD, CallDrawer, Frame
@@ -37,6 +49,7 @@ _PLACES = (
     "group_by(<column>).agg({}.alias(<new>))",
     "with_columns({}.over(<column>).alias(<new>))",
 )
+_PLACES_OF_SEVERAL = ("select({})", "with_columns({})", "group_by(<column>).agg({})")  # columns, which take no alias
 
 
 @dataclass
@@ -73,11 +86,21 @@ def _draw_program(g: Draw, recipe: ProgramRecipe, wanted: Sequence[str]) -> list
     return program.statements
 
 
+def _looking_at(method: Method, drawer: CallDrawer) -> str:
+    """A frame that holds what the method says. Of a view, only that there is one can be compared."""
+    looked_at = drawer.frame.name
+    if method.name != "__repr__":
+        looked_at += f".{method.name if method.is_property else drawer.call(method)}"
+    cell = f"repr({looked_at})" if method.gives == FACT else f"bool(repr({looked_at}))"
+    return f"ff.from_dict({{{method.gives!r}: [{cell}, None]}})"  # Flowfile takes a single row for a list
+
+
 class _Program:
     def __init__(self, g: Draw, recipe: ProgramRecipe, wanted: Sequence[str]) -> None:
         self.g, self.recipe, self.wanted = g, recipe, wanted
         self.statements: list[str] = []
         self._frames: list[Frame] = []  # those that later statements may read
+        self._newest: Frame  # whether or not they may
         self._types: list[str] = []  # of the first table
         self._style = g.pick(STYLES)
 
@@ -92,6 +115,9 @@ class _Program:
         """Nearly all read the first table, so that none hides another's result."""
         first = self._start(methods, narrow=False)
         for method in methods:
+            if method.gives == VIEW:
+                self._add_view(method, tries)
+                continue
             is_below = method.owner == FRAME and self.g.chance(0.2)
             self._add_call(method, self.g.pick(self._frames) if is_below else first, tries)
             if not self.wanted or (method.function and method.owner not in (FRAME, GROUPS) and self.g.chance(0.5)):
@@ -144,17 +170,33 @@ class _Program:
                 if (table := self._accepted(code, on_polars)) is None:
                     continue
                 is_built_upon = on_polars and method.name not in conventions.NEVER_BUILT_UPON
+                is_built_upon &= method.gives not in (FACT, VIEW)
                 if term and is_built_upon and (method.function or not self.wanted):
                     self._note_term(frame, term)
                 made = self._keep(code, table, is_built_upon)
                 return made if made is self._frames[-1] else None
         return None
 
+    def _add_view(self, method: Method, tries: int) -> None:
+        """Of the newest frame, since what a view shows depends on the node that made the frame."""
+        if before := self.recipe.api.get(f"{FRAME}.{conventions.CALLED_AFTER.get(method.name)}"):
+            self._add_call(before, self._frames[0], tries)
+        viewed = self._newest
+        self._add_call(method, viewed, tries)
+        self._newest = viewed
+
     def _call(self, method: Method, drawer: CallDrawer) -> tuple[str, str | None]:
         """The code of a frame, and the expression in it if the method gives one."""
         g, api, name = self.g, self.recipe.api, drawer.frame.name
-        if method.gives == "selector":
-            return f"{name}.select(ff.{drawer.call(method)})", None
+        if method.gives in (FACT, VIEW):
+            return _looking_at(method, drawer), None
+        if method.gives == SELECTOR:
+            return f"{name}.select({drawer.selector(method)})", None
+        if method.owner == SELECTOR:
+            before, after = map(drawer.filled, g.pick(_PLACES_OF_SEVERAL).split("{}"))
+            return f"{name}.{before}{drawer.on_an_expression(method)}{after}", None
+        if (method.owner, method.gives) == (MODULE, FRAME):
+            return f"ff.{drawer.call(method)}", None
         if method.owner == GROUPS:
             return f"{name}.{drawer.call(api[f'{FRAME}.group_by'])}.{drawer.call(method)}", None
         if method.owner != FRAME:
@@ -164,7 +206,7 @@ class _Program:
         code = f"{name}.{drawer.call(method)}"
         if method.gives == GROUPS:
             return f"{code}.{drawer.call(api[f'{GROUPS}.agg'])}", None
-        return (f"{code}[{g.between(0, 1)}]" if method.gives == "frames" else code), None
+        return (f"{code}[{g.between(0, 1)}]" if method.gives == FRAMES else code), None
 
     def _note_term(self, frame: Frame, term: str) -> None:
         """Later expressions may hold it, if it has a fixed value for each row."""
@@ -201,7 +243,7 @@ class _Program:
 
     def _keep(self, code: str, table: Profile, is_built_upon: bool = True) -> Frame:
         self.statements.append(self._statement(code))
-        frame = Frame(f"df{len(self.statements)}", Expressions(self.g, table, self._style))
+        frame = self._newest = Frame(f"df{len(self.statements)}", Expressions(self.g, table, self._style))
         if is_built_upon and (table.columns or not self._frames):
             self._frames.append(frame)
         return frame

@@ -28,7 +28,10 @@ def train_model(g: Draw, table: Profile) -> Settings:
     if model_type in _CLASSIFIERS and not labels:
         model_type = "ridge_regression"
     target = g.pick(labels) if model_type in _CLASSIFIERS else g.full_column(table, *_NUMBERS)
-    others = [column.name for column in table.columns if column != target and column.base in _NUMBERS]
+    numbers = [column for column in table.columns if column != target and column.base in _NUMBERS]
+    if model_type == "logistic_regression":  # on such values its solver never ends, on any side
+        numbers = [column for column in numbers if column.traits.isdisjoint(("huge", "nan"))]
+    others = [column.name for column in numbers]
     if not others:
         raise UnfitError
     settings: Settings = {

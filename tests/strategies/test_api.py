@@ -2,9 +2,11 @@
 
 import random
 
+import pytest
+
 from parity.flow.case import Case
 from parity.flow.program_text import branch, final_places, keys_used
-from parity.flow.signatures import is_in_polars
+from parity.flow.signatures import is_in_polars, method_key
 from parity.fuzz.coverage.calls import Calls
 from parity.outcome import Request
 from parity.sides import Side
@@ -25,7 +27,7 @@ def test_a_signature_gives_the_keywords_and_their_options(worker):
     assert {"'inner'", "'anti'"} <= set(how.options)  # which only Polars' annotation lists
     assert (api["str.contains"].function, api["str.zfill"].function) == ("StringMethods.contains", None)
     keys = ("FlowFrame.join(suffix=)", "FlowFrame.join(keep_right_keys=)", "FlowFrame.pivot", "ff.date")
-    assert [is_in_polars(key, api) for key in keys] == [True, False, False, False]
+    assert [is_in_polars(key, api) for key in keys] == [True, False, False, True]
 
 
 def test_nothing_that_reaches_a_service_or_starts_a_server_is_called(worker):
@@ -67,6 +69,25 @@ def test_one_wrong_statement_hides_no_other(worker):
     floor, negated = "df2 = df1.with_columns(ff.col('a') // 2)", "df4 = df1.select((-ff.col('a')).min())"
     outcome = outcome_of(worker, floor, "df3 = df1.head(1)", negated, "df5 = df2.head(1)")
     assert sorted(cause.case.program for cause in outcome.causes) == [[TABLE, floor], [TABLE, negated]]
+
+
+@pytest.mark.parametrize(
+    ("statement", "key"),
+    [
+        ("df1.select(ff.all_() - ff.string())", "Selector.__sub__"),
+        ("df1.select(ff.numeric().max())", "Selector.max"),
+        ("df1.select(3 - ff.col('a'))", "Expr.__rsub__"),
+        ("ff.concat([df1, df1], how='diagonal')", "ff.concat(how=)"),
+        ("ff.from_dict({'fact': [repr(df1.dtypes), None]})", "FlowFrame.dtypes"),
+        ("ff.from_dict({'view': [bool(repr(df1)), None]})", "FlowFrame.__repr__"),
+    ],
+)
+def test_selectors_operators_and_facts_are_counted_and_held_against_polars(worker, statement, key):
+    assert key in keys_used([TABLE, f"df2 = {statement}"], worker.api)
+    outcome = outcome_of(worker, f"df2 = {statement}")
+    assert (outcome.verdict, outcome.compared) == ("match", True)
+    program = example(statements(ProgramRecipe(worker.api, worker.peek_program), wanted=[key, method_key(key)]), 0)
+    assert method_key(key) in keys_used(program, worker.api)
 
 
 def test_a_call_that_means_something_else_in_polars_is_no_divergence(worker):

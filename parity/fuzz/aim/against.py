@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from parity.findings.scoreboard import ChangedLines
 from parity.flow.case import Case, Node
-from parity.flow.signatures import Api
+from parity.flow.signatures import FRAME, Api
 from parity.fuzz.aim.changes import Changes, Function
 from parity.fuzz.aim.hints import COLUMN_TYPES, Hints
 from parity.fuzz.aim.mutations import Mutator
@@ -30,6 +30,7 @@ KEPT_SHARE = 0.3  # of the cases: mutants of those that the state holds
 _LED, _MUTATED, _TYPED, _PLAIN = _TURNS = range(4)
 PROGRAM_SHARE = 0.6  # of the cases that follow a lead into the Python API; the others run it through their exports
 CALLS = 5  # in such a program
+NODE_FIRST_SHARE = 0.3  # of those programs
 BUILT_SHARE = 0.25  # of the programs are also checked as the flow that they build
 GUARDED_SHARE = 0.5  # the change may lie behind a known bug's trigger
 FEATURE_PULL, MAX_FEATURE_SHARE = 3, 0.15  # rare features are switched on this much more often, up to that share
@@ -97,7 +98,10 @@ class Against(Search):
             names = {other.name for other in others}
             further = [key for key, method in api.items() if method.function in names and not left_out(method)]
             further = dice.sample(further, min(len(further), 2 * CALLS)) if order.calls else []
-            return replace(order, calls=(*order.calls, *further))
+            # The change may turn on a node type that it names, and most have a method of their name.
+            adding = [key for name in dict.fromkeys(node_types) if (key := f"{FRAME}.{name}") in api]
+            first = [dice.choice(adding)] if adding and order.calls and dice.random() < NODE_FIRST_SHARE else []
+            return replace(order, calls=(*first, *order.calls, *further))
         return Order(self.plan.fan(dice.choice(node_types), number)) if node_types else None
 
     def calling(self, keys: Sequence[str], api: Api, dice: random.Random) -> Order:

@@ -3,17 +3,21 @@
 import itertools
 import random
 import threading
+import time
 from collections import Counter, deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 
 from parity.errors import InputError
+from parity.flow import freezing
 from parity.flow.case import Case, Node
 from parity.flow.node_types import node_type
+from parity.flow.signatures import Api
 from parity.fuzz.aim.against import Against
-from parity.fuzz.aim.changes import Area, Changes, Function, Line
+from parity.fuzz.aim.changes import Area, Changes, Line
+from parity.fuzz.aim.goals import Goal, Goals
 from parity.fuzz.aim.hints import COLUMN_TYPES
-from parity.fuzz.aim.pool import Depth, Pool, Seed, parts_of
+from parity.fuzz.aim.pool import Depth, Seed, parts_of
 from parity.fuzz.aim.replays import Replays
 from parity.fuzz.aim.resemblance import Resemblance
 from parity.fuzz.aim.screen import screen
@@ -26,7 +30,7 @@ from parity.sides import CARRIED, Side
 from parity.strategies.api.conventions import left_out
 from parity.strategies.recipes import Aim, Recipe
 
-FIRST_TRIES = 3  # for each changed function that no case has reached, before anything else
+FIRST_TRIES = 3  # of the lead to a function with changed lines that no case has reached, before anything else
 FIRST_SHARE = 0.75  # of the cases, while there are such tries to make
 # Where the others come from: before any has come near the change, while the first round of the sweep lasts, and after.
 _LOOKING = {"replay": 0.2, "survey": 0.4, "lead": 0.4}
@@ -54,6 +58,8 @@ SCAFFOLD_FACTOR = 1 / 8
 
 @dataclass
 class _Aimed(Drawn):
+    goal: Goal | None = None
+    began: float = 0  # on the monotonic clock
     parent: Seed | None = None  # of a mutant
     whole: Seed | None = None  # of a piece
     like: Seed | None = None  # of a fresh case that was drawn to be like a seed
@@ -62,9 +68,11 @@ class _Aimed(Drawn):
 
 
 class Aimer(Against):
+    mutates_changed_cases = True
+
     def __init__(self, plan: Plan, state: SearchState, base: About, changes: Changes) -> None:
         super().__init__(plan, state, base, changes)
-        self._pool = Pool()
+        self._goals = Goals(changes)
         self._lock = threading.Lock()
         self._replays = Replays(self.kept, plan.steering.folders)
         self._survey = itertools.count()
@@ -74,7 +82,6 @@ class Aimer(Against):
         self._pieces: list[_Aimed] = []  # of wide seeds, each with one final node
         self._siblings: Counter[Depth] = Counter()  # by the depth of their seed
         self._siblings_as_close: Counter[Depth] = Counter()
-        self._tries: Counter[Function] = Counter()  # of the lead to each one
         self._typed: Counter[str] = Counter()  # how many column types each node type has met
         self._column_types = plan.dice(0, "types").sample(COLUMN_TYPES, len(COLUMN_TYPES))
         self._screened_lines: set[Line] = set()
@@ -82,46 +89,42 @@ class Aimer(Against):
         self._same_polars = base.polars == plan.releases[0].polars
 
     def draw(self, number: int, checker: Checker) -> Drawn:
-        dice = self.plan.dice(number, "aim")
+        began = time.monotonic()
         with self._lock:
-            if self._pieces:
-                return replace(self._pieces.pop(), number=number)
-            seed = self._pool.pick(dice) if self._pool else None
-            function = self._least_tried()
-        source = self._source(function, dice)
-        if source == "replay" and (case := self._replay()):
+            piece = self._pieces.pop() if self._pieces else None
+            goal = piece.goal if piece else self._goals.next()
+        assert goal is not None
+        drawn = replace(piece, number=number) if piece else self._towards(goal, number, checker)
+        drawn.goal, drawn.began = goal, began
+        return drawn
+
+    def _towards(self, goal: Goal, number: int, checker: Checker) -> _Aimed:
+        dice, api = self.plan.dice(number, "aim"), checker.worker.api
+        with self._lock:
+            seed = goal.pool.pick(dice) if goal.pool else None
+        source = self._source(goal, dice)
+        if source == "replay" and (case := self._replay(goal)):
             return _Aimed(number, case, Order())
-        if source == "near" and (called := self._called_by_name(checker, dice)):
-            source, function = "lead", called
-        if seed and (source == "near" or (source == "lead" and function is None)):
-            return self._near(seed, number, checker, dice)
-        order: Order | None = None
-        sides: tuple[Side, ...] = ()
+        if source == "near" and self._is_called_by_name(goal, api) and dice.random() < CALLED_SHARE:
+            source = "lead"
+        elif seed and (source == "near" or (source == "lead" and not goal.unreached_lines)):
+            return self._near(goal, seed, number, checker, dice)
+        order = None
         if source == "lead":
-            order = self.following(function, number, checker.worker.api, dice, self.changes.unreached())
-            if function:
-                self._tries[function] += 1
-                sides = self.hints.lead(function, checker.worker.api).sides
+            order = self.following(goal.function, number, api, dice, self.changes.unreached())
+            goal.leads_followed += 1
         order = self.varied(order or self._surveying(checker, dice), dice, seed.order.aim.also if seed else ())
         case = self.plan.fill(number, order, checker.worker, self._recipe_for(order, checker)).case
-        return _Aimed(number, case, order, extra_sides=sides)
+        return _Aimed(number, case, order)
 
-    def _least_tried(self) -> Function | None:
-        """Of the reachable functions with changed lines that no case has executed. Those with the most go first."""
-        missed = self.changes.unreached()
-        in_turn = sorted(missed, key=lambda function: (self._tries[function], -missed[function], function))
-        return next((function for function in in_turn if self.changes.callers(function).is_reachable), None)
+    def _is_called_by_name(self, goal: Goal, api: Api) -> bool:
+        """Whether known methods run it. No seed then comes closer to it than a fresh call."""
+        return bool(goal.function and self.plan.programs and self.hints.lead(goal.function, api).calls)
 
-    def _called_by_name(self, checker: Checker, dice: random.Random) -> Function | None:
-        """Now and then, a changed function that known methods run. No seed comes closer to it than a fresh call."""
-        function = dice.choice(self.changes.functions) if self.changes.functions else None
-        has_calls = function and self.plan.programs and self.hints.lead(function, checker.worker.api).calls
-        return function if has_calls and dice.random() < CALLED_SHARE else None
-
-    def _source(self, unreached: Function | None, dice: random.Random) -> str:
-        if unreached and self._tries[unreached] < FIRST_TRIES and dice.random() < FIRST_SHARE:
+    def _source(self, goal: Goal, dice: random.Random) -> str:
+        if goal.unreached_lines and goal.leads_followed < FIRST_TRIES and dice.random() < FIRST_SHARE:
             return "lead"
-        if not self._pool:
+        if not goal.pool:
             shares = _LOOKING
         elif self._surveyed < SURVEY_CASES and not self.hints.names_its_node_type:
             shares = _SURVEYING
@@ -129,18 +132,18 @@ class Aimer(Against):
             shares = _CLOSING_IN
         return dice.choices(list(shares), list(shares.values()))[0]
 
-    def _near(self, seed: Seed, number: int, checker: Checker, dice: random.Random) -> Drawn:
+    def _near(self, goal: Goal, seed: Seed, number: int, checker: Checker, dice: random.Random) -> _Aimed:
         """The next column type for the seed's node type, a mutant of the seed, or a fresh case that is like it."""
         if not seed.case.program:
-            kind = self._target(seed.case, dice).kind
+            kind = self._target(goal, seed.case, dice).kind
             if kind in self.plan.weights and self._typed[kind] < len(COLUMN_TYPES) and dice.random() < TYPED_SHARE:
                 dtype = self._column_types[self._typed[kind] % len(COLUMN_TYPES)]
                 self._typed[kind] += 1
                 typed = self.on_column_type(dtype, Order(self.plan.fan(kind, number)), number, checker)
                 return _Aimed(number, typed.case, typed.order)
             if dice.random() < self._mutant_share(seed):
-                return self._mutant(seed, number, checker, dice)
-        order = self.varied(self._sibling(seed, number, checker, dice), dice, seed.order.aim.also)
+                return self._mutant(goal, seed, number, checker, dice)
+        order = self.varied(self._sibling(goal, seed, number, checker, dice), dice, seed.order.aim.also)
         recipe = self._recipe_for(order, checker)
         if order.aim.fan and not seed.is_wide and dice.random() < RESEMBLING_SHARE:
             aim, recipe = self._resemblance.asked_for(seed.case, order.aim, recipe, dice)
@@ -152,15 +155,15 @@ class Aimer(Against):
         least, most = MUTANT_SHARES
         return most - reached * (most - least)
 
-    def _mutant(self, seed: Seed, number: int, checker: Checker, dice: random.Random) -> Drawn:
+    def _mutant(self, goal: Goal, seed: Seed, number: int, checker: Checker, dice: random.Random) -> _Aimed:
         if seed.is_wide and not seed.is_split:
             seed.is_split = True
             pieces = [seed.case.upstream([node.id]) for node in seed.case.finals()[-MAX_PIECES:]]
-            first, *others = (_Aimed(number, piece, seed.order, whole=seed) for piece in pieces)
+            first, *others = (_Aimed(number, piece, seed.order, goal=goal, whole=seed) for piece in pieces)
             with self._lock:
                 self._pieces += others
             return first
-        target, features = self._target(seed.case, dice), self.features(dice, seed.order.aim.also)
+        target, features = self._target(goal, seed.case, dice), self.features(dice, seed.order.aim.also)
         rows_matter = seed.depth == Depth.DIFFERS or self.changes.areas != {Area.EXPORTER}
         mutant = self.mutator(number, checker).mutant(seed.case, target, features, rows_matter)
         return _Aimed(number, mutant, seed.order, parent=seed)
@@ -183,10 +186,10 @@ class Aimer(Against):
         return replace(recipe, weights=weights or recipe.weights)
 
     def _is_worth_its_time(self, name: str) -> bool:
-        return not is_slow(name) or name in self.hinted_types or not self._pool
+        return not is_slow(name) or name in self.hinted_types or not self._goals.has_seeds
 
-    def _replay(self) -> Case | None:
-        case = self._replays.take(lambda name: self._pool.affinity(name) + (name in self.hinted_types))
+    def _replay(self, goal: Goal) -> Case | None:
+        case = self._replays.take(lambda name: goal.pool.affinity(name) + (name in self.hinted_types))
         if case is None or lacking(self.plan.releases[0], case):
             return None
         is_wanted = all(node.kind in self.plan.weights or not node.inputs for node in case.nodes)  # --node
@@ -203,16 +206,16 @@ class Aimer(Against):
             return order
         return Order()
 
-    def _sibling(self, seed: Seed, number: int, checker: Checker, dice: random.Random) -> Order:
+    def _sibling(self, goal: Goal, seed: Seed, number: int, checker: Checker, dice: random.Random) -> Order:
         """A fresh case that is like the seed: around the same node type, or ordered in the same way."""
         if seed.case.program and (not seed.case.nodes or dice.random() < PROGRAM_SIBLING_SHARE):
             api = checker.worker.api
             keys = [key for key in sorted(parts_of(seed.case)) if key in api and not left_out(api[key])]
             if not keys or dice.random() < ANY_CALLS_SHARE:
                 return self.calling((), api, dice)
-            weights = [self._pool.suspicion(key) + LEAST_SUSPICION for key in keys]
+            weights = [goal.pool.suspicion(key) + LEAST_SUSPICION for key in keys]
             return self.calling(dice.choices(keys, weights, k=2), api, dice)
-        target = self._target(seed.case, dice)
+        target = self._target(goal, seed.case, dice)
         shape = dice.choices(("fan", "again", "above", "below"), (5, 3, 1, 1))[0]
         if target.kind not in self.plan.weights or (shape == "again" and not seed.order.aim.fan):
             return replace(seed.order, aim=Aim(chain=seed.order.aim.chain))
@@ -224,11 +227,11 @@ class Aimer(Against):
             return Order(self.plan.chain([target.kind, self.plan.neighbour(dice)], dice))
         return Order(self.plan.fan(target.kind, number))
 
-    def _target(self, case: Case, dice: random.Random) -> Node:
+    def _target(self, goal: Goal, case: Case, dice: random.Random) -> Node:
         """The node of a case that is most likely to be what brings it near the change."""
         weights = []
         for node in case.nodes:
-            weight = self._pool.suspicion(node.kind) + LEAST_SUSPICION
+            weight = goal.pool.suspicion(node.kind) + LEAST_SUSPICION
             is_scaffold = node.type in _SCAFFOLD and node.type not in self.hinted_types
             weights.append(weight * SCAFFOLD_FACTOR if is_scaffold else weight)
         return dice.choices(case.nodes, weights)[0]
@@ -237,8 +240,8 @@ class Aimer(Against):
         assert isinstance(drawn, _Aimed)
         assert checker.base is not None
         dice = self.plan.dice(drawn.number, "screen")
-        if self.changes.functions:  # so that a side is checked as often as the change lies in its code
-            drawn.extra_sides += self.hints.lead(dice.choice(self.changes.functions), checker.worker.api).sides
+        if drawn.goal and drawn.goal.function:
+            drawn.extra_sides += self.hints.lead(drawn.goal.function, checker.worker.api).sides
         drawn.extra_sides += tuple(side for side in CARRIED if self._has_lines_of_its_own(side))
         full = super().request(drawn, checker)
         assert full is not None
@@ -268,25 +271,27 @@ class Aimer(Against):
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         assert isinstance(drawn, _Aimed)
+        assert drawn.goal is not None
         arcs = drawn.arcs | (examination.result.arcs if examination else set())
-        self.changes.note(arcs)
-        depth = Depth.NEAR if arcs else None
-        if drawn.differs:
-            depth = Depth.DIFFERS
-        elif any(map(self.changes.touches, arcs)):
-            depth = Depth.EXECUTED
+        has_failed = examination is not None and any(not one.cause.is_remark for one in examination.failures)
         with self._lock:
-            self._pool.count(drawn.case, depth)
+            drawn.goal.seconds += time.monotonic() - drawn.began
+            reached = self._goals.note(drawn.case, arcs, drawn.differs)
+            depth = reached[drawn.goal].depth if drawn.goal in reached else 0
             if drawn.like:
                 self._siblings[drawn.like.depth] += 1
-                self._siblings_as_close[drawn.like.depth] += (depth or 0) >= drawn.like.depth
-            if drawn.whole and (depth or 0) >= drawn.whole.depth > Depth.NEAR:
+                self._siblings_as_close[drawn.like.depth] += depth >= drawn.like.depth
+            if drawn.whole and depth >= drawn.whole.depth > Depth.NEAR:
                 self._pieces = [piece for piece in self._pieces if piece.whole is not drawn.whole]
-            if examination and any(not failure.cause.is_remark for failure in examination.failures):
+            if has_failed:
                 self._failing.append(drawn.case)  # its mutants would only find the same again
-            elif depth:
-                seed = _seed(drawn, depth, examination)
-                self._pool.add(seed, self._marks(seed, arcs))
+                return
+            seeds = {depth: _seed(drawn, depth, examination) for depth in Depth}
+            for goal, reach in reached.items():
+                goal.pool.add(seeds[reach.depth], self._marks(seeds[reach.depth], reach.arcs))
+            for changed in examination.changed if examination else ():
+                small = freezing.with_editable_frames(changed.cause.case) or changed.cause.case
+                drawn.goal.pool.add(Seed(small, Order(), Depth.DIFFERS), {changed.cause.signature: CHANGED_BRANCH})
 
     def _marks(self, seed: Seed, arcs: set[Arc]) -> dict[Hashable, float]:
         marks: dict[Hashable, float] = {arc: CHANGED_BRANCH for arc in sorted(arcs) if self.changes.touches(arc)}
@@ -298,7 +303,7 @@ class Aimer(Against):
         return marks
 
     def handed_on(self) -> SearchState:
-        cases = [*self._failing, *self._pool.best()] or self.kept
+        cases = [*self._failing, *self._goals.best_cases()] or self.kept
         return self.state.keeping(cases, self.plan.releases[0].version)
 
 

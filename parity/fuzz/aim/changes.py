@@ -136,6 +136,18 @@ class Changes:
     def _changed_lines(self) -> set[Line]:
         return {line for change in self._changes for line in change.proofs}
 
+    @cached_property
+    def _function_at(self) -> dict[Line, Function]:
+        return {(path, line): function for (path, lines), function in self._functions.items() for line in lines}
+
+    def by_function(self, arcs: Iterable[Arc]) -> dict[Function, set[Arc]]:
+        found = defaultdict(set)
+        for arc in arcs:
+            path, start, end = arc
+            if function := self._function_at.get((path, max(start, end))):  # a negative line lies outside
+                found[function].add(arc)
+        return found
+
     def touches(self, arc: Arc) -> bool:
         """Whether a step leads to a changed line or away from one."""
         path, start, end = arc

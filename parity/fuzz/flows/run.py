@@ -139,6 +139,10 @@ class FlowsRun(RecordedRun):
         is_killed = any(outcome.verdict is Verdict.KILLED for outcome in examination.result.outcomes.values())
         if is_killed and not examination.failures:
             self.record.board.gaps.append(f"{self._subject.name}: a variation passed a limit, and was not checked")
+        for outcome in examination.result.outcomes.values():
+            gap = f"{self._subject.name}: a variation was not checked: {outcome.reason}"
+            if outcome.verdict is Verdict.UNSUPPORTED and varied.changes and gap not in self.record.board.gaps:
+                self.record.board.gaps.append(gap)
         own = self._subject.variations.case
         self._waiting[varied.number] = [Breakage(own, varied.changes, found.cause) for found in examination.failures]
 

@@ -11,22 +11,12 @@ from typing import Any
 import flowfile
 import polars as pl
 
+from parity.flow.program_syntax import respell_for_polars
 from parity.flow.program_text import assigned_name, final_places, needs
 from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.running.graphs import restart_node_ids
 
 _FILE = "program.py"
-
-
-class _OnPolars(ast.NodeTransformer):
-    """Takes out the two things that Polars spells differently."""
-
-    def visit_Call(self, call: ast.Call) -> ast.AST:
-        self.generic_visit(call)
-        call.keywords = [keyword for keyword in call.keywords if keyword.arg != "description"]
-        if isinstance(call.func, ast.Attribute) and call.func.attr == "from_dict":
-            call.func.attr = "LazyFrame"
-        return call
 
 
 @contextmanager
@@ -55,8 +45,10 @@ def _executed(program: list[str], library: Any, namespace: dict[str, Any]) -> An
     *earlier, statement = program
     try:
         tree = ast.parse("\n" * sum(other.count("\n") + 1 for other in earlier) + statement)
+        if library is pl:
+            respell_for_polars(tree)
         with _without_warnings():
-            exec(compile(_OnPolars().visit(tree) if library is pl else tree, _FILE, "exec"), namespace)
+            exec(compile(tree, _FILE, "exec"), namespace)
     except CAUGHT as error:
         return Failure.of(error)
     return namespace.get(assigned_name(statement))

@@ -7,7 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from parity.flow.case import Port, UserScript
-from parity.flow.user_script import ScriptView
+from parity.flow.user_script import ScriptView, named_inputs
 from parity.oracle.experiment import BEFORE_AN_ALARM
 from parity.outcome import WHOLE_FLOW, Likeness, Outcome, Unchecked, Verdict
 from parity.sides import Side
@@ -50,9 +50,25 @@ class Judge(SideJudge):
         mismatching = [cause.node for cause in outcome.causes if cause.verdict is Verdict.MISMATCH and cause.node]
         if mismatching and self.opened.engine.model.look_closer(mismatching, BEFORE_AN_ALARM):
             outcome = self.look()
+        if outcome.verdict.diverges and (real := self._input_that_it_ignores()):
+            reason = f"your script does not read the rows that stand in for {real}. Spell out that path in it"
+            return self._not_run(Verdict.UNSUPPORTED, reason)
         if outcome.verdict is Verdict.MISMATCH and not engine_agrees_with_itself(self.opened):
             return self._not_run(Verdict.UNDETERMINED, "the engine gives another result on each run")
         return replace(outcome, reason=self._about_a_fresh_export(outcome)) if outcome.verdict.diverges else outcome
+
+    def _input_that_it_ignores(self) -> str | None:
+        """A replaced input without which the script runs just as well. It then reads the real one."""
+        case = self.opened.live
+        inputs = set(named_inputs(case).values()).intersection(case.files)
+        for real, place in ScriptView(self._script).unspelled(case.arguments).items():
+            if place in inputs and not (self._first_run.failure or self._run_without(place).failure):
+                return real
+        return None
+
+    def _run_without(self, place: str) -> Run:
+        with self.opened.scratch.hiding(place):
+            return self._run()
 
     def _not_run(self, verdict: Verdict, reason: str) -> Outcome:
         return Outcome(self.side, verdict, reason, compared=False, code=self._script.text)

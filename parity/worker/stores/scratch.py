@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from parity.errors import InputError
@@ -98,6 +99,19 @@ class Scratch:
         skipped = {self.folder / name for name in (*view.moved.values(), view.place_of(case.script.file), *_OURS)}
         for real, folder in view.folders.items():
             self._link(Path(real), self._inside(folder), skipped)
+
+    @contextmanager
+    def hiding(self, name: str) -> Iterator[None]:
+        """Take one of the case's files away for a while."""
+        path, hidden = self._home_of(name) / name, self.folder / "files" / ".hidden"
+        hidden.parent.mkdir(exist_ok=True)
+        path.rename(hidden)
+        path.mkdir()  # which can be put back between two runs, but cannot be read as a table
+        try:
+            yield
+        finally:
+            path.rmdir()
+            hidden.rename(path)
 
     def _inside(self, path: str) -> Path:
         place = Path(os.path.normpath(self.folder / path))
