@@ -137,6 +137,19 @@ entries:
     flows:
       known/api-lambda-definition-lost.yaml: [api]
 
+- id: api-literal-not-finite
+  title: ff.lit writes NaN and infinity as bare names, which the code of its node cannot read
+  family: edge-values
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: expr.lit
+  rules:
+  - nodes: program
+    symptoms: engine-error/NameError*
+    undo: {edit: text, pattern: 'float\(''(?:nan|-?inf)''\)', by: '1.5', called: NaN or infinity, setting: program}
+    flows:
+      known/api-literal-not-finite.yaml: [api]
+
 - id: api-map-fields-ignored
   title: name.map_fields ignores its function, and turns the names into upper case
   family: settings
@@ -161,6 +174,19 @@ entries:
     undo: {edit: text, pattern: '\.name\.map\(lambda [^)]*\)', by: '', called: name.map, setting: program}
     flows:
       known/api-name-map-source.yaml: [api]
+
+- id: api-negative-base-brackets
+  title: FlowFrame writes a negative base of a power without brackets, so the sign is applied last
+  family: formulas
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: Expr.__rpow__
+  rules:
+  - nodes: program
+    undo: {edit: text, pattern: '\(-([\d.e+-]+)\) \*\*', by: \1 **, called: a negative number before **, setting: program}
+    flows:
+      known/api-negative-base-brackets.yaml: [api]
 
 - id: api-prefix-operator-brackets
   title: FlowFrame writes ~x and -x without brackets, so a method that follows is applied to x
@@ -217,6 +243,46 @@ entries:
     steer: false
     flows:
       known/api-select-column-twice.yaml: [api]
+
+- id: api-selector-aggregate-brackets
+  title: An aggregate of combined selectors is written without brackets, so only the last selector is aggregated
+  family: formulas
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: Expr.__init__
+  rules:
+  - nodes: program
+    undo: {edit: text, pattern: '(?<=[( ])\([(~]*ff\.(?!col|lit|len)\w+\([^()]*\)\)* [|&^-] .*\)(?=\.(?:sum|mean|median|min|max|std|var|first|last|count|n_unique)\()',
+      by: ff.numeric(), called: an aggregate of combined selectors, setting: program}
+    flows:
+      known/api-selector-aggregate-brackets.yaml: [api]
+
+- id: api-serialize-fails
+  title: FlowFrame.serialize always fails
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: lazy_methods.create_lazyframe_method_wrapper
+  rules:
+  - nodes: program
+    symptoms: engine-error/ValueError*
+    undo: {edit: call, name: serialize}
+    flows:
+      known/api-serialize-fails.yaml: [api]
+
+- id: api-text-operand-is-no-column
+  title: In FlowFrame's arithmetic a text is a constant, where Polars takes it for a column's name
+  family: formulas
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: expr._get_expr_and_repr
+  rules:
+  - nodes: program
+    symptoms: engine-error/*
+    undo: {edit: text, pattern: '(?<=[-*/%] )(''[^''\\]*'')(?=\)|$)|(''[^''\\]*'')(?= [-*/%])', by: ff.col(\1\2), called: a
+        text as an operand, setting: program}
+    flows:
+      known/api-text-operand-is-no-column.yaml: [api]
 
 - id: api-timedelta-cells
   title: from_dict fails on a column of timedeltas
@@ -1663,14 +1729,15 @@ entries:
     flows:
       known/flowframe-in-loses-parentheses.yaml: [flowframe, project, notebook]
   - nodes: program
-    symptoms: [engine-error/FormulaEntryError Formula cannot check for, engine-error/InvalidOperationError*, mismatch/rows,
-      mismatch/values]
+    symptoms: [engine-error/FormulaEntryError Formula cannot check for, engine-error/InvalidOperationError*, engine-error/SchemaError
+        could not evaluate comparison, mismatch/rows, mismatch/values]
     undo: {edit: call, name: is_in}
     steer: false
     flows:
       known/api-is-in-precedence.yaml: [api]
       known/api-is-in-precedence-rows.yaml: [api]
       known/api-is-in-precedence-filter.yaml: [api]
+      known/api-is-in-precedence-compared.yaml: [api]
 
 - id: flowframe-merged-graph-ids
   title: After FlowFrame has merged two graphs, it takes different frames for the same node
@@ -4216,6 +4283,19 @@ entries:
     flows:
       known/text-to-rows-by-column-ignored.yaml: [polars]
       known/text-to-rows-by-column-ignored-ba96.yaml: [polars]
+
+- id: text-to-rows-null-delimiter
+  title: A split by another column that has no fixed text is exported with the bare name null
+  family: settings
+  releases: '>=0.23.3'
+  source: TransformHandlersMixin._handle_text_to_rows
+  rules:
+  - nodes: text_to_rows
+    symptoms: code-error/NameError name is not defined
+    undo: {edit: set, setting: split_fixed_value}
+    steer: false
+    flows:
+      known/text-to-rows-null-delimiter.yaml: [polars]
 
 - id: train-model-needs-saved-flow
   title: A model that is published to the catalog fails in the FlowFrame script, whose flow is never registered

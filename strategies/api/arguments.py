@@ -62,7 +62,9 @@ class CallDrawer:
             other = self._drawn("value")
         else:
             other = self._value(operator, operator.parameters[0]) if operator.parameters else ""
-        return spelling.format(this=this, other=f"({other})" if other.startswith("-") else other)
+        if other.startswith("-") and operator.name == "__rpow__":  # a power binds more tightly than a sign
+            other = f"({other})"
+        return spelling.format(this=this, other=other)
 
     def selector(self, method: Method) -> str:
         return f"ff.{self.call(method)}" if method.owner == MODULE else replace(self).on_an_expression(method)

@@ -1,0 +1,9 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes: []
+_parity:
+  format: 1
+  program: ['df1 = ff.from_dict({''a'': [1, 2], ''b'': [''x'', ''y'']})', 'df2 = df1.filter(ff.col(''a'').is_in([1]) ==
+      (ff.col(''a'') >= 2))']
