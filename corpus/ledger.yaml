@@ -2792,6 +2792,7 @@ entries:
       known/union-selective-below-gate-fdce.yaml: [notebook]
       known/select-cast-is-strict-df1a.yaml: [notebook]
       known/filter-trusts-predicted-type-parameter.yaml: [notebook]
+      known/push-read-name-parameter.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
@@ -3333,6 +3334,40 @@ entries:
     flows:
       known/project-custom-node-eager-result.yaml: [project]
 
+- id: push-join-on-unread-file
+  title: A join below a file whose columns Flowfile has not read yet is rebuilt with other columns when its cell is edited
+  family: composition
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  rules:
+  - nodes: join
+    symptoms: mismatch/columns
+    when: {how: [inner, left, full], right_select.keep: false}
+    undo: {edit: freeze, above: read}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
+    flows:
+      known/push-join-on-unread-file.yaml: [touched]
+  - nodes: join
+    symptoms: code-error/unable to find column
+    when: {how: [right, outer]}
+    undo: {edit: freeze, above: read}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
+    flows:
+      known/push-join-on-unread-file-4c5a.yaml: [touched]
+
+- id: push-read-name-parameter
+  title: A parameter in a read node's file name is joined to the whole path when its cell is edited
+  family: parameters
+  releases: '>=0.23.3'
+  wrong_side: engine
+  rules:
+  - nodes: read
+    undo: {edit: inline, setting: name}
+    workaround: Write the value out in place of the parameter.
+    flows:
+      known/push-read-name-parameter.yaml: [touched]
+
 - id: pushed-union-below-union
   title: Pushing an unedited notebook rewires a union below a union of one input, which then gets those rows twice
   family: composition
@@ -3392,6 +3427,7 @@ entries:
     workaround: Write the value out in place of the parameter.
     flows:
       known/read-name-parameter.yaml: [polars, flowframe, project]
+      known/push-read-name-parameter.yaml: [polars, flowframe, project]
 
 - id: read-path-taken-for-glob
   title: A file name with brackets is taken for a pattern
@@ -3502,6 +3538,7 @@ entries:
       known/flowframe-name-through-formula.yaml: [polars]
       regression/right-join.yaml: [polars, flowframe, project, notebook]
       known/flowframe-dunder-join-key.yaml: [polars]
+      known/push-join-on-unread-file-4c5a.yaml: [polars, flowframe, project, notebook]
 
 - id: saved-nan-becomes-null
   title: Saving a flow turns NaN and the infinities in a manual input into null
@@ -4438,6 +4475,7 @@ entries:
       known/union-selective-is-strict.yaml: [polars, flowframe, project, notebook]
       known/union-selective-is-strict-e4ce.yaml: [polars]
       known/union-reads-closed-branch-80be.yaml: [flowframe, project]
+      known/union-selective-is-strict-8bfa.yaml: [polars, flowframe, project, notebook]
   - nodes: union
     symptoms: code-error/NativeNodeError Running the flow failed
     when: {mode: selective}
@@ -4445,6 +4483,12 @@ entries:
     steer: false
     flows:
       known/union-selective-is-strict-e4ce.yaml: [flowframe, project, notebook]
+  - nodes: union
+    symptoms: code-error/inputs should all have
+    undo: {edit: set, setting: mode, from: selective, to: relaxed}
+    steer: false
+    flows:
+      known/union-selective-is-strict-8bfa.yaml: [touched]
 
 - id: unique-empty-column-list
   title: A unique node with an empty list of columns makes the engine fail

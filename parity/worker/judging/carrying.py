@@ -1,6 +1,5 @@
 """What the sides have in common that carry a flow through Flowfile, and then run it in the engine again."""
 
-from abc import abstractmethod
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -9,19 +8,16 @@ from parity.outcome import Outcome, Verdict
 from parity.worker.judging.judge import judge
 from parity.worker.judging.looking import look
 from parity.worker.judging.side_judge import SideJudge
-from parity.worker.running import graphs
-from parity.worker.running.carrying import RefusedError
+from parity.worker.running import carrying, graphs
 from parity.worker.running.engine import EngineRun
 from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.running.runs import Run
 
 
 class CarryingJudge(SideJudge):
-    is_offered = True  # by this release
+    """The function of its side's name in running/carrying.py does the carrying."""
 
-    @abstractmethod
-    def carried(self, graph: graphs.Graph, ports: list[Port]) -> tuple[graphs.Graph, list[Port]]:
-        """From the flow, opened and not yet run, to the carried flow and those of the outputs that it still has."""
+    is_offered = True  # by this release
 
     def look(self) -> Outcome:
         return self._refusal() or look(self.opened, self.side, self._whole_run)
@@ -44,10 +40,13 @@ class CarryingJudge(SideJudge):
         graph = graphs.open_graph(case.with_arguments_as_defaults())
         live = graphs.runnable(case, graph)
         try:
-            graph, kept = self.carried(graph, ports)
-        except RefusedError as error:
+            graph, replaced = getattr(carrying, self.side)(graph)
+        except carrying.RefusedError as error:
             return Run(refusal=str(error))
         except CAUGHT as error:
             return Run(failure=Failure.of(error))
         self.opened.scratch.reset_outputs(live)
-        return replace(EngineRun(live, graph).as_run(kept), again=partial(self.run, case, ports))
+        moved = {port: Port(node, port.handle) for port in ports if (node := replaced.get(port.node, port.node))}
+        run = EngineRun(live, graph).as_run(list(moved.values()))
+        values = {port: run.values[now] for port, now in moved.items()}
+        return replace(run, values=values, again=partial(self.run, case, ports))

@@ -1,4 +1,4 @@
-"""The ways in which Flowfile carries a flow without exporting it. Each is named after its side, and gives a graph.
+"""The ways in which Flowfile carries a flow without exporting it. Each is named after its side.
 
 A standalone test embeds these, and must import Flowfile late. So each function has its own imports.
 """
@@ -8,34 +8,35 @@ from types import SimpleNamespace
 from typing import Any
 
 OWNER = 1  # the local user
-_REFUSED = 422  # the status with which Flowfile turns down a notebook that it cannot take
+_REFUSED = (409, 422)  # Flowfile turns down a notebook whose canvas has changed, and one that it cannot take
+
+Carried = tuple[Any, dict[int, int | None]]  # the graph, and for each node that has gone, the one in its place if any
 
 
 class RefusedError(Exception):
     """Flowfile declines to carry this flow, says so, and leaves it as it was."""
 
 
-def saved(graph: Any) -> Any:
+def saved(graph: Any) -> Carried:
     """Through both formats, which Flowfile writes and reads with code of their own."""
     from flowfile_core.flowfile.manage.io_flowfile import open_flow
 
     for name in ("flow.yaml", "flow.json"):
         graph.save_flow(str(Path(name).absolute()))
         graph = open_flow(Path(name).absolute(), user_id=OWNER)
-    return graph
+    return graph, {}
 
 
-def pushed(graph: Any) -> Any:
+def pushed(graph: Any) -> Carried:
     push_notebook_back(graph, as_edited=False)
-    return graph
+    return graph, {}
 
 
-def touched(graph: Any) -> Any:
-    push_notebook_back(graph, as_edited=True)
-    return graph
+def touched(graph: Any) -> Carried:
+    return graph, push_notebook_back(graph, as_edited=True)
 
 
-def push_notebook_back(graph: Any, as_edited: bool) -> set[int]:
+def push_notebook_back(graph: Any, as_edited: bool) -> dict[int, int | None]:
     """Makes the Designer's request, straight to the function that answers it. Returns the nodes that others replace.
 
     Flowfile keeps the settings of a cell that is not marked as edited, and reads those of the others from their code.
@@ -62,10 +63,14 @@ def push_notebook_back(graph: Any, as_edited: bool) -> set[int]:
     try:
         now = push_notebook(request, None, SimpleNamespace(id=OWNER)).node_ids_by_cell
     except HTTPException as error:
-        if error.status_code == _REFUSED:
+        if error.status_code in _REFUSED:
             raise RefusedError(str(error.detail)) from error
         raise
     finally:
         flow_file_handler._unregister_user_session(OWNER, graph.flow_id)
         del flow_file_handler._flows[graph.flow_id]
-    return {node for cell, ids in nodes.items() if now.get(cell) != ids for node in ids}
+    replaced: dict[int, int | None] = {}
+    for cell, ids in nodes.items():
+        if now.get(cell) != ids:  # only the last node of a cell is sure to have a counterpart
+            replaced |= dict.fromkeys(ids) | {ids[-1]: (now.get(cell) or [None])[-1]}
+    return replaced

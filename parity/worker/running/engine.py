@@ -121,7 +121,7 @@ class EngineRun:
             return self._failures[port.node]
         step = self._steps.get(port.node)
         if step is None or not step.success:
-            return self.crash or Failure("", "did not run")
+            return self.crash or Failure("", getattr(step, "error", None) or "did not run")
         if self.skipped(port):
             return None
         return self._output_frame(port)
