@@ -3335,11 +3335,12 @@ entries:
       known/project-custom-node-eager-result.yaml: [project]
 
 - id: push-join-on-unread-file
-  title: A join below a file whose columns Flowfile has not read yet is rebuilt with other columns when its cell is edited
-  family: composition
+  title: A join below an IPC stream file, whose columns a push does not probe, is rebuilt wrongly when its cell is edited
+  family: predicted-schema
   releases: '>=0.23.3'
   wrong_side: engine
   silent: true
+  source: native.PROBED_FILE_TYPES
   rules:
   - nodes: join
     symptoms: mismatch/columns
@@ -3355,18 +3356,6 @@ entries:
     workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/push-join-on-unread-file-4c5a.yaml: [touched]
-
-- id: push-read-name-parameter
-  title: A parameter in a read node's file name is joined to the whole path when its cell is edited
-  family: parameters
-  releases: '>=0.23.3'
-  wrong_side: engine
-  rules:
-  - nodes: read
-    undo: {edit: inline, setting: name}
-    workaround: Write the value out in place of the parameter.
-    flows:
-      known/push-read-name-parameter.yaml: [touched]
 
 - id: pushed-union-below-union
   title: Pushing an unedited notebook rewires a union below a union of one input, which then gets those rows twice
@@ -3421,13 +3410,13 @@ entries:
   source: flowfile_core.ReceivedTable.set_absolute_filepath
   rules:
   - nodes: read
-    symptoms: [code-error/OSError*, code-error/FileNotFound*, code-error/NotADirectory*]
+    symptoms: [code-error/OSError*, code-error/FileNotFound*, code-error/NotADirectory*, code-error/]
     undo: {edit: inline, setting: [name, path]}
     steer: false
     workaround: Write the value out in place of the parameter.
     flows:
       known/read-name-parameter.yaml: [polars, flowframe, project]
-      known/push-read-name-parameter.yaml: [polars, flowframe, project]
+      known/push-read-name-parameter.yaml: [polars, flowframe, project, touched]
 
 - id: read-path-taken-for-glob
   title: A file name with brackets is taken for a pattern

@@ -44,7 +44,11 @@ OLD_TYPE_NAMES = {"Int64": "int", "Float64": "float", "String": "str", "Boolean"
 _SYNONYMS = SYNONYMS | {old: new for new, old in OLD_TYPE_NAMES.items()}
 
 _EDGE_FLOATS = (math.nan, math.inf, -math.inf, -0.0, 1e-7, 1e16, 0.1 + 0.2, 16777217.0, 1.7976931348623157e308, 5e-324)
-_EDGE_DAYS = ("1970-01-01", "1969-12-31", "2024-02-29", "2000-01-01", "2021-01-03", "2024-03-31", "2024-10-27")
+_EDGE_DAYS = (
+    *("1970-01-01", "1969-12-31", "2024-02-29", "2000-01-01", "2024-03-31", "2024-10-27"),
+    *("2021-01-03", "2024-12-30", "2020-12-31"),  # whose week belongs to another year, or is the 53rd
+)
+EDGE_DATES = st.sampled_from(_EDGE_DAYS).map(datetime.date.fromisoformat)
 _MICROSECONDS_A_DAY = 86_400_000_000
 
 
@@ -149,8 +153,7 @@ def _decimals(dtype: str, boundaries: bool) -> st.SearchStrategy[Decimal]:
 def dates(boundaries: bool = False) -> st.SearchStrategy[datetime.date]:
     near = st.dates(datetime.date(2023, 12, 28), datetime.date(2024, 3, 3))
     usual = mostly(near, st.dates(datetime.date(1995, 1, 1), datetime.date(2035, 12, 31)), 0.25)
-    edges = st.sampled_from(_EDGE_DAYS).map(datetime.date.fromisoformat)
-    return mostly(usual, edges | st.dates(), 0.35) if boundaries else usual
+    return mostly(usual, EDGE_DATES | st.dates(), 0.35) if boundaries else usual
 
 
 def _times(boundaries: bool) -> st.SearchStrategy[datetime.time]:

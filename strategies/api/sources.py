@@ -1,5 +1,6 @@
 """The tables from which a program starts, as Python values."""
 
+import datetime
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ _FURTHER_COLUMNS = {
     "Struct": ("Struct({'x': Int64, 'y': String})",),
 }
 FURTHER_TYPES = tuple(_FURTHER_COLUMNS)
+_EDGE_SHARE = 0.3  # of the dates lie at the turn of a year or the like, where the methods of `dt` part
 
 Table = dict[str, list[Any]]
 
@@ -60,7 +62,7 @@ def cell(g: Draw, dtype: str) -> Any:
         case "Int64" | "Float64" if (near := g.near_a_word(dtype)) is not None:
             return near
         case "Date":
-            return g.draw(values.dates())
+            return g.draw(values.EDGE_DATES if g.chance(_EDGE_SHARE) else values.dates())
         case "Datetime":
-            return g.draw(values.datetimes())
+            return datetime.datetime.combine(cell(g, "Date"), g.draw(values.datetimes()).time())
     return g.draw(values.cells(dtype))

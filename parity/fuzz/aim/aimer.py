@@ -45,7 +45,7 @@ MAX_FAILING = 10  # cases that showed something new, handed on to the next run
 MAX_PIECES = 6  # of a seed that is split
 # Some small cases are checked on every side whatever the change, since a package that Flowfile uses can differ too.
 FULL_SHARE, SMALL = 0.04, 8
-PROGRAM_SHARE = 0.3  # of the survey, where the Python API changed
+PROGRAM_SHARE = 0.6  # of the survey for a function of the Python API
 PROGRAM_SIBLING_SHARE = 0.7  # of the cases after a program; the others are flows of the nodes that it built
 CALLED_SHARE = 0.4  # of the cases near a seed give way to the lead, where that names methods
 ANY_CALLS_SHARE = 0.3  # of those: the change may lie in an operator, which is no method
@@ -113,7 +113,7 @@ class Aimer(Against):
         if source == "lead":
             order = self.following(goal.function, number, api, dice, self.changes.unreached())
             goal.leads_followed += 1
-        order = self.varied(order or self._surveying(checker, dice), dice, seed.order.aim.also if seed else ())
+        order = self.varied(order or self._surveying(goal, checker, dice), dice, seed.order.aim.also if seed else ())
         case = self.plan.fill(number, order, checker.worker, self._recipe_for(order, checker)).case
         return _Aimed(number, case, order)
 
@@ -195,8 +195,9 @@ class Aimer(Against):
         is_wanted = all(node.kind in self.plan.weights or not node.inputs for node in case.nodes)  # --node
         return case if is_wanted else None
 
-    def _surveying(self, checker: Checker, dice: random.Random) -> Order:
-        if Area.FRAME in self.changes.areas and self.plan.programs and dice.random() < PROGRAM_SHARE:
+    def _surveying(self, goal: Goal, checker: Checker, dice: random.Random) -> Order:
+        areas = {Area.of(goal.function.file)} if goal.function else self.changes.areas
+        if Area.FRAME in areas and self.plan.programs and dice.random() < PROGRAM_SHARE:
             return self.calling((), checker.worker.api, dice)
         self._surveyed = next(self._survey)
         order = self.plan.order(self._surveyed)
