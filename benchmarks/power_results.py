@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from parity.errors import InputError
 
 RESULT_FORMAT = 1
-_GROUPS = ("simple", "beside-known", "hard", "service")
+_GROUPS = ("simple", "beside-known", "hard", "service", "api", "blind", "carried")
 _FUZZING = ("against", "ledger")  # the searches whose misses are listed by name
 
 
