@@ -275,7 +275,7 @@ entries:
   family: formulas
   releases: '>=0.23.3'
   wrong_side: engine
-  source: expr._get_expr_and_repr
+  source: Expr._create_binary_op_expr
   rules:
   - nodes: program
     symptoms: engine-error/*
@@ -3340,7 +3340,7 @@ entries:
   releases: '>=0.23.3'
   wrong_side: engine
   silent: true
-  source: native.PROBED_FILE_TYPES
+  source: native._canvas_probe
   rules:
   - nodes: join
     symptoms: mismatch/columns

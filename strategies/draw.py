@@ -152,10 +152,10 @@ class Draw:
             return max(low, self.pick(self._numbers) + self.between(-1, 1))
         return self.between(low, high)
 
-    def length(self, most: int = _LONGEST_TEXT) -> int | None:
+    def length(self, most: int = _LONGEST_TEXT, share: float = _WORD_SHARE / 2) -> int | None:
         """Now and then, one at which a condition of the changed code may turn."""
         fitting = [number for number in self._numbers if number < most]
-        return self.pick(fitting) + self.between(-1, 1) if fitting and self.chance(_WORD_SHARE / 2) else None
+        return self.pick(fitting) + self.between(-1, 1) if fitting and self.chance(share) else None
 
     def most(self, usual: int) -> int:
         """How long a list in a node's settings may get."""
@@ -224,6 +224,8 @@ class Draw:
     # Values
 
     def text(self) -> str:
+        if word := self._word():
+            return self.pick((word, word + self.draw(texts.PLAIN), self.draw(texts.PLAIN) + word))
         if self.sometimes("awkward-text"):
             return self.draw(texts.AWKWARD)
         if self.sometimes("foreign-text"):
@@ -232,8 +234,6 @@ class Draw:
             return self.draw(texts.MESSY)
         if length := self.length():
             return (self.draw(texts.PLAIN) + "x" * length)[:length]
-        if word := self._word():
-            return self.pick((word, word + self.draw(texts.PLAIN), self.draw(texts.PLAIN) + word))
         return self.draw(texts.PLAIN)
 
     def cell(self, dtype: str) -> Any:

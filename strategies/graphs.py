@@ -18,6 +18,7 @@ QUIET_STEP = "quiet"  # in a chain: a node for which an export has no code
 MAX_STEPS = 10
 LARGE_STEPS = (30, 40)
 MANY_INPUTS = (11, 12)  # past input_9, a name's place in the alphabet is not its number
+_MEASURED_SHARE = 0.25  # of the flows are a chain as long as a number in the changed code, where it has one
 _MOST_WANTED_TYPES = 4
 _LARGE_SWARM = 12
 _SOURCE_TRIES = 4
@@ -104,6 +105,10 @@ class _Flow:
     def any_shape(self) -> None:
         g = self.g
         swarm = self.swarm()
+        links = [kind for kind in swarm if not node_type(kind.type).ends_flow]
+        if links and (length := g.length(most=LARGE_STEPS[0], share=_MEASURED_SHARE)):
+            self.chain([g.pick(links) for _ in range(length)])
+            return
         self.prepare_for(swarm)
         self.add_source()
         if not swarm:

@@ -69,10 +69,17 @@ def _operands(g: Draw, operator: str, column: Column) -> dict[str, str]:
         return {"value": ""}
     text = _typed(g, column, g.value(column))
     if operator in TEXT_OPERATORS and g.chance(0.75):
-        text = g.pick((text[:1], text[-1:], text[1:3], text[:2])) or text
+        text = _part_of(g, text, operator) or text
     if operator in TEXT_OPERATORS and g.chance(0.15):
         text = g.pick(_PATTERNS).format(text[:1])
     return {"value": text}
+
+
+def _part_of(g: Draw, text: str, operator: str) -> str:
+    """Mostly one that the operator finds in the text."""
+    starts, ends = (text[:1], text[:2], text[:-1]), (text[-1:], text[-2:], text[1:])
+    fitting = {"starts_with": starts, "ends_with": ends}.get(operator)
+    return g.pick(fitting if fitting and g.chance(0.75) else (*starts, *ends, text[1:3]))
 
 
 def _typed(g: Draw, column: Column, value: Any) -> str:

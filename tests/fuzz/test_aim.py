@@ -138,6 +138,7 @@ def test_a_change_of_the_engine_is_judged_only_where_its_result_differs(worker, 
         return chain(source(a=["café", "cafe"]), ("filter", {"filter_input": {"mode": "basic", "basic_filter": basic}}))
 
     with started(tmp_path, BYTES_FOR_CHARACTERS) as head:
+        assert search_for(head, worker).hints.features == ["foreign-text"]
         assert differing(head, worker, ending_with("e"), (Side.POLARS, Side.ENGINE)) == ()
         assert Side.ENGINE in differing(head, worker, ending_with("é"), (Side.POLARS, Side.ENGINE))
         # Where the engines cannot be compared, the export is held against the new one.

@@ -35,7 +35,8 @@ BUILT_SHARE = 0.25  # of the programs are also checked as the flow that they bui
 GUARDED_SHARE = 0.5  # the change may lie behind a known bug's trigger
 FEATURE_PULL, MAX_FEATURE_SHARE = 3, 0.15  # rare features are switched on this much more often, up to that share
 RICHNESS = (0.3, 0.7, 1.6)  # factors on those shares: some faults need a plain case, and some several features at once
-INHERITED_SHARE = 0.6  # of a seed's features, in the cases drawn after it
+INHERITED_SHARE = 0.6  # of a seed's features in the cases drawn after it, and of those that the change hints at
+MAX_HINTED_FEATURES = 3  # in one case
 HINTED_TYPE_SHARE = 0.6  # of the cases get a column of a type that the changed code names
 CANDIDATES = 3  # versions of each node, of which the one that best fits the change is tried first
 
@@ -121,7 +122,9 @@ class Against(Search):
     def features(self, dice: random.Random, inherited: Collection[str]) -> tuple[str, ...]:
         richness = dice.choice(RICHNESS)
         chances = {name: richness * min(MAX_FEATURE_SHARE, FEATURE_PULL * share) for name, share in FEATURES.items()}
-        chances |= dict.fromkeys(inherited, INHERITED_SHARE)
+        # A wide change hints at most features, and a case with all of them trips over the first known bug.
+        hinted = dice.sample(self.hints.features, min(MAX_HINTED_FEATURES, len(self.hints.features)))
+        chances |= dict.fromkeys((*hinted, *inherited), INHERITED_SHARE)
         return tuple(name for name, chance in chances.items() if dice.random() < chance)
 
     def on_column_type(self, dtype: str, order: Order, number: int, checker: Checker) -> Drawn:

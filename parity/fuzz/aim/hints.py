@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 from parity.flow.case import Node, places
 from parity.flow.signatures import Api
@@ -16,6 +17,23 @@ from parity.strategies.values import NESTED_TYPES, RARE_TYPES, base_of
 
 MAX_SHARING = 2  # a setting that more node types have points to none of them
 COLUMN_TYPES = tuple(dtype for dtype in dict.fromkeys((*SCALARS, *RARE_TYPES, *NESTED_TYPES)) if dtype != "Decimal")
+# Code that holds such a name can be wrong in a way that only a case with the feature shows.
+_NAMES_BY_FEATURE = {
+    "foreign-text": "encode decode *encoding* *ascii* *bytes* lower upper title casefold isdigit isal* normalize",
+    "messy-text": "strip lstrip rstrip *split* *whitespace*",
+    "awkward-text": "replace sub *escape* *quote* *repr* dumps *_str",
+    "awkward-names": "*identifier* *keyword* *reserved* *sanitize*",
+    "similar-names": "*suffix* *prefix* *rename*",
+    "parameters": "*param* *sentinel*",
+    "references": "*reference* pinned *var_name*",
+    "groups": "group_id *groups*",
+    "descriptions": "*description*",
+    "nulls": "*null*",
+    "boundaries": "*nan* isfinite isinf round *overflow*",
+    "empty-frames": "height *empty*",
+    "detours": "*passthrough* *output_handle* *duplicate*",
+    "long-lists": "*chain* fromkeys",
+}
 _CALL = re.compile(r"(\w+)\(")
 
 
@@ -45,6 +63,8 @@ class Hints:
             for dtype in COLUMN_TYPES
             if base_of(dtype).lower() in self._words or base_of(dtype) in self._names_read
         ]
+        deciding = [name for name, weight in self._names_read.items() if weight >= DECIDING]
+        self.features = _features_for([*deciding, *self._calls, *changes.modules])
         self._leads: dict[Function, Lead] = {}
 
     def _by_their_settings(self, flowfile: About, node_types: Collection[str]) -> list[str]:
@@ -98,6 +118,14 @@ class Hints:
             if place.value and place.name in self._names_read:
                 found.add(place.name)
         return len(found)
+
+
+def _features_for(names: list[str]) -> list[str]:
+    return [
+        feature
+        for feature, patterns in _NAMES_BY_FEATURE.items()
+        if any(fnmatchcase(name.lower(), pattern) for pattern in patterns.split() for name in names)
+    ]
 
 
 def _carried_sides(function: Function, callers: list[Definition]) -> tuple[Side, ...]:
