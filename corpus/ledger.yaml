@@ -188,6 +188,20 @@ entries:
     flows:
       known/api-negative-base-brackets.yaml: [api]
 
+- id: api-outer-join-merges-keys
+  title: A FlowFrame join with how='outer' merges the two keys, where Polars keeps both
+  family: settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: FlowFrame.join
+  rules:
+  - nodes: program
+    symptoms: mismatch/columns
+    undo: {edit: text, pattern: how='outer', by: how='inner', called: how='outer', setting: program}
+    flows:
+      known/api-outer-join-merges-keys.yaml: [api]
+
 - id: api-prefix-operator-brackets
   title: FlowFrame writes ~x and -x without brackets, so a method that follows is applied to x
   family: formulas
