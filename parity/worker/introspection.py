@@ -102,7 +102,7 @@ def _methods_of(owner: str, ours: Any, theirs: Any) -> Iterator[Method]:
 def _functions(owner: str, holder: Any) -> dict[str, Function]:
     """The public ones. A frame's properties count too, and the operators of expressions and of selectors."""
     special = {FRAME: (_SHOWING,), EXPRESSION: tuple(OPERATORS), SELECTOR: tuple(OPERATORS)}.get(owner, ())
-    functions = {}
+    functions: dict[str, Function] = {}
     for name in [name for name in dir(holder) if not name.startswith("_") or name in special]:
         member = inspect.getattr_static(holder, name, None)
         if owner == FRAME and isinstance(member, property):

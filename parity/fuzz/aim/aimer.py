@@ -48,7 +48,7 @@ FULL_SHARE, SMALL = 0.04, 8
 PROGRAM_SHARE = 0.6  # of the survey for a function of the Python API
 PROGRAM_SIBLING_SHARE = 0.7  # of the cases after a program; the others are flows of the nodes that it built
 CALLED_SHARE = 0.4  # of the cases near a seed give way to the lead, where that names methods
-ANY_CALLS_SHARE = 0.3  # of those: the change may lie in an operator, which is no method
+ANY_CALLS_SHARE = 0.3  # of those: the change may lie in what joins the calls, such as a condition
 CHANGED_BRANCH = 8  # the weight of a branch to or from a changed line, beside the others in its function
 MAX_BLIND_EDITS = 3
 LEAST_SUSPICION = 0.005  # so that every node of a seed has a chance, and an equal one while nothing is known
@@ -59,7 +59,7 @@ SCAFFOLD_FACTOR = 1 / 8
 @dataclass
 class _Aimed(Drawn):
     goal: Goal | None = None
-    began: float = 0  # on the monotonic clock
+    drawn_at: float = 0  # on the monotonic clock
     parent: Seed | None = None  # of a mutant
     whole: Seed | None = None  # of a piece
     like: Seed | None = None  # of a fresh case that was drawn to be like a seed
@@ -94,8 +94,11 @@ class Aimer(Against):
             piece = self._pieces.pop() if self._pieces else None
             goal = piece.goal if piece else self._goals.next()
         assert goal is not None
-        drawn = replace(piece, number=number) if piece else self._towards(goal, number, checker)
-        drawn.goal, drawn.began = goal, began
+        try:
+            drawn = replace(piece, number=number) if piece else self._towards(goal, number, checker)
+        finally:  # a case that hangs while it is drawn is never learnt from
+            goal.seconds += time.monotonic() - began
+        drawn.goal, drawn.drawn_at = goal, time.monotonic()
         return drawn
 
     def _towards(self, goal: Goal, number: int, checker: Checker) -> _Aimed:
@@ -276,7 +279,7 @@ class Aimer(Against):
         arcs = drawn.arcs | (examination.result.arcs if examination else set())
         has_failed = examination is not None and any(not one.cause.is_remark for one in examination.failures)
         with self._lock:
-            drawn.goal.seconds += time.monotonic() - drawn.began
+            drawn.goal.seconds += time.monotonic() - drawn.drawn_at
             reached = self._goals.note(drawn.case, arcs, drawn.differs)
             depth = reached[drawn.goal].depth if drawn.goal in reached else 0
             if drawn.like:
