@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from filelock import FileLock, Timeout
 
 from parity.errors import InputError
 
@@ -229,6 +228,8 @@ def output_folder(folder: Path, inputs: Iterable[Path] = (), option: str = "--ou
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Keep other runs out of a folder. The system frees the lock when the process ends, however it ends."""
+    from filelock import FileLock, Timeout  # it adds an audit hook, which would slow every worker down
+
     lock = FileLock(folder / LOCK)
     try:
         folder.mkdir(parents=True, exist_ok=True)

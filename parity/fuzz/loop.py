@@ -6,13 +6,14 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, wait
 from dataclasses import dataclass, replace
 
 from parity.errors import HarnessError
 from parity.flow.case import Case
 from parity.fuzz.plan import DrawKilledError, Drawn
 from parity.ledger.checker import Checker, Examination
+from parity.runner.parallel import thread_pool
 
 OVERTIME_SECONDS = 5  # for a shrink that is under way when the time is up
 MAX_BROKEN_IN_A_ROW = 10  # then it is not the case that our code fails on, and the run ends
@@ -77,7 +78,7 @@ class SearchLoop:
     def run(self, source: CaseSource, budget: Budget, on_tick: Callable[[float], None] = lambda elapsed: None) -> None:
         self._numbers = itertools.count(self._shard[0] - 1, self._shard[1])
         self._has_given_all = False
-        with ThreadPoolExecutor(len(self.checkers)) as pool:
+        with thread_pool(len(self.checkers)) as pool:
             running = {pool.submit(self._work, source, budget, checker) for checker in self.checkers}
             try:
                 while running:

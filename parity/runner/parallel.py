@@ -1,10 +1,14 @@
 """Several workers on one Flowfile, and sharing a list of work among them."""
 
+import ast
+import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import cache, wraps
 from queue import SimpleQueue
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from parity.runner.client import Limits, Worker
 from parity.runner.target import Target
@@ -12,6 +16,27 @@ from parity.runner.target import Target
 Job = TypeVar("Job")
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
+
+_PARSER_MENDED = (3, 12, 2)  # CPython's issue 106905
+
+
+def thread_pool(count: int) -> ThreadPoolExecutor:
+    if sys.version_info < _PARSER_MENDED:
+        _let_threads_parse_in_turn()
+    return ThreadPoolExecutor(count)
+
+
+@cache
+def _let_threads_parse_in_turn() -> None:
+    """Two threads in `ast.parse` at once can raise SystemError. Hypothesis and coverage call it too, so it is wrapped."""
+    parse, turn = ast.parse, threading.RLock()
+
+    @wraps(parse)
+    def parse_in_turn(*arguments: Any, **options: Any) -> Any:
+        with turn:
+            return parse(*arguments, **options)
+
+    ast.parse = parse_in_turn
 
 
 @contextmanager
@@ -34,5 +59,5 @@ def in_parallel(work: Callable[[Job, Item], Answer], jobs: Sequence[Job], items:
         finally:
             idle.put(job)
 
-    with ThreadPoolExecutor(len(jobs)) as pool:
+    with thread_pool(len(jobs)) as pool:
         return list(pool.map(on_an_idle_job, items))
