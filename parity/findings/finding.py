@@ -19,6 +19,7 @@ from parity.findings.source_lines import place_to_mend
 from parity.flow.case import Case
 from parity.flow.edits import Edit
 from parity.flow.loading import load_case
+from parity.flow.program_text import modules_named
 from parity.ledger.checker import RERUNS, Checker, FailingCase
 from parity.ledger.deriving import derive
 from parity.ledger.entries import Entry
@@ -174,9 +175,9 @@ def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTER
 
 
 def program_text(program: list[str]) -> str:
-    uses_dates = any("datetime." in statement for statement in program)
-    uses_polars = any("pl." in statement for statement in program)
-    imports = [*["import datetime"] * uses_dates, "import flowfile as ff", *["import polars as pl"] * uses_polars]
+    imports = [*(f"import {name}" for name in modules_named(program)), "import flowfile as ff"]
+    if any("pl." in statement for statement in program):
+        imports.append("import polars as pl")
     return "\n".join([*imports, "", *program, ""])
 
 

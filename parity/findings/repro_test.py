@@ -14,6 +14,7 @@ from parity.flow.case import EXTRAS_KEY, Case, Port
 from parity.flow.inputs import height
 from parity.flow.instants import EXPORT_TIME, names_the_clock, run_time
 from parity.flow.needs import needed_service
+from parity.flow.program_text import modules_named
 from parity.flow.vocabulary import SYNONYMS
 from parity.ledger.checker import Checker
 from parity.outcome import Request, Verdict
@@ -47,6 +48,7 @@ def repro_test(checker: Checker, case: Case, side: Side, symptom: str, contents:
         # The order of the rows is held against it only where the oracle has found it to be defined.
         values: dict[str, Any] = {
             "program": _literal(case.program),
+            "modules": _literal(modules_named(case.program)),
             "in_order": symptom.endswith("/order"),
             "servers": {},
         }

@@ -13,6 +13,7 @@ from itertools import chain
 from parity.flow.program_syntax import is_selector, operator_method
 from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, SELECTOR, Api
 
+STANDARD_MODULES = ("datetime", "decimal", "zoneinfo")  # that a statement can name without importing them
 _FRAME_NAME = re.compile(r"df\d+")
 
 
@@ -37,6 +38,10 @@ def frames_read(statement: str) -> tuple[str, ...]:
     names = [node for node in _syntax_nodes(statement) if isinstance(node, ast.Name)]
     read = [name.id for name in names if isinstance(name.ctx, ast.Load) and _FRAME_NAME.fullmatch(name.id)]
     return tuple(dict.fromkeys(read))
+
+
+def modules_named(program: list[str]) -> list[str]:
+    return [name for name in STANDARD_MODULES if any(f"{name}." in statement for statement in program)]
 
 
 def needs(statement: str, earlier: str) -> bool:

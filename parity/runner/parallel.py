@@ -28,7 +28,7 @@ def thread_pool(count: int) -> ThreadPoolExecutor:
 
 @cache
 def _let_threads_parse_in_turn() -> None:
-    """Two threads in `ast.parse` at once can raise SystemError. Hypothesis and coverage call it too, so it is wrapped."""
+    """Two threads in `ast.parse` at once can raise SystemError. It is wrapped, since Hypothesis calls it too."""
     parse, turn = ast.parse, threading.RLock()
 
     @wraps(parse)

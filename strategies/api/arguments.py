@@ -28,6 +28,7 @@ _NAMES_A_COLUMN = re.compile(r"col|field|(^|_)(by|on|key)s?$")
 class Frame:
     name: str
     expressions: Expressions
+    is_on_polars: bool = True  # false if a call that Polars lacks has made it
 
     @property
     def table(self) -> Profile:

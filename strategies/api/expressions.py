@@ -11,6 +11,7 @@ from parity.strategies.api import sources
 from parity.strategies.draw import Draw, UnfitError
 
 _NUMBERS = ("Int64", "Float64")
+_POLARS_NUMBERS = ("pl.lit({})", "pl.lit({}).cast(pl.Float32)", "pl.lit({}, dtype=pl.Float32)")
 _COMPARISONS = ("==", "!=", ">", "<=", "<", ">=")
 _TERM_SHARE = 0.5  # of the leaves, where there is a term of their type
 _CONDITION_AND_CAST_SHARES = {None: 0.25, "operators": 0, "when": 0.7, "cast": 0.5}  # by style
@@ -72,7 +73,8 @@ class Expressions:
         """An expression of plain Polars, which Flowfile takes as an argument too."""
         g = self.g
         if dtype not in self._held or g.chance(0.4):
-            return f"pl.lit({self.constant(dtype)}){g.pick(('', '.cast(pl.Float32)')) if dtype in _NUMBERS else ''}"
+            spellings = _POLARS_NUMBERS if dtype in _NUMBERS else _POLARS_NUMBERS[:1]
+            return g.pick(spellings).format(self.constant(dtype))
         return f"pl.col({g.column(self.table, dtype).name!r}){g.pick(('', '.max()'))}"
 
     def cast(self, dtype: str, depth: int) -> str:

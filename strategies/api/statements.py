@@ -160,7 +160,7 @@ class _Program:
 
     def _add_call(self, method: Method, frame: Frame, tries: int) -> Frame | None:
         keys = (method.key, *(key for key in self.wanted if method_key(key) == method.key))
-        on_polars = all(is_in_polars(key, self.recipe.api) for key in keys)
+        on_polars = frame.is_on_polars and all(is_in_polars(key, self.recipe.api) for key in keys)
         for attempt in range(tries):
             wanted = self.wanted if attempt < tries - 2 else ()  # the method is worth a call without them too
             drawer = CallDrawer(self.g, self.recipe.api, frame, self._other_frame, on_polars, wanted)
@@ -174,6 +174,7 @@ class _Program:
                 if term and is_built_upon and (method.function or not self.wanted):
                     self._note_term(frame, term)
                 made = self._keep(code, table, is_built_upon)
+                made.is_on_polars = on_polars
                 return made if made is self._frames[-1] else None
         return None
 

@@ -7,7 +7,7 @@ from helpers import chain, copy_flowfile, source
 from parity.flow.case import Case
 from parity.fuzz.aim.against import Against
 from parity.fuzz.aim.changes import Changes
-from parity.fuzz.aim.hints import COLUMN_TYPES
+from parity.fuzz.aim.hints import COLUMN_TYPES, Hints
 from parity.fuzz.aim.pool import Depth, Pool
 from parity.fuzz.coverage.pairs import COLUMN_TYPE, choices_in
 from parity.fuzz.plan import Order, Plan
@@ -29,6 +29,7 @@ NEW_METHOD = (  # which forgets its keyword
     "        return self._create_next_expr(length, method_name='pad_start', result_expr=made, is_complex=True)\n\n"
     "    def to_uppercase(self):",
 )
+OTHER_METHOD = ("flowfile_frame/expr.py", "def to_uppercase(self):", "def to_uppercase(self, unused=None):")
 SAVED_WITHOUT_A_CAST = (
     "flowfile_core/schemas/transform_schema.py",
     'result["data_type_change"] = self.data_type_change',
@@ -96,3 +97,14 @@ def test_the_part_that_explains_which_cases_come_close_is_suspected():
     for case, depth in ((sorts, Depth.EXECUTED), (sorts, Depth.EXECUTED), (CASTING, None)):
         pool.count(case, depth)
     assert [round(pool.suspicion(part), 6) for part in ("sort", "select", "manual_input")] == [1, 0, 0]
+
+
+def test_a_lead_holds_the_methods_that_its_own_function_names(worker, tmp_path):
+    names_a_method = ("flowfile_frame/expr.py", "def to_lowercase(self):", "def to_lowercase(self, like='cum_sum'):")
+    changes = Changes.between(find_target(str(copy_flowfile(tmp_path, names_a_method, OTHER_METHOD))), worker.target)
+    hints = Hints(changes, worker.about, ())
+    leads = {function.name: hints.lead(function, worker.api).calls for function in changes.functions}
+    assert leads == {
+        "StringMethods.to_lowercase": ("str.to_lowercase", "Expr.cum_sum"),
+        "StringMethods.to_uppercase": ("str.to_uppercase",),
+    }

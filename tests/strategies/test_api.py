@@ -5,7 +5,7 @@ import random
 import pytest
 
 from parity.flow.case import Case
-from parity.flow.program_text import branch, final_places, keys_used
+from parity.flow.program_text import assigned_name, branch, final_places, keys_used
 from parity.flow.signatures import is_in_polars, method_key
 from parity.fuzz.coverage.calls import Calls
 from parity.outcome import Request
@@ -93,3 +93,10 @@ def test_selectors_operators_and_facts_are_counted_and_held_against_polars(worke
 def test_a_call_that_means_something_else_in_polars_is_no_divergence(worker):
     own = "df2 = df1.with_columns(flowfile_formulas=['[a] + 1'], output_column_names=['c'])"
     assert outcome_of(worker, own).verdict == "refused"
+
+
+def test_a_frame_that_polars_cannot_make_is_viewed_too(worker):
+    wanted = ["FlowFrame.text_to_rows", "FlowFrame.__repr__"]
+    *_, made, viewed = example(statements(ProgramRecipe(worker.api, worker.peek_program), wanted=wanted), 0)
+    assert ".text_to_rows(" in made
+    assert f"repr({assigned_name(made)})" in viewed

@@ -20,7 +20,7 @@ PUSHING = ("push_notebook", "plan_push")
 _ENTRIES = (*SAVING, *PUSHING, "open_flow", "run_graph", "export_flow_to_*", "render", "_handle_*", "add_*")
 _PYTHON_API = "flowfile_frame/"
 # Nothing in these files runs for a flow, but for an entry.
-_OUTSIDE = ("*/routes/*", "*routes.py", "*/main.py", "*/__main__.py", "*/alembic/*", "flowfile/web/*")
+_OUTSIDE = ("*/routes/*", "*routes.py", "*/main.py", "*/__main__.py", "*/alembic/*", "*/ai/*", "flowfile/web/*")
 
 _HEAD = re.compile(
     rb"^(?P<decorators>(?:(?: {4})?@.*\n)*)"

@@ -76,6 +76,7 @@ class Changes:
         self.areas: set[Area] = set()
         self.is_traceable = True  # whether every case that the change can affect executes a line that shows it
         self.names_read: Counter[str] = Counter()  # near the change, weighted; many of them are settings
+        self.words_of: dict[Function, list[Word]] = defaultdict(list)  # that changed in it, or in a table that it reads
         self._changes: list[_Change] = []
         self._functions: dict[tuple[str, range], Function] = {}  # to watch
         self._new_words: list[object] = []
@@ -189,18 +190,25 @@ class Changes:
         for key, scope in new.items():
             changed = differing(scope, old.get(key))
             removed = differing(old[key], scope) if key in old else []
-            if changed or removed:
-                self.areas.add(Area.of(file.name))
-                self._new_words += _constants_on_own_lines(changed, file.source, old_source)
-                self._old_words += _constants_on_own_lines(removed, old_source, file.source)
-                lost = {name for one in removed for name in one.reads()}
-                lost -= {name for one in changed for name in one.reads()}
-                self.names_read |= Counter(dict.fromkeys(lost, DECIDING))
-                self.is_traceable &= _runs_for_each_case(scope, new.values())
+            if not (changed or removed):
+                continue
+            self.areas.add(Area.of(file.name))
+            new_words = _constants_on_own_lines(changed, file.source, old_source)
+            old_words = _constants_on_own_lines(removed, old_source, file.source)
+            self._new_words += new_words
+            self._old_words += old_words
+            lost = {name for one in removed for name in one.reads()}
+            lost -= {name for one in changed for name in one.reads()}
+            self.names_read |= Counter(dict.fromkeys(lost, DECIDING))
+            self.is_traceable &= _runs_for_each_case(scope, new.values())
+            affected: set[Function] = set()
             for statement in changed:
                 proofs = self._watch(file, scope, statement) if scope.lines else self._readers(file, statement)
                 is_import = not scope.lines and isinstance(statement.node, ast.Import | ast.ImportFrom)
                 self._changes.append(_Change(file.name, statement.lines[0], proofs, is_import))
+                affected.update(proofs.values())
+            for function in affected:
+                self.words_of[function] += _usable([*new_words, *old_words])
 
     def _watch(self, file: _File, function: Scope, statement: Statement) -> dict[Line, Function]:
         """Trace a function, and return the lines which show that one of its statements ran."""

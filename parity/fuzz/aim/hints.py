@@ -85,12 +85,14 @@ class Hints:
         methods = {method.function: key for key, method in api.items() if not left_out(method)}
         calls = ([methods[found.name] for found in level if found.name in methods] for level in levels)
         # A table of names, such as that of the methods which become formulas, changes what those methods do.
-        named = [key for word in self._changes.words for key in api if api[key].name == word and not left_out(api[key])]
-        is_in_the_api = Area.of(function.file) is Area.FRAME
+        words = self._changes.words_of[function]
+        named = [key for key, method in api.items() if method.name in words and not left_out(method)]
+        entered_through = {Area.of(found.file) for level in levels for found in level if found.is_entry}
+        needs_a_program = entered_through == {Area.FRAME} or Area.of(function.file) is Area.FRAME
         return Lead(
             node_types=self._nearest_node_types(function),
-            calls=(*next(filter(None, calls), ()), *named) if is_in_the_api else (),
-            needs_a_program=is_in_the_api,
+            calls=(*next(filter(None, calls), ()), *named) if needs_a_program else (),
+            needs_a_program=needs_a_program,
             sides=_carried_sides(function, [found for level in levels for found in level]),
         )
 

@@ -1,22 +1,23 @@
 """Flows built with Flowfile's Python API, and the same calls on plain Polars."""
 
 import ast
-import datetime
 import linecache
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 import flowfile
 import polars as pl
 
 from parity.flow.program_syntax import respell_for_polars
-from parity.flow.program_text import assigned_name, final_places, needs
+from parity.flow.program_text import STANDARD_MODULES, assigned_name, final_places, needs
 from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.running.graphs import restart_node_ids
 
 _FILE = "program.py"
+_MODULES = {name: import_module(name) for name in STANDARD_MODULES}
 
 
 @contextmanager
@@ -31,7 +32,7 @@ def _assigned(program: list[str], library: Any, frames: dict[str, Any] | None = 
     source = "\n".join(program) + "\n"
     linecache.cache[_FILE] = (len(source), None, source.splitlines(True), _FILE)  # FlowFrame reads a lambda's source
     restart_node_ids()
-    namespace = {"ff": library, "pl": pl, "datetime": datetime, **(frames or {})}
+    namespace = {"ff": library, "pl": pl, **_MODULES, **(frames or {})}
     values: list[Any] = []
     for place, statement in enumerate(program):
         failed = [(other, value) for other, value in zip(program, values, strict=False) if isinstance(value, Failure)]
