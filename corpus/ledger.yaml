@@ -137,6 +137,19 @@ entries:
     flows:
       known/api-lambda-definition-lost.yaml: [api]
 
+- id: api-literal-decimal
+  title: ff.lit writes a decimal as Decimal(...), which the code of its node takes for the type of that name
+  family: edge-values
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: expr.lit
+  rules:
+  - nodes: program
+    symptoms: engine-error/TypeError*
+    undo: {edit: text, pattern: 'decimal\.Decimal\(''[^'']*''\)', by: '1.5', called: a decimal, setting: program}
+    flows:
+      known/api-literal-decimal.yaml: [api]
+
 - id: api-literal-not-finite
   title: ff.lit writes NaN and infinity as bare names, which the code of its node cannot read
   family: edge-values
@@ -201,6 +214,21 @@ entries:
     undo: {edit: text, pattern: how='outer', by: how='inner', called: how='outer', setting: program}
     flows:
       known/api-outer-join-merges-keys.yaml: [api]
+
+- id: api-over-list-before-more-keys
+  title: over() reads a list that more keys follow as columns, where Polars reads it as one constant
+  family: settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: Expr.over
+  rules:
+  - nodes: program
+    symptoms: mismatch/values
+    undo: {edit: text, pattern: '\.over\(\[([^\]]*)\], (?=[''"])', by: '.over(\1, ', called: a list before more keys,
+      setting: program}
+    flows:
+      known/api-over-list-before-more-keys.yaml: [api]
 
 - id: api-prefix-operator-brackets
   title: FlowFrame writes ~x and -x without brackets, so a method that follows is applied to x
@@ -370,6 +398,18 @@ entries:
     undo: {edit: freeze, input: skipped}
     flows:
       known/broken-code-behind-closed-gate.yaml: [polars, flowframe, project]
+
+- id: catalog-history-name-non-ascii
+  title: The engine cannot read back a table with history (scd2) whose name holds a character outside ASCII
+  family: unescaped-text
+  releases: '>=0.23.3'
+  wrong_side: engine
+  rules:
+  - nodes: catalog_writer
+    when: {write_mode: scd2}
+    undo: {edit: text, holding: non-ascii, setting: table_name}
+    flows:
+      known/catalog-history-name-non-ascii.yaml: [flowframe, project, notebook]
 
 - id: catalog-writer-description
   title: FlowFrame takes a catalog writer's description for that of the node, so the table gets none
@@ -1007,6 +1047,22 @@ entries:
     steer: false
     flows:
       known/excel-header-below-blank-row.yaml: [polars]
+
+- id: excel-header-cut-in-join-order
+  title: An Excel output ends its header at a name that differs only in case, so a right join's other column order decides
+    which columns are kept
+  family: composition
+  releases: '>=0.23.3'
+  silent: true
+  source: code_generator._handle_output
+  rules:
+  - nodes: output
+    symptoms: mismatch/columns
+    when: {file_type: excel}
+    undo: {edit: freeze, above: join}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
+    flows:
+      known/excel-header-cut-in-join-order.yaml: [polars, flowframe, project, notebook]
 
 - id: excel-header-ignored
   title: '"No header" is not exported for an Excel file'
@@ -4119,6 +4175,20 @@ entries:
     workaround: 'Split the flow below the filter node: write its result to a Parquet file, and read that.'
     flows:
       known/split-filter-rejoined-panics.yaml: [polars]
+
+- id: sql-count-through-record-count
+  title: COUNT(*) over a record count gives the rows above it when the script's query also counts those
+  family: composition
+  releases: '>=0.23.3'
+  silent: true
+  source: code_generator._handle_sql_query
+  rules:
+  - nodes: sql_query
+    symptoms: mismatch/values
+    undo: {edit: freeze, above: record_count}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
+    flows:
+      known/sql-count-through-record-count.yaml: [polars, flowframe, project]
 
 - id: subflow-ignores-gate
   title: A subflow whose parameter input is behind a closed gate still runs in the project

@@ -1,0 +1,8 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings: {}
+nodes: []
+_parity:
+  format: 1
+  program: ['df1 = ff.from_dict({''a'': [1, 2], ''b'': [''x'', ''y'']})', df2 = df1.with_columns(x=ff.lit(decimal.Decimal('1.50')))]
