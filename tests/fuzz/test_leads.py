@@ -101,9 +101,13 @@ def test_the_part_that_explains_which_cases_come_close_is_suspected():
 
 def test_a_lead_holds_the_methods_that_its_own_function_names(worker, tmp_path):
     names_a_method = ("flowfile_frame/expr.py", "def to_lowercase(self):", "def to_lowercase(self, like='cum_sum'):")
-    changes = Changes.between(find_target(str(copy_flowfile(tmp_path, names_a_method, OTHER_METHOD))), worker.target)
+    grows_a_table = ("flowfile_frame/expr.py", '"week": "week",', '"week": "week", "iso_year": "week",')
+    folder = copy_flowfile(tmp_path, names_a_method, grows_a_table, OTHER_METHOD)
+    changes = Changes.between(find_target(str(folder)), worker.target)
     hints = Hints(changes, worker.about, ())
     leads = {function.name: hints.lead(function, worker.api).calls for function in changes.functions}
+    through_the_table = leads.pop("DateTimeMethods._create_next_expr")
+    assert through_the_table.count("dt.iso_year") == len(through_the_table) / 2
     assert leads == {
         "StringMethods.to_lowercase": ("str.to_lowercase", "Expr.cum_sum"),
         "StringMethods.to_uppercase": ("str.to_uppercase",),

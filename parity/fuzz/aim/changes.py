@@ -76,7 +76,7 @@ class Changes:
         self.areas: set[Area] = set()
         self.is_traceable = True  # whether every case that the change can affect executes a line that shows it
         self.names_read: Counter[str] = Counter()  # near the change, weighted; many of them are settings
-        self.words_of: dict[Function, list[Word]] = defaultdict(list)  # that changed in it, or in a table that it reads
+        self.words_of: dict[Function, set[Word]] = defaultdict(set)  # added or taken away, in it or in a table it reads
         self._changes: list[_Change] = []
         self._functions: dict[tuple[str, range], Function] = {}  # to watch
         self._new_words: list[object] = []
@@ -208,7 +208,7 @@ class Changes:
                 self._changes.append(_Change(file.name, statement.lines[0], proofs, is_import))
                 affected.update(proofs.values())
             for function in affected:
-                self.words_of[function] += _usable([*new_words, *old_words])
+                self.words_of[function] |= set(_usable(new_words)) ^ set(_usable(old_words))
 
     def _watch(self, file: _File, function: Scope, statement: Statement) -> dict[Line, Function]:
         """Trace a function, and return the lines which show that one of its statements ran."""

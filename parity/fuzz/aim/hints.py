@@ -83,15 +83,17 @@ class Hints:
     def _from_callers(self, function: Function, api: Api) -> Lead:
         levels = self._changes.callers(function).levels
         methods = {method.function: key for key, method in api.items() if not left_out(method)}
-        calls = ([methods[found.name] for found in level if found.name in methods] for level in levels)
+        by_level = ([methods[found.name] for found in level if found.name in methods] for level in levels)
+        callers = next(filter(None, by_level), [])
         # A table of names, such as that of the methods which become formulas, changes what those methods do.
         words = self._changes.words_of[function]
         named = [key for key, method in api.items() if method.name in words and not left_out(method)]
+        named *= max(1, len(callers) // (len(named) or 1))  # so that they are drawn as often as all the callers
         entered_through = {Area.of(found.file) for level in levels for found in level if found.is_entry}
         needs_a_program = entered_through == {Area.FRAME} or Area.of(function.file) is Area.FRAME
         return Lead(
             node_types=self._nearest_node_types(function),
-            calls=(*next(filter(None, calls), ()), *named) if needs_a_program else (),
+            calls=(*callers, *named) if needs_a_program else (),
             needs_a_program=needs_a_program,
             sides=_carried_sides(function, [found for level in levels for found in level]),
         )
