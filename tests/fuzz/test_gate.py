@@ -182,6 +182,13 @@ def test_a_change_of_the_engine_is_judged_by_the_exports(worker, mended):
     assert checker.examine(numbered, engine).judgement(Side.ENGINE) == "regression"
 
 
+@pytest.mark.parametrize("text", ["random_int(0, 2)", "random_int(0, 1000) + [a]"])
+def test_another_draw_than_the_bases_is_no_change_of_the_engine(worker, mended, text):
+    case, checker = chain(source(a=[1]), formula("b", text), sort("a")), Checker(mended, base=worker)
+    outcomes = [checker.check(case, Request((Side.ENGINE,))).outcomes[Side.ENGINE] for _ in range(5)]
+    assert [(outcome.verdict, outcome.causes) for outcome in outcomes] == [("undetermined", [])] * 5
+
+
 def test_other_variable_names_neither_fix_a_clash_nor_are_a_regression(worker, mended, ledger):
     flow, checker = "known/polars-code-function-shadows-variable.yaml", Checker(mended, ledger, release=worker)
     scored = ScoredFlow.of(checker, flow, load_case(ledger.flow_path(flow)), POLARS)

@@ -11,6 +11,7 @@ from parity.flow.formula_text import draws_at_random
 from parity.flow.tables import to_frozen
 from parity.oracle.experiment import BEFORE_AN_ALARM
 from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
+from parity.sides import Side
 from parity.worker import sandbox
 from parity.worker.judging import chance, small_cases
 from parity.worker.judging.comparing import difference_at
@@ -236,6 +237,8 @@ class _SideCheck:
         for port in lost_draws(engine, run, [origin.port for origin in cut.origins.values() if origin.port in ports]):
             if cause := self._isolated(engine, engine.case, engine.case.node(port.node), Verdict.MISMATCH):
                 self.report.blame(self._in_the_users_flow(cause))
+        if self.other.side is Side.ENGINE and self.opened.reference:  # a snapshot cannot run an edited formula
+            return
         for node in [node for node in engine.case.nodes if node.id in cut.origins and draws_at_random(node.settings)]:
             for case in small_cases.with_each_draw_fixed(self.opened, engine, node):
                 fixed, finals = self._engine_on(case, [Port(final.id) for final in case.finals()])
