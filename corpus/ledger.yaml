@@ -404,6 +404,7 @@ entries:
   family: unescaped-text
   releases: '>=0.23.3'
   wrong_side: engine
+  source: catalog_write._scd2_writer_output
   rules:
   - nodes: catalog_writer
     when: {write_mode: scd2}
@@ -1054,7 +1055,7 @@ entries:
   family: composition
   releases: '>=0.23.3'
   silent: true
-  source: code_generator._handle_output
+  source: FlowGraphCodeConverter._handle_output_excel
   rules:
   - nodes: output
     symptoms: mismatch/columns
@@ -4181,7 +4182,7 @@ entries:
   family: composition
   releases: '>=0.23.3'
   silent: true
-  source: code_generator._handle_sql_query
+  source: FlowGraphCodeConverter._handle_sql_query
   rules:
   - nodes: sql_query
     symptoms: mismatch/values
