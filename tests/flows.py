@@ -89,9 +89,9 @@ def pivot(aggregation):
     return "pivot", {"pivot_input": settings}
 
 
-def write_csv(path, mode="overwrite"):
+def write_csv(path, mode="overwrite", **options):
     settings = {"name": path.name, "directory": str(path.parent), "file_type": "csv", "write_mode": mode}
-    return "output", {"output_settings": {**settings, "table_settings": {"file_type": "csv"}}}
+    return "output", {"output_settings": {**settings, "table_settings": {"file_type": "csv", **options}}}
 
 
 def read_csv(path):

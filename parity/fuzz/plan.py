@@ -1,7 +1,7 @@
 """From a seed and a case's number to the case. No other case, and no timing, has a say in it."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -60,6 +60,7 @@ class Order:
     program: bool = False
     calls: tuple[str, ...] = ()  # the keys of the methods and keywords that a program is to use
     builds: bool = True  # a program is also checked as the flow that it builds, which costs several times as much
+    is_remote: bool = False  # it is to run on the remote engine, unless the user has chosen one
 
 
 @dataclass
@@ -217,7 +218,8 @@ class Plan:
                 return True
             return bool(order.guarded) and self.steering.triggered(case, node, profiles, order.guarded)
 
-        strategy = flows(replace(recipe, avoid=avoid), order.aim)
+        peek = partial(_peek_for_remote, recipe.peek) if order.is_remote else recipe.peek
+        strategy = flows(replace(recipe, peek=peek, avoid=avoid), order.aim)
         return Drawn(number, example(strategy, f"{self.seed} {number}"), order, inputs)
 
     def _program(self, number: int, order: Order, worker: Worker, recipe: Recipe) -> Case | None:
@@ -262,6 +264,12 @@ def _peek(worker: Worker, case: Case) -> list[Profile] | None:
         return None
     except KilledError as error:
         raise DrawKilledError(case, str(error)) from error
+
+
+def _peek_for_remote(peek: Callable[[Case], list[Profile] | None], case: Case) -> list[Profile] | None:
+    """The local engine may lack a node that the remote one has. Such a node is taken to hand on what it gets."""
+    heads = (replace(case, nodes=case.nodes[:length]) for length in range(len(case.nodes), 0, -1))
+    return next(filter(None, map(peek, heads)), None)
 
 
 def _sweep_place(number: int) -> int | None:

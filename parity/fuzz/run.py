@@ -107,7 +107,8 @@ class FuzzRun(RecordedRun):
             if checker.base is None:
                 raise
             return _Killed(number, killed.case, Order(), reason=str(killed))  # the base may well finish it
-        if self.record.run.engine != "remote":
+        engine = self.record.run.engine or ("remote" if drawn.order.is_remote else "local")
+        if engine != "remote":
             return drawn
         # Only now, since drawing asks the engine about every node, and the local one answers a hundred times as fast.
         return replace(drawn, case=replace(drawn.case, settings=drawn.case.settings | {"execution_location": "remote"}))

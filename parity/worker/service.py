@@ -1,7 +1,8 @@
 """The requests that a worker answers. runner/client.py has the matching calls."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from parity.worker.judging.side_judge import SideJudge
 from parity.worker.open_case import OpenCase
 from parity.worker.running import clock, exports, graphs, programs, remote
 from parity.worker.running.engine import EngineRun, all_ports
+from parity.worker.running.remote_tracing import traced_remotely
 from parity.worker.sampling import sample
 from parity.worker.sides import judge_class
 from parity.worker.stores.files import file_contents
@@ -56,8 +58,7 @@ class Service:
         opened = self._opened if goes_on and self._opened else self._open(case, request.reference)
         if case.nodes and not opened.case.nodes:
             return _needing_a_service(opened, request.sides)
-        arcs: set[Arc] = set()
-        with traced(request.trace, arcs):
+        with _arcs_taken(case, request) as arcs:
             for side in request.sides:
                 if side not in self._judges:
                     self._judges[side] = _JUDGES[side](side, opened)
@@ -90,11 +91,10 @@ class Service:
         return text.replace(f"{self._scratch.folder}/", "")
 
     def behaviours(self, case: Case, request: Request, run_exports: bool) -> tuple[dict[Side, Behaviour], set[Arc]]:
-        arcs: set[Arc] = set()
         opened = self._open(case)
         if case.nodes and Side.ENGINE not in request.sides:
             _ = opened.live  # opening runs only the engine's code, and tracing would double its cost
-        with traced(request.trace, arcs):
+        with _arcs_taken(case, request) as arcs:
             found = screening.behaviours(opened, request.sides, run_exports, self._portable)
         return found, arcs
 
@@ -149,6 +149,14 @@ class Service:
         """The case's carried files, as they are on disk."""
         self._begin(Case([]))
         return file_contents(case.files, Path("contents"))
+
+
+@contextmanager
+def _arcs_taken(case: Case, request: Request) -> Iterator[set[Arc]]:
+    arcs: set[Arc] = set()
+    is_remote = bool(request.trace) and case.engine == "remote"
+    with traced(request.trace, arcs), traced_remotely(request.trace, arcs) if is_remote else nullcontext():
+        yield arcs
 
 
 def _needing_a_service(opened: OpenCase, sides: tuple[Side, ...]) -> Result:

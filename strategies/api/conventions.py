@@ -154,7 +154,7 @@ BY_NAME: dict[str, Templates] = {
     "by_dtype.dtypes": (*_SCALAR_TYPES[:3], "[ff.Int64, ff.String]"),
     "ff.pattern": ("<column>", "'a|b'", "'.'", "<text>"),
     "concat.how": ("'vertical'", "'diagonal_relaxed'", "'vertical_relaxed'", "'diagonal'", "'horizontal'"),
-    "model_type": ("'linear_regression'",),
+    "model_type": ("'linear_regression'", "'ridge_regression'", "'knn_classifier'"),
 }
 
 # A method that has all the parameters of one of these lines takes one of its groups, and none of the others.

@@ -9,7 +9,7 @@ from parity.strategies.draw import Draw, UnfitError, generates
 from parity.strategies.nodes.catalog import carry_catalog, draw_namespace
 
 _NUMBERS = ("Int64", "Float64")
-_NEEDS = ("Float64", "Int64", "Int64")
+_NEEDS = ("Float64", "Int64", "Int64", "Boolean")  # the last for a classifier to learn
 _PARAMS: dict[str, tuple[Settings, ...]] = {
     "ridge_regression": ({"l2_reg": 2.5}, {}, {"add_bias": False}),
     "linear_regression": ({}, {"add_bias": False}),

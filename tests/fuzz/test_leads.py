@@ -1,7 +1,10 @@
-"""A run by count goes straight to a change, be it in a new method, in saving or in the notebook's push."""
+"""A run by count goes straight to a change, be it in a new method, in saving, in the push or in the remote engine."""
+
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
-from flows import sorted_rows
+from flows import sorted_rows, write_csv
 from helpers import chain, copy_flowfile, source
 
 from parity.flow.case import Case
@@ -40,13 +43,23 @@ PUSH_TURNS_A_SORT = (
     'session_nodes = {n["id"]: n for n in',
     """session_nodes = {n["id"]: eval(repr(n).replace("'desc'", "'asc'")) for n in""",
 )
+REMOTE_LOSES_A_DELIMITER = (
+    "flowfile_worker/funcs.py",
+    "                delimiter=delimiter,\n                write_mode",
+    "                delimiter=',',\n                write_mode",
+)
+ASKS_THE_REMOTE_ENGINE = [
+    "from flowfile_core.flowfile.flow_data_engine.subprocess_operations import subprocess_operations as remote",
+    "df = ff.from_dict({'status': [remote._worker_session.get(remote.WORKER_URL).status_code, None]})",
+]
 CASTING = chain(source(a=[1]), ("select", {"select_input": [{"old_name": "a", "data_type": "String"}]}))
 DESCENDING = chain(source(a=[1, 2]), ("sort", {"sort_input": [{"column": "a", "how": "desc"}]}))
 
 
 @pytest.fixture(scope="module")
 def head(tmp_path_factory):
-    folder = copy_flowfile(tmp_path_factory.mktemp("leads"), NEW_METHOD, SAVED_WITHOUT_A_CAST, PUSH_TURNS_A_SORT)
+    edits = (NEW_METHOD, SAVED_WITHOUT_A_CAST, PUSH_TURNS_A_SORT, REMOTE_LOSES_A_DELIMITER)
+    folder = copy_flowfile(tmp_path_factory.mktemp("leads"), *edits)
     with Worker(find_target(str(folder)), GENERATED) as started:
         yield started
 
@@ -76,6 +89,22 @@ def test_a_fault_in_carrying_a_flow_shows_on_its_side_to_which_the_change_leads(
     assert (verdict(worker, case, side), verdict(head, case, side)) == ("match", "mismatch")
     leads = [search.hints.lead(function, head.api) for function in search.changes.functions]
     assert sum(side in lead.sides for lead in leads) == 1
+
+
+@pytest.mark.slow
+def test_a_change_of_the_remote_engine_is_run_there_and_no_local_flow_gets_to_it(head, worker, search):
+    first = search.draw(0, Checker(head, base=worker))
+    assert first.order.is_remote
+    assert first.case.nodes[-1].type == "output"
+
+    local = chain(source(a=[1], b=[2]), write_csv(Path("out/rows.csv"), delimiter=";"))
+    remote = replace(local, settings={"execution_location": "remote"})
+    request = Request((Side.POLARS,), trace=search.changes.watched)
+    for case, expected, is_executed in ((local, "match", False), (remote, "mismatch", True)):
+        result = head.look(case, request)
+        assert result.outcomes[Side.POLARS].verdict == expected
+        assert bool(search.changes.executed_by(result.arcs)) is is_executed
+    assert head.peek_program(ASKS_THE_REMOTE_ENGINE, on_polars=False) is None
 
 
 def test_an_unedited_notebook_changes_nothing_and_is_no_part_of_a_users_check(worker):

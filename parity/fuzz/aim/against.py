@@ -3,6 +3,7 @@
 import random
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from parity.findings.scoreboard import ChangedLines
 from parity.flow.case import Case, Node
@@ -28,6 +29,7 @@ KEPT_SHARE = 0.3  # of the cases: mutants of those that the state holds
 # In a run by count, of the other cases in turn: one follows a lead, one is then mutated too, one tries the next column
 # type, and one is the plain search's, since a lead can be wrong.
 _LED, _MUTATED, _TYPED, _PLAIN = _TURNS = range(4)
+REMOTE_LAPS = 6  # of those turns, after which no case runs on the remote engine: each such case takes seconds
 PROGRAM_SHARE = 0.6  # of the cases that follow a lead into the Python API; the others run it through their exports
 CALLS = 5  # in such a program
 NODE_FIRST_SHARE = 0.3  # of those programs
@@ -66,7 +68,11 @@ class Against(Search):
         if turn == _PLAIN or not (function or self.new_types):
             order = self.plan.order(lap if function else number)
             return self.plan.fill(number, order, checker.worker, super().recipe(checker))
-        order = self.following(function, number, checker.worker.api, dice) or self.plan.order(number)
+        api = checker.worker.api
+        if turn == _LED and lap < REMOTE_LAPS and (remote := self._remote_functions):
+            order = self.on_remote_engine(remote[lap % len(remote)], number, api, dice)
+            return self.plan.fill(number, order, checker.worker, self.recipe(checker))
+        order = self.following(function, number, api, dice) or self.plan.order(number)
         if turn == _TYPED and order.aim.fan:
             drawn = self.on_column_type(COLUMN_TYPES[lap % len(COLUMN_TYPES)], order, number, checker)
         else:
@@ -74,7 +80,7 @@ class Against(Search):
         targets = [node for node in drawn.case.nodes if node.kind == order.aim.fan]
         if turn == _MUTATED and targets:
             drawn = Drawn(number, self.mutator(number, checker).mutant(drawn.case, dice.choice(targets)), order)
-        drawn.extra_sides = self.hints.lead(function, checker.worker.api).sides if function else ()
+        drawn.extra_sides = self.hints.lead(function, api).sides if function else ()
         return drawn
 
     def _function_of(self, turn: int) -> Function | None:
@@ -82,6 +88,10 @@ class Against(Search):
         functions = list(dict.fromkeys(self.changes.functions))
         in_turn = (functions[(turn + step) % len(functions)] for step in range(len(functions)))
         return next((function for function in in_turn if self.changes.callers(function).is_reachable), None)
+
+    @cached_property
+    def _remote_functions(self) -> list[Function]:
+        return list(filter(self.changes.may_need_the_remote_engine, dict.fromkeys(self.changes.functions)))
 
     # What both searches against a base draw
 
@@ -105,6 +115,20 @@ class Against(Search):
             return replace(order, calls=(*first, *order.calls, *further))
         return Order(self.plan.fan(dice.choice(node_types), number)) if node_types else None
 
+    def on_remote_engine(self, function: Function, number: int, api: Api, dice: random.Random) -> Order:
+        """One node on a plain table. In the Designer's default mode, that engine starts a process for each node."""
+        node_types = self.hints.lead(function, api).node_types or self.hints.node_types or list(self.plan.weights)
+        fan = self.plan.fan(dice.choice(node_types), number)
+        return Order(replace(fan, width=1, features=("development-mode",)), is_remote=True)
+
+    def below_a_mentioned_type(self, function: Function, api: Api, dice: random.Random) -> Order | None:
+        """The changed statements may turn on a node that stands above the one which runs them, as on a gate."""
+        lead = self.hints.lead(function, api)
+        if not (lead.mentioned_types and self.plan.steps):
+            return None
+        below = [name for name in lead.node_types if name in self.plan.steps] or [self.plan.neighbour(dice)]
+        return Order(self.plan.chain([dice.choice(lead.mentioned_types), dice.choice(below)], dice))
+
     def calling(self, keys: Sequence[str], api: Api, dice: random.Random) -> Order:
         """A program that calls some of these methods, or any if there are none."""
         methods = dice.choices(keys, k=CALLS) if keys else []
@@ -114,6 +138,8 @@ class Against(Search):
 
     def varied(self, order: Order, dice: random.Random, inherited: Collection[str] = ()) -> Order:
         """With more of what is rare than the plain search has, and of the column types that the change names."""
+        if order.is_remote:  # many features add nodes
+            return order
         aim = replace(order.aim, also=self.features(dice, inherited), candidates=dice.choice((1, CANDIDATES)))
         if self.hints.column_types and dice.random() < HINTED_TYPE_SHARE:
             aim = replace(aim, types=(dice.choice(self.hints.column_types),))

@@ -114,11 +114,25 @@ class Aimer(Against):
             return self._near(goal, seed, number, checker, dice)
         order = None
         if source == "lead":
-            order = self.following(goal.function, number, api, dice, self.changes.unreached())
+            order = self._another_way(goal, number, api, dice)
+            order = order or self.following(goal.function, number, api, dice, self.changes.unreached())
             goal.leads_followed += 1
         order = self.varied(order or self._surveying(goal, checker, dice), dice, seed.order.aim.also if seed else ())
         case = self.plan.fill(number, order, checker.worker, self._recipe_for(order, checker)).case
         return _Aimed(number, case, order)
+
+    def _another_way(self, goal: Goal, number: int, api: Api, dice: random.Random) -> Order | None:
+        """To a function that no local case can run, or to lines that the plain lead has not reached."""
+        function = goal.function
+        if function is None:
+            return None
+        if function.is_of_the_remote_engine:
+            return self.on_remote_engine(function, number, api, dice)
+        if not (goal.unreached_lines and goal.leads_followed):
+            return None
+        if goal.leads_followed % FIRST_TRIES == FIRST_TRIES - 1 and self.changes.may_need_the_remote_engine(function):
+            return self.on_remote_engine(function, number, api, dice)
+        return self.below_a_mentioned_type(function, api, dice) if goal.leads_followed % 2 else None
 
     def _is_called_by_name(self, goal: Goal, api: Api) -> bool:
         """Whether known methods run it. No seed then comes closer to it than a fresh call."""
@@ -250,7 +264,8 @@ class Aimer(Against):
         full = super().request(drawn, checker)
         assert full is not None
         is_sample = len(drawn.case.nodes) <= SMALL and dice.random() < FULL_SHARE
-        if is_sample or not self._same_polars:
+        # A screen runs both engines, which is nearly all that a remote case costs.
+        if is_sample or drawn.case.engine == "remote" or not self._same_polars:
             return full
         screened = screen(checker.worker, checker.base, drawn.case, full.sides, self.changes, dice)
         drawn.arcs, drawn.differs = screened.arcs, screened.code_differs
@@ -289,6 +304,8 @@ class Aimer(Against):
                 self._pieces = [piece for piece in self._pieces if piece.whole is not drawn.whole]
             if has_failed:
                 self._failing.append(drawn.case)  # its mutants would only find the same again
+                return
+            if drawn.order.is_remote:  # its mutants would take seconds each
                 return
             seeds = {depth: _seed(drawn, depth, examination) for depth in Depth}
             for goal, reach in reached.items():

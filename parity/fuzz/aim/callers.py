@@ -19,6 +19,7 @@ PUSHING = ("push_notebook", "plan_push")
 # What the worker calls, or Flowfile calls by a name that it puts together.
 _ENTRIES = (*SAVING, *PUSHING, "open_flow", "run_graph", "export_flow_to_*", "render", "_handle_*", "add_*")
 _PYTHON_API = "flowfile_frame/"
+REMOTE_ENGINE = "flowfile_worker/"  # the engine calls its routes, and they call its tasks by name
 # Nothing in these files runs for a flow, but for an entry.
 _OUTSIDE = ("*/routes/*", "*routes.py", "*/main.py", "*/__main__.py", "*/alembic/*", "*/ai/*", "flowfile/web/*")
 
@@ -43,12 +44,21 @@ class Definition:
     def is_outside(self) -> bool:
         if iskeyword(self.name):  # a block that runs on import
             return True
+        if self.file == f"{REMOTE_ENGINE}routes.py":
+            return False
         return self.last_name not in PUSHING and any(fnmatchcase(self.file, pattern) for pattern in _OUTSIDE)
 
     @property
     def is_entry(self) -> bool:
         is_public_api = self.file.startswith(_PYTHON_API) and not re.match(r"_[^_]", self.last_name)
-        return not self.is_outside and (is_public_api or any(fnmatchcase(self.last_name, name) for name in _ENTRIES))
+        is_called = is_public_api or self.file.startswith(REMOTE_ENGINE)
+        return not self.is_outside and (is_called or any(fnmatchcase(self.last_name, name) for name in _ENTRIES))
+
+    def leads_to(self, caller: "Definition", start: "Definition") -> bool:
+        """The search ends at an entry. But a function of the Python API may just be a helper with a public name."""
+        if not (self.is_entry and self.file.startswith(_PYTHON_API)):
+            return not self.is_entry
+        return self is start or ("." not in self.name and caller.file.startswith(_PYTHON_API))
 
 
 @dataclass
@@ -73,9 +83,8 @@ class CallerSearch:
                 mentions = self._of(definition)
                 # What nothing mentions may be called by a name that is put together.
                 is_reachable |= definition.is_entry or mentions is None or (definition is start and not mentions)
-                if not definition.is_entry or (definition is start and definition.file.startswith(_PYTHON_API)):
-                    above += [found for found in mentions or () if found not in seen]
-                    seen.update(above)
+                above += [found for found in mentions or () if found not in seen and definition.leads_to(found, start)]
+                seen.update(above)
             levels.append(above)
         return Callers(levels, is_reachable or bool(levels[-1]))
 

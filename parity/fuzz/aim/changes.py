@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from parity.findings.scoreboard import ChangedLines
-from parity.fuzz.aim.callers import CallerSearch
+from parity.fuzz.aim.callers import REMOTE_ENGINE, CallerSearch
 from parity.fuzz.aim.statements import Scope, Statement, differing, scopes
 from parity.outcome import Arc
 from parity.runner.target import Target
@@ -21,7 +21,7 @@ from parity.strategies.draw import Word
 
 Line = tuple[str, int]
 
-PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "shared")  # the others are services, which no case runs
+PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "flowfile_worker", "shared")  # that a case can run
 MAX_FILES = 150  # past this, as between distant releases, comparing them would take longer than a run
 MAX_FUNCTIONS = 200  # past this, nearly every case executes the change
 MAX_READING_FILES = 12  # a name that more files hold is a common word, and is followed only in its own file
@@ -59,6 +59,10 @@ class Function:
     file: str  # from its package on
     name: str  # as `Converter._handle_sort`
 
+    @property
+    def is_of_the_remote_engine(self) -> bool:
+        return self.file.startswith(REMOTE_ENGINE)
+
 
 @dataclass
 class _Change:
@@ -77,6 +81,7 @@ class Changes:
         self.is_traceable = True  # whether every case that the change can affect executes a line that shows it
         self.names_read: Counter[str] = Counter()  # near the change, weighted; many of them are settings
         self.words_of: dict[Function, set[Word]] = defaultdict(set)  # added or taken away, in it or in a table it reads
+        self.names_of: dict[Function, set[str]] = defaultdict(set)  # read by a changed statement, or a condition above
         self._changes: list[_Change] = []
         self._functions: dict[tuple[str, range], Function] = {}  # to watch
         self._new_words: list[object] = []
@@ -140,6 +145,13 @@ class Changes:
     @cached_property
     def _function_at(self) -> dict[Line, Function]:
         return {(path, line): function for (path, lines), function in self._functions.items() for line in lines}
+
+    def may_need_the_remote_engine(self, function: Function) -> bool:
+        """Whether that engine holds or imports it, or a condition above its change asks which engine is in use."""
+        if function.is_of_the_remote_engine or "execution_location" in self.names_of[function]:
+            return True
+        module = function.file.removesuffix(".py").replace("/", ".").encode()
+        return any(module in file.source for file in self._files if file.name.startswith(REMOTE_ENGINE))
 
     def by_function(self, arcs: Iterable[Arc]) -> dict[Function, set[Arc]]:
         found = defaultdict(set)
@@ -220,6 +232,7 @@ class Changes:
             self.names_read |= Counter({name for other in function.statements for name in other.reads()})
         for near in _with_conditions(function, statement):
             self.names_read |= Counter(dict.fromkeys(near.reads(), DECIDING))
+            self.names_of[watched] |= near.reads()
         # A function's head runs on import, and some statements compile to nothing.
         leaves_no_trace = statement is function.statements[0] or _compiles_to_nothing(statement.node)
         return {(file.path, line): watched for line in (function.lines if leaves_no_trace else statement.lines)}

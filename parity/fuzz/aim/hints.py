@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from parity.flow.case import Node, places
+from parity.flow.node_types import node_type
 from parity.flow.signatures import Api
 from parity.flow.vocabulary import SCALARS
 from parity.fuzz.aim.callers import PUSHING, SAVING, Definition
@@ -42,6 +43,7 @@ class Lead:
     """The kinds of case that are likely to run one changed function."""
 
     node_types: tuple[str, ...]
+    mentioned_types: tuple[str, ...]  # of nodes, in its changed statements or else in those of a caller
     calls: tuple[str, ...]  # the keys of methods of the Python API
     needs_a_program: bool  # of any kind, if there are no calls
     sides: tuple[Side, ...]  # that run it, and that a search would otherwise only sample
@@ -93,10 +95,19 @@ class Hints:
         needs_a_program = entered_through == {Area.FRAME} or Area.of(function.file) is Area.FRAME
         return Lead(
             node_types=self._nearest_node_types(function),
+            mentioned_types=self._mentioned_types(levels),
             calls=(*callers, *named) if needs_a_program else (),
             needs_a_program=needs_a_program,
             sides=_carried_sides(function, [found for level in levels for found in level]),
         )
+
+    def _mentioned_types(self, levels: list[list[Definition]]) -> tuple[str, ...]:
+        for function in (Function(found.file, found.name) for level in levels for found in level):
+            spelled = [name for name in self._all_node_types if name in self._changes.words_of[function]]
+            named = spelled or _named_in(self._changes.names_of[function], self._all_node_types)
+            if above_others := [name for name in named if not node_type(name).ends_flow]:
+                return tuple(above_others)
+        return ()
 
     def _nearest_node_types(self, function: Function) -> tuple[str, ...]:
         for level in self._changes.callers(function).levels:
