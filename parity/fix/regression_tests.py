@@ -17,6 +17,7 @@ from parity.fix.records import Deferred, Staged
 from parity.flow.loading import load_case
 from parity.ledger.checker import Checker
 from parity.outcome import Request, Verdict
+from parity.runner.parallel import in_parallel
 from parity.runner.target import Target
 from parity.storage import write_text
 
@@ -57,8 +58,8 @@ def write_tests(prover: Prover, accepted: list[Staged], folder: Path) -> dict[st
             write_text(folder / f"{name}.py", text)
             files[staged.gap].append(f"{name}.py")
     if before:
-        _require_endings(folder, prover.base.target, before, "before")
-        _require_endings(folder, prover.patched.target, after, "after")
+        runs = [(prover.base.target, before, "before"), (prover.patched.target, after, "after")]
+        in_parallel(lambda _, run: _require_endings(folder, *run), prover.judges, runs)
     return files
 
 

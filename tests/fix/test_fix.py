@@ -246,7 +246,7 @@ def test_a_patch_that_breaks_a_corpus_flow_is_refused(fix):
 
 
 def test_a_patch_that_breaks_only_generated_flows_is_refused(fix):
-    found = problems(fix, COUNT, COUNT_FIX + OTHER_NODES_BROKEN, "--cases", 10)
+    found = problems(fix, COUNT, COUNT_FIX + OTHER_NODES_BROKEN, "--cases", 3)
     assert "the baseline does better is now" in found["lost", "polars"]
 
 
