@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -154,8 +154,10 @@ class Service:
 @contextmanager
 def _arcs_taken(case: Case, request: Request) -> Iterator[set[Arc]]:
     arcs: set[Arc] = set()
-    is_remote = bool(request.trace) and case.engine == "remote"
-    with traced(request.trace, arcs), traced_remotely(request.trace, arcs) if is_remote else nullcontext():
+    with ExitStack() as stack:
+        stack.enter_context(traced(request.trace, arcs))
+        if request.trace and case.engine == "remote":
+            stack.enter_context(traced_remotely(request.trace, arcs))
         yield arcs
 
 

@@ -122,7 +122,7 @@ class Aimer(Against):
         return _Aimed(number, case, order)
 
     def _another_way(self, goal: Goal, number: int, api: Api, dice: random.Random) -> Order | None:
-        """To a function that no local case can run, or to lines that the plain lead has not reached."""
+        """A case for code that the plain lead cannot reach, or has not reached. None if it is that lead's turn."""
         function = goal.function
         if function is None:
             return None
@@ -130,9 +130,12 @@ class Aimer(Against):
             return self.on_remote_engine(function, number, api, dice)
         if not (goal.unreached_lines and goal.leads_followed):
             return None
-        if goal.leads_followed % FIRST_TRIES == FIRST_TRIES - 1 and self.changes.may_need_the_remote_engine(function):
+        this_try = goal.leads_followed + 1
+        if this_try % FIRST_TRIES == 0 and self.changes.may_need_the_remote_engine(function):
             return self.on_remote_engine(function, number, api, dice)
-        return self.below_a_mentioned_type(function, api, dice) if goal.leads_followed % 2 else None
+        if this_try % 2 == 0:  # the other tries stay with the plain lead
+            return self.below_a_mentioned_type(function, api, dice)
+        return None
 
     def _is_called_by_name(self, goal: Goal, api: Api) -> bool:
         """Whether known methods run it. No seed then comes closer to it than a fresh call."""

@@ -56,9 +56,12 @@ class Definition:
 
     def leads_to(self, caller: "Definition", start: "Definition") -> bool:
         """The search ends at an entry. But a function of the Python API may just be a helper with a public name."""
-        if not (self.is_entry and self.file.startswith(_PYTHON_API)):
-            return not self.is_entry
-        return self is start or ("." not in self.name and caller.file.startswith(_PYTHON_API))
+        if not self.is_entry:
+            return True
+        if not self.file.startswith(_PYTHON_API):
+            return False
+        is_method = "." in self.name
+        return self is start or (not is_method and caller.file.startswith(_PYTHON_API))
 
 
 @dataclass
