@@ -1,5 +1,6 @@
 """A run against a base finds what a change broke, and says what it never ran."""
 
+import itertools
 import random
 import time
 from contextlib import contextmanager
@@ -76,7 +77,12 @@ def other_exporter(tmp_path_factory):
         yield worker
 
 
-def search_for(head, base, kind=Aimer, nodes=(), state=None):
+def steady_aimer(*arguments):
+    """On the real clock, its cases would depend on how busy the machine is."""
+    return Aimer(*arguments, clock=itertools.count(step=0.05).__next__)
+
+
+def search_for(head, base, kind=steady_aimer, nodes=(), state=None):
     plan = Plan(1, weights_for(head.about, nodes), EXPORTERS, Ledger.load().for_worker(base), [head.about])
     return kind(plan, state or SearchState(), base.about, Changes.between(head.target, base.target))
 

@@ -5,7 +5,7 @@ import random
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
 from parity.errors import InputError
@@ -59,7 +59,7 @@ SCAFFOLD_FACTOR = 1 / 8
 @dataclass
 class _Aimed(Drawn):
     goal: Goal | None = None
-    drawn_at: float = 0  # on the monotonic clock
+    drawn_at: float = 0  # on the aimer's clock
     parent: Seed | None = None  # of a mutant
     whole: Seed | None = None  # of a piece
     like: Seed | None = None  # of a fresh case that was drawn to be like a seed
@@ -70,8 +70,12 @@ class _Aimed(Drawn):
 class Aimer(Against):
     mutates_changed_cases = True
 
-    def __init__(self, plan: Plan, state: SearchState, base: About, changes: Changes) -> None:
+    def __init__(
+        self, plan: Plan, state: SearchState, base: About, changes: Changes, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        """The `clock` gives the seconds that the goals share, so the cases depend on it as well as on the seed."""
         super().__init__(plan, state, base, changes)
+        self._clock = clock
         self._goals = Goals(changes)
         self._lock = threading.Lock()
         self._replays = Replays(self.kept, plan.steering.folders)
@@ -89,7 +93,7 @@ class Aimer(Against):
         self._same_polars = base.polars == plan.releases[0].polars
 
     def draw(self, number: int, checker: Checker) -> Drawn:
-        began = time.monotonic()
+        began = self._clock()
         with self._lock:
             piece = self._pieces.pop() if self._pieces else None
             goal = piece.goal if piece else self._goals.next()
@@ -97,8 +101,8 @@ class Aimer(Against):
         try:
             drawn = replace(piece, number=number) if piece else self._towards(goal, number, checker)
         finally:  # a case that hangs while it is drawn is never learnt from
-            goal.seconds += time.monotonic() - began
-        drawn.goal, drawn.drawn_at = goal, time.monotonic()
+            goal.seconds += self._clock() - began
+        drawn.goal, drawn.drawn_at = goal, self._clock()
         return drawn
 
     def _towards(self, goal: Goal, number: int, checker: Checker) -> _Aimed:
@@ -297,7 +301,7 @@ class Aimer(Against):
         arcs = drawn.arcs | (examination.result.arcs if examination else set())
         has_failed = examination is not None and any(not one.cause.is_remark for one in examination.failures)
         with self._lock:
-            drawn.goal.seconds += time.monotonic() - drawn.drawn_at
+            drawn.goal.seconds += self._clock() - drawn.drawn_at
             reached = self._goals.note(drawn.case, arcs, drawn.differs)
             depth = reached[drawn.goal].depth if drawn.goal in reached else 0
             if drawn.like:
