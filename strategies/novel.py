@@ -1,10 +1,12 @@
 """Settings, options and formula functions that a Flowfile declares, whether or not a generator knows them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from types import NoneType
 from typing import Any
 
 from parity.flow.case import Case, Node, Settings, holders, places
+from parity.flow.vocabulary import WIRING_SETTINGS
 from parity.outcome import About, Profile
 from parity.runner.support import newest_release
 from parity.strategies.draw import Draw
@@ -55,10 +57,28 @@ def novelties(flowfile: About) -> list[Novelty]:
 
 
 def declared_options(flowfile: About, node_type: str) -> list[Novelty]:
-    """Each value that a setting of this node type lists, but for the settings that all types share."""
-    shared = newest_release()["paths"][_EVERY_NODE]
-    own = {path: setting for path, setting in flowfile.paths.get(node_type, {}).items() if path not in shared}
+    """Each value that a setting of this node type lists."""
+    own = _own_settings(flowfile, node_type)
     return [Novelty(node_type, path, (option,)) for path in own for option in own[path].get("options", ())]
+
+
+def settings_taking(flowfile: About, numbers: Collection[tuple[str, float]]) -> list[Novelty]:
+    """Each setting that has the name of some of these numbers, and whose default leaves room for a number."""
+    found = []
+    for node_type in flowfile.paths:
+        for path, setting in _own_settings(flowfile, node_type).items():
+            name = path.rpartition(".")[2]
+            values = sorted(number for wanted, number in numbers if wanted == name)
+            may_be_a_number = type(setting.get("default")) in (int, float, NoneType) and "options" not in setting
+            if values and may_be_a_number and name not in WIRING_SETTINGS:
+                found.append(Novelty(node_type, path, tuple(values)))
+    return found
+
+
+def _own_settings(flowfile: About, node_type: str) -> dict[str, dict[str, Any]]:
+    """Without those that all node types share."""
+    shared = newest_release()["paths"][_EVERY_NODE]
+    return {path: setting for path, setting in flowfile.paths.get(node_type, {}).items() if path not in shared}
 
 
 def add_novelty(g: Draw, novelty: Novelty, settings: Settings, table: Profile) -> None:

@@ -7,6 +7,7 @@ import pytest
 from parity.fuzz.aim.changes import Area, Changes
 from parity.fuzz.aim.statements import differing, scopes
 from parity.strategies.draw import strategy_of
+from parity.strategies.novel import settings_taking
 from parity.strategies.seeded import example
 
 EXPORTER = "flowfile/code_generator/handlers.py"
@@ -150,3 +151,19 @@ def test_cells_are_drawn_at_which_a_changed_condition_turns(tmp_path):
     cells = example(strategy_of(lambda g: [g.cell("UInt32") for _ in range(900)], (), words=changes.words), 0)
     assert {2**31 - 1, 2**31, 2**31 + 1} <= set(cells)
     assert min(cells) >= 0
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        ("given.page_size == 77", {("rest_api_reader", "page_size"): (76, 77, 78)}),
+        ("0 < given.window_size", {("window_functions", "window_size"): (-1, 0, 1)}),
+        ("given.sample_size in (10, 20)", {("sample", "sample_size"): (9, 10, 11, 19, 20, 21)}),
+        ("given.sample_size > 10**9 or given.offset is True", {}),
+        ("given.depending_on_id == 5 or given.delimiter == 5 or given.path == '/'", {}),
+    ],
+)
+def test_a_setting_gets_the_numbers_at_which_a_changed_condition_turns(worker, tmp_path, condition, expected):
+    changes = changes_for(tmp_path, BASE.replace("return 1", f"return {condition}"))
+    found = settings_taking(worker.about, changes.turning_values)
+    assert {(one.node_type, one.path.rpartition(".")[2]): one.options for one in found} == expected

@@ -21,6 +21,7 @@ from parity.runner.support import lacking, lacking_for_node
 from parity.sides import Side
 from parity.strategies.api.conventions import left_out
 from parity.strategies.features import FEATURES
+from parity.strategies.novel import settings_taking
 from parity.strategies.recipes import Novelty, Recipe, uses
 from parity.strategies.values import COMMON_TYPES, base_of
 
@@ -53,6 +54,7 @@ class Against(Search):
         self.new_types = [name for name in plan.weights if self._is_new(name)]
         self.hints = Hints(changes, plan.releases[0], plan.weights)
         self.hinted_types = [*self.new_types, *self.hints.node_types]
+        self._turning_settings = settings_taking(plan.releases[0], changes.turning_values)
 
     def _is_new(self, name: str) -> bool:
         paths, old = self.plan.releases[0].paths.get(name, {}), self.base.paths.get(name, {})
@@ -172,6 +174,7 @@ class Against(Search):
         return replace(
             recipe,
             weights={**recipe.weights, **pulled},
+            novelties=[*recipe.novelties, *self._turning_settings],
             words=self.changes.words,
             functions=self.hints.functions,
             score=self._fit,

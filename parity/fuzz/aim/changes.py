@@ -13,6 +13,7 @@ from pathlib import Path
 
 from parity.findings.scoreboard import ChangedLines
 from parity.fuzz.aim.callers import REMOTE_ENGINE, CallerSearch
+from parity.fuzz.aim.constants import compared_constants, constants_on_own_lines, turning_values, usable
 from parity.fuzz.aim.statements import Scope, Statement, differing, scopes
 from parity.outcome import Arc
 from parity.runner.target import Target
@@ -28,9 +29,6 @@ MAX_READING_FILES = 12  # a name that more files hold is a common word, and is f
 MAX_FOLLOWED_NAMES = 40  # between two releases, following every constant would take longer than the run
 DECIDING = 4  # the weight of a name that a changed statement reads, or a condition above it
 MAX_WORDS = 40
-MAX_WORD_LENGTH = 24  # longer texts are messages and templates
-MAX_BITS = 64
-_DRAWN_ALL_THE_TIME = (-1, 0, 1, 2)
 
 
 class Area(Enum):
@@ -82,6 +80,7 @@ class Changes:
         self.names_read: Counter[str] = Counter()  # near the change, weighted; many of them are settings
         self.words_of: dict[Function, set[Word]] = defaultdict(set)  # added or taken away, in it or in a table it reads
         self.names_of: dict[Function, set[str]] = defaultdict(set)  # read by a changed statement, or a condition above
+        self.turning_values: set[tuple[str, float]] = set()  # of attributes that a changed statement compares
         self._changes: list[_Change] = []
         self._functions: dict[tuple[str, range], Function] = {}  # to watch
         self._new_words: list[object] = []
@@ -132,9 +131,9 @@ class Changes:
     @cached_property
     def words(self) -> tuple[Word, ...]:
         """The constants in and near the change. Those that it adds or takes away are listed several times."""
-        added, removed = _usable(self._new_words), _usable(self._old_words)
+        added, removed = usable(self._new_words), usable(self._old_words)
         telling = [word for word in (*added, *removed) if (word in added) != (word in removed)]
-        distinct = list(dict.fromkeys([*telling, *added, *removed, *_usable(self._nearby_words)]))[:MAX_WORDS]
+        distinct = list(dict.fromkeys([*telling, *added, *removed, *usable(self._nearby_words)]))[:MAX_WORDS]
         # Whoever draws from them gives each place the same chance.
         return (*distinct, *(word for word in distinct if word in telling for _ in range(DECIDING)))
 
@@ -205,10 +204,11 @@ class Changes:
             if not (changed or removed):
                 continue
             self.areas.add(Area.of(file.name))
-            new_words = _constants_on_own_lines(changed, file.source, old_source)
-            old_words = _constants_on_own_lines(removed, old_source, file.source)
+            new_words = constants_on_own_lines(changed, file.source, old_source)
+            old_words = constants_on_own_lines(removed, old_source, file.source)
             self._new_words += new_words
             self._old_words += old_words
+            self.turning_values |= turning_values([*changed, *removed])
             lost = {name for one in removed for name in one.reads()}
             lost -= {name for one in changed for name in one.reads()}
             self.names_read |= Counter(dict.fromkeys(lost, DECIDING))
@@ -220,7 +220,7 @@ class Changes:
                 self._changes.append(_Change(file.name, statement.lines[0], proofs, is_import))
                 affected.update(proofs.values())
             for function in affected:
-                self.words_of[function] |= set(_usable(new_words)) ^ set(_usable(old_words))
+                self.words_of[function] |= set(usable(new_words)) ^ set(usable(old_words))
 
     def _watch(self, file: _File, function: Scope, statement: Statement) -> dict[Line, Function]:
         """Trace a function, and return the lines which show that one of its statements ran."""
@@ -228,7 +228,7 @@ class Changes:
         watched = Function(file.name, function.name)
         if (file.path, function.lines) not in self._functions:
             self._functions[file.path, function.lines] = watched
-            self._nearby_words += _compared_constants(function)
+            self._nearby_words += compared_constants(function)
             self.names_read |= Counter({name for other in function.statements for name in other.reads()})
         for near in _with_conditions(function, statement):
             self.names_read |= Counter(dict.fromkeys(near.reads(), DECIDING))
@@ -303,39 +303,3 @@ def _with_conditions(function: Scope, statement: Statement) -> list[Statement]:
 def _compiles_to_nothing(node: ast.AST) -> bool:
     is_bare_annotation = isinstance(node, ast.AnnAssign) and node.value is None
     return is_bare_annotation or isinstance(node, ast.Global | ast.Nonlocal)
-
-
-def _constants_on_own_lines(statements: list[Statement], source: bytes, other: bytes) -> list[object]:
-    """In a long table, only the entry that changed."""
-    if not statements:
-        return []
-    lines, shared = source.split(b"\n"), {line.strip() for line in other.split(b"\n")}
-    parts = [node for statement in statements for node in statement.walk() if isinstance(node, ast.expr)]
-    return [_value(node) for node in parts if lines[node.lineno - 1].strip() not in shared]
-
-
-def _compared_constants(function: Scope) -> list[object]:
-    comparisons = [node for node in ast.walk(function.body[0]) if isinstance(node, ast.Compare)]
-    return [_value(node) for found in comparisons for node in ast.walk(found) if isinstance(node, ast.expr)]
-
-
-def _value(node: ast.expr) -> object:
-    """Of a constant, also where it is written as `-1` or `2**31`."""
-    match node:
-        case ast.Constant(value=value):
-            return value
-        case ast.UnaryOp(op=ast.USub(), operand=operand) if isinstance(number := _value(operand), int | float):
-            return -number
-        case ast.BinOp(left=ast.Constant(value=int(base)), op=ast.Pow(), right=ast.Constant(value=int(exponent))):
-            return base**exponent if exponent <= MAX_BITS else None
-    return None
-
-
-def _usable(constants: list[object]) -> list[Word]:
-    words: list[Word] = []
-    for constant in dict.fromkeys(constants):
-        is_short = isinstance(constant, str) and 0 < len(constant) <= MAX_WORD_LENGTH
-        is_number = isinstance(constant, int | float) and abs(constant) < 2**MAX_BITS
-        if isinstance(constant, Word) and (is_short or is_number) and constant not in _DRAWN_ALL_THE_TIME:
-            words.append(constant)
-    return words
