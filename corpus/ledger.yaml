@@ -300,6 +300,21 @@ entries:
     flows:
       known/api-selector-aggregate-brackets.yaml: [api]
 
+- id: api-selector-taken-for-constant
+  title: FlowFrame.with_columns takes a selector for a constant, and fails
+  family: formulas
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowFrame.with_columns
+  rules:
+  - nodes: program
+    symptoms: engine-error/TypeError cannot create expression literal
+    undo: {edit: text, pattern: 'with_columns(?=\([(~]*ff\.(?!col|lit|len|when)\w+\()', by: select, called: a selector
+        in with_columns, setting: program}
+    steer: false
+    flows:
+      known/api-selector-taken-for-constant.yaml: [api]
+
 - id: api-serialize-fails
   title: FlowFrame.serialize always fails
   releases: '>=0.23.3'
@@ -383,6 +398,20 @@ entries:
     workaround: Put a Wait For node above it, which waits for the node that it names.
     flows:
       known/apply-model-trainer-elsewhere.yaml: [flowframe, project, notebook]
+
+- id: apply-model-trainer-fused
+  title: A model that is applied further below its trainer names a variable that chain fusion has removed
+  family: composition
+  releases: '>=0.23.3'
+  source: FlowGraphToFlowFrameConverter._handle_apply_model
+  rules:
+  - nodes: apply_model
+    symptoms: code-error/NameError name is not defined
+    undo: {edit: wait}
+    steer: false
+    workaround: Put a Wait For node above it, which waits for the node that it names.
+    flows:
+      known/apply-model-trainer-fused.yaml: [flowframe, project, notebook]
 
 - id: broken-code-behind-closed-gate
   title: Polars code with a syntax error breaks the whole script, also behind a closed gate where the engine skips it

@@ -272,8 +272,10 @@ class _Flow:
             return NODE_KINDS["sort" if output.gated and g.chance(0.8) else "explore_data"]
         if output.feeds_an_error:
             return NODE_KINDS["explore_data"]
-        # A trained model shows only where it is applied.
-        return next((kind for kind in NODE_KINDS.values() if kind.below == node.type), None)
+        # A trained model shows only where it is applied, which may be several nodes further down.
+        above = {other.type for other in g.case.upstream([node.id]).nodes}
+        showing = next((kind for kind in NODE_KINDS.values() if kind.below in above), None)
+        return showing if showing and showing.type not in above else None
 
     def finished(self) -> Case:
         g, builder = self.g, self.builder

@@ -19,7 +19,7 @@ from parity.flow.vocabulary import (
 from parity.ledger.node_view import PROGRAM, NodeView
 from parity.ledger.undo.base import CODE_FORMS, ODDITIES, UNESCAPED, Undoing
 from parity.ledger.undo.calls import Call, names_used
-from parity.ledger.undo.context import Append, Freeze, Inline, PlainVariables, Strip, ancestors
+from parity.ledger.undo.context import Append, Freeze, Inline, PlainVariables, Strip, Wait, ancestors
 from parity.ledger.undo.data import TYPES, Cast, Cells, DistinctNames, Fill, PlainNames, Rows, names_in
 from parity.ledger.undo.files import FirstFile, Sheet
 from parity.ledger.undo.settings import FIRST_COLUMN, KeepFirst, ListColumns, Respell, Set, Text
@@ -92,6 +92,7 @@ def of_context(view: NodeView) -> Iterator[Undoing]:
     for kind in dict.fromkeys(node.kind for node in ancestors(view) if not freezing.is_table(node)):
         yield Freeze(above=[kind])
     yield Freeze()
+    yield Wait()
 
 
 def of_texts(view: NodeView) -> Iterator[Undoing]:

@@ -191,11 +191,10 @@ class _Program:
         g, api, name = self.g, self.recipe.api, drawer.frame.name
         if method.gives in (FACT, VIEW):
             return _looking_at(method, drawer), None
-        if method.gives == SELECTOR:
-            return f"{name}.select({drawer.selector(method)})", None
-        if method.owner == SELECTOR:
+        if SELECTOR in (method.gives, method.owner):
             before, after = map(drawer.filled, g.pick(_PLACES_OF_SEVERAL).split("{}"))
-            return f"{name}.{before}{drawer.on_an_expression(method)}{after}", None
+            term = drawer.selector(method) if method.gives == SELECTOR else drawer.on_an_expression(method)
+            return f"{name}.{before}{term}{after}", None
         if (method.owner, method.gives) == (MODULE, FRAME):
             return f"ff.{drawer.call(method)}", None
         if method.owner == GROUPS:
