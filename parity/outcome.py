@@ -1,5 +1,6 @@
 """What a worker reports about a case. Plain data, shared by both ends of the pipe."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import TYPE_CHECKING, Any
@@ -205,6 +206,11 @@ class Outcome:
         if self.verdict is Verdict.UNSUPPORTED:
             return bool(self.code)  # otherwise this release has no such export
         return self.verdict in (Verdict.BOTH_ERROR, Verdict.NEEDS_SERVICE, Verdict.KILLED)
+
+
+def why_uncompared(outcomes: Iterable[Outcome]) -> str:
+    """The reason of one side. A refusal comes last, since it does not tell what is wrong on the other sides."""
+    return min(outcomes, key=lambda outcome: outcome.verdict is Verdict.REFUSED).reason
 
 
 @dataclass(frozen=True)

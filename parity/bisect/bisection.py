@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from parity.bisect.points import Point
 from parity.errors import HarnessError, InputError
 from parity.flow.case import Case
-from parity.outcome import Divergence, Likeness, Outcome, Request, Result, Verdict
+from parity.outcome import Divergence, Likeness, Outcome, Request, Result, Verdict, why_uncompared
 from parity.runner.client import Worker
 from parity.sides import Side
 
@@ -41,7 +41,7 @@ class Bisection:
     def boundary(self) -> Boundary:
         new = len(self.points) - 1
         if not self._runs(new):
-            reason = self._outcomes(new)[self.sides[0]].reason
+            reason = why_uncompared(self._outcomes(new).values())
             raise InputError(f"nothing could be compared on {self.points[new]}: {reason}")
         old = 0 if self._runs(0) else self._earliest(new)
         began = [(cause, True) for cause in self._causes(new) if self._shows(old, cause) is False]

@@ -22,7 +22,7 @@ from parity.flow.setup import stand_in_notes
 from parity.ledger.checker import Checker, Examination
 from parity.ledger.entries import Entry
 from parity.ledger.explaining import explain
-from parity.outcome import Outcome, Request, Verdict
+from parity.outcome import Outcome, Request, Verdict, why_uncompared
 from parity.rendering import command_line, counted, one_line, printable
 from parity.runner.parallel import in_parallel
 from parity.sides import Side, sides_for
@@ -222,7 +222,7 @@ def _standing(outcomes: list[Outcome]) -> Standing:
     if any(outcome.verdict.diverges for outcome in outcomes):
         return Standing.DIVERGES
     if not any(outcome.compared for outcome in outcomes):
-        raise InputError(f"nothing could be compared: {outcomes[0].reason}")
+        raise InputError(f"nothing could be compared: {why_uncompared(outcomes)}")
     for outcome in outcomes:
         if outcome.leaves_a_gap:
             raise InputError(f"only a part could be compared: {outcome.side}: {outcome.reason}")

@@ -8,7 +8,7 @@ import click
 from parity.cli.flow_options import flow_options
 from parity.cli.options import exporter_option, flowfile_option, polars_option
 from parity.errors import InputError
-from parity.outcome import Request
+from parity.outcome import Request, why_uncompared
 from parity.sides import Side, sides_for
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def shrink(
         outcomes = examination.result.outcomes
         diverging = [failure for failure in examination.failures if not failure.cause.is_remark]
         if not diverging and not any(outcome.verdict.agrees for outcome in outcomes.values()):
-            raise InputError(f"{flow}: nothing could be compared: {outcomes[sides[0]].reason}")
+            raise InputError(f"{flow}: nothing could be compared: {why_uncompared(outcomes.values())}")
         if not diverging:
             click.echo(f"{one_line(flow)} does not diverge, so there is nothing to shrink")
             return 0

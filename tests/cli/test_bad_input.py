@@ -14,6 +14,8 @@ from parity.flow.parsing import MAX_NODES
 from parity.storage import MAX_FILE_BYTES, to_yaml
 
 DEEP_LIST = "[" * 600 + "]" * 600
+# The Polars script refuses it, and the other sides fail as the engine does.
+UNTRAINABLE = ("train_model", {"train_input": {"target_column": "gone", "feature_columns": ["a"]}})
 NESTED_ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 
 
@@ -59,6 +61,7 @@ BAD = {
     "no-input.yaml": (to_yaml(chain(read_csv("gone.csv"), sort("a")).to_flow()), "gone.csv, which does not exist"),
     "other-user.yaml": (to_yaml(chain(read_csv("~no-such-user/a.csv")).to_flow()), "a.csv, which does not exist"),
     "both-fail.yaml": (to_yaml(chain(source(a=[1]), sort("b")).to_flow()), "nothing could be compared"),
+    "refused-and-both-fail.yaml": (to_yaml(chain(source(a=[1]), UNTRAINABLE).to_flow()), "fails in the engine"),
     "old.flowfile": (pickle.dumps(Trap()), "pickle"),
     "renamed-pickle.yaml": (pickle.dumps(Trap()), "not valid YAML"),
     "newer.yaml": (flow(_parity={"format": 99}), "newer"),

@@ -17,7 +17,7 @@ from parity.fuzz.record import RunRecord
 from parity.fuzz.run import OnTick, RecordedRun
 from parity.ledger.checker import Checker, Examination, FailingCase
 from parity.ledger.stops import killed_side
-from parity.outcome import Request, Result, Verdict
+from parity.outcome import Request, Result, Verdict, why_uncompared
 from parity.runner.client import KilledError
 from parity.sides import Side, sides_for
 from parity.storage import to_yaml
@@ -95,7 +95,7 @@ class FlowsRun(RecordedRun):
         examination = _unsorted(checker, case, checker.check(case, Request(self._exporters)))
         outcomes = list(examination.result.outcomes.values())
         if not examination.failures and not any(outcome.compared for outcome in outcomes):
-            raise InputError(f"nothing could be compared: {outcomes[0].reason}")
+            raise InputError(f"nothing could be compared: {why_uncompared(outcomes)}")
         for reason in dict.fromkeys(outcome.reason for outcome in outcomes if outcome.leaves_a_gap):
             self.record.board.gaps.append(f"{subject.name}: a part was not checked: {reason}")
         on_all_rows = examination
