@@ -33,7 +33,8 @@ class ScoredTest(pytest.Item):
         self.user_properties.append((ROW_PROPERTY, {"versions": versions, "result": row.model_dump(mode="json")}))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        if isinstance(excinfo.value, InputError):
+        # Formatting a traceback for an expected failure would take longer than checking its flow.
+        if isinstance(excinfo.value, InputError | pytest.xfail.Exception):
             return str(excinfo.value)
         return super().repr_failure(excinfo, style)
 

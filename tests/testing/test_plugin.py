@@ -182,3 +182,9 @@ def test_properties_run_beside_the_bundled_corpus_and_catch_a_regression(edited,
     }, done.stdout
     assert statuses["corpus/generated/sort"] == "failed"
     assert "type: sort" in done.stdout
+
+
+def test_an_expected_failure_names_its_entry_and_costs_no_traceback(project):
+    done = run_pytest("-rx", "--xfail-tb", "--scoreboard", "one.json", "corpus/xfails.yaml::polars", cwd=project)
+    assert "own-pivot" in done.stdout.partition("XFAILURES")[2]
+    assert "runtest" not in done.stdout
