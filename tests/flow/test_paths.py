@@ -48,6 +48,15 @@ def test_code_changes_nothing_beside_the_flow(worker, tmp_path, path):
     assert {file: file.read_bytes() for file in tmp_path.rglob("*.*")} == before
 
 
+def test_each_side_finds_a_file_beside_the_flow_though_the_last_removed_it(worker, tmp_path):
+    steps = "output_df = pl.read_csv('in.csv').lazy()\npl.io.csv.functions.Path('in.csv').unlink()"
+    flow = save(chain(source(a=[1]), code(steps)), tmp_path / "flow.yaml")
+    (tmp_path / "in.csv").write_text("a\n2\n")
+    # Neither side fails. The code is undetermined, since it cannot be run twice in a row.
+    assert verdicts(worker, load_case(flow), (Side.POLARS,)) == {Side.POLARS: "undetermined"}
+    assert (tmp_path / "in.csv").read_text() == "a\n2\n"
+
+
 def test_the_files_that_a_repro_carries_are_not_flows(tmp_path):
     for name in ("flow.yaml", "files/catalog.json", "files/3/api.json", "out/catalog/1/_delta_log/0.json"):
         save(chain(source(a=[1])), tmp_path / "repro" / name)

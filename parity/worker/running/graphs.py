@@ -35,6 +35,7 @@ def open_graph(case: Case) -> Graph:
         path, text = Path("flow.json"), json.dumps(flow)
     except TypeError:  # YAML dates
         path, text = Path("flow.yaml"), to_yaml(flow)
+    path.unlink(missing_ok=True)  # ext4 makes a file that is overwritten in place wait for the disk
     path.write_text(text, encoding="utf-8")
     try:
         return open_flow(path.absolute(), **_OWNER)

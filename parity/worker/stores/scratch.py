@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -31,6 +31,7 @@ class Scratch:
         self._originals = root / "originals"
         self._made: dict[str, FileSpec] = {}
         self._links: list[Path] = []
+        self._linked_for: tuple[object, ...] | None = None  # the layout of the case whose neighbours are linked
         self._catalog = PrivateCatalog()
         self.folder.mkdir(parents=True, exist_ok=True)  # it stays, since Flowfile's own worker may be running in it
         _empty(self.folder)
@@ -48,7 +49,7 @@ class Scratch:
 
     def reset_outputs(self, case: Case) -> None:
         """Undo what the last side wrote."""
-        self._clear()
+        self._clear(kept=self._links_that_fit(case))
         self._fill(case)
 
     def add_inputs(self, case: Case) -> None:
@@ -56,13 +57,27 @@ class Scratch:
         if any(name not in self._made for name in case.files):
             self.reset_outputs(case)
 
-    def _clear(self) -> None:
+    def _links_that_fit(self, case: Case) -> set[str]:
+        """In a folder of some hundred files, linking them all anew would take longer than the run."""
+        if case.folder and case.holds_code and self._linked_for == _layout(case):
+            return _links_to(case.folder, self.folder)
+        return set()
+
+    def _clear(self, kept: Collection[str] = ()) -> None:
         if any(spec["format"] in carried.DATABASE_FORMATS for spec in self._made.values()):
             wait_for_thread_pools()
-        while self._links:
-            self._links.pop().unlink(missing_ok=True)
-        _empty(self.folder, _KEPT)
+        self._unlink(kept)
+        _empty(self.folder, {*_KEPT, *kept})
         _empty(self.folder.parent, kept=(self.folder.name, self._originals.name))
+
+    def _unlink(self, kept: Collection[str] = ()) -> None:
+        """`kept` names links that lie in the folder itself."""
+        links, self._links, self._linked_for = self._links, [], None
+        for link in links:
+            if link.name in kept and link.parent == self.folder:
+                self._links.append(link)
+            else:
+                link.unlink(missing_ok=True)
 
     def _fill(self, case: Case) -> None:
         new = [name for name in case.files if self._made.get(name) != case.files[name]]
@@ -86,8 +101,7 @@ class Scratch:
     def show_to_script(self, case: Case, view: ScriptView) -> None:
         """Put each file where a user's own script looks for it, until the next reset."""
         assert case.script
-        while self._links:
-            self._links.pop().unlink(missing_ok=True)
+        self._unlink()
         for folder in view.folders.values():
             self._inside(folder).mkdir(parents=True, exist_ok=True)
         for real, place in view.moved.items():
@@ -145,6 +159,7 @@ class Scratch:
             self._link(beside / name, self.folder / name, written)
         if any(".." in str(node.settings) for node in case.nodes if node.traits.holds_code):
             self._link(beside.parent, self.folder.parent, {self._originals, self.folder})
+        self._linked_for = _layout(case)
 
     def _link(self, source: Path, target: Path, skipped: set[Path]) -> None:
         try:
@@ -152,7 +167,7 @@ class Scratch:
         except OSError:  # the flow's code will say what it misses
             return
         target.mkdir(exist_ok=True)
-        for place in {target / name for name in names} - skipped:
+        for place in {target / name for name in set(names) - _links_to(source, target)} - skipped:
             if not os.path.lexists(place):
                 place.symlink_to(source / place.name)
                 self._links.append(place)
@@ -187,7 +202,21 @@ def _reads_what_is_written(flow: Case, node: Node) -> bool:
     return any(not file.startswith("files/") for file in paths.files_read(flow, node))
 
 
-def _empty(folder: Path, kept: tuple[str, ...] = ()) -> None:
+def _layout(case: Case) -> tuple[object, ...]:
+    """All that decides which of the files beside a flow get a link in the scratch folder itself."""
+    nodes = list(carried.all_nodes(case))
+    written = {name for inner in nodes for name in (*mirror.written_files(*inner), *mirror.folders_written_to(*inner))}
+    return case.folder, written, {name for name in case.files if not name.startswith("files/")}
+
+
+def _links_to(source: Path, folder: Path) -> set[str]:
+    """The names in a folder that lead to their namesakes in the source."""
+    with os.scandir(folder) as entries:
+        links = [entry for entry in entries if entry.is_symlink()]
+    return {link.name for link in links if os.readlink(link) == os.path.join(source, link.name)}
+
+
+def _empty(folder: Path, kept: Collection[str] = ()) -> None:
     for name in os.listdir(folder):
         if name not in kept:
             _remove(folder / name)
