@@ -20,6 +20,7 @@ from parity.sides import EXPORTERS, Side
 
 Step = tuple[str, Settings]
 NODES = 22
+UNORDERED: Step = "unique", {"unique_input": {"strategy": "any"}}
 
 
 def formula(name: str, text: str) -> Step:
@@ -70,6 +71,8 @@ def main(sizes: tuple[int, ...]) -> None:
         show("3 and 12 known bugs", lambda count: chain(folder, 20, dates[:count]), 3, 12)
         show("3 and 12 chance nodes", lambda count: chain(folder, 20, shuffles[:count]), 3, 12)
         show("50 and 500 columns below chance", lambda count: chain(folder, 20, shuffles[:1], count), 50, 500)
+        sums = [code("input_df.select(pl.exclude('t').truediv(7).sum())")]
+        show("50 and 500 float sums in code", lambda count: chain(folder, 200, [UNORDERED, *sums], count), 50, 500)
         for rows in sizes:
             what = f"{NODES} nodes and {rows:,} rows, without and with a known bug"
             show(what, lambda bugs, rows=rows: chain(folder, rows, with_one_step(texts[bugs])), 0, 1)

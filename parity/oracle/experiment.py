@@ -260,22 +260,34 @@ def _fixed_together(names: list[str], fixed: list[str], results: list[pl.DataFra
 def _fixed_in_turn(names: list[str], results: list[pl.DataFrame]) -> Promise:
     fixed = _fixed_together(names, [], results)
     promise = replace(UNORDERED, loose=frozenset(names).difference(fixed))
-    for name in names:
-        if name in promise.loose and results[0].schema[name].is_float():
-            exact = [other for other in names if other not in promise.unstable]
-            tolerance = _rounding(name, exact, results)
-            if tolerance is not None and _kept(promise.overwriting(name, tolerance=tolerance), results):
-                promise = promise.overwriting(name, tolerance=tolerance)
+    floats = [name for name, dtype in results[0].schema.items() if name in promise.loose and dtype.is_float()]
+    groups = [_row_groups(result, fixed) for result in results] if floats else []
+    for name in floats:
+        # An inexact column is compared beside the fixed ones alone, for which their groups can stand.
+        pairs = [
+            pl.DataFrame({"group": own, "value": result.get_column(name)})
+            for own, result in zip(groups, results, strict=True)
+        ]
+        tolerance = _rounding(pairs)
+        if tolerance and _kept(UNORDERED.overwriting("value", tolerance=tolerance), pairs):
+            promise = promise.overwriting(name, tolerance=tolerance)
     return promise
 
 
-def _rounding(name: str, exact: list[str], results: list[pl.DataFrame]) -> Tolerance | None:
-    """How far each float of a column can move, if they only move in their last digits."""
-    columns = []
-    for result in results:
-        rows = plain(result, [*exact, name])
-        columns.append(rows.sort(rows.columns).to_series(-1).cast(pl.Float64))
-    values, dtype = columns[0], results[0].schema[name]
+def _row_groups(frame: pl.DataFrame, names: list[str]) -> pl.Series:
+    """The rank of each row by the named columns. Rows that are equal in them share one."""
+    if not names:
+        return pl.zeros(frame.height, pl.UInt32, eager=True)
+    rows = plain(frame, names)
+    in_order = rows.with_row_index("place").sort(rows.columns)
+    ranks = in_order.drop("place").to_struct().rle_id()
+    return ranks.gather(in_order["place"].arg_sort())
+
+
+def _rounding(pairs: list[pl.DataFrame]) -> Tolerance | None:
+    """How far each value can move within its group, if they only move in their last digits."""
+    columns = [pair.cast({"value": pl.Float64}).sort("group", "value")["value"] for pair in pairs]
+    values, dtype = columns[0], pairs[0].schema["value"]
     spreads = pl.select(pl.max_horizontal((column - values).abs() for column in columns)).to_series()
     if _largest(spreads) > ROUNDING[str(dtype)] * _largest(values):
         return None

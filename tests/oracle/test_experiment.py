@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from parity.flow.case import Port
 from parity.oracle.compare import agrees
-from parity.oracle.experiment import BEFORE_AN_ALARM, QUICK, arranged, ignores_order, settle
+from parity.oracle.experiment import BEFORE_AN_ALARM, QUICK, arranged, common_promise, ignores_order, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 from parity.oracle.tolerance import Tolerance
 
@@ -122,3 +122,22 @@ def test_an_order_that_polars_drops_for_the_nodes_below_is_promised_only_without
         return settle(lambda frames: query(frames[0].lazy()), given, BEFORE_AN_ALARM, has_readers=has_readers)
 
     assert (promise(has_readers=False), promise(has_readers=True)) == (EXACT, expected)
+
+
+def summed_in_two_orders(columns):
+    """Rows in two orders, whose floats differ in their last digits."""
+    first = pl.DataFrame({"k": ["a", "b", "b"]} | {f"x{n}": [0.1 + n, 0.3 + n, 0.7 + n] for n in range(columns)})
+    return [first, first.reverse().with_columns(pl.exclude("k") * (1 + 1e-15))]
+
+
+def test_a_float_is_inexact_only_if_it_stays_with_its_row():
+    first, second = summed_in_two_orders(2)
+    promise = common_promise([first, second.with_columns(pl.col("x1").reverse())])
+    assert (list(promise.inexact), promise.loose) == (["x0"], {"x1"})
+
+
+def test_the_work_on_inexact_columns_grows_no_faster_than_their_number(monkeypatch):
+    looks, allows = [], Tolerance.allows
+    monkeypatch.setattr(Tolerance, "allows", lambda *arguments: looks.append(1) or allows(*arguments))
+    assert len(common_promise(summed_in_two_orders(60)).inexact) == 60
+    assert len(looks) <= 4 * 60
