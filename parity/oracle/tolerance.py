@@ -48,7 +48,8 @@ class Tolerance:
         near = (theirs <= self.highest(ours)) & (theirs >= self.lowest(ours)) & ours.is_finite()
         if not (ours.eq_missing(theirs) | near.fill_null(False)).all():
             return False
-        return not are_partners or self._keep_to_their_own_ranges(ours, theirs)
+        has_rival_ranges = are_partners and len(self.lows) > 1
+        return not has_rival_ranges or self._keep_to_their_own_ranges(ours, theirs)
 
     def _keep_to_their_own_ranges(self, ours: pl.Series, theirs: pl.Series) -> bool:
         """The wide range of a sum that cancels can cover other groups, and must not excuse them.
@@ -56,7 +57,7 @@ class Tolerance:
         While every group is still there, the only value in a range is that range's own.
         """
         pairs = pl.DataFrame({"ours": ours, "theirs": theirs}).filter(ours.is_finite()).sort("ours")
-        if pairs.height != len(self.lows) or pairs.is_empty():
+        if pairs.height != len(self.lows):
             return True
         ranges = self._ranges().group_by("low", "high").len("groups")  # groups with equal numbers share a range
         first = pairs["ours"].search_sorted(ranges["low"], "left")
