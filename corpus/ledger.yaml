@@ -303,7 +303,7 @@ entries:
 - id: api-selector-taken-for-constant
   title: FlowFrame.with_columns takes a selector for a constant, and fails
   family: formulas
-  releases: '>=0.23.3'
+  releases: '>=0.22.0'
   wrong_side: engine
   source: FlowFrame.with_columns
   rules:
@@ -402,7 +402,7 @@ entries:
 - id: apply-model-trainer-fused
   title: A model that is applied further below its trainer names a variable that chain fusion has removed
   family: composition
-  releases: '>=0.23.3'
+  releases: '>=0.23.2'
   source: FlowGraphToFlowFrameConverter._handle_apply_model
   rules:
   - nodes: apply_model
