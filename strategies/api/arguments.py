@@ -20,6 +20,9 @@ _USUAL_KEYWORDS = 1.3  # in one call, on average
 _MOST_KEYWORD_SHARE = 0.5
 _WANTED_SHARE = 0.85  # two wanted keywords may exclude each other
 _COMBINED_SHARE = 0.2  # of the selectors
+# Code that asks `if value` takes these for an argument that was not given.
+_TAKEN_FOR_FALSE = {"Int64": "0", "Float64": "0.0", "String": "''", "Boolean": "False"}
+_FALSE_SHARE = 0.2  # of the plain values
 _EXPRESSION_TYPE = re.compile(r"Expr|Column\b|Any|DataType")  # for which code that starts with `ff.` can stand
 _NAMES_A_COLUMN = re.compile(r"col|field|(^|_)(by|on|key)s?$")
 
@@ -144,8 +147,12 @@ class CallDrawer:
                 return "{" + ", ".join(f"{column.name!r}: ff.{column.base}" for column in table.columns) + "}"
             case "count":
                 return str(-g.count(1, 2) if g.chance(0.1) else g.count(0, 3))
+            case "text" if g.chance(_FALSE_SHARE):
+                return _TAKEN_FOR_FALSE["String"]
             case "text":
                 return expressions.constant("String") if g.chance(0.6) else repr(g.text())
+            case "value" if self.dtype in _TAKEN_FOR_FALSE and g.chance(_FALSE_SHARE):
+                return _TAKEN_FOR_FALSE[self.dtype]
             case "value":
                 return expressions.constant(self.dtype)
             case "constraint":

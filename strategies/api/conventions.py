@@ -52,7 +52,7 @@ _PATTERNS = ("<text>", "'a.'", r"'(\\w)b'", "<String>", "'.'", "'[a-c]'")
 BY_TYPE: dict[str, Templates] = {
     "bool": ("True", "False", "True"),
     "int": ("<count>",),
-    "float": ("0.5", "0.25", "2.5", "1.0"),
+    "float": ("0.5", "0.25", "2.5", "1.0", "0.0"),
     "str": ("<text>",),
     "Any": ("<value>", "<alike>", "<value>"),
     "Expr": ("<alike>",),

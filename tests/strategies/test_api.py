@@ -59,6 +59,16 @@ def test_programs_work_through_the_methods_and_keywords(worker):
     assert len(asked & {*coverage.methods.generated, *coverage.keywords.generated}) > 0.7 * len(asked)
 
 
+@pytest.mark.parametrize(
+    ("keyword", "written"),
+    [("FlowFrame.shift(fill_value=)", "fill_value=0)"), ("str.join(delimiter=)", "''")],
+)
+def test_a_keyword_gets_values_that_python_takes_for_false(worker, keyword, written):
+    recipe, wanted = ProgramRecipe(worker.api, worker.peek_program), [*[method_key(keyword)] * 30, keyword]
+    program = example(statements(recipe, features=(), wanted=wanted), 0)
+    assert any(written in statement for statement in program[1:])
+
+
 def test_a_statement_that_depends_on_an_open_order_is_not_kept(worker):
     grouped = [TABLE, "df2 = df1.group_by('b').len()"]
     assert worker.peek_program([*grouped, "df3 = df2.sort('b').head(1)"], True).rows == 1
