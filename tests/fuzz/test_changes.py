@@ -156,9 +156,9 @@ def test_cells_are_drawn_at_which_a_changed_condition_turns(tmp_path):
 @pytest.mark.parametrize(
     ("condition", "expected"),
     [
-        ("given.page_size == 77", {("rest_api_reader", "page_size"): (76, 77, 78)}),
+        ("given.page_size == 77", {("rest_api_reader", "page_size"): (76, 77, 78, 770)}),
         ("0 < given.window_size", {("window_functions", "window_size"): (-1, 0, 1)}),
-        ("given.sample_size in (10, 20)", {("sample", "sample_size"): (9, 10, 11, 19, 20, 21)}),
+        ("given.sample_size in (10, 20)", {("sample", "sample_size"): (9, 10, 11, 19, 20, 21, 100, 200)}),
         ("given.sample_size > 10**9 or given.offset is True", {}),
         ("given.depending_on_id == 5 or given.delimiter == 5 or given.path == '/'", {}),
     ],

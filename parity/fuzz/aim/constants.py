@@ -9,6 +9,7 @@ from parity.strategies.draw import MAX_COUNT, Word
 
 MAX_WORD_LENGTH = 24  # longer texts are messages and templates
 MAX_BITS = 64
+WELL_PAST = 10  # times a limit
 _DRAWN_ALL_THE_TIME = (-1, 0, 1, 2)
 
 
@@ -27,7 +28,7 @@ def compared_constants(function: Scope) -> list[object]:
 
 
 def turning_values(statements: Iterable[Statement]) -> set[tuple[str, float]]:
-    """Each attribute that is compared with a number, and a value at which that comparison turns."""
+    """Each attribute that is compared with a number, and values on either side of where that comparison turns."""
     found: set[tuple[str, float]] = set()
     comparisons = (node for statement in statements for node in statement.walk() if isinstance(node, ast.Compare))
     for comparison in comparisons:
@@ -42,7 +43,9 @@ def turning_values(statements: Iterable[Statement]) -> set[tuple[str, float]]:
 def _around(constant: object) -> list[float]:
     if isinstance(constant, bool) or not isinstance(constant, int | float) or abs(constant) > MAX_COUNT:
         return []
-    return [constant - 1, constant, constant + 1]
+    # Just past a limit, the data may still fit within it.
+    well_past = min(MAX_COUNT, WELL_PAST * constant)
+    return [constant - 1, constant, constant + 1, well_past]
 
 
 def _value(node: ast.expr) -> object:
