@@ -53,6 +53,7 @@ CARRIED = (Side.SAVED, Side.PUSHED, Side.TOUCHED)
 # Where the exporters' code lies, below the folder from which flowfile_core is imported.
 EXPORTER_FOLDER = "flowfile_core/flowfile/code_generator"
 NOTEBOOK_FILE = "flowfile_core/notebook/render.py"
+PROJECT_FILES = (f"{EXPORTER_FOLDER}/project_exporter.py", f"{EXPORTER_FOLDER}/project_shim.py")
 
 
 def is_exporter_source(name: str) -> bool:

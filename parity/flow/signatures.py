@@ -40,6 +40,7 @@ class Method:
     in_polars: bool
     is_deprecated: bool
     function: str | None  # as `StringMethods.contains`; None where Flowfile only hands the call on to Polars
+    wrapper_file: str | None = None  # in which Flowfile hands it on, as flowfile_frame/lazy_methods.py
     is_property: bool = False
 
     @property

@@ -16,7 +16,7 @@ from parity.ledger.node_view import NodeView
 from parity.outcome import About, Profile
 from parity.runner.client import KilledError, Worker
 from parity.runner.support import lacking_for_node
-from parity.sides import Side
+from parity.sides import CARRIED, Side
 from parity.strategies.api.statements import ProgramRecipe, statements
 from parity.strategies.draw import NODE_KINDS
 from parity.strategies.graphs import QUIET_STEP, flows
@@ -160,10 +160,10 @@ class Plan:
         case, dice = drawn.case, self.dice(drawn.number, "sides")
         if not case.nodes:
             return (Side.API,)
-        sides = list(self.exporters)
+        sides, asked_for = list(self.exporters), drawn.extra_sides
         has_own_modules = any(node.kind in _OWN_MODULES for node in case.nodes)
         if Side.FLOWFRAME in sides and not has_own_modules:
-            sides = [side for side in sides if side in SCRIPTS or dice.random() < SAMPLED_SHARE]
+            sides = [side for side in sides if side in SCRIPTS or dice.random() < SAMPLED_SHARE or side in asked_for]
         if drawn.order.guarded and Side.FLOWFRAME in sides:
             sides = [side for side in sides if side in SCRIPTS or not self._is_known_to_break(case, side)]
         if len(drawn.order.guarded) == 1:  # the other script is checked too, unless it would only meet a known bug
@@ -173,7 +173,7 @@ class Plan:
             sides.append(Side.SCHEMA)
         if self.extra_sides:
             sampled = [side for side in (Side.SAVED, Side.PUSHED) if dice.random() < CARRIED_SHARE]
-            sides += dict.fromkeys((*sampled, *drawn.extra_sides))
+            sides += [side for side in CARRIED if side in sampled or side in asked_for]
         if self.extra_sides and case.program:
             sides.append(Side.API)
         return tuple(sides)

@@ -125,10 +125,15 @@ def _method(owner: str, name: str, function: Function, in_polars: Function | Non
         for place, parameter in enumerate(ours)
         if not parameter.name.startswith("_")
     ]
-    is_written_out = function.__code__.co_name == name and function.__globals__["__name__"].startswith("flowfile")
+    module = function.__globals__["__name__"]
+    is_flowfiles = module.startswith("flowfile")
+    is_written_out = is_flowfiles and function.__code__.co_name == name
     is_deprecated = hasattr(in_polars, "__deprecated__")
     qualified = function.__qualname__ if is_written_out else None
-    return Method(owner, name, tuple(parameters), gives, is_the_same, is_deprecated, qualified)
+    # The wrappers of the module's functions have no file to themselves.
+    is_wrapped = is_flowfiles and not is_written_out and owner != MODULE
+    wrapper_file = f"{module.replace('.', '/')}.py" if is_wrapped else None
+    return Method(owner, name, tuple(parameters), gives, is_the_same, is_deprecated, qualified, wrapper_file)
 
 
 def _signature(owner: str, function: Function) -> list[inspect.Parameter]:

@@ -20,7 +20,7 @@ from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.runner.client import GENERATED, Worker
 from parity.runner.target import find_target
-from parity.sides import CARRIED, EXPORTERS, Side, sides_for
+from parity.sides import CARRIED, EXPORTERS, NOTEBOOK_FILE, PROJECT_FILES, Side, sides_for
 from parity.strategies.recipes import weights_for
 from parity.strategies.values import base_of
 
@@ -141,3 +141,30 @@ def test_a_lead_holds_the_methods_that_its_own_function_names(worker, tmp_path):
         "StringMethods.to_lowercase": ("str.to_lowercase", "Expr.cum_sum"),
         "StringMethods.to_uppercase": ("str.to_uppercase",),
     }
+
+
+def search_for_edits(worker, folder, *edits):
+    changes = Changes.between(find_target(str(copy_flowfile(folder, *edits))), worker.target)
+    plan = Plan(1, weights_for(worker.about, ["sort"]), EXPORTERS, Ledger(), [worker.about])
+    return Against(plan, SearchState(), worker.about, changes)
+
+
+def test_a_changed_wrapper_leads_to_the_methods_that_it_hands_on_to_polars(worker, tmp_path):
+    edit = ("flowfile_frame/lazy_methods.py", "process_callable_args(args, kwargs)", "process_callable_args(args, {})")
+    search = search_for_edits(worker, tmp_path, edit)
+    (calls,) = {search.hints.lead(function, worker.api).calls for function in search.changes.functions}
+    assert "FlowFrame.shift" in calls
+    assert set(calls).isdisjoint({"FlowFrame.join", "Expr.shift"})
+
+
+@pytest.mark.parametrize(
+    ("edit", "side"),
+    [
+        ((PROJECT_FILES[0], "{parameter_default_repr(parameter)}", "{parameter.default_value!r}"), Side.PROJECT),
+        ((NOTEBOOK_FILE, "def render(", "def render(*, "), Side.NOTEBOOK),
+    ],
+)
+def test_a_change_of_a_sampled_exporter_is_checked_on_every_case_that_follows_it(worker, tmp_path, edit, side):
+    search, job = search_for_edits(worker, tmp_path, edit), Checker(worker, base=worker)
+    led = [search.draw(number, job) for number in range(0, 24, 4)]
+    assert [search.request(drawn, job).sides.count(side) for drawn in led] == [1] * len(led)

@@ -12,7 +12,7 @@ from parity.flow.vocabulary import SCALARS
 from parity.fuzz.aim.callers import PUSHING, SAVING, Definition
 from parity.fuzz.aim.changes import DECIDING, Area, Changes, Function
 from parity.outcome import About
-from parity.sides import NOTEBOOK_FILE, Side
+from parity.sides import NOTEBOOK_FILE, PROJECT_FILES, Side
 from parity.strategies.api.conventions import left_out
 from parity.strategies.values import NESTED_TYPES, RARE_TYPES, base_of
 
@@ -32,6 +32,7 @@ _NAMES_BY_FEATURE = {
     "nulls": "*null*",
     "boundaries": "*nan* isfinite isinf round *overflow*",
     "empty-frames": "height *empty*",
+    "long-frames": "*infer* n_rows *batch* *chunk* *sample*",
     "detours": "*passthrough* *output_handle* *duplicate*",
     "long-lists": "*chain* fromkeys",
 }
@@ -86,7 +87,8 @@ class Hints:
         levels = self._changes.callers(function).levels
         methods = {method.function: key for key, method in api.items() if not left_out(method)}
         by_level = ([methods[found.name] for found in level if found.name in methods] for level in levels)
-        callers = next(filter(None, by_level), [])
+        wrapped = [key for key, method in api.items() if method.wrapper_file == function.file and not left_out(method)]
+        callers = next(filter(None, by_level), wrapped)
         # A table of names, such as that of the methods which become formulas, changes what those methods do.
         words = self._changes.words_of[function]
         named = [key for key, method in api.items() if method.name in words and not left_out(method)]
@@ -98,7 +100,7 @@ class Hints:
             mentioned_types=self._mentioned_types(levels),
             calls=(*callers, *named) if needs_a_program else (),
             needs_a_program=needs_a_program,
-            sides=_carried_sides(function, [found for level in levels for found in level]),
+            sides=_sampled_sides(function, [found for level in levels for found in level]),
         )
 
     def _mentioned_types(self, levels: list[list[Definition]]) -> tuple[str, ...]:
@@ -143,13 +145,16 @@ def _features_for(names: list[str]) -> list[str]:
     ]
 
 
-def _carried_sides(function: Function, callers: list[Definition]) -> tuple[Side, ...]:
-    """The notebook's code comes from an exporter, which has a side of its own."""
+def _sampled_sides(function: Function, callers: list[Definition]) -> tuple[Side, ...]:
+    if function.file == NOTEBOOK_FILE:
+        return (Side.NOTEBOOK,)
+    if function.file in PROJECT_FILES:
+        return (Side.PROJECT,)
     if Area.of(function.file) is Area.EXPORTER:
         return ()
     entries = {found.last_name for found in callers if found.is_entry}
     saves = bool(entries) and entries <= {*SAVING, *PUSHING} and not entries.isdisjoint(SAVING)
-    pushes = ("notebook" in function.file and function.file != NOTEBOOK_FILE) or bool(entries and entries <= {*PUSHING})
+    pushes = "notebook" in function.file or bool(entries and entries <= {*PUSHING})
     return (*([Side.SAVED] if saves else ()), *((Side.PUSHED, Side.TOUCHED) if pushes else ()))
 
 
