@@ -65,7 +65,7 @@ def _files(folders: tuple[Path, ...], source_hash: str) -> dict[str, str]:
 
 
 def _definitions(file: str, text: str, name: str) -> Iterator[SourceBlock]:
-    if re.search(rf"(?m)^\s*(def |class )?{re.escape(name)}\b", text):
+    if re.search(rf"(?m)^[ \t]*(def |class )?{re.escape(name)}\b", text):
         yield from _by_name(file, text).get(name, [])
 
 
