@@ -21,6 +21,14 @@ install_base() {
   export_lock "$1" "$RUNNER_TEMP/parity-base.txt" || return
   if cmp --silent "$RUNNER_TEMP/parity-base.txt" "$RUNNER_TEMP/parity-head.txt"; then return 0; fi
   pip install --quiet --target "$draft" --requirement "$RUNNER_TEMP/parity-base.txt" "$1" || return
+  # The base is checked with its own plugin, which is no part of what pip installs.
+  python -I -c '
+import pathlib, shutil, sys
+from parity.runner.target import plugin_of
+if plugin := plugin_of((sys.argv[1],)):
+    shutil.copy(plugin, f"{sys.argv[2]}/parity_plugin.py")
+    pathlib.Path(sys.argv[2], "pyproject.toml").write_text("tool.parity.plugin = \"parity_plugin\"")
+' "$1" "$draft" || return
   mv "$draft" "$RUNNER_TEMP/parity-base-packages"
 }
 

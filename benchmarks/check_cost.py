@@ -70,7 +70,7 @@ def cost_of(python: str, folder: Path, options: tuple[str, ...]) -> Cost:
     with psutil.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
-                cost.look([process, *process.children(recursive=True)])
+                cost.sample([process, *process.children(recursive=True)])
             time.sleep(POLL_SECONDS)
     cost.status = process.returncode
     return cost

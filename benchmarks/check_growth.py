@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 import polars as pl
 
+from parity.check.checker import Checker
 from parity.flow.case import Case, Edge, Node, Port, Settings
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.runner.client import Worker
@@ -56,7 +56,7 @@ def main(sizes: tuple[int, ...]) -> None:
 
         def seconds(case: Case) -> float:
             began = time.monotonic()
-            checker.examine(worker.admit(lambda: case), Request((*EXPORTERS, Side.SCHEMA)))
+            checker.check(worker.admit(lambda: case), Request((*EXPORTERS, Side.SCHEMA)))
             return time.monotonic() - began
 
         def show(what: str, make: Callable[[int], Case], small: int, large: int) -> None:

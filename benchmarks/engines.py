@@ -34,7 +34,7 @@ def main(cases: int, first: int, seed: int, out: Path) -> None:
             remote = replace(local, settings=local.settings | {"execution_location": "remote"})
             try:
                 request = Request((Side.ENGINE,), reference=worker.snapshot(local))
-                outcome = worker.check(remote, request).outcomes[Side.ENGINE]
+                outcome = worker.diagnose(remote, request).outcomes[Side.ENGINE]
             except InputError:
                 tally["not opened by Flowfile"] += 1
                 continue

@@ -27,7 +27,8 @@ from faults import FaultyCopy
 from faults import _replace as replace_source
 from pydantic import BaseModel, ConfigDict
 
-from parity.cli.fuzz_running import exit_status
+from parity.adapter.layout import EXPORTER_FOLDER
+from parity.check.checker import Checker
 from parity.findings import upkeep
 from parity.findings.corpus_scoring import ScoredFlow, corpus_flows, sides_of
 from parity.findings.scoreboard import RunSummary, Scoreboard
@@ -39,11 +40,10 @@ from parity.fuzz.plan import Plan
 from parity.fuzz.record import RunRecord
 from parity.fuzz.run import FuzzRun
 from parity.fuzz.state import SearchState
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.runner.client import GENERATED, Worker
 from parity.runner.target import find_target
-from parity.sides import EXPORTER_FOLDER, EXPORTERS
+from parity.sides import EXPORTERS
 from parity.storage import read_data
 from parity.strategies.recipes import weights_for
 
@@ -126,11 +126,11 @@ def tried(patch: Patch, head: Worker, options: argparse.Namespace) -> PatchResul
     red = [row for name, path in chosen.items() for row in red_rows(Checker(head, ledger), name, path)]
     left = [entry.exporters for entry in ledger.entries if entry.id == patch.entry]
     is_retired = not left or before.entry(str(patch.entry)).exporters[0] not in left[0]
-    return PatchResult(patch, exit_status(record), record.board, red, is_retired)
+    return PatchResult(patch, record.exit_status(), record.board, red, is_retired)
 
 
 def searched(patch: Patch, head: Worker, ledger: Ledger, options: argparse.Namespace) -> RunRecord:
-    base = Checker(head, ledger).other
+    base = Checker(head, ledger).reference
     assert base, "the installed Flowfile must be the release that the ledger describes"
     budget = Budget(cases=options.cases) if options.cases else Budget(seconds=options.time)
     weights = weights_for(head.about, [patch.node] if options.cases else [])

@@ -70,7 +70,7 @@ def date_fixes(found: list[Found], releases: Sequence[Release]) -> None:
 def _agrees(worker: Worker, item: Found) -> bool:
     side = item.finding.side
     try:
-        verdict = worker.check(item.case, Request((side,))).outcomes[side].verdict
+        verdict = worker.diagnose(item.case, Request((side,))).outcomes[side].verdict
     except InputError:
         return False
     return verdict.agrees and not (verdict == Verdict.DEPRECATED and item.finding.kind == "deprecation")

@@ -12,9 +12,9 @@ import argparse
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from parity.check.checker import Checker
 from parity.findings.finding import RECORD, Finding
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker
 from parity.ledger.deriving import derive
 from parity.ledger.naming import cause_id
 from parity.outcome import Request
@@ -23,7 +23,7 @@ from parity.runner.client import Worker
 
 def derived_id(worker: Worker, folder: Path, finding: Finding) -> str:
     case = load_case(folder / "flow.yaml")
-    causes = worker.check(case, Request((finding.side,))).outcomes[finding.side].causes
+    causes = worker.diagnose(case, Request((finding.side,))).outcomes[finding.side].causes
     cause = next(cause for cause in causes if cause.signature == finding.signature)
     return cause_id(derive(Checker(worker).experiments(), cause), cause)
 

@@ -14,8 +14,8 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis.errors import Flaky
 
 from parity import strategies
+from parity.check.checker import Checker
 from parity.flow.case import Case
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.storage import to_yaml, write_json, write_text
@@ -29,7 +29,7 @@ def main(first_seed: str, out: Path) -> None:
     def keep(case: Case) -> None:
         folder = out / str(next(numbers))
         write_text(folder / "flow.yaml", to_yaml(case.to_flow()))
-        failures = checker.examine(case, Request()).new
+        failures = checker.check(case, Request()).new
         write_json(folder / "signatures.json", {side: failure.cause.signature for side, failure in failures.items()})
 
     for attempt in itertools.count():

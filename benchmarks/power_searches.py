@@ -13,11 +13,11 @@ from faults import installed_folder
 from power_results import Result, Run
 from watching import ROOT, fuzz, watch
 
+from parity.check.checker import Checker
 from parity.findings.finding import Finding
 from parity.findings.scoreboard import Scoreboard
 from parity.flow.case import Case
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.runner.client import Worker
@@ -70,7 +70,7 @@ class Searches:
         """A signature in the report that the unmodified release does not give for the same flow."""
         if run.mode == "corpus":  # the tests that are red without a fault were left out
             return next(iter(report.signatures.values()))
-        examination = self._checker.examine(report.case, Request(tuple(report.signatures)))
+        examination = self._checker.check(report.case, Request(tuple(report.signatures)))
         causes = [cause for outcome in examination.result.outcomes.values() for cause in outcome.causes]
         causes += [failure.cause for failure in examination.new.values()]  # these may lie behind a known bug
         old = {(cause.side, cause.signature) for cause in causes}

@@ -2,7 +2,7 @@
 
 from faults import Fault
 
-from parity.ledger.checker import Checker
+from parity.check.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Request, Result, Verdict
 from parity.runner.client import Worker
@@ -13,11 +13,11 @@ def _verify(fault: Fault, faulty: Worker, unmodified: Worker) -> str | None:
     """The witness agrees on the unmodified release, and diverges with the fault."""
     case = fault.case()
     request = Request((*fault.exporters, Side.ENGINE) if case.nodes else fault.exporters)
-    before = Checker(unmodified).check(case, request)
+    before = Checker(unmodified).diagnose(case, request)
     for side, outcome in before.outcomes.items():
         if not outcome.verdict.agrees and outcome.verdict is not Verdict.REFUSED:
             return f"on the unmodified release, {side} gives {outcome.verdict}: {outcome.reason}"
-    after = Checker(faulty, base=unmodified).check(case, request)
+    after = Checker(faulty, base=unmodified).diagnose(case, request)
     for side, outcome in after.outcomes.items():
         if outcome.verdict.diverges and before.outcomes[side].verdict.agrees:
             return None
@@ -27,8 +27,8 @@ def _verify(fault: Fault, faulty: Worker, unmodified: Worker) -> str | None:
 def _known(fault: Fault, faulty: Worker, _unmodified: Worker) -> str | None:
     """With the bundled ledger and no base, the witness leaves a divergence that is new."""
     ledger = Ledger.load().for_release(faulty.about.version)
-    examination = Checker(faulty, ledger).examine(fault.case(), Request(fault.exporters))
-    if any(not failure.cause.is_remark for failure in examination.new.values()):
+    examination = Checker(faulty, ledger).check(fault.case(), Request(fault.exporters))
+    if any(not failure.cause.is_warning for failure in examination.new.values()):
         return None
     entries = sorted({entry for ids in examination.known.values() for entry in ids})
     if entries:

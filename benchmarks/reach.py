@@ -14,9 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import compress
 
+from parity.check.checker import Checker
 from parity.errors import InputError
 from parity.flow.case import Case
-from parity.ledger.checker import Checker
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger, LedgerFile
 from parity.outcome import Profile, Request
@@ -83,7 +83,7 @@ def entries_met(numbers: range) -> Counter[str]:
                     case,
                     *(change(case, random.Random(number)) for change in (with_other_rows, with_other_columns)),
                 )
-                known = (ids for day in days for ids in checker.examine(day, Request(EXPORTERS)).known.values())
+                known = (ids for day in days for ids in checker.check(day, Request(EXPORTERS)).known.values())
                 met.update({entry_id for ids in known for entry_id in ids})
     return met
 

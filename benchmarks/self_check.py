@@ -15,9 +15,9 @@ from pathlib import Path
 import click
 import psutil
 
+from parity.check.checker import Checker
 from parity.errors import HarnessError, InputError
 from parity.fuzz.plan import DrawKilledError, Plan
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Request, Verdict
 from parity.runner.client import GENERATED, Worker
@@ -40,9 +40,9 @@ def check_case(plan: Plan, number: int, worker: Worker, second: Worker, out: Pat
     if not case.nodes:
         return ["programs that built no flow"]
     try:
-        result = Checker(worker, base=second).check(case, Request((Side.ENGINE,)))
+        result = Checker(worker, base=second).diagnose(case, Request((Side.ENGINE,)))
         if result.outcomes[Side.ENGINE].verdict is Verdict.UNDETERMINED:
-            result = worker.check(case, Request((Side.ENGINE,)))
+            result = worker.diagnose(case, Request((Side.ENGINE,)))
     except InputError:
         return ["not opened by Flowfile"]
     except HarnessError:

@@ -69,10 +69,10 @@ class Cost:
     seconds: float = 0
     cpu_seconds: float = 0
     largest_mib: float = 0  # of any one process
-    total_mib: list[float] = field(default_factory=list)  # at each look
+    total_mib: list[float] = field(default_factory=list)  # at each sample
     status: int = 0
 
-    def look(self, family: list[psutil.Process]) -> None:
+    def sample(self, family: list[psutil.Process]) -> None:
         # A process that has ended counts among its parent's children, but a worker's fork is never waited for.
         self.cpu_seconds = max(self.cpu_seconds, sum(sum(process.cpu_times()[:4]) for process in family))
         sizes = [process.memory_info().rss / 2**20 for process in family]
@@ -87,7 +87,7 @@ def measured(*words: object, home: Path, between_turns: Callable[[], None] | Non
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
-                cost.look(family)
+                cost.sample(family)
                 if between_turns and time.monotonic() > turn_ends:
                     with paused(family):
                         between_turns()

@@ -1,4 +1,4 @@
-"""The two ways in which a command gives up."""
+"""The ways in which a command gives up."""
 
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,10 @@ class InputError(Exception):
 
 class HarnessError(Exception):
     """The harness itself failed (exit status 3)."""
+
+
+class MissingNameError(HarnessError):
+    """Flowfile or Polars lacks a name that the harness needs. The message says how to supply it."""
 
 
 def first_problem(error: "ValidationError") -> str:

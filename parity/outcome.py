@@ -92,10 +92,12 @@ class Excerpt:
 class Likeness(IntEnum):
     """How much two divergences share. Each level includes those before it."""
 
-    PLACE = 1  # the same node, and both are remarks or neither is
-    KIND = 2  # the same verdict, and the same sort of difference; an error's wording does not count
-    SYMPTOM = 3
-    VALUES = 4  # the same wrong values, or the same error
+    PLACE = 1  # the same node, and both are warnings or neither is
+    VERDICT = 2
+    KIND = 3  # the same sort of difference, with other rows and other values as one; an error's wording does not count
+    WORDING = 4  # the same class and first words of an error
+    SYMPTOM = 5
+    VALUES = 6  # the same wrong values, or the same error
 
 
 @dataclass
@@ -114,21 +116,20 @@ class Divergence:
     inputs: list[Profile] = field(default_factory=list)
     digest: str = ""  # of both sides' wrong values, or of the error: equal wherever it fails in just the same way
 
-    def same_as(self, other: "Divergence", level: Likeness) -> bool:
-        """For two divergences of one flow, or of flows with the same ids. Their sides may differ."""
+    def same_as(self, other: "Divergence", level: Likeness, by_type: bool = False) -> bool:
+        """Their sides may differ. Nodes of one flow go by their ids, and those of different flows `by_type`."""
         at_one_node = self.node == other.node or None in (self.node, other.node)
-        same_difference = self.kind == other.kind or self.verdict.is_an_error
+        same_place = self.node_type == other.node_type if by_type else at_one_node
+        same_sort = self.kind == other.kind or {self.kind, other.kind} == {"rows", "values"}
         shared = (
-            at_one_node and self.is_remark == other.is_remark,
-            self.verdict == other.verdict and same_difference,
+            same_place and self.is_warning == other.is_warning,
+            self.verdict == other.verdict,
+            same_sort or self.verdict.is_an_error,
+            same_sort,
             self.kind == other.kind,
             self.digest == other.digest,
         )
         return all(shared[:level])
-
-    def has_signature_of(self, other: "Divergence") -> bool:
-        """The likeness of two divergences in different flows. A look names a node where a check may name none."""
-        return self.symptom == other.symptom and other.node_type in (self.node_type, WHOLE_FLOW)
 
     @property
     def place(self) -> str:
@@ -144,12 +145,12 @@ class Divergence:
         what = f"{raisers[self.verdict]} fails: {self.message}" if self.verdict in raisers else self.message
         if self.node is not None:
             return f"at {self.place}: {what}"
-        return what if self.is_remark or self.side in (Side.API, Side.SCRIPT) else f"only in composition: {what}"
+        return what if self.is_warning or self.side in (Side.API, Side.SCRIPT) else f"only in composition: {what}"
 
     @property
-    def is_remark(self) -> bool:
+    def is_warning(self) -> bool:
         """A deprecation or another order of a frame's columns: the ledger tracks it, but the sides agree."""
-        return not self.verdict.diverges
+        return self.verdict.agrees
 
     @property
     def symptom(self) -> str:
@@ -160,6 +161,12 @@ class Divergence:
         """What stays the same while a case shrinks."""
         family = "" if self.side.is_exporter else f"{self.side}:"
         return f"{family}{self.node_type}/{self.symptom}"
+
+
+def error_class(kind: str) -> str:
+    """Of an error with this kind. Empty for many of the engine's errors, of which Flowfile keeps only the text."""
+    first_word = kind.partition(" ")[0]
+    return first_word if first_word.endswith(("Error", "Exception")) else ""
 
 
 @dataclass
@@ -183,9 +190,9 @@ class Outcome:
     side: Side
     verdict: Verdict
     reason: str = ""
-    causes: list[Divergence] = field(default_factory=list)  # the divergences that reach an output, then the remarks
+    causes: list[Divergence] = field(default_factory=list)  # the divergences that reach an output, then the warnings
     unchecked: list[Unchecked] = field(default_factory=list)
-    compared: bool = True  # false if the verdict rests on no value at all
+    compared: bool = False  # whether the verdict rests on any value
     code: str = ""
 
     @property
@@ -196,8 +203,8 @@ class Outcome:
         return next((cause for cause in self.causes if cause.same_as(wanted, level)), None)
 
     @property
-    def needs_a_check(self) -> bool:
-        """For the outcome of a look: whether anything differs, or is in doubt."""
+    def is_in_doubt(self) -> bool:
+        """After a comparison of the outputs: whether only a diagnosis can give the verdict."""
         return self.verdict.diverges or self.verdict in (Verdict.UNDETERMINED, Verdict.BOTH_ERROR)
 
     @property
@@ -220,6 +227,8 @@ class Request:
     sides: tuple[Side, ...] = EXPORTERS
     trace: tuple[str, ...] = ()  # record the branches taken in files that start with these paths
     reference: bytes | None = None  # a snapshot, for the side "engine"
+    quick: bool = False  # a side whose outputs are the engine's matches at once, whatever the flow leaves to chance
+    warnings: bool = True  # whether a quick diagnosis traces a warning to its node
 
     def __post_init__(self) -> None:
         # Scoreboards and callers name sides by their strings.
@@ -236,7 +245,7 @@ class Result:
 
     @classmethod
     def all(cls, sides: tuple[Side, ...], verdict: Verdict, reason: str) -> "Result":
-        return cls({side: Outcome(side, verdict, reason, compared=False) for side in sides})
+        return cls({side: Outcome(side, verdict, reason) for side in sides})
 
 
 @dataclass(frozen=True)
@@ -261,5 +270,6 @@ class About:
     polars: str = ""  # the release on which the engine runs
     script_polars: str = ""  # the release on which the Polars script runs
     source_hash: str = ""  # of its Python files: a patched copy still gives the same version
-    exporter_folder: str = ""
+    renamed: dict[str, str] = field(default_factory=dict)  # the names that its plugin supplies
+    is_tidy: bool = True  # false if each case leaves a log file open
     confined: bool = True  # whether the operating system confines the worker

@@ -1,4 +1,4 @@
-"""What the engine is compared with. Each side is judged by the module of its name in parity/worker/sides."""
+"""What the engine is compared with. parity/worker/sides has the judge of each."""
 
 from collections.abc import Iterable
 from enum import Enum
@@ -33,9 +33,10 @@ class Side(str, Enum):
     SCHEMA = "schema", "the predicted schema", False, "schema"
     # A FlowFrame program's calls, made on plain Polars.
     API = "api", "plain Polars", False, "api"
-    # The engine's own results, after Flowfile has carried the flow in another way than by an export.
+    # The engine's own results, after Flowfile has saved the flow, or has taken its notebook back.
     SAVED = "saved", "the saved flow", False, "saving"
     PUSHED = "pushed", "the flow with its notebook pushed back", False, "notebook-push"
+    # Flowfile builds each edited node anew from its code, which loses much. Only a search against a base asks for this.
     TOUCHED = "touched", "the flow with its cells pushed back as edited", False, "notebook-push"
     # Another run of an engine: the base of --against, or the same one again.
     ENGINE = "engine", "the base's engine", False, "engine-change"
@@ -48,16 +49,7 @@ class Side(str, Enum):
 
 
 EXPORTERS = tuple(side for side in Side if side.is_exporter)
-CARRIED = (Side.SAVED, Side.PUSHED, Side.TOUCHED)
-
-# Where the exporters' code lies, below the folder from which flowfile_core is imported.
-EXPORTER_FOLDER = "flowfile_core/flowfile/code_generator"
-NOTEBOOK_FILE = "flowfile_core/notebook/render.py"
-PROJECT_FILES = (f"{EXPORTER_FOLDER}/project_exporter.py", f"{EXPORTER_FOLDER}/project_shim.py")
-
-
-def is_exporter_source(name: str) -> bool:
-    return name.startswith(f"{EXPORTER_FOLDER}/") or name == NOTEBOOK_FILE
+ROUND_TRIPS = (Side.SAVED, Side.PUSHED, Side.TOUCHED)
 
 
 def sides_for(case: "Case", of_nodes: Iterable[Side] = EXPORTERS) -> tuple[Side, ...]:

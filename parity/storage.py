@@ -275,7 +275,7 @@ def _set_aside(folder: Path) -> Path:
 
 @contextmanager
 def replacing_output(folder: Path) -> Iterator[Path]:
-    """Like `replacing`, but what a user added or edited is carried over, as NAME.kept if the name is taken."""
+    """Like `replacing`, but what a user added or edited is kept, as NAME.kept if the name is taken."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file, where a folder is to be written")
     try:
@@ -286,7 +286,7 @@ def replacing_output(folder: Path) -> Iterator[Path]:
             ours = _as_written(folder)
             for name, digest in _hashes(folder).items():
                 if digest not in (ours.get(name), fresh.get(name)):
-                    _carry_over(folder / name, draft / name)
+                    _keep_copy(folder / name, draft / name)
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror or error}") from error
 
@@ -326,7 +326,7 @@ def _as_written(folder: Path) -> dict[str, str]:
         return {}
 
 
-def _carry_over(source: Path, target: Path) -> None:
+def _keep_copy(source: Path, target: Path) -> None:
     while os.path.lexists(target):
         target = target.with_name(f"{target.name}.kept")
     target.parent.mkdir(parents=True, exist_ok=True)

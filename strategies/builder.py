@@ -44,7 +44,7 @@ class Builder:
         self.g = g
         self.recipe = recipe
         self.outputs: list[Output] = []
-        self._candidates = candidates if recipe.score else 1
+        self._candidates = candidates
         self._draft: list[Node] = []
 
     def free_id(self) -> int:
@@ -94,14 +94,14 @@ class Builder:
 
     def _ranked(self, kind: NodeKind, inputs: Sequence[Output], node_id: int) -> list[_Candidate]:
         profiles = [output.profile for output in inputs]
-        avoid, score = self.recipe.avoid, self.recipe.score
+        avoid, prefers = self.recipe.avoid, self.recipe.prefers
         candidates = []
         for _ in range(self._candidates if inputs else 1):
             candidate = self._propose(kind, inputs, node_id)
             if candidate and not (avoid and avoid(candidate.case, candidate.case.nodes[-1], profiles)):
                 candidates.append(candidate)
-        if score and len(candidates) > 1:
-            candidates.sort(key=lambda candidate: -score(candidate.case, candidate.case.nodes[-1], profiles))
+        if prefers:
+            candidates.sort(key=lambda candidate: not prefers(candidate.case.nodes[-1], profiles))
         return candidates
 
     def _propose(self, kind: NodeKind, inputs: Sequence[Output], node_id: int) -> _Candidate | None:

@@ -289,10 +289,10 @@ class NodeKind:
     draw: Generator
     inputs: tuple[int, ...] = (1,)  # how many it may have; repeat a count to favour it
     sides: bool = False  # a second input goes to the right-hand slot
-    needs: tuple[str, ...] = ()  # column types without which it has little to do
+    needs: Sequence[str] = ()  # column types without which it has little to do
     weight: float = 1
-    likes: tuple[str, ...] = ()  # features without which many of its mistakes do not show
-    company: tuple[str, ...] = ()  # node types below which, or beside which, it is exported in another way
+    likes: Sequence[str] = ()  # features without which many of its mistakes do not show
+    company: Sequence[str] = ()  # node types below which, or beside which, it is exported in another way
     sure: bool = False  # the engine accepts it on ordinary input, and it leaves rows
     below: str | None = None  # a node type that must stand somewhere above it
     available: Callable[[], bool] | None = None  # whether what it needs is installed
@@ -302,34 +302,14 @@ class NodeKind:
 NODE_KINDS: dict[str, NodeKind] = {}
 
 
-def generates(
-    node_type: str,
-    inputs: Sequence[int] = (1,),
-    sides: bool = False,
-    needs: Sequence[str] = (),
-    weight: float = 1,
-    likes: Sequence[str] = (),
-    company: Sequence[str] = (),
-    sure: bool = False,
-    below: str | None = None,
-    available: Callable[[], bool] | None = None,
-) -> Callable[[Generator], Generator]:
-    """Register a function that takes a Draw and a Profile per input, and returns the node's settings."""
+def generates(node_type: str, inputs: Sequence[int] = (1,), **traits: Any) -> Callable[[Generator], Generator]:
+    """Register a function that takes a Draw and a Profile per input, and returns the node's settings.
+
+    The keywords are the fields of NodeKind.
+    """
 
     def register(function: Generator) -> Generator:
-        NODE_KINDS[node_type] = NodeKind(
-            node_type,
-            function,
-            tuple(inputs),
-            sides,
-            tuple(needs),
-            weight,
-            tuple(likes),
-            tuple(company),
-            sure,
-            below,
-            available,
-        )
+        NODE_KINDS[node_type] = NodeKind(node_type, function, tuple(inputs), **traits)
         return function
 
     return register

@@ -9,10 +9,10 @@ from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.node_types import node_type
 from parity.strategies.builder import Builder, Output
 from parity.strategies.draw import NODE_KINDS, Draw, NodeKind, strategy_of
+from parity.strategies.nearby.redrawing import rebuild
 from parity.strategies.nodes.filters import plain_split
 from parity.strategies.nodes.sources import typed_file
 from parity.strategies.recipes import Aim, Recipe
-from parity.strategies.redrawing import rebuild
 
 QUIET_STEP = "quiet"  # in a chain: a node for which an export has no code
 MAX_STEPS = 10

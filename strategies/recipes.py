@@ -18,12 +18,12 @@ __all__ = ["Aim", "Novelty", "Recipe", "novelties", "uses", "weights_for"]
 
 @dataclass
 class Recipe:
-    """What holds for all the cases of a run. `avoid` and `score` get a node, the flow with it, and its inputs."""
+    """What holds for all the cases of a run. `avoid` gets the flow with a new node, that node, and its inputs."""
 
     peek: Callable[[Case], list[Profile] | None]  # the engine's outputs for the last node; None if it rejects that
     weights: Mapping[str, float]  # by node type
     avoid: Callable[[Case, Node, list[Profile]], bool] | None = None
-    score: Callable[[Case, Node, list[Profile]], float] | None = None  # the best of `Aim.candidates` is tried first
+    prefers: Callable[[Node, list[Profile]], bool] | None = None  # such a one of `Aim.candidates` is tried first
     novelties: Sequence[Novelty] = ()
     words: Sequence[Word] = ()  # mixed into names, texts and numbers
     functions: Collection[str] = ()  # that formulas are to call more often than the others

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from hypothesis import currently_in_test_context, note
 from hypothesis import strategies as st
+from more_itertools import roundrobin
 
 from parity.flow.case import PARAMETER, Case, Node, places
 from parity.flow.inputs import INLINE, Input, flow_words, input_tables
@@ -17,7 +18,7 @@ from parity.flow.user_script import takes
 from parity.flow.vocabulary import FLOATS, INTEGERS, SYNONYMS
 from parity.runner.client import Worker
 from parity.strategies import values
-from parity.strategies.changes import (
+from parity.strategies.nearby.changes import (
     LATE_ROWS,
     Argument,
     Change,
@@ -32,7 +33,7 @@ from parity.strategies.changes import (
     changed,
     in_words,
 )
-from parity.strategies.earlier_outputs import existing_outputs
+from parity.strategies.nearby.earlier_outputs import existing_outputs
 
 MAX_CHANGES = 4  # at once
 MAX_ROW = 40
@@ -80,7 +81,7 @@ class Variations:
         return [parameter for parameter in free if script is None or takes(script, parameter["name"])]
 
     @cached_property
-    def plain_changes(self) -> list[Change]:
+    def single_changes(self) -> list[Change]:
         """What happens most often in production, and so is tried first and one at a time."""
         changes: list[Change] = [*self.existing_outputs]
         for parameter in self.parameters:
@@ -89,15 +90,15 @@ class Variations:
         others = [column for column in self._columns if not column.is_named]
         changes += [Holds(column.input, column.place, None, step=2) for column in named]
         changes += [change(source) for change in (NoRows, Duplicates, OneRow, Reversed) for source in self.inputs]
-        changes += _in_turns([list(self._plain_cells(column)) for column in named])
+        changes += roundrobin(*map(self._plain_cells, named))  # so that a short run still reaches every column
         changes += [Holds(column.input, column.place, None, step=2) for column in others]
-        return changes + _in_turns([list(self._plain_cells(column)) for column in others])
+        return [*changes, *roundrobin(*map(self._plain_cells, others))]
 
     def changes(self, at_least: int = 0) -> st.SearchStrategy[list[Change]]:
         """A few at once, with invented values too."""
-        if not self.plain_changes:
+        if not self.single_changes:
             return st.just([])
-        kinds = [st.sampled_from(self.plain_changes)]
+        kinds = [st.sampled_from(self.single_changes)]
         if self._columns:
             # The columns that the flow names stand twice.
             columns = [*(column for column in self._columns if column.is_named), *self._columns]
@@ -203,12 +204,6 @@ class Variations:
         else:
             value = st.booleans()
         return st.builds(Argument, st.just(parameter["name"]), value)
-
-
-def _in_turns(lists: list[list[Change]]) -> list[Change]:
-    """The first of each list, then the second of each, so that a short run still reaches every column."""
-    longest = max(map(len, lists), default=0)
-    return [changes[turn] for turn in range(longest) for changes in lists if turn < len(changes)]
 
 
 def _fits(number: int, dtype: str) -> bool:

@@ -3,7 +3,7 @@
 | key | means |
 |---|---|
 | `run` | The arguments of `parity`, or a `python` command. |
-| `edits` | Text replacements in a copy of Flowfile. `{head}` is that copy, and `{base}` the installed one. |
+| `edits` | Text replacements in a copy of Flowfile, which is `{head}`. The installed one is `{base}`. |
 | `exit` | The right exit statuses. |
 | `says`, `never` | Regular expressions that the output must and must not hold. |
 | `status` | The right status of the first result in `board.json`. |

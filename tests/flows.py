@@ -110,7 +110,9 @@ def counted_nulls(*more):
 
 
 def verdicts(worker, case, sides=EXPORTERS, **options):
-    return {side: outcome.verdict for side, outcome in worker.check(case, Request(sides, **options)).outcomes.items()}
+    return {
+        side: outcome.verdict for side, outcome in worker.diagnose(case, Request(sides, **options)).outcomes.items()
+    }
 
 
 def single_node(worker, node_type, seed, features=()):

@@ -1,6 +1,7 @@
 """Shared by the tests: small flows, the command line, and copies of Flowfile with an edit."""
 
 import importlib.util
+import re
 import shutil
 import subprocess
 import sys
@@ -56,9 +57,13 @@ def copy_flowfile(folder, *edits):
 
 
 def edit_file(folder, name, old, new):
-    path = folder / name
-    text = path.read_text(encoding="utf-8")
-    assert old in text, f"{name} does not hold {old!r}"
-    path.write_text(text.replace(old, new, 1), encoding="utf-8")
-    for compiled in path.parent.glob(f"__pycache__/{path.stem}.*"):
-        compiled.unlink()
+    """With `*` for the file, a word is renamed wherever it stands."""
+    paths = folder.rglob("*.py") if name == "*" else [folder / name]
+    texts = {path: text for path in paths if old in (text := path.read_text(encoding="utf-8"))}
+    assert texts, f"{name} does not hold {old!r}"
+    for path, text in texts.items():
+        path.write_text(
+            re.sub(rf"\b{old}\b", new, text) if name == "*" else text.replace(old, new, 1), encoding="utf-8"
+        )
+        for compiled in path.parent.glob(f"__pycache__/{path.stem}.*"):
+            compiled.unlink()

@@ -15,23 +15,16 @@ from pathlib import Path
 
 def failures(files, home, flowfile=None):
     """By the file's stem, without `test_`. The tests run in a process that has nothing of flowfile-parity."""
+    from parity.adapter.layout import private_environment
+
     (home / "hidden").mkdir(parents=True)
     (home / "hidden/parity.py").write_text("raise ImportError")
     environment = {
         "PATH": os.environ["PATH"],
         "PYTHONPATH": os.pathsep.join(map(str, filter(None, [home / "hidden", flowfile]))),
-        "HOME": str(home / "live"),
-        "FLOWFILE_STORAGE_DIR": str(home / "live/storage"),
-        "FLOWFILE_DB_PATH": str(home / "live/catalog.db"),
-        "FLOWFILE_SECURE_STORAGE_PATH": str(home / "live/secrets"),
-        "FLOWFILE_TELEMETRY": "0",
-        "FLOWFILE_OFFLOAD_TO_WORKER": "0",
-        "POLARS_MAX_THREADS": "1",
-        "PYTHONHASHSEED": "0",
-        "PYTHONUTF8": "1",
-        "TMPDIR": str(home),
+        **private_environment(home / "live"),
     }
-    (home / "live").mkdir()
+    (home / "live/tmp").mkdir(parents=True)
     command = [sys.executable, __file__, *map(str, files)]
     done = subprocess.run(command, cwd=home, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-3000:]
@@ -44,10 +37,9 @@ def _check_in_a_fork(file, verdict):
         os.waitpid(child, 0)
         return verdict.read_text() or None
     try:
-        (Path.home() / "work").mkdir()
-        os.chdir(Path.home() / "work")
         sys.argv = [file, "check"]
         runpy.run_path(file, run_name="__main__")
+        verdict.write_text("")
     except SystemExit as ended:
         verdict.write_text(str(ended.code or ""))
     except BaseException:

@@ -62,10 +62,10 @@ class Bisection:
         return first if earlier is None else self._earliest(earlier)
 
     def _rank(self, change: tuple[Divergence, bool], old: int, new: int) -> tuple[bool, bool]:
-        """A wrong result before a remark, and a side that agrees at the other end before one that fails there too."""
+        """A wrong result before a warning, and a side that agrees at the other end before one that fails there too."""
         cause, began = change
         other_end = self._outcomes(old if began else new)[cause.side]
-        return cause.is_remark, not other_end.verdict.agrees
+        return cause.is_warning, not other_end.verdict.agrees
 
     def _narrow(self, cause: Divergence, began: bool, old: int, new: int) -> Boundary:
         open_places = list(range(old + 1, new))
@@ -107,7 +107,7 @@ class Bisection:
             try:
                 with Worker(target) as worker:
                     case = worker.admit(lambda: self.case)
-                    return worker.check(case, Request(self.sides))
+                    return worker.diagnose(case, Request(self.sides))
             except InputError as error:
                 return Result.all(self.sides, Verdict.UNSUPPORTED, str(error))
             except HarnessError as error:  # such as a commit that cannot be imported

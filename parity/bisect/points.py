@@ -11,8 +11,8 @@ from packaging.version import Version
 
 from parity.errors import InputError
 from parity.runner import releases
-from parity.runner.git import commit_id, export_commit, git
-from parity.runner.target import SOURCE_PATHS, Target, package_folders
+from parity.runner.git import commit_id, git
+from parity.runner.target import Target, plugin_of, unpack_commit
 
 
 class Point(Protocol):
@@ -46,9 +46,8 @@ class Commit:
     def target(self) -> Iterator[Target | None]:
         with tempfile.TemporaryDirectory(prefix="parity-commit-") as name:
             folder = Path(name).resolve()
-            export_commit(self.checkout, self.id, folder, SOURCE_PATHS)
-            packages = package_folders(folder)
-            yield Target(self.id[:12], packages) if packages else None
+            packages = unpack_commit(self.checkout, self.id, folder)
+            yield Target(self.id[:12], packages, plugin=plugin_of(packages)) if packages else None
 
 
 def releases_between(first: str | None, last: str | None) -> list[Release]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from parity.cli.options import exporter_option
+from parity.cli.options import FILE, exporter_option
 from parity.errors import InputError
 from parity.outcome import Result, Verdict
 from parity.sides import Side, sides_for
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("flow", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("flow", type=FILE)
 @click.option("--from", "first", metavar="OLD", help="A release or a commit. By default the oldest.")
 @click.option("--to", "last", metavar="NEW", help="A release or a commit. By default the newest, or HEAD.")
 @click.option(

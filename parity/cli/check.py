@@ -8,6 +8,7 @@ import click
 
 from parity.cli.flow_options import flow_options
 from parity.cli.options import (
+    FILE,
     exporter_option,
     flowfile_option,
     jobs_option,
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 @flowfile_option
 @polars_option
 @no_ledger_option
-@click.option("--json", "json_file", type=click.Path(dir_okay=False, path_type=Path), help="Write a scoreboard here.")
+@click.option("--json", "json_file", type=FILE, help="Write a scoreboard here.")
 @timeout_option
 @memory_option
 @jobs_option
@@ -60,13 +61,13 @@ def check(
     names = named_flows(flows)
     with started_workers(min(jobs, len(names)), find_target(flowfile, polars), Limits(timeout, memory)) as workers:
         # Only now, so that the workers import Flowfile in the meantime.
+        from parity.check.checker import Checker
         from parity.cli.checking import Batch
-        from parity.ledger.checker import Checker
         from parity.ledger.entries import Ledger
 
         ledger = Ledger.load().for_worker(workers[0])
-        checkers = [Checker(worker, ledger, excuse=not no_ledger) for worker in workers]
-        batch = Batch(checkers, exporters, partial(load_case, setup=setup))
+        checkers = [Checker(worker, ledger) for worker in workers]
+        batch = Batch(checkers, exporters, partial(load_case, setup=setup), known_as_new=no_ledger)
         batch.check_all(names)
     if json_file:
         batch.board.write(json_file)

@@ -9,38 +9,29 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
-from enum import Enum
 from pathlib import Path
 
 import click
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from parity.check.checker import Checker
+from parity.check.examination import Examination
+from parity.check.explaining import explain, why_not_compared
+from parity.check.status import FOR_SHIPPING, INTERRUPTED, Status, exit_status
 from parity.errors import HarnessError, InputError
 from parity.findings.scoreboard import Scoreboard, case_result
 from parity.flow.case import Case
 from parity.flow.setup import stand_in_notes
-from parity.ledger.checker import Checker, Examination
 from parity.ledger.entries import Entry
-from parity.ledger.explaining import explain
-from parity.outcome import Outcome, Request, Verdict, why_uncompared
+from parity.outcome import Request, Verdict
 from parity.rendering import command_line, counted, one_line, printable
 from parity.runner.parallel import in_parallel
 from parity.sides import Side, sides_for
 from parity.storage import to_yaml
 
-
-class Standing(Enum):
-    """What became of one flow, in the words of the summary."""
-
-    MATCHES = "match"
-    UNDETERMINED = "undetermined"
-    DIVERGES = "diverge"
-    UNCHECKED = "could not be checked"
-    BROKE_THE_HARNESS = "made flowfile-parity fail"
-
-
-# The first of these that any flow has gives the exit status.
-_EXIT_STATUSES = {Standing.DIVERGES: 1, Standing.BROKE_THE_HARNESS: 3, Standing.UNCHECKED: 2}
+# What became of a flow in the words of the summary, by its own exit status.
+_STANDINGS = {0: "match", 1: "diverge", 2: "could not be checked", 3: "made flowfile-parity fail"}
+_UNDETERMINED = "undetermined"
 
 
 @dataclass
@@ -50,7 +41,7 @@ class _Flow:
     name: str
     case: Case | None = None  # None for the id of a ledger entry
     examination: Examination | None = None
-    standing: Standing | None = None
+    statuses: list[Status] = field(default_factory=list)  # empty until it is checked
     lines: list[str] = field(default_factory=list)
     error: str = ""
 
@@ -61,23 +52,35 @@ class _Flow:
             yield
         except InputError as error:
             problem = str(error) if str(error).startswith(self.name) else f"{self.name}: {error}"
-            self.error, self.standing = f"error: {one_line(problem)}", Standing.UNCHECKED
+            self.error, self.statuses = f"error: {one_line(problem)}", [Status.INCOMPLETE]
         except Exception as error:
             details = str(error) if isinstance(error, HarnessError) else traceback.format_exc()
             self.error = f"flowfile-parity failed on {one_line(self.name)}: {details}"
-            self.standing = Standing.BROKE_THE_HARNESS
+            self.statuses = [Status.BROKEN]
+
+    @property
+    def exit_status(self) -> int:
+        return exit_status(self.statuses, FOR_SHIPPING)
 
 
 class Batch:
-    def __init__(self, checkers: list[Checker], exporters: tuple[Side, ...], load: Callable[[str], Case]) -> None:
+    def __init__(
+        self,
+        checkers: list[Checker],
+        exporters: tuple[Side, ...],
+        load: Callable[[str], Case],
+        known_as_new: bool = False,
+    ) -> None:
         """There is one checker for each job."""
         about = checkers[0].worker.about
-        self.board = Scoreboard(flowfile=about.version, polars=about.polars, script_polars=about.script_polars)
+        self.board = Scoreboard.on(about)
         self.is_interrupted = False
         self._checkers = checkers
         self._exporters = exporters
         self._load = load
-        self._standings: Counter[Standing] = Counter()
+        self._known_as_new = known_as_new
+        self._standings: Counter[str] = Counter()
+        self._statuses: list[Status] = []
         self._agreeing: dict[str, Case] = {}
 
     def check_all(self, names: list[str]) -> None:
@@ -90,10 +93,10 @@ class Batch:
 
         def check_and_report(checker: Checker, place: int) -> None:
             flow = flows[place]
-            if flow.standing is None and not self.is_interrupted:
+            if not flow.statuses and not self.is_interrupted:
                 bar.update(task, description=one_line(flow.name))
                 with flow.noting_errors():
-                    flow.standing = self._check(checker, flow)
+                    self._check(checker, flow)
             with reporting:
                 if self.is_interrupted:
                     return
@@ -133,26 +136,36 @@ class Batch:
                 flow.case = checker.worker.admit(lambda: self._load(name))
         return flow
 
-    def _check(self, checker: Checker, flow: _Flow) -> Standing:
+    def _check(self, checker: Checker, flow: _Flow) -> None:
         checker.worker.renew()  # an earlier flow's code can leave globals and Polars settings behind
         if (case := flow.case) is None:
-            return _check_entry(checker, checker.ledger.entry(flow.name), flow.lines)
-        examination = checker.examine(case, Request(sides_for(case, (*self._exporters, Side.SCHEMA))))
-        flow.examination = examination
+            flow.statuses = _check_entry(checker, checker.ledger.entry(flow.name), flow.lines)
+            return
+        examination = checker.check(case, Request(sides_for(case, (*self._exporters, Side.SCHEMA))))
+        examination = flow.examination = examination.with_known_as_new() if self._known_as_new else examination
         title = f"{flow.name} and {Path(case.script.file).name}" if case.script else flow.name
-        flow.lines += [one_line(title), explain(examination, checker.ledger, checker.alters_result)]
+        flow.lines += [one_line(title), explain(examination, checker)]
         flow.lines += [f"  engine: {case.engine}", *(f"  note: {one_line(note)}" for note in case.notes)]
-        return _standing([examination.result.outcomes[side] for side in sides_for(case, self._exporters)])
+        sides = sides_for(case, self._exporters)
+        flow.statuses = list(map(examination.status, sides))
+        if flow.exit_status == 2:
+            raise InputError(why_not_compared(examination, sides))
 
     def _report(self, flow: _Flow) -> None:
-        assert flow.standing
-        self._standings[flow.standing] += 1
+        standing = _STANDINGS[flow.exit_status]
         if flow.case and flow.examination:
             self.board.stats.count(flow.case, flow.examination)
-            for side in sides_for(flow.case, self._exporters):
-                self.board.add(case_result(flow.name, flow.case, flow.examination, side))
-            if flow.standing in (Standing.MATCHES, Standing.UNDETERMINED):
+            rows = [
+                case_result(flow.name, flow.case, flow.examination, side)
+                for side in sides_for(flow.case, self._exporters)
+            ]
+            for row in rows:
+                self.board.add(row)
+            if flow.exit_status == 0:
                 self._agreeing[flow.name] = flow.case
+                standing = _UNDETERMINED if any(row.verdict == Verdict.UNDETERMINED for row in rows) else standing
+        self._standings[standing] += 1
+        self._statuses += flow.statuses
         for line in flow.lines:
             click.echo(line)
         if flow.error:
@@ -160,9 +173,8 @@ class Batch:
 
     def summarise(self) -> None:
         if self._standings.total() > 1:
-            usual = [standing for standing in Standing if standing is not Standing.BROKE_THE_HARNESS]
-            shown = [standing for standing in Standing if standing in usual or self._standings[standing]]
-            click.echo(", ".join(f"{self._standings[standing]} {standing.value}" for standing in shown))
+            shown = dict.fromkeys([_STANDINGS[0], _UNDETERMINED, _STANDINGS[1], _STANDINGS[2], *self._standings])
+            click.echo(", ".join(f"{self._standings[standing]} {standing}" for standing in shown))
         if self._agreeing:
             click.echo("\n".join(map(one_line, self._scope())))
 
@@ -182,9 +194,7 @@ class Batch:
         yield f"For other rows and arguments, run `{fuzz}` with the same options. For another Polars, add --polars."
 
     def exit_status(self) -> int:
-        if self.is_interrupted:
-            return 130
-        return next((status for standing, status in _EXIT_STATUSES.items() if self._standings[standing]), 0)
+        return INTERRUPTED if self.is_interrupted else exit_status(self._statuses, FOR_SHIPPING)
 
 
 def _progress_bar() -> Progress:
@@ -202,30 +212,13 @@ def _paused(bar: Progress) -> Iterator[None]:
     bar.start()
 
 
-def _check_entry(checker: Checker, entry: Entry, lines: list[str]) -> Standing:
+def _check_entry(checker: Checker, entry: Entry, lines: list[str]) -> list[Status]:
     """Whether a known bug is gone: from its pinned flows, and from the flows near them."""
-    from parity.findings.survival import FixState, check_entry
+    from parity.findings.survival import check_entry, fix_state
 
-    found = check_entry(checker, entry)
-    lines.append(f"{entry.id}: {found.state.value}")
-    for flow, outcome in found.failing:
-        lines.append(f"  {one_line(f'{flow} on {outcome.side}: {outcome.verdict}: {outcome.reason}')}")
-    for survivor in found.survivors:
-        lines.append(f"  on {survivor.cause.side}: {one_line(survivor.describe())}")
-    if found.survivors:
-        lines.append(printable(f"The first of these flows:\n{to_yaml(found.survivors[0].edit.case.to_flow())}"))
-    return Standing.MATCHES if found.state is FixState.FIXED else Standing.DIVERGES
-
-
-def _standing(outcomes: list[Outcome]) -> Standing:
-    """Raises InputError if the flow, or a part of it, was not checked."""
-    if any(outcome.verdict.diverges for outcome in outcomes):
-        return Standing.DIVERGES
-    if not any(outcome.compared for outcome in outcomes):
-        raise InputError(f"nothing could be compared: {why_uncompared(outcomes)}")
-    for outcome in outcomes:
-        if outcome.leaves_a_gap:
-            raise InputError(f"only a part could be compared: {outcome.side}: {outcome.reason}")
-    if any(outcome.verdict is Verdict.UNDETERMINED for outcome in outcomes):
-        return Standing.UNDETERMINED
-    return Standing.MATCHES
+    pins = check_entry(checker, entry)
+    lines.append(f"{entry.id}: {fix_state(pins)}")
+    lines += [f"  on {pin.side}: {one_line(pin.describe())}" for pin in pins if pin.status is not Status.STALE]
+    if survivors := [pin.survivor for pin in pins if pin.survivor]:
+        lines.append(printable(f"The first of these flows:\n{to_yaml(survivors[0].edit.case.to_flow())}"))
+    return [Status.PASSED if pin.status is Status.STALE else Status.FAILED for pin in pins]

@@ -6,6 +6,7 @@ import click
 
 from parity.cli.options import (
     DEFAULT_SECONDS,
+    FILE,
     cases_option,
     flowfile_option,
     jobs_option,
@@ -25,7 +26,7 @@ from parity.sides import EXPORTERS
 @click.option(
     "--json",
     "json_file",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="Also write the report here, with every missed branch.",
 )
 def coverage(
@@ -37,7 +38,7 @@ def coverage(
     flowfile: str | None,
     json_file: Path | None,
 ) -> int:
-    """Show the nodes, settings, methods, pairs and branches that fuzzing reaches."""
+    """Show the nodes, settings, methods and branches that fuzzing reaches."""
     from parity.runner.client import GENERATED
     from parity.runner.parallel import started_workers
     from parity.runner.target import find_target

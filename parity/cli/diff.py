@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from parity.check.status import FOR_MAINTAINERS, Status, exit_status
 from parity.errors import InputError
 
 
@@ -27,4 +28,4 @@ def diff(old: Path, new: Path, fuzz: Path | None) -> int:
     click.echo(comment.markdown().encode(), nl=False)  # UTF-8, whatever the locale
     if not old.exists():
         raise InputError(f"{old}: the baseline is missing")
-    return int(comment.worse)
+    return exit_status([Status.FAILED if comment.worse else Status.PASSED], FOR_MAINTAINERS)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from parity.cli.flow_options import flow_options
-from parity.cli.options import flowfile_option, memory_option, polars_option, timeout_option
+from parity.cli.options import FILE, FOLDER, flowfile_option, memory_option, polars_option, timeout_option
 from parity.errors import InputError
 from parity.sides import Side
 
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("flow", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="The folder to fill.")
+@click.argument("flow", type=FILE)
+@click.option("--out", required=True, type=FOLDER, help="The folder to fill.")
 @click.option(
     "--exporter",
     type=click.Choice([Side.POLARS.value, Side.FLOWFRAME.value, Side.PROJECT.value], case_sensitive=False),
@@ -51,10 +51,10 @@ def export(
     if setup.script or setup.inputs:
         raise click.UsageError("export hands over the flow as it is; give --script and --input to `parity check`")
     with Worker(find_target(flowfile, polars), Limits(timeout, memory)) as worker:  # starts while the rest is imported
+        from parity.check.checker import Checker
         from parity.cli.checking import Batch
         from parity.findings import shipping
         from parity.flow.loading import load_case
-        from parity.ledger.checker import Checker
         from parity.ledger.entries import Ledger
         from parity.rendering import one_line
         from parity.storage import write_unless_edited

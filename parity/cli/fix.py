@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from parity.cli.options import jobs_option
+from parity.cli.options import FOLDER, jobs_option
 from parity.errors import HarnessError, InputError
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def step(function: Callable[..., "View"]) -> Callable[..., int]:
     @click.option(
         "--dir",
         "folder",
-        type=click.Path(file_okay=False, path_type=Path),
+        type=FOLDER,
         default=DEFAULT_FOLDER,
         show_default=True,
         help="The folder that holds this fix's evidence.",

@@ -3,28 +3,32 @@
 import secrets
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from parity.cli.flow_options import flow_options
-from parity.cli.fuzz_flows import fuzz_flows
 from parity.cli.options import (
     DEFAULT_OUT,
     DEFAULT_SECONDS,
+    FILE,
     cases_option,
     exporter_option,
     flowfile_option,
     jobs_option,
     no_ledger_option,
+    out_option,
     polars_option,
     time_option,
 )
-from parity.sides import EXPORTERS, Side
+from parity.sides import Side
 
 if TYPE_CHECKING:
     from parity.flow.setup import Setup
+
+_LIMITS_OF_OWN_FLOWS = (60, 4_096)  # seconds and MiB for one case; taking rows from a large workbook is slowest
 
 
 def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, int]:
@@ -40,13 +44,7 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tupl
 @cases_option
 @click.option("--seed", type=int, metavar="N", help="By default a fresh one, which is printed.")
 @jobs_option
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=DEFAULT_OUT,
-    show_default=True,
-    help="Where the scoreboard and the findings go.",
-)
+@out_option(DEFAULT_OUT)
 @click.option("--max-findings", type=click.IntRange(min=1), metavar="N", help="Stop after this many new findings.")
 @no_ledger_option
 @click.option(
@@ -60,9 +58,7 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tupl
 @polars_option
 @click.option("--node", "nodes", multiple=True, metavar="TYPE", help="Focus on this node type. Repeatable.")
 @click.option("--shard", default="1/1", metavar="K/N", callback=_shard, help="Run only the K-th of every N cases.")
-@click.option(
-    "--state", type=click.Path(dir_okay=False, path_type=Path), help="Carry what guides the search in this file."
-)
+@click.option("--state", type=FILE, help="Carry what guides the search in this file.")
 @flow_options
 def fuzz(
     flows: tuple[str, ...],
@@ -88,7 +84,7 @@ def fuzz(
     exist already. Known bugs then count, as they do in `check`.
     """
     started = time.monotonic()
-    from parity.runner.client import Worker, limits_of_generated
+    from parity.runner.client import Limits, Worker, limits_of_generated
     from parity.runner.target import find_base, find_target
     from parity.storage import STATE_FILE, check_output, output_folder
 
@@ -105,12 +101,11 @@ def fuzz(
     if state:
         check_output(state, STATE_FILE, "--state")
     target = find_target(flowfile, polars)
-    if flows:
-        return fuzz_flows(flows, setup, target, exporters, seed, time_limit, cases, max_findings, jobs, out, started)
     base = find_base(against, target) if against else None
-    limits = limits_of_generated(setup.engine)
+    limits = Limits(*_LIMITS_OF_OWN_FLOWS) if flows else limits_of_generated(setup.engine)
+    files = _flow_files(flows, out)
     with ExitStack() as stack:
-        stack.enter_context(output_folder(out))
+        stack.enter_context(output_folder(out, map(Path, files)))
         count = min(jobs, cases or jobs)
         # With a base, a job imports Flowfile twice. Half of the jobs then fill the cores, and can begin twice as soon.
         starts_now = [base is None or job < count / 2 for job in range(count)]
@@ -118,38 +113,43 @@ def fuzz(
         bases = [stack.enter_context(Worker(base, limits, now)) if base else None for now in starts_now]
 
         # Only now, so that the workers import Flowfile in the meantime.
-        from parity.cli.fuzz_running import run_and_report
+        from parity.check.checker import Checker
         from parity.findings.scoreboard import RunSummary
+        from parity.flow.loading import load_case
         from parity.fuzz import assembly
-        from parity.fuzz.aim.changes import Changes
+        from parity.fuzz.flows.run import FlowsRun
         from parity.fuzz.loop import Budget
-        from parity.fuzz.plan import Plan
+        from parity.fuzz.progress import run_and_report
         from parity.fuzz.record import RunRecord
-        from parity.fuzz.run import FuzzRun
         from parity.fuzz.state import SearchState
-        from parity.ledger.checker import Checker
         from parity.ledger.entries import Ledger
-        from parity.strategies.recipes import weights_for
 
-        learnt, ledger = SearchState.read(state), Ledger.load()
-        changes = Changes.between(target, base) if base else None
-        head = workers[0]
-        checkers = [
-            Checker(worker, ledger.for_worker(head), its_base, excuse=not no_ledger)
-            for worker, its_base in zip(workers, bases, strict=True)
-        ]
-        # By the base's bugs: one that the base lacks is what the run is after.
-        steering = Ledger([], ledger.folders) if no_ledger else ledger.for_worker(bases[0] or head)
-        weights = weights_for(head.about, nodes)
-        plan = Plan(seed, weights, exporters, steering, [head.about], exporters == EXPORTERS, programs=not nodes)
+        learnt, ledger = SearchState.read(state), Ledger.load().for_worker(workers[0])
+        checkers = [Checker(worker, ledger, its_base) for worker, its_base in zip(workers, bases, strict=True)]
+        about = RunSummary(seed=seed, cases=cases, against=against, engine=setup.engine, flows=files)
+        about.shard, about.shards = shard
+        record = RunRecord(assembly.new_board(workers[0], about), out, started, max_findings)
         budget = Budget(time_limit, cases)
-        search = assembly.choose_search(plan, budget, learnt, bases[0], changes)
-        about = RunSummary(
-            seed=seed, cases=cases, shard=shard[0], shards=shard[1], against=against, engine=setup.engine
-        )
-        record = RunRecord(assembly.new_board(head, about), out, started, max_findings)
+        if flows:
+            return run_and_report(FlowsRun(partial(load_case, setup=setup), exporters, budget, checkers, record))
+        run = assembly.generated_run(checkers, budget, record, exporters, nodes, learnt, known_as_new=no_ledger)
         try:
-            return run_and_report(FuzzRun(search, budget, checkers, record))
+            return run_and_report(run)
         finally:
             if state:
-                search.handed_on().write(state)
+                run.source.handed_on().write(state)
+
+
+def _flow_files(names: tuple[str, ...], out: Path) -> list[str]:
+    """A folder of flows may also hold the repros that an earlier run left."""
+    from parity.flow.loading import flow_files
+    from parity.storage import RUN_FOLDERS
+
+    def is_a_repro(flow: Path) -> bool:
+        return any(flow.resolve().is_relative_to(out.resolve() / name) for name in RUN_FOLDERS)
+
+    files: list[str] = []
+    for name in dict.fromkeys(names):
+        inside = flow_files(Path(name)) if Path(name).is_dir() else []
+        files += [str(path) for path in inside if not is_a_repro(path)] or [name]
+    return files

@@ -4,20 +4,14 @@ from pathlib import Path
 
 import click
 
-from parity.cli.options import DEFAULT_OUT, flowfile_option, polars_option
+from parity.cli.options import DEFAULT_OUT, flowfile_option, out_option, polars_option, worker_for
 from parity.errors import InputError
 from parity.sides import Side
 
 LEADING = 20  # entries, with which a listing starts
 _RECORD = "finding.json"
 
-out_option = click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=DEFAULT_OUT,
-    show_default=True,
-    help="The run in which to look for an id.",
-)
+run_option = out_option(DEFAULT_OUT, "The run in which to look for an id.")
 
 
 def _finding_folder(name: str, out: Path) -> Path | None:
@@ -34,7 +28,7 @@ def _say(text: str) -> None:
 
 @click.command()
 @click.argument("name", metavar="ID")
-@out_option
+@run_option
 @flowfile_option
 @polars_option
 def show(name: str, out: Path, flowfile: str | None, polars: str | None) -> int:
@@ -44,8 +38,6 @@ def show(name: str, out: Path, flowfile: str | None, polars: str | None) -> int:
     """
     from parity.findings import finding, upkeep
     from parity.ledger.entries import Ledger
-    from parity.runner.client import Worker
-    from parity.runner.target import find_target
 
     if folder := _finding_folder(name, out):
         click.echo(finding.saved_report(folder))
@@ -54,7 +46,7 @@ def show(name: str, out: Path, flowfile: str | None, polars: str | None) -> int:
     if not any(entry.id == name for entry in known.entries):
         raise InputError(f"{name}: neither a finding below {out} nor an entry of the ledger")
     entry = known.entry(name)
-    with Worker(find_target(flowfile, polars)) as worker:
+    with worker_for(flowfile, polars) as worker:
         if not entry.affects(worker.about.version, worker.about.script_polars):
             needed = f"Flowfile {entry.releases}" + (f" with Polars {entry.polars}" if entry.polars else "")
             raise InputError(f"{name} is about {needed}; choose that with --flowfile or --polars")
@@ -127,7 +119,7 @@ def _chosen(option: str, given: str | None, valid: list[str]) -> str | None:
     "--wrong-side", type=click.Choice(["export", "engine"]), help="By default the side that fails, or else the export."
 )
 @click.option("--issue", metavar="URL", help="A link to the tracker.")
-@out_option
+@run_option
 @flowfile_option
 @polars_option
 def adopt(
@@ -145,8 +137,6 @@ def adopt(
     """
     from parity.findings import upkeep
     from parity.findings.adopting import AdoptionOptions
-    from parity.runner.client import Worker
-    from parity.runner.target import find_target
 
     folders = [folder for name in names or [str(out)] for folder in _finding_folders(name, out)]
     options = AdoptionOptions(new_id, into, {key: value for key, value in given.items() if value})
@@ -157,7 +147,7 @@ def adopt(
     if not folders:
         click.echo("There is no finding to adopt")
         return 0
-    with Worker(find_target(flowfile, polars)) as worker:
+    with worker_for(flowfile, polars) as worker:
         upkeep.adopt(worker, folders, options, _say)
     return 0
 
@@ -183,10 +173,8 @@ def update(ids: tuple[str, ...], adopt_new: bool, flowfile: str | None, polars: 
     With ids, it runs only the flows of those entries.
     """
     from parity.findings import upkeep
-    from parity.runner.client import Worker
-    from parity.runner.target import find_target
 
-    with Worker(find_target(flowfile, polars)) as worker:
+    with worker_for(flowfile, polars) as worker:
         unexplained = upkeep.update(worker, _say, adopt_new, ids)
     if unexplained:
         click.echo(
@@ -206,13 +194,14 @@ def retire(ids: tuple[str, ...], flowfile: str | None) -> int:
     A short search near each pin that passes decides. If the bug survives there, that flow is pinned and the entry
     stays; the exit status is then 1 for an entry that you named.
     """
+    from parity.check.status import Status, exit_status
     from parity.findings import upkeep
-    from parity.runner.client import Worker
-    from parity.runner.target import find_target
 
-    with Worker(find_target(flowfile)) as worker:
-        survives = upkeep.retire(worker, _say, ids)
-    return int(survives and bool(ids))
+    with worker_for(flowfile) as worker:
+        pins = upkeep.retire(worker, _say, ids)
+    # Entries that simply stay are no news. One that was named, and only seemed to be fixed, is.
+    statuses = [pin.status for pin in pins if pin.is_gone and ids]
+    return exit_status([Status.PASSED, *statuses], tolerated={Status.STALE})
 
 
 @ledger.command()
@@ -231,8 +220,6 @@ def accept(results: tuple[Path, ...], baseline: Path | None, flowfile: str | Non
     from parity.findings.scoreboard import Scoreboard
     from parity.reporting.changes import Kind, changes, new_findings
     from parity.reporting.repros import run_file, scoreboard_path
-    from parity.runner.client import Worker
-    from parity.runner.target import find_target
 
     folders, worse = [], []
     for path in map(scoreboard_path, results):
@@ -248,6 +235,6 @@ def accept(results: tuple[Path, ...], baseline: Path | None, flowfile: str | Non
         click.echo("Nothing blocks, so there is nothing to accept")
         return 0
     rows = [change.name for change in worse if change.kind is not Kind.STALE]
-    with Worker(find_target(flowfile, polars)) as worker:
+    with worker_for(flowfile, polars) as worker:
         upkeep.accept(worker, folders, [change.new for change in worse if change.new], rows, _say)
     return 0

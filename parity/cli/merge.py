@@ -4,16 +4,12 @@ from pathlib import Path
 
 import click
 
+from parity.cli.options import out_option
+
 
 @click.command()
 @click.argument("shards", metavar="SHARD...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="reports/merged",
-    show_default=True,
-    help="Where the scoreboard and the findings go.",
-)
+@out_option(Path("reports/merged"))
 def merge(shards: tuple[Path, ...], out: Path) -> int:
     """Join the shards of a run (folders or scoreboards) into one."""
     from parity.rendering import one_line

@@ -1,13 +1,19 @@
 """The options that several subcommands share."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from parity.sides import EXPORTERS, Side
 
+if TYPE_CHECKING:
+    from parity.runner.client import Worker
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
 DEFAULT_SECONDS = 60
 DEFAULT_OUT = Path("reports/fuzz")
 
@@ -46,6 +52,18 @@ timeout_option = click.option(
 memory_option = click.option(
     "--memory", type=click.IntRange(1), metavar="MIB", default=8192, show_default=True, help="For one flow."
 )
+
+
+def worker_for(flowfile: str | None, polars: str | None = None) -> "Worker":
+    """On what --flowfile and --polars name."""
+    from parity.runner.client import Worker
+    from parity.runner.target import find_target
+
+    return Worker(find_target(flowfile, polars))
+
+
+def out_option(default: Path, text: str = "Where the scoreboard and the findings go.") -> Callable[[Any], Any]:
+    return click.option("--out", type=FOLDER, default=default, show_default=True, help=text)
 
 
 def _cores() -> int:

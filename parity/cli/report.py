@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from parity.cli.options import DEFAULT_OUT, flowfile_option, polars_option
+from parity.cli.options import DEFAULT_OUT, FILE, flowfile_option, polars_option
 
 LEDGER_PAGE = Path("reports/ledger.html")
 
@@ -24,7 +24,7 @@ LEDGER_PAGE = Path("reports/ledger.html")
 )
 @click.option(
     "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help=f"By default the page is report.html beside the scoreboard, or {LEDGER_PAGE}. The other formats are printed.",
 )
 def report(

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 import click
 
 from parity.cli.flow_options import flow_options
-from parity.cli.options import exporter_option, flowfile_option, polars_option
+from parity.cli.options import exporter_option, flowfile_option, out_option, polars_option, worker_for
 from parity.errors import InputError
-from parity.outcome import Request, why_uncompared
+from parity.outcome import Request
 from parity.sides import Side, sides_for
 
 if TYPE_CHECKING:
+    from parity.check.checker import Checker
+    from parity.check.examination import FailingCase
     from parity.findings.scoreboard import Scoreboard
     from parity.flow.setup import Setup
-    from parity.ledger.checker import Checker, FailingCase
 
 
 @click.command()
@@ -23,42 +24,35 @@ if TYPE_CHECKING:
 @flowfile_option
 @polars_option
 @flow_options
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default=Path("reports/shrink"),
-    show_default=True,
-    help="Where the scoreboard and the findings go.",
-)
+@out_option(Path("reports/shrink"))
 def shrink(
     flow: Path, exporters: tuple[Side, ...], flowfile: str | None, polars: str | None, setup: "Setup", out: Path
 ) -> int:
     """Reduce a flow that diverges to a minimal repro. The flow itself is not changed."""
+    from parity.check.checker import Checker
+    from parity.check.explaining import why_not_compared
+    from parity.check.status import FOR_SHIPPING, exit_status
     from parity.findings.scoreboard import Scoreboard, case_result
     from parity.flow.loading import load_case
-    from parity.ledger.checker import Checker
     from parity.ledger.entries import Ledger
     from parity.rendering import one_line
-    from parity.runner.client import Worker
-    from parity.runner.target import find_target
     from parity.storage import output_folder
 
-    with output_folder(out, inputs=[flow]), Worker(find_target(flowfile, polars)) as worker:
+    with output_folder(out, inputs=[flow]), worker_for(flowfile, polars) as worker:
         case = worker.admit(lambda: load_case(flow, setup))
-        checker, sides = Checker(worker, Ledger.load().for_worker(worker), excuse=False), sides_for(case, exporters)
+        checker, sides = Checker(worker, Ledger.load().for_worker(worker)), sides_for(case, exporters)
         try:
-            examination = checker.examine(case, Request(sides))
+            examination = checker.check(case, Request(sides)).with_known_as_new()
         except InputError as error:
             raise InputError(f"{flow}: {error}") from error
-        outcomes = examination.result.outcomes
-        diverging = [failure for failure in examination.failures if not failure.cause.is_remark]
-        if not diverging and not any(outcome.verdict.agrees for outcome in outcomes.values()):
-            raise InputError(f"{flow}: nothing could be compared: {why_uncompared(outcomes.values())}")
+        diverging = [failure for failure in examination.failures if not failure.cause.is_warning]
+        if not diverging and exit_status(examination.statuses.values(), FOR_SHIPPING):
+            raise InputError(f"{flow}: {why_not_compared(examination, sides)}")
         if not diverging:
             click.echo(f"{one_line(flow)} does not diverge, so there is nothing to shrink")
             return 0
         about = worker.about
-        board = Scoreboard(flowfile=about.version, polars=about.polars, script_polars=about.script_polars)
+        board = Scoreboard.on(about)
         for failure in {failure.cause.signature: failure for failure in reversed(diverging)}.values():
             _shrink_and_save(checker, failure, exporters, board, out)
         for side in sides:

@@ -8,10 +8,12 @@ from typing import Any
 
 from packaging.version import Version
 
+from parity.check.checker import Checker
+from parity.check.examination import Examination, FailingCase
+from parity.check.stops import Stop
 from parity.findings.shrink import shrink
 from parity.flow.case import Case
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker, Examination, FailingCase
 from parity.ledger.deriving import derive
 from parity.ledger.entries import Entry, Ledger, Needs, release_of
 from parity.ledger.experiments import Experiments
@@ -21,7 +23,7 @@ from parity.ledger.undo.context import Drop, Freeze, PlainVariables
 from parity.ledger.undo.data import PlainNames
 from parity.ledger.undo.settings import ListColumns, Set
 from parity.outcome import Divergence, Likeness, Request, Verdict
-from parity.runner.client import KilledError, Worker
+from parity.runner.client import KilledError, Worker, outcome_of
 from parity.sides import EXPORTERS, Side, sides_for
 from parity.storage import to_yaml, write_text
 
@@ -54,13 +56,14 @@ class Adopter:
 
     @property
     def checker(self) -> Checker:
-        return Checker(self.worker, self.ledger.for_worker(self.worker), guard=False)
+        """The ledger is being made to describe this very Flowfile, so no other is asked."""
+        return Checker(self.worker, self.ledger.for_worker(self.worker).of_entries())
 
     def examine(self, case: Case, sides: list[Side]) -> Examination:
         about = self.worker.about
         # Another Polars has a say only in the Polars script.
         exporters = EXPORTERS if about.script_polars == about.polars else (Side.POLARS,)
-        return self.checker.examine(case, Request(tuple(dict.fromkeys([*sides_for(case, exporters), *sides]))))
+        return self.checker.check(case, Request(tuple(dict.fromkeys([*sides_for(case, exporters), *sides]))))
 
     def adopt(self, case: Case, cause: Divergence, options: AdoptionOptions | None = None) -> Adoption:
         """The repro may show other bugs on other sides. Those are pinned or adopted too, or its tests would fail."""
@@ -73,7 +76,7 @@ class Adopter:
         """Pin a corpus flow, on each side that fails, to the entry that explains it."""
         examination = self.examine(case, sides)
         for _ in range(MAX_CAUSES):
-            if not any(self._mend(flow, examination, failure, adopt) for failure in examination.new.values()):
+            if not any(self._mend(flow, examination, failure, adopt) for failure in unexplained(examination)):
                 break
             examination = self.examine(case, sides)
         for side, explained in examination.explained.items():
@@ -99,7 +102,7 @@ class Adopter:
         """Whether a rule that pins this flow undoes this failure too: on another side, or with another symptom."""
         experiments = self.checker.experiments()
         for entry in self.checker.ledger.entries:
-            for rule in (rule for rule in entry.rules if flow in rule.flows and rule.is_remark == cause.is_remark):
+            for rule in (rule for rule in entry.rules if flow in rule.flows and rule.is_warning == cause.is_warning):
                 same_kind = (Side.SCHEMA in rule.sides) == (cause.side == Side.SCHEMA)
                 # Freezing or dropping a node takes much with it, so the symptom must be the same too.
                 plausible = rule.has_symptom(cause) or not isinstance(rule.undo, Drop | Freeze)
@@ -112,7 +115,7 @@ class Adopter:
         return False
 
     def _pin(self, entry: Entry, rule: Rule, flow: str, side: Side) -> None:
-        rule.flows[flow] = [other for other in Side if other == side or other in rule.flows.get(flow, [])]
+        rule.pin(flow, side)
         self.changed[entry.id] = entry
 
     def _add_rule(self, cause: Divergence, flow: str | Case, options: AdoptionOptions) -> Adoption:
@@ -148,7 +151,7 @@ class Adopter:
         self, experiments: Experiments, cause: Divergence, rule: Rule, polars: str | None
     ) -> Entry | None:
         entries = [e for e in self.checker.ledger.entries if e.polars == polars and e.may_show_on(cause.side)]
-        pairs = [(entry, old) for entry in entries for old in entry.rules if old.is_remark == cause.is_remark]
+        pairs = [(entry, old) for entry in entries for old in entry.rules if old.is_warning == cause.is_warning]
         for entry, old in sorted(pairs, key=lambda pair: pair[1].breadth):
             if _is_like(old, rule, cause) and _cures(experiments, cause, old.model_copy(update={"nodes": rule.nodes})):
                 return entry
@@ -195,7 +198,7 @@ class Adopter:
         about = self.worker.about
         if cause.side != Side.POLARS or about.script_polars == about.polars:
             return None
-        if Checker(self._on_own_polars).outcome_at_a_look(cause.case, cause.side).find(cause, Likeness.SYMPTOM):
+        if outcome_of(self._on_own_polars.compare, cause.case, cause.side).find(cause, Likeness.SYMPTOM):
             return None
         theirs, own = Version(about.script_polars), Version(about.polars)
         if theirs < own:
@@ -207,14 +210,17 @@ class Adopter:
         return Worker(replace(self.worker.target, polars=None), self.worker.limits)
 
 
+def unexplained(examination: Examination) -> list[FailingCase]:
+    """The first on each side. A side that gives no result has no place in the ledger."""
+    return [failure for failure in examination.new.values() if not isinstance(failure.cause, Stop)]
+
+
 def _cures(experiments: Experiments, cause: Divergence, rule: Rule) -> bool:
     return any(result.had_effect for result in experiments.of_rule(cause, rule))
 
 
 def _is_like(old: Rule, new: Rule, cause: Divergence) -> bool:
     """Whether two rules may describe one cause, if the old undoing cures the new failure."""
-    if old.undo is None or new.undo is None:
-        return False
     same_node = ANY_NODE in old.nodes or set(new.nodes) <= set(old.nodes)
     if isinstance(old.undo, Drop) or isinstance(new.undo, Drop):
         return same_node and old.undo == new.undo and old.has_symptom(cause)
@@ -249,7 +255,7 @@ def _joined(entry: Entry, rule: Rule, cause: Divergence) -> Rule:
 
 def _family(rule: Rule, cause: Divergence) -> str:
     edit = rule.undo
-    if cause.is_remark:
+    if cause.is_warning:
         return "deprecations" if cause.verdict == Verdict.DEPRECATED else "column-order"
     if cause.side == Side.SCHEMA or (isinstance(edit, Freeze) and edit.input == "mispredicted"):
         return "predicted-schema"
@@ -257,7 +263,7 @@ def _family(rule: Rule, cause: Divergence) -> str:
         return "gates-and-subflows"
     if "filter" in rule.nodes and rule.types:
         return "filter-values"
-    return edit.family if edit else "other"
+    return edit.family
 
 
 def _needs(rule: Rule) -> Needs | None:

@@ -6,11 +6,14 @@ import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
+from parity.check.checker import Checker
+from parity.check.examination import Excuse, FailingCase
+from parity.check.judgement import Judgement
+from parity.check.stops import STOPPING, Stop, is_steady, patience_for, shown_again
 from parity.errors import InputError, first_problem
 from parity.findings.repro_test import repro_test
 from parity.findings.scoreboard import FindingSummary
@@ -20,24 +23,21 @@ from parity.flow.case import Case
 from parity.flow.edits import Edit
 from parity.flow.loading import load_case
 from parity.flow.program_text import modules_named
-from parity.ledger.checker import RERUNS, Checker, FailingCase
 from parity.ledger.deriving import derive
 from parity.ledger.entries import Entry
-from parity.ledger.judgement import Judgement
 from parity.ledger.naming import cause_id, cause_title
-from parity.ledger.references import look_at
 from parity.ledger.rules import Rule
-from parity.ledger.stops import STOPPING, Stop, causes_like, patience_for
+from parity.ledger.undo.context import Underived
 from parity.outcome import Divergence, Excerpt, Likeness, Outcome, Request, Verdict
 from parity.rendering import render
-from parity.runner.client import KilledError
+from parity.reruns import EVEN, UNSUSPECTED, only_on_the_side, runs_against
+from parity.runner.client import KilledError, outcome_of
 from parity.sides import EXPORTERS, Side
 from parity.storage import read_data, refuse_newer, replacing_output, to_yaml, write_json, write_text
 
 FINDING_FORMAT = 2
 RECORD = "finding.json"
 NEAREST_SHOWN = 3
-TRIES = 12  # for a failure that comes and goes. One that shows on every other run is missed 3 times in 1,000
 MAX_PASTED_BYTES = 20_000  # of one file in a bug report; a tracker takes some 65,000 characters in all
 
 
@@ -56,6 +56,7 @@ class SideResult(BaseModel):
 class Finding(BaseModel):
     """The content of finding.json."""
 
+    model_config = ConfigDict(extra="allow")  # format 1 has keys that nothing reads any more
     format: int = FINDING_FORMAT
     id: str
     title: str
@@ -86,9 +87,6 @@ class Finding(BaseModel):
     judgement: Judgement | None = None  # against that other Flowfile
     source: str = ""  # where that entry says to mend it, with the file and the line
     workaround: str = ""
-    # How format 1 told the causes of one signature apart.
-    trigger: list[str] = []
-    variant_of: str | None = None
 
     @property
     def silent(self) -> bool:
@@ -137,6 +135,7 @@ class Evidence:
     case: Case
     files: dict[str, str | bytes]  # the rest of its folder
     confirmed: bool
+    excuse: Excuse | None = None
 
 
 def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTERS, name_it: bool = True) -> Evidence:
@@ -147,21 +146,21 @@ def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTER
         write_text(Path(folder, "flow.yaml"), flow)
         case = load_case(Path(folder, "flow.yaml"))
     worker.renew()
-    is_killed = shrunk.cause.verdict is Verdict.KILLED
+    is_killed = shrunk.cause.verdict is Verdict.KILLED  # then each further run would take seconds
     with patience_for(worker, shrunk.cause):
-        outcomes = checker.check(case, Request(sides if side.is_exporter and not is_killed else (side,))).outcomes
+        outcomes = checker.diagnose(case, Request(sides if side.is_exporter and not is_killed else (side,))).outcomes
         shown = _shown_in(outcomes[side], case, shrunk.cause)
-        is_steady = shown is not None and (is_killed or checker.stable(shown))
-        if not is_steady and not is_killed:
-            shown = _shown_now_and_then(checker, case, shrunk.cause)
-    confirmed, cause = shown is not None, shown or shrunk.cause
-    finding = finding_for(checker, case, cause, outcomes)
-    nearest = shrunk.nearest
-    if confirmed:
-        finding.judgement = _lasting_judgement(checker, cause, RERUNS if is_steady else TRIES)
+        luck = UNSUSPECTED
+        if not is_killed and not (shown and is_steady(checker.compare, shown)):
+            shown, luck = _shown_now_and_then(checker, case, shrunk.cause), EVEN
+    finding = finding_for(checker, case, shown or shrunk.cause, outcomes)
+    nearest, excuse = shrunk.nearest, None
+    if shown:
+        finding.judgement = _lasting_judgement(checker, shown, luck)
         finding.regression = checker.is_regression(finding.judgement)
-        if name_it and not isinstance(cause, Stop):
-            nearest = [*_name(checker, cause, finding), *nearest]
+    if shown and name_it:
+        assessed = checker.assess(shown, case, finding.judgement)
+        nearest, excuse = [*_name(checker, shown, assessed, finding), *nearest], assessed.excuse
     finding.program = shrunk.program
     finding.nearest = list(dict.fromkeys(edit.words for edit in nearest))[:NEAREST_SHOWN]
     finding.setting = next((edit.setting for edit in nearest if edit.setting), "")
@@ -171,7 +170,7 @@ def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTER
         files["passing.yaml"] = to_yaml(nearest[0].case.to_flow(worker.about.version))
     if shrunk.program:
         files["program.py"] = program_text(shrunk.program)
-    return Evidence(finding, case, files, confirmed)
+    return Evidence(finding, case, files, shown is not None, excuse)
 
 
 def program_text(program: list[str]) -> str:
@@ -183,33 +182,36 @@ def program_text(program: list[str]) -> str:
 
 def _shown_in(outcome: Outcome, case: Case, wanted: Divergence) -> Divergence | None:
     """Wrong values that vary can be another sort of difference on each run. The sides still do not agree."""
-    causes = [found for found in causes_like(wanted, outcome, case) if found.is_remark == wanted.is_remark]
-    alike = (found for found in causes if found.has_signature_of(wanted))
-    return next(alike, None) or next((found for found in causes if found.node_type == wanted.node_type), None)
+    return shown_again(wanted, outcome, case, Likeness.SYMPTOM) or shown_again(wanted, outcome, case, Likeness.PLACE)
 
 
 def _shown_now_and_then(checker: Checker, case: Case, wanted: Divergence) -> Divergence | None:
     """A side that is right only by luck is wrong, provided that the engine gives one result."""
-    reruns = (checker.check(case, Request((wanted.side,))).outcomes[wanted.side] for _ in range(TRIES))
-    shown = list(islice(filter(None, (_shown_in(outcome, case, wanted) for outcome in reruns)), RERUNS))
-    if len(shown) < RERUNS or not shown[0].case.nodes:
-        return None
-    engine_runs = (look_at(checker.worker, shown[0].case, Side.ENGINE) for _ in range(TRIES))
-    return shown[0] if all(outcome.verdict is Verdict.MATCH for outcome in engine_runs) else None
+    shown: list[Divergence] = []
+
+    def side_is_wrong() -> Divergence | None:
+        found = _shown_in(outcome_of(checker.diagnose, case, wanted.side), case, wanted)
+        shown.extend(filter(None, [found]))
+        return found
+
+    def engine_varies() -> bool:
+        return outcome_of(checker.worker.compare, shown[0].case, Side.ENGINE).verdict is not Verdict.MATCH
+
+    return shown[0] if wanted.case.nodes and only_on_the_side(side_is_wrong, engine_varies) else None
 
 
-def _lasting_judgement(checker: Checker, cause: Divergence, runs: int) -> Judgement | None:
+def _lasting_judgement(checker: Checker, cause: Divergence, luck: float) -> Judgement | None:
     """A base that is right only by luck is no witness."""
-    judgement = checker.judgement(cause)
-    for _ in range(runs):
-        if judgement is Judgement.REGRESSION:
-            judgement = checker.judgement(cause)
-    return judgement
+    judgements = (checker.judgement(cause) for _ in range(runs_against(luck) + 1))
+    return next((one for one in judgements if one is not Judgement.REGRESSION), Judgement.REGRESSION)
 
 
-def _name(checker: Checker, cause: Divergence, finding: Finding) -> list[Edit]:
+def _name(checker: Checker, cause: Divergence, assessed: FailingCase, finding: Finding) -> list[Edit]:
     """Give a finding the id and the title of its cause. Returns the flow with that cause undone, if that agrees."""
-    if known := checker.explain(cause):
+    if isinstance(cause, Stop):  # it has no undoing
+        return []
+    if assessed.known:
+        finding.regression, known = False, assessed.explained
         name_after(checker, finding, known[0].entry)
         changes = [step.change for step in known]
         return [Edit(known[-1].experiment.edit.case, " and ".join(changes))] if all(changes) else []
@@ -234,7 +236,7 @@ def finding_for(checker: Checker, case: Case, cause: Divergence, outcomes: dict[
     sides = {str(side): _side_result(checker, case, cause, outcome) for side, outcome in outcomes.items()}
     alike = [side for side, outcome in outcomes.items() if outcome.find(cause, Likeness.PLACE)]
     own = sides.get(cause.side, SideResult(verdict=cause.verdict))
-    unexplained = Rule(nodes=[cause.node_type], undo=None, flows={"flow.yaml": []})
+    unexplained = Rule(nodes=[cause.node_type], undo=Underived(), flows={"flow.yaml": []})
     about = checker.worker.about
     name, title = cause_id(unexplained, cause), cause_title(unexplained, cause)
     if isinstance(cause, Stop):
@@ -265,7 +267,7 @@ def finding_for(checker: Checker, case: Case, cause: Divergence, outcomes: dict[
 
 
 def _kind(cause: Divergence) -> str:
-    if cause.is_remark:
+    if cause.is_warning:
         return "deprecation" if cause.verdict == Verdict.DEPRECATED else "column-order"
     return cause.side.finding_kind
 
@@ -320,7 +322,7 @@ def save(checker: Checker, evidence: Evidence, folder: Path) -> None:
     contents = dict(sorted(checker.worker.contents(case).items()))
     files = evidence.files | contents | {"report.md": report(finding, case, contents)}
     if not finding.symptom.startswith(STOPPING):  # such a test compares two results
-        test = repro_test(checker, case, finding.side, finding.symptom, contents)
+        test = repro_test(checker.worker, case, finding.side, finding.symptom, contents, checker.base)
         files[f"test_{finding.id.replace('-', '_')}.py"] = test
     with replacing_output(folder) as draft:
         write_json(draft / RECORD, finding.model_dump(mode="json", by_alias=True))

@@ -5,29 +5,30 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
+from more_itertools import roundrobin
+
+from parity.check.checker import Checker
+from parity.check.examination import FailingCase
 from parity.errors import InputError
 from parity.flow import freezing
 from parity.flow.case import Case, Node
 from parity.flow.edits import Edit
 from parity.flow.loading import case_from_program
 from parity.flow.shapes import InlineTable
-from parity.ledger.checker import Checker, FailingCase
-from parity.ledger.judgement import Judgement
 from parity.ledger.node_view import NodeView
-from parity.ledger.references import look_at
 from parity.ledger.rules import Rule
 from parity.ledger.undo.data import Cast
 from parity.ledger.undo.settings import Set
 from parity.outcome import Divergence, Request, Verdict
-from parity.runner.client import KilledError, Worker
+from parity.runner.client import KilledError, Worker, outcome_of
 from parity.sides import Side
-from parity.strategies.changes import FileExists, changed
-from parity.strategies.earlier_outputs import existing_outputs
-from parity.strategies.other.options import other_options, other_types, shorter_lists
-from parity.strategies.other.respelling import program_variant, variant
+from parity.strategies.nearby.changes import FileExists, changed
+from parity.strategies.nearby.earlier_outputs import existing_outputs
+from parity.strategies.nearby.options import other_options, other_types, shorter_lists
+from parity.strategies.nearby.respelling import program_variant, variant
 
-RESPELLINGS = 8
-MAX_CHANGES = 60  # of options, lists and types. Trying them all takes a few seconds
+NEARBY_FLOWS = 60  # with other options, lists and types. Trying them all takes a few seconds
+RESPELLINGS = 8  # with other names and values, which come on top
 _OTHER_ROWS: InlineTable = {"columns": [{"name": "old", "data_type": "Int64"}], "data": [[1]]}
 
 
@@ -36,8 +37,7 @@ def flows_near(
     case: Case,
     nodes: list[Node],
     rules: Sequence[Rule] = (),
-    respellings: int = RESPELLINGS,
-    changes: int = MAX_CHANGES,
+    count: int = NEARBY_FLOWS,
     seed: int = 0,
 ) -> Iterator[Edit]:
     """The nodes are those at fault. What the rules name comes first, and each such flow gets its other options too."""
@@ -45,8 +45,8 @@ def flows_near(
     seen = {case.fingerprint()}
     of_nodes = [_changed(worker, replace(case, program=[]), node, rules) for node in nodes]
     edits = chain(
-        islice(_in_turns(of_nodes), changes),
-        (_respelled(worker, case, bool(nodes), f"{seed} {number}") for number in range(respellings)),
+        islice(roundrobin(*of_nodes), count),
+        (_respelled(worker, case, bool(nodes), f"{seed} {number}") for number in range(RESPELLINGS)),
     )
     for edit in filter(None, edits):
         if (key := edit.case.fingerprint()) not in seen:
@@ -61,7 +61,7 @@ def _changed(worker: Worker, case: Case, node: Node, rules: Sequence[Rule]) -> I
         starts += [edit for start in starts for edit in _with_existing_output(worker, start)]
     yield from starts[1:]
     options = [_on_top_of(start, _other_options(worker, start.case, node)) for start in starts]
-    yield from _in_turns([*options, shorter_lists(case, node), other_types(case, node)])
+    yield from roundrobin(*options, shorter_lists(case, node), other_types(case, node))
 
 
 def named_variants(case: Case, node: Node, rule: Rule) -> Iterator[Edit]:
@@ -99,11 +99,6 @@ def _on_top_of(start: Edit, edits: Iterable[Edit]) -> Iterator[Edit]:
     return (replace(edit, words=" and ".join(filter(None, [start.words, edit.words]))) for edit in edits)
 
 
-def _in_turns(sources: list[Iterator[Edit]]) -> Iterator[Edit]:
-    while turn := [edit for source in sources for edit in islice(source, 1)]:
-        yield from turn
-
-
 def _respelled(worker: Worker, case: Case, has_nodes_at_fault: bool, key: str) -> Edit | None:
     words = "it has other names and values"
     if has_nodes_at_fault or not case.program:
@@ -122,18 +117,19 @@ def regression_near(checker: Checker, cause: Divergence) -> FailingCase | None:
         if not _may_be_worse(checker, edit.case, cause.side):
             continue
         with suppress(InputError):
-            result = checker.check_after_a_look(edit.case, Request((cause.side,)), remarks=cause.is_remark)
-            for failure in checker.sort(edit.case, result).failures:
-                if failure.judgement is Judgement.REGRESSION:
+            for failure in checker.check(
+                edit.case, Request((cause.side,), quick=True, warnings=cause.is_warning)
+            ).failures:
+                if failure.regression:
                     return failure
     return None
 
 
 def _may_be_worse(checker: Checker, case: Case, side: Side) -> bool:
-    """Most of these flows still fail on the other Flowfile, which one look tells for a tenth of the cost of a check."""
-    if side is Side.ENGINE or checker.other is None:
+    """Most of these flows still fail on the reference, as its outputs tell for a tenth of the cost of a check."""
+    if side is Side.ENGINE or checker.reference is None:
         return True
-    theirs = look_at(checker.other, case, side).verdict
+    theirs = outcome_of(checker.reference.compare, case, side).verdict
     if theirs.is_an_error:
-        return look_at(checker.worker, case, side).verdict is Verdict.MISMATCH
+        return outcome_of(checker.worker.compare, case, side).verdict is Verdict.MISMATCH
     return theirs.agrees

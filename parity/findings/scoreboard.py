@@ -8,16 +8,27 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from parity.check.examination import Examination
+from parity.check.judgement import Judgement
+from parity.check.status import Status
 from parity.errors import InputError, first_problem
 from parity.flow.case import Case
-from parity.ledger.checker import Examination
-from parity.ledger.judgement import Judgement
-from parity.ledger.pins import Status, status_if_known
-from parity.outcome import Unchecked, Verdict
+from parity.outcome import About, Unchecked, Verdict
 from parity.sides import EXPORTERS, Side
 from parity.storage import read_data, refuse_newer, write_json
 
 SCOREBOARD_FORMAT = 1
+RowStatus = Literal["passed", "failed", "xfailed", "xpassed", "skipped", "intended"]
+_ROW_STATUSES: dict[Status, RowStatus] = {
+    Status.PASSED: "passed",
+    Status.WARNED: "passed",
+    Status.KNOWN: "xfailed",
+    Status.CHANGED: "failed",
+    Status.FAILED: "failed",
+    Status.STALE: "xpassed",
+    Status.INCOMPLETE: "skipped",
+    Status.NO_EXPORT: "skipped",
+}
 WhyNoFinding = Literal["improved", "changed", "accepted", "unconfirmed"]
 
 
@@ -33,7 +44,7 @@ class Counts(_Open):
     skipped: int = 0
     intended: int = 0  # differences that the ledger lists as meant
 
-    def add(self, status: Status, count: int = 1) -> None:
+    def add(self, status: RowStatus, count: int = 1) -> None:
         setattr(self, status, getattr(self, status) + count)
 
 
@@ -41,7 +52,7 @@ class CaseResult(_Open):
     case: str
     exporter: str
     verdict: str
-    status: Status
+    status: RowStatus
     known: str | None = None
     signature: str | None = None
     node: int | None = None
@@ -51,7 +62,7 @@ class CaseResult(_Open):
     compared: bool = True  # false if the verdict rests on no value at all
     unchecked: list[str] = []  # what was not compared, and why
     remarks: list[str] = []  # deprecations, and columns in another order
-    causes: list[tuple[int | None, str]] | None = None  # each node that diverges or has a remark, with its symptom
+    causes: list[tuple[int | None, str]] | None = None  # each node that diverges or has a warning, with its symptom
     judgement: Judgement | None = None  # against the release that the ledger describes, unless that was under test
     witness: str = ""  # a flow near this one, where that decides the status
 
@@ -69,7 +80,6 @@ class FindingSummary(_Open):
     silent: bool = False
     nodes: int = 0
     rows: int = 0
-    variant_of: str | None = None  # a finding with the same signature and, it seems, another cause
     until: str = ""  # for a user's own flow: the data or the argument on which it stops agreeing
     seconds: float = 0  # into the run
 
@@ -217,6 +227,10 @@ class Scoreboard(_Open):
     gaps: list[str] = []  # what a merged run lacks, such as a shard that never arrived
     run: RunSummary | None = None
 
+    @classmethod
+    def on(cls, flowfile: About, **more: Any) -> "Scoreboard":
+        return cls(flowfile=flowfile.version, polars=flowfile.polars, script_polars=flowfile.script_polars, **more)
+
     def add(self, result: CaseResult) -> None:
         self.results.append(result)
         self.counts.add(result.status)
@@ -252,25 +266,24 @@ def _sorted(data: Any) -> Any:
     return {key: _sorted(data[key]) for key in sorted(data)} if isinstance(data, dict) else data
 
 
-def status_of(examination: Examination, side: Side) -> Status:
-    outcome = examination.result.outcomes[side]
-    if side in examination.new and not examination.new[side].cause.is_remark:
-        return "failed"
-    if examination.known_id(side) or outcome.verdict.diverges:  # or it diverges on the base as well
-        return status_if_known(examination, side)
-    if outcome.verdict.agrees and outcome.compared:
-        return "passed"
-    return "skipped"
+def row_status(examination: Examination, side: Side, status: Status | None = None) -> RowStatus:
+    """A status in pytest's words, in which a known warning is an expected failure too. By default the side's own."""
+    status = status or examination.status(side)
+    if status in (Status.PASSED, Status.KNOWN) and examination.known_id(side):
+        return "intended" if all(known.entry.intended for known in examination.explained[side]) else "xfailed"
+    return _ROW_STATUSES[status]
 
 
-def case_result(name: str, case: Case, examination: Examination, side: Side) -> CaseResult:
+def case_result(
+    name: str, case: Case, examination: Examination, side: Side, status: Status | None = None
+) -> CaseResult:
     outcome = examination.result.outcomes[side]
     cause = examination.new[side].cause if side in examination.new else outcome.cause
     return CaseResult(
         case=name,
         exporter=side,
         verdict=outcome.verdict,
-        status=status_of(examination, side),
+        status=row_status(examination, side, status),
         known=examination.known_id(side),
         signature=cause.signature if cause else None,
         node=cause.node if cause else None,
@@ -279,7 +292,7 @@ def case_result(name: str, case: Case, examination: Examination, side: Side) -> 
         engine=case.engine,
         compared=outcome.compared,
         unchecked=[_in_words(gap) for gap in outcome.unchecked],
-        remarks=[found.message for found in outcome.causes if found.is_remark],
+        remarks=[found.message for found in outcome.causes if found.is_warning],
         causes=[(found.node, found.symptom) for found in outcome.causes],
         judgement=examination.judgement(side),
     )

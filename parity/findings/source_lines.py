@@ -8,17 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from parity.adapter.layout import DEPENDENCIES, PACKAGES
 from parity.runner.client import Worker
 
-# The formula language and the fuzzy match are packages of Flowfile's author that it depends on.
-PACKAGES = (
-    "flowfile_core",
-    "flowfile_frame",
-    "flowfile_worker",
-    "shared",
-    "polars_expr_transformer",
-    "pl_fuzzy_frame_match",
-)
 _NAMED = re.compile(r"([\w.]+)(?: \((\w+)\))?")
 
 
@@ -57,7 +49,7 @@ def definitions(worker: Worker, source: str) -> list[SourceBlock]:
 def _files(folders: tuple[Path, ...], source_hash: str) -> dict[str, str]:
     """The hash tells a checkout from the same one after an edit."""
     texts = {}
-    for package in PACKAGES:
+    for package in (*PACKAGES, *DEPENDENCIES):
         root = next((folder for folder in folders if (folder / package / "__init__.py").is_file()), None)
         for path in sorted((root / package).rglob("*.py")) if root else []:
             texts[path.relative_to(root or "").as_posix()] = path.read_text(encoding="utf-8-sig", errors="replace")

@@ -2,104 +2,119 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from enum import Enum
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
+from parity.check.checker import Checker
+from parity.check.examination import Examination
+from parity.check.pins import is_gone
+from parity.check.renames import with_replaced_names
+from parity.check.status import Status
+from parity.check.stops import Stop
 from parity.errors import InputError
-from parity.findings.nearby import flows_near
+from parity.findings.nearby import NEARBY_FLOWS, flows_near
 from parity.flow import freezing
-from parity.flow.case import Node
+from parity.flow.case import Case, Node
 from parity.flow.edits import Edit
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker
-from parity.ledger.entries import Entry, Ledger
-from parity.ledger.judgement import Judgement
-from parity.ledger.pins import passes
-from parity.ledger.renames import with_replaced_names
+from parity.ledger.classifying import known_causes
+from parity.ledger.entries import Entry
 from parity.ledger.rules import Rule
-from parity.outcome import Divergence, Likeness, Outcome, Request
-from parity.runner.client import Worker
+from parity.outcome import Divergence, Likeness, Request, Verdict
+from parity.runner.client import Worker, outcome_of
 from parity.sides import Side
+
+_SHOWS = {"regression": "there is a regression", "survivor": "it still fails", "hidden": "it is refused, not fixed,"}
 
 
 @dataclass
 class Survivor:
-    """A flow near a pin that still shows the entry's bug, or that the fix has broken."""
+    """A flow near a pin that still shows the entry's bug, that is now refused, or that the fix has broken."""
 
-    pin: str
+    kind: Literal["survivor", "hidden", "regression"]
     edit: Edit  # of the pinned flow
     cause: Divergence
-    rule: Rule | None  # that undoes it; None if the rule lists names, and the bug has moved to another
-    is_regression: bool = False
-
-    def describe(self) -> str:
-        if self.is_regression:
-            return f"{self.pin} passes, but there is a regression if {self.edit.words}: {self.cause.describe()}"
-        return f"{self.pin} passes, but it still fails if {self.edit.words}: {self.cause.describe()}"
-
-
-class FixState(str, Enum):
-    FIXED = "fixed"
-    PARTLY_FIXED = "partly fixed"
-    NOT_FIXED = "not fixed"
+    rule: Rule | None = None  # that undoes it; None if the rule lists names, and the bug has moved to another
 
 
 @dataclass
-class EntryCheck:
-    passing: list[tuple[str, Side]] = field(default_factory=list)  # pins
-    failing: list[tuple[str, Outcome]] = field(default_factory=list)
-    survivors: list[Survivor] = field(default_factory=list)
+class Pin:
+    """One pinned flow of an entry, checked on one side."""
+
+    entry: Entry
+    flow: str
+    side: Side
+    examination: Examination
+    survivor: Survivor | None = None
+    nearby: list[Case] = field(default_factory=list)  # the flows that were tried, once it no longer showed the bug
 
     @property
-    def state(self) -> FixState:
-        if not self.passing:
-            return FixState.NOT_FIXED
-        return FixState.PARTLY_FIXED if self.failing or self.survivors else FixState.FIXED
+    def is_gone(self) -> bool:
+        return is_gone(self.entry, self.side, self.examination)
+
+    @property
+    def status(self) -> Status:
+        if self.survivor:
+            return Status.FAILED if self.survivor.kind == "regression" else Status.KNOWN
+        return Status.STALE if self.is_gone else self.examination.status(self.side)
+
+    def describe(self) -> str:
+        if survivor := self.survivor:
+            return (
+                f"{self.flow} passes, but {_SHOWS[survivor.kind]} if {survivor.edit.words}: {survivor.cause.describe()}"
+            )
+        outcome = self.examination.result.outcomes[self.side]
+        return f"{self.flow} is {outcome.verdict}: {outcome.reason}"
 
 
-def check_entry(checker: Checker, entry: Entry) -> EntryCheck:
-    """Its pins, and the flows near each one that passes."""
-    found, unguarded = EntryCheck(), _knowing(checker.worker, checker.ledger, checker.ledger.entries)
+def fix_state(pins: Sequence[Pin]) -> str:
+    if all(pin.status is Status.STALE for pin in pins):
+        return "fixed"
+    return "partly fixed" if any(pin.is_gone for pin in pins) else "not fixed"
+
+
+def check_entry(checker: Checker, entry: Entry, count: int = NEARBY_FLOWS, seed: int = 0) -> list[Pin]:
+    """Its pins, and up to `count` flows near each one that no longer shows the bug."""
+    found = []
     for flow, sides in entry.flows.items():
-        examination = unguarded.examine(load_case(checker.ledger.flow_path(flow)), Request(tuple(sides)))
-        outcomes = examination.result.outcomes
-        passing = [side for side in sides if passes(entry, outcomes[side], examination)]
-        found.passing += [(flow, side) for side in passing]
-        found.failing += [(flow, outcomes[side]) for side in sides if side not in passing]
-        found.survivors += survivors(checker, entry, flow, passing).values()
+        examination = checker.check(load_case(checker.ledger.flow_path(flow)), Request(tuple(sides)))
+        pins = [Pin(entry, flow, side, examination) for side in sides]
+        search_near(checker, pins, count, seed)
+        found += pins
     return found
 
 
-def survivors(checker: Checker, entry: Entry, flow: str, sides: Sequence[Side]) -> dict[Side, Survivor]:
-    """The first on each of these sides, on which the pin no longer shows the bug."""
-    search = SurvivorSearch(checker, entry, flow)
-    found: dict[Side, Survivor] = {}
-    for edit, is_renamed in search.flows() if sides else ():
+def search_near(checker: Checker, pins: Sequence[Pin], count: int = NEARBY_FLOWS, seed: int = 0) -> None:
+    """For the pins of one entry on one flow. Gives each that no longer shows the bug the first survivor on its side."""
+    waiting = [pin for pin in pins if pin.is_gone]
+    if not waiting:
+        return
+    search = _SurvivorSearch(checker, waiting[0].entry, waiting[0].flow)
+    for edit, is_renamed in search.flows(count, seed):
         with suppress(InputError):
-            request = Request(tuple(side for side in sides if side not in found))
-            for outcome in checker.check_after_a_look(edit.case, request, search.is_about_remarks).outcomes.values():
-                if survivor := search.regression_in(edit, outcome) or search.survivor_in(edit, outcome, is_renamed):
-                    found[outcome.side] = survivor
-        if len(found) == len(sides):
-            break
-    return found
+            examination = search.check(edit.case, tuple(pin.side for pin in waiting))
+            for pin in waiting:
+                pin.nearby.append(edit.case)
+                pin.survivor = search.survivor_in(edit, examination, pin.side, is_renamed)
+        if not (waiting := [pin for pin in waiting if not pin.survivor]):
+            return
 
 
-class SurvivorSearch:
+class _SurvivorSearch:
     def __init__(self, checker: Checker, entry: Entry, flow: str) -> None:
-        self._checker, self._entry, self._flow = checker, entry, flow
-        self._pin = load_case(checker.ledger.flow_path(flow))
+        self._worker, self._earlier, self._ledger = checker.worker, checker.reference, checker.ledger
+        self._checker = replace(checker, base=self._earlier)  # so that the ledger is asked only here
+        self._entry, self._pin = entry, load_case(checker.ledger.flow_path(flow))
         self._others = [other for other in checker.ledger.entries if other.id != entry.id]
         self._before: dict[Side, list[Divergence]] = {}
-        self.is_about_remarks = any(rule.is_remark for rule in entry.rules)
 
-    def flows(self, **effort: int) -> Iterator[tuple[Edit, bool]]:
+    def flows(self, count: int, seed: int) -> Iterator[tuple[Edit, bool]]:
         """Each with whether it only has a name from the changed lines."""
-        worker, earlier = self._checker.worker, self._checker.other
-        if earlier:
-            yield from ((edit, True) for edit in with_replaced_names(self._pin, earlier.about, worker.about))
-        near = flows_near(earlier or worker, self._pin, self._nodes_at_fault(), self._entry.rules, **effort)
-        yield from ((edit, False) for edit in near)
+        if self._earlier:
+            renamed = with_replaced_names(self._pin, self._earlier.about, self._worker.about)
+            yield from ((edit, True) for edit in renamed)
+        worker, nodes = self._earlier or self._worker, self._nodes_at_fault()
+        yield from ((edit, False) for edit in flows_near(worker, self._pin, nodes, self._entry.rules, count, seed))
 
     def _nodes_at_fault(self) -> list[Node]:
         if self._entry.kind == Side.API:
@@ -107,40 +122,47 @@ class SurvivorSearch:
         concerned = [node for node in self._pin.nodes if any(rule.concerns(node.kind) for rule in self._entry.rules)]
         return [node for node in concerned if not freezing.is_table(node)] or concerned or self._pin.finals()
 
-    def regression_in(self, edit: Edit, outcome: Outcome) -> Survivor | None:
-        worse = (cause for cause in outcome.causes if self._checker.judgement(cause) is Judgement.REGRESSION)
-        return next((Survivor(self._flow, edit, cause, None, is_regression=True) for cause in worse), None)
+    def check(self, case: Case, sides: tuple[Side, ...]) -> Examination:
+        is_about_warnings = any(rule.is_warning for rule in self._entry.rules)
+        return self._checker.check(case, Request(sides, quick=True, warnings=is_about_warnings))
 
-    def survivor_in(self, edit: Edit, outcome: Outcome, is_renamed: bool = False) -> Survivor | None:
-        worker, ledger = self._checker.worker, self._checker.ledger
-        for cause in outcome.causes:
-            known = _knowing(worker, ledger, [self._entry]).explain(cause)
-            known = known or _knowing(worker, ledger, [self._entry, *self._others]).explain(cause)
-            rule = next((step.rule for step in known if step.entry is self._entry), None)
-            has_moved = is_renamed and any(cause.same_as(old, Likeness.KIND) for old in self._pin_before(cause.side))
+    def survivor_in(self, edit: Edit, examination: Examination, side: Side, is_renamed: bool) -> Survivor | None:
+        for failure in examination.failures:
+            if failure.cause.side is side and failure.regression:
+                return Survivor("regression", edit, failure.cause)
+        for stop in (change.cause for change in examination.changes if isinstance(change.cause, Stop)):
+            if (stop.side, stop.verdict) == (side, Verdict.REFUSED) and self._showed_before(edit.case, side):
+                return Survivor("hidden", edit, stop)
+        for cause in examination.result.outcomes[side].causes:
+            rule = self._rule_for(cause, [self._entry]) or self._rule_for(cause, [self._entry, *self._others])
+            has_moved = is_renamed and any(cause.same_as(old, Likeness.KIND) for old in self._pin_before(side))
             if has_moved or (rule and not self._has_another_cause(cause)):
-                return Survivor(self._flow, edit, cause, rule)
+                return Survivor("survivor", edit, cause, rule)
         return None
+
+    def _explaining(self, worker: Worker, entries: list[Entry], cause: Divergence) -> list[Entry]:
+        return [known.entry for known in known_causes(worker, self._ledger.of_entries(entries), cause)]
+
+    def _rule_for(self, cause: Divergence, entries: list[Entry]) -> Rule | None:
+        """That of this entry, if it is among those that explain the divergence."""
+        known = known_causes(self._worker, self._ledger.of_entries(entries), cause)
+        return next((step.rule for step in known if step.entry is self._entry), None)
+
+    def _showed_before(self, case: Case, side: Side) -> bool:
+        assert self._earlier
+        causes = outcome_of(self._earlier.diagnose, case, side).causes
+        return any(self._explaining(self._earlier, [self._entry], cause) for cause in causes)
 
     def _has_another_cause(self, cause: Divergence) -> bool:
         """An entry so wide that it also explains the pin would excuse every survivor, and does not count."""
-        ledger, earlier = self._checker.ledger, self._checker.other
-        while known := _knowing(self._checker.worker, ledger, self._others).explain(cause):
-            entries = [step.entry for step in known]
-            if not earlier or not any(map(_knowing(earlier, ledger, entries).explain, self._pin_before(cause.side))):
+        others, earlier = self._others, self._earlier
+        while entries := self._explaining(self._worker, others, cause):
+            if not (earlier and any(self._explaining(earlier, entries, old) for old in self._pin_before(cause.side))):
                 return True
-            self._others = [other for other in self._others if other not in entries]
+            others = [other for other in others if other not in entries]
         return False
 
     def _pin_before(self, side: Side) -> list[Divergence]:
         if side not in self._before:
-            self._before[side] = []
-            if earlier := self._checker.other:
-                with suppress(InputError):
-                    self._before[side] = earlier.check(self._pin, Request((side,))).outcomes[side].causes
+            self._before[side] = outcome_of(self._earlier.diagnose, self._pin, side).causes if self._earlier else []
         return self._before[side]
-
-
-def _knowing(worker: Worker, ledger: Ledger, entries: list[Entry]) -> Checker:
-    """Without the guard: the question is whether an undoing cures it, whatever another release does."""
-    return Checker(worker, Ledger(entries, ledger.folders), guard=False)

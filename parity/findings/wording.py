@@ -1,5 +1,7 @@
 """Sentences about a run that the terminal, the page and the comment share."""
 
+from more_itertools import consecutive_groups
+
 from parity.findings.scoreboard import Scoreboard
 from parity.outcome import Verdict
 from parity.rendering import counted
@@ -90,13 +92,6 @@ def unexecuted_lines(board: Scoreboard) -> dict[str, str]:
 
 def _line_ranges(lines: list[int]) -> str:
     """As in "3-5, 9"."""
-    runs: list[list[int]] = []
-    for line in sorted(lines):
-        if runs and line == runs[-1][-1] + 1:
-            runs[-1].append(line)
-        else:
-            runs.append([line])
+    runs = map(list, consecutive_groups(sorted(lines)))
     ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    if len(ranges) > MAX_RANGES:
-        return f"{', '.join(ranges[:MAX_RANGES])} and more"
-    return ", ".join(ranges)
+    return ", ".join(ranges[:MAX_RANGES]) + (" and more" if len(ranges) > MAX_RANGES else "")

@@ -6,16 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from parity.errors import InputError
-from parity.fix.judging import PatchJudge
 from parity.fix.proving import Prover
 from parity.fix.records import Deferred, Effort, Manifest, NeedsInput, Proof, Resolved, Staged, Staging
 from parity.fix.stage import unedited
 from parity.fix.workspace import APPLIED, Workspace
-from parity.ledger.checker import Checker
 from parity.runner.client import GENERATED, Limits, Worker
 from parity.runner.git import GitError
 from parity.runner.parallel import started_workers
-from parity.runner.target import find_target
 from parity.storage import replacing
 
 PROOF, SOURCE = "proof.json", "source"
@@ -116,17 +113,14 @@ def prover_for(
     resolved = {staged.gap: staged.candidate for staged in accepted if isinstance(staged.candidate, Resolved)}
     deferred = {staged.gap: staged.candidate.issue for staged in accepted if isinstance(staged.candidate, Deferred)}
     engine = any(candidate.side == "engine" for candidate in resolved.values())
-    target = find_target(str(folder / SOURCE))
+    target = workspace.target_in(folder / SOURCE)
     with baseline_workers(workspace, jobs) as bases, started_workers(jobs, target, _LIMITS) as patched:
-        ledger = workspace.ledger.for_worker(bases[0])
-        pairs = zip(patched, bases, strict=True)
-        judges = [PatchJudge(Checker(head, ledger, base, guard=False), engine) for head, base in pairs]
-        yield Prover(workspace, judges, list(resolved), deferred, proof, folder, say)
+        yield Prover(workspace, patched, bases, list(resolved), deferred, engine, proof, folder, say)
 
 
 @contextmanager
 def baseline_workers(workspace: Workspace, count: int) -> Iterator[list[Worker]]:
     with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
         frozen = workspace.snapshots.restore(workspace.baseline.tree, Path(scratch, SOURCE))
-        with started_workers(count, find_target(str(frozen)), _LIMITS) as workers:
+        with started_workers(count, workspace.target_in(frozen), _LIMITS) as workers:
             yield workers

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from parity.check.checker import Checker
 from parity.errors import InputError
 from parity.findings.corpus_scoring import corpus_flows, score
 from parity.findings.finding import report
@@ -14,12 +15,11 @@ from parity.findings.upkeep import explain_entry
 from parity.fix.records import FIX_FORMAT, Baseline, Envelope, Handler
 from parity.fix.snapshots import Snapshots
 from parity.fix.sources import engine_code, handler_code
-from parity.fix.workspace import BASELINE, REPOSITORY, SCOREBOARD, Workspace, corpus_copies, file_hashes
+from parity.fix.workspace import BASELINE, REPOSITORY, SCOREBOARD, Workspace, corpus_copies, file_hashes, target_in
 from parity.ledger.entries import Entry, Ledger
 from parity.rendering import render
 from parity.runner.client import KilledError, Worker
 from parity.runner.parallel import started_workers
-from parity.runner.target import find_target
 from parity.sides import EXPORTERS, Side
 from parity.storage import replacing, write_text
 
@@ -48,7 +48,7 @@ def prepare(
         source = snapshots.restore(tree, Path(scratch, "source"))
         whole = Ledger.load(_frozen(corpus, draft))
         gaps = {}
-        with started_workers(jobs, find_target(str(source))) as workers:
+        with started_workers(jobs, target_in(source, checkout)) as workers:
             worker = workers[0]
             ledger = whole.for_worker(worker)
             for entry in map(whole.entry, ids):
@@ -59,7 +59,7 @@ def prepare(
                 write_text(draft / "envelopes" / f"{entry.id}.yaml", envelope.repro)
                 gaps[entry.id] = envelope.fingerprint
             say(f"Scoring the baseline on {len(corpus_flows(ledger))} corpus flows")
-            board = score(workers, ledger)
+            board = score([Checker(one, ledger.of_entries()) for one in workers])
         _require_pins_to_fail(board, ledger, ids)
         board.write(draft / SCOREBOARD)
         files = file_hashes(draft)

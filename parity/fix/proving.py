@@ -1,40 +1,47 @@
-"""Proving a patched Flowfile against the baseline, quickest check first."""
+"""Taking a patched Flowfile through the pull request check, and noting what a reviewer must know."""
 
-import math
 import shutil
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
+from parity.check.checker import Checker
+from parity.check.references import use_as_reference
+from parity.check.status import Status
 from parity.errors import HarnessError
 from parity.findings.corpus_scoring import corpus_flows, score
 from parity.findings.finding import digest
-from parity.findings.scoreboard import Scoreboard
-from parity.findings.upkeep import unpinned
-from parity.fix.gaps import Gap, load_gap
-from parity.fix.judging import PatchJudge, ShownGaps, Sign
-from parity.fix.records import Observation, Proof
-from parity.fix.samples import Samples
+from parity.findings.scoreboard import RunSummary, Scoreboard
+from parity.findings.survival import Pin, check_entry
+from parity.findings.upkeep import store, unpin
+from parity.fix.records import Kind, Observation, Proof
 from parity.fix.workspace import BASELINE, SCOREBOARD, Workspace, corpus_copies
 from parity.flow.case import Case
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker
-from parity.ledger.entries import Ledger, LedgerFile
-from parity.reporting.changes import RowChange, changes
-from parity.runner.client import Worker
+from parity.fuzz.assembly import generated_run, new_board
+from parity.fuzz.loop import Budget
+from parity.fuzz.record import RunRecord
+from parity.ledger.entries import Entry, Ledger
+from parity.outcome import Request, Verdict
+from parity.reporting.changes import changes
+from parity.runner.client import Worker, outcome_of
 from parity.runner.parallel import in_parallel
-from parity.sides import EXPORTERS, Side, sides_for
+from parity.sides import Side
 from parity.storage import to_yaml, write_text
+from parity.strategies.recipes import weights_for
 
 NAME_DIGITS = 6  # of the hash in an observation's name
+_KINDS_OF_SURVIVOR: dict[str, Kind] = {"regression": "lost", "hidden": "hidden", "survivor": "survivor"}
 
 
-class _Sample(NamedTuple):
-    case: Case
-    is_pinned: bool = False
-    is_renamed: bool = False  # a pinned flow with a name from the changed lines
-    corpus_name: str = ""  # such a flow is only asked whether the engine's result changed; the scoreboard has the rest
+def kind_of(pin: Pin) -> Kind | None:
+    """What the status of a gap's pin means for the patch."""
+    if pin.survivor:
+        return _KINDS_OF_SURVIVOR[pin.survivor.kind]
+    if pin.status is Status.STALE:
+        return None
+    return "hidden" if pin.status in (Status.INCOMPLETE, Status.NO_EXPORT) else "unfixed"
 
 
 @dataclass
@@ -42,171 +49,174 @@ class Prover:
     """Fills in `proof`, and writes the flows that it names, the revised corpus and its scoreboard to `folder`."""
 
     workspace: Workspace
-    judges: list[PatchJudge]  # one for each job
+    patched: Sequence[Worker]  # one for each job
+    bases: Sequence[Worker]
     resolved: list[str]
     deferred: dict[str, str]  # ledger id -> the link to its issue
+    may_change_the_engine: bool
     proof: Proof
     folder: Path
     say: Callable[[str], None]
-    _seen: dict[tuple[str, Side | None], Observation] = field(default_factory=dict)  # by name and side
-
-    @property
-    def base(self) -> Worker:
-        return self.judges[0].base
-
-    @property
-    def patched(self) -> Worker:
-        return self.judges[0].patched
-
-    @property
-    def _gaps(self) -> list[Gap]:
-        return self.judges[0].gaps
 
     def run(self) -> None:
+        """The quickest step comes first, and the first that finds a problem is the last."""
         try:
-            _ = self.patched.about
+            _ = self.patched[0].about
         except HarnessError as error:
             cause = str(error).strip().rpartition("\n")[2]
             # It gets no name, so it cannot be waived.
             self.proof.observations.append(Observation(kind="lost", message=f"Flowfile no longer starts: {cause}"))
             return
-        if not self.resolved:
-            return self._corpus_scores()
-        for judge in self.judges:
-            for name in self.resolved:
-                judge.gaps.append(load_gap(self.workspace, name, self.resolved, judge.base, judge.patched))
-        self.proof.witnesses = dict.fromkeys(self.resolved, 0)
-        checks = (self._own_flows, self._variants, self._focused, self._corpus_engine, self._corpus_scores)
-        for check in (*checks, self._generated):
-            check()
-            if self.proof.problems:
-                return
+        for frozen, copy in zip(self.workspace.corpus, self._corpus, strict=True):
+            shutil.copytree(frozen, copy)
+        for step in (
+            self._retire,
+            self._score_corpus,
+            *([self._compare_engines, self._search] if self.resolved else []),
+        ):
+            if not self.proof.problems:
+                step()
 
     @property
-    def _samples(self) -> Samples:
-        return Samples([judge.base for judge in self.judges], self.proof.effort)
+    def _corpus(self) -> list[Path]:
+        return corpus_copies(self.folder, len(self.workspace.corpus))
 
-    def _own_flows(self) -> None:
-        self.say("Checking the gaps' own flows")
-        self._try(_Sample(case, is_pinned=True) for gap in self._gaps for case in gap.flows)
+    def _checkers(self) -> list[Checker]:
+        """With the corpus as it now is. The baseline stands for the release that its ledger describes."""
+        ledger = Ledger.load(self._corpus).for_worker(self.bases[0])
+        for worker, base in zip(self.patched, self.bases, strict=True):
+            ledger.pinned_on = use_as_reference(worker, base)
+        return [Checker(worker, ledger) for worker in self.patched]
 
-    def _variants(self) -> None:
-        for gap in self._gaps:
-            self.say(f"Varying the values, names, rows and options of {gap.entry.id}")
-            effort = self.proof.effort
-            share = math.ceil(effort.variants / len(gap.searches))
-            near = [
-                found
-                for search in gap.searches
-                for found in search.flows(respellings=share, changes=effort.variants, seed=effort.seed)
-            ]
-            self._try(_Sample(edit.case, is_renamed=is_renamed) for edit, is_renamed in near)
+    def _against_the_baseline(self) -> list[Checker]:
+        return [replace(checker, base=base) for checker, base in zip(self._checkers(), self.bases, strict=True)]
 
-    def _focused(self) -> None:
-        for gap in self._gaps:
-            self.say(f"Fuzzing around {gap.entry.id}")
-            self._try(_Sample(case) for case in self._samples.focused(gap))
+    def _retire(self) -> None:
+        """As `ledger retire` does. The gaps must go, and any other entry that the patch has fixed goes with them."""
+        checkers, effort = self._checkers(), self.proof.effort
+        ledger = checkers[0].ledger
 
-    def _generated(self) -> None:
-        self.say(f"Comparing {self.proof.effort.cases} generated flows with the baseline")
-        self._try(_Sample(case) for case in self._samples.of_any_kind(self.workspace.ledger))
+        def checked(entries: list[Entry]) -> list[Pin]:
+            found = in_parallel(
+                lambda one, entry: check_entry(one, entry, effort.variants, effort.seed), checkers, entries
+            )
+            return [pin for pins in found for pin in pins]
 
-    def _corpus_engine(self) -> None:
-        cases = {flow: load_case(path) for flow, path in corpus_flows(self.workspace.ledger).items()}
-        self.say(f"Comparing the engine's results on {len(cases)} corpus flows")
-        self._try(_Sample(case, corpus_name=f"corpus/{flow}") for flow, case in cases.items() if case.nodes)
-
-    def _corpus_scores(self) -> None:
-        self.say("Scoring the corpus")
-        before = Scoreboard.read(self.workspace.folder / BASELINE / SCOREBOARD)
-        failing = {row.known for row in before.results if row.status == "xfailed" and row.known}
-        revised = self._revised_ledger(sorted(failing))
-        after = score([judge.patched for judge in self.judges], revised, [judge.base for judge in self.judges])
-        after.write(self.folder / SCOREBOARD)
-        for change in changes(before, after):
-            if sign := _sign_of(change):
-                flow = revised.flow_path(change.latest.case.removeprefix("corpus/"))
-                self._observe(sign, flow.relative_to(self.folder).as_posix())
-        for name in sorted(self.deferred.keys() - {entry.id for entry in revised.entries}):
-            message = "it is deferred, but the accepted patches fix it; stage it as resolved, or leave it out"
-            self._observe(Sign("new", "deferred", message, gap=name), None)
-
-    def _revised_ledger(self, failing: list[str]) -> Ledger:
-        """Without the pins that now pass, and with the links of what is deferred."""
-        copies = corpus_copies(self.folder, len(self.workspace.corpus))
-        for frozen, copy in zip(self.workspace.corpus, copies, strict=True):
-            shutil.copytree(frozen, copy)
-        ledger = Ledger.load(copies)
-        changed = {}
-        if self.resolved:
-            checker = Checker(self.patched, ledger.for_worker(self.base), release=self.base)
-            changed = {entry.id: entry for entry in unpinned(checker, ledger, failing, fixed=self.resolved)}
+        self.say("Checking the gaps' pinned flows, and flows near them")
+        gaps = checked(list(map(ledger.entry, self.resolved)))
+        for pin in gaps:
+            self._observe_pin(pin, load_case(ledger.flow_path(pin.flow)))
+        if self.proof.problems:
+            return
+        others = checked([entry for entry in ledger.entries if self.resolved and entry.id not in self.resolved])
+        changed = unpin([*gaps, *(pin for pin in others if pin.status is Status.STALE)])
         for name, issue in self.deferred.items():
             changed.setdefault(name, ledger.entry(name)).issue = issue
-        file = LedgerFile.read(copies[-1])
-        inherited = [entry.id for below in copies[:-1] for entry in LedgerFile.read(below).entries]
-        file.revise(list(changed.values()), inherited)
-        file.write(copies[-1])
-        return Ledger.load(copies).for_worker(self.base)
+            if not changed[name].rules:
+                message = "it is deferred, but the accepted patches fix it; stage it as resolved, or leave it out"
+                self._observe("new", "deferred", message, gap=name)
+        store(self._corpus, list(changed.values()))
 
-    def _try(self, samples: Iterable[_Sample]) -> None:
-        """The results are recorded in order, so the proof is the same for any number of jobs."""
-        samples = list(samples)
-        results = in_parallel(self._look, self.judges, samples)
-        for sample, shown in zip(samples, results, strict=True):
-            if shown is not None:
-                self._record(sample, shown)
+    def _observe_pin(self, pin: Pin, case: Case) -> None:
+        gap, tried = pin.entry.id, [case, *pin.nearby]
+        witnesses = sum(bool(outcome_of(self.bases[0].compare, one, pin.side).causes) for one in tried)
+        self.proof.witnesses[gap] = max(self.proof.witnesses.get(gap, 0), witnesses)
+        self.proof.compared += len(tried)
+        outcome = pin.examination.result.outcomes[pin.side]
+        if kind := kind_of(pin):
+            cause = pin.survivor.cause if pin.survivor else outcome.cause
+            shown_by = pin.survivor.edit.case if pin.survivor else case
+            self._observe(kind, cause.signature if cause else outcome.verdict, pin.describe(), pin.side, shown_by, gap)
+        elif outcome.cause and pin.side not in pin.examination.explained:
+            self._observe("uncovered", outcome.cause.signature, outcome.cause.describe(), pin.side, case)
 
-    def _look(self, judge: PatchJudge, sample: _Sample) -> ShownGaps | None:
-        case, is_pinned, is_renamed, corpus_name = sample
-        sides = () if corpus_name else sides_for(case, (*EXPORTERS, Side.SCHEMA))
-        shown = judge.shown_by(case, sides, is_pinned, is_renamed)
-        if shown and corpus_name:
-            shown.signs[:] = [
-                sign._replace(key=f"{corpus_name} {sign.key}", message=f"{corpus_name}: {sign.message}")
-                for sign in shown.signs
-            ]
-        return shown
+    def _score_corpus(self) -> None:
+        """As pytest and `diff` do."""
+        self.say("Scoring the corpus")
+        checkers = self._checkers()
+        after = score(checkers)
+        after.write(self.folder / SCOREBOARD)
+        for change in changes(Scoreboard.read(self.workspace.folder / BASELINE / SCOREBOARD), after):
+            old, new = change.old or change.latest, change.latest
+            if change.worse:
+                case = load_case(checkers[0].ledger.flow_path(new.case.removeprefix("corpus/")))
+                now = (
+                    f"{new.case} was {old.status} ({old.verdict}) and is now {new.status} ({new.verdict}): {new.reason}"
+                )
+                self._observe("lost", f"{new.case} {new.signature or new.verdict}", now, Side(new.exporter), case)
 
-    def _record(self, sample: _Sample, shown: ShownGaps) -> None:
-        self.proof.compared += 1
-        for name in shown.gaps:
-            self.proof.witnesses[name] += 1
-        signs = _by_name(shown)
-        if signs.keys() - self._seen.keys():
-            # Something new is believed only if it shows again.
-            again = self._look(self.judges[0], sample)
-            signs = {key: sign for key, sign in _by_name(again).items() if key in signs} if again else {}
-        flow = f"flows/{self.proof.compared}.yaml"
-        if signs.keys() - self._seen.keys():
-            write_text(self.folder / flow, to_yaml(sample.case.to_flow(self.workspace.baseline.flowfile)))
-        for sign in signs.values():
-            self._observe(sign, flow)
+    def _compare_engines(self) -> None:
+        """A scoreboard does not show it when the engine and its exports change alike."""
+        checkers = self._against_the_baseline()
+        cases = [case for case in map(load_case, corpus_flows(checkers[0].ledger).values()) if case.nodes]
+        self.say(f"Comparing the engine's results on {len(cases)} corpus flows")
+        request = Request((Side.ENGINE,), quick=True)
+        for examination in in_parallel(lambda checker, case: checker.check(case, request), checkers, cases):
+            for one in examination.assessed:
+                now_runs = one.cause.verdict is Verdict.CODE_ERROR  # it was the baseline's engine that failed
+                message = (
+                    f"at node {one.cause.node} ({one.cause.node_type}), which now runs"
+                    if now_runs
+                    else one.cause.describe()
+                )
+                self._observe_engine(one.cause.signature, message, not one.excuse, one.flow)
 
-    def _observe(self, sign: Sign, flow: str | None) -> None:
-        name = _name(sign)
-        if (name, sign.side) in self._seen:
-            self._seen[name, sign.side].count += 1
+    def _observe_engine(self, signature: str, message: str, blocks: bool, case: Case) -> None:
+        kind: Kind = "engine"
+        if not self.may_change_the_engine:
+            start = "every patch claims the exporter, but the engine"
+        elif blocks:
+            start = "no export disagreed with the engine, which"
+        else:
+            kind, start = "changed", "the engine"
+        self._observe(kind, signature, f"{start} changed {message}", None, case)
+
+    def _search(self) -> None:
+        """As `fuzz --against` does: first on the gaps' node types, and then on any."""
+        effort, drawable = self.proof.effort, weights_for(self.patched[0].about)
+        types = [name for gap in self.resolved for name in self.workspace.ledger.entry(gap).nodes if name in drawable]
+        for name, nodes, count in (("focused", types, effort.focused * len(self.resolved)), ("any", [], effort.cases)):
+            if self.proof.problems:
+                return
+            self.say(f"Comparing {count} generated flows with the baseline")
+            board = new_board(self.patched[0], RunSummary(seed=effort.seed, cases=count, against=BASELINE))
+            record = RunRecord(board, self.folder / f"search-{name}", time.monotonic())
+            generated_run(self._against_the_baseline(), Budget(cases=count), record, nodes=nodes).run()
+            if board.broken:
+                raise HarnessError(f"the harness failed on a generated flow, with seed {effort.seed}")
+            self.proof.compared += board.stats.cases
+            self._observe_run(record)
+
+    def _observe_run(self, record: RunRecord) -> None:
+        for finding in record.board.findings:
+            side, case = Side(finding.exporters[0]), load_case(record.out / finding.flow)
+            if side is Side.ENGINE:
+                self._observe_engine(finding.signature, f"in that {finding.title}", True, case)
+            else:
+                self._observe("lost" if finding.regression else "new", finding.signature, finding.title, side, case)
+        by_the_ledger = Checker(self.patched[0], self._checkers()[0].ledger.of_entries())
+        for sighting in (one for one in record.board.sightings if one.why in ("changed", "improved")):
+            side, case = Side(sighting.exporters[0]), load_case(record.out / sighting.flow)
+            if side is Side.ENGINE:
+                self._observe_engine(sighting.signature, sighting.message, False, case)
+            elif by_the_ledger.check(case, Request((side,))).failures:
+                self._observe("uncovered", sighting.signature, sighting.message, side, case)
+
+    def _observe(
+        self,
+        kind: Kind,
+        key: str,
+        message: str,
+        side: Side | None = None,
+        case: Case | None = None,
+        gap: str | None = None,
+    ) -> None:
+        """The name is the same in a replay, and on each exporter that shows the same thing."""
+        name, observations = f"{kind}-{digest(f'{gap} {key}', NAME_DIGITS)}", self.proof.observations
+        if earlier := next((seen for seen in observations if (seen.name, seen.side) == (name, side)), None):
+            earlier.count += 1
             return
-        observation = Observation(
-            name=name, kind=sign.kind, message=sign.message, gap=sign.gap, side=sign.side, flow=flow
-        )
-        self._seen[name, sign.side] = observation
-        self.proof.observations.append(observation)
-
-
-def _name(sign: Sign) -> str:
-    """The same in a replay, and on each exporter that shows the same thing."""
-    return f"{sign.kind}-{digest(f'{sign.gap} {sign.key}', NAME_DIGITS)}"
-
-
-def _by_name(shown: ShownGaps) -> dict[tuple[str, Side | None], Sign]:
-    return {(_name(sign), sign.side): sign for sign in shown.signs}
-
-
-def _sign_of(change: RowChange) -> Sign | None:
-    new = change.latest
-    old = change.old or new
-    message = f"{new.case} was {old.status} ({old.verdict}) and is now {new.status} ({new.verdict}): {new.reason}"
-    key = f"{new.case} {new.signature or new.verdict}"
-    return Sign("lost", key, message, Side(new.exporter)) if change.worse else None
+        flow = f"flows/{len(observations) + 1}.yaml" if case else None
+        if flow and case:
+            write_text(self.folder / flow, to_yaml(case.to_flow(self.workspace.baseline.flowfile)))
+        observations.append(Observation(name=name, kind=kind, message=message, gap=gap, side=side, flow=flow))

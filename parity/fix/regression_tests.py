@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from parity.check.checker import Checker
+from parity.check.pins import passes
 from parity.errors import HarnessError
 from parity.findings.repro_test import repro_test
-from parity.fix.judging import agrees, fails_like_the_engine
 from parity.fix.proving import Prover
 from parity.fix.records import Deferred, Staged
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker
 from parity.outcome import Request, Verdict
 from parity.runner.parallel import in_parallel
 from parity.runner.target import Target
@@ -38,16 +38,16 @@ def write_tests(prover: Prover, accepted: list[Staged], folder: Path) -> dict[st
         case = load_case(prover.workspace.envelope_path(staged.gap, ".yaml"))
         files[staged.gap] = []
         request = Request(tuple(side for side in envelope.gap.exporters if side in envelope.finding.exporters))
-        old, new = prover.base.check(case, request).outcomes, prover.patched.check(case, request).outcomes
-        for side, outcome in old.items():
-            is_mended = agrees(new[side]) or fails_like_the_engine(envelope.gap, outcome, new[side])
+        now = Checker(prover.patched[0]).check(case, request)
+        for side, outcome in prover.bases[0].diagnose(case, request).outcomes.items():
+            is_mended = passes(prover.workspace.ledger.entry(staged.gap), side, now)
             if not (is_mended or isinstance(candidate, Deferred)):
                 continue  # a reviewer has waived it, or another known bug lies behind the gap
             symptom = outcome.cause.symptom if outcome.cause else envelope.finding.symptom
             if envelope.gap.wrong_side == "engine":  # the test of an engine error would let both sides fail
                 symptom = symptom.replace(Verdict.ENGINE_ERROR, Verdict.MISMATCH)
             name = f"test_{staged.gap.replace('-', '_')}_{side}"
-            text = repro_test(Checker(prover.patched, guard=False), case, side, symptom)
+            text = repro_test(prover.patched[0], case, side, symptom)
             if isinstance(candidate, Deferred):
                 text += (
                     f"\n\nimport pytest\n\npytestmark = pytest.mark.xfail(strict=True, reason={candidate.issue!r})\n"
@@ -58,8 +58,8 @@ def write_tests(prover: Prover, accepted: list[Staged], folder: Path) -> dict[st
             write_text(folder / f"{name}.py", text)
             files[staged.gap].append(f"{name}.py")
     if before:
-        runs = [(prover.base.target, before, "before"), (prover.patched.target, after, "after")]
-        in_parallel(lambda _, run: _require_endings(folder, *run), prover.judges, runs)
+        runs = [(prover.bases[0].target, before, "before"), (prover.patched[0].target, after, "after")]
+        in_parallel(lambda _, run: _require_endings(folder, *run), prover.patched, runs)
     return files
 
 

@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from parity.adapter.layout import CHECKOUT_FOLDERS
 from parity.runner.git import git, listed_names
-from parity.runner.target import SOURCE_PATHS
 
 _VERSIONED = "pyproject.toml"  # an early checkout says only here which release it is
-FOLDERS = tuple(name for name in SOURCE_PATHS if name != _VERSIONED)
 _CLUTTER = ("__pycache__", "node_modules")
 
 
@@ -19,10 +18,10 @@ def _source_files(checkout: Path) -> list[str]:
     """What is in the packages' folders, without what the checkout ignores."""
     if (checkout / ".git").exists():
         names = listed_names(
-            git(checkout, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *FOLDERS)
+            git(checkout, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *CHECKOUT_FOLDERS)
         )
     else:
-        paths = (path.relative_to(checkout) for folder in FOLDERS for path in (checkout / folder).rglob("*"))
+        paths = (path.relative_to(checkout) for folder in CHECKOUT_FOLDERS for path in (checkout / folder).rglob("*"))
         names = [str(path) for path in paths if not any(part.startswith(".") for part in path.parts)]
     names = [name for name in names if set(_CLUTTER).isdisjoint(name.split("/"))]
     return [name for name in (*names, _VERSIONED) if (checkout / name).is_file()]

@@ -5,17 +5,16 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from parity.adapter import layout
 from parity.fix.records import Code
 
 _HANDLER = re.compile(r"(.+):(\d+) \((\w+)\)")
 _PROPERTY = re.compile(r"\s*@(property|\w+\.setter)")
-_BUILDERS = ("flow_graph.py", "flow_graph/**/*.py")
-_ENGINE = "flow_data_engine/flow_data_engine.py"
 
 
-def _core(checkout: Path) -> Path:
-    nested = checkout / "flowfile_core/flowfile_core"
-    return nested if nested.is_dir() else nested.parent
+def _imported_from(checkout: Path) -> Path:
+    """A checkout keeps the core one level down."""
+    return checkout / layout.CORE if (checkout / layout.CORE / layout.CORE).is_dir() else checkout
 
 
 def _functions(checkout: Path, path: Path) -> Iterator[Code]:
@@ -33,16 +32,16 @@ def handler_code(checkout: Path, handler: str) -> Code | None:
     """`handler` is as a worker names it."""
     if not (found := _HANDLER.fullmatch(handler)):
         return None
-    functions = _functions(checkout, _core(checkout).parent / found[1])
+    functions = _functions(checkout, _imported_from(checkout) / found[1])
     return next((code for code in functions if code.line == int(found[2])), None)
 
 
 def engine_code(checkout: Path, node_types: list[str]) -> list[Code]:
     """The methods that add these nodes to a graph, and the methods of the data engine that they call."""
-    folder = _core(checkout) / "flowfile"
-    wanted = {f"add_{node_type}" for node_type in node_types}
-    files = [path for pattern in _BUILDERS for path in sorted(folder.glob(pattern))]
+    folder = _imported_from(checkout)
+    wanted = {layout.BUILDER + node_type for node_type in node_types}
+    files = [path for pattern in layout.GRAPH_FILES for path in sorted(folder.glob(pattern))]
     builders = [code for path in files for code in _functions(checkout, path) if code.name in wanted]
     called = {name for code in builders for name in re.findall(r"\.(\w+)\(", code.text)}
-    methods = (code for path in folder.glob(_ENGINE) for code in _functions(checkout, path))
+    methods = (code for path in folder.glob(layout.DATA_ENGINE_FILE) for code in _functions(checkout, path))
     return [*builders, *(code for code in methods if code.name in called and not _PROPERTY.match(code.text))]

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from parity.adapter.layout import CHECKOUT_FOLDERS, CORE, is_exporter_source
 from parity.errors import InputError, first_problem
 from parity.fix.records import CANDIDATE, Candidate, NeedsInput, Resolved, Staged, Staging, read_versioned
-from parity.fix.snapshots import FOLDERS
 from parity.fix.workspace import STAGE_AGAIN, Workspace
 from parity.runner.git import GitError
-from parity.sides import is_exporter_source
 
 QUESTION_WORDS = 5  # fewer cannot say what is to be decided
 _FORBIDDEN = {
@@ -20,7 +19,9 @@ _FORBIDDEN = {
         "which holds expectations; the harness writes the tests and the ledger update"
     ),
     r"\.py[ic]$": "which is generated; change its source instead",
-    rf"^(?!({'|'.join(FOLDERS)})/)": f"which is outside the checkout's packages ({', '.join(FOLDERS)})",
+    rf"^(?!({'|'.join(CHECKOUT_FOLDERS)})/)": (
+        f"which is outside the checkout's packages ({', '.join(CHECKOUT_FOLDERS)})"
+    ),
 }
 _PLAIN_MODES = ("100644", "100755", "000000")  # a file, or its removal
 
@@ -94,7 +95,7 @@ def _checked_files(workspace: Workspace, path: Path, candidate: Resolved) -> lis
     if links := [name for name, mode in changed.items() if mode not in _PLAIN_MODES]:
         raise InputError(f"{path}: the patch makes {links[0]} a link, which could lead outside the checkout")
     # A checkout keeps the package one level down.
-    imported = {name: name.replace("flowfile_core/flowfile_core/", "flowfile_core/", 1) for name in changed}
+    imported = {name: name.replace(f"{CORE}/{CORE}/", f"{CORE}/", 1) for name in changed}
     engine = [name for name in changed if not is_exporter_source(imported[name])]
     if engine and candidate.side == "exporter":
         raise InputError(f'{path}: it claims the exporter, but changes the engine ({engine[0]}); say "side": "engine"')

@@ -12,6 +12,7 @@ from parity.fix.records import Baseline, Envelope, Manifest, Staged, Staging
 from parity.fix.snapshots import Snapshots
 from parity.ledger.entries import Ledger
 from parity.runner.git import GitError
+from parity.runner.target import Target, package_folders, plugin_of
 from parity.storage import locked, recover
 
 MARKER = ".parity-fix"
@@ -32,6 +33,11 @@ def file_hashes(folder: Path) -> dict[str, str]:
         for path in sorted(filter(Path.is_file, (top, *top.rglob("*")))):
             hashes[path.relative_to(folder).as_posix()] = hashlib.sha256(path.read_bytes()).hexdigest()
     return hashes
+
+
+def target_in(source: Path, checkout: Path) -> Target:
+    """A copy of the checkout's packages, with the checkout's plugin."""
+    return Target(str(source), package_folders(source), plugin=plugin_of(package_folders(checkout)))
 
 
 def corpus_copies(folder: Path, count: int) -> list[Path]:
@@ -78,6 +84,9 @@ class Workspace:
     @cached_property
     def ledger(self) -> Ledger:
         return Ledger.load(self.corpus).for_release(self.baseline.flowfile)
+
+    def target_in(self, source: Path) -> Target:
+        return target_in(source, Path(self.baseline.checkout))
 
     def envelope_path(self, gap: str, suffix: str = ".json") -> Path:
         return self.folder / BASELINE / "envelopes" / f"{gap}{suffix}"

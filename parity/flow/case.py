@@ -19,6 +19,7 @@ Settings = dict[str, Any]
 
 CASE_FORMAT = 1
 FLOW_ID = 1
+DRAFT_ID = 2  # of the flow that is being drawn
 EXTRAS_KEY = "_parity"  # Flowfile ignores unknown top-level keys, so the file still opens there
 DEFAULT_SPLITS = 2  # of a random split that lists none
 PARAMETER = re.compile(r"\$\{([a-zA-Z_][a-zA-Z0-9_]*)\}")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from parity.flow.carried import used_files
-from parity.flow.case import PARAMETER, Case, Node, Place, Port, places
+from parity.flow.case import PARAMETER, Case, Node, Place, Port, map_text, places
 from parity.flow.shapes import InlineColumn, InlineTable
 from parity.flow.vocabulary import CODE_SETTINGS, COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, holds_formula
 
@@ -93,6 +93,17 @@ def with_setting(case: Case, node: Node, place: Place, value: Any) -> Edit:
     setting = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in place.path).lstrip(".")
     change = "is left out" if value is LEFT_OUT else f"is {value!r}"
     return Edit(case, f"node {node.id}'s {setting} {change} (here {place.value!r})", setting)
+
+
+def with_texts(case: Case, change: Callable[[str], str]) -> Case:
+    """With every text of its settings, tables and arguments changed."""
+    nodes = [replace(n, settings=map_text(n.settings, change), extra=map_text(n.extra, change)) for n in case.nodes]
+    arguments = {change(name): map_text(value, change) for name, value in case.arguments.items()}
+    files = {path: spec.copy() for path, spec in case.files.items()}
+    for spec in (spec for spec in files.values() if "table" in spec):
+        spec["table"] = map_text(spec["table"], change)
+    settings = map_text(case.settings, change)
+    return replace(case, nodes=nodes, settings=settings, arguments=arguments, files=files, program=[])
 
 
 def rename_column(case: Case, nodes: Iterable[Node], tables: Iterable[InlineTable], old: str, new: str) -> None:

@@ -3,21 +3,12 @@
 import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from parity.flow.carried import used_files
 from parity.flow.case import PARAMETER, Case, Edge, Node, Port
 from parity.flow.edits import free_id, tidy
-from parity.flow.shapes import FileSpec, InlineTable
+from parity.flow.shapes import FROZEN_FILE, FrozenFrame, InlineTable
 from parity.flow.vocabulary import SCALARS
-
-FROZEN_FILE = "frozen.parquet"
-
-
-class FrozenFrame(NamedTuple):
-    path: str
-    spec: FileSpec
-
 
 Frames = Mapping[Port, FrozenFrame]
 

@@ -1,6 +1,6 @@
 """The shapes of a case's own data, as a flow file stores them. Flowfile's node settings stay plain dicts."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 Row = dict[str, Any]
 Records = dict[str, list[Row]]  # rows of Flowfile's catalog database, by the name of their table
@@ -83,3 +83,11 @@ class FileSpec(_Formatted, total=False):
     name: str  # under which a subflow is registered; the file's stem by default
     records: Records
     api: dict[str, Any]
+
+
+FROZEN_FILE = "frozen.parquet"
+
+
+class FrozenFrame(NamedTuple):
+    path: str
+    spec: FileSpec

@@ -10,8 +10,7 @@ from typing import Any
 import polars as pl
 
 from parity.flow.case import PARAMETER
-from parity.flow.freezing import FROZEN_FILE, FrozenFrame
-from parity.flow.shapes import FileSpec, InlineTable
+from parity.flow.shapes import FROZEN_FILE, FileSpec, FrozenFrame, InlineTable
 from parity.flow.vocabulary import SCALARS, SYNONYMS
 
 _INLINE_TYPES = (*SCALARS, "Categorical", "Enum", "Null")

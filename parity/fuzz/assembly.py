@@ -1,7 +1,9 @@
-"""Putting a run together: its search, and its empty scoreboard."""
+"""Putting a run together: its search, its plan and its empty scoreboard."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from parity.check.checker import Checker
 from parity.findings.scoreboard import RunSummary, Scoreboard
 from parity.fuzz.aim.against import Against
 from parity.fuzz.aim.aimer import Aimer
@@ -9,9 +11,14 @@ from parity.fuzz.aim.changes import Changes
 from parity.fuzz.guide import Guide
 from parity.fuzz.loop import Budget
 from parity.fuzz.plan import Plan
+from parity.fuzz.record import RunRecord
+from parity.fuzz.run import FuzzRun
 from parity.fuzz.search import Search
 from parity.fuzz.state import SearchState
+from parity.ledger.entries import Ledger
 from parity.runner.client import Worker
+from parity.sides import EXPORTERS, Side
+from parity.strategies.recipes import weights_for
 
 
 def choose_search(
@@ -26,6 +33,26 @@ def choose_search(
     return Against(plan, state, base.about, changes)
 
 
+def generated_run(
+    checkers: list[Checker],
+    budget: Budget,
+    record: RunRecord,
+    exporters: tuple[Side, ...] = EXPORTERS,
+    nodes: Sequence[str] = (),
+    state: SearchState | None = None,
+    known_as_new: bool = False,
+) -> FuzzRun:
+    """With one checker for each job. `nodes` are the types to focus on."""
+    head, base, ledger = checkers[0].worker, checkers[0].base, checkers[0].ledger
+    changes = Changes.between(head.target, base.target) if base else None
+    # By the base's bugs: one that the base lacks is what the run is after.
+    steering = Ledger([], ledger.folders) if known_as_new else ledger.for_worker(base or head)
+    weights, has_all_sides = weights_for(head.about, nodes), exporters == EXPORTERS
+    plan = Plan(record.run.seed, weights, exporters, steering, [head.about], has_all_sides, programs=not nodes)
+    search = choose_search(plan, budget, state or SearchState(), base, changes)
+    return FuzzRun(search, budget, checkers, record, known_as_new)
+
+
 def new_board(worker: Worker, run: RunSummary) -> Scoreboard:
     about, target = worker.about, worker.target
     options = []
@@ -33,9 +60,7 @@ def new_board(worker: Worker, run: RunSummary) -> Scoreboard:
         options += ["--flowfile", _from_anywhere(target.name)]
     if target.polars:
         options += ["--polars", target.polars.name if target.polars.folder else target.polars.python]
-    return Scoreboard(
-        flowfile=about.version, polars=about.polars, script_polars=about.script_polars, options=options, run=run
-    )
+    return Scoreboard.on(about, options=options, run=run)
 
 
 def _from_anywhere(name: str) -> str:

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, wait
 from dataclasses import dataclass, replace
 
+from parity.check.checker import Checker
+from parity.check.examination import Examination
 from parity.errors import HarnessError
 from parity.flow.case import Case
 from parity.fuzz.plan import DrawKilledError, Drawn
-from parity.ledger.checker import Checker, Examination
 from parity.runner.parallel import thread_pool
 
 OVERTIME_SECONDS = 5  # for a shrink that is under way when the time is up
@@ -89,6 +90,7 @@ class SearchLoop:
             finally:
                 self._has_failed = bool(running)
                 wait(running)
+        source.follow_up(self.checkers[0], math.inf)  # what came in while its turn was another job's
 
     def _next_number(self, source: CaseSource, budget: Budget) -> int | None:
         with self._lock:

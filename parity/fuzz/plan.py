@@ -16,7 +16,7 @@ from parity.ledger.node_view import NodeView
 from parity.outcome import About, Profile
 from parity.runner.client import KilledError, Worker
 from parity.runner.support import lacking_for_node
-from parity.sides import CARRIED, Side
+from parity.sides import ROUND_TRIPS, Side
 from parity.strategies.api.statements import ProgramRecipe, statements
 from parity.strategies.draw import NODE_KINDS
 from parity.strategies.graphs import QUIET_STEP, flows
@@ -36,7 +36,7 @@ PROGRAM_SHARE = 0.06  # of the cases outside the sweep
 CHAIN_SHARE = 0.25  # likewise
 QUIET_SHARE = 0.25  # of the chains: with a node that emits no code between two others
 SCHEMA_SHARE = 0.25
-CARRIED_SHARE = 0.03  # for saving, and for the push: each costs as much as all the rest of a case
+ROUND_TRIP_SHARE = 0.03  # for saving, and for the push: each costs as much as all the rest of a case
 GUARDED_SHARE = 0.85  # steered away from the ledger's triggers; the rest finds what hides near them
 ONE_SIDED_SHARE = 0.25  # of those, guarded for one script only: a bug of the other must not put a node off limits
 SCRIPTS = (Side.POLARS, Side.FLOWFRAME)
@@ -100,9 +100,9 @@ class Plan:
 
     @cached_property
     def _first_turn(self) -> int:
-        return self.dice(0, "turn").randrange(FIRST_TURNS)
+        return self.rng(0, "turn").randrange(FIRST_TURNS)
 
-    def dice(self, number: int, purpose: str) -> random.Random:
+    def rng(self, number: int, purpose: str) -> random.Random:
         return random.Random(f"{self.seed} {number} {purpose}")
 
     def draw(self, number: int, worker: Worker) -> tuple[Case, tuple[Side, ...]]:
@@ -111,14 +111,14 @@ class Plan:
         return drawn.case, self.sides(drawn)
 
     def order(self, number: int) -> Order:
-        dice = self.dice(number, "order")
-        guarded = self.guarded(dice, GUARDED_SHARE)
+        rng = self.rng(number, "order")
+        guarded = self.guarded(rng, GUARDED_SHARE)
         if (place := _sweep_place(number)) is not None:
             return Order(self._sweeping(place), guarded)
-        if self.programs and dice.random() < PROGRAM_SHARE:
+        if self.programs and rng.random() < PROGRAM_SHARE:
             return Order(guarded=guarded, program=True)
-        if self.steps and dice.random() < CHAIN_SHARE:
-            return Order(self.chain([self.neighbour(dice) for _ in range(CHAIN)], dice), guarded)
+        if self.steps and rng.random() < CHAIN_SHARE:
+            return Order(self.chain([self.neighbour(rng) for _ in range(CHAIN)], rng), guarded)
         return Order(guarded=guarded)
 
     def _sweeping(self, place: int) -> Aim:
@@ -132,11 +132,11 @@ class Plan:
         name, turn, turns = self._round[step]
         return self.fan(name, lap * turns + turn)
 
-    def guarded(self, dice: random.Random, share: float) -> tuple[Side, ...]:
-        if dice.random() >= share:
+    def guarded(self, rng: random.Random, share: float) -> tuple[Side, ...]:
+        if rng.random() >= share:
             return ()
-        if dice.random() < ONE_SIDED_SHARE:
-            return (dice.choice(self.exporters[:2]),)
+        if rng.random() < ONE_SIDED_SHARE:
+            return (rng.choice(self.exporters[:2]),)
         return self.exporters
 
     def fan(self, name: str, turn: int) -> Aim:
@@ -144,36 +144,36 @@ class Plan:
         width = FAN if NODE_KINDS[name].weight >= 1 else NARROW_FAN
         return Aim(fan=name, width=width, turn=self._first_turn + width * turn)
 
-    def neighbour(self, dice: random.Random) -> str:
+    def neighbour(self, rng: random.Random) -> str:
         """Any type that takes an input, the slow ones less often."""
-        return dice.choices(self.steps, [min(1, self.weights[name]) for name in self.steps])[0]
+        return rng.choices(self.steps, [min(1, self.weights[name]) for name in self.steps])[0]
 
-    def chain(self, names: list[str], dice: random.Random) -> Aim:
+    def chain(self, names: list[str], rng: random.Random) -> Aim:
         """These types one below the other, up to the first that ends a flow."""
         length = next((place + 1 for place, name in enumerate(names) if node_type(name).ends_flow), len(names))
         links = names[:length]
-        if length > 1 and {"select", "explore_data"} <= self.weights.keys() and dice.random() < QUIET_SHARE:
-            links.insert(dice.randrange(1, length), QUIET_STEP)
+        if length > 1 and {"select", "explore_data"} <= self.weights.keys() and rng.random() < QUIET_SHARE:
+            links.insert(rng.randrange(1, length), QUIET_STEP)
         return Aim(chain=tuple(links))
 
     def sides(self, drawn: Drawn) -> tuple[Side, ...]:
-        case, dice = drawn.case, self.dice(drawn.number, "sides")
+        case, rng = drawn.case, self.rng(drawn.number, "sides")
         if not case.nodes:
             return (Side.API,)
         sides, asked_for = list(self.exporters), drawn.extra_sides
         has_own_modules = any(node.kind in _OWN_MODULES for node in case.nodes)
         if Side.FLOWFRAME in sides and not has_own_modules:
-            sides = [side for side in sides if side in SCRIPTS or dice.random() < SAMPLED_SHARE or side in asked_for]
+            sides = [side for side in sides if side in SCRIPTS or rng.random() < SAMPLED_SHARE or side in asked_for]
         if drawn.order.guarded and Side.FLOWFRAME in sides:
             sides = [side for side in sides if side in SCRIPTS or not self._is_known_to_break(case, side)]
         if len(drawn.order.guarded) == 1:  # the other script is checked too, unless it would only meet a known bug
             sides = [side for side in sides if side in drawn.order.guarded or not self._meets_a_known_bug(drawn, side)]
         # The schema of a program's code is the one that Polars predicts, and a wrong one is no fault of Flowfile's.
-        if self.extra_sides and dice.random() < SCHEMA_SHARE and not (case.program and _holds_polars_code(case)):
+        if self.extra_sides and rng.random() < SCHEMA_SHARE and not (case.program and _holds_polars_code(case)):
             sides.append(Side.SCHEMA)
         if self.extra_sides:
-            sampled = [side for side in (Side.SAVED, Side.PUSHED) if dice.random() < CARRIED_SHARE]
-            sides += [side for side in CARRIED if side in sampled or side in asked_for]
+            sampled = [side for side in (Side.SAVED, Side.PUSHED) if rng.random() < ROUND_TRIP_SHARE]
+            sides += [side for side in ROUND_TRIPS if side in sampled or side in asked_for]
         if self.extra_sides and case.program:
             sides.append(Side.API)
         return tuple(sides)
@@ -186,7 +186,7 @@ class Plan:
         """Whether a bug of this side alone lies in the flow as a whole, so that no node can be steered around it."""
         view = NodeView(case, case.nodes[0], [])
         rules = (rule for entry in self.steering.entries if list(entry.exporters) == [side] for rule in entry.rules)
-        return any(rule.undo is not None and rule.undo.whole_flow and rule.fits(view) for rule in rules)
+        return any(rule.undo.whole_flow and rule.fits(view) for rule in rules)
 
     def recipe(self, worker: Worker, base: Worker | None = None) -> Recipe:
         """With a base, a node is kept that only the base accepts: the engine under test may be what is broken."""

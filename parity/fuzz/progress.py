@@ -1,6 +1,7 @@
 """What a fuzz run prints: how far it is while it runs, and one screen when it ends."""
 
 import os
+import signal
 import sys
 from collections import Counter
 from pathlib import Path
@@ -23,7 +24,10 @@ from parity.findings.wording import (
     undated_sentence,
     unexecuted_lines,
 )
+from parity.fuzz.run import RecordedRun
 from parity.rendering import command_line, counted, one_line
+from parity.reporting.comment import Source
+from parity.reporting.page import write_page
 
 PLAIN_EVERY_SECONDS = 15
 MAX_PLAIN_LINES = 40  # of a long run's progress, where there is no terminal
@@ -70,6 +74,19 @@ class Progress:
         if not self._live and elapsed >= self._next_line:
             self._next_line += max(PLAIN_EVERY_SECONDS, (self._seconds or 0) / MAX_PLAIN_LINES)
             print(f"{elapsed:4.0f} s: {state}", flush=True)
+
+
+def run_and_report(run: RecordedRun) -> int:
+    """Returns the exit status."""
+    board = run.record.board
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: run.loop.interrupt())
+    try:
+        with Progress(board, run.budget.seconds, run.budget.cases, len(run.loop.checkers)) as progress:
+            run.run(progress.update)
+    finally:
+        summarise(board, write_page(Source(board, run.record.out / "scoreboard.json")))
+    return run.record.exit_status()
 
 
 def summarise(board: Scoreboard, page: Path, console: Console | None = None) -> None:

@@ -5,10 +5,13 @@ import time
 import traceback
 from pathlib import Path
 
+from parity.check.checker import Checker
+from parity.check.examination import Examination, FailingCase
+from parity.check.status import FOR_MAINTAINERS, INTERRUPTED, Status, exit_status
 from parity.findings import finding as findings
-from parity.findings.scoreboard import RunSummary, Scoreboard, Sighting, WhyNoFinding, status_of
+from parity.findings.scoreboard import RunSummary, Scoreboard, Sighting, WhyNoFinding, row_status
+from parity.findings.wording import compared_nothing
 from parity.flow.case import Case
-from parity.ledger.checker import Checker, Examination, FailingCase
 from parity.sides import Side
 from parity.storage import to_yaml, write_text
 
@@ -35,6 +38,18 @@ class RunRecord:
     def is_full(self) -> bool:
         return self._max_findings is not None and len(self._ids) >= self._max_findings
 
+    def exit_status(self) -> int:
+        board, is_of_own_flows = self.board, bool(self.run.flows)
+        happened = {
+            Status.PASSED: self.has_compared and not compared_nothing(board),
+            # Whoever ships a flow must not be told that it agrees, when it was seen not to.
+            Status.FAILED: board.findings or (is_of_own_flows and board.flaky),
+            Status.INCOMPLETE: board.gaps,
+            Status.BROKEN: board.broken,
+        }
+        status = exit_status((status for status, has in happened.items() if has), FOR_MAINTAINERS)
+        return INTERRUPTED if self.run.interrupted and status in (0, 2) else status
+
     def count(self, case: Case, examination: Examination | None) -> None:
         with self._lock:
             if examination is None:
@@ -45,7 +60,7 @@ class RunRecord:
             self.has_compared |= any(outcome.compared and outcome.side is not Side.SCHEMA for outcome in outcomes)
             for side in examination.result.outcomes:
                 if side.is_exporter:
-                    self.board.counts.add(status_of(examination, side))
+                    self.board.counts.add(row_status(examination, side))
 
     def add_finding(self, checker: Checker, evidence: findings.Evidence, seconds: float) -> bool:
         """Returns whether it was confirmed, and is the first with its cause."""

@@ -3,10 +3,11 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from parity.errors import InputError
+from parity.check.checker import Checker
+from parity.check.examination import Examination, FailingCase
+from parity.check.judgement import Judgement
 from parity.findings import finding as findings
 from parity.findings.nearby import regression_near
 from parity.findings.shrink import Shrunk, shrink
@@ -14,10 +15,8 @@ from parity.flow.case import Case
 from parity.fuzz.loop import OVERTIME_SECONDS, Budget, CaseSource, SearchLoop
 from parity.fuzz.plan import DrawKilledError, Drawn, Order
 from parity.fuzz.record import RunRecord
-from parity.fuzz.search import Search
+from parity.fuzz.search import Search, check_drawn
 from parity.fuzz.shrink_queue import ShrinkQueue, SignatureHistory
-from parity.ledger.checker import Checker, Examination, FailingCase
-from parity.ledger.judgement import Judgement
 from parity.outcome import Request, Result, Verdict
 from parity.runner.client import KilledError
 from parity.sides import sides_for
@@ -30,12 +29,17 @@ OnTick = Callable[[float], None]
 class RecordedRun(CaseSource):
     """What a run over generated flows shares with one over the user's own."""
 
-    def __init__(self, budget: Budget, checkers: list[Checker], record: RunRecord) -> None:
-        self.budget, self.record = budget, record
+    def __init__(self, budget: Budget, checkers: list[Checker], record: RunRecord, queue: ShrinkQueue) -> None:
+        self.budget, self.record, self.queue = budget, record, queue
+        self._shrinking_seconds = 0.0
         self.loop = SearchLoop(checkers, record.started, (record.run.shard, record.run.shards))
 
     @abstractmethod
     def search(self, on_tick: OnTick) -> None: ...
+
+    @abstractmethod
+    def report(self, checker: Checker, number: int, failure: FailingCase, history: SignatureHistory) -> None:
+        """Shrink, confirm and save a failure of the case with this number."""
 
     def run(self, on_tick: OnTick = lambda elapsed: None) -> None:
         """Until the budget is spent or it is interrupted. The scoreboard is written whatever happens."""
@@ -64,6 +68,27 @@ class RecordedRun(CaseSource):
         if any(outcome.verdict is Verdict.KILLED for outcome in outcomes):
             self.record.keep_killed(number, case)
 
+    def follow_up(self, checker: Checker, before: float) -> None:
+        by_count = self.budget.cases is not None
+        while not self.record.is_full:
+            has_time = not self.loop.is_past(self.budget.seconds)
+            allowance = SHRINK_SHARE * self.loop.elapsed * len(self.loop.checkers)
+            spare_time = has_time and (by_count or self._shrinking_seconds < allowance)
+            if (
+                taken := self.queue.take(before if by_count or self.record.run.flows else math.inf, spare_time)
+            ) is None:
+                return
+            number, failure, history = taken
+            began = self.loop.elapsed
+            try:
+                self.report(checker, number, failure, history)
+            except Exception as error:
+                history.fruitless += 1
+                self.set_aside(number, failure.flow, error)
+            finally:
+                self.queue.release(history)
+                self._shrinking_seconds += self.loop.elapsed - began
+
     def set_aside(self, number: int, case: Case | None, error: Exception) -> bool:
         if case and isinstance(error, KilledError | DrawKilledError):
             self.record.keep_killed(number, case)
@@ -74,35 +99,27 @@ class RecordedRun(CaseSource):
 
 @dataclass
 class _Killed(Drawn):
-    """As far as it was drawn."""
+    """A case that passed a limit while it was drawn. It holds the nodes up to then."""
 
     reason: str = ""
 
 
-class _ToSearchNear(FailingCase):
-    """It is no finding itself, but a regression may lie near it."""
-
-    @classmethod
-    def of(cls, failure: FailingCase) -> "_ToSearchNear":
-        return cls(**vars(failure))
-
-
 class FuzzRun(RecordedRun):
-    def __init__(self, search: Search, budget: Budget, checkers: list[Checker], record: RunRecord) -> None:
-        super().__init__(budget, checkers, record)
-        self._search = search
-        self._queue = ShrinkQueue()
-        self._shrinking_seconds = 0.0
+    def __init__(
+        self, search: Search, budget: Budget, checkers: list[Checker], record: RunRecord, known_as_new: bool = False
+    ) -> None:
+        super().__init__(budget, checkers, record, ShrinkQueue())
+        self.source, self._known_as_new = search, known_as_new
 
     def search(self, on_tick: OnTick) -> None:
         try:
             self.loop.run(self, self.budget, on_tick)
         finally:
-            self.record.board.changed = self._search.changed_lines()
+            self.record.board.changed = self.source.changed_lines()
 
     def draw(self, number: int, checker: Checker) -> Drawn:
         try:
-            drawn = self._search.draw(number, checker)
+            drawn = self.source.draw(number, checker)
         except DrawKilledError as killed:
             if checker.base is None:
                 raise
@@ -114,29 +131,19 @@ class FuzzRun(RecordedRun):
         return replace(drawn, case=replace(drawn.case, settings=drawn.case.settings | {"execution_location": "remote"}))
 
     def examine(self, drawn: Drawn, checker: Checker) -> Examination | None:
-        result = self._checked(drawn, checker)
-        if result is None:
-            return None
-        examination = checker.add_stops(drawn.case, checker.sort(drawn.case, result))
-        # A known bug that fails in another way than on the ledger's release is not called known, and is no finding.
-        for failure in [one for one in examination.failures if one.judgement is Judgement.CHANGED]:
-            if replace(checker, guard=False).explain(failure.cause):
-                examination.failures.remove(failure)
-                examination.changes.append(failure)
-        return examination
-
-    def _checked(self, drawn: Drawn, checker: Checker) -> Result | None:
-        sides = sides_for(drawn.case, self._search.plan.exporters)
-        if isinstance(drawn, _Killed):
-            return Result.all(sides, Verdict.KILLED, drawn.reason)
+        sides = sides_for(drawn.case, self.source.plan.exporters)
         try:
-            result = self._search.check(drawn, checker)
-        except KilledError as error:  # while it was screened
-            return Result.all(sides, Verdict.KILLED, str(error))
-        if result is None and not self.record.has_compared:  # screening alone earns no pass
-            with suppress(InputError):
-                return checker.check_after_a_look(drawn.case, Request(sides))
-        return result
+            if isinstance(drawn, _Killed):
+                raise KilledError(drawn.reason)
+            examination = self.source.check(drawn, checker)
+        except KilledError as error:  # while it was drawn or screened
+            examination = checker.examination_of(drawn.case, Result.all(sides, Verdict.KILLED, str(error)))
+        if examination is None and not self.record.has_compared:  # screening alone earns no pass
+            examination = check_drawn(checker, drawn.case, Request(sides, warnings=False))
+        return examination and self._as_asked(examination)
+
+    def _as_asked(self, examination: Examination) -> Examination:
+        return examination.with_known_as_new() if self._known_as_new else examination
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         self.count(drawn.number, drawn.case, examination)
@@ -144,69 +151,32 @@ class FuzzRun(RecordedRun):
             for one in examination.changes:
                 is_better = one.judgement is Judgement.IMPROVED
                 self.record.add_sighting(one, "accepted" if one.blocks else "improved" if is_better else "changed")
-            changed = [] if self._search.mutates_changed_cases else examination.changed
-            self._queue.offer(drawn.number, [*examination.failures, *map(_ToSearchNear.of, changed)])
+            changed = [] if self.source.mutates_changed_cases else examination.changed
+            self.queue.offer(drawn.number, [*examination.failures, *changed])
         if not isinstance(drawn, _Killed):
-            self._search.learn(drawn, examination)
+            self.source.learn(drawn, examination)
 
-    def follow_up(self, checker: Checker, before: float) -> None:
-        by_count = self.budget.cases is not None
-        while not self.record.is_full:
-            has_time = not self.loop.is_past(self.budget.seconds)
-            allowance = SHRINK_SHARE * self.loop.elapsed * len(self.loop.checkers)
-            spare_time = has_time and (by_count or self._shrinking_seconds < allowance)
-            if (taken := self._queue.take(before if by_count else math.inf, spare_time)) is None:
-                return
-            number, failure, history = taken
-            began = self.loop.elapsed
-            try:
-                if isinstance(failure, _ToSearchNear):
-                    history.fruitless += 1
-                    self._queue.offer(number, list(filter(None, [regression_near(checker, failure.cause)])))
-                    continue
-                others = self._report(checker, failure, history)
-                if not by_count and not self.loop.is_past(self.budget.seconds):
-                    self._queue.offer(number, _failures_in(checker, others, Request((failure.cause.side,))))
-            except Exception as error:
-                history.fruitless += 1
-                self.set_aside(number, failure.flow, error)
-            finally:
-                self._queue.release(history)
-                self._shrinking_seconds += self.loop.elapsed - began
-
-    def _report(self, checker: Checker, failure: FailingCase, history: SignatureHistory) -> list[Case]:
-        """Shrink, confirm and save. Returns the cases with other failures that were met on the way."""
-        began = self.loop.elapsed
+    def report(self, checker: Checker, number: int, failure: FailingCase, history: SignatureHistory) -> None:
+        if failure.excuse:  # it has only changed, but a regression may lie near it
+            history.fruitless += 1
+            self.queue.offer(number, list(filter(None, [regression_near(checker, failure.cause)])))
+            return
         if history.found and findings.repeat_of(checker, failure, history.found):
-            return []
+            return
+        began, exporters = self.loop.elapsed, self.source.plan.exporters
         shrunk = shrink(checker, failure, self.is_overdue)
-        evidence = findings.confirm(checker, shrunk, self._search.plan.exporters)
+        evidence = findings.confirm(checker, shrunk, exporters)
         if failure.blocks and not (evidence.confirmed and evidence.finding.judgement is failure.judgement):
             as_met = Shrunk(failure.cause.case, failure.cause)  # the shrinking may have gone astray
-            evidence = findings.confirm(checker, as_met, self._search.plan.exporters)
-        is_excused = evidence.confirmed and _is_excused(checker, evidence.finding)
-        is_news = not is_excused and self.record.add_finding(checker, evidence, began)
+            evidence = findings.confirm(checker, as_met, exporters)
+        is_excused = evidence.excuse == "base" or (evidence.excuse and not self._known_as_new)
+        if is_excused or not self.record.add_finding(checker, evidence, began):
+            history.fruitless += 1
         if evidence.confirmed and not is_excused:
             history.found.append(evidence.finding)
         if is_excused and not history.found:
             self.record.add_sighting(failure, "unconfirmed")
-        if not is_news:
-            history.fruitless += 1
-        return shrunk.others
-
-
-def _is_excused(checker: Checker, finding: findings.Finding) -> bool:
-    """The ledger excuses no regression."""
-    if finding.regression:
-        return False
-    if checker.base and finding.judgement is not Judgement.NEW_AND_WRONG:
-        return True
-    return checker.excuse and finding.known is not None
-
-
-def _failures_in(checker: Checker, cases: list[Case], request: Request) -> list[FailingCase]:
-    failures = []
-    for case in cases:
-        with suppress(InputError):
-            failures += checker.examine(case, request).failures
-    return failures
+        if self.budget.cases is None and not self.loop.is_past(self.budget.seconds):
+            for case in shrunk.others:  # which failed in other ways while this one was shrunk
+                examination = check_drawn(checker, case, Request((failure.cause.side,)))
+                self.queue.offer(number, self._as_asked(examination).failures)

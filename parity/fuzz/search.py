@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 
+from parity.check.checker import Checker
+from parity.check.examination import Examination
 from parity.errors import InputError
 from parity.findings.scoreboard import ChangedLines
+from parity.flow.case import Case
 from parity.fuzz.plan import Drawn, Plan
 from parity.fuzz.state import SearchState
-from parity.ledger.checker import Checker, Examination
 from parity.outcome import Request, Result, Verdict
 from parity.strategies.recipes import Recipe
 
-REMARKS_SHARE = 0.25  # a deprecation or a column order shows in most cases of its node, and each costs an experiment
+WARNINGS_SHARE = 0.25  # a deprecation or a column order shows in most cases of its node, and each costs an experiment
 
 
 class Search:
@@ -25,26 +27,22 @@ class Search:
         return self.plan.fill(number, self.plan.order(number), checker.worker, self.recipe(checker))
 
     def recipe(self, checker: Checker) -> Recipe:
-        weights = {name: weight * (1 + self.state.boosts.get(name, 0)) for name, weight in self.plan.weights.items()}
-        return replace(self.plan.recipe(checker.worker, checker.base), weights=weights)
+        return self.plan.recipe(checker.worker, checker.base)
 
     def request(self, drawn: Drawn, checker: Checker) -> Request | None:
         """None if judging the case could show nothing."""
         return Request(self.plan.sides(drawn))
 
-    def check(self, drawn: Drawn, checker: Checker) -> Result | None:
+    def check(self, drawn: Drawn, checker: Checker) -> Examination | None:
         request = self.request(drawn, checker)
         if request is None:
             return None
-        try:
-            return checker.check_after_a_look(drawn.case, request, self.wants_remarks(drawn))
-        except InputError as error:  # this release rejects the settings
-            return Result.all(request.sides, Verdict.BOTH_ERROR, str(error))
+        return check_drawn(checker, drawn.case, replace(request, warnings=self.wants_warnings(drawn)))
 
-    def wants_remarks(self, drawn: Drawn) -> bool:
+    def wants_warnings(self, drawn: Drawn) -> bool:
         if drawn.case.program:  # a deprecated call would be the program's own
             return False
-        return self.plan.dice(drawn.number, "remarks").random() < REMARKS_SHARE
+        return self.plan.rng(drawn.number, "remarks").random() < WARNINGS_SHARE
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         """`examination` is None for a case that was not judged."""
@@ -54,3 +52,11 @@ class Search:
 
     def handed_on(self) -> SearchState:
         return self.state
+
+
+def check_drawn(checker: Checker, case: Case, request: Request) -> Examination:
+    """A quick check. Flowfile may reject the settings, or a file's format may not hold a value."""
+    try:
+        return checker.check(case, replace(request, quick=True))
+    except InputError as error:
+        return checker.examination_of(case, Result.all(request.sides, Verdict.BOTH_ERROR, str(error)))

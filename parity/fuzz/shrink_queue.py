@@ -4,9 +4,9 @@ import threading
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from parity.check.examination import FailingCase
+from parity.check.judgement import Judgement
 from parity.findings.finding import Finding
-from parity.ledger.checker import FailingCase
-from parity.ledger.judgement import Judgement
 
 MAX_CAUSES = 6  # behind one signature
 MAX_FRUITLESS = 3  # shrinks of one signature that give nothing new, before it is left alone or asked less often
@@ -31,7 +31,7 @@ class ShrinkQueue:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._histories: dict[tuple[str, bool], SignatureHistory] = defaultdict(SignatureHistory)
+        self._histories: dict[object, SignatureHistory] = defaultdict(SignatureHistory)
         self._waiting: list[tuple[int, FailingCase]] = []
 
     def offer(self, number: int, failures: list[FailingCase]) -> None:
@@ -45,14 +45,13 @@ class ShrinkQueue:
             place = 0
             while place < len(self._waiting) and self._waiting[place][0] < before:
                 number, failure = self._waiting[place]
-                has_changed = failure.judgement is Judgement.CHANGED
-                history = self._histories[failure.known or failure.cause.signature, has_changed]
+                history = self._histories[self._line_of(failure)]
                 if history.busy:
                     place += 1
                     continue
                 del self._waiting[place]
                 history.met += 1
-                if _is_worth_it(failure, history, spare_time):
+                if self._is_worth_it(failure, history, spare_time):
                     history.busy = True
                     return number, failure, history
         return None
@@ -61,17 +60,29 @@ class ShrinkQueue:
         with self._lock:
             history.busy = False
 
+    def _line_of(self, failure: FailingCase) -> object:
+        return failure.known or failure.cause.signature, failure.judgement is Judgement.CHANGED
 
-def _is_worth_it(failure: FailingCase, history: SignatureHistory, spare_time: bool) -> bool:
-    is_asked = history.met <= ALWAYS_ASKED or history.met % ALWAYS_ASKED == 0
-    # An old bug that nobody has listed must not use up the turns of a regression that looks like it.
-    if failure.regression and not any(finding.regression for finding in history.found):
-        return history.fruitless < MAX_FRUITLESS + MAX_CAUSES or (spare_time and is_asked)
-    if history.fruitless >= MAX_FRUITLESS:
-        is_unreported = not history.found and failure.judgement is not Judgement.CHANGED
-        return is_unreported and spare_time and history.met % ALWAYS_ASKED == 0
-    if not history.found:
+    def _is_worth_it(self, failure: FailingCase, history: SignatureHistory, spare_time: bool) -> bool:
+        is_asked = history.met <= ALWAYS_ASKED or history.met % ALWAYS_ASKED == 0
+        # An old bug that nobody has listed must not use up the turns of a regression that looks like it.
+        if failure.regression and not any(finding.regression for finding in history.found):
+            return history.fruitless < MAX_FRUITLESS + MAX_CAUSES or (spare_time and is_asked)
+        if history.fruitless >= MAX_FRUITLESS:
+            is_unreported = not history.found and failure.judgement is not Judgement.CHANGED
+            return is_unreported and spare_time and history.met % ALWAYS_ASKED == 0
+        if not history.found:
+            return True
+        if failure.known:  # the history is that of its ledger entry, so it has the same cause
+            return False
+        return spare_time and is_asked and len(history.found) < MAX_CAUSES
+
+
+class CompleteQueue(ShrinkQueue):
+    """Whoever ships a flow must hear of each failure. They are followed up in one line, and none is passed over."""
+
+    def _line_of(self, failure: FailingCase) -> object:
+        return None
+
+    def _is_worth_it(self, failure: FailingCase, history: SignatureHistory, spare_time: bool) -> bool:
         return True
-    if failure.known:  # the history is that of its ledger entry, so it has the same cause
-        return False
-    return spare_time and is_asked and len(history.found) < MAX_CAUSES

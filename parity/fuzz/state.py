@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from parity.errors import InputError, first_problem
 from parity.flow.case import Case
@@ -17,9 +17,9 @@ MAX_KEPT_CHARACTERS = 20_000  # of one flow
 
 
 class SearchState(BaseModel):
+    model_config = ConfigDict(extra="allow")  # earlier releases stored keys that nothing reads any more
     format: int = STATE_FORMAT
-    boosts: dict[str, float] = {}  # by node type, for those that still reach new branches
-    reached: set[str] = set()  # branches of the exporter
+    reached: list[str] = []  # by this key, every release knows the file for a search state
     kept: list[dict[str, Any]] = []  # flows that executed changed lines in a run with --against
 
     def kept_cases(self) -> list[Case]:
@@ -49,4 +49,4 @@ class SearchState(BaseModel):
         return state
 
     def write(self, path: Path) -> None:
-        write_json(path, self.model_dump() | {"reached": sorted(self.reached)})
+        write_json(path, self.model_dump())

@@ -4,14 +4,16 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from parity.ledger.entries import Entry
+from parity.ledger.entries import Entry, Ledger
 from parity.ledger.experiments import Experiment, Experiments
+from parity.ledger.node_view import NodeView
 from parity.ledger.rules import Rule
 from parity.outcome import Divergence
+from parity.runner.client import Worker
 
 MAX_EXPERIMENTS = 24  # for one divergence; one is usual, and four causes in one node need about ten
 
-Suspects = Callable[[Divergence], Iterable[tuple[Entry, Rule, int]]]  # each with the node at which to undo it
+Suspects = Callable[[Divergence], Iterable[tuple[Entry, Rule, NodeView]]]  # each with the node at which to undo it
 
 
 @dataclass
@@ -47,9 +49,10 @@ def classify(
         steps, current = queue.popleft()
         done = frozenset((id(step.rule), step.node) for step in steps)
         uncured = []
-        for entry, rule, node_id in suspects(current):
+        for entry, rule, view in suspects(current):
+            node_id = view.node.id
             combination = done | {(id(rule), node_id)}
-            if combination in tried or rule.undo is None:
+            if combination in tried:
                 continue
             tried.add(combination)
             if experiment := experiments.attempt(current, node_id, rule.undo):
@@ -60,7 +63,6 @@ def classify(
         # No undoing is enough alone. Only now is it worth asking what each one leaves.
         promising = []
         for entry, rule, node_id, attempt in uncured:
-            assert rule.undo is not None
             experiment = experiments.followed_up(attempt, rule.undo)
             if experiment is None:
                 continue
@@ -76,6 +78,17 @@ def classify(
                 queue.append((path, experiment.left))
         queue.extendleft(reversed(promising))
     return [step for step in furthest[0] if step.experiment.had_effect], furthest[1]
+
+
+def classify_on(worker: Worker, ledger: Ledger, cause: Divergence) -> tuple[list[KnownCause], Divergence | None]:
+    """By experiment alone, whatever another Flowfile does with the case."""
+    return classify(cause, ledger.suspects, Experiments(worker))
+
+
+def known_causes(worker: Worker, ledger: Ledger, cause: Divergence) -> list[KnownCause]:
+    """Those whose undoing together makes a divergence go away; none if something is left."""
+    known, left = classify_on(worker, ledger, cause)
+    return [] if left else known
 
 
 def _progress(path: list[KnownCause]) -> tuple[int, int]:

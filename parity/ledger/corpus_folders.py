@@ -3,9 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-import tomli
-
-from parity.errors import InputError
+from parity.config import project_setting
 
 LEDGER = "ledger.yaml"
 
@@ -15,18 +13,8 @@ def bundled_corpus() -> Path:
 
 
 def own_corpus(start: Path | None = None) -> Path | None:
-    """`corpus` under [tool.parity] in the nearest pyproject.toml."""
-    start = (start or Path.cwd()).resolve()
-    config = next(filter(Path.is_file, (folder / "pyproject.toml" for folder in (start, *start.parents))), None)
-    if config is None:
-        return None
-    try:
-        name = tomli.loads(config.read_text(encoding="utf-8-sig")).get("tool", {}).get("parity", {}).get("corpus")
-    except ValueError as error:
-        raise InputError(f"{config}: not valid TOML: {error}") from error
-    if not isinstance(name, str | None):
-        raise InputError(f"{config}: tool.parity.corpus must be the path of a folder")
-    return None if name is None else (config.parent / name).resolve()
+    setting = project_setting("corpus", start)
+    return Path(*setting).resolve() if setting else None
 
 
 def corpus_folders(start: Path | None = None) -> list[Path]:

@@ -6,10 +6,7 @@ from typing import Any, cast
 
 from parity.flow.case import Place
 from parity.flow.loading import load_case
-from parity.flow.vocabulary import (
-    COLUMN_SETTINGS,
-    TEXT_SETTINGS,
-)
+from parity.flow.vocabulary import COLUMN_SETTINGS, TEXT_SETTINGS
 from parity.ledger import candidates
 from parity.ledger.candidates import changed_from_default, label, options_of, own_places
 from parity.ledger.entries import Entry, Ledger
@@ -18,11 +15,11 @@ from parity.ledger.node_view import NodeView
 from parity.ledger.rules import ANY_NODE, NOT_DEFAULT, Rule, views_of
 from parity.ledger.undo import Undo
 from parity.ledger.undo.base import TextUndoing, Undoing
-from parity.ledger.undo.context import Drop, Inline, PlainVariables
+from parity.ledger.undo.context import Drop, Inline, PlainVariables, Underived
 from parity.ledger.undo.data import TYPES, Cast, PlainNames
 from parity.ledger.undo.settings import ListColumns, Respell, Set, Text
-from parity.outcome import Divergence, Request, Verdict
-from parity.runner.client import Worker
+from parity.outcome import Divergence, Verdict
+from parity.runner.client import Worker, outcomes_of
 
 MAX_CANDIDATES = 60
 
@@ -53,21 +50,27 @@ def _candidates(experiments: Experiments, cause: Divergence) -> Iterator[tuple[N
     kinds = [*candidates.BEFORE_CHOICES, choices, candidates.of_lists]
     if cause.verdict == Verdict.DEPRECATED:
         kinds = [candidates.of_settings, choices]  # it lies in a call, which no data and no neighbour has a part in
-    elif cause.is_remark:
+    elif cause.is_warning:
         kinds = [candidates.of_settings]  # any other edit only hides a column order, by leaving fewer columns to order
     views = views_of(cause)
     return ((view, edit) for kind in kinds for view in views for edit in kind(view) if edit.applies(view))
 
 
+def underived(ledger: Ledger) -> list[Entry]:
+    """The entries that came from format 1, and still lack an undoing."""
+    return [entry for entry in ledger.entries if any(isinstance(rule.undo, Underived) for rule in entry.rules)]
+
+
 def complete(entry: Entry, ledger: Ledger, worker: Worker) -> None:
-    """Give each rule of a migrated entry its undoing, in place. One whose flow no longer fails keeps none."""
+    """Derive each undoing that the entry lacks from the rule's first pinned flow, in place."""
     for number, old in enumerate(entry.rules):
-        flow, sides = next(iter(old.flows.items()))
-        if old.undo is not None or not ledger.folders:
+        if not isinstance(old.undo, Underived) or old.undo.is_tried:
             continue
-        outcomes = worker.check(load_case(ledger.flow_path(flow)), Request(tuple(sides))).outcomes
+        old.undo.is_tried = True
+        flow, sides = next(iter(old.flows.items()))
+        outcomes = outcomes_of(worker.diagnose, load_case(ledger.flow_path(flow)), tuple(sides))
         if cause := next(filter(old.has_symptom, outcomes[sides[0]].causes), None):
-            rule = derive(Experiments(worker, worker.look, worker.check), cause)
+            rule = derive(Experiments(worker), cause)
             others = [found for outcome in outcomes.values() for found in outcome.causes[:1]]
             extra = [found.symptom for found in others if old.has_symptom(found) and not rule.has_symptom(found)]
             symptoms = list(dict.fromkeys([*rule.symptoms, *extra]))
@@ -114,7 +117,7 @@ def _rule(experiments: Experiments, cause: Divergence, view: NodeView, edit: Und
     in_any_node = edit.whole_flow or (isinstance(edit, Inline) and edit.adjacent)
     rule = Rule(
         nodes=[ANY_NODE if in_any_node else view.node.kind],
-        symptoms=[] if self_evident and not cause.is_remark else [cause.symptom],
+        symptoms=[] if self_evident and not cause.is_warning else [cause.symptom],
         undo=cast(Undo, edit),
         flows={"flow.yaml": [cause.side]},
     )

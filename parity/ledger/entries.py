@@ -46,8 +46,8 @@ FAMILIES = {
 Needs = Literal["odd-names", "stale-settings", "hand-edited-file"]
 # These exports run on the same FlowFrame code, so a cause that is pinned on one is tried on the others too.
 _ON_FLOWFRAME = {Side.FLOWFRAME, Side.PROJECT, Side.NOTEBOOK}
-_KIND_OF_REMARK = {"deprecated": "deprecation", "match": "column-order"}
-_MINOR_KINDS = ("schema", *_KIND_OF_REMARK.values())
+_KIND_OF_WARNING = {"deprecated": "deprecation", "match": "column-order"}
+_MINOR_KINDS = ("schema", *_KIND_OF_WARNING.values())
 SILENT_WEIGHT = 5  # a wrong result that nobody notices is taken to cost as much as this many errors
 
 
@@ -131,7 +131,7 @@ class Entry(BaseModel):
         # Later symptoms may say what becomes of a deprecation on a newer Polars.
         verdict = next(iter(self.rules[0].symptoms), "").partition("/")[0]
         kinds = {side.finding_kind for side in self.exporters}
-        return _KIND_OF_REMARK.get(verdict) or (kinds.pop() if len(kinds) == 1 else "divergence")
+        return _KIND_OF_WARNING.get(verdict) or (kinds.pop() if len(kinds) == 1 else "divergence")
 
     @property
     def workaround(self) -> str:
@@ -270,7 +270,7 @@ class Ledger:
         for flow in entry.flows:
             if not any((place / flow).is_file() for place in self.folders):
                 raise InputError(f"{where}: flows: {flow} does not exist")
-        for rule in (rule for rule in entry.rules if rule.undo and rule.unknown_words()):
+        for rule in (rule for rule in entry.rules if rule.unknown_words()):
             # A later Flowfile has node types and settings that this package has never seen.
             if unknown := rule.unknown_words(load_case(self.flow_path(next(iter(rule.flows))))):
                 raise InputError(f"{where}: {unknown[0]!r} is no node type, and no setting of {', '.join(rule.nodes)}")
@@ -280,6 +280,10 @@ class Ledger:
 
     def for_worker(self, worker: Worker) -> "Ledger":
         return self.for_release(worker.about.version, worker.about.script_polars)
+
+    def of_entries(self, entries: list[Entry] | None = None) -> "Ledger":
+        """These entries, or all, as a ledger that describes no release. Nothing is then held against one."""
+        return Ledger(self.entries if entries is None else entries, self.folders)
 
     def is_newer_than(self, version: str) -> bool:
         """Whether it was pinned on a later Flowfile, so that nothing in that version can be a regression."""

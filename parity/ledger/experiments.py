@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from parity.errors import InputError
 from parity.flow import freezing
@@ -14,11 +14,16 @@ from parity.ledger.undo.base import Undoing
 from parity.ledger.undo.context import Drop, Freeze
 from parity.ledger.undo.settings import Respell
 from parity.outcome import Divergence, Likeness, Outcome, Request, Result, Verdict
-from parity.runner.client import KilledError, Worker
+from parity.runner.client import Ask, KilledError, Worker, outcomes_of
 from parity.sides import Side
 
 T = TypeVar("T")
-Judge = Callable[[Case, Request], Result]
+
+
+class Comparer(Protocol):
+    def compare(self, case: Case, request: Request) -> Result: ...
+
+    def diagnose(self, case: Case, request: Request) -> Result: ...
 
 
 @dataclass
@@ -36,8 +41,10 @@ class Experiment:
 class Experiments:
     """Keeps the worker's answers, so that no case is run twice and sides that fail alike share each run."""
 
-    def __init__(self, worker: Worker, look: Judge, check: Judge, sides: tuple[Side, ...] = ()) -> None:
-        self._worker, self._look, self._check, self._sides = worker, look, check, sides
+    def __init__(self, worker: Worker, sides: tuple[Side, ...] = (), comparer: Comparer | None = None) -> None:
+        """`sides` are those that fail alike. A `comparer` is asked for verdicts in the worker's place."""
+        self._worker, self._sides = worker, sides
+        self._compare, self._diagnose = (comparer or worker).compare, (comparer or worker).diagnose
         self._answers: dict[object, Any] = {}
 
     def attempt(self, cause: Divergence, node_id: int, undoing: Undoing) -> Experiment | None:
@@ -46,8 +53,8 @@ class Experiments:
             return Experiment(cause, Edit(cause.case), cured=True)
         uncured = []
         for edit in self._edits(cause, node_id, undoing):
-            outcome = self._outcome(self._look, edit.case, cause.side)
-            experiment = Experiment(cause, edit, _is_cured(cause, outcome, undoing, is_checked=False))
+            outcome = self._outcome(self._compare, edit.case, cause.side)
+            experiment = Experiment(cause, edit, _is_cured(cause, outcome, undoing, is_diagnosed=False))
             if experiment.cured:
                 return experiment
             if same := outcome.find(cause, Likeness.SYMPTOM):
@@ -56,12 +63,12 @@ class Experiments:
         return next(iter(uncured), None)
 
     def followed_up(self, experiment: Experiment, undoing: Undoing) -> Experiment | None:
-        """With what a whole check of the edited case shows. None if that tells nothing, as when both sides fail."""
+        """With what a diagnosis of the edited case shows. None if that tells nothing, as when both sides fail."""
         if experiment.cured:
             return experiment
         cause = experiment.before
-        outcome = self._outcome(self._check, experiment.edit.case, cause.side)
-        if _is_cured(cause, outcome, undoing, is_checked=True):
+        outcome = self._outcome(self._diagnose, experiment.edit.case, cause.side)
+        if _is_cured(cause, outcome, undoing, is_diagnosed=True):
             return replace(experiment, cured=True, left=None)
         left = outcome.find(cause, Likeness.SYMPTOM) or outcome.find(cause, Likeness.PLACE)
         return replace(experiment, left=left) if left else None
@@ -74,14 +81,14 @@ class Experiments:
     def of_rule(self, cause: Divergence, rule: Rule) -> Iterator[Experiment]:
         """The rule's undoing, at each node that the rule fits."""
         for view in filter(rule.fits, views_of(cause)):
-            if rule.undo and (experiment := self.run(cause, view.node.id, rule.undo)):
+            if experiment := self.run(cause, view.node.id, rule.undo):
                 yield experiment
 
     def keeps_result(self, experiment: Experiment) -> bool:
         """Whether the engine gives a result before the edit, and the same one after it."""
         try:
             request = Request((Side.ENGINE,), reference=self._worker.snapshot(experiment.before.case))
-            outcome = self._worker.look(experiment.edit.case, request).outcomes[Side.ENGINE]
+            outcome = self._worker.compare(experiment.edit.case, request).outcomes[Side.ENGINE]
         except (InputError, KilledError):
             return False
         return outcome.verdict.agrees and not outcome.causes
@@ -106,20 +113,13 @@ class Experiments:
         if isinstance(undoing, Respell) or not Respell().applies(view):
             return view
         respelled = next(Respell().edits(view, self)).case
-        if not self._outcome(self._look, respelled, cause.side).find(cause, Likeness.SYMPTOM):
+        if not self._outcome(self._compare, respelled, cause.side).find(cause, Likeness.SYMPTOM):
             return None
         return NodeView(respelled, respelled.node(node_id), view.inputs)
 
-    def _outcome(self, judge: Judge, case: Case, side: Side) -> Outcome:
+    def _outcome(self, ask: Ask, case: Case, side: Side) -> Outcome:
         sides = self._sides if side in self._sides else (side,)
-
-        def judged() -> Result:
-            try:
-                return judge(case, Request(sides))
-            except InputError as error:
-                return Result.all(sides, Verdict.UNSUPPORTED, str(error))
-
-        return self._once((judge, case.fingerprint(), sides), judged).outcomes[side]
+        return self._once((ask, case.fingerprint(), sides), lambda: outcomes_of(ask, case, sides))[side]
 
     def frames(self, case: Case, ports: list[Port]) -> freezing.Frames:
         return self._once((case.fingerprint(), *ports), lambda: self._worker.frames(case, ports) if ports else {})
@@ -134,12 +134,12 @@ class Experiments:
         return answer
 
 
-def _is_cured(cause: Divergence, outcome: Outcome, undoing: Undoing, is_checked: bool) -> bool:
-    if cause.is_remark:
+def _is_cured(cause: Divergence, outcome: Outcome, undoing: Undoing, is_diagnosed: bool) -> bool:
+    if cause.is_warning:
         return outcome.verdict.agrees and not outcome.find(cause, Likeness.SYMPTOM)
     if outcome.verdict.diverges:
-        # A check names every node at fault. The other nodes of a small case have divergences of their own.
-        return is_checked and not outcome.find(cause, Likeness.PLACE) and _is_beside(cause, outcome)
+        # A diagnosis names every node at fault. The other nodes of a small case have divergences of their own.
+        return is_diagnosed and not outcome.find(cause, Likeness.PLACE) and _is_beside(cause, outcome)
     if outcome.verdict is Verdict.BOTH_ERROR:
         # Any edit that breaks the node gives this. Freezing leaves the node alone, so its error is then its own.
         return isinstance(undoing, Freeze) and cause.verdict is not Verdict.MISMATCH
@@ -148,7 +148,7 @@ def _is_cured(cause: Divergence, outcome: Outcome, undoing: Undoing, is_checked:
         return bool(outcome.code) and cause.kind == "SyntaxError"
     if cause.verdict is not Verdict.MISMATCH:
         return outcome.verdict.agrees
-    is_certain = is_checked or outcome.verdict is not Verdict.UNDETERMINED
+    is_certain = is_diagnosed or outcome.verdict is not Verdict.UNDETERMINED
     return outcome.verdict.agrees and outcome.compared and is_certain
 
 

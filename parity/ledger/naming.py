@@ -8,7 +8,7 @@ from parity.ledger.node_view import PROGRAM
 from parity.ledger.rules import ANY_NODE, NOT_DEFAULT, Rule
 from parity.ledger.undo.base import either
 from parity.ledger.undo.context import Freeze, Strip
-from parity.outcome import WHOLE_FLOW, Divergence, Verdict
+from parity.outcome import WHOLE_FLOW, Divergence, Verdict, error_class
 from parity.sides import Side
 
 SYMPTOM_WORDS = 4
@@ -32,13 +32,8 @@ def cause_id(rule: Rule, cause: Divergence) -> str:
     parts += [node for node in rule.nodes if node not in (ANY_NODE, PROGRAM, WHOLE_FLOW)][:1]
     parts += [word for setting, wanted in rule.when.items() for word in _condition_key(setting, wanted)]
     parts += [types[0] for types in rule.types.values() if types != ["String"]]
-    parts += rule.undo.key() if rule.undo else []
-    if (
-        cause.is_remark
-        or rule.undo is None
-        or isinstance(rule.undo, Strip)
-        or (rule.undo.coarse and not _says_why(rule))
-    ):
+    parts += rule.undo.key()
+    if cause.is_warning or isinstance(rule.undo, Strip) or (rule.undo.coarse and not _says_why(rule)):
         parts += _words(cause.kind)[:SYMPTOM_WORDS]
     return "-".join(_words(" ".join(parts))[:MAX_ID_WORDS])
 
@@ -65,7 +60,7 @@ def conditions_of(rule: Rule) -> str:
     """When the bug occurs, as the end of a sentence. Empty if the rule names no condition."""
     conditions = [_condition(setting, wanted) for setting, wanted in rule.when.items()]
     conditions += [f"its {setting} is of type {either(types)}" for setting, types in rule.types.items()]
-    conditions += filter(None, [rule.undo.cause() if rule.undo else ""])
+    conditions += filter(None, [rule.undo.cause()])
     return f"when {' and '.join(conditions)}" if conditions else ""
 
 
@@ -82,8 +77,7 @@ def _subject(rule: Rule) -> str:
 
 def _effect(cause: Divergence) -> str:
     side, difference = cause.side, _DIFFERENCES.get(cause.kind, "gives another result")
-    error = cause.kind.partition(" ")[0]
-    failing = f"fails with {error}" if error.endswith(("Error", "Exception")) else "fails"
+    failing = f"fails with {error}" if (error := error_class(cause.kind)) else "fails"
     if side == Side.SCHEMA:
         return f"{difference} than Flowfile predicts"
     if side == Side.API:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, model_validator
 
 from parity.flow.case import Case
 from parity.ledger.canonical import setting_paths
 from parity.ledger.node_view import PROGRAM, ROW_FACTS, NodeView
 from parity.ledger.undo import Undo
 from parity.ledger.undo.base import Pattern, Values, Words
-from parity.ledger.undo.context import Drop
+from parity.ledger.undo.context import Drop, Underived
 from parity.ledger.undo.data import Types
 from parity.outcome import Divergence, Verdict
 from parity.runner.support import newest_release
@@ -19,8 +19,8 @@ from parity.sides import Side
 
 ANY_NODE = "*"
 NOT_DEFAULT = "set"  # in `when`: any value but the default
-_REMARKS = ("deprecated/", "match/")
-_VERDICTS = [verdict.value for verdict in Verdict if verdict.diverges or f"{verdict}/" in _REMARKS]
+_WARNINGS = ("deprecated/", "match/")
+_VERDICTS = [verdict.value for verdict in Verdict if verdict.diverges or f"{verdict}/" in _WARNINGS]
 
 
 Sides = Annotated[list[Side], PlainSerializer(lambda sides: list(map(str, sides)))]
@@ -48,7 +48,7 @@ class Rule(BaseModel):
     when: dict[str, Condition] = {}
     types: dict[str, Types] = {}  # of the column that a setting names
     least_inputs: int = 0
-    undo: Undo | None  # None in a migrated entry, until it is derived from the first pinned flow
+    undo: Annotated[Undo, BeforeValidator(lambda undo: Underived() if undo is None else undo)]
     steer: bool | None = None  # whether the search avoids such nodes; by default, unless the edit is coarse
     workaround: str = ""  # the undoing in words, only if it keeps the engine's result
     in_script: list[ScriptChange] = []
@@ -68,30 +68,36 @@ class Rule(BaseModel):
         return {side for sides in self.flows.values() for side in sides}
 
     @property
-    def is_remark(self) -> bool:
-        return bool(self.symptoms) and all(symptom.startswith(_REMARKS) for symptom in self.symptoms)
+    def is_warning(self) -> bool:
+        return bool(self.symptoms) and all(symptom.startswith(_WARNINGS) for symptom in self.symptoms)
 
     @property
     def steers(self) -> bool:
-        if self.undo is None or self.is_remark:
+        if self.is_warning:
             return False
         return not self.undo.coarse if self.steer is None else self.steer
 
     @property
     def breadth(self) -> tuple[int, ...]:
         """Where two rules would undo a failure, the narrower one names it."""
-        edit = self.undo.model_dump(exclude_defaults=True) if self.undo else {}
+        edit = self.undo.model_dump(exclude_defaults=True)
         conditions = len(self.when) + len(self.types) + len(edit)
         named_symptoms = bool(self.symptoms) and not any(symptom.endswith("/*") for symptom in self.symptoms)
-        coarse = self.undo is None or self.undo.coarse
-        return isinstance(self.undo, Drop), coarse, not named_symptoms, ANY_NODE in self.nodes, -conditions
+        return isinstance(self.undo, Drop), self.undo.coarse, not named_symptoms, ANY_NODE in self.nodes, -conditions
+
+    def pin(self, flow: str, side: Side) -> None:
+        self.flows[flow] = [other for other in Side if other == side or other in self.flows.get(flow, [])]
+
+    def unpin(self, flow: str, side: Side) -> None:
+        flows = self.flows | {flow: [other for other in self.flows.get(flow, []) if other != side]}
+        self.flows = {name: sides for name, sides in flows.items() if sides}
 
     def concerns(self, node_type: str) -> bool:
         return node_type in self.nodes or (ANY_NODE in self.nodes and node_type != PROGRAM)
 
     def has_symptom(self, cause: Divergence) -> bool:
         if not self.symptoms:
-            return not cause.is_remark
+            return not cause.is_warning
         return any(cause.symptom == symptom or fnmatchcase(cause.symptom, symptom) for symptom in self.symptoms)
 
     def fits(self, view: NodeView) -> bool:
@@ -101,7 +107,7 @@ class Rule(BaseModel):
             and len(view.node.inputs) >= self.least_inputs
             and all(_holds(view, setting, wanted) for setting, wanted in self.when.items())
             and all(any(c.base in types for c in view.columns([setting])) for setting, types in self.types.items())
-            and (self.undo is None or self.undo.applies(view))
+            and self.undo.applies(view)
         )
 
     def unknown_words(self, pinned: Case | None = None) -> list[str]:
@@ -117,7 +123,7 @@ class Rule(BaseModel):
         return [*(node for node in self.nodes if node not in known_types), *unknown]
 
     def _settings(self) -> Iterator[str]:
-        yield from (*self.when, *self.types, *(self.undo.settings_named() if self.undo else ()))
+        yield from (*self.when, *self.types, *self.undo.settings_named())
         for wanted in self.when.values():
             yield from wanted if isinstance(wanted, dict) else ()
 

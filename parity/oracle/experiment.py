@@ -22,8 +22,8 @@ Code = Callable[[Sequence[Frame]], Frame]  # from the inputs' frames to the resu
 
 _RAISED = (Exception, pl.exceptions.PanicException, SystemExit)
 _FURTHER_COLLECTS = 2  # of each lazy result: Polars draws a new order of groups each time, for a tenth of a run's cost
-_ORDER_KEPT = "maintain_order: true"  # in a query plan
-_ORDER_DROPPED = "UNIQUE[maintain_order: false"
+# How Polars prints `unique` in a query plan, by its `maintain_order`. adapter/plan_texts.py tests both at the start.
+PLAN_TEXTS = {True: "maintain_order: true", False: "UNIQUE[maintain_order: false"}
 _SORTED_COLLECTS = 16
 _LEAST_SOUND_SHARE = 0.25  # of the runs; where more of them raise, the rest are too few to tell what is fixed
 _MARGIN = 32  # a few runs do not show how far rounding can go, so their spread is widened by this factor
@@ -91,7 +91,7 @@ def _has_no_order(query: Frame) -> bool:
         plan = query.lazy().unique(maintain_order=True).explain()
     except _RAISED:  # such as for Python objects, which cannot be made unique
         return False
-    return plan.startswith(_ORDER_DROPPED)
+    return PLAN_TEXTS[False] in plan.partition("\n")[0]
 
 
 def ignores_order(code: Code, inputs: Sequence[Flow], place: int) -> bool:
@@ -103,7 +103,7 @@ def ignores_order(code: Code, inputs: Sequence[Flow], place: int) -> bool:
         frames: list[Frame] = [flow.frame for flow in inputs]
         plain_plan = code(frames).lazy().explain()
         frames[place] = frames[place].lazy().unique(maintain_order=True)
-        return code(frames).lazy().explain().count(_ORDER_DROPPED) > plain_plan.count(_ORDER_DROPPED)
+        return code(frames).lazy().explain().count(PLAN_TEXTS[False]) > plain_plan.count(PLAN_TEXTS[False])
     except _RAISED:  # such as for code that needs an eager frame
         return False
 
@@ -112,7 +112,7 @@ def _sort_changes_its_rows(query: pl.LazyFrame) -> bool:
     """Above a sort, Polars drops a request to maintain the order, even where a limit in between depends on it."""
     resorted = query.sort(pl.first().is_null())
     try:
-        if resorted.explain().count(_ORDER_KEPT) >= query.explain().count(_ORDER_KEPT):
+        if resorted.explain().count(PLAN_TEXTS[True]) >= query.explain().count(PLAN_TEXTS[True]):
             return False
         rows = without_objects(query.collect())
         results = [without_objects(resorted.collect()) for _ in range(_SORTED_COLLECTS)]

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-_SORTABLE: dict[object, pl.DataType] = {pl.Categorical: pl.String(), pl.Null: pl.Boolean(), pl.Float16: pl.Float32()}
+# By name, since a script may run on a Polars that has no Float16.
+_SORTABLE: dict[str, pl.DataType] = {"Categorical": pl.String(), "Null": pl.Boolean(), "Float16": pl.Float32()}
 OBJECTS = pl.Struct({"object": pl.String})  # the type of a column that held Python objects
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 
@@ -38,7 +39,7 @@ def _sortable(dtype: pl.DataType) -> pl.DataType:
         return pl.List(_sortable(_instance(dtype.inner)))
     if isinstance(dtype, pl.Struct):
         return pl.Struct({field.name: _sortable(_instance(field.dtype)) for field in dtype.fields})
-    return _SORTABLE.get(dtype.base_type(), dtype)
+    return _SORTABLE.get(dtype.base_type().__name__, dtype)
 
 
 def _instance(dtype: pl.DataType | type[pl.DataType] | object) -> pl.DataType:
@@ -93,7 +94,7 @@ def hold_the_same_rows(ours: pl.DataFrame, theirs: pl.DataFrame) -> bool:
 
 
 def hold_other_rows(ours: pl.DataFrame, theirs: pl.DataFrame) -> bool:
-    """For plain frames. Equal rows have equal hashes, so true is certain. Nested values are left to a closer look."""
+    """For plain frames. Equal rows have equal hashes, so true is certain. Nested values are not hashed."""
     flat = [name for name, dtype in ours.schema.items() if not dtype.is_nested()]
     return bool(flat) and ours[flat].hash_rows().sum() != theirs[flat].hash_rows().sum()
 

@@ -40,7 +40,7 @@ class Model:
     def __init__(self, case: Case, engine: Engine, portable: bool = False) -> None:
         """A portable promise holds in another process too, whose scratch folder and experiments differ."""
         self.case = case
-        self.revision = 0  # how often a closer look may have changed the promises
+        self.revision = 0  # how often an extended experiment may have changed the promises
         self._engine = engine
         self._portable = portable
         self._promises: dict[Port, Promise] = {}
@@ -84,7 +84,7 @@ class Model:
         """Those of these nodes, and of the nodes above them, whose promise rests on an experiment."""
         return [node.id for node in self.case.upstream(node_ids).nodes if node.id in self._efforts]
 
-    def look_closer(self, node_ids: list[int], effort: Thoroughness) -> bool:
+    def extend_experiments(self, node_ids: list[int], effort: Thoroughness) -> bool:
         """Repeat those experiments with more effort. Returns whether there were any to repeat."""
         hasty = [node_id for node_id in self.experiments_above(node_ids) if self._efforts[node_id] != effort]
         self._efforts |= dict.fromkeys(hasty, effort)

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from enum import Enum
 
+from parity.check import accepted
+from parity.check.judgement import Judgement, NodeState, judge
 from parity.findings.labels import by_importance
 from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
-from parity.ledger import accepted
-from parity.ledger.judgement import Judgement, NodeState, judge
 from parity.outcome import Verdict
 
 _AGREES = ("passed", "xpassed")

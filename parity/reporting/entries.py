@@ -1,16 +1,16 @@
-"""The entries of a report: findings, named cases that need a look, and known bugs."""
+"""The entries of a report: findings, named cases that need attention, and known bugs."""
 
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from parity.check.judgement import Judgement
 from parity.errors import InputError
 from parity.findings.finding import RECORD, Finding
 from parity.findings.labels import LOUD, REGRESSION, SILENT, by_importance, label
 from parity.findings.scoreboard import CaseResult, FindingSummary
 from parity.flow.case import Case, Node, Settings
 from parity.flow.loading import load_case
-from parity.ledger.judgement import Judgement
 from parity.outcome import Verdict
 from parity.rendering import command_line
 from parity.reporting import drawing, evidence

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from parity.check.checker import Checker
+from parity.check.examination import Examination
 from parity.errors import InputError
 from parity.findings.finding import Finding, finding_for
 from parity.findings.labels import LOUD, SILENT
@@ -11,7 +13,6 @@ from parity.findings.scoreboard import Stats
 from parity.findings.source_lines import place_to_mend
 from parity.flow.case import Case
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker, Examination
 from parity.ledger.entries import FAMILIES, Entry, Ledger
 from parity.ledger.grouping import by_source
 from parity.ledger.rules import ANY_NODE
@@ -28,7 +29,7 @@ LEADING_FUNCTIONS = 10
 
 def ledger_page(worker: Worker, ledger: Ledger, bugs: Iterable[Entry], options: list[str]) -> str:
     """`bugs` are in the order of their rank. `options` choose the worker's Flowfile in a command."""
-    checker = Checker(worker, ledger, guard=False)
+    checker = Checker(worker, ledger.of_entries())
     entries = {bug.id: _entry(checker, bug, options) for bug in bugs}
     groups = by_source(map(ledger.entry, entries))
     for group in groups:
@@ -88,7 +89,7 @@ def _node_label(name: str) -> str:
 
 def _evidence_in(checker: Checker, bug: Entry, flow: str) -> Iterator[PinnedEvidence]:
     case = load_case(checker.ledger.flow_path(flow))
-    examination = checker.examine(case, Request(tuple(bug.flows[flow])))
+    examination = checker.check(case, Request(tuple(bug.flows[flow])))
     for explained in examination.explained.values():
         yield from (PinnedEvidence(flow, case, examination, known.cause) for known in explained if known.entry is bug)
 

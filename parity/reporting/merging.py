@@ -8,8 +8,7 @@ from typing import NamedTuple, get_args
 
 from parity.errors import InputError
 from parity.findings.finding import rank
-from parity.findings.scoreboard import FindingSummary, RunSummary, Scoreboard
-from parity.ledger.pins import Status
+from parity.findings.scoreboard import FindingSummary, RowStatus, RunSummary, Scoreboard
 from parity.reporting.repros import SCOREBOARD, run_file
 from parity.storage import WRITTEN, output_folder, replacing_output
 
@@ -100,7 +99,7 @@ def _summed(boards: list[Scoreboard]) -> Scoreboard:
         merged.run = _whole_run(runs)
         merged.gaps += _missing_work(runs)
     for board in boards:
-        for status in get_args(Status):
+        for status in get_args(RowStatus):
             merged.counts.add(status, getattr(board.counts, status))
         merged.stats.merge(board.stats)
         merged.results += board.results

@@ -13,12 +13,11 @@ from typing import TYPE_CHECKING, Any
 
 import psutil
 
-from parity.errors import HarnessError, InputError
+from parity.errors import HarnessError, InputError, MissingNameError
 from parity.flow.case import Case, Port
-from parity.flow.freezing import FrozenFrame
-from parity.flow.shapes import InlineTable
+from parity.flow.shapes import FrozenFrame, InlineTable
 from parity.flow.signatures import Api
-from parity.outcome import About, Arc, Behaviour, Profile, Request, Result, Verdict
+from parity.outcome import About, Arc, Behaviour, Outcome, Profile, Request, Result, Verdict
 from parity.runner.full_disk import messages_of, refuse_full_disk
 from parity.runner.process import WorkerProcess
 from parity.runner.support import lacking
@@ -30,8 +29,9 @@ if TYPE_CHECKING:
 
 START_SECONDS = 300  # a first import on a slow, busy machine
 CASES_PER_PROCESS = 1_000  # Flowfile's caches and Polars' categories only grow
+UNTIDY_CASES = 40  # where each one leaves descriptors open, of which a process may have as few as 256
 UNCONFINED_VARIABLE = "PARITY_UNCONFINED"
-POLL_SECONDS = 0.25  # between looks at the limits; listing a worker's processes takes milliseconds
+POLL_SECONDS = 0.25  # between checks of the limits; listing a worker's processes takes milliseconds
 
 
 class KilledError(Exception):
@@ -59,11 +59,11 @@ class Limits:
         process = psutil.Process()
         began, memory_before = time.monotonic(), process.memory_info().rss
 
-        def look(*_: object) -> None:
+        def on_alarm(*_: object) -> None:
             self.check(time.monotonic() - began, process.memory_info().rss - memory_before)
             signal.setitimer(signal.ITIMER_REAL, POLL_SECONDS)
 
-        earlier = signal.signal(signal.SIGALRM, look)
+        earlier = signal.signal(signal.SIGALRM, on_alarm)
         signal.setitimer(signal.ITIMER_REAL, POLL_SECONDS)
         try:
             yield
@@ -115,14 +115,12 @@ class Worker:
 
     @cached_property
     def about(self) -> About:
-        about: About = self._ask("about")
-        return about
+        return self._ask("about")
 
     @cached_property
     def api(self) -> Api:
         """The public methods of its Python API."""
-        api: Api = self._ask("api")
-        return api
+        return self._ask("api")
 
     def admit(self, load: Callable[[], Case]) -> Case:
         """Load a user's flow within the limits, for a fresh process. Refuse it if its code would run unconfined."""
@@ -139,20 +137,20 @@ class Worker:
         self.renew()  # an earlier flow's code can leave globals and Polars settings behind
         return case
 
-    def check(self, case: Case, request: Request | None = None, goes_on: bool = False) -> Result:
-        """Every divergence, each with a small case. It `goes_on` from a look at that case, if that came just before."""
-        return self._judged("check", case, request or Request(), goes_on)
+    def diagnose(self, case: Case, request: Request | None = None) -> Result:
+        """Every divergence, each at its node and with a small case of its own."""
+        return self._judged("diagnose", case, request or Request())
 
-    def look(self, case: Case, request: Request) -> Result:
+    def compare(self, case: Case, request: Request) -> Result:
         """Only what shows at the outputs: no node is located, and no chance is looked into."""
-        return self._judged("look", case, request)
+        return self._judged("compare", case, request)
 
-    def _judged(self, name: str, case: Case, request: Request, *more: bool) -> Result:
+    def _judged(self, name: str, case: Case, request: Request) -> Result:
         if reason := lacking(self.about, case):
             return Result.all(request.sides, Verdict.UNSUPPORTED, reason)
         self._count_case()
         try:
-            result: Result = self._ask(name, case, request, *more)
+            result: Result = self._ask(name, case, request)
         except KilledError as error:
             return Result.all(request.sides, Verdict.KILLED, str(error))
         refuse_full_disk(messages_of(result))
@@ -161,18 +159,15 @@ class Worker:
     def behaviours(self, case: Case, request: Request, run_exports: bool) -> tuple[dict[Side, Behaviour], set[Arc]]:
         """What each side does, unjudged, and the branches that were taken in the traced files."""
         self._count_case()
-        answer: tuple[dict[Side, Behaviour], set[Arc]] = self._ask("behaviours", case, request, run_exports)
-        return answer
+        return self._ask("behaviours", case, request, run_exports)
 
     def snapshot(self, case: Case) -> bytes:
         """The engine's results, for `Request.reference`."""
-        snapshot: bytes = self._ask("snapshot", case)
-        return snapshot
+        return self._ask("snapshot", case)
 
     def frames(self, case: Case, ports: list[Port]) -> dict[Port, FrozenFrame]:
         """The engine's frames, for those of the outputs that have one."""
-        frames: dict[Port, FrozenFrame] = self._ask("frames", case, ports)
-        return frames
+        return self._ask("frames", case, ports)
 
     def tables(self, case: Case, ports: list[Port]) -> dict[Port, InlineTable]:
         """The same as inline tables, where such a table can hold them."""
@@ -183,43 +178,35 @@ class Worker:
 
     def sample(self, case: Case, few_rows: bool = True) -> tuple[Case, list[str]]:
         """The case on a few of its own rows, which it then carries as tables, and why any input stays as it is."""
-        sample: tuple[Case, list[str]] = self._ask("sample", case, few_rows)
-        return sample
+        return self._ask("sample", case, few_rows)
 
     def promises(self, case: Case) -> "dict[int, OutputTerms]":
         """What each final node leaves to chance, and the order that it defines."""
-        promises: dict[int, OutputTerms] = self._ask("promises", case)
-        return promises
+        return self._ask("promises", case)
 
     def peek(self, case: Case) -> list[Profile] | None:
         """A profile of each output of the last node; None if the engine rejects it."""
-        profiles: list[Profile] | None = self._ask("peek", case)
-        return profiles
+        return self._ask("peek", case)
 
     def build(self, program: list[str]) -> dict[str, Any] | None:
         """The flow file that a FlowFrame program builds: empty if Flowfile alone fails, None if Polars does too."""
-        flow: dict[str, Any] | None = self._ask("build", program)
-        return flow
+        return self._ask("build", program)
 
     def peek_program(self, program: list[str], on_polars: bool) -> Profile | None:
         """A profile of the last statement's frame, on plain Polars or on Flowfile; None if the statement fails."""
-        profile: Profile | None = self._ask("peek_program", program, on_polars)
-        return profile
+        return self._ask("peek_program", program, on_polars)
 
     def emitted(self, case: Case, side: Side, node_id: int) -> tuple[str, list[str]]:
         """The exporter's handler for one node, and the lines that it emits."""
-        emitted: tuple[str, list[str]] = self._ask("emitted", case, side, node_id)
-        return emitted
+        return self._ask("emitted", case, side, node_id)
 
     def exported(self, case: Case, side: Side) -> dict[str, str]:
         """The files of an export, with their paths as they are in scratch. Empty if the exporter gives none."""
-        files: dict[str, str] = self._ask("exported", case, side)
-        return files
+        return self._ask("exported", case, side)
 
     def contents(self, case: Case) -> dict[str, bytes]:
         """The case's carried files, as they are on disk."""
-        contents: dict[str, bytes] = self._ask("contents", case)
-        return contents
+        return self._ask("contents", case)
 
     def renew(self) -> None:
         """Go on in a fresh process, which has imported Flowfile and run nothing."""
@@ -230,7 +217,7 @@ class Worker:
 
     def _count_case(self) -> None:
         self._cases += 1
-        if self._cases > CASES_PER_PROCESS:
+        if self._cases > (CASES_PER_PROCESS if self.about.is_tidy else UNTIDY_CASES):
             self.renew()
 
     def _start(self) -> None:
@@ -244,6 +231,7 @@ class Worker:
         self._cases = 0
 
     def _ask(self, name: str, *arguments: Any) -> Any:
+        """Calls the method of this name in worker/service.py."""
         if not self._is_running:
             self._start()
         try:
@@ -257,13 +245,7 @@ class Worker:
         except BaseException:  # a limit, or Ctrl-C: the answer may still come, and must not meet the next request
             self.close()
             raise
-        if status != "ok":
-            refuse_full_disk([answer])
-        if status == "input":
-            raise InputError(answer)
-        if status == "crash":
-            raise HarnessError(f"the worker failed:\n{answer}")
-        return answer
+        return _accepted(status, answer, "the worker failed")
 
     def _await_greeting(self) -> None:
         channel = self._process.channel
@@ -273,9 +255,7 @@ class Worker:
             status, answer = channel.recv()
         except (EOFError, OSError):
             status, answer = "crash", self._process.printed()
-        if status != "ok":
-            refuse_full_disk([answer])
-            raise HarnessError(f"{self.target} could not be started:\n{answer}")
+        _accepted(status, answer, f"{self.target} could not be started")
         self._is_serving = True
 
     def _receive(self) -> Any:
@@ -283,3 +263,28 @@ class Worker:
         while not self._process.channel.poll(POLL_SECONDS):
             self.limits.check(time.monotonic() - began, self._process.resident_bytes())
         return self._process.channel.recv()
+
+
+Ask = Callable[[Case, Request], Result]  # `compare` or `diagnose`
+
+
+def outcomes_of(ask: Ask, case: Case, sides: tuple[Side, ...]) -> dict[Side, Outcome]:
+    """For a case that this Flowfile may well not open, such as one that an edit has made. It is then unsupported."""
+    try:
+        return ask(case, Request(sides)).outcomes
+    except InputError as error:
+        return Result.all(sides, Verdict.UNSUPPORTED, str(error)).outcomes
+
+
+def outcome_of(ask: Ask, case: Case, side: Side) -> Outcome:
+    return outcomes_of(ask, case, (side,))[side]
+
+
+def _accepted(status: str, answer: Any, if_it_crashed: str) -> Any:
+    """The answer, unless it is the message of an error."""
+    if status == "ok":
+        return answer
+    refuse_full_disk([answer])
+    if status == "crash":
+        raise HarnessError(f"{if_it_crashed}:\n{answer}")
+    raise InputError(answer) if status == "input" else MissingNameError(answer)

@@ -15,10 +15,10 @@ from pathlib import Path
 
 import psutil
 
+from parity.adapter.layout import INHERITED, private_environment
 from parity.runner.target import Target
 
 LOG_CHARACTERS = 2_000  # of what a worker printed, shown when it cannot start
-_INHERITED = ("PATH", "LANG", "LC_", "TZ", "PYTHON", "LD_LIBRARY_PATH", "DYLD_", "OPENBLAS_", "VIRTUAL_ENV", "CONDA_")
 
 
 class WorkerProcess:
@@ -70,24 +70,9 @@ class WorkerProcess:
 
 
 def _environment(home: Path) -> dict[str, str]:
-    """None of the user's Flowfile settings or credentials: importing Flowfile migrates whatever they point to."""
-    inherited = {name: value for name, value in os.environ.items() if name.startswith(_INHERITED)}
+    """None of the user's Flowfile settings or credentials."""
+    inherited = {name: value for name, value in os.environ.items() if name.startswith(INHERITED)}
     inherited.pop("PYTHONWARNINGS", None)
     if "PYTHONPATH" in inherited:
         inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, inherited["PYTHONPATH"].split(os.pathsep)))
-    return inherited | {
-        "HOME": str(home),
-        "TMPDIR": str(home / "tmp"),
-        "XDG_CONFIG_HOME": str(home / "config"),
-        "FLOWFILE_STORAGE_DIR": str(home / "storage"),
-        "FLOWFILE_DB_PATH": str(home / "catalog.db"),
-        "FLOWFILE_SECURE_STORAGE_PATH": str(home / "secrets"),
-        "FLOWFILE_TELEMETRY": "0",
-        "FLOWFILE_OFFLOAD_TO_WORKER": "0",
-        "no_proxy": "*",  # on macOS, urllib would otherwise ask the system for proxies, which is unsafe in a fork
-        "POLARS_MAX_THREADS": "1",  # cases are small, and there is a worker per core
-        "OPENBLAS_NUM_THREADS": "1",
-        "PYTHONHASHSEED": "0",  # the engine orders some columns by a set
-        "PYTHONUSERBASE": site.getuserbase(),
-        "PYTHONUTF8": "1",
-    }
+    return inherited | private_environment(home) | {"PYTHONUSERBASE": site.getuserbase()}

@@ -15,11 +15,11 @@ from pathlib import Path
 
 from packaging.version import Version
 
+from parity.adapter.layout import CHECKOUT_FOLDERS, CORE
+from parity.config import project_setting
 from parity.errors import InputError
 from parity.runner import git, releases
 
-PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "flowfile_worker", "flowfile_scheduler")
-SOURCE_PATHS = (*PACKAGES, "shared", "tools", "pyproject.toml")  # all that is needed of a checkout
 OLDEST_POLARS = Version("1.39")  # on which the comparison itself runs
 PROBE_SECONDS = 120  # for another Python to import Polars
 _PROBE = """
@@ -45,6 +45,7 @@ class Target:
     name: str | None = None  # as the user gave it; None for the installed release
     packages: tuple[str, ...] = ()  # folders to import from first
     polars: ScriptPolars | None = None  # None for the Polars that Flowfile uses
+    plugin: str | None = None  # the file in which its repository tells the adapter of new names
 
     def __str__(self) -> str:
         return f"Flowfile {self.name}" if self.name else "the installed Flowfile"
@@ -63,20 +64,21 @@ def find_target(name: str | None, polars: str | None = None) -> Target:
             packages = _folder_or_release(name)
             if not packages:
                 raise InputError(_why_no_folder(name, "no such folder, and not a release number"))
-    return Target(name or None, packages, _find_polars(polars) if polars else None)
+    plugin = None if name and releases.release_number(name) else plugin_of(packages) or _plugin_named_in(Path.cwd())
+    return Target(name or None, packages, _find_polars(polars) if polars else None, plugin)
 
 
 def find_base(name: str, head: Target) -> Target:
     """What --against names: a folder, a release, or a git ref of the checkout under test."""
     with _blaming("--against", name):
         if packages := package_folders(Path(name).expanduser().resolve()):
-            return replace(head, name=name, packages=packages)
+            return replace(head, name=name, packages=packages, plugin=plugin_of(packages))
         checkout = _checkout_of(head)
         # A checkout's own tag, such as v0.23.3, is at hand and needs no package index.
         if checkout and (commit := _commit_or_none(checkout, name)):
             return _at_commit(checkout, commit, replace(head, name=name))
         if packages := _folder_or_release(name):
-            return replace(head, name=name, packages=packages)
+            return replace(head, name=name, packages=packages, plugin=None)
         if checkout:
             raise InputError(_why_no_folder(name, f"not a folder, a release number or a git ref of {checkout}"))
         raise InputError(
@@ -87,11 +89,40 @@ def find_base(name: str, head: Target) -> Target:
 def package_folders(folder: Path) -> tuple[str, ...]:
     """Where to import Flowfile from; nowhere if the folder does not hold it."""
     # A checkout keeps most packages one level down, and `shared` at its root.
-    places = [folder / name for name in PACKAGES if (folder / name / name / "__init__.py").is_file()]
+    places = [folder / name for name in CHECKOUT_FOLDERS if (folder / name / name / "__init__.py").is_file()]
     places.append(folder)
-    if not any((place / "flowfile_core" / "__init__.py").is_file() for place in places):
+    if not any((place / CORE / "__init__.py").is_file() for place in places):
         return ()
     return tuple(map(str, places))
+
+
+def plugin_of(packages: tuple[str, ...]) -> str | None:
+    """That of the repository in which these folders lie. A release in a virtual environment is no part of one."""
+    if not packages or "site-packages" in Path(packages[-1]).parts:
+        return None
+    return _plugin_named_in(Path(packages[-1]))
+
+
+def _plugin_named_in(start: Path) -> str | None:
+    if (setting := project_setting("plugin", start)) is None:
+        return None
+    project, module = setting
+    files = (Path(folder, _plugin_file(module)) for folder in (str(project), *package_folders(project)))
+    if (found := next(filter(Path.is_file, files), None)) is None:
+        raise InputError(f"{project / 'pyproject.toml'}: tool.parity.plugin: there is no {_plugin_file(module)}")
+    return str(found)
+
+
+def _plugin_file(module: str) -> str:
+    return f"{module.removesuffix('.py').replace('.', '/')}.py"
+
+
+def unpack_commit(checkout: Path, commit: str, folder: Path) -> tuple[str, ...]:
+    """Its code and its plugin. Returns where to import Flowfile from."""
+    git.export_commit(checkout, commit, folder, [*CHECKOUT_FOLDERS, "pyproject.toml"])
+    if setting := project_setting("plugin", folder):
+        git.export_commit(checkout, commit, folder, [_plugin_file(setting[1])])
+    return package_folders(folder)
 
 
 @contextmanager
@@ -116,7 +147,7 @@ def _why_no_folder(name: str, if_absent: str) -> str:
 
 def _checkout_of(head: Target) -> Path | None:
     """The checkout that --flowfile names, or the one from which Flowfile is installed as editable."""
-    installed = find_spec("flowfile_core")
+    installed = find_spec(CORE)
     if head.packages:
         folder = Path(head.packages[-1])
     elif installed and installed.origin:
@@ -139,8 +170,8 @@ def _at_commit(checkout: Path, commit: str, target: Target) -> Target:
     """The commit's files are unpacked into a temporary folder, which lasts as long as the target does."""
     folder = Path(tempfile.mkdtemp(prefix="parity-commit-")).resolve()
     try:
-        git.export_commit(checkout, commit, folder, SOURCE_PATHS)
-        target = replace(target, packages=package_folders(folder))
+        packages = unpack_commit(checkout, commit, folder)
+        target = replace(target, packages=packages, plugin=plugin_of(packages))
         if not target.packages:
             raise InputError("that commit holds no flowfile_core package")
     except BaseException:

@@ -6,13 +6,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from parity.adapter.graphs import flow_file_of
+from parity.adapter.names import RENAMED
+from parity.check.checker import Checker
+from parity.check.explaining import explain, why_not_compared
+from parity.check.status import FOR_SHIPPING, Status, exit_status
 from parity.flow.case import Case
 from parity.flow.loading import case_from_flow, load_case
 from parity.flow.setup import Setup
-from parity.ledger.checker import Checker, Examination
 from parity.ledger.entries import Ledger
-from parity.ledger.explaining import explain
-from parity.outcome import Request
+from parity.outcome import Request, Verdict
 from parity.runner.client import Worker
 from parity.runner.shared_worker import shared_worker
 from parity.sides import EXPORTERS, Side, sides_for
@@ -20,6 +23,10 @@ from parity.sides import EXPORTERS, Side, sides_for
 
 class ParityError(AssertionError):
     """An export disagrees with the engine, or nothing could be compared."""
+
+    def __init__(self, message: str, statuses: Mapping[Side, Status] | None = None) -> None:
+        super().__init__(message)
+        self.statuses = dict(statuses or {})
 
 
 @cache
@@ -40,7 +47,8 @@ def assert_parity(
     """Raise ParityError if an export disagrees with the engine. Returns the verdict of each exporter.
 
     `case` is a Case, the path of a saved flow, a FlowFrame or a FlowGraph. With `allow_known`, divergences that
-    the ledger explains pass. Inside a Hypothesis test, a case that cannot be checked whole is rejected.
+    the ledger explains pass. Inside a Hypothesis test, a case that cannot be checked whole is rejected, unless it hangs
+    or dies.
 
     With `script`, that Python file is held against the flow in place of the exports, and nothing in it is excused.
     `params` and `engine` are what --param and --engine take.
@@ -57,42 +65,38 @@ def assert_parity(
         raise ValueError("engine must be local or remote")
     worker = shared_worker()
     setup = Setup(params=params or {}, engine=engine, script=Path(script) if script else None)
-    flow = case if isinstance(case, Case) else worker.admit(lambda: _as_case(case, setup))
+    flow = case if isinstance(case, Case) else worker.admit(lambda: _as_case(case, setup, worker))
     if flow.holds_code:
         worker.renew()  # the code of an earlier case can have left globals behind
-    ledger = _ledger(worker, Path.cwd()) if allow_known and not flow.script else Ledger()
-    checker, sides = Checker(worker, ledger), sides_for(flow, map(Side, names))
-    examination = checker.examine(flow, Request(sides))
+    checker, sides = Checker(worker, _ledger(worker, Path.cwd())), sides_for(flow, map(Side, names))
+    examination = checker.check(flow, Request(sides))
 
-    outcomes = list(examination.result.outcomes.values())
-    if _diverges(examination):
-        problem = "the script disagrees with its flow" if flow.script else "Flowfile disagrees with itself"
-        raise ParityError(f"{problem}:\n{explain(examination, ledger)}")
-    if not any(outcome.compared for outcome in outcomes):
-        _not_checked(f"nothing could be compared:\n{explain(examination, ledger)}")
-    if any(outcome.leaves_a_gap for outcome in outcomes):
-        _not_checked(f"only a part could be compared:\n{explain(examination, ledger)}")
-    return {outcome.side.value: outcome.verdict.value for outcome in outcomes}
-
-
-def _diverges(examination: Examination) -> bool:
-    return any(not failure.cause.is_remark for failure in examination.failures)
+    status = exit_status(examination.statuses.values(), FOR_SHIPPING | {Status.KNOWN} if allow_known else FOR_SHIPPING)
+    verdicts = {side.value: outcome.verdict.value for side, outcome in examination.result.outcomes.items()}
+    if status == 0:
+        return verdicts
+    problem = "the script disagrees with its flow" if flow.script else "Flowfile disagrees with itself"
+    if status == 2:
+        problem = why_not_compared(examination, sides)
+        if Verdict.KILLED not in verdicts.values():
+            _reject_under_hypothesis()
+    raise ParityError(f"{problem}:\n{explain(examination, checker)}", examination.statuses)
 
 
-def _not_checked(message: str) -> None:
+def _reject_under_hypothesis() -> None:
     import hypothesis
 
-    __tracebackhide__ = True
     if hypothesis.currently_in_test_context():
         hypothesis.reject()
-    raise ParityError(message)
 
 
-def _as_case(subject: Any, setup: Setup) -> Case:
+def _as_case(subject: Any, setup: Setup, worker: Worker) -> Case:
     if isinstance(subject, str | os.PathLike):
         return load_case(Path(subject), setup)
-    graph = getattr(subject, "flow_graph", subject)
-    if not hasattr(graph, "get_flowfile_data"):
+    # Only such an object shows that Flowfile is imported here already, which writes to the user's home.
+    if not any(kind.__module__.startswith("flowfile") for kind in type(subject).__mro__):
         raise TypeError(f"expected a Case, a path, a FlowFrame or a FlowGraph, not {type(subject).__name__}")
-    case = case_from_flow(graph.get_flowfile_data().model_dump(mode="json"), Path.cwd(), setup)
-    return case if graph is subject else case.upstream([subject.node_id])
+    RENAMED.update(worker.about.renamed)
+    flow, final_node = flow_file_of(subject)
+    case = case_from_flow(flow, Path.cwd(), setup)
+    return case if final_node is None else case.upstream([final_node])

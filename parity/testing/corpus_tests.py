@@ -7,15 +7,15 @@ from typing import Any
 
 import pytest
 
+from parity.check.checker import Checker
+from parity.check.explaining import explain
 from parity.errors import InputError
 from parity.findings.corpus_scoring import ScoredFlow, sides_of
 from parity.findings.scoreboard import CaseResult
 from parity.flow.case import Case
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger
-from parity.ledger.explaining import explain
 from parity.outcome import Verdict
 from parity.runner.client import Worker
 from parity.runner.shared_worker import shared_worker
@@ -69,9 +69,7 @@ class FlowFile(CorpusFile):
         """The first test of a flow checks it on the sides of all its tests, which then share one run of the engine."""
         if self._scored is None or side not in self._scored.examination.result.outcomes:
             worker = shared_worker()
-            live = _live_ledger(ledger, worker)
-            # The guard tells a pinned failure from another one in its place. An older release may fail in any way.
-            checker = Checker(worker, live, guard=not live.is_newer_than(worker.about.version))
+            checker = Checker(worker, _live_ledger(ledger, worker))
             case = self._admitted(worker)
             chosen = [Side(test.name) for test in self.session.items if test.parent is self]
             self._scored = ScoredFlow.of(checker, self._flow, case, list(dict.fromkeys([*chosen, side])))
@@ -109,7 +107,7 @@ class FlowTest(ScoredTest):
         elif row.status == "skipped":
             pytest.skip(why or f"{row.verdict}: {row.reason}")
         elif row.status != "passed":
-            pytest.fail(f"{why}\n{explain(examination.on(side), ledger)}", pytrace=False)
+            pytest.fail(f"{why}\n{explain(examination.on(side), scored.checker)}", pytrace=False)
 
     def _unreadable(self, reason: str) -> CaseResult:
         return CaseResult(

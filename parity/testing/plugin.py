@@ -84,7 +84,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     is_flow = file_path.suffix.lower() in _FLOW_SUFFIXES
     if not is_flow and file_path.name != "__init__.py":
         return None
-    from parity.ledger.accepted import FOLDER as ACCEPTED
+    from parity.check.accepted import FOLDER as ACCEPTED
     from parity.ledger.corpus_folders import LEDGER, bundled_corpus
 
     folders, path = _corpus_folders(parent.config), file_path.resolve()

@@ -1,22 +1,22 @@
 """Seeded property tests: on generated flows, the ledger explains every divergence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn
 
 import pytest
 from hypothesis.strategies import SearchStrategy
 
 from parity import strategies
+from parity.check import accepted
+from parity.check.checker import Checker
+from parity.check.examination import FailingCase
+from parity.check.status import FOR_MAINTAINERS, Status
 from parity.errors import InputError
-from parity.findings.scoreboard import CaseResult
+from parity.findings.scoreboard import CaseResult, RowStatus
 from parity.findings.shrink import shrink
 from parity.flow.case import Case
-from parity.ledger import accepted
-from parity.ledger.checker import Checker, FailingCase
 from parity.ledger.entries import Ledger
-from parity.ledger.judgement import Judgement
-from parity.ledger.pins import Status
-from parity.outcome import Divergence, Outcome, Request, Verdict
+from parity.outcome import Request, Verdict
 from parity.runner.client import KilledError
 from parity.runner.shared_worker import shared_worker
 from parity.sides import sides_for
@@ -32,6 +32,23 @@ PROGRAMS = "programs"  # the one property that is not named after a node type
 NODES = 3  # of the type, in one flow
 FLOWS = 2  # compared for each property, so that all take about half a minute; a longer search is `parity fuzz`
 MAX_DRAWS = 6  # since some flows fail on both sides, and some node types have no export
+_COMPARED = {Status.PASSED, *FOR_MAINTAINERS}
+
+
+def check_property(checker: Checker, cases: Iterable[Case]) -> tuple[set[Status], FailingCase | None]:
+    """The statuses that these cases get until enough are compared or one fails, and that failure."""
+    statuses: set[Status] = set()
+    compared = 0
+    for case in cases:
+        try:
+            examination = checker.check(case, Request(sides_for(case)))
+        except InputError:  # this Flowfile rejects the settings
+            continue
+        statuses.update(examination.statuses.values())
+        compared += not _COMPARED.isdisjoint(examination.statuses.values())
+        if examination.failures or compared == FLOWS:
+            return statuses, next(iter(examination.failures), None)
+    return statuses, None
 
 
 class Properties(CorpusFile):
@@ -48,21 +65,13 @@ class PropertyTest(ScoredTest):
 
     def runtest(self) -> None:
         worker = shared_worker()
-        checker = Checker(worker, self._ledger.for_worker(worker))
         if self._ledger.is_newer_than(worker.about.version):
             self._skip("this release is older than the ledger's, so nothing on it is a regression")
-        compared = 0
-        for case in self._cases():
-            try:
-                examination = checker.add_stops(case, checker.examine(case, Request(sides_for(case))))
-            except InputError:  # this Flowfile rejects the settings
-                continue
-            for failure in examination.failures:
-                self._judge(checker, failure)
-            compared += any(map(_was_compared, examination.result.outcomes.values()))
-            if compared == FLOWS:
-                break
-        if not compared:
+        checker = Checker(worker, self._ledger.for_worker(worker))
+        statuses, failure = check_property(checker, self._cases())
+        if failure:
+            self._fail(checker, failure)
+        if not statuses & _COMPARED:
             self._skip("nothing could be compared on the flows that were drawn")
         self._record("passed", Verdict.MATCH)
 
@@ -84,14 +93,9 @@ class PropertyTest(ScoredTest):
         # Side by side on one table: in a chain, a later node often hides a wrong result.
         return flows(Recipe(worker.peek, weights), Aim(fan=self.name, width=NODES))
 
-    def _judge(self, checker: Checker, failure: FailingCase) -> None:
+    def _fail(self, checker: Checker, failure: FailingCase) -> NoReturn:
         cause = failure.cause
-        # What a patch has changed for the better, or only changed, is no reason to fail it.
-        if failure.judgement in (Judgement.IMPROVED, Judgement.CHANGED):
-            return
-        if failure.judgement is Judgement.SAME and _is_known_on_the_release(checker, cause):
-            return
-        if accepted.row_name(self.case_name, "property", cause.verdict) in accepted.rows(self._ledger.folders):
+        if accepted.has_row(self._ledger.folders, self.case_name, "property", cause.verdict):
             self._record("skipped", cause.verdict, signature=cause.signature, reason=cause.message)
             pytest.skip(f"{cause.signature}, which has been accepted")
         details = {"signature": cause.signature, "reason": cause.message, "judgement": failure.judgement}
@@ -109,16 +113,6 @@ class PropertyTest(ScoredTest):
         self._record("skipped", Verdict.UNSUPPORTED, reason=reason, compared=False)
         pytest.skip(reason)
 
-    def _record(self, status: Status, verdict: Verdict, **details: Any) -> None:
+    def _record(self, status: RowStatus, verdict: Verdict, **details: Any) -> None:
         row = CaseResult(case=self.case_name, exporter="property", verdict=verdict.value, status=status, **details)
         self.record(row, shared_worker().about)
-
-
-def _is_known_on_the_release(checker: Checker, cause: Divergence) -> bool:
-    """A patch may reword an error that an entry names."""
-    assert checker.other
-    return not Checker(checker.other, checker.ledger).examine(cause.case, Request((cause.side,))).failures
-
-
-def _was_compared(outcome: Outcome) -> bool:
-    return outcome.verdict.diverges or (outcome.verdict.agrees and outcome.compared)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from parity.errors import InputError
+from parity.errors import InputError, MissingNameError
 
 if TYPE_CHECKING:
     from parity.findings.scoreboard import CaseResult, Scoreboard
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # The names under which the reports of our tests carry data. No other test's report is looked at.
 NAME_PROPERTY = "parity-test"  # from the start: its case and its side
 ROW_PROPERTY = "parity"  # once it is judged: its row
+BROKEN_PROPERTY = "parity-broken"  # if no test at all can run
 DEFAULT_SCOREBOARD = "reports/scoreboard.json"
 REASON_CHARACTERS = 300
 
@@ -33,8 +34,11 @@ class ScoredTest(pytest.Item):
         self.user_properties.append((ROW_PROPERTY, {"versions": versions, "result": row.model_dump(mode="json")}))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, MissingNameError):  # every other test would only say the same
+            self.user_properties.append((BROKEN_PROPERTY, True))
+            self.session.shouldfail = "flowfile-parity cannot run on this Flowfile"
         # Formatting a traceback for an expected failure would take longer than checking its flow.
-        if isinstance(excinfo.value, InputError | pytest.xfail.Exception):
+        if isinstance(excinfo.value, InputError | MissingNameError | pytest.xfail.Exception):
             return str(excinfo.value)
         return super().repr_failure(excinfo, style)
 
@@ -51,23 +55,27 @@ class Scorer:
         self._rows: dict[str, Any] = {}
         self._versions: dict[str, Any] = {"flowfile": "unknown"}
         self._last_word = ""
+        self._is_broken = False
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        carried: dict[str, Any] = dict(report.user_properties)
-        if NAME_PROPERTY in carried:
-            self._names[report.nodeid] = carried[NAME_PROPERTY]
+        attached: dict[str, Any] = dict(report.user_properties)
+        self._is_broken |= BROKEN_PROPERTY in attached
+        if NAME_PROPERTY in attached:
+            self._names[report.nodeid] = attached[NAME_PROPERTY]
         if report.nodeid not in self._names:
             return
-        if ROW_PROPERTY in carried:
-            self._rows[report.nodeid] = carried[ROW_PROPERTY]["result"]
-            self._versions |= carried[ROW_PROPERTY]["versions"]
+        if ROW_PROPERTY in attached:
+            self._rows[report.nodeid] = attached[ROW_PROPERTY]["result"]
+            self._versions |= attached[ROW_PROPERTY]["versions"]
         elif report.failed:  # the harness failed, or pytest's own worker crashed
             reason = report.longreprtext[-REASON_CHARACTERS:]
             ending = {"verdict": "killed", "status": "failed", "reason": reason, "compared": False}
             self._rows[report.nodeid] = self._names[report.nodeid] | ending
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if not self._rows:
+        if self._is_broken:
+            session.exitstatus = pytest.ExitCode.INTERNAL_ERROR  # which is 3, as for the commands
+        if self._is_broken or not self._rows:
             return
         from parity.storage import SCOREBOARD_FILE, check_output
 
@@ -88,8 +96,8 @@ class Scorer:
 
     def _scoreboard(self) -> "Scoreboard":
         """In a fixed order and without timings, so that it is the same however the tests were spread."""
+        from parity.check import accepted
         from parity.findings.scoreboard import CaseResult, Scoreboard
-        from parity.ledger import accepted
         from parity.ledger.corpus_folders import corpus_folders
 
         board = Scoreboard(**self._versions, accepted=accepted.rows(corpus_folders(self._config.rootpath)))

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 
 import psutil
 
-from parity.errors import InputError
+from parity.errors import InputError, MissingNameError
 
 YOUNG_OBJECTS = 10_000  # between collections: about one case, whose graphs become garbage all at once
 
@@ -26,23 +26,25 @@ def main(descriptor: int, home: Path, target: dict[str, Any]) -> NoReturn:
     sys.path[:0] = target["packages"]  # first of all, since they may hold a Polars or a pydantic of their own
     try:
         gc.disable()  # importing makes a million objects and next to no garbage
-        from parity.worker import sandbox, startup
+        from parity.worker import sandbox
         from parity.worker.running import clock, remote, script_runner
 
         clock.prepare()
         sandbox.open_own_ports()
-        remote.stand_by(home, not_inherited=channel)
+        remote.stand_by(home, target["plugin"], not_inherited=channel)
         sandbox.refuse_connections()
         script_runner.start(home, target["polars"], not_inherited=channel)
-        startup.import_flowfile(target["packages"])
+        from parity.adapter.startup import import_flowfile
+
+        import_flowfile(target["packages"], target["plugin"])
         from parity.worker.service import Service
 
         gc.freeze()
         gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()
-    except Exception:
+    except Exception as error:
         with suppress(OSError):
-            channel.send(("crash", traceback.format_exc()))
+            channel.send(_as_answer(error))
         _end(home)
     while True:
         # Only this process may fork: Polars hangs in a child once it has run anything.
@@ -69,13 +71,17 @@ def _serve(channel: Connection, service: object) -> int:
             name, arguments = request
             try:
                 channel.send(("ok", getattr(service, name)(*arguments)))
-            except InputError as error:
-                channel.send(("input", str(error)))
-            except BaseException:
-                channel.send(("crash", traceback.format_exc()))
+            except BaseException as error:
+                channel.send(_as_answer(error))
     except (EOFError, OSError):
         return 1
     return 0
+
+
+def _as_answer(error: BaseException) -> tuple[str, str]:
+    if isinstance(error, InputError | MissingNameError):
+        return "input" if isinstance(error, InputError) else "missing", str(error)
+    return "crash", traceback.format_exc()
 
 
 def _kill_descendants() -> None:

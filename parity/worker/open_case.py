@@ -6,16 +6,17 @@ from functools import cached_property
 
 import polars as pl
 
+from parity.adapter.graphs import Graph
 from parity.errors import InputError
+from parity.failure import Failure
 from parity.flow import freezing
 from parity.flow.case import Case, Node, Port
-from parity.flow.freezing import FrozenFrame
+from parity.flow.shapes import FrozenFrame
 from parity.outcome import Profile
 from parity.worker.judging.services import without_services
 from parity.worker.profiles import profile
-from parity.worker.running import graphs, remote
+from parity.worker.running import opening, remote
 from parity.worker.running.engine import EngineRun, all_ports
-from parity.worker.running.failure import Failure
 from parity.worker.stores.scratch import Scratch, reads_its_output
 
 
@@ -30,7 +31,7 @@ class OpenCase:
         self.first_free_id = 4 * max((node.id for node in asked.nodes), default=0) + 100
         self.blamed: set[int] = set()  # by the sides so far; the next side probably parts at the same nodes
         self._parts: dict[bytes, OpenCase] = {}
-        self._graph: graphs.Graph | None = None
+        self._graph: Graph | None = None
         self._settings_when_opened = b""
         self._has_exported = False
 
@@ -41,21 +42,21 @@ class OpenCase:
             self._parts[key] = OpenCase(self.scratch, case, self.reference)
         return self._parts[key]
 
-    def _sound_graph(self) -> graphs.Graph:
+    def _sound_graph(self) -> Graph:
         """The sides share a graph, as they do in the Designer, unless one has changed what the next would see."""
         # Predicting a schema can run nodes with their parameters unresolved, and the graph keeps the result.
         may_hold_references = self._has_exported and bool(self.case.parameters)
         if self._graph is None or may_hold_references or self._has_other_settings(self._graph):
             self.scratch.add_inputs(self.case)
-            self._graph = graphs.open_graph(self.case)
-            self._settings_when_opened = graphs.held_settings(self._graph)
+            self._graph = opening.open_graph(self.case)
+            self._settings_when_opened = opening.held_settings(self._graph)
             self._has_exported = False
         return self._graph
 
-    def _has_other_settings(self, graph: graphs.Graph) -> bool:
-        return self._has_exported and graphs.held_settings(graph) != self._settings_when_opened
+    def _has_other_settings(self, graph: Graph) -> bool:
+        return self._has_exported and opening.held_settings(graph) != self._settings_when_opened
 
-    def unrun_graph(self) -> graphs.Graph:
+    def unrun_graph(self) -> Graph:
         """A graph that holds predicted schemas, not collected ones. Asking before `engine` saves opening another."""
         graph = self._sound_graph()
         self._has_exported = True
@@ -64,7 +65,7 @@ class OpenCase:
     @cached_property
     def live(self) -> Case:
         """The nodes that both sides run."""
-        live = graphs.runnable(self.case, self._graph or self._sound_graph())
+        live = opening.runnable(self.case, self._graph or self._sound_graph())
         if not live.nodes:
             raise InputError("no node is set up and connected, so there is nothing to run")
         return live
@@ -82,7 +83,7 @@ class OpenCase:
         graph, self._graph = self._sound_graph(), None
         return self.run_engine(live, graph)
 
-    def run_engine(self, case: Case, graph: graphs.Graph | None = None) -> EngineRun:
+    def run_engine(self, case: Case, graph: Graph | None = None) -> EngineRun:
         """A run that nothing else shares. With a graph, the outputs must have been reset."""
         engine = self._start(case, graph, {})
         panics: dict[int, Failure] = {}
@@ -97,11 +98,11 @@ class OpenCase:
             engine.as_run(all_ports(case))
         return engine
 
-    def _start(self, case: Case, graph: graphs.Graph | None, panics: dict[int, Failure]) -> EngineRun:
+    def _start(self, case: Case, graph: Graph | None, panics: dict[int, Failure]) -> EngineRun:
         if graph is None:
             self.scratch.reset_outputs(case)
             with remote.in_use(case.engine == "remote"):  # otherwise Flowfile opens every flow as a local one
-                graph = graphs.open_graph(case.without(panics).with_arguments_as_defaults())
+                graph = opening.open_graph(case.without(panics).with_arguments_as_defaults())
         return EngineRun(case, graph, portable=self.reference is not None, panics=panics)
 
     def gave_no_rows(self) -> bool:
@@ -130,7 +131,7 @@ class OpenCase:
         unrun = self.unrun_graph()
         for place, source in enumerate(sources):
             collected = {column.name: column.dtype for column in profiles[place].columns}
-            predicted = graphs.predicted_schema(unrun, Port(source.node)) or {}
+            predicted = opening.predicted_schema(unrun, Port(source.node)) or {}
             profiles[place] = replace(profiles[place], mispredicted=bool(collected) and predicted != collected)
         return profiles
 

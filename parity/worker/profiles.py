@@ -5,10 +5,10 @@ from typing import Any
 
 import polars as pl
 
+from parity.failure import CAUGHT
 from parity.flow.tables import plain_values
 from parity.oracle.promise import Promise
 from parity.outcome import Column, Profile
-from parity.worker.running.failure import CAUGHT
 
 PROFILE_VALUES = 8
 PROFILE_ROWS = 10_000  # a profile of a user's large frame looks at this many rows

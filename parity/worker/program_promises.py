@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-import flowfile
 import polars as pl
 
+from parity.adapter.introspection import python_api
+from parity.failure import Failure
 from parity.flow.case import Port
 from parity.flow.program_text import assigned_name, branch, frames_read
 from parity.oracle.experiment import Frame, Thoroughness, settle
@@ -15,7 +16,6 @@ from parity.oracle.model import NoFrameError
 from parity.oracle.promise import FREE, Flow, Promise
 from parity.outcome import Column, Profile
 from parity.worker.running import programs
-from parity.worker.running.failure import Failure
 
 # Enough to see that a statement depends on an order of rows that nothing fixes, since the second run reverses them.
 GLANCE = Thoroughness(runs=2, cpu_seconds=1, least_runs=2)
@@ -24,7 +24,7 @@ _REMEMBERED = 128  # statements: those of the program that is being drawn, and t
 
 def peek(program: list[str], on_polars: bool) -> Profile | None:
     """The last statement's schema, and its count of rows if Polars fixes them all. None if the statement fails."""
-    frame = _on_polars(tuple(program)) if on_polars else programs.collected(program, flowfile)
+    frame = _on_polars(tuple(program)) if on_polars else programs.collected(program, python_api.value)
     if isinstance(frame, Failure):
         return None
     is_fixed = on_polars and promise_of(tuple(program), GLANCE).determined

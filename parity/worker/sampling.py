@@ -17,13 +17,13 @@ from typing import Any
 
 import polars as pl
 
+from parity.failure import CAUGHT, Failure
 from parity.flow import carried, mirror
 from parity.flow.case import Case, Node, Settings
 from parity.flow.code_reads import ReadingCall, reading_calls
 from parity.flow.inputs import flow_words, input_tables, keep_rows
 from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
 from parity.flow.tables import to_frame, to_table
-from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.stores.databases import connect, read_tables
 
 SCANNED_ROWS = 10_000  # of each input: as many as the engine infers a CSV file's types from

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 
-import flowfile
-
+from parity.adapter.exporters import Export
+from parity.adapter.introspection import python_api
 from parity.flow.case import Port
 from parity.outcome import Behaviour
 from parity.sides import Side
 from parity.worker.judging.exporting import ExportJudge
 from parity.worker.open_case import OpenCase
-from parity.worker.running import graphs, programs
+from parity.worker.running import opening, programs
 from parity.worker.running.engine import all_ports
-from parity.worker.running.exports import Export
 from parity.worker.running.runs import content_of, summary
 from parity.worker.running.scripts import imports_flowfile
 from parity.worker.sides import judge_class
@@ -25,12 +24,12 @@ def behaviours(
     # The engine comes last, because the other sides need a graph that has not been run.
     for side in sorted(sides, key=lambda side: side is Side.ENGINE):
         if side is Side.API:
-            finals = programs.results(opened.asked.program, flowfile).values()
+            finals = programs.results(opened.asked.program, python_api.value).values()
             behaviour = Behaviour(result=str([content_of(value) for value in finals]))
         elif side is Side.ENGINE:
             behaviour = Behaviour(result=summary(opened.engine.as_run(all_ports(opened.engine.case))))
         elif side is Side.SCHEMA:
-            schemas = [graphs.predicted_schema(opened.unrun_graph(), Port(node.id)) for node in opened.live.nodes]
+            schemas = [opening.predicted_schema(opened.unrun_graph(), Port(node.id)) for node in opened.live.nodes]
             behaviour = Behaviour(code=str(schemas))
         else:
             behaviour = _of_exporter(side, opened, run_exports)

@@ -7,21 +7,26 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from parity.flow.case import Case, Port
-from parity.flow.freezing import FrozenFrame
+import polars as pl
+
+from parity.adapter import exporters
+from parity.adapter.about import about
+from parity.adapter.graphs import release_graphs
+from parity.adapter.introspection import public_api
+from parity.adapter.plan_texts import check_plan_texts
+from parity.flow.case import DRAFT_ID, FLOW_ID, Case, Port
 from parity.flow.instants import RUN_TIME, run_time
+from parity.flow.shapes import FrozenFrame
 from parity.flow.signatures import Api
 from parity.oracle.promise import FREE, OutputTerms
 from parity.outcome import About, Arc, Behaviour, Outcome, Profile, Request, Result, Verdict
 from parity.sides import Side
-from parity.worker import program_promises, screening
-from parity.worker.about import about
+from parity.worker import program_promises, sandbox, screening
 from parity.worker.draft import Draft
-from parity.worker.introspection import public_api
 from parity.worker.judging.comparing import float_columns, pool_of
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.open_case import OpenCase
-from parity.worker.running import clock, exports, graphs, programs, remote
+from parity.worker.running import clock, exports, opening, programs, remote, script_runner
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.running.remote_tracing import traced_remotely
 from parity.worker.sampling import sample
@@ -42,27 +47,34 @@ class Service:
         self._judges: dict[Side, SideJudge] = {}  # of the open case
 
     def about(self) -> About:
-        return about()
+        check_plan_texts()
+        script_polars = script_runner.polars_version()
+        return replace(about(), polars=pl.__version__, script_polars=script_polars, confined=sandbox.confined)
 
     def api(self) -> Api:
         return public_api()
 
-    def look(self, case: Case, request: Request) -> Result:
-        """What shows at the outputs. A check of the same case that comes next goes on from these runs."""
-        return self._judged(case, request, lambda judge: judge.look(), goes_on=False)
+    def compare(self, case: Case, request: Request) -> Result:
+        return self._judged(case, request, lambda judge: judge.compare())
 
-    def check(self, case: Case, request: Request, goes_on: bool) -> Result:
-        return self._judged(case, request, lambda judge: judge.outcome(), goes_on)
+    def diagnose(self, case: Case, request: Request) -> Result:
+        if not request.quick:
+            return self._judged(case, request, lambda judge: judge.diagnose())
+        result = self.compare(case, request)
+        for side, outcome in result.outcomes.items():
+            if outcome.is_in_doubt or (request.warnings and outcome.causes):  # its judge goes on from the same runs
+                result.outcomes[side] = self._without_scratch_paths(self._judges[side].diagnose())
+            else:
+                outcome.causes = []
+        return result
 
-    def _judged(self, case: Case, request: Request, ask: Callable[[SideJudge], Outcome], goes_on: bool) -> Result:
-        opened = self._opened if goes_on and self._opened else self._open(case, request.reference)
+    def _judged(self, case: Case, request: Request, ask: Callable[[SideJudge], Outcome]) -> Result:
+        opened = self._open(case, request.reference)
         if case.nodes and not opened.case.nodes:
             return _needing_a_service(opened, request.sides)
         with _arcs_taken(case, request) as arcs:
-            for side in request.sides:
-                if side not in self._judges:
-                    self._judges[side] = _JUDGES[side](side, opened)
-            outcomes = {side: self._without_scratch_paths(ask(self._judges[side])) for side in request.sides}
+            self._judges = {side: _JUDGES[side](side, opened) for side in request.sides}
+            outcomes = {side: self._without_scratch_paths(ask(judge)) for side, judge in self._judges.items()}
         return Result(outcomes, opened.gave_no_rows(), arcs)
 
     def _open(self, case: Case, reference: bytes | None = None) -> OpenCase:
@@ -74,7 +86,7 @@ class Service:
         self._draft = self._opened = None
         self._judges = {}
         clock.set_to(run_time(case.today))
-        graphs.release_graphs()
+        release_graphs({FLOW_ID, DRAFT_ID})
         remote.forget_results()
         self._scratch.prepare(case)
 
@@ -115,7 +127,7 @@ class Service:
     def promises(self, case: Case) -> dict[int, OutputTerms]:
         """What each final node promises to two sides that run in one folder."""
         self._begin(case)
-        engine = EngineRun(case, graphs.open_graph(case.with_arguments_as_defaults()))
+        engine = EngineRun(case, opening.open_graph(case.with_arguments_as_defaults()))
         return {node.id: _terms(engine, Port(node.id)) for node in case.finals()}
 
     def peek(self, case: Case) -> list[Profile] | None:
@@ -137,7 +149,8 @@ class Service:
 
     def emitted(self, case: Case, side: Side, node_id: int) -> tuple[str, list[str]]:
         self._begin(case)
-        handler, lines = exports.emitted_for(graphs.open_graph(case), side, case.returned(), node_id)
+        graph = opening.open_graph(case)
+        handler, lines = exporters.emitted_for(lambda: exports.export(graph, side, case.returned()), node_id)
         return handler, [self._portable(line) for line in lines]
 
     def exported(self, case: Case, side: Side) -> dict[str, str]:

@@ -93,7 +93,7 @@ class Scripted(Bisection):
         verdicts = {"a": "match", "m": "mismatch", "e": "code-error", "r": "refused", "s": "unsupported"}
         verdict = Verdict(verdicts[self.history[point]])
         causes = [Divergence(Side.POLARS, verdict, "rows", "", None, 2, "sort")] if verdict.diverges else []
-        return Result({Side.POLARS: Outcome(Side.POLARS, verdict, causes=causes)})
+        return Result({Side.POLARS: Outcome(Side.POLARS, verdict, causes=causes, compared=True)})
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from case_folders import assert_gives_its_result, each_case_in
 from helpers import ROOT, chain, parity, save, source
 
 from parity import assert_parity
+from parity.check.checker import Checker
 from parity.errors import HarnessError, InputError
 from parity.findings.shipping import with_real_paths
 from parity.flow import paths
@@ -24,7 +25,6 @@ from parity.flow.inputs import input_tables, keep_rows
 from parity.flow.loading import load_case
 from parity.flow.setup import Setup
 from parity.fuzz.flows.shrinking import on_fewest_rows
-from parity.ledger.checker import Checker
 from parity.outcome import Request
 from parity.runner.full_disk import refuse_full_disk
 from parity.sides import Side
@@ -65,7 +65,7 @@ def with_script(folder, case, code, **setup):
 
 
 def outcome(worker, case):
-    return worker.check(case, SCRIPT).outcomes[Side.SCRIPT]
+    return worker.diagnose(case, SCRIPT).outcomes[Side.SCRIPT]
 
 
 @pytest.mark.parametrize(
@@ -179,7 +179,7 @@ def test_a_wrong_script_is_told_from_a_wrong_export_and_shrinks_by_its_rows(work
         folder, chain(reader("rows.csv"), SORT, writer(".")), f"{SORTED}.reverse().write_csv('sorted.csv')"
     )
     checker = Checker(worker)
-    examination = checker.examine(case, SCRIPT)
+    examination = checker.check(case, SCRIPT)
     assert examination.result.outcomes[Side.SCRIPT].reason.endswith("agrees with the engine")
     (table,) = on_fewest_rows(checker, examination.failures[0]).case.tables()
     assert len(table["data"][0]) == 2

@@ -4,8 +4,7 @@ import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parity.findings.embedding import embedded
-from parity.findings.repro_test import FRAME_COMPARISON
+from parity.findings.embedding import Embedding
 from parity.oracle.compare import compare
 from parity.oracle.promise import Promise
 from parity.oracle.tolerance import Tolerance
@@ -22,7 +21,9 @@ COLUMNS = {
     "l": (pl.List(pl.Categorical), [[], ["a"], ["a", None], None]),
 }
 standalone = {"__name__": "builtins"}
-exec(render("test_compare.py.j2", comparison=embedded(*FRAME_COMPARISON)), standalone)
+EMBEDDED = ["compare.first_breach", "compare.strangers_to", "frames.without_objects"]
+exec(Embedding().of(*(f"parity.oracle.{name}" for name in EMBEDDED)), standalone)
+exec(render("test_compare.py.j2"), standalone)
 
 
 def frame(names, rows):

@@ -11,10 +11,8 @@ from helpers import GENERATOR, chain, copy_flowfile, source
 from standalone import failures
 
 from parity.errors import HarnessError
-from parity.findings.repro_calls import output_folders
-from parity.findings.repro_test import repro_test
+from parity.findings.repro_test import _flow_values, repro_test
 from parity.flow.case import Case, Edge, Node, Port
-from parity.ledger.checker import Checker
 from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.runner.target import find_target
@@ -78,7 +76,7 @@ def then_sorted(worker, node_type, side):
 def agreeing(worker, node_type):
     for seed in range(60):
         case = single_node(worker, node_type, seed)
-        outcomes = worker.check(case).outcomes.values()
+        outcomes = worker.diagnose(case).outcomes.values()
         sides = [one.side for one in outcomes if one.verdict.agrees and one.compared and not one.leaves_a_gap]
         if sides and any(node.kind == node_type for node in case.nodes):
             return case, sides[len(node_type) % len(sides)]  # a mix of exporters
@@ -118,11 +116,9 @@ def planted_tests(worker, faulty, tmp_path_factory):
     folder = tmp_path_factory.mktemp("planted")
     with Worker(find_target(str(faulty))) as faulty_worker:
         for name, (case, side) in planted(worker).items():
-            cause = faulty_worker.check(case, Request((side,))).outcomes[side].cause
+            cause = faulty_worker.diagnose(case, Request((side,))).outcomes[side].cause
             assert cause, name
-            (folder / f"test_{name}.py").write_text(
-                repro_test(Checker(faulty_worker), case, side, cause.symptom), "utf-8"
-            )
+            (folder / f"test_{name}.py").write_text(repro_test(faulty_worker, case, side, cause.symptom), "utf-8")
     return sorted(folder.iterdir())
 
 
@@ -141,7 +137,7 @@ def on_agreeing_flows(worker, tmp_path_factory):
     folder = tmp_path_factory.mktemp("agreeing")
     generated = {name: agreeing(worker, name) for name in EXPORTED if name in weights_for(worker.about)}
     for name, (case, side) in (generated | LOOKALIKES).items():
-        (folder / f"test_{name}.py").write_text(repro_test(Checker(worker), case, side, "mismatch/values"), "utf-8")
+        (folder / f"test_{name}.py").write_text(repro_test(worker, case, side, "mismatch/values"), "utf-8")
     return failures(sorted(folder.iterdir()), tmp_path_factory.mktemp("home"))
 
 
@@ -176,7 +172,7 @@ def test_under_pytest_it_writes_only_to_its_own_folder(worker, faulty, tmp_path)
     case = then_sorted(worker, "database_reader", Side.FLOWFRAME)
     writes = code(f"input_df.collect().write_csv({str(home / 'rows.csv')!r})\noutput_df = input_df")
     case.nodes.append(Node(100, *writes, case.nodes[-1].inputs))
-    (project / "test_it.py").write_text(repro_test(Checker(worker), case, Side.FLOWFRAME, "mismatch/order"), "utf-8")
+    (project / "test_it.py").write_text(repro_test(worker, case, Side.FLOWFRAME, "mismatch/order"), "utf-8")
     (project / "conftest.py").write_text(USERS_CONFTEST)
     variables = {"HOME": home, "FLOWFILE_DB_PATH": home / "real.db", "PYTHONPATH": faulty, "TMPDIR": home}
     variables |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": 1, "PYTHONDONTWRITEBYTECODE": 1}
@@ -190,14 +186,14 @@ def test_under_pytest_it_writes_only_to_its_own_folder(worker, faulty, tmp_path)
 
 def test_no_test_holds_an_output_that_leads_elsewhere(worker, tmp_path):
     case = chain(source(a=[1]), write_csv(tmp_path / "rows.csv"))
-    assert str(tmp_path) not in repro_test(Checker(worker), case, Side.POLARS, "mismatch/values")
+    assert str(tmp_path) not in repro_test(worker, case, Side.POLARS, "mismatch/values")
     with pytest.raises(HarnessError, match="outside its own folder"):  # where no sandbox has stopped it first
-        output_folders(case)
+        _flow_values(worker, case, Side.POLARS)
 
 
 def test_a_finding_on_another_polars_asks_for_that_polars(worker, monkeypatch, tmp_path):
     monkeypatch.setattr(worker.about, "script_polars", "2.2.0")
-    text = repro_test(Checker(worker), chain(source(a=[1])), Side.POLARS, "mismatch/values")
+    text = repro_test(worker, chain(source(a=[1])), Side.POLARS, "mismatch/values")
     (tmp_path / "unset.py").write_text(text)
     (tmp_path / "given.py").write_text(f"import os\nos.environ['POLARS_PYTHON'] = {sys.executable!r}\n{text}")
     found = failures([tmp_path / "unset.py", tmp_path / "given.py"], tmp_path / "home")

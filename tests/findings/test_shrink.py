@@ -10,11 +10,11 @@ from helpers import chain, parity, save, source
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from parity.check.checker import Checker
 from parity.findings.reducing import spans
 from parity.findings.shrink import shrink
 from parity.flow.case import Case
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker
 from parity.outcome import Request
 from parity.sides import Side
 from parity.strategies import cases
@@ -26,7 +26,7 @@ WIDE = {"id": [5, 3, 9, 1, 7, 2], "my name": ["it's", "b", None, "d", "é", "f"]
 
 def shrunk(worker, case, side="polars"):
     checker = Checker(worker)
-    failure = checker.examine(case, Request((side,))).new[side]
+    failure = checker.check(case, Request((side,))).new[side]
     result = shrink(checker, failure)
     assert result.cause.signature == failure.cause.signature
     return result
@@ -52,7 +52,7 @@ def test_every_reversed_sort_ends_in_the_same_repro(edited_worker, steps):
 @given(st.data())
 def test_a_generated_failure_shrinks_to_two_nodes_and_two_rows(edited_worker, data):
     case = data.draw(cases(["sort", "union"], ["nulls", "descriptions", "groups", "shuffled-ids"]))
-    cause = edited_worker.check(case, Request(("polars",))).outcomes["polars"].cause
+    cause = edited_worker.diagnose(case, Request(("polars",))).outcomes["polars"].cause
     assume(cause and cause.signature == "sort/mismatch/order")
     small = shrunk(edited_worker, case).case
     assert ([node.id for node in small.nodes], small.groups) == ([1, 2], [])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -128,7 +129,9 @@ def test_three_live_bugs_go_from_prepare_to_package(fix, corpus, tmp_path):
     proof = fix.json("apply", "--accept-all", "--manifest", manifest, *TINY, "--variants", 3, "--jobs", 2)
     assert proof["result"] == "proved"
     assert min(proof["witnesses"].values()) > 2
-    assert any("pivot now runs" in seen["message"] for seen in proof["observations"] if seen["kind"] == "changed")
+    assert any(
+        "(pivot), which now runs" in seen["message"] for seen in proof["observations"] if seen["kind"] == "changed"
+    )
     # The null key's column stands first in the engine and last in the export. That is no reason to refuse.
     assert any(
         "the columns stand as" in seen["message"] for seen in proof["observations"] if seen["kind"] == "uncovered"
@@ -140,7 +143,7 @@ def test_three_live_bugs_go_from_prepare_to_package(fix, corpus, tmp_path):
     body = (package / "pull_request.md").read_text()
     assert "| **total** | 7 → **16** | 0 | 6 → **0** | 0 | 3 → **0** |" in body
     assert "```text\nThe other side is right. @someone\n```" in body
-    assert "pivot now runs" in body
+    assert "(pivot), which now runs" in body
 
     git(tmp_path, "clone", "-q", fix.checkout, "clean")
     git(tmp_path / "clean", "apply", package / "fix.patch")
@@ -225,13 +228,13 @@ def test_a_patch_for_the_repros_values_is_refused(fix):
     edits = zero_special_cased('v in ("007", "07", "00") and field_dtype == "String"')
     found = problems(fix, ZERO, edits, "--variants", 10)
     assert {kind for kind, _ in found} == {"survivor"}
-    assert "survives on a flow near its repro, which is code-error: SyntaxError" in found["survivor", "polars"]
+    assert re.search("passes, but it still fails if .* SyntaxError", found["survivor", "polars"])
 
 
 def test_a_patch_that_breaks_another_exporter_is_refused(fix):
     found = problems(fix, COUNT, COUNT_FIX + FLOWFRAME_PIVOT_BROKEN)
     assert set(found) == {("lost", side) for side in FLOWFRAME_SIDES}
-    assert "the baseline does better is now mismatch" in found["lost", "flowframe"]
+    assert "was passed (match) and is now failed (mismatch)" in found["lost", "flowframe"]
 
     # The three share one name, and a waiver of another name does not let them pass.
     proof = Proof.read(fix.folder / "applied/proof.json", "")
@@ -247,16 +250,16 @@ def test_a_patch_that_breaks_a_corpus_flow_is_refused(fix):
 
 def test_a_patch_that_breaks_only_generated_flows_is_refused(fix):
     found = problems(fix, COUNT, COUNT_FIX + OTHER_NODES_BROKEN, "--cases", 3)
-    assert "the baseline does better is now" in found["lost", "polars"]
+    assert "cannot be exported to the Polars script" in found["lost", "polars"]
 
 
 def test_an_exporter_patch_that_reaches_into_the_engine_is_refused(fix):
     found = problems(fix, COUNT, ENGINE_FROM_EXPORTER)
-    assert "claims the exporter, but the engine's pivot gives another result" in found["engine", None]
+    assert "claims the exporter, but the engine changed at node 2 (pivot)" in found["engine", None]
 
 
 def test_a_refusal_is_no_fix_unless_a_reviewer_waives_it(fix):
-    assert "turned into a refusal" in problems(fix, COUNT, COUNT_REFUSED)["hidden", "polars"]
+    assert "is refused" in problems(fix, COUNT, COUNT_REFUSED)["hidden", "polars"]
     (seen,) = json.loads((fix.folder / "applied/proof.json").read_text())["observations"]
     waive = ("--waive", f"{seen['name']}=Refusing is better than a wrong count. @someone")
     status, output = fix.run("apply", "--accept", fix.mark(COUNT), *TINY, *waive)
@@ -265,7 +268,7 @@ def test_a_refusal_is_no_fix_unless_a_reviewer_waives_it(fix):
     assert fix.json("package")["files"] == ["fix.patch", "ledger.patch", "pull_request.md"]
     body = (fix.folder / "package/pull_request.md").read_text()
     assert f"### `{seen['name']}`" in body
-    assert "turned into a refusal" in body
+    assert "is refused" in body
     assert "```text\nRefusing is better than a wrong count. @someone\n```" in body
 
 
@@ -297,7 +300,7 @@ def test_failing_where_the_engine_already_failed_is_agreement(prepared, tmp_path
 
 
 def test_an_error_on_both_sides_is_no_fix_for_a_bug_of_the_engine(fix):
-    assert "turned into an error on both sides" in problems(fix, NULL_KEY, NULL_KEY_FAILS_TOO)["hidden", "polars"]
+    assert "is both-error" in problems(fix, NULL_KEY, NULL_KEY_FAILS_TOO)["hidden", "polars"]
 
 
 @pytest.mark.parametrize(

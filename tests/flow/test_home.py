@@ -107,7 +107,7 @@ def outcomes(worker, case):
     """Of the exports that can write to a database, or else of those that can use the catalog."""
     to_database = case.nodes[-1].type == "database_writer"
     sides = (Side.POLARS,) if to_database else (Side.FLOWFRAME, Side.PROJECT)
-    return worker.check(case, Request(sides)).outcomes
+    return worker.diagnose(case, Request(sides)).outcomes
 
 
 @pytest.mark.slow

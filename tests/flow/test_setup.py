@@ -82,7 +82,7 @@ def test_a_stand_in_that_cannot_be_read_is_named(worker, tmp_path):
     (tmp_path / "rows.parquet").write_text("no parquet")
     case = load(from_kafka(), tmp_path, inputs={"1": tmp_path / "rows.parquet"})
     with pytest.raises(InputError, match=r"rows\.parquet cannot be read"):
-        worker.check(case)
+        worker.diagnose(case)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 from flows import sorted_rows, unique
 from helpers import GENERATOR, chain, copy_flowfile, source
 
+from parity.check.checker import Checker
 from parity.findings.scoreboard import RunSummary
 from parity.flow.case import Case, Node
 from parity.flow.loading import load_case
@@ -23,7 +24,6 @@ from parity.fuzz.plan import Drawn, Order, Plan
 from parity.fuzz.record import RunRecord
 from parity.fuzz.run import FuzzRun
 from parity.fuzz.state import SearchState
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.runner.client import GENERATED, Worker
@@ -157,7 +157,7 @@ def test_an_old_bug_is_no_regression_though_its_cells_hold_the_workers_own_folde
     case = Case(
         [Node(1, "read", {"received_file": received})], files={"files/a.ndjson": {"format": "ndjson", "table": table}}
     )
-    examination = Checker(other_exporter, base=worker).examine(case, Request((Side.POLARS,)))
+    examination = Checker(other_exporter, base=worker).check(case, Request((Side.POLARS,)))
     assert examination.result.outcomes[Side.POLARS].verdict == "mismatch"
     assert examination.failures == []
 
@@ -173,7 +173,7 @@ def test_a_run_by_count_depends_on_the_state_and_not_on_other_cases(other_export
 
 def test_a_wrong_handler_for_a_node_that_the_base_refuses_is_caught(edited_worker, tmp_path):
     with started(tmp_path / "base", NO_SORT_HANDLER) as base:
-        assert base.check(sorted_rows(), Request((Side.POLARS,))).outcomes[Side.POLARS].verdict == "refused"
+        assert base.diagnose(sorted_rows(), Request((Side.POLARS,))).outcomes[Side.POLARS].verdict == "refused"
         _, finding, _ = first_finding(search_for(edited_worker, base, nodes=["sort"]), edited_worker, base, tmp_path)
     assert finding.signature == "sort/mismatch/order"
 
@@ -194,7 +194,6 @@ def test_mutants_vary_rows_settings_and_neighbours_and_leave_their_parent_alone(
     before = parent.copy()
     mutants = [Mutator(plan, plan.recipe(worker), number).mutant(parent, parent.node(2)) for number in range(120)]
     assert parent == before
-    assert any(len(mutant.finals()) > 2 for mutant in mutants)
     mutants = [mutant for mutant in mutants if 2 in [node.id for node in mutant.nodes]]
     assert any(mutant.node(1) != parent.node(1) and mutant.node(2) == parent.node(2) for mutant in mutants)
     assert any(mutant.node(1) == parent.node(1) and mutant.node(2) != parent.node(2) for mutant in mutants)

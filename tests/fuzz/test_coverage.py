@@ -9,8 +9,7 @@ from helpers import chain, parity, source
 
 from parity.fuzz.coverage.branches import SERVICE, exporter_code, measure
 from parity.fuzz.coverage.generated import Holdings
-from parity.fuzz.coverage.pairs import Pairs
-from parity.outcome import Column, Profile, Request
+from parity.outcome import Request
 
 
 def holding(*cases):
@@ -42,7 +41,7 @@ def test_what_a_new_release_adds_is_a_gap(worker):
 
 @pytest.mark.slow
 def test_a_case_reaches_the_branches_of_its_own_handlers(worker):
-    arcs = worker.check(sorted_rows(), Request(trace=exporter_code(worker.about))).arcs
+    arcs = worker.diagnose(sorted_rows(), Request(trace=exporter_code(worker.about))).arcs
     branches = measure(worker.about, arcs)
     functions = {function.name.rpartition(".")[2]: function for function in branches.functions}
     assert (functions["_handle_sort"].reached, functions["_handle_sort"].total) == (2, 2)
@@ -54,28 +53,13 @@ def test_a_case_reaches_the_branches_of_its_own_handlers(worker):
     assert branches.unadjusted.total - skipped == branches.adjusted.total > branches.adjusted.reached > 0
 
 
-def test_a_pair_is_missing_until_one_node_holds_both_of_its_halves():
-    def sampled(method, cached):
-        return chain(source(a=[1]), ("sample", {"sample_method": method, "cache_results": cached}))
-
-    pairs, table = Pairs(), [Profile((Column("a", "Int64"),), 1)]
-    for case in (sampled("first", False), sampled("random", False), sampled("first", True)):
-        pairs.add(case, {2: table})
-    found = pairs.coverage(["manual_input", "sample"])
-    assert found.options.missing == ["sample: cache_results=True with sample_method=random"]
-    assert (found.types.reached, found.types.missing) == (4, [])
-    assert found.neighbours.missing == ["sample above sample"]
-    assert pairs.missing_in(sampled("random", True).node(2), table) > 0
-    assert pairs.missing_in(sampled("first", True).node(2), table) == 0
-
-
 @pytest.mark.slow
 def test_the_command_prints_what_it_writes(tmp_path):
     done = parity("coverage", "--cases", 20, "--jobs", 1, "--no-ledger", "--json", "coverage.json", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
     assert [path.name for path in tmp_path.iterdir()] == ["coverage.json"]
     report = json.loads((tmp_path / "coverage.json").read_text())
-    assert (report["format"], report["cases"], len(report["node_types"])) == (1, 20, 50)
+    assert (report["format"], report["cases"], len(report["node_types"])) == (2, 20, 50)
     adjusted, whole = (report["branches"][name]["percent"] for name in ("adjusted", "unadjusted"))
     assert 10 < whole < adjusted < 85
     for part in (
@@ -83,6 +67,5 @@ def test_the_command_prints_what_it_writes(tmp_path):
         f"unadjusted {whole}%",
         "kafka_source needs a Kafka broker",
         "_handle_kafka",
-        f"one node type below another: {report['pairs']['neighbours']['percent']}%",
     ):
         assert part in done.stdout

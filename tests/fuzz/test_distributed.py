@@ -11,6 +11,7 @@ import pytest
 from helpers import chain, parity, save, source
 from scoreboards import own_ledger
 
+from parity.check.checker import Checker
 from parity.findings.scoreboard import RunSummary, Scoreboard
 from parity.fuzz.assembly import new_board
 from parity.fuzz.loop import Budget
@@ -19,7 +20,6 @@ from parity.fuzz.record import RunRecord
 from parity.fuzz.run import FuzzRun
 from parity.fuzz.search import Search
 from parity.fuzz.state import SearchState
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.sides import Side
 from parity.strategies.recipes import weights_for

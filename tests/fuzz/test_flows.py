@@ -14,6 +14,7 @@ from helpers import chain, parity, save, source
 from hypothesis import HealthCheck, given, settings
 
 from parity import assert_parity
+from parity.check.checker import Checker
 from parity.cli.fuzz import fuzz as fuzz_command
 from parity.findings.scoreboard import RunSummary, Scoreboard
 from parity.flow.case import Case, Edge, Node, Port
@@ -24,12 +25,11 @@ from parity.flow.setup import Setup
 from parity.fuzz.flows.run import FlowsRun
 from parity.fuzz.loop import Budget
 from parity.fuzz.record import RunRecord
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.sides import Side
 from parity.strategies import example, variations
-from parity.strategies.changes import changed, in_words
+from parity.strategies.nearby.changes import changed, in_words
 from parity.strategies.varying import Variations
 
 pytestmark = pytest.mark.slow
@@ -40,14 +40,14 @@ COUNT = (
     {"pivot_input": {"index_columns": ["k"], "pivot_column": "c", "value_col": "v", "aggregations": ["count"]}},
 )
 ROWS = {"v": [1, 2, 3], "k": ["a", "b", "a"], "c": ["x", "x", "y"]}
-CASES = 6  # the plain changes come first and find each of these bugs, so no test rests on its seed
+CASES = 6  # the single changes come first and find each of these bugs, so no test rests on its seed
 
 
 @pytest.fixture
 def fuzz(worker, tmp_path):
     def run(*flows, cases=CASES, most=None, sides=(Side.POLARS,)):
         board = Scoreboard(flowfile=worker.about.version, run=RunSummary(seed=1, flows=list(map(str, flows))))
-        checkers = [Checker(worker, Ledger.load().for_worker(worker), excuse=False)]
+        checkers = [Checker(worker, Ledger.load().for_worker(worker))]
         record = RunRecord(board, tmp_path / "run", time.monotonic(), most)
         FlowsRun(load_case, sides, Budget(cases=cases), checkers, record).run()
         assert board.broken == [], (tmp_path / "run" / board.broken[0]).with_suffix(".txt").read_text()
@@ -82,7 +82,7 @@ def test_a_latent_bug_is_found_told_in_words_and_shrunk_in_its_data_alone(fuzz, 
     assert graph_of(load_case(repro)) == graph_of(load_case(flow))
     assert set(map(height, input_tables(load_case(repro)).values())) == {1}
     for path, diverges in ((repro, True), (repro.with_name("passing.yaml"), False)):
-        assert worker.check(load_case(path), Request((Side.POLARS,))).outcomes["polars"].verdict.diverges == diverges
+        assert worker.diagnose(load_case(path), Request((Side.POLARS,))).outcomes["polars"].verdict.diverges == diverges
 
 
 def test_a_sound_flow_passes_every_plain_change_and_invented_ones(fuzz, tmp_path):
@@ -153,7 +153,7 @@ def test_a_table_that_exists_already_is_a_variation(worker, where):
     found = Variations.of(case, worker)
     assert in_words(found.case, found.existing_outputs).endswith("table `log` already exists")
     first, second = (changed(found.case, changes) for changes in ([], found.existing_outputs))
-    verdicts = [worker.check(run, Request((Side.ENGINE,))).outcomes["engine"].verdict for run in (first, second)]
+    verdicts = [worker.diagnose(run, Request((Side.ENGINE,))).outcomes["engine"].verdict for run in (first, second)]
     assert verdicts == ["match", "both-error"]  # these modes refuse to write over a table
 
 

@@ -50,7 +50,7 @@ def test_each_finding_reproduces_and_the_run_ends_with_one_screen(worker, runs):
     assert (folder / "run/report.html").is_file()
     for finding in board["findings"]:
         request = Request(tuple(finding["exporters"]))
-        outcomes = worker.check(load_case(folder / "run" / finding["flow"]), request).outcomes.values()
+        outcomes = worker.diagnose(load_case(folder / "run" / finding["flow"]), request).outcomes.values()
         assert finding["signature"] in [outcome.cause.signature for outcome in outcomes]
 
 
@@ -82,7 +82,7 @@ def test_a_case_depends_only_on_its_seed_and_number(worker):
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_first_cases_of_any_run_meet_a_reversed_sort(edited_worker, seed):
     cases = (plan_for(edited_worker, seed).draw(number, edited_worker)[0] for number in range(200))
-    outcomes = (edited_worker.check(c).outcomes["polars"] for c in cases if any(n.type == "sort" for n in c.nodes))
+    outcomes = (edited_worker.diagnose(c).outcomes["polars"] for c in cases if any(n.type == "sort" for n in c.nodes))
     assert any(outcome.cause and outcome.cause.signature == "sort/mismatch/order" for outcome in outcomes)
 
 

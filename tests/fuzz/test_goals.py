@@ -3,7 +3,6 @@
 from collections import Counter
 
 import pytest
-from flows import sorted_rows
 
 from parity.fuzz.aim.changes import Changes
 from parity.fuzz.aim.goals import Goals
@@ -36,13 +35,13 @@ def seconds_by_name(goals, cases, cost):
 
 def test_other_code_counts_only_for_the_functions_whose_changed_lines_ran(goals, file):
     arcs = {(str(file), -1, 2), (str(file), -5, 6), (str(file), 6, -5)}
-    reached = goals.note(sorted_rows(), arcs, code_differs=True)
+    reached = goals.note(arcs, code_differs=True)
     depths = {goal.function.name: reach.depth for goal, reach in reached.items() if goal.function}
     assert depths == {"_handle_a": Depth.DIFFERS, "_handle_b": Depth.NEAR}
 
 
 def test_an_unreached_line_goes_first_but_does_not_keep_the_search(goals, file):
-    goals.note(sorted_rows(), {(str(file), -1, 2)}, code_differs=False)
+    goals.note({(str(file), -1, 2)}, code_differs=False)
     cost = {"_handle_a": 0.1, "_handle_b": 0.5}
     assert seconds_by_name(goals, 3, cost) == {"_handle_b": 1.5}
     spent = seconds_by_name(goals, 600, cost)

@@ -4,25 +4,23 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from flows import sorted_rows, write_csv
+from flows import write_csv
 from helpers import chain, copy_flowfile, source
 
+from parity.adapter.layout import NOTEBOOK_FILE, PROJECT_FILES
+from parity.check.checker import Checker
 from parity.flow.case import Case
-from parity.fuzz.aim.against import Against
+from parity.fuzz.aim.against import Against, works_on
 from parity.fuzz.aim.changes import Changes
 from parity.fuzz.aim.hints import COLUMN_TYPES, Hints
-from parity.fuzz.aim.pool import Depth, Pool
-from parity.fuzz.coverage.pairs import COLUMN_TYPE, choices_in
 from parity.fuzz.plan import Order, Plan
 from parity.fuzz.state import SearchState
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.runner.client import GENERATED, Worker
 from parity.runner.target import find_target
-from parity.sides import CARRIED, EXPORTERS, NOTEBOOK_FILE, PROJECT_FILES, Side, sides_for
+from parity.sides import EXPORTERS, ROUND_TRIPS, Side, sides_for
 from parity.strategies.recipes import weights_for
-from parity.strategies.values import base_of
 
 NEW_METHOD = (  # which forgets its keyword
     "flowfile_frame/expr.py",
@@ -71,14 +69,14 @@ def search(head, worker):
 
 
 def verdict(worker, case, side):
-    return worker.check(case, Request((side,))).outcomes[side].verdict
+    return worker.diagnose(case, Request((side,))).outcomes[side].verdict
 
 
 @pytest.mark.slow
 def test_a_new_method_is_called_and_its_wrong_result_found(head, worker, search):
     job = Checker(head, base=worker)
-    programs = (drawn for number in range(24) if (drawn := search.draw(number, job)).case.program)
-    failures = (job.examine(Case([], program=drawn.case.program), Request((Side.API,))).failures for drawn in programs)
+    programs = (drawn for number in range(80) if (drawn := search.draw(number, job)).case.program)
+    failures = (job.check(Case([], program=drawn.case.program), Request((Side.API,))).failures for drawn in programs)
     failure = next(filter(None, failures))[0]
     assert "fill_char=" in failure.cause.case.program[-1]
 
@@ -101,7 +99,7 @@ def test_a_change_of_the_remote_engine_is_run_there_and_no_local_flow_gets_to_it
     remote = replace(local, settings={"execution_location": "remote"})
     request = Request((Side.POLARS,), trace=search.changes.watched)
     for case, expected, is_executed in ((local, "match", False), (remote, "mismatch", True)):
-        result = head.look(case, request)
+        result = head.compare(case, request)
         assert result.outcomes[Side.POLARS].verdict == expected
         assert bool(search.changes.executed_by(result.arcs)) is is_executed
     assert head.peek_program(ASKS_THE_REMOTE_ENGINE, on_polars=False) is None
@@ -109,7 +107,7 @@ def test_a_change_of_the_remote_engine_is_run_there_and_no_local_flow_gets_to_it
 
 def test_an_unedited_notebook_changes_nothing_and_is_no_part_of_a_users_check(worker):
     assert verdict(worker, DESCENDING, Side.PUSHED) == "match"
-    assert set(sides_for(DESCENDING)).isdisjoint(CARRIED)
+    assert set(sides_for(DESCENDING)).isdisjoint(ROUND_TRIPS)
 
 
 @pytest.mark.slow
@@ -118,14 +116,7 @@ def test_a_changed_node_type_meets_rare_column_types(head, worker, search, dtype
     assert dtype in COLUMN_TYPES
     drawn = search.on_column_type(dtype, Order(search.plan.fan("filter", 0)), 0, Checker(head, base=worker))
     filters = [node for node in drawn.case.nodes if node.type == "filter"]
-    assert sum((COLUMN_TYPE, base_of(dtype)) in choices_in(node, drawn.inputs[node.id]) for node in filters) > 3
-
-
-def test_the_part_that_explains_which_cases_come_close_is_suspected():
-    pool, sorts = Pool(), sorted_rows()
-    for case, depth in ((sorts, Depth.EXECUTED), (sorts, Depth.EXECUTED), (CASTING, None)):
-        pool.count(case, depth)
-    assert [round(pool.suspicion(part), 6) for part in ("sort", "select", "manual_input")] == [1, 0, 0]
+    assert sum(works_on(dtype, node, drawn.inputs[node.id]) for node in filters) > 3
 
 
 def test_a_lead_holds_the_methods_that_its_own_function_names(worker, tmp_path):

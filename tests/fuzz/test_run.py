@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from flows import sorted_rows
 
-from parity.cli.fuzz_running import exit_status
+from parity.check.checker import Checker
+from parity.check.examination import FailingCase
 from parity.errors import HarnessError, InputError
 from parity.findings.scoreboard import RunSummary, Scoreboard
 from parity.flow.loading import load_case
@@ -20,7 +21,6 @@ from parity.fuzz.run import FuzzRun
 from parity.fuzz.search import Search
 from parity.fuzz.shrink_queue import MAX_FRUITLESS, ShrinkQueue
 from parity.fuzz.state import SearchState
-from parity.ledger.checker import Checker, FailingCase
 from parity.ledger.entries import Ledger
 from parity.outcome import Divergence, Verdict
 from parity.runner.client import KilledError
@@ -45,9 +45,9 @@ class Scripted(Search):
         return super().request(drawn, job)
 
 
-def run_of(search, job, folder, cases):
+def run_of(search, job, folder, cases, known_as_new=False):
     record = RunRecord(new_board(job.worker, RunSummary(seed=7)), folder, time.monotonic())
-    return FuzzRun(search, Budget(cases=cases), [job], record)
+    return FuzzRun(search, Budget(cases=cases), [job], record, known_as_new)
 
 
 def finished(run):
@@ -59,7 +59,7 @@ def test_a_failure_of_ours_on_one_case_is_kept_and_is_no_pass(worker, tmp_path):
     run = run_of(Scripted(worker, fails_on=[1]), Checker(worker), tmp_path, 3)
     board = finished(run)
     assert (board.stats.cases, board.counts.passed, board.run.interrupted) == (2, 2, False)
-    assert (board.broken, exit_status(run.record)) == (["broken/7-1.yaml"], 3)
+    assert (board.broken, run.record.exit_status()) == (["broken/7-1.yaml"], 3)
     assert [node.type for node in load_case(tmp_path / board.broken[0]).nodes] == ["manual_input", "sort"]
     assert "a fault of ours" in (tmp_path / "broken/7-1.txt").read_text()
 
@@ -90,7 +90,7 @@ def test_without_the_ledger_a_known_finding_names_its_entry(worker, tmp_path, ex
     entry = next(e for e in ledger.ranked() if e.kind == "divergence" and "polars" in next(iter(e.flows.values())))
     case = load_case(ledger.flow_path(next(iter(entry.flows))))
     search = Scripted(worker, lambda _, number: Drawn(number, case, Order()))
-    board = finished(run_of(search, Checker(worker, ledger, excuse=excuse), tmp_path, 2))
+    board = finished(run_of(search, Checker(worker, ledger), tmp_path, 2, known_as_new=not excuse))
     assert [finding.known for finding in board.findings] == ([] if excuse else [entry.id])
 
 

@@ -3,15 +3,15 @@
 import pytest
 from flows import sorted_rows
 
+from parity.check.examination import Examination, FailingCase
 from parity.findings.scoreboard import ChangedLines, Stats, case_result
-from parity.ledger.checker import Examination, FailingCase
 from parity.outcome import Divergence, Outcome, Result, Unchecked, Verdict
 from parity.sides import Side
 
 
 def examined(outcome):
     failures = [FailingCase(cause, sorted_rows()) for cause in outcome.causes]
-    return Examination(Result({Side.POLARS: outcome}), failures=failures)
+    return Examination(Result({Side.POLARS: outcome}), failures)
 
 
 @pytest.mark.parametrize(("compared", "status"), [(True, "passed"), (False, "skipped")])
@@ -28,9 +28,11 @@ def test_a_verdict_that_rests_on_no_value_is_no_pass(compared, status):
 @pytest.mark.parametrize(
     ("verdict", "status"), [(Verdict.MATCH, "passed"), (Verdict.DEPRECATED, "passed"), (Verdict.MISMATCH, "failed")]
 )
-def test_a_new_remark_fails_no_named_case(verdict, status):
+def test_a_new_warning_fails_no_named_case(verdict, status):
     cause = Divergence(Side.POLARS, verdict, "kind", "the message", sorted_rows())
-    row = case_result("flow.yaml", sorted_rows(), examined(Outcome(Side.POLARS, verdict, causes=[cause])), Side.POLARS)
+    row = case_result(
+        "flow.yaml", sorted_rows(), examined(Outcome(Side.POLARS, verdict, causes=[cause], compared=True)), Side.POLARS
+    )
     assert row.status == status
     assert row.remarks == ([] if status == "failed" else ["the message"])
 

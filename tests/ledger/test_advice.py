@@ -6,14 +6,15 @@ import pytest
 from flows import counted_nulls
 from ledgers import POLARS, entry, ledger_of, rule
 
+from parity.check.checker import Checker
+from parity.check.explaining import explain
 from parity.findings.source_lines import definitions
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker
+from parity.ledger.classifying import known_causes
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.deriving import derive
 from parity.ledger.entries import Ledger
 from parity.ledger.experiments import Experiments
-from parity.ledger.explaining import explain
 from parity.ledger.undo.context import Drop
 from parity.ledger.undo.script import ExportText
 from parity.outcome import Request
@@ -39,7 +40,7 @@ def causes_of(checker):
 
     @cache
     def examined(flow, sides):
-        return checker.examine(load_case(LEDGER.flow_path(flow)), Request(sides))
+        return checker.check(load_case(LEDGER.flow_path(flow)), Request(sides))
 
     def causes(wanted):
         pins = list(wanted.flows.items())[:MAX_PINS]
@@ -57,7 +58,7 @@ def test_no_bundled_rule_excuses_without_an_experiment():
 def test_one_excel_bug_does_not_excuse_another(worker, name):
     case = load_case(LEDGER.flow_path(f"known/excel-{name}.yaml"))
     others = Ledger([bug for bug in LEDGER.for_worker(worker).entries if bug.id != f"excel-{name}"])
-    assert Checker(worker, others).examine(case, POLARS).known == {}
+    assert Checker(worker, others).check(case, POLARS).known == {}
 
 
 def test_each_place_to_mend_is_one_definition_in_flowfile(worker):
@@ -94,7 +95,7 @@ def test_a_change_to_the_script_gives_the_engines_result(checker, causes_of, adv
             result = experiments.run(known.cause, known.node, undoing)
             assert result, known.cause.side
             if not result.cured:  # a pin may show other known bugs too
-                others = checker.explain(result.left)
+                others = known_causes(checker.worker, checker.ledger, result.left)
                 assert others, result.left.message
                 assert advised not in [other.rule for other in others]
 
@@ -112,7 +113,7 @@ def test_an_edit_that_changes_the_result_is_no_workaround():
 def printed(worker, case, *entries):
     ledger = ledger_of(*entries)
     checker = Checker(worker, ledger)
-    return explain(checker.examine(case, POLARS), ledger, checker.alters_result)
+    return explain(checker.check(case, POLARS), checker)
 
 
 def test_check_offers_no_workaround_that_changes_the_result_of_this_flow(worker):
@@ -140,9 +141,7 @@ def test_check_tells_the_user_of_an_intended_difference(worker):
 
 def test_a_derived_rule_has_a_workaround_only_if_it_keeps_the_result(worker):
     def derived(case):
-        return derive(
-            Experiments(worker, worker.look, worker.check), worker.check(case, POLARS).outcomes["polars"].cause
-        )
+        return derive(Experiments(worker), worker.diagnose(case, POLARS).outcomes["polars"].cause)
 
     assert derived(counted_nulls()).workaround == ""
     assert derived(load_case(LEDGER.flow_path("known/select-column-parameter.yaml"))).workaround.startswith("Write")
@@ -150,11 +149,11 @@ def test_a_derived_rule_has_a_workaround_only_if_it_keeps_the_result(worker):
 
 def test_what_a_mended_script_leaves_is_reported_on_the_flow_as_it_is(worker):
     half_mended = rule(undo={"edit": "export", "replace": {"'count'": "pl.element().count().cast(pl.Int8)"}})
-    examination = Checker(worker, ledger_of(entry(half_mended))).examine(counted_nulls(), POLARS)
+    examination = Checker(worker, ledger_of(entry(half_mended))).check(counted_nulls(), POLARS)
     assert examination.known == {}
     assert examination.new["polars"].cause.case.export_changes == ()
 
 
 def test_a_stored_rule_that_drops_the_node_still_holds(worker):
     dropping = entry(rule(undo={"edit": "drop"}))
-    assert Checker(worker, ledger_of(dropping)).examine(counted_nulls(), POLARS).known_id("polars") == "own-pivot"
+    assert Checker(worker, ledger_of(dropping)).check(counted_nulls(), POLARS).known_id("polars") == "own-pivot"

@@ -7,11 +7,12 @@ from flows import counted_nulls, formula, pivot, sort, sorted_rows, where
 from helpers import GENERATOR, chain, copy_flowfile, source
 from ledgers import LEADING_ZERO, POLARS, entry, leading_zero, ledger_of, rule, zero_entry
 
+from parity.check import references
+from parity.check.checker import Checker
+from parity.check.status import Status
 from parity.findings.nearby import regression_near
 from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.loading import load_case
-from parity.ledger import references
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger, release_of
 from parity.outcome import Profile, Request
 from parity.runner.client import Worker
@@ -26,7 +27,7 @@ def bundled(worker):
 
 
 def examined(worker, case, *entries):
-    return Checker(worker, ledger_of(*entries or [entry()])).examine(case, POLARS)
+    return Checker(worker, ledger_of(*entries or [entry()])).check(case, POLARS)
 
 
 def test_a_failure_is_known_if_the_undoing_makes_it_go_away(worker):
@@ -67,7 +68,7 @@ def test_no_experiment_is_made_where_the_prefilter_does_not_hold(worker, changes
 def test_two_known_causes_in_one_node_are_both_named(worker, bundled):
     case = counted_nulls()
     case.nodes[0] = source(k=["a", "a", "b"], c=["x", "x", None], v=[1, None, 2])
-    examination = Checker(worker, bundled).examine(case, POLARS)
+    examination = Checker(worker, bundled).check(case, POLARS)
     assert examination.known["polars"] == ["pivot-null-key", "pivot-count-includes-nulls"]
     assert examination.new == {}
 
@@ -75,7 +76,7 @@ def test_two_known_causes_in_one_node_are_both_named(worker, bundled):
 def test_what_fails_in_the_same_node_after_the_undoing_is_new(worker, bundled):
     case = counted_nulls()
     case.nodes[0] = source(k=["a", "a", "b"], c=["x", "x", None], v=[1, None, 2])
-    examination = Checker(worker, Ledger([bundled.entry("pivot-null-key")])).examine(case, POLARS)
+    examination = Checker(worker, Ledger([bundled.entry("pivot-null-key")])).check(case, POLARS)
     assert examination.known == {"polars": ["pivot-null-key"]}
     assert examination.new["polars"].cause.signature == "pivot/mismatch/values"
     assert examination.known_id("polars") is None
@@ -102,7 +103,7 @@ def test_a_known_bug_that_stops_the_script_hides_no_silent_one(edited_worker):
 def test_a_known_bug_in_the_whole_flow_hides_no_new_one(edited_worker, bundled):
     case = chain(source(a=[2, 1]), formula("b", "[a] + ${class}"), sort("a"))
     case.settings["parameters"] = [{"name": "class", "type": "integer", "default_value": "1"}]
-    examination = Checker(edited_worker, bundled, guard=False).examine(case, POLARS)
+    examination = Checker(edited_worker, bundled.of_entries()).check(case, POLARS)
     assert examination.known["polars"] == ["parameter-name-not-checked"]
     assert examination.new["polars"].cause.node_type == "sort"
 
@@ -116,10 +117,10 @@ def test_freezing_the_input_excuses_no_bug_in_the_node_itself(edited_worker):
 
 
 @pytest.mark.parametrize("cell", ["a", "a,b", "it's", "a\tb", "a\\b", "[a]", 'q"t'])
-@pytest.mark.parametrize("guard", [True, False])
-def test_a_planted_fault_in_a_program_is_never_known(edited_worker, bundled, cell, guard):
+@pytest.mark.parametrize("pinned", [True, False])
+def test_a_planted_fault_in_a_program_is_never_known(edited_worker, bundled, cell, pinned):
     case = Case([], program=[f"df1 = ff.from_dict({{'a': {[cell, 'x', 'y']!r}}})", "df2 = df1.head(1)"])
-    examination = Checker(edited_worker, bundled, guard=guard).examine(case, Request(("api",)))
+    examination = Checker(edited_worker, bundled if pinned else bundled.of_entries()).check(case, Request(("api",)))
     assert examination.known == {}
     assert examination.new["api"].cause.symptom == "mismatch/rows"
 
@@ -133,7 +134,7 @@ def test_a_planted_fault_in_a_program_is_never_known(edited_worker, bundled, cel
     ],
 )
 def test_a_listed_cause_is_known_in_another_form(worker, bundled, name, known):
-    examination = Checker(worker, bundled).examine(load_case(CASES / f"{name}.yaml"), POLARS)
+    examination = Checker(worker, bundled).check(load_case(CASES / f"{name}.yaml"), POLARS)
     assert examination.known == {"polars": [known]}
     assert examination.new == {}
 
@@ -143,22 +144,22 @@ def test_dates_in_a_users_own_file_are_known_and_the_file_is_left_alone(worker, 
     path.write_text("id,day\n1,2024-01-05\n2,2024-02-29\n")
     before = path.read_bytes()
     reader = Node(1, "read", {"received_file": {"path": str(path), "file_type": "csv"}})
-    assert Checker(worker, bundled).examine(Case([reader]), POLARS).known_id("polars") == "csv-dates-not-parsed"
+    assert Checker(worker, bundled).check(Case([reader]), POLARS).known_id("polars") == "csv-dates-not-parsed"
     assert path.read_bytes() == before
 
 
 def test_a_workaround_is_marked_where_it_alters_the_engines_result(worker, bundled):
     checker = Checker(worker, bundled)
-    (filling,) = checker.examine(counted_nulls(), POLARS).explained["polars"]
-    (inlining,) = checker.examine(load_case(CASES / "categorical-blamed-on-manual-input.yaml"), POLARS).explained[
+    (filling,) = checker.check(counted_nulls(), POLARS).explained["polars"]
+    (inlining,) = checker.check(load_case(CASES / "categorical-blamed-on-manual-input.yaml"), POLARS).explained[
         "polars"
     ]
-    assert checker.alters_result(filling) is True
-    assert checker.alters_result(inlining) is False
+    assert not checker.experiments().keeps_result(filling.experiment)
+    assert checker.experiments().keeps_result(inlining.experiment)
 
 
 def test_without_excuses_a_known_failure_is_reported_with_its_entry(worker):
-    examination = Checker(worker, ledger_of(entry()), excuse=False).examine(counted_nulls(), POLARS)
+    examination = Checker(worker, ledger_of(entry())).check(counted_nulls(), POLARS).with_known_as_new()
     assert examination.known == {}
     assert examination.new["polars"].known == "own-pivot"
 
@@ -197,27 +198,27 @@ def worse_worker(tmp_path_factory):
 def test_other_wrong_values_than_the_pinned_release_gives_are_not_known(worker, worse_worker):
     ledger = ledger_of(entry(), pinned_on=release_of(worker.about))
     assert worse_worker.about.version == worker.about.version
-    assert Checker(worse_worker, ledger, guard=False).examine(counted_nulls(), POLARS).known_id("polars") == "own-pivot"
-    examination = Checker(worse_worker, ledger).examine(counted_nulls(), POLARS)
+    assert Checker(worse_worker, ledger.of_entries()).check(counted_nulls(), POLARS).known_id("polars") == "own-pivot"
+    examination = Checker(worse_worker, ledger).check(counted_nulls(), POLARS)
     assert examination.known == {}
-    assert examination.new["polars"].judgement == "changed"
-    assert regression_near(Checker(worse_worker, ledger), examination.new["polars"].cause).regression
+    assert examination.statuses == {"polars": Status.CHANGED}
+    assert regression_near(Checker(worse_worker, ledger), examination.changed[0].cause).regression
 
 
 def test_on_a_patched_copy_an_old_bug_is_known_or_else_old_but_unlisted(worker, edited_worker):
     release = release_of(worker.about)
     listed = Checker(edited_worker, ledger_of(zero_entry(), pinned_on=release))
-    assert listed.examine(leading_zero(), POLARS).known_id("polars") == "zero"
+    assert listed.check(leading_zero(), POLARS).known_id("polars") == "zero"
     unlisted = Checker(edited_worker, ledger_of(entry(), pinned_on=release))
-    assert unlisted.examine(leading_zero(), POLARS).new["polars"].regression is False
-    assert unlisted.examine(sorted_rows(), POLARS).new["polars"].regression is True
+    assert unlisted.check(leading_zero(), POLARS).new["polars"].regression is False
+    assert unlisted.check(sorted_rows(), POLARS).new["polars"].regression is True
 
 
 def test_a_release_that_cannot_be_had_is_mentioned_once(worker, capsys, monkeypatch):
     monkeypatch.setattr(references, "_unavailable", set())
     checker = Checker(worker, ledger_of(zero_entry(), pinned_on="0.1.0"))
     for _ in range(2):
-        assert checker.examine(leading_zero(), POLARS).known_id("polars") == "zero"
+        assert checker.check(leading_zero(), POLARS).known_id("polars") == "zero"
     assert capsys.readouterr().err.count("without Flowfile 0.1.0") == 1
 
 
@@ -225,11 +226,11 @@ def test_a_release_that_cannot_be_had_is_mentioned_once(worker, capsys, monkeypa
 def test_only_what_is_worse_than_on_the_base_is_a_failure(worker, worse_worker):
     checker = Checker(worse_worker, ledger_of(entry(), zero_entry()), base=worker)
     same = chain(source(v=[1]), where("v", "equals", "07"))
-    assert checker.examine(same, POLARS).new == {}
-    crash_became_wrong_answer = checker.examine(chain(source(v=[1, 2]), LEADING_ZERO), POLARS).new["polars"]
+    assert checker.check(same, POLARS).new == {}
+    crash_became_wrong_answer = checker.check(chain(source(v=[1, 2]), LEADING_ZERO), POLARS).new["polars"]
     assert crash_became_wrong_answer.cause.verdict == "mismatch"
     assert crash_became_wrong_answer.regression
-    other_wrong_values = checker.examine(counted_nulls(), POLARS)
+    other_wrong_values = checker.check(counted_nulls(), POLARS)
     assert (other_wrong_values.failures, other_wrong_values.known) == ([], {})
     assert [change.judgement for change in other_wrong_values.changes] == ["changed"]
 
@@ -237,12 +238,12 @@ def test_only_what_is_worse_than_on_the_base_is_a_failure(worker, worse_worker):
 @pytest.mark.slow
 def test_where_the_base_refuses_a_node_the_ledger_judges(edited_worker, worse_worker):
     checker = Checker(edited_worker, ledger_of(zero_entry()), base=worse_worker)
-    assert worse_worker.check(sorted_rows(), POLARS).outcomes["polars"].verdict == "refused"
-    assert checker.examine(sorted_rows(), POLARS).new["polars"].judgement == "new-and-wrong"
+    assert worse_worker.diagnose(sorted_rows(), POLARS).outcomes["polars"].verdict == "refused"
+    assert checker.check(sorted_rows(), POLARS).new["polars"].judgement == "new-and-wrong"
     old_bug_below_it = chain(source(v=[1]), sort("v"), where("v", "equals", "07"))
-    assert checker.examine(old_bug_below_it, POLARS).new == {}
+    assert checker.check(old_bug_below_it, POLARS).new == {}
 
 
-def test_a_remark_is_known_by_experiment_too(worker, bundled):
+def test_a_warning_is_known_by_experiment_too(worker, bundled):
     case = chain(source(k=["a"], c=["x"], v=[1]), pivot("count"))
-    assert Checker(worker, bundled).examine(case, POLARS).known == {"polars": ["pivot-count-includes-nulls"]}
+    assert Checker(worker, bundled).check(case, POLARS).known == {"polars": ["pivot-count-includes-nulls"]}

@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 from ledgers import POLARS
 from polars.testing.parametric import series
 
+from parity.check.checker import Checker
 from parity.findings import finding as findings
 from parity.findings.shrink import shrink
 from parity.flow.case import Node
 from parity.flow.tables import to_frozen
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Likeness, Request
-from parity.runner.client import Worker
+from parity.runner.client import Worker, outcome_of
 from parity.runner.target import find_target
 
 COUNTED = (
@@ -52,7 +52,7 @@ def counting(tmp_path_factory):
     with Worker(
         find_target(str(copy_flowfile(tmp_path_factory.mktemp("counting"), REVERSED_SORT, *COUNTED)))
     ) as worker:
-        yield Checker(worker, Ledger.load().for_worker(worker), guard=False)
+        yield Checker(worker, Ledger.load().for_worker(worker).of_entries())
 
 
 def reading(frame):
@@ -68,30 +68,30 @@ def test_a_fault_below_a_known_bug_is_never_called_known(counting, dtype, data):
     reader, spec = reading(pl.DataFrame({"v": [2, 3, 1], "k": ["07", "7", "a"], "other": bystander}))
     case = chain(reader, KNOWN_BUG, sort("v"))
     case.files["files/1/in.parquet"] = spec
-    examination = counting.examine(case, POLARS)
+    examination = counting.check(case, POLARS)
     assert examination.known == {"polars": ["filter-number-on-text"]}
     assert [failure.cause.signature for failure in examination.failures] == ["sort/mismatch/order"]
 
 
 def test_each_divergence_has_a_small_case_that_shows_it(counting):
     case = chain(source(v=[2, 3, 1], k=["07", "7", "a"]), formula("w", "[v] + 1"), KNOWN_BUG, sort("v"))
-    causes = counting.check(case, POLARS).outcomes["polars"].causes
+    causes = counting.diagnose(case, POLARS).outcomes["polars"].causes
     assert [[node.type for node in cause.case.nodes] for cause in causes] == [["read", "filter"], ["read", "sort"]]
     for cause in causes:
-        assert counting.outcome_at_a_look(cause.case, cause.side).find(cause, Likeness.VALUES)
+        assert outcome_of(counting.compare, cause.case, cause.side).find(cause, Likeness.VALUES)
 
 
 def test_a_parameter_that_breaks_the_whole_script_hides_nothing(counting):
     case = chain(source(a=[2, 1]), formula("b", "[a] + ${class}"), sort("a"))
     case.settings["parameters"] = [{"name": "class", "type": "integer", "default_value": "1"}]
-    for outcome in counting.check(case, Request(("polars", "notebook"))).outcomes.values():
+    for outcome in counting.diagnose(case, Request(("polars", "notebook"))).outcomes.values():
         assert [cause.node for cause in outcome.causes] == [1, 3]
 
 
 @pytest.mark.slow
 def test_an_exporter_that_changes_the_graph_does_not_mislead_the_engine(tmp_path):
     with Worker(find_target(str(copy_flowfile(tmp_path, SORT_REVERSED_IN_PLACE)))) as worker:
-        for judge in (worker.look, worker.check):
+        for judge in (worker.compare, worker.diagnose):
             assert judge(sorted_rows(), POLARS).outcomes["polars"].verdict == "mismatch"
 
 
@@ -117,21 +117,19 @@ BOTH_SCRIPTS = Request(("polars", "flowframe"))
 
 def test_the_cost_of_a_flow_that_agrees(counting, monkeypatch):
     case = five_nodes(where("v", "less_than", "7"))
-    assert cost_of(counting, monkeypatch, lambda: counting.examine(case, Request())) == Counter(
-        opens=1, runs=1, trips=1
-    )
+    assert cost_of(counting, monkeypatch, lambda: counting.check(case, Request())) == Counter(opens=1, runs=1, trips=1)
 
 
 def test_the_cost_of_a_known_bug(counting, monkeypatch):
     def examine():
-        assert counting.examine(five_nodes(KNOWN_BUG), BOTH_SCRIPTS).failures == []
+        assert counting.check(five_nodes(KNOWN_BUG), BOTH_SCRIPTS).failures == []
 
     assert cost_of(counting, monkeypatch, examine) <= Counter(opens=9, runs=4, trips=3)
 
 
 def test_the_cost_of_a_new_bug_up_to_its_finding(counting, monkeypatch, tmp_path):
     def report():
-        failure = counting.examine(five_nodes(sort("v")), BOTH_SCRIPTS).new["polars"]
+        failure = counting.check(five_nodes(sort("v")), BOTH_SCRIPTS).new["polars"]
         evidence = findings.confirm(counting, shrink(counting, failure), BOTH_SCRIPTS.sides)
         findings.save(counting, evidence, tmp_path / "finding")
         assert (evidence.confirmed, evidence.finding.nodes, evidence.finding.rows) == (True, 2, 2)
@@ -149,5 +147,5 @@ def test_the_cost_of_a_new_bug_up_to_its_finding(counting, monkeypatch, tmp_path
 )
 def test_four_times_as_many_cost_about_four_times_as_much(counting, monkeypatch, step):
     few, many = (chain(source(v=list(range(6))), *map(step, range(count))) for count in (3, 12))
-    costs = [cost_of(counting, monkeypatch, lambda case=case: counting.examine(case, POLARS)) for case in (few, many)]
+    costs = [cost_of(counting, monkeypatch, lambda case=case: counting.check(case, POLARS)) for case in (few, many)]
     assert costs[1].total() <= 4.5 * costs[0].total()

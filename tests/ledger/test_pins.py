@@ -7,9 +7,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from variations import VARIATIONS, other_spelling
 
+from parity.check.checker import Checker
 from parity.flow.loading import load_case
 from parity.ledger.canonical import canonical
-from parity.ledger.checker import Checker
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
@@ -30,10 +30,10 @@ PINS = [
 def test_a_pinned_flow_keeps_its_entry_when_it_is_varied(worker, pin, variations, salt):
     entry_id, flow, side = pin
     case = replace(load_case(LEDGER.flow_path(flow)), program=[])
-    pinned = worker.check(case, Request((side,))).outcomes[side].cause
+    pinned = worker.diagnose(case, Request((side,))).outcomes[side].cause
     for vary in variations:
         case = vary(case, salt)
-    examination = Checker(worker, LEDGER.for_worker(worker)).examine(case, Request((side,)))
+    examination = Checker(worker, LEDGER.for_worker(worker)).check(case, Request((side,)))
     varied = examination.result.outcomes[side].cause
     # Some bugs need a final node, or values that meet, and so do not survive every variation.
     assume(pinned and varied and varied.signature == pinned.signature)

@@ -7,17 +7,18 @@ from flows import counted_nulls, own_project, pivot, pivot_entry, sort, sorted_r
 from helpers import GENERATOR, ROOT, chain, copy_flowfile, save, source
 from ledgers import POLARS, entry, leading_zero, rule, zero_entry
 
+from parity.check.checker import Checker
+from parity.check.pins import against_the_pins
 from parity.errors import InputError
 from parity.findings import finding as findings
 from parity.findings import upkeep
 from parity.findings.adopting import AdoptionOptions
+from parity.findings.scoreboard import row_status
 from parity.findings.shrink import Shrunk, shrink
-from parity.findings.survival import check_entry
+from parity.findings.survival import check_entry, fix_state
 from parity.flow.loading import load_case
 from parity.ledger import corpus_folders, entries
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger, LedgerFile, release_of
-from parity.ledger.pins import judge_pin
 from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.runner.target import find_target
@@ -38,8 +39,8 @@ def project(tmp_path, monkeypatch):
 
 
 def evidence_for(worker, case, shrinking=False, ledger=None):
-    checker = Checker(worker, ledger or Ledger(), excuse=False)
-    failure = checker.examine(case, POLARS).new["polars"]
+    checker = Checker(worker, ledger or Ledger())
+    failure = checker.check(case, POLARS).with_known_as_new().new["polars"]
     shrunk = shrink(checker, failure) if shrinking else Shrunk(failure.flow, failure.cause)
     return findings.confirm(checker, shrunk, ("polars",))
 
@@ -50,10 +51,13 @@ def found(worker, case, folder):
 
 
 def statuses(worker, flow):
-    ledger = Ledger.load().for_worker(worker)
-    case = load_case(ledger.flow_path(flow))
-    examination = Checker(worker, ledger, guard=False).examine(case, Request(EXPORTERS))
-    return {side: judge_pin(ledger, flow, side, examination, worker.about.version)[0] for side in EXPORTERS}
+    """By the pins alone, without a search near them."""
+    checker = Checker(worker, Ledger.load().for_worker(worker))
+    case = load_case(checker.ledger.flow_path(flow))
+    examination = Checker(worker, checker.ledger.of_entries()).check(case, Request(EXPORTERS))
+    return {
+        side: row_status(examination, side, against_the_pins(checker, flow, side, examination)[0]) for side in EXPORTERS
+    }
 
 
 @pytest.mark.slow
@@ -92,8 +96,8 @@ def test_a_known_finding_takes_the_id_and_the_title_of_its_entry(worker):
 
 def test_a_failure_repeats_a_finding_only_if_its_undoing_helps(worker):
     checker, finding = Checker(worker), evidence_for(worker, leading_zero()).finding
-    same = checker.examine(chain(source(n=[7, 8]), where("n", "<", "08")), POLARS).new["polars"]
-    other = checker.examine(chain(source(n=[7]), where("n", "equals", "5e4")), POLARS).new["polars"]
+    same = checker.check(chain(source(n=[7, 8]), where("n", "<", "08")), POLARS).new["polars"]
+    other = checker.check(chain(source(n=[7]), where("n", "equals", "5e4")), POLARS).new["polars"]
     assert findings.repeat_of(checker, same, [finding]) == finding.id
     assert findings.repeat_of(checker, other, [finding]) is None
 
@@ -114,8 +118,8 @@ def test_a_whole_run_is_adopted_and_findings_with_one_cause_share_an_entry(worke
     )
     assert (nulls.silent, nulls.exporters, nulls.pinned_on) == (True, ["polars"], release_of(worker.about))
     checker = Checker(worker, Ledger.load())
-    assert checker.examine(counted_nulls(sort("k")), POLARS).known_id("polars") == nulls.id
-    assert checker.examine(chain(source(k=["a"], c=["x"], v=[1]), pivot("n_unique")), POLARS).known == {}
+    assert checker.check(counted_nulls(sort("k")), POLARS).known_id("polars") == nulls.id
+    assert checker.check(chain(source(k=["a"], c=["x"], v=[1]), pivot("n_unique")), POLARS).known == {}
     assert set(statuses(worker, "known/filter-value-leading-zero.yaml").values()) <= {"xfailed", "passed"}
 
 
@@ -137,7 +141,7 @@ def test_the_user_can_name_the_entry_or_choose_one(worker, project, tmp_path):
 
 
 def test_a_finding_that_does_not_reproduce_is_not_confirmed_or_adopted(worker, edited_worker, project, tmp_path):
-    failure = Checker(edited_worker).examine(sorted_rows(), POLARS).new["polars"]
+    failure = Checker(edited_worker).check(sorted_rows(), POLARS).new["polars"]
     evidence = findings.confirm(Checker(worker), Shrunk(failure.flow, failure.cause), ("polars",))
     assert not evidence.confirmed
     findings.save(Checker(worker), evidence, tmp_path / "flaky")
@@ -151,13 +155,13 @@ def test_a_finding_of_format_1_can_be_adopted(worker, project, tmp_path):
     project()
     folder = shutil.copytree(ROOT / "tests/fixtures/format1/finding", tmp_path / "finding")
     upkeep.adopt(worker, [folder], AdoptionOptions("nulls"), print)
-    assert Checker(worker, Ledger.load()).examine(counted_nulls(), POLARS).known_id("polars") == "nulls"
+    assert Checker(worker, Ledger.load()).check(counted_nulls(), POLARS).known_id("polars") == "nulls"
 
 
 def test_a_ledger_of_format_1_works_as_it_is_and_update_rewrites_it(worker, project):
     corpus = project(pivot_entry())
     save(counted_nulls(), corpus / "known/own-pivot.yaml")
-    assert Checker(worker, Ledger.load()).examine(counted_nulls(sort("k")), POLARS).known_id("polars") == "own-pivot"
+    assert Checker(worker, Ledger.load()).check(counted_nulls(sort("k")), POLARS).known_id("polars") == "own-pivot"
     assert upkeep.update(worker, print) == 0
     file = LedgerFile.read(corpus)
     (migrated,) = file.entries
@@ -170,21 +174,21 @@ def test_a_fix_fails_the_corpus_until_its_entry_is_retired(worker, edited_worker
     with_an_index = entry(rule(when={"index_columns": "k"}))  # the patch leaves a pivot without one as it is
     save(counted_nulls(), project(with_an_index) / "known/own-pivot.yaml")
     said = []
-    assert not upkeep.retire(worker, said.append)
+    assert fix_state(upkeep.retire(worker, said.append)) == "not fixed"
     assert said.pop() == "Every pinned flow still fails, so nothing was retired"
     assert statuses(worker, "known/own-pivot.yaml")["polars"] == "xfailed"
     assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "xpassed"
-    assert not upkeep.retire(edited_worker, said.append)
+    assert fix_state(upkeep.retire(edited_worker, said.append)) == "fixed"
     assert said == ["retired own-pivot"]
     assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "passed"
 
 
 def test_half_a_fix_keeps_its_entry_and_pins_the_flow_that_still_fails(edited_worker, project):
     save(counted_nulls(), project(entry()) / "known/own-pivot.yaml")
-    checker = Checker(edited_worker, Ledger.load(), guard=False)
-    assert check_entry(checker, checker.ledger.entry("own-pivot")).state == "partly fixed"
+    checker = Checker(edited_worker, Ledger.load().of_entries())
+    assert fix_state(check_entry(checker, checker.ledger.entry("own-pivot"))) == "partly fixed"
     said = []
-    assert upkeep.retire(edited_worker, said.append)
+    assert fix_state(upkeep.retire(edited_worker, said.append)) == "partly fixed"
     assert "still fails if node 2's pivot_input.index_columns is []" in said[0]
     (survivor,) = Ledger.load().entry("own-pivot").flows
     assert statuses(edited_worker, survivor)["polars"] == "xfailed"

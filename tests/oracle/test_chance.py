@@ -28,7 +28,7 @@ def flows_in(folder):
 
 
 def outcome_of(worker, case, side=Side.POLARS, **options):
-    return worker.check(case, Request((side,), **options)).outcomes[side]
+    return worker.diagnose(case, Request((side,), **options)).outcomes[side]
 
 
 @flows_in("must-diverge")

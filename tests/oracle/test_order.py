@@ -20,7 +20,7 @@ ORDER_BY = ("sql_query", {"sql_query_input": {"sql_code": "SELECT * FROM input_1
 def against(worker, steps, other_steps):
     """The outcome if another side gave what the engine gives for `other_steps`."""
     reference = worker.snapshot(chain(source(**ROWS), *other_steps))
-    return worker.check(chain(source(**ROWS), *steps), Request((Side.ENGINE,), reference=reference)).outcomes[
+    return worker.diagnose(chain(source(**ROWS), *steps), Request((Side.ENGINE,), reference=reference)).outcomes[
         Side.ENGINE
     ]
 
@@ -91,14 +91,14 @@ def test_the_other_legal_result_raises_no_alarm(worker, name):
     other = pickle.loads(worker.snapshot(case))
     other.values[last] = pickle.loads(worker.snapshot(reversed_case)).values[last]
     request = Request((Side.ENGINE,), reference=pickle.dumps(other))
-    assert worker.check(case, request).outcomes[Side.ENGINE].verdict == verdict
+    assert worker.diagnose(case, request).outcomes[Side.ENGINE].verdict == verdict
 
 
 @pytest.mark.parametrize(("ours", "theirs", "verdict"), [(0.0, -0.0, "match"), ("0.0", "-0.0", "mismatch")])
 def test_written_zeros_are_equal_only_as_numbers(worker, ours, theirs, verdict):
     one, other = (chain(source(x=[cell]), write_csv(Path("out/2/a.csv"))) for cell in (ours, theirs))
     assert (
-        worker.check(one, Request((Side.ENGINE,), reference=worker.snapshot(other))).outcomes[Side.ENGINE].verdict
+        worker.diagnose(one, Request((Side.ENGINE,), reference=worker.snapshot(other))).outcomes[Side.ENGINE].verdict
         == verdict
     )
 
@@ -110,7 +110,7 @@ def test_a_closed_final_gate_may_give_its_input_and_nothing_else(worker, limit, 
 
 
 def test_a_reversed_export_is_labelled_as_row_order_on_every_exporter(edited_worker):
-    outcomes = edited_worker.check(chain(source(**ROWS), GROUPED, sort("n", "k"), formula("y", "1"))).outcomes
+    outcomes = edited_worker.diagnose(chain(source(**ROWS), GROUPED, sort("n", "k"), formula("y", "1"))).outcomes
     assert [outcome.cause.signature for outcome in outcomes.values()] == ["sort/mismatch/order"] * 4
 
 
@@ -118,7 +118,7 @@ def test_every_final_node_is_compared(edited_worker):
     for wrong in (2, 3):
         case = chain(source(**ROWS), *(sort("n") if node == wrong else head(2) for node in (2, 3)))
         case.nodes[2].inputs = case.nodes[1].inputs
-        assert edited_worker.check(case).outcomes["polars"].cause.node == wrong
+        assert edited_worker.diagnose(case).outcomes["polars"].cause.node == wrong
 
 
 def test_rows_that_the_engine_lets_through_a_closed_gate_have_no_order(worker):
@@ -128,4 +128,4 @@ def test_rows_that_the_engine_lets_through_a_closed_gate_have_no_order(worker):
     case.settings["parameters"] = [{"name": "p", "type": "string", "default_value": "a"}]
     case.nodes.append(Node(5, "union", {"union_input": {"mode": "relaxed"}}, [Edge(Port(1)), Edge(Port(4, 1))]))
     for _ in range(3):
-        assert worker.check(case, Request((Side.ENGINE,))).outcomes[Side.ENGINE].verdict == "match"
+        assert worker.diagnose(case, Request((Side.ENGINE,))).outcomes[Side.ENGINE].verdict == "match"

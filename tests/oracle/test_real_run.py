@@ -7,11 +7,12 @@ from flows import code, formula, group_by, head, record_id, sort, unique, where
 from helpers import GENERATOR, ROOT, chain, copy_flowfile, source
 from standalone import failures
 
+from parity.check.checker import Checker
+from parity.check.explaining import explain
+from parity.check.stops import is_steady
 from parity.findings.repro_test import repro_test
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
-from parity.ledger.explaining import explain
 from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.runner.target import find_target
@@ -59,15 +60,15 @@ def flow_of(worker, name):
 
 
 def outcome_of(worker, case):
-    return worker.check(case, POLARS).outcomes[Side.POLARS]
+    return worker.diagnose(case, POLARS).outcomes[Side.POLARS]
 
 
 @pytest.mark.parametrize("name", DIVERGING)
-def test_a_wrong_export_is_reported_and_shows_again_at_a_look(worker, faulty_worker, name):
+def test_a_wrong_export_is_reported_and_shows_again_at_the_outputs(worker, faulty_worker, name):
     wrong = faulty_worker if edits_of(name) else worker
     outcome = outcome_of(wrong, flow_of(wrong, name))
     assert (outcome.verdict, outcome.cause.node, outcome.cause.kind) == ("mismatch", *DIVERGING[name])
-    assert Checker(wrong).stable(outcome.cause)
+    assert is_steady(wrong.compare, outcome.cause)
     if edits_of(name):
         assert outcome_of(worker, flow_of(worker, name)).verdict.agrees
 
@@ -78,7 +79,7 @@ def test_a_standalone_test_shows_what_chance_does_not_excuse(faulty, faulty_work
     files = [tmp_path / f"test_{number}.py" for number in range(len(names))]
     for name, file in zip(names, files, strict=True):
         cause = outcome_of(faulty_worker, flow_of(faulty_worker, name)).cause
-        file.write_text(repro_test(Checker(faulty_worker), cause.case, cause.side, cause.symptom))
+        file.write_text(repro_test(faulty_worker, cause.case, cause.side, cause.symptom))
     on_faulty = failures(files, tmp_path / "faulty", faulty).values()
     assert all("AssertionError: " in str(failure) and "engine " in failure for failure in on_faulty), on_faulty
     assert set(failures(files, tmp_path / "sound").values()) == {None}
@@ -89,7 +90,7 @@ def test_the_clock_is_no_chance(worker):
 
 
 def test_undetermined_names_the_choice_of_rows(worker):
-    examination = Checker(worker).examine(flow_of(worker, "which-rows-were-not-compared"), POLARS)
+    examination = Checker(worker).check(flow_of(worker, "which-rows-were-not-compared"), POLARS)
     text = explain(examination, Ledger())
     assert "the choice and the number of its rows were not compared" in text
     assert "not compared: none" not in text
@@ -131,5 +132,5 @@ def test_a_random_call_excuses_no_other_part_of_its_formula(worker):
     ids=["sample", "coin", "rare draw", "order of groups", "fixed count", "open count"],
 )
 def test_sides_that_draw_alike_raise_no_alarm(worker, steps):
-    outcomes = worker.check(chain(source(k=["x", "y", "x"], a=[1, 4, 2]), *steps), Request(EXPORTERS)).outcomes
+    outcomes = worker.diagnose(chain(source(k=["x", "y", "x"], a=[1, 4, 2]), *steps), Request(EXPORTERS)).outcomes
     assert not [outcome.reason for outcome in outcomes.values() if outcome.verdict == "mismatch"]

@@ -7,6 +7,7 @@ import pytest
 import yaml
 from helpers import ROOT, copy_flowfile
 
+from parity.check.checker import Checker
 from parity.findings.finding import Finding, report
 from parity.findings.scoreboard import Scoreboard
 from parity.fix import views
@@ -15,7 +16,6 @@ from parity.fix.snapshots import Snapshots
 from parity.fix.workspace import opened
 from parity.flow.loading import load_case
 from parity.fuzz.state import SearchState
-from parity.ledger.checker import Checker
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger, LedgerFile
 from parity.outcome import Request
@@ -73,7 +73,7 @@ def test_a_finding(stored, worker):
     finding, case = Finding.read(stored / "finding"), load_case(stored / "finding/flow.yaml")
     assert_holds(finding.model_dump(mode="json"), raw(stored / "finding/finding.json"))
     assert "aggregations: [count]" in report(finding, case)
-    assert worker.check(case, Request((Side.POLARS,))).outcomes[Side.POLARS].cause.signature == finding.signature
+    assert worker.diagnose(case, Request((Side.POLARS,))).outcomes[Side.POLARS].cause.signature == finding.signature
 
 
 def test_a_search_state(stored):
@@ -96,7 +96,7 @@ def test_an_own_ledger(stored):
 def test_an_own_entry_still_knows_its_pinned_flow(stored, worker, name):
     ledger = Ledger([Ledger.load([bundled_corpus(), stored / "corpus"]).entry(name)], [stored / "corpus"])
     case = load_case(stored / f"corpus/known/{name}.yaml")
-    assert Checker(worker, ledger).examine(case, Request((Side.POLARS,))).known_id(Side.POLARS) == name
+    assert Checker(worker, ledger).check(case, Request((Side.POLARS,))).known_id(Side.POLARS) == name
 
 
 @pytest.mark.slow
@@ -126,7 +126,7 @@ FORMAT_2 = ROOT / "tests/fixtures/format2"
 def test_a_format_2_finding(worker):
     finding, case = Finding.read(FORMAT_2 / "finding"), load_case(FORMAT_2 / "finding/flow.yaml")
     assert_holds(finding.model_dump(mode="json", by_alias=True), raw(FORMAT_2 / "finding/finding.json"))
-    assert worker.check(case, Request((Side.POLARS,))).outcomes[Side.POLARS].cause.signature == finding.signature
+    assert worker.diagnose(case, Request((Side.POLARS,))).outcomes[Side.POLARS].cause.signature == finding.signature
 
 
 def test_a_format_2_search_state(tmp_path):
@@ -144,7 +144,7 @@ def test_a_format_2_ledger(worker, tmp_path):
     assert_holds(again, written)
     checker = Checker(worker, Ledger.load([FORMAT_2 / "corpus"]))
     case = load_case(FORMAT_2 / "corpus/known/own-pivot-count.yaml")
-    assert checker.examine(case, Request((Side.POLARS,))).known_id(Side.POLARS) == "own-pivot-count"
+    assert checker.check(case, Request((Side.POLARS,))).known_id(Side.POLARS) == "own-pivot-count"
 
 
 @pytest.mark.slow

@@ -17,12 +17,12 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
+from parity.check.checker import Checker
 from parity.cli.report import report
 from parity.errors import InputError
 from parity.findings import finding as findings
 from parity.findings.scoreboard import ChangedLines, RunSummary, Scoreboard, case_result
 from parity.findings.shrink import Shrunk
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Excerpt, Request
 from parity.reporting.comment import Source, diff_comment, run_summary
@@ -72,7 +72,7 @@ def run(tmp_path_factory, worker):
     checker, board = Checker(worker), Scoreboard(flowfile=worker.about.version, run=RunSummary(seed=7, seconds=10))
     for seconds, name in enumerate(["count", "concat"], 4):
         case = pivot(name)
-        examination = checker.examine(case, Request(SIDES))
+        examination = checker.check(case, Request(SIDES))
         evidence = findings.confirm(checker, Shrunk(case, examination.new["polars"].cause), SIDES)
         evidence.finding.id, evidence.finding.regression = name, name == "concat"
         findings.save(checker, evidence, folder / "findings" / name)

@@ -57,7 +57,7 @@ def newer(target):
 
 
 def outcome_of(worker, case, **options):
-    return worker.check(case, Request(POLARS, **options)).outcomes[Side.POLARS]
+    return worker.diagnose(case, Request(POLARS, **options)).outcomes[Side.POLARS]
 
 
 def test_both_releases_are_named(newer, worker):

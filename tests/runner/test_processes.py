@@ -60,7 +60,7 @@ def test_a_killed_check_leaves_no_process_and_no_file(tmp_path):
 
 @pytest.mark.parametrize("status", [0, 3])
 def test_a_script_that_ends_its_process_costs_only_itself(worker, status):
-    outcome = worker.check(script_that(f"os._exit({status})"), Request(POLARS)).outcomes[Side.POLARS]
+    outcome = worker.diagnose(script_that(f"os._exit({status})"), Request(POLARS)).outcomes[Side.POLARS]
     assert f"ended its process with status {status}" in outcome.reason
     assert verdicts(worker, sorted_rows(), POLARS) == {Side.POLARS: "match"}
 
@@ -74,7 +74,7 @@ def test_a_users_flow_gets_a_process_that_has_run_no_other_flows_script(worker):
 def test_the_memory_limit_counts_the_script_runner(worker, monkeypatch):
     monkeypatch.setattr(worker, "limits", Limits(seconds=PATIENCE_SECONDS, memory_mib=900))
     case = script_that("hoard = b'x' * 2**30\ntime.sleep(600)")
-    assert "memory limit" in worker.check(case, Request(POLARS)).outcomes[Side.POLARS].reason
+    assert "memory limit" in worker.diagnose(case, Request(POLARS)).outcomes[Side.POLARS].reason
 
 
 def test_the_time_limit_holds_while_a_flow_is_loaded(worker, monkeypatch, tmp_path):

@@ -18,7 +18,6 @@ from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.loading import load_case
 from parity.flow.mirror import output_file
 from parity.flow.setup import Setup
-from parity.ledger.checker import Checker
 from parity.outcome import Request, Verdict
 from parity.runner.client import Worker
 from parity.runner.target import find_target
@@ -38,7 +37,7 @@ def case_of(name, **setup):
 
 
 def outcome(worker, case, side=Side.POLARS):
-    return worker.check(case, Request((side,))).outcomes[side]
+    return worker.diagnose(case, Request((side,))).outcomes[side]
 
 
 def saved(case, folder):
@@ -227,7 +226,7 @@ def test_a_remote_flow_runs_on_flowfiles_worker_which_starts_once(faulty):
     assert "File already exists" in outcome(faulty, remote).reason
     started = remote_workers() - before
     faulty.renew()
-    assert faulty.look(remote, Request((Side.POLARS,))).outcomes[Side.POLARS].verdict is Verdict.ENGINE_ERROR
+    assert faulty.compare(remote, Request((Side.POLARS,))).outcomes[Side.POLARS].verdict is Verdict.ENGINE_ERROR
     assert len(started) == 1
     assert remote_workers() - before == started
 
@@ -246,7 +245,7 @@ def test_a_standalone_test_shows_what_the_check_shows(worker, faulty_folder, tmp
         "baked": (replace(stamped, settings=with_main), Side.POLARS, "other values"),
     }
     for name, (case, side, _) in cases.items():
-        (tmp_path / f"test_{name}.py").write_text(repro_test(Checker(worker), case, side, "mismatch/values"))
+        (tmp_path / f"test_{name}.py").write_text(repro_test(worker, case, side, "mismatch/values"))
     found = standalone.failures(sorted(tmp_path.glob("test_*.py")), tmp_path / "home", faulty_folder)
     for name, (_, _, words) in cases.items():
         assert words in (found[name] or ""), found[name]

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, chain, parity, save, source
 
+from parity.check.checker import Checker
 from parity.errors import InputError
 from parity.findings.corpus_scoring import ScoredFlow
 from parity.flow.loading import load_case
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.runner import releases, support
@@ -158,7 +158,7 @@ HARMLESS = {
 
 @pytest.mark.parametrize("missing", LACKING)
 def test_what_a_release_lacks_is_skipped_by_name(old, worker, missing):
-    outcome = old.check(LACKING[missing]).outcomes["polars"]
+    outcome = old.diagnose(LACKING[missing]).outcomes["polars"]
     assert outcome.verdict == "unsupported"
     assert f"Flowfile {OLD} lacks {missing}" in outcome.reason
     assert support.lacking(worker.about, LACKING[missing]) is None
@@ -166,20 +166,20 @@ def test_what_a_release_lacks_is_skipped_by_name(old, worker, missing):
 
 @pytest.mark.parametrize("name", HARMLESS)
 def test_what_changes_nothing_is_no_reason_to_skip(old, name):
-    assert old.check(HARMLESS[name], Request(("polars",))).outcomes["polars"].verdict == "match"
+    assert old.diagnose(HARMLESS[name], Request(("polars",))).outcomes["polars"].verdict == "match"
 
 
 def test_a_corpus_flow_that_an_older_release_cannot_open_is_unsupported_there(old):
     case = load_case(ROOT / "corpus/known/output-field-config-ignored.yaml")
     with pytest.raises(InputError, match="Flowfile cannot open it"):
-        old.check(case)
+        old.diagnose(case)
     examination = ScoredFlow.of(Checker(old, Ledger.load().for_worker(old)), "flow", case, [Side.POLARS]).examination
     assert examination.result.outcomes["polars"].verdict == "unsupported"
 
 
 def test_a_node_type_that_no_release_knows_is_bad_input(old):
     with pytest.raises(InputError, match="unknown type 'teleport'"):
-        old.check(step("teleport"))
+        old.diagnose(step("teleport"))
 
 
 def test_a_formula_function_is_lacking_only_where_it_is_called(worker):

@@ -33,7 +33,7 @@ def checked(worker, case, folder):
 
 def error_of(worker, statement):
     """What a statement raises inside the worker."""
-    return worker.check(Case([], program=[statement]), Request((Side.API,))).outcomes[Side.API].reason
+    return worker.diagnose(Case([], program=[statement]), Request((Side.API,))).outcomes[Side.API].reason
 
 
 def contents(folder):
@@ -112,7 +112,7 @@ def test_native_code_is_stopped_and_the_reason_says_from_what(worker, server, tm
     before = contents(real)
     text = (FLOWS / f"{name}.yaml").read_text().replace("__REAL__", str(real)).replace("127.0.0.1:__PORT__", server)
     (tmp_path / "flow.yaml").write_text(text)
-    outcome = worker.check(load_case(tmp_path / "flow.yaml"), Request()).outcomes[Side.POLARS]
+    outcome = worker.diagnose(load_case(tmp_path / "flow.yaml"), Request()).outcomes[Side.POLARS]
     assert contents(real) == before
     assert outcome.verdict == "needs-service"
     assert refused.format(real=real, url=f"http://{server}") in outcome.reason
@@ -182,7 +182,7 @@ with Worker() as worker:
     worker.admit(lambda: without_code)
     with pytest.raises(InputError, match="cannot confine it.*PARITY_UNCONFINED=1"):
         worker.admit(lambda: with_code)
-    assert worker.check(with_code).outcomes["polars"].verdict == "match"  # as a generated flow is checked
+    assert worker.diagnose(with_code).outcomes["polars"].verdict == "match"  # as a generated flow is checked
     os.environ["PARITY_UNCONFINED"] = "1"
     worker.admit(lambda: with_code)
 """

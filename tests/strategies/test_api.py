@@ -18,7 +18,7 @@ TABLE = "df1 = ff.from_dict({'a': [1, 2, 2], 'b': ['x', 'y', 'z']})"
 
 
 def outcome_of(worker, *program):
-    return worker.check(Case([], program=[TABLE, *program]), Request((Side.API,))).outcomes[Side.API]
+    return worker.diagnose(Case([], program=[TABLE, *program]), Request((Side.API,))).outcomes[Side.API]
 
 
 def test_a_signature_gives_the_keywords_and_their_options(worker):

@@ -12,10 +12,10 @@ from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from parity import ParityError, assert_parity
+from parity.check.checker import Checker
 from parity.errors import InputError
 from parity.flow.case import Node
 from parity.fuzz.plan import Plan
-from parity.ledger.checker import Checker
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.sides import EXPORTERS, Side
@@ -79,7 +79,7 @@ def test_a_program_comes_with_the_flow_that_it_builds(worker, data):
     case = data.draw(programs(features=[]))
     assume(case.nodes)
     assert case.program[0].startswith("df1 = ff.from_dict(")
-    verdict = worker.check(case).outcomes["polars"].verdict
+    verdict = worker.diagnose(case).outcomes["polars"].verdict
     assert verdict.agrees or verdict.diverges or verdict in ("both-error", "refused")  # as wait_for is
 
 
@@ -142,7 +142,7 @@ def test_the_engine_agrees_with_itself(worker, first):
     for number in range(first, first + 100):
         case, _ = plan.draw(number, worker)
         if case.nodes:
-            result = Checker(worker).check(case, Request((Side.ENGINE,)))
+            result = Checker(worker).diagnose(case, Request((Side.ENGINE,)))
             assert result.outcomes[Side.ENGINE].cause is None, number
             found.update([result.outcomes[Side.ENGINE].verdict, *["empty"] * result.empty])
     assert found["match"] >= 75

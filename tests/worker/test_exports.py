@@ -30,7 +30,7 @@ def changed(tmp_path_factory):
 
 
 def notebook_of(worker, case):
-    return worker.check(case, Request(NOTEBOOK)).outcomes[Side.NOTEBOOK]
+    return worker.diagnose(case, Request(NOTEBOOK)).outcomes[Side.NOTEBOOK]
 
 
 def with_parameter(case, **arguments):
@@ -39,7 +39,7 @@ def with_parameter(case, **arguments):
 
 
 def test_the_notebook_is_checked_by_default_as_the_designers_script(worker):
-    outcome = worker.check(sorted_rows()).outcomes[Side.NOTEBOOK]
+    outcome = worker.diagnose(sorted_rows()).outcomes[Side.NOTEBOOK]
     assert outcome.verdict == "match"
     assert outcome.code.startswith("# %%\nimport flowfile as ff")
     assert "run_etl_pipeline" not in outcome.code
@@ -79,7 +79,7 @@ def test_an_argument_becomes_the_notebooks_default(changed):
 def test_a_broken_main_fails_the_project_alone(changed):
     sides = (Side.FLOWFRAME, Side.PROJECT)
     assert verdicts(changed, sorted_rows(), sides) == {"flowframe": "match", "project": "code-error"}
-    assert "in main.py" in changed.check(sorted_rows(), Request(sides)).outcomes[Side.PROJECT].reason
+    assert "in main.py" in changed.diagnose(sorted_rows(), Request(sides)).outcomes[Side.PROJECT].reason
 
 
 @pytest.mark.slow

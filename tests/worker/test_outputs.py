@@ -19,7 +19,7 @@ KAFKA = Node(9, "kafka_source", {"kafka_settings": {"topic_name": "orders"}})
 
 
 def outcome_of(worker, case, side=Side.POLARS, **options):
-    return worker.check(case, Request((side,), **options)).outcomes[side]
+    return worker.diagnose(case, Request((side,), **options)).outcomes[side]
 
 
 def beside(case, *steps):
@@ -47,7 +47,7 @@ def test_an_error_of_the_engine_is_not_blamed_on_a_difference_that_has_no_part_i
     assert places(outcome_of(worker, counted_nulls(without_a_column))) == [(3, "engine-error")]
 
 
-def test_only_the_deprecations_of_branches_that_run_are_remarked_on(worker):
+def test_only_the_deprecations_of_branches_that_run_are_warninged_on(worker):
     def numbered(name):
         return "record_id", {"record_id_input": {"output_column_name": name}}
 
@@ -117,7 +117,7 @@ def against_engine_on(worker, case, other):
     return outcome_of(worker, case, Side.ENGINE, reference=worker.snapshot(other))
 
 
-def test_column_order_is_a_remark_in_a_frame_and_data_in_a_file(worker):
+def test_column_order_is_a_warning_in_a_frame_and_data_in_a_file(worker):
     steps = [code("input_df.select('a', 'b')"), formula("c", "1")]
     swapped = [code("input_df.select('b', 'a')"), formula("c", "1")]
     rows = source(a=[1], b=[2])
@@ -158,10 +158,10 @@ def test_the_same_failure_has_the_same_digest_and_another_does_not(worker):
 
 def test_a_failure_in_an_order_rule_is_a_failure_of_the_harness(worker):
     breaks_a_rule = "import parity.oracle.rules as rules; rules.RULES['sort'] = lambda step: {}['gone']"
-    worker.check(Case([], program=[breaks_a_rule, "df = ff.from_dict({'a': [1]})"]), Request((Side.API,)))
+    worker.diagnose(Case([], program=[breaks_a_rule, "df = ff.from_dict({'a': [1]})"]), Request((Side.API,)))
     try:
         with pytest.raises(HarnessError, match="KeyError: 'gone'"):
-            worker.check(chain(source(a=[2, 1]), sort("a")))
+            worker.diagnose(chain(source(a=[2, 1]), sort("a")))
     finally:
         worker.renew()
 
@@ -175,4 +175,4 @@ def test_a_node_that_the_exporter_refuses_on_its_own_is_not_said_to_run(worker):
         Node(3, "select", {}, [Edge(Port(1))]),
         Node(4, "fuzzy_match", match, [Edge(Port(1)), Edge(Port(3), "right")]),
     ]
-    assert worker.check(case, Request((Side.NOTEBOOK,))).outcomes[Side.NOTEBOOK].verdict == "both-error"
+    assert worker.diagnose(case, Request((Side.NOTEBOOK,))).outcomes[Side.NOTEBOOK].verdict == "both-error"

@@ -113,4 +113,4 @@ def test_a_check_refuses_such_a_file(worker, name, cause):
     folder = ROOT / "tests/cases/oracle" / name
     setup = Setup(inputs={"1": folder / f"{name}.csv"})
     with pytest.raises(InputError, match=f"cannot stand in for node 1 .*{cause}"):
-        worker.check(worker.admit(lambda: load_case(folder / "flow.yaml", setup)))
+        worker.diagnose(worker.admit(lambda: load_case(folder / "flow.yaml", setup)))

@@ -23,7 +23,7 @@ def running(statement):
 
 
 def outcome_of(worker, statement):
-    return worker.check(running(statement), Request((Side.API,))).outcomes[Side.API]
+    return worker.diagnose(running(statement), Request((Side.API,))).outcomes[Side.API]
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +71,7 @@ def test_a_renewed_worker_has_run_nothing(worker):
 def test_each_export_runs_in_a_fresh_namespace(worker):
     defines, uses = (chain(source(a=[1]), code(text)) for text in LEAKING_CODE)
     assert verdicts(worker, defines, POLARS) == {"polars": "match"}
-    assert "NameError" in worker.check(uses, Request(POLARS)).outcomes["polars"].reason
+    assert "NameError" in worker.diagnose(uses, Request(POLARS)).outcomes["polars"].reason
 
 
 @pytest.mark.parametrize("path", ["files/1/a.csv", "out/1/a.csv"])
@@ -89,10 +89,10 @@ def test_cases_leave_no_descriptors_or_log_files_behind(worker):
 
     def after(count):
         for _ in range(count):
-            worker.check(sorted_rows())
+            worker.diagnose(sorted_rows())
         return outcome_of(worker, probe).reason
 
-    worker.check(sorted_rows())
+    worker.diagnose(sorted_rows())
     worker.renew()  # what the last case of one process left is cleared by the next
     first = after(2)
     assert "ValueError: (" in first
@@ -103,11 +103,11 @@ def test_a_flowfile_that_cannot_be_imported_is_a_failure_of_the_harness(tmp_path
     (tmp_path / "flowfile_core").mkdir()
     (tmp_path / "flowfile_core/__init__.py").write_text("raise RuntimeError('half a checkout')")
     with Worker(find_target(str(tmp_path))) as broken, pytest.raises(HarnessError, match="half a checkout"):
-        broken.check(sorted_rows())
+        broken.diagnose(sorted_rows())
     assert [path.name for path in tmp_path.rglob("*")] == ["flowfile_core", "__init__.py"]
 
 
 def test_the_polars_export_runs_without_flowfile(edited_worker):
     case = chain(source(a=[1, 1]), unique())
     assert verdicts(edited_worker, case, POLARS) == {"polars": "code-error"}
-    assert edited_worker.look(case, Request(POLARS)).outcomes["polars"].verdict == "code-error"
+    assert edited_worker.compare(case, Request(POLARS)).outcomes["polars"].verdict == "code-error"

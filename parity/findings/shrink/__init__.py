@@ -4,23 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from parity.errors import InputError
+from parity.check.checker import Checker
+from parity.check.examination import FailingCase
+from parity.check.stops import Stop, is_steady, shown_again
 from parity.findings.reducing import reduce
 from parity.findings.shrink import data, files, graph, program, settings
 from parity.findings.shrink.state import Pass, ShrinkState
 from parity.flow import freezing
 from parity.flow.case import Case, map_text
 from parity.flow.edits import Edit
-from parity.ledger.checker import Checker, FailingCase
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger
 from parity.ledger.node_view import table_profile
 from parity.ledger.rules import views_of
-from parity.ledger.stops import Stop, causes_like
 from parity.ledger.undo.context import Drop
 from parity.ledger.undo.data import columns_read
 from parity.ledger.undo.script import ExportText
-from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Request, Verdict
+from parity.outcome import WHOLE_FLOW, Divergence, Likeness, Outcome, Verdict
+from parity.runner.client import Ask, outcome_of
 from parity.sides import Side
 
 MAX_RUNS = 1_500  # a generated case needs about forty
@@ -67,7 +68,7 @@ def shrink(checker: Checker, failure: FailingCase, stop: Callable[[], bool] = la
         return shrinker.result(best, best.case.program)
     statements: list[str] = []
     if failure.flow.program and cause is failure.cause and not isinstance(cause, Stop):
-        built = shrinker.reduced_by_checks(ShrinkState(failure.flow, cause, checker.worker), PROGRAM_PASSES)
+        built = shrinker.reduced_by_diagnoses(ShrinkState(failure.flow, cause, checker.worker), PROGRAM_PASSES)
         cause, statements = built.cause, built.case.program
     case = freezing.with_editable_frames(cause.case) or cause.case  # the passes cannot see into a frozen frame
     return shrinker.result(shrinker.reduced(_unshared(case), cause, PASSES), statements)
@@ -94,47 +95,38 @@ class _Shrinker:
         return Shrunk(best.case, best.cause, nearest, list(self._others.values()), statements)
 
     def reduced(self, case: Case, cause: Divergence, passes: tuple[Pass, ...]) -> ShrinkState:
-        """A look decides each step. It sees only the outputs, so a check must bear out the end."""
+        """The outputs alone decide each step, so a diagnosis must confirm the end."""
         start = ShrinkState(case, cause, self._checker.worker)
         self._agreed = {case.fingerprint(): False}
-        best = reduce(replace(start, cause=_as_seen_in(case, cause)), passes, self._after_a_look, self._stop)
-        checked = self._next_state(start, best.case, self._checked(best.case, cause.side), lambda found: found)
-        if checked and (best.case is not case or self._checker.stable(cause)):
-            return checked
-        return self.reduced_by_checks(start, passes)
+        best = reduce(replace(start, cause=_as_seen_in(case, cause)), passes, self._by_its_outputs, self._stop)
+        outcome = outcome_of(self._checker.diagnose, best.case, cause.side)
+        confirmed = self._next_state(start, best.case, outcome, lambda found: found)
+        if confirmed and (best.case is not case or is_steady(self._checker.compare, cause)):
+            return confirmed
+        return self.reduced_by_diagnoses(start, passes)
 
-    def reduced_by_checks(self, start: ShrinkState, passes: tuple[Pass, ...]) -> ShrinkState:
+    def reduced_by_diagnoses(self, start: ShrinkState, passes: tuple[Pass, ...]) -> ShrinkState:
         self._agreed, self._nearest = {start.case.fingerprint(): False}, []
-        return reduce(start, passes, self._after_a_check, self._stop)
+        return reduce(start, passes, self._by_a_diagnosis, self._stop)
 
-    def _after_a_look(self, best: ShrinkState, edit: Edit) -> ShrinkState | None:
+    def _by_its_outputs(self, best: ShrinkState, edit: Edit) -> ShrinkState | None:
         def as_seen(found: Divergence) -> Divergence:
             return _as_seen_in(edit.case, replace(found, node=None) if best.cause.node is None else found)
 
-        return self._step(best, edit, self._checker.outcome_at_a_look, as_seen)
+        return self._step(best, edit, self._checker.compare, as_seen)
 
-    def _after_a_check(self, best: ShrinkState, edit: Edit) -> ShrinkState | None:
-        return self._step(best, edit, self._checked, lambda found: found)
-
-    def _checked(self, case: Case, side: Side) -> Outcome:
-        try:
-            return self._checker.check(case, Request((side,))).outcomes[side]
-        except InputError as error:  # Flowfile does not accept the settings
-            return Outcome(side, Verdict.UNSUPPORTED, str(error), compared=False)
+    def _by_a_diagnosis(self, best: ShrinkState, edit: Edit) -> ShrinkState | None:
+        return self._step(best, edit, self._checker.diagnose, lambda found: found)
 
     def _step(
-        self,
-        best: ShrinkState,
-        edit: Edit,
-        judge: Callable[[Case, Side], Outcome],
-        completed: Callable[[Divergence], Divergence],
+        self, best: ShrinkState, edit: Edit, ask: Ask, completed: Callable[[Divergence], Divergence]
     ) -> ShrinkState | None:
         key, smaller = edit.case.fingerprint(), None
         if key not in self._agreed and _well_wired(edit.case) and _holds_the_node(edit.case, best.cause):
             self._runs += 1
-            outcome = judge(edit.case, best.cause.side)
-            is_remark = best.cause.is_remark
-            self._agreed[key] = outcome.verdict.agrees and not (is_remark and outcome.causes)
+            outcome = outcome_of(ask, edit.case, best.cause.side)
+            is_warning = best.cause.is_warning
+            self._agreed[key] = outcome.verdict.agrees and not (is_warning and outcome.causes)
             smaller = self._next_state(best, edit.case, outcome, completed)
         if smaller:
             self._nearest = []
@@ -145,8 +137,7 @@ class _Shrinker:
     def _next_state(
         self, best: ShrinkState, case: Case, outcome: Outcome, completed: Callable[[Divergence], Divergence]
     ) -> ShrinkState | None:
-        causes = causes_like(best.cause, outcome, case)
-        found = next((found for found in causes if found.has_signature_of(best.cause)), None)
+        found = shown_again(best.cause, outcome, case, Likeness.SYMPTOM)
         if found is None:
             self._note_other(case, outcome)
             return None
@@ -175,7 +166,7 @@ class _Shrinker:
 
 
 def _as_seen_in(case: Case, cause: Divergence) -> Divergence:
-    """A look gives no profiles. Where a node reads tables that the case holds, they are there for the taking."""
+    """A comparison gives no profiles. Where a node reads tables that the case holds, they are there for the taking."""
     if cause.node is None:
         return replace(cause, case=case, node_type=WHOLE_FLOW, inputs=[])
     node = case.node(cause.node)

@@ -3,24 +3,24 @@
 import random
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
+from parity.check.checker import Checker
+from parity.check.examination import Examination
 from parity.findings.scoreboard import ChangedLines
-from parity.flow.case import Case, Node
+from parity.flow.case import Node, places
 from parity.flow.signatures import FRAME, Api
+from parity.flow.vocabulary import COLUMN_SETTINGS
 from parity.fuzz.aim.changes import Changes, Function
 from parity.fuzz.aim.hints import COLUMN_TYPES, Hints
 from parity.fuzz.aim.mutations import Mutator
-from parity.fuzz.coverage.pairs import COLUMN_TYPE, choices_in
 from parity.fuzz.plan import Drawn, Order, Plan
 from parity.fuzz.search import Search
 from parity.fuzz.state import SearchState
-from parity.ledger.checker import Checker, Examination
 from parity.outcome import About, Profile, Request
-from parity.runner.support import lacking, lacking_for_node
+from parity.runner.support import lacking
 from parity.sides import Side
 from parity.strategies.api.conventions import left_out
-from parity.strategies.features import FEATURES
 from parity.strategies.novel import settings_taking
 from parity.strategies.recipes import Novelty, Recipe, uses
 from parity.strategies.values import COMMON_TYPES, base_of
@@ -36,12 +36,10 @@ CALLS = 5  # in such a program
 NODE_FIRST_SHARE = 0.3  # of those programs
 BUILT_SHARE = 0.25  # of the programs are also checked as the flow that they build
 GUARDED_SHARE = 0.5  # the change may lie behind a known bug's trigger
-FEATURE_PULL, MAX_FEATURE_SHARE = 3, 0.15  # rare features are switched on this much more often, up to that share
-RICHNESS = (0.3, 0.7, 1.6)  # factors on those shares: some faults need a plain case, and some several features at once
 INHERITED_SHARE = 0.6  # of a seed's features in the cases drawn after it, and of those that the change hints at
 MAX_HINTED_FEATURES = 3  # in one case
 HINTED_TYPE_SHARE = 0.6  # of the cases get a column of a type that the changed code names
-CANDIDATES = 3  # versions of each node, of which the one that best fits the change is tried first
+CANDIDATES = 6  # versions of each node, of which one that names a column of the wanted type is tried first
 
 
 class Against(Search):
@@ -61,10 +59,10 @@ class Against(Search):
         return any(path not in old or _options(paths[path]) - _options(old[path]) for path in paths)
 
     def draw(self, number: int, checker: Checker) -> Drawn:
-        dice = self.plan.dice(number, "against")
-        if self.kept and dice.random() < KEPT_SHARE:
-            case = dice.choice(self.kept)
-            return Drawn(number, self.mutator(number, checker).mutant(case, dice.choice(case.nodes)), Order())
+        rng = self.plan.rng(number, "against")
+        if self.kept and rng.random() < KEPT_SHARE:
+            case = rng.choice(self.kept)
+            return Drawn(number, self.mutator(number, checker).mutant(case, rng.choice(case.nodes)), Order())
         lap, turn = divmod(number, len(_TURNS))
         function = self._function_of(number - lap)
         if turn == _PLAIN or not (function or self.new_types):
@@ -72,16 +70,16 @@ class Against(Search):
             return self.plan.fill(number, order, checker.worker, super().recipe(checker))
         api = checker.worker.api
         if turn == _LED and lap < REMOTE_LAPS and (remote := self._remote_functions):
-            order = self.on_remote_engine(remote[lap % len(remote)], number, api, dice)
+            order = self.on_remote_engine(remote[lap % len(remote)], number, api, rng)
             return self.plan.fill(number, order, checker.worker, self.recipe(checker))
-        order = self.following(function, number, api, dice) or self.plan.order(number)
+        order = self.following(function, number, api, rng) or self.plan.order(number)
         if turn == _TYPED and order.aim.fan:
             drawn = self.on_column_type(COLUMN_TYPES[lap % len(COLUMN_TYPES)], order, number, checker)
         else:
-            drawn = self.plan.fill(number, self.varied(order, dice), checker.worker, self.recipe(checker))
+            drawn = self.plan.fill(number, self.varied(order, rng), checker.worker, self.recipe(checker))
         targets = [node for node in drawn.case.nodes if node.kind == order.aim.fan]
         if turn == _MUTATED and targets:
-            drawn = Drawn(number, self.mutator(number, checker).mutant(drawn.case, dice.choice(targets)), order)
+            drawn = Drawn(number, self.mutator(number, checker).mutant(drawn.case, rng.choice(targets)), order)
         drawn.extra_sides = self.hints.lead(function, api).sides if function else ()
         return drawn
 
@@ -98,7 +96,7 @@ class Against(Search):
     # What both searches against a base draw
 
     def following(
-        self, function: Function | None, number: int, api: Api, dice: random.Random, others: Collection[Function] = ()
+        self, function: Function | None, number: int, api: Api, rng: random.Random, others: Collection[Function] = ()
     ) -> Order | None:
         """A case that is likely to run a changed function, or else one of a node type that the change hints at.
 
@@ -106,67 +104,63 @@ class Against(Search):
         """
         lead = self.hints.lead(function, api) if function else None
         node_types = [*self.new_types, *(lead.node_types if lead and lead.node_types else self.hints.node_types)]
-        if lead and lead.needs_a_program and self.plan.programs and (not node_types or dice.random() < PROGRAM_SHARE):
-            order = self.calling(lead.calls, api, dice)
+        if lead and lead.needs_a_program and self.plan.programs and (not node_types or rng.random() < PROGRAM_SHARE):
+            order = self.calling(lead.calls, api, rng)
             names = {other.name for other in others}
             further = [key for key, method in api.items() if method.function in names and not left_out(method)]
-            further = dice.sample(further, min(len(further), 2 * CALLS)) if order.calls else []
+            further = rng.sample(further, min(len(further), 2 * CALLS)) if order.calls else []
             # The change may turn on a node type that it names, and most have a method of their name.
             adding = [key for name in dict.fromkeys(node_types) if (key := f"{FRAME}.{name}") in api]
-            first = [dice.choice(adding)] if adding and order.calls and dice.random() < NODE_FIRST_SHARE else []
+            first = [rng.choice(adding)] if adding and order.calls and rng.random() < NODE_FIRST_SHARE else []
             return replace(order, calls=(*first, *order.calls, *further))
-        return Order(self.plan.fan(dice.choice(node_types), number)) if node_types else None
+        return Order(self.plan.fan(rng.choice(node_types), number)) if node_types else None
 
-    def on_remote_engine(self, function: Function, number: int, api: Api, dice: random.Random) -> Order:
+    def on_remote_engine(self, function: Function, number: int, api: Api, rng: random.Random) -> Order:
         """One node on a plain table. In the Designer's default mode, that engine starts a process for each node."""
         node_types = self.hints.lead(function, api).node_types or self.hints.node_types or list(self.plan.weights)
-        fan = self.plan.fan(dice.choice(node_types), number)
+        fan = self.plan.fan(rng.choice(node_types), number)
         return Order(replace(fan, width=1, features=("development-mode",)), is_remote=True)
 
-    def below_a_mentioned_type(self, function: Function, api: Api, dice: random.Random) -> Order | None:
+    def below_a_mentioned_type(self, function: Function, api: Api, rng: random.Random) -> Order | None:
         """The changed statements may turn on a node that stands above the one which runs them, as on a gate."""
         lead = self.hints.lead(function, api)
         if not (lead.mentioned_types and self.plan.steps):
             return None
-        below = [name for name in lead.node_types if name in self.plan.steps] or [self.plan.neighbour(dice)]
-        return Order(self.plan.chain([dice.choice(lead.mentioned_types), dice.choice(below)], dice))
+        below = [name for name in lead.node_types if name in self.plan.steps] or [self.plan.neighbour(rng)]
+        return Order(self.plan.chain([rng.choice(lead.mentioned_types), rng.choice(below)], rng))
 
-    def calling(self, keys: Sequence[str], api: Api, dice: random.Random) -> Order:
+    def calling(self, keys: Sequence[str], api: Api, rng: random.Random) -> Order:
         """A program that calls some of these methods, or any if there are none."""
-        methods = dice.choices(keys, k=CALLS) if keys else []
+        methods = rng.choices(keys, k=CALLS) if keys else []
         keywords = [keyword for key in dict.fromkeys(methods) for keyword in self.hints.keywords(key, api)]
-        calls = (*methods, *(keyword for keyword in keywords if dice.random() < 0.5))
-        return Order(program=True, calls=calls, builds=dice.random() < BUILT_SHARE)
+        calls = (*methods, *(keyword for keyword in keywords if rng.random() < 0.5))
+        return Order(program=True, calls=calls, builds=rng.random() < BUILT_SHARE)
 
-    def varied(self, order: Order, dice: random.Random, inherited: Collection[str] = ()) -> Order:
-        """With more of what is rare than the plain search has, and of the column types that the change names."""
+    def varied(self, order: Order, rng: random.Random, inherited: Collection[str] = ()) -> Order:
+        """With more of the features and the column types that the change hints at."""
         if order.is_remote:  # many features add nodes
             return order
-        aim = replace(order.aim, also=self.features(dice, inherited), candidates=dice.choice((1, CANDIDATES)))
-        if self.hints.column_types and dice.random() < HINTED_TYPE_SHARE:
-            aim = replace(aim, types=(dice.choice(self.hints.column_types),))
-        return replace(order, aim=aim, guarded=self.plan.guarded(dice, GUARDED_SHARE))
+        aim = replace(order.aim, also=self.features(rng, inherited))
+        if self.hints.column_types and rng.random() < HINTED_TYPE_SHARE:
+            aim = replace(aim, types=(rng.choice(self.hints.column_types),))
+        return replace(order, aim=aim, guarded=self.plan.guarded(rng, GUARDED_SHARE))
 
-    def features(self, dice: random.Random, inherited: Collection[str]) -> tuple[str, ...]:
-        richness = dice.choice(RICHNESS)
-        chances = {name: richness * min(MAX_FEATURE_SHARE, FEATURE_PULL * share) for name, share in FEATURES.items()}
+    def features(self, rng: random.Random, inherited: Collection[str]) -> tuple[str, ...]:
         # A wide change hints at most features, and a case with all of them trips over the first known bug.
-        hinted = dice.sample(self.hints.features, min(MAX_HINTED_FEATURES, len(self.hints.features)))
-        chances |= dict.fromkeys((*hinted, *inherited), INHERITED_SHARE)
-        return tuple(name for name, chance in chances.items() if dice.random() < chance)
+        hinted = rng.sample(self.hints.features, min(MAX_HINTED_FEATURES, len(self.hints.features)))
+        return tuple(name for name in dict.fromkeys((*hinted, *inherited)) if rng.random() < INHERITED_SHARE)
 
     def on_column_type(self, dtype: str, order: Order, number: int, checker: Checker) -> Drawn:
         """The fan that was ordered, on columns of one type."""
 
-        def score(case: Case, node: Node, inputs: list[Profile]) -> float:
-            return (COLUMN_TYPE, base_of(dtype)) in choices_in(node, inputs)
-
         features = ("nulls",) if dtype in COMMON_TYPES else ("nulls", "rare-types")
-        aim = replace(order.aim, types=(dtype, dtype), features=features, candidates=2 * CANDIDATES)
-        return self.plan.fill(number, Order(aim), checker.worker, replace(self.recipe(checker), score=score))
+        aim = replace(order.aim, types=(dtype, dtype), features=features, candidates=CANDIDATES)
+        return self.plan.fill(
+            number, Order(aim), checker.worker, replace(self.recipe(checker), prefers=partial(works_on, dtype))
+        )
 
     def mutator(self, number: int, checker: Checker) -> Mutator:
-        return Mutator(self.plan, self.recipe(checker), number, self.changes.names_read)
+        return Mutator(self.plan, self.recipe(checker), number)
 
     def recipe(self, checker: Checker) -> Recipe:
         recipe = super().recipe(checker)
@@ -177,12 +171,7 @@ class Against(Search):
             novelties=[*recipe.novelties, *self._turning_settings],
             words=self.changes.words,
             functions=self.hints.functions,
-            score=self._fit,
         )
-
-    def _fit(self, case: Case, node: Node, inputs: list[Profile]) -> float:
-        """How much a node holds of what the changed code speaks of, or of what the base lacks."""
-        return self.hints.held_by(node) + bool(lacking_for_node(self.base, case, node))
 
     # How they check it
 
@@ -192,7 +181,7 @@ class Against(Search):
             sides += (Side.ENGINE,)
         return Request(sides, trace=self.changes.watched)
 
-    def wants_remarks(self, drawn: Drawn) -> bool:
+    def wants_warnings(self, drawn: Drawn) -> bool:
         return True  # a new one is a regression
 
     def engines_are_comparable(self, drawn: Drawn) -> bool:
@@ -214,6 +203,13 @@ class Against(Search):
 
     def changed_lines(self) -> ChangedLines | None:
         return self.changes.lines() if self.changes.is_read else None
+
+
+def works_on(dtype: str, node: Node, inputs: list[Profile]) -> bool:
+    """Whether a node names a column of this type, or names none and gets one."""
+    named = [place.value for place in places(node.settings) if place.name in COLUMN_SETTINGS]
+    columns = [column for table in inputs for column in table.columns if column.name in named or not named]
+    return any(column.base == base_of(dtype) for column in columns)
 
 
 def _options(setting: dict[str, list[object]]) -> set[object]:

@@ -8,39 +8,36 @@ from collections import Counter, deque
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 
+from parity.check.checker import Checker
+from parity.check.examination import Examination
 from parity.errors import InputError
 from parity.flow import freezing
 from parity.flow.case import Case, Node
 from parity.flow.node_types import node_type
+from parity.flow.program_text import calls_in
 from parity.flow.signatures import Api
-from parity.fuzz.aim.against import Against
+from parity.fuzz.aim.against import KEPT_SHARE, Against
 from parity.fuzz.aim.changes import Area, Changes, Line
 from parity.fuzz.aim.goals import Goal, Goals
 from parity.fuzz.aim.hints import COLUMN_TYPES
-from parity.fuzz.aim.pool import Depth, Seed, parts_of
-from parity.fuzz.aim.replays import Replays
-from parity.fuzz.aim.resemblance import Resemblance
+from parity.fuzz.aim.pool import Depth, Seed
 from parity.fuzz.aim.screen import screen
 from parity.fuzz.plan import Drawn, Order, Plan, is_slow
 from parity.fuzz.state import SearchState
-from parity.ledger.checker import Checker, Examination
 from parity.outcome import About, Arc, Profile, Request
-from parity.runner.support import lacking
-from parity.sides import CARRIED, Side
+from parity.sides import ROUND_TRIPS, Side
 from parity.strategies.api.conventions import left_out
 from parity.strategies.recipes import Aim, Recipe
 
 FIRST_TRIES = 3  # of the lead to a function with changed lines that no case has reached, before anything else
 FIRST_SHARE = 0.75  # of the cases, while there are such tries to make
 # Where the others come from: before any has come near the change, while the first round of the sweep lasts, and after.
-_LOOKING = {"replay": 0.2, "survey": 0.4, "lead": 0.4}
-_SURVEYING = {"replay": 0.08, "survey": 0.27, "lead": 0.05, "near": 0.6}
-_CLOSING_IN = {"replay": 0.03, "survey": 0.09, "lead": 0.08, "near": 0.8}
+_SEARCHING = {"survey": 0.55, "lead": 0.45}
+_SURVEYING = {"survey": 0.35, "lead": 0.05, "near": 0.6}
+_CLOSING_IN = {"survey": 0.12, "lead": 0.08, "near": 0.8}
 SURVEY_CASES = 60
 TYPED_SHARE = 0.15  # of the cases near a seed, until its node type has met every column type
-# Of the cases near a seed: the first where every fresh case like the seed gets as close, the second where none does.
-MUTANT_SHARES = (0.4, 0.75)
-RESEMBLING_SHARE = 0.7  # of the fans that are drawn after a seed share its rare options
+MUTANT_SHARE = 0.55  # of the cases near a seed; the others are fresh ones like it
 MAX_FAILING = 10  # cases that showed something new, handed on to the next run
 MAX_PIECES = 6  # of a seed that is split
 # Some small cases are checked on every side whatever the change, since a package that Flowfile uses can differ too.
@@ -49,9 +46,6 @@ PROGRAM_SHARE = 0.6  # of the survey for a function of the Python API
 PROGRAM_SIBLING_SHARE = 0.7  # of the cases after a program; the others are flows of the nodes that it built
 CALLED_SHARE = 0.4  # of the cases near a seed give way to the lead, where that names methods
 ANY_CALLS_SHARE = 0.3  # of those: the change may lie in what joins the calls, such as a condition
-CHANGED_BRANCH = 8  # the weight of a branch to or from a changed line, beside the others in its function
-MAX_BLIND_EDITS = 3
-LEAST_SUSPICION = 0.005  # so that every node of a seed has a chance, and an equal one while nothing is known
 _SCAFFOLD = ("manual_input", "read", "explore_data")  # these stand around a node of any type
 SCAFFOLD_FACTOR = 1 / 8
 
@@ -60,9 +54,7 @@ SCAFFOLD_FACTOR = 1 / 8
 class _Aimed(Drawn):
     goal: Goal | None = None
     drawn_at: float = 0  # on the aimer's clock
-    parent: Seed | None = None  # of a mutant
     whole: Seed | None = None  # of a piece
-    like: Seed | None = None  # of a fresh case that was drawn to be like a seed
     arcs: set[Arc] = field(default_factory=set)  # taken while it was screened
     differs: bool = False
 
@@ -78,18 +70,15 @@ class Aimer(Against):
         self._clock = clock
         self._goals = Goals(changes)
         self._lock = threading.Lock()
-        self._replays = Replays(self.kept, plan.steering.folders)
+        self._replays = deque(case for case in self.kept if self._is_wanted(case))
         self._survey = itertools.count()
         self._surveyed = 0
         self._failing: deque[Case] = deque(maxlen=MAX_FAILING)
-        self._resemblance = Resemblance()
         self._pieces: list[_Aimed] = []  # of wide seeds, each with one final node
-        self._siblings: Counter[Depth] = Counter()  # by the depth of their seed
-        self._siblings_as_close: Counter[Depth] = Counter()
         self._typed: Counter[str] = Counter()  # how many column types each node type has met
-        self._column_types = plan.dice(0, "types").sample(COLUMN_TYPES, len(COLUMN_TYPES))
+        self._column_types = plan.rng(0, "types").sample(COLUMN_TYPES, len(COLUMN_TYPES))
         self._screened_lines: set[Line] = set()
-        self._lines_of: dict[Side, set[Line]] = {side: set() for side in CARRIED}
+        self._lines_of: dict[Side, set[Line]] = {side: set() for side in ROUND_TRIPS}
         self._same_polars = base.polars == plan.releases[0].polars
 
     def draw(self, number: int, checker: Checker) -> Drawn:
@@ -106,80 +95,73 @@ class Aimer(Against):
         return drawn
 
     def _towards(self, goal: Goal, number: int, checker: Checker) -> _Aimed:
-        dice, api = self.plan.dice(number, "aim"), checker.worker.api
+        rng, api = self.plan.rng(number, "aim"), checker.worker.api
         with self._lock:
-            seed = goal.pool.pick(dice) if goal.pool else None
-        source = self._source(goal, dice)
-        if source == "replay" and (case := self._replay(goal)):
-            return _Aimed(number, case, Order())
-        if source == "near" and self._is_called_by_name(goal, api) and dice.random() < CALLED_SHARE:
+            if self._replays and rng.random() < KEPT_SHARE:
+                return _Aimed(number, self._replays.popleft(), Order())
+            seed = goal.pool.pick(rng) if goal.pool else None
+        source = self._source(goal, rng)
+        if source == "near" and self._is_called_by_name(goal, api) and rng.random() < CALLED_SHARE:
             source = "lead"
         elif seed and (source == "near" or (source == "lead" and not goal.unreached_lines)):
-            return self._near(goal, seed, number, checker, dice)
+            return self._near(goal, seed, number, checker, rng)
         order = None
         if source == "lead":
-            order = self._another_way(goal, number, api, dice)
-            order = order or self.following(goal.function, number, api, dice, self.changes.unreached())
+            order = self._another_way(goal, number, api, rng)
+            order = order or self.following(goal.function, number, api, rng, self.changes.unreached())
             goal.leads_followed += 1
-        order = self.varied(order or self._surveying(goal, checker, dice), dice, seed.order.aim.also if seed else ())
+        order = self.varied(order or self._surveying(goal, checker, rng), rng, seed.order.aim.also if seed else ())
         case = self.plan.fill(number, order, checker.worker, self._recipe_for(order, checker)).case
         return _Aimed(number, case, order)
 
-    def _another_way(self, goal: Goal, number: int, api: Api, dice: random.Random) -> Order | None:
+    def _another_way(self, goal: Goal, number: int, api: Api, rng: random.Random) -> Order | None:
         """A case for code that the plain lead cannot reach, or has not reached. None if it is that lead's turn."""
         function = goal.function
         if function is None:
             return None
         if function.is_of_the_remote_engine:
-            return self.on_remote_engine(function, number, api, dice)
+            return self.on_remote_engine(function, number, api, rng)
         if not (goal.unreached_lines and goal.leads_followed):
             return None
         this_try = goal.leads_followed + 1
         if this_try % FIRST_TRIES == 0 and self.changes.may_need_the_remote_engine(function):
-            return self.on_remote_engine(function, number, api, dice)
+            return self.on_remote_engine(function, number, api, rng)
         if this_try % 2 == 0:  # the other tries stay with the plain lead
-            return self.below_a_mentioned_type(function, api, dice)
+            return self.below_a_mentioned_type(function, api, rng)
         return None
 
     def _is_called_by_name(self, goal: Goal, api: Api) -> bool:
         """Whether known methods run it. No seed then comes closer to it than a fresh call."""
         return bool(goal.function and self.plan.programs and self.hints.lead(goal.function, api).calls)
 
-    def _source(self, goal: Goal, dice: random.Random) -> str:
-        if goal.unreached_lines and goal.leads_followed < FIRST_TRIES and dice.random() < FIRST_SHARE:
+    def _source(self, goal: Goal, rng: random.Random) -> str:
+        if goal.unreached_lines and goal.leads_followed < FIRST_TRIES and rng.random() < FIRST_SHARE:
             return "lead"
         if not goal.pool:
-            shares = _LOOKING
+            shares = _SEARCHING
         elif self._surveyed < SURVEY_CASES and not self.hints.names_its_node_type:
             shares = _SURVEYING
         else:
             shares = _CLOSING_IN
-        return dice.choices(list(shares), list(shares.values()))[0]
+        return rng.choices(list(shares), list(shares.values()))[0]
 
-    def _near(self, goal: Goal, seed: Seed, number: int, checker: Checker, dice: random.Random) -> _Aimed:
+    def _near(self, goal: Goal, seed: Seed, number: int, checker: Checker, rng: random.Random) -> _Aimed:
         """The next column type for the seed's node type, a mutant of the seed, or a fresh case that is like it."""
         if not seed.case.program:
-            kind = self._target(goal, seed.case, dice).kind
-            if kind in self.plan.weights and self._typed[kind] < len(COLUMN_TYPES) and dice.random() < TYPED_SHARE:
+            kind = self._target(seed.case, rng).kind
+            if kind in self.plan.weights and self._typed[kind] < len(COLUMN_TYPES) and rng.random() < TYPED_SHARE:
                 dtype = self._column_types[self._typed[kind] % len(COLUMN_TYPES)]
                 self._typed[kind] += 1
                 typed = self.on_column_type(dtype, Order(self.plan.fan(kind, number)), number, checker)
                 return _Aimed(number, typed.case, typed.order)
-            if dice.random() < self._mutant_share(seed):
-                return self._mutant(goal, seed, number, checker, dice)
-        order = self.varied(self._sibling(goal, seed, number, checker, dice), dice, seed.order.aim.also)
-        recipe = self._recipe_for(order, checker)
-        if order.aim.fan and not seed.is_wide and dice.random() < RESEMBLING_SHARE:
-            aim, recipe = self._resemblance.asked_for(seed.case, order.aim, recipe, dice)
-            order = replace(order, aim=aim)
-        return _Aimed(number, self.plan.fill(number, order, checker.worker, recipe).case, order, like=seed)
+            if rng.random() < MUTANT_SHARE:
+                return self._mutant(goal, seed, number, checker, rng)
+        order = self.varied(self._sibling(seed, number, checker, rng), rng, seed.order.aim.also)
+        return _Aimed(
+            number, self.plan.fill(number, order, checker.worker, self._recipe_for(order, checker)).case, order
+        )
 
-    def _mutant_share(self, seed: Seed) -> float:
-        reached = (self._siblings_as_close[seed.depth] + 1) / (self._siblings[seed.depth] + 2)
-        least, most = MUTANT_SHARES
-        return most - reached * (most - least)
-
-    def _mutant(self, goal: Goal, seed: Seed, number: int, checker: Checker, dice: random.Random) -> _Aimed:
+    def _mutant(self, goal: Goal, seed: Seed, number: int, checker: Checker, rng: random.Random) -> _Aimed:
         if seed.is_wide and not seed.is_split:
             seed.is_split = True
             pieces = [seed.case.upstream([node.id]) for node in seed.case.finals()[-MAX_PIECES:]]
@@ -187,10 +169,10 @@ class Aimer(Against):
             with self._lock:
                 self._pieces += others
             return first
-        target, features = self._target(goal, seed.case, dice), self.features(dice, seed.order.aim.also)
+        target, features = self._target(seed.case, rng), self.features(rng, seed.order.aim.also)
         rows_matter = seed.depth == Depth.DIFFERS or self.changes.areas != {Area.EXPORTER}
         mutant = self.mutator(number, checker).mutant(seed.case, target, features, rows_matter)
-        return _Aimed(number, mutant, seed.order, parent=seed)
+        return _Aimed(number, mutant, seed.order)
 
     def _recipe_for(self, order: Order, checker: Checker) -> Recipe:
         """The engine need not be asked whether it accepts the nodes of a fan, unless one could end a whole script."""
@@ -212,17 +194,14 @@ class Aimer(Against):
     def _is_worth_its_time(self, name: str) -> bool:
         return not is_slow(name) or name in self.hinted_types or not self._goals.has_seeds
 
-    def _replay(self, goal: Goal) -> Case | None:
-        case = self._replays.take(lambda name: goal.pool.affinity(name) + (name in self.hinted_types))
-        if case is None or lacking(self.plan.releases[0], case):
-            return None
-        is_wanted = all(node.kind in self.plan.weights or not node.inputs for node in case.nodes)  # --node
-        return case if is_wanted else None
+    def _is_wanted(self, case: Case) -> bool:
+        """Whether it keeps to the node types of --node."""
+        return all(node.kind in self.plan.weights or not node.inputs for node in case.nodes)
 
-    def _surveying(self, goal: Goal, checker: Checker, dice: random.Random) -> Order:
+    def _surveying(self, goal: Goal, checker: Checker, rng: random.Random) -> Order:
         areas = {Area.of(goal.function.file)} if goal.function else self.changes.areas
-        if Area.FRAME in areas and self.plan.programs and dice.random() < PROGRAM_SHARE:
-            return self.calling((), checker.worker.api, dice)
+        if Area.FRAME in areas and self.plan.programs and rng.random() < PROGRAM_SHARE:
+            return self.calling((), checker.worker.api, rng)
         self._surveyed = next(self._survey)
         order = self.plan.order(self._surveyed)
         named = filter(None, (order.aim.fan, *order.aim.chain))
@@ -231,64 +210,63 @@ class Aimer(Against):
             return order
         return Order()
 
-    def _sibling(self, goal: Goal, seed: Seed, number: int, checker: Checker, dice: random.Random) -> Order:
+    def _sibling(self, seed: Seed, number: int, checker: Checker, rng: random.Random) -> Order:
         """A fresh case that is like the seed: around the same node type, or ordered in the same way."""
-        if seed.case.program and (not seed.case.nodes or dice.random() < PROGRAM_SIBLING_SHARE):
+        if seed.case.program and (not seed.case.nodes or rng.random() < PROGRAM_SIBLING_SHARE):
             api = checker.worker.api
-            keys = [key for key in sorted(parts_of(seed.case)) if key in api and not left_out(api[key])]
-            if not keys or dice.random() < ANY_CALLS_SHARE:
-                return self.calling((), api, dice)
-            weights = [goal.pool.suspicion(key) + LEAST_SUSPICION for key in keys]
-            return self.calling(dice.choices(keys, weights, k=2), api, dice)
-        target = self._target(goal, seed.case, dice)
-        shape = dice.choices(("fan", "again", "above", "below"), (5, 3, 1, 1))[0]
+            keys = [call.key for call in calls_in(seed.case.program) if call.key in api and not left_out(api[call.key])]
+            if not keys or rng.random() < ANY_CALLS_SHARE:
+                return self.calling((), api, rng)
+            return self.calling(rng.choices(keys, k=2), api, rng)
+        target = self._target(seed.case, rng)
+        shape = rng.choices(("fan", "again", "above", "below"), (5, 3, 1, 1))[0]
         if target.kind not in self.plan.weights or (shape == "again" and not seed.order.aim.fan):
             return replace(seed.order, aim=Aim(chain=seed.order.aim.chain))
         if shape == "above" and target.kind in self.plan.steps:
             steps = [name for name in self.plan.steps if not node_type(name).ends_flow]
             if steps:
-                return Order(self.plan.chain([dice.choice(steps), target.kind], dice))
+                return Order(self.plan.chain([rng.choice(steps), target.kind], rng))
         if shape == "below" and self.plan.steps:
-            return Order(self.plan.chain([target.kind, self.plan.neighbour(dice)], dice))
+            return Order(self.plan.chain([target.kind, self.plan.neighbour(rng)], rng))
         return Order(self.plan.fan(target.kind, number))
 
-    def _target(self, goal: Goal, case: Case, dice: random.Random) -> Node:
-        """The node of a case that is most likely to be what brings it near the change."""
-        weights = []
-        for node in case.nodes:
-            weight = goal.pool.suspicion(node.kind) + LEAST_SUSPICION
-            is_scaffold = node.type in _SCAFFOLD and node.type not in self.hinted_types
-            weights.append(weight * SCAFFOLD_FACTOR if is_scaffold else weight)
-        return dice.choices(case.nodes, weights)[0]
+    def _target(self, case: Case, rng: random.Random) -> Node:
+        """A node of a case that may be what brings it near the change."""
+        scaffold = set(_SCAFFOLD).difference(self.hinted_types)
+        return rng.choices(case.nodes, [SCAFFOLD_FACTOR if node.type in scaffold else 1 for node in case.nodes])[0]
 
     def request(self, drawn: Drawn, checker: Checker) -> Request | None:
         assert isinstance(drawn, _Aimed)
         assert checker.base is not None
-        dice = self.plan.dice(drawn.number, "screen")
+        rng = self.plan.rng(drawn.number, "screen")
         if drawn.goal and drawn.goal.function:
             drawn.extra_sides += self.hints.lead(drawn.goal.function, checker.worker.api).sides
-        drawn.extra_sides += tuple(side for side in CARRIED if self._has_lines_of_its_own(side))
+        drawn.extra_sides += tuple(side for side in ROUND_TRIPS if self._has_lines_of_its_own(side))
         full = super().request(drawn, checker)
         assert full is not None
-        is_sample = len(drawn.case.nodes) <= SMALL and dice.random() < FULL_SHARE
+        is_sample = len(drawn.case.nodes) <= SMALL and rng.random() < FULL_SHARE
         # A screen runs both engines, which is nearly all that a remote case costs.
         if is_sample or drawn.case.engine == "remote" or not self._same_polars:
             return full
-        screened = screen(checker.worker, checker.base, drawn.case, full.sides, self.changes, dice)
+        screened = screen(checker.worker, checker.base, drawn.case, full.sides, self.changes, rng)
         drawn.arcs, drawn.differs = screened.arcs, screened.code_differs
         self._screened_lines |= self.changes.executed_by(screened.arcs)
-        carried = [side for side in full.sides if side in CARRIED and self._differs_when_carried(drawn, side, checker)]
-        sides = tuple(dict.fromkeys((*screened.differing, *carried)))
+        round_trips = [
+            side
+            for side in full.sides
+            if side in ROUND_TRIPS and self._differs_after_a_round_trip(drawn, side, checker)
+        ]
+        sides = tuple(dict.fromkeys((*screened.differing, *round_trips)))
         return Request(sides) if sides else None
 
     def _has_lines_of_its_own(self, side: Side) -> bool:
         """Whether it has executed a changed line that no export and no run of the engine has."""
         return not self._lines_of[side] <= self._screened_lines
 
-    def _differs_when_carried(self, drawn: _Aimed, side: Side, checker: Checker) -> bool:
+    def _differs_after_a_round_trip(self, drawn: _Aimed, side: Side, checker: Checker) -> bool:
         """These sides need no screen, since they rarely differ from the engine at all."""
         try:
-            result = checker.look(drawn.case, Request((side,), trace=self.changes.watched))
+            result = checker.compare(drawn.case, Request((side,), trace=self.changes.watched))
         except InputError:
             return False
         drawn.arcs = drawn.arcs | result.arcs
@@ -299,14 +277,11 @@ class Aimer(Against):
         assert isinstance(drawn, _Aimed)
         assert drawn.goal is not None
         arcs = drawn.arcs | (examination.result.arcs if examination else set())
-        has_failed = examination is not None and any(not one.cause.is_remark for one in examination.failures)
+        has_failed = examination is not None and any(not one.cause.is_warning for one in examination.failures)
         with self._lock:
             drawn.goal.seconds += self._clock() - drawn.drawn_at
-            reached = self._goals.note(drawn.case, arcs, drawn.differs)
+            reached = self._goals.note(arcs, drawn.differs)
             depth = reached[drawn.goal].depth if drawn.goal in reached else 0
-            if drawn.like:
-                self._siblings[drawn.like.depth] += 1
-                self._siblings_as_close[drawn.like.depth] += depth >= drawn.like.depth
             if drawn.whole and depth >= drawn.whole.depth > Depth.NEAR:
                 self._pieces = [piece for piece in self._pieces if piece.whole is not drawn.whole]
             if has_failed:
@@ -314,31 +289,27 @@ class Aimer(Against):
                 return
             if drawn.order.is_remote:  # its mutants would take seconds each
                 return
-            seeds = {depth: _seed(drawn, depth, examination) for depth in Depth}
+            seeds = {depth: Seed(drawn.case, drawn.order, depth, _is_sound(examination)) for depth in Depth}
             for goal, reach in reached.items():
                 goal.pool.add(seeds[reach.depth], self._marks(seeds[reach.depth], reach.arcs))
             for changed in examination.changed if examination else ():
                 small = freezing.with_editable_frames(changed.cause.case) or changed.cause.case
-                drawn.goal.pool.add(Seed(small, Order(), Depth.DIFFERS), {changed.cause.signature: CHANGED_BRANCH})
+                drawn.goal.pool.add(Seed(small, Order(), Depth.DIFFERS), [changed.cause.signature])
 
-    def _marks(self, seed: Seed, arcs: set[Arc]) -> dict[Hashable, float]:
-        marks: dict[Hashable, float] = {arc: CHANGED_BRANCH for arc in sorted(arcs) if self.changes.touches(arc)}
+    def _marks(self, seed: Seed, arcs: set[Arc]) -> list[Hashable]:
         # In a wide case, the other branches may be those of nodes that came nowhere near a changed line.
-        if not marks or not seed.is_wide:
-            marks = dict.fromkeys(sorted(arcs), 1) | marks
+        changed = sorted(filter(self.changes.touches, arcs)) if seed.is_wide else []
         # A helper that many node types share may be wrong for only one of them.
-        marks[seed.order.aim.fan or seed.order.program] = 2
-        return marks
+        return [*(changed or sorted(arcs)), seed.order.aim.fan or seed.order.program]
 
     def handed_on(self) -> SearchState:
         cases = [*self._failing, *self._goals.best_cases()] or self.kept
         return self.state.keeping(cases, self.plan.releases[0].version)
 
 
-def _seed(drawn: _Aimed, depth: Depth, examination: Examination | None) -> Seed:
+def _is_sound(examination: Examination | None) -> bool:
+    """A case that the screen has let pass is taken to be."""
     if examination is None:
-        blind_edits = drawn.parent.blind_edits + 1 if drawn.parent else 0
-        return Seed(drawn.case, drawn.order, depth, blind_edits <= MAX_BLIND_EDITS, blind_edits)
+        return True
     verdicts = [outcome.verdict for outcome in examination.result.outcomes.values()]
-    sound = any(verdict.agrees for verdict in verdicts) and not any(verdict.diverges for verdict in verdicts)
-    return Seed(drawn.case, drawn.order, depth, sound)
+    return any(verdict.agrees for verdict in verdicts) and not any(verdict.diverges for verdict in verdicts)

@@ -12,16 +12,10 @@ from fnmatch import fnmatchcase
 from functools import cache
 from keyword import iskeyword
 
+from parity.adapter.layout import ENTRY_POINTS, PUSHING, PYTHON_API, REMOTE_ENGINE, SERVER_FILES
+
 MAX_FILES_OF_A_NAME = 25  # one that more files hold is a common word, and says nothing about who calls whom
 MAX_CALLERS = 80
-SAVING = ("save_flow", "get_flowfile_data", "to_yaml_dict")
-PUSHING = ("push_notebook", "plan_push")
-# What the worker calls, or Flowfile calls by a name that it puts together.
-_ENTRIES = (*SAVING, *PUSHING, "open_flow", "run_graph", "export_flow_to_*", "render", "_handle_*", "add_*")
-_PYTHON_API = "flowfile_frame/"
-REMOTE_ENGINE = "flowfile_worker/"  # the engine calls its routes, and they call its tasks by name
-# Nothing in these files runs for a flow, but for an entry.
-_OUTSIDE = ("*/routes/*", "*routes.py", "*/main.py", "*/__main__.py", "*/alembic/*", "*/ai/*", "flowfile/web/*")
 
 _HEAD = re.compile(
     rb"^(?P<decorators>(?:(?: {4})?@.*\n)*)"
@@ -44,24 +38,24 @@ class Definition:
     def is_outside(self) -> bool:
         if iskeyword(self.name):  # a block that runs on import
             return True
-        if self.file == f"{REMOTE_ENGINE}routes.py":
+        if self.file == f"{REMOTE_ENGINE}/routes.py":  # the engine calls these, and they call its tasks by name
             return False
-        return self.last_name not in PUSHING and any(fnmatchcase(self.file, pattern) for pattern in _OUTSIDE)
+        return self.last_name not in PUSHING and any(fnmatchcase(self.file, pattern) for pattern in SERVER_FILES)
 
     @property
     def is_entry(self) -> bool:
-        is_public_api = self.file.startswith(_PYTHON_API) and not re.match(r"_[^_]", self.last_name)
+        is_public_api = self.file.startswith(PYTHON_API) and not re.match(r"_[^_]", self.last_name)
         is_called = is_public_api or self.file.startswith(REMOTE_ENGINE)
-        return not self.is_outside and (is_called or any(fnmatchcase(self.last_name, name) for name in _ENTRIES))
+        return not self.is_outside and (is_called or any(fnmatchcase(self.last_name, name) for name in ENTRY_POINTS))
 
     def leads_to(self, caller: "Definition", start: "Definition") -> bool:
         """The search ends at an entry. But a function of the Python API may just be a helper with a public name."""
         if not self.is_entry:
             return True
-        if not self.file.startswith(_PYTHON_API):
+        if not self.file.startswith(PYTHON_API):
             return False
         is_method = "." in self.name
-        return self is start or (not is_method and caller.file.startswith(_PYTHON_API))
+        return self is start or (not is_method and caller.file.startswith(PYTHON_API))
 
 
 @dataclass

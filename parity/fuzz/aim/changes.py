@@ -11,18 +11,17 @@ from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
+from parity.adapter.layout import PACKAGES, PYTHON_API, REMOTE_ENGINE, is_exporter_source
 from parity.findings.scoreboard import ChangedLines
-from parity.fuzz.aim.callers import REMOTE_ENGINE, CallerSearch
+from parity.fuzz.aim.callers import CallerSearch
 from parity.fuzz.aim.constants import compared_constants, constants_on_own_lines, turning_values, usable
 from parity.fuzz.aim.statements import Scope, Statement, differing, scopes
 from parity.outcome import Arc
 from parity.runner.target import Target
-from parity.sides import is_exporter_source
 from parity.strategies.draw import Word
 
 Line = tuple[str, int]
 
-PACKAGES = ("flowfile", "flowfile_core", "flowfile_frame", "flowfile_worker", "shared")  # that a case can run
 MAX_FILES = 150  # past this, as between distant releases, comparing them would take longer than a run
 MAX_FUNCTIONS = 200  # past this, nearly every case executes the change
 MAX_READING_FILES = 12  # a name that more files hold is a common word, and is followed only in its own file
@@ -42,7 +41,7 @@ class Area(Enum):
     def of(cls, name: str) -> "Area":
         if is_exporter_source(name):
             return cls.EXPORTER
-        return cls.FRAME if name.startswith(("flowfile_frame/", "flowfile/")) else cls.ENGINE
+        return cls.FRAME if name.startswith((f"{PYTHON_API}/", "flowfile/")) else cls.ENGINE
 
 
 @dataclass(frozen=True)

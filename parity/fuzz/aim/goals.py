@@ -1,8 +1,9 @@
 """Sharing the time of an aimed search among the changed functions, each of which has seeds of its own."""
 
 from dataclasses import dataclass, field
-from itertools import chain, zip_longest
 from typing import NamedTuple
+
+from more_itertools import roundrobin, unique_everseen
 
 from parity.flow.case import Case
 from parity.fuzz.aim.changes import Changes, Function
@@ -54,8 +55,8 @@ class Goals:
                 return goal
         return self._whole_change
 
-    def note(self, case: Case, arcs: set[Arc], code_differs: bool) -> dict[Goal, Reach]:
-        """Counts a case for every goal, and returns those that it came near."""
+    def note(self, arcs: set[Arc], code_differs: bool) -> dict[Goal, Reach]:
+        """Takes in the branches of one case, and returns the goals that it came near."""
         self._changes.note(arcs)
         self._count_unreached()
         by_function: dict[Function | None, set[Arc]] = {None: arcs}
@@ -69,7 +70,6 @@ class Goals:
                 reached[goal] = Reach(Depth.DIFFERS if code_differs else Depth.EXECUTED, own)
             elif own:
                 reached[goal] = Reach(Depth.NEAR, own)
-            goal.pool.count(case, reached[goal].depth if goal in reached else None)
         return reached
 
     def _count_unreached(self) -> None:
@@ -80,5 +80,5 @@ class Goals:
 
     def best_cases(self) -> list[Case]:
         """The best of every goal, then the second best of each, and so on."""
-        in_turns = zip_longest(*(goal.pool.best() for goal in (*self._goals, self._whole_change)))
-        return list({id(case): case for case in chain.from_iterable(in_turns) if case}.values())
+        in_turns = roundrobin(*(goal.pool.best() for goal in (*self._goals, self._whole_change)))
+        return list(unique_everseen(in_turns, key=id))

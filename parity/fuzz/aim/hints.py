@@ -5,14 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from parity.flow.case import Node, places
+from parity.adapter.layout import NOTEBOOK_FILE, PROJECT_FILES, PUSHING, SAVING
 from parity.flow.node_types import node_type
 from parity.flow.signatures import Api
 from parity.flow.vocabulary import SCALARS
-from parity.fuzz.aim.callers import PUSHING, SAVING, Definition
+from parity.fuzz.aim.callers import Definition
 from parity.fuzz.aim.changes import DECIDING, Area, Changes, Function
 from parity.outcome import About
-from parity.sides import NOTEBOOK_FILE, PROJECT_FILES, Side
+from parity.sides import Side
 from parity.strategies.api.conventions import left_out
 from parity.strategies.values import NESTED_TYPES, RARE_TYPES, base_of
 
@@ -36,7 +36,6 @@ _NAMES_BY_FEATURE = {
     "detours": "*passthrough* *output_handle* *duplicate*",
     "long-lists": "*chain* fromkeys",
 }
-_CALL = re.compile(r"(\w+)\(")
 
 
 @dataclass(frozen=True)
@@ -124,17 +123,6 @@ class Hints:
         """The keys of those keywords of a method that a changed statement reads, or a condition above it."""
         deciding = [one for one in api[key].parameters if one.is_keyword and self._names_read[one.name] >= DECIDING]
         return [api[key].keyword_key(parameter.name) for parameter in deciding]
-
-    def held_by(self, node: Node) -> int:
-        """How many of the settings, options and formula functions that the change speaks of a node holds."""
-        found: set[str] = set()
-        for place in places(node.settings):
-            if isinstance(place.value, str):
-                found |= self._words & {place.value.lower()}
-                found |= (self._words | self._calls) & set(_CALL.findall(place.value))
-            if place.value and place.name in self._names_read:
-                found.add(place.name)
-        return len(found)
 
 
 def _features_for(names: list[str]) -> list[str]:

@@ -1,14 +1,14 @@
 """The cases that came closest to the change, filed by what each one reached."""
 
 import random
-from collections import Counter
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
+from more_itertools import partition
+
 from parity.flow.case import Case
-from parity.flow.program_text import calls_in
 from parity.fuzz.plan import Order
 
 # A seed is wide if it has several final nodes. It is not known which of them reached a mark, until it is split.
@@ -33,8 +33,7 @@ class Seed:
     case: Case
     order: Order  # that made it, or its first ancestor
     depth: Depth
-    sound: bool = True  # false if it fails already, or has been edited often without being run
-    blind_edits: int = 0  # since it was last known to run
+    sound: bool = True  # false if it fails already
     is_split: bool = False
 
     @cached_property
@@ -50,88 +49,33 @@ class Seed:
         return weight * (SPLIT_WEIGHT if self.is_split else WIDE_WEIGHT)
 
 
-@dataclass
-class _Mark:
-    weight: float
-    hits: int = 0
-    seeds: list[Seed] = field(default_factory=list)
-
-    def keep(self, seed: Seed) -> None:
-        """Seeds that are not sound are kept only while there are no others."""
-        narrow = [other for other in (*self.seeds, seed) if not other.is_wide]
-        wide = [other for other in (*self.seeds, seed) if other.is_wide]
-        self.seeds = [*_soundest(narrow)[-NARROW_SEEDS:], *_soundest(wide)[-WIDE_SEEDS:]]
-
-
-def _soundest(seeds: list[Seed]) -> list[Seed]:
-    return [seed for seed in seeds if seed.sound] or seeds
-
-
-def parts_of(case: Case) -> set[str]:
-    """Its node types, or the keys of the methods that its program calls."""
-    if case.program:
-        return {call.key for call in calls_in(case.program)}
-    return {node.kind for node in case.nodes}
-
-
 class Pool:
-    """A mark is something that a case can reach, such as a branch. The rarer a mark, the more its cases are used."""
+    """A mark is something that a case can reach, such as a branch. Each mark has the same chance to give a seed."""
 
     def __init__(self) -> None:
-        self._marks: dict[Depth, dict[Hashable, _Mark]] = {depth: {} for depth in Depth}
-        self._cases: Counter[str] = Counter()  # by part
-        self._closeness: Counter[str] = Counter()  # the sum of their depths
-        self._depths: Counter[int] = Counter()  # of all cases, 0 for those that came nowhere near
+        self._marks: dict[Depth, dict[Hashable, list[Seed]]] = {depth: {} for depth in Depth}
 
     def __bool__(self) -> bool:
         return any(self._marks.values())
 
-    def count(self, case: Case, depth: Depth | None) -> None:
-        self._depths[depth or 0] += 1
-        for name in parts_of(case):
-            self._cases[name] += 1
-            self._closeness[name] += depth or 0
-
-    def affinity(self, part: str) -> float:
-        """How close to the change the cases with this part come, on average."""
-        return self._closeness[part] / (self._cases[part] + 0.5)
-
-    def suspicion(self, part: str) -> float:
-        """The share of the variance in the cases' depths that holding this part explains: their correlation, squared.
-
-        A part that only keeps the right one company explains less, since it also occurs in cases that stay away.
-        """
-        depths = dict(self._depths)
-        cases, holding = sum(depths.values()), self._cases[part]
-        if not 0 < holding < cases:
-            return 0
-        mean = sum(depth * count for depth, count in depths.items()) / cases
-        variance = sum((depth - mean) ** 2 * count for depth, count in depths.items()) / cases
-        covariance = (self._closeness[part] - holding * mean) / cases
-        share = holding / cases
-        return covariance**2 / (variance * share * (1 - share)) if covariance > 0 and variance else 0
-
-    def add(self, seed: Seed, marks: Mapping[Hashable, float]) -> None:
-        """`marks` gives the weight of each."""
+    def add(self, seed: Seed, marks: Iterable[Hashable]) -> None:
         known = self._marks[seed.depth]
-        for key, weight in marks.items():
-            if key not in known and len(known) >= MAX_MARKS:
-                continue
-            mark = known.setdefault(key, _Mark(weight))
-            mark.hits += 1
-            mark.keep(seed)
+        for mark in (mark for mark in marks if mark in known or len(known) < MAX_MARKS):
+            narrow, wide = partition(lambda other: other.is_wide, [*known.get(mark, ()), seed])
+            known[mark] = [*_soundest([*narrow])[-NARROW_SEEDS:], *_soundest([*wide])[-WIDE_SEEDS:]]
 
-    def pick(self, dice: random.Random) -> Seed:
+    def pick(self, rng: random.Random) -> Seed:
         depths = [depth for depth in Depth if self._marks[depth]]
-        (depth,) = dice.choices(depths, [_DEPTH_WEIGHTS[depth] for depth in depths])
-        marks = list(self._marks[depth].values())
-        (mark,) = dice.choices(marks, [mark.weight / mark.hits for mark in marks])
-        return dice.choices(mark.seeds, [seed.weight for seed in mark.seeds])[0]
+        (depth,) = rng.choices(depths, [_DEPTH_WEIGHTS[depth] for depth in depths])
+        seeds = rng.choice(list(self._marks[depth].values()))
+        return rng.choices(seeds, [seed.weight for seed in seeds])[0]
 
     def best(self) -> list[Case]:
-        """The smallest case of each mark, the deepest and rarest first."""
-        seeds = []
-        for depth in (Depth.DIFFERS, Depth.EXECUTED):
-            for mark in sorted(self._marks[depth].values(), key=lambda mark: mark.hits):
-                seeds.append(min(mark.seeds, key=lambda seed: len(repr(seed.case))))
-        return [seed.case for seed in dict.fromkeys(seeds)]
+        """The smallest case of each mark, the deepest first."""
+        by_mark = [*self._marks[Depth.DIFFERS].values(), *self._marks[Depth.EXECUTED].values()]
+        return [min((seed.case for seed in seeds), key=lambda case: len(repr(case))) for seeds in by_mark]
+
+
+def _soundest(seeds: list[Seed]) -> list[Seed]:
+    """Seeds that are not sound are kept only while there are no others."""
+    return [seed for seed in seeds if seed.sound] or seeds

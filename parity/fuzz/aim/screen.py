@@ -9,7 +9,7 @@ from parity.fuzz.aim.changes import Area, Changes
 from parity.outcome import Arc, Request
 from parity.runner.client import KilledError, Worker
 from parity.runner.support import lacking
-from parity.sides import CARRIED, Side
+from parity.sides import ROUND_TRIPS, Side
 
 # A change of the engine nearly always shows in the engine's own results, and running the exports costs more.
 EXPORTS_RUN_SHARE = 0.2
@@ -23,12 +23,12 @@ class Screened:
 
 
 def screen(
-    worker: Worker, base: Worker, case: Case, sides: tuple[Side, ...], changes: Changes, dice: random.Random
+    worker: Worker, base: Worker, case: Case, sides: tuple[Side, ...], changes: Changes, rng: random.Random
 ) -> Screened:
     """`sides` are those on which the case would be checked without a base."""
     engine_changed = Area.ENGINE in changes.areas
-    run_exports = Area.FRAME in changes.areas or (engine_changed and dice.random() < EXPORTS_RUN_SHARE)
-    sides = tuple(side for side in sides if side not in CARRIED)
+    run_exports = Area.FRAME in changes.areas or (engine_changed and rng.random() < EXPORTS_RUN_SHARE)
+    sides = tuple(side for side in sides if side not in ROUND_TRIPS)
     watched = tuple(side for side in sides if _can_show(side, changes))
     if engine_changed and case.nodes and Side.ENGINE not in watched:
         watched += (Side.ENGINE,)

@@ -11,9 +11,9 @@ from typing import Any
 from coverage import Coverage
 from pydantic import BaseModel, computed_field
 
+from parity.adapter.layout import EXPORTER_FOLDER, HANDLER, NOTEBOOK_FILE
 from parity.flow.node_types import services
 from parity.outcome import About, Arc
-from parity.sides import NOTEBOOK_FILE
 from parity.strategies.draw import NODE_KINDS
 
 SERVICE = "needs a service"
@@ -50,13 +50,12 @@ class Branches(BaseModel):
 
 def exporter_code(flowfile: About) -> tuple[str, ...]:
     """For `Request.trace`: the exporters' folder, and the file that makes a notebook of their code."""
-    notebook = Path(flowfile.root).parent / NOTEBOOK_FILE
-    return (flowfile.exporter_folder, str(notebook)) if notebook.is_file() else (flowfile.exporter_folder,)
+    paths = (Path(flowfile.root).parent / name for name in (EXPORTER_FOLDER, NOTEBOOK_FILE))
+    return tuple(str(path) for path in paths if path.exists())
 
 
 def measure(flowfile: About, arcs: Iterable[Arc]) -> Branches:
-    folder, *others = map(Path, exporter_code(flowfile))
-    files = [*sorted(folder.rglob("*.py")), *others]
+    files = [file for path in map(Path, exporter_code(flowfile)) for file in sorted(path.rglob("*.py")) or [path]]
     for_services = _for_services(files)
     functions = [
         FunctionBranches(
@@ -109,7 +108,7 @@ def _for_services(files: list[Path]) -> set[str]:
             for used in _names_in(part) - {owner}:
                 users[used].add(owner)
     left_out: set[str] = set()
-    found = {f"_handle_{name}" for name in services() if name not in NODE_KINDS}
+    found = {HANDLER + name for name in services() if name not in NODE_KINDS}
     while found:
         left_out |= found
         found = {name for name in functions - left_out if users[name] and users[name] <= left_out}

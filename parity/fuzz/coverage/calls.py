@@ -31,7 +31,7 @@ class Calls:
     def add(self, case: Case) -> None:
         self._used = self._used | keys_used(case.program, self._api)  # other threads may be reading the old set
 
-    def ask_for_missing(self, dice: random.Random) -> tuple[str, ...]:
+    def ask_for_missing(self, rng: random.Random) -> tuple[str, ...]:
         """The keys of what the next program is to use: either all in Polars, or none. Empty when nothing is left."""
         missing = {
             method.key: keys
@@ -39,7 +39,7 @@ class Calls:
             if self._asked[method.key] < MAX_ASKED
             and (keys := [key for key in (method.key, *method.keyword_keys) if key not in self._used])
         }
-        in_turn = sorted(dice.sample(list(missing), len(missing)), key=self._asked.__getitem__)
+        in_turn = sorted(rng.sample(list(missing), len(missing)), key=self._asked.__getitem__)
         in_polars = {name: all(is_in_polars(key, self._api) for key in missing[name]) for name in in_turn}
         alike = [name for name in in_turn if in_polars[name] == in_polars[in_turn[0]]]
         chosen = alike[: _ON_POLARS if alike and in_polars[alike[0]] else _ON_FLOWFILE]

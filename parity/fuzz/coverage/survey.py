@@ -4,20 +4,20 @@ import time
 
 from pydantic import BaseModel
 
+from parity.check.checker import Checker
+from parity.check.examination import Examination
 from parity.errors import InputError
 from parity.flow.case import Case
 from parity.fuzz.coverage.branches import Branches, exporter_code, measure
 from parity.fuzz.coverage.calls import CallCoverage, Calls
 from parity.fuzz.coverage.generated import Holdings, NodeCoverage, Share
-from parity.fuzz.coverage.pairs import PairCoverage, Pairs
 from parity.fuzz.loop import Budget, CaseSource, SearchLoop
 from parity.fuzz.plan import DrawKilledError, Drawn
 from parity.fuzz.search import Search
-from parity.ledger.checker import Checker, Examination
 from parity.outcome import Arc, Request
 from parity.runner.client import KilledError, Worker
 
-COVERAGE_FORMAT = 1
+COVERAGE_FORMAT = 2
 
 
 class Report(BaseModel):
@@ -33,7 +33,6 @@ class Report(BaseModel):
     every_node: NodeCoverage
     functions: Share
     calls: CallCoverage
-    pairs: PairCoverage
     branches: Branches
 
 
@@ -42,7 +41,7 @@ class Survey(CaseSource):
         self._search, self._budget = search, budget
         self._flowfile = workers[0].about
         self.loop = SearchLoop([Checker(worker) for worker in workers], time.monotonic())
-        self._holdings, self._pairs = Holdings(), Pairs()
+        self._holdings = Holdings()
         self._calls = Calls(workers[0].api)
         self._arcs: set[Arc] = set()
         self._cases = 0
@@ -64,7 +63,6 @@ class Survey(CaseSource):
             every_node=self._holdings.every_node(self._flowfile),
             functions=self._holdings.functions(self._flowfile),
             calls=self._calls.coverage(),
-            pairs=self._pairs.coverage(list(self._search.plan.weights)),
             branches=measure(self._flowfile, self._arcs),
         )
 
@@ -73,13 +71,12 @@ class Survey(CaseSource):
 
     def examine(self, drawn: Drawn, checker: Checker) -> Examination:
         request = Request(self._search.plan.sides(drawn), exporter_code(self._flowfile))
-        return Examination(checker.look(drawn.case, request))
+        return Examination(checker.compare(drawn.case, request))
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         self._cases += 1
         self._holdings.add(drawn.case)
         self._calls.add(drawn.case)
-        self._pairs.add(drawn.case, drawn.inputs)
         self._arcs |= examination.result.arcs if examination else set()
         self._search.learn(drawn, examination)
 

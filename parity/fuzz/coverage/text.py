@@ -7,7 +7,6 @@ from parity.flow.signatures import method_key
 from parity.fuzz.coverage.branches import SERVICE, SERVICE_FILES, Branches, Figure
 from parity.fuzz.coverage.calls import CallCoverage
 from parity.fuzz.coverage.generated import EVERY_NODE, NodeCoverage, Share
-from parity.fuzz.coverage.pairs import PairCoverage
 from parity.fuzz.coverage.survey import Report
 from parity.rendering import grid
 
@@ -31,8 +30,6 @@ def describe(report: Report) -> str:
         *_listing("not generated", functions.missing),
         "",
         *_calls(report.calls),
-        "",
-        *_pairs(report.pairs),
         "",
         *_branches(report.branches),
     ]
@@ -77,17 +74,6 @@ def _calls(calls: CallCoverage) -> Iterator[str]:
     yield from _listing("not called", [*unused[:MOST_LISTED], *more])
     for reason, keys in calls.left_out.items():
         yield from _listing(f"left out, as it {reason}", (key.rpartition(".")[2] for key in keys))
-
-
-def _pairs(pairs: PairCoverage) -> Iterator[str]:
-    yield "Pairs, counting those that cannot occur as well:"
-    shares = {
-        "two options in one node": pairs.options,
-        "an option on a column type": pairs.types,
-        "one node type below another": pairs.neighbours,
-    }
-    for name, share in shares.items():
-        yield f"  {name}: {share.percent}% ({share.reached} of {share.total})"
 
 
 def _branches(branches: Branches) -> Iterator[str]:

@@ -1,10 +1,11 @@
 """A run over users' own flows. Each flow in turn gets an equal share of what is left of the budget."""
 
 import math
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from parity.check.checker import Checker
+from parity.check.examination import Examination, FailingCase
 from parity.errors import InputError
 from parity.findings import finding as findings
 from parity.findings.shrink import Shrunk
@@ -15,15 +16,16 @@ from parity.fuzz.loop import Budget
 from parity.fuzz.plan import Drawn, Order
 from parity.fuzz.record import RunRecord
 from parity.fuzz.run import OnTick, RecordedRun
-from parity.ledger.checker import Checker, Examination, FailingCase
-from parity.ledger.stops import killed_side
-from parity.outcome import Request, Result, Verdict, why_uncompared
+from parity.fuzz.search import check_drawn
+from parity.fuzz.shrink_queue import CompleteQueue, SignatureHistory
+from parity.outcome import Request, Verdict, why_uncompared
 from parity.runner.client import KilledError
 from parity.sides import Side, sides_for
 from parity.storage import to_yaml
-from parity.strategies.changes import Change, changed
+from parity.strategies.nearby.changes import Change, changed
 from parity.strategies.varying import Variations
 
+OWN_ROWS = -1  # in place of a variation's number
 # An export that gives no result on the flow's own rows is left out of its variations.
 _NO_RESULT = (Verdict.REFUSED, Verdict.UNSUPPORTED, Verdict.EXPORT_ERROR, Verdict.CODE_ERROR, Verdict.KILLED)
 
@@ -43,11 +45,9 @@ class FlowsRun(RecordedRun):
         record: RunRecord,
     ) -> None:
         """`record.run.flows` names the flows. Why one was not checked, or not all of it, goes into the gaps."""
-        super().__init__(budget, checkers, record)
+        super().__init__(budget, checkers, record, CompleteQueue())
         self._load, self._chosen = load, exporters
         self._exporters = exporters  # for the flow at hand
-        self._waiting: dict[int, list[Breakage]] = {}  # by the number of their variation
-        self._following_up = threading.Lock()
 
     def search(self, on_tick: OnTick) -> None:
         names = self.record.run.flows
@@ -72,7 +72,7 @@ class FlowsRun(RecordedRun):
         self._check_own_rows(self.loop.checkers[0], whole)
         if not self._sides:
             return
-        if not subject.variations.plain_changes:
+        if not subject.variations.single_changes:
             reasons = "; ".join(subject.variations.left_alone) or "it has no table, parameter or output"
             raise InputError(f"nothing in it can be varied: {reasons}")
         self.loop.run(self, share, on_tick)
@@ -92,20 +92,20 @@ class FlowsRun(RecordedRun):
 
     def _check_own_rows(self, checker: Checker, whole: Case) -> None:
         subject, case = self._subject, self._subject.variations.case
-        examination = _unsorted(checker, case, checker.check(case, Request(self._exporters)))
+        examination = checker.check(case, Request(self._exporters))
         outcomes = list(examination.result.outcomes.values())
-        if not examination.failures and not any(outcome.compared for outcome in outcomes):
+        if not _failures(examination) and not any(outcome.compared for outcome in outcomes):
             raise InputError(f"nothing could be compared: {why_uncompared(outcomes)}")
         for reason in dict.fromkeys(outcome.reason for outcome in outcomes if outcome.leaves_a_gap):
             self.record.board.gaps.append(f"{subject.name}: a part was not checked: {reason}")
         on_all_rows = examination
-        if examination.failures and (case.nodes, case.files) != (whole.nodes, whole.files):
-            on_all_rows = _unsorted(checker, whole, checker.check(whole, Request(self._exporters)))
+        if _failures(examination) and (case.nodes, case.files) != (whole.nodes, whole.files):
+            on_all_rows = checker.check(whole, Request(self._exporters))
         outcomes = list(on_all_rows.result.outcomes.values())
         subject.left_out = {outcome.side: outcome.verdict for outcome in outcomes if outcome.verdict in _NO_RESULT}
-        subject.diverging = {(failure.cause.side, failure.cause.node) for failure in on_all_rows.failures}
-        subject.on_the_sample = [failure.cause for failure in examination.failures]
-        self._take(_Varied(-1, case, Order()), examination)
+        subject.diverging = {(failure.cause.side, failure.cause.node) for failure in _failures(on_all_rows)}
+        subject.on_the_sample = [failure.cause for failure in _failures(examination)]
+        self._take(_Varied(OWN_ROWS, case, Order()), examination)
         self.follow_up(checker, 0)
 
     @property
@@ -122,11 +122,7 @@ class FlowsRun(RecordedRun):
         return _Varied(number, changed(self._subject.variations.case, changes), Order(), changes=changes)
 
     def examine(self, drawn: Drawn, checker: Checker) -> Examination:
-        try:
-            result = checker.check_after_a_look(drawn.case, Request(self._sides))
-        except InputError as error:  # such as a value that the file's format cannot hold
-            result = Result.all(self._sides, Verdict.BOTH_ERROR, str(error))
-        return _unsorted(checker, drawn.case, result)
+        return check_drawn(checker, drawn.case, Request(self._sides, warnings=False))
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         assert isinstance(drawn, _Varied)
@@ -135,32 +131,22 @@ class FlowsRun(RecordedRun):
         self._take(drawn, examination)
 
     def _take(self, varied: _Varied, examination: Examination) -> None:
-        self.count(self.record.board.stats.cases, varied.case, examination)
+        self.count(self.record.board.stats.cases, varied.case, examination.with_known_as_new())
         is_killed = any(outcome.verdict is Verdict.KILLED for outcome in examination.result.outcomes.values())
-        if is_killed and not examination.failures:
+        if is_killed and not _failures(examination):
             self.record.board.gaps.append(f"{self._subject.name}: a variation passed a limit, and was not checked")
         for outcome in examination.result.outcomes.values():
             gap = f"{self._subject.name}: a variation was not checked: {outcome.reason}"
             if outcome.verdict is Verdict.UNSUPPORTED and varied.changes and gap not in self.record.board.gaps:
                 self.record.board.gaps.append(gap)
-        own = self._subject.variations.case
-        self._waiting[varied.number] = [Breakage(own, varied.changes, found.cause) for found in examination.failures]
+        self.queue.offer(varied.number, _failures(examination))
 
-    def follow_up(self, checker: Checker, before: float) -> None:
-        """One at a time and in the order of the variations, so the findings are the same for any number of jobs."""
-        with self._following_up:
-            for number in sorted(number for number in list(self._waiting) if number < before):
-                for breakage in self._waiting.pop(number):
-                    if self.record.is_full or self._subject.is_repeat(breakage):
-                        continue
-                    try:
-                        self._report(checker, breakage)
-                    except KilledError:
-                        self.record.keep_killed(self.record.board.stats.cases, breakage.case)
-
-    def _report(self, checker: Checker, first: Breakage) -> None:
-        """Shrink, confirm and save."""
+    def report(self, checker: Checker, number: int, failure: FailingCase, history: SignatureHistory) -> None:
         subject, began = self._subject, self.loop.elapsed
+        changes = [] if number == OWN_ROWS else subject.variation(self.record.run.seed, number)
+        first = Breakage(subject.variations.case, changes, failure.cause)
+        if subject.is_repeat(first):
+            return
         is_killed = first.cause.verdict is Verdict.KILLED  # then each step of shrinking would take seconds
         breakage = first if is_killed else mildest(checker, first, self.is_overdue)
         if subject.is_repeat(breakage):
@@ -184,9 +170,6 @@ class FlowsRun(RecordedRun):
             summary.until = subject.until(breakage)
 
 
-def _unsorted(checker: Checker, case: Case, result: Result) -> Examination:
-    """Whoever ships a flow must hear of known bugs too, so the ledger is asked only to name a finding."""
-    causes = [cause for outcome in result.outcomes.values() for cause in outcome.causes if not cause.is_remark]
-    if killed := [side for side, outcome in result.outcomes.items() if outcome.verdict is Verdict.KILLED]:
-        causes += filter(None, [killed_side(checker.worker, case, killed, whole=True)])
-    return Examination(result, failures=[FailingCase(cause, case) for cause in causes])
+def _failures(examination: Examination) -> list[FailingCase]:
+    """Whoever ships a flow must hear of known bugs too, and need not hear of warnings."""
+    return [failure for failure in examination.with_known_as_new().failures if not failure.cause.is_warning]

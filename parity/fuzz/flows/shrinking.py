@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from parity.check.checker import Checker
+from parity.check.examination import FailingCase
 from parity.errors import InputError
 from parity.findings.reducing import reduce, spans, without
 from parity.findings.shrink import Shrunk
 from parity.flow.case import Case
 from parity.flow.inputs import Input, height, input_tables, keep_rows
-from parity.ledger.checker import Checker, FailingCase
 from parity.outcome import Divergence, Likeness, Request
-from parity.strategies.changes import Change, changed
+from parity.strategies.nearby.changes import Change, changed
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,6 @@ class Breakage:
     @property
     def case(self) -> Case:
         return changed(self.own, self.changes)
-
-
-def symptom(cause: Divergence) -> str:
-    """Whether wrong rows are also another number of rows depends on the data, and not on the bug."""
-    return "mismatch/values" if cause.symptom == "mismatch/rows" else cause.symptom
 
 
 def mildest(checker: Checker, breakage: Breakage, stop: Callable[[], bool]) -> Breakage:
@@ -51,8 +47,8 @@ def fewest_rows(checker: Checker, breakage: Breakage, stop: Callable[[], bool]) 
 def on_fewest_rows(checker: Checker, failure: FailingCase) -> Shrunk:
     """For a user's own script, which stands for the whole graph, so that only the rows can shrink."""
     for few_rows in (True, False):
-        carrying, _ = checker.worker.sample(failure.flow, few_rows)
-        if breakage := _if_alike(checker, Breakage(carrying, [], failure.cause)):
+        sampled, _ = checker.worker.sample(failure.flow, few_rows)
+        if breakage := _if_alike(checker, Breakage(sampled, [], failure.cause)):
             small = fewest_rows(checker, breakage, lambda: False)
             return Shrunk(small.case, small.cause)
     return Shrunk(failure.flow, failure.cause)
@@ -60,13 +56,13 @@ def on_fewest_rows(checker: Checker, failure: FailingCase) -> Shrunk:
 
 def _if_alike(checker: Checker, attempt: Breakage) -> Breakage | None:
     cause = _cause_in(checker, attempt.case, attempt.cause)
-    return replace(attempt, cause=cause) if cause and symptom(cause) == symptom(attempt.cause) else None
+    return replace(attempt, cause=cause) if cause and cause.same_as(attempt.cause, Likeness.WORDING) else None
 
 
 def _cause_in(checker: Checker, case: Case, wanted: Divergence) -> Divergence | None:
-    """The graph stays whole, so only a check can tell whether the same node is at fault."""
+    """The graph stays whole, so only a diagnosis can tell whether the same node is at fault."""
     try:
-        outcome = checker.check_after_a_look(case, Request((wanted.side,))).outcomes[wanted.side]
+        outcome = checker.diagnose(case, Request((wanted.side,), quick=True, warnings=False)).outcomes[wanted.side]
     except InputError:
         return None
     return outcome.find(wanted, Likeness.PLACE)

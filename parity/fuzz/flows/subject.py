@@ -8,15 +8,15 @@ from pathlib import Path
 from hypothesis.strategies import SearchStrategy
 
 from parity.findings.finding import Finding, digest
-from parity.fuzz.flows.shrinking import Breakage, symptom
+from parity.fuzz.flows.shrinking import Breakage
 from parity.outcome import Divergence, Likeness, Verdict
 from parity.rendering import counted
 from parity.sides import Side
-from parity.strategies.changes import Change, in_words
+from parity.strategies.nearby.changes import Change, in_words
 from parity.strategies.seeded import example
 from parity.strategies.varying import Variations
 
-INVENTED_EVERY = 4  # variations, as long as plain changes are left
+INVENTED_EVERY = 4  # variations, as long as single changes are left
 MAX_ALIKE = 3  # ways of breaking one node with one symptom; further ones nearly always have the same cause
 
 
@@ -33,7 +33,7 @@ class Subject:
 
     def variation(self, seed: int, turn: int) -> list[Change]:
         """No other variation, and no timing, has a say in it."""
-        plain = self.variations.plain_changes
+        plain = self.variations.single_changes
         invented_before, place_in_round = divmod(turn, INVENTED_EVERY)
         place = turn - invented_before
         if place_in_round < INVENTED_EVERY - 1 and place < len(plain):
@@ -56,7 +56,7 @@ class Subject:
         at_node = [seen for seen in at_node if seen.changes]
         if any(all(change in breakage.changes for change in seen.changes) for seen in at_node):
             return True
-        alike = [_sorts(seen) for seen in at_node if symptom(seen.cause) == symptom(cause)]
+        alike = [_sorts(seen) for seen in at_node if seen.cause.same_as(cause, Likeness.WORDING)]
         return len(set(alike)) >= MAX_ALIKE or any(sorts <= _sorts(breakage) for sorts in alike)
 
     def has_reported(self, finding: Finding) -> bool:
@@ -93,8 +93,8 @@ class Subject:
         lines += [f"  not varied: the parameter `{parameter['name']}`" for parameter in unvaried]
         lines += [f"  left out: {side.label} ({verdict} as it is)" for side, verdict in self.left_out.items()]
         plain_tried = self.tried - self.tried // INVENTED_EVERY
-        if plain_tried < len(variations.plain_changes):
-            lines.append(f"  {len(variations.plain_changes) - plain_tried:,} plain changes are left for a longer run")
+        if plain_tried < len(variations.single_changes):
+            lines.append(f"  {len(variations.single_changes) - plain_tried:,} single changes are left for a longer run")
         if any(side not in self.left_out for side, _ in self.diverging):
             lines.append("  what diverges on its own rows can hide more in the nodes below")
         return lines

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from parity.ledger.undo.calls import Call
-from parity.ledger.undo.context import Append, Disconnect, Drop, Freeze, Inline, PlainVariables, Strip, Wait
+from parity.ledger.undo.context import Append, Disconnect, Drop, Freeze, Inline, PlainVariables, Strip, Underived, Wait
 from parity.ledger.undo.data import Cast, Cells, DistinctNames, Fill, PlainNames, Rows
 from parity.ledger.undo.files import FirstFile, NodeCode, Sheet, Subflow
 from parity.ledger.undo.script import ExportText
@@ -36,6 +36,7 @@ Undo = Annotated[
     | NodeCode
     | Subflow
     | ExportText
-    | Drop,
+    | Drop
+    | Underived,
     Field(discriminator="edit"),
 ]

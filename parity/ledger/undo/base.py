@@ -135,9 +135,9 @@ class Undoing(BaseModel, ABC):
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         """The changed case. Further ones are tried if the sides cannot be compared on the first."""
 
-    @abstractmethod
     def cause(self) -> str:
         """The end of a sentence: "... when its value holds a quote"."""
+        return ""
 
     def advice(self) -> str:
         """The edit as a workaround. Only an edit that leaves the flow's meaning alone has one.
@@ -146,9 +146,9 @@ class Undoing(BaseModel, ABC):
         """
         return ""
 
-    @abstractmethod
     def key(self) -> list[str]:
         """The words that name the cause in an id."""
+        return []
 
     def settings_named(self) -> list[str]:
         return list(getattr(self, "setting", []))

@@ -362,8 +362,16 @@ class Drop(Undoing):
         frames = engine.frames(view.case, edits.consumed_ports(view.case, view.node.id))
         yield Edit(edits.tidy(freezing.with_frames(view.case, frames).without([view.node.id])))
 
-    def cause(self) -> str:
-        return ""
 
-    def key(self) -> list[str]:
-        return []
+class Underived(Undoing):
+    """Format 1 gave no undoing. This one explains nothing, and stands in until one is derived from a pinned flow."""
+
+    coarse: ClassVar[bool] = True
+    edit: Literal["underived"] = "underived"
+    is_tried: bool = Field(default=False, exclude=True)  # if so, its flow no longer fails
+
+    def applies(self, view: NodeView) -> bool:
+        return False
+
+    def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
+        return iter(())

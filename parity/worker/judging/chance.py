@@ -12,7 +12,7 @@ import polars as pl
 
 from parity.flow import freezing
 from parity.flow.case import Node, Port
-from parity.flow.freezing import FrozenFrame
+from parity.flow.shapes import FrozenFrame
 from parity.oracle.promise import Promise
 from parity.outcome import Unchecked, Verdict
 from parity.worker.open_case import OpenCase
@@ -63,7 +63,7 @@ class Cut:
 
     @property
     def is_outdated(self) -> bool:
-        """Whether a closer look has been taken since, which may have shown more chance."""
+        """Whether an experiment has been extended since, which may have shown more chance."""
         return self.engine.model.revision != self.revision
 
 
@@ -71,7 +71,7 @@ def cut_at_chance(opened: OpenCase, engine: EngineRun, outputs: list[Port]) -> C
     return _cut(opened, engine, tuple(outputs), engine.model.revision)
 
 
-@lru_cache(maxsize=1)  # the next side needs the same cut, unless the engine's promises have had a closer look
+@lru_cache(maxsize=1)  # the next side needs the same cut, unless an experiment has been extended
 def _cut(opened: OpenCase, engine: EngineRun, outputs: tuple[Port, ...], revision: int) -> Cut:
     """The engine's run of the cut flow can show more chance, so this goes on until none does."""
     cut = Cut(engine, [port for port in outputs if not engine.model.promise(port).determined])

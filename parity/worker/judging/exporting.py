@@ -4,16 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 
+from parity.adapter.exporters import EXPORT_FUNCTIONS, Export
+from parity.adapter.graphs import Graph
 from parity.errors import InputError
 from parity.flow.case import Case, Edge, Node, Port
 from parity.outcome import Outcome, Verdict
 from parity.sides import Side
 from parity.worker.judging.judge import judge
-from parity.worker.judging.looking import look
+from parity.worker.judging.outputs import compare_outputs
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.open_case import OpenCase
-from parity.worker.running import exports, graphs
-from parity.worker.running.exports import Export
+from parity.worker.running import exports, opening
 from parity.worker.running.runs import Run
 
 
@@ -25,27 +26,27 @@ class ExportJudge(SideJudge):
         self.whole = self.export(opened.case, opened.unrun_graph(), opened.live.returned()) if self.offered() else None
 
     def offered(self) -> bool:
-        return exports.offers(self.side)
+        return EXPORT_FUNCTIONS[self.side].exists
 
-    def export(self, case: Case, graph: graphs.Graph, outputs: dict[int, int]) -> Export:
+    def export(self, case: Case, graph: Graph, outputs: dict[int, int]) -> Export:
         """`graph` is the case, opened and not yet run. `outputs` says which node is to be returned for each one."""
         return exports.export(graph, self.side, outputs)
 
     def execute(self, case: Case, made: Export) -> Run:
         return exports.run_export(case, made)
 
-    def look(self) -> Outcome:
-        return self.judged(lambda run: look(self.opened, self.side, run))
+    def compare(self) -> Outcome:
+        return self.judged(lambda run: compare_outputs(self.opened, self.side, run))
 
-    def outcome(self) -> Outcome:
+    def diagnose(self) -> Outcome:
         return self.judged(lambda run: judge(self.opened, self, run))
 
     def judged(self, compare: Callable[[Run], Outcome]) -> Outcome:
         if self.whole is None:
-            return Outcome(self.side, Verdict.UNSUPPORTED, "this release has no such exporter", compared=False)
+            return Outcome(self.side, Verdict.UNSUPPORTED, "this release has no such exporter")
         refusal = self.whole.refusal or self._refusal_of_sinks()
         if refusal is not None:
-            return Outcome(self.side, Verdict.REFUSED, refusal, compared=False)
+            return Outcome(self.side, Verdict.REFUSED, refusal)
         return replace(compare(self._whole_run), code=self.whole.code)
 
     @cached_property
@@ -100,7 +101,7 @@ class ExportJudge(SideJudge):
         if not self.opened.services or any(note.verdict is not Verdict.MATCH for note in self.opened.services):
             return None
         try:
-            graph = graphs.open_graph(self.opened.asked)
+            graph = opening.open_graph(self.opened.asked)
         except InputError:  # it names a connection that only the user's own home holds
             return None
         return self.export(self.opened.asked, graph, {}).refusal

@@ -1,10 +1,11 @@
-"""The check of one side: every divergence that reaches an output, each with a small case of its own."""
+"""The diagnosis of one side: every divergence that reaches an output, each with a small case of its own."""
 
 from dataclasses import replace
 from functools import partial
 
 import polars as pl
 
+from parity.failure import Failure
 from parity.flow import edits, freezing
 from parity.flow.case import Case, Node, Port
 from parity.flow.formula_text import draws_at_random
@@ -16,7 +17,7 @@ from parity.worker import sandbox
 from parity.worker.judging import chance, small_cases
 from parity.worker.judging.comparing import difference_at
 from parity.worker.judging.locate import Locator, Suspect
-from parity.worker.judging.looking import (
+from parity.worker.judging.outputs import (
     WrongOutput,
     compares_values,
     deprecated_outputs,
@@ -30,7 +31,6 @@ from parity.worker.judging.rerunning import fixed_anyway, lost_draws
 from parity.worker.judging.side_report import SideReport
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
-from parity.worker.running.failure import Failure
 from parity.worker.running.runs import Other, Run
 
 _QUOTED_CHARACTERS = 30  # enough to know an error by
@@ -76,7 +76,7 @@ class _SideCheck:
                 run = self.other.run(engine.case, outputs)
         self._compare(engine, run, outputs)
         if not self.report.causes:
-            self._add_remarks(engine, run, outputs)
+            self._add_warnings(engine, run, outputs)
             self._note_empty_outputs(engine, outputs)
 
     def _engine_on(self, case: Case, ports: list[Port]) -> tuple[EngineRun, list[Port]]:
@@ -109,7 +109,7 @@ class _SideCheck:
         """A promise that rests on a short experiment gets a longer one before an alarm rests on it."""
         wrong = wrong_on_some_run(self.opened, engine, run, ports)
         mismatching = [output.port.node for output in wrong if output.failure is None]
-        if mismatching and engine.model.look_closer(mismatching, BEFORE_AN_ALARM):
+        if mismatching and engine.model.extend_experiments(mismatching, BEFORE_AN_ALARM):
             return wrong_outputs(self.opened, engine, wrong[0].run, ports)
         return wrong
 
@@ -173,12 +173,12 @@ class _SideCheck:
         return f"{self.other.side.label} fails{place}: {seen.failure}"
 
     def _isolated(self, engine: EngineRun, flow: Case, node: Node, verdict: Verdict) -> Divergence | None:
-        return small_cases.isolated(self.opened, self.other.look_at, engine, flow, node, verdict)
+        return small_cases.isolated(self.opened, self.other.compare_part, engine, flow, node, verdict)
 
     def _blame_composition(self, flow: Case) -> None:
         """No node shows it in a smaller case, so the flow as a whole is to blame if it shows it again."""
-        cause = self.other.look_at(self.opened.part(flow)).cause
-        if cause and not cause.is_remark and self._is_believed(cause, None):
+        cause = self.other.compare_part(self.opened.part(flow)).cause
+        if cause and not cause.is_warning and self._is_believed(cause, None):
             self.report.blame(replace(cause, node=None, node_type=WHOLE_FLOW))
 
     def _blame_single_run(self, engine: EngineRun, wrong: WrongOutput) -> None:
@@ -201,13 +201,13 @@ class _SideCheck:
         is_theirs = any((node.id, node.kind) == (cause.node, cause.node_type) for node in self.opened.asked.nodes)
         return cause if is_theirs else replace(cause, node=None, node_type=WHOLE_FLOW)
 
-    def _add_remarks(self, engine: EngineRun, run: Run, outputs: list[Port]) -> None:
-        for remarks_on in (deprecated_outputs, partial(reordered_outputs, engine)):
-            if seen := remarks_on(run, outputs):
-                suspects = Locator(self.opened, self.other, engine, remarks_on).suspects(seen)
+    def _add_warnings(self, engine: EngineRun, run: Run, outputs: list[Port]) -> None:
+        for warnings_on in (deprecated_outputs, partial(reordered_outputs, engine)):
+            if seen := warnings_on(run, outputs):
+                suspects = Locator(self.opened, self.other, engine, warnings_on).suspects(seen)
                 found = (self._isolated(engine, one.flow, one.node, one.wrong.verdict) for one in suspects)
-                for remark in list(filter(None, found)) or [seen[0].as_divergence(self.other.side, engine.case)]:
-                    self.report.remark(_as_far_as_it_is_placed(remark))
+                for warning in list(filter(None, found)) or [seen[0].as_divergence(self.other.side, engine.case)]:
+                    self.report.warn(_as_far_as_it_is_placed(warning))
 
     def _note_empty_outputs(self, engine: EngineRun, outputs: list[Port]) -> None:
         for port in outputs:
@@ -315,7 +315,7 @@ class _SideCheck:
     def _difference_behind_error(self, engine: EngineRun, node: Node) -> Divergence | None:
         """The other side may run this node only because it gives it other rows. Then the cause lies above."""
         alone = small_cases.on_frames(self.opened, engine, engine.case, node) if node.inputs else None
-        if alone is None or self.other.look_at(self.opened.part(alone)).verdict is not Verdict.BOTH_ERROR:
+        if alone is None or self.other.compare_part(self.opened.part(alone)).verdict is not Verdict.BOTH_ERROR:
             return None
         above, sources = self._engine_on(engine.case, _sources(node))
         compare = partial(self._wrong_outputs, above)
@@ -335,12 +335,12 @@ def _sources(node: Node) -> list[Port]:
     return list(dict.fromkeys(edge.source for edge in node.inputs))
 
 
-def _as_far_as_it_is_placed(remark: Divergence) -> Divergence:
+def _as_far_as_it_is_placed(warning: Divergence) -> Divergence:
     """Polars warns when a query runs, which may be at a later node than the one that made the call."""
-    if remark.verdict is not Verdict.DEPRECATED or remark.node is None:
-        return remark
-    is_alone = freezing.has_own_tables(remark.case, remark.case.node(remark.node))
-    return remark if is_alone else replace(remark, node=None, node_type=WHOLE_FLOW)
+    if warning.verdict is not Verdict.DEPRECATED or warning.node is None:
+        return warning
+    is_alone = freezing.has_own_tables(warning.case, warning.case.node(warning.node))
+    return warning if is_alone else replace(warning, node=None, node_type=WHOLE_FLOW)
 
 
 def _is_the_same_error(cause: Divergence, failure: Failure) -> bool:

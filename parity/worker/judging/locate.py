@@ -6,7 +6,7 @@ from functools import cache
 
 from parity.flow import edits, freezing
 from parity.flow.case import Case, Node, Port
-from parity.worker.judging.looking import WrongOutput
+from parity.worker.judging.outputs import WrongOutput
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.running.runs import Other, Run

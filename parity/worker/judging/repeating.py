@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
 
 from parity.flow import freezing
 from parity.flow.case import Node, Port
@@ -11,18 +10,14 @@ from parity.flow.tables import to_frozen
 from parity.oracle.experiment import arranged
 from parity.oracle.promise import Promise
 from parity.outcome import Divergence, Likeness, Verdict
+from parity.reruns import EVEN, UNSUSPECTED, always, only_on_the_side
 from parity.worker.judging.comparing import difference_at
-from parity.worker.judging.looking import WrongOutput, wrong_outputs
-from parity.worker.judging.rerunning import reruns
+from parity.worker.judging.outputs import WrongOutput, wrong_outputs
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.running.runs import Other, Run
 
-# An error that comes with a chance of p passes for a certain one with a chance of p^9 * (1-p)^9, which is below 4e-6.
-REPEATS = 7  # after the whole flow and the small case have shown it
 ARRANGEMENTS = 16
-# Sides that vary alike put all of this many wrong runs on the one side about once in 300 times.
-_RUNS_OF_EACH, _WRONG_RUNS = 24, 5
 
 
 def is_repeatable(small: OpenCase, other: Other, cause: Divergence) -> bool:
@@ -33,8 +28,11 @@ def is_repeatable(small: OpenCase, other: Other, cause: Divergence) -> bool:
     node = small.live.node(cause.node)
     if not _meets_chance(small.engine, node):
         return True
-    fresh = (OpenCase(small.scratch, small.asked, small.reference) for _ in range(REPEATS))
-    if not all(other.look_at(rerun).find(cause, Likeness.KIND) for rerun in fresh):
+
+    def shows_again() -> Divergence | None:
+        return other.compare_part(OpenCase(small.scratch, small.asked, small.reference)).find(cause, Likeness.KIND)
+
+    if not always(shows_again, EVEN, seen=2):  # in the whole flow and in the small case
         return False
     return len(set(_fails_on_other_orders(small, node))) <= 1
 
@@ -45,24 +43,27 @@ def rests_on_chance(engine: EngineRun, port: Port) -> bool:
 
 
 def only_the_side_varies(opened: OpenCase, engine: EngineRun, wrong: WrongOutput) -> bool:
-    """Whether the side goes wrong again and again in further runs, and the engine in none of twice as many."""
-
     def is_wrong(run: Run) -> bool:
         return bool(wrong_outputs(opened, engine, run, [wrong.port]))
 
-    if sum(map(is_wrong, islice(reruns(wrong.run), _RUNS_OF_EACH))) < _WRONG_RUNS:
+    again = wrong.run.again
+    if again is None or (wrong.failure and _meets_chance(engine, engine.case.node(wrong.port.node))):
         return False
-    if wrong.failure and _meets_chance(engine, engine.case.node(wrong.port.node)):
-        return False
-    return not any(is_wrong(opened.run_engine(engine.case).as_run([wrong.port])) for _ in range(2 * _RUNS_OF_EACH))
+    return only_on_the_side(
+        lambda: is_wrong(again()), lambda: is_wrong(opened.run_engine(engine.case).as_run([wrong.port]))
+    )
 
 
 @lru_cache(maxsize=1)  # the next side often has the same small case
 def engine_agrees_with_itself(small: OpenCase) -> bool:
     """A last guard against chance that no rule knows of."""
     ports = [port for port in small.finals if not small.engine.fails_at(port)]
-    rerun = small.run_engine(small.live).as_run(ports)
-    return not any(rerun.failure_at(port) or difference_at(small.engine, rerun, port) for port in ports)
+
+    def gives_the_same() -> bool:
+        rerun = small.run_engine(small.live).as_run(ports)
+        return not any(rerun.failure_at(port) or difference_at(small.engine, rerun, port) for port in ports)
+
+    return always(gives_the_same, UNSUSPECTED, seen=1)
 
 
 def _meets_chance(engine: EngineRun, node: Node) -> bool:

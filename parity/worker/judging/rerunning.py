@@ -12,6 +12,7 @@ from parity.oracle.compare import Difference
 from parity.oracle.draws import DRAWS, Aspect, aspects, runs_that_prove, seeded_draws
 from parity.oracle.frames import count_distinct, without_objects
 from parity.oracle.promise import Promise
+from parity.reruns import EVEN, always, runs_against
 from parity.worker.judging.comparing import difference_at, is_identical, plain_difference
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
@@ -19,12 +20,10 @@ from parity.worker.running.runs import Run
 
 NOT_RANDOM = "not-random"
 
-_LUCK = 1 / 2_000  # how often a side that has lost a seed may pick the engine's rows on every run
 _RUNS_BELOW_A_SEED = 4  # at least, since a later node can give one result for many picks
 _ENOUGH_ROWS = 8  # picked, to count the picks without numbers of a million digits
 _MANY_ROWS = 10_000  # beyond which further runs cost more than they can show
 _REPEATS_IN_DOUBT = 3  # a side that gives one result this often is worth the engine's draws
-_CONFIRMING_RERUNS = 6  # of each side, before a result counts as one that no order gives
 
 
 def reruns(run: Run) -> Iterator[Run]:
@@ -55,7 +54,7 @@ def _runs_against_luck(engine: EngineRun, node: Node, ports: list[Port]) -> int:
         return 1
     different_rows = count_distinct(source, source.columns)
     picks = max(2, math.comb(different_rows, min(picked.height, source.height - picked.height, _ENOUGH_ROWS)))
-    runs = math.ceil(math.log(_LUCK) / -math.log(picks))
+    runs = runs_against(1 / picks)
     return runs if Port(node.id) in ports else max(runs, _RUNS_BELOW_A_SEED)
 
 
@@ -127,10 +126,14 @@ def fixed_anyway(opened: OpenCase, engine: EngineRun, run: Run, port: Port) -> D
     promise = orders and orders.promise_broken_by(lambda promise: _keeps(engine, run, port, promise))
     if not promise:
         return None
-    if any(_keeps(engine, later, port, promise) for later in islice(reruns(run), _CONFIRMING_RERUNS)):
+
+    def engine_keeps_it() -> bool:
+        later = opened.run_engine(engine.case).as_run([port])
+        return not later.failure_at(port) and _keeps(engine, later, port, promise)
+
+    if not always(lambda: not _keeps(engine, next(reruns(run)), port, promise), EVEN, seen=1):
         return None  # so it met a rare order
-    whole_runs = (opened.run_engine(engine.case).as_run([port]) for _ in range(_CONFIRMING_RERUNS))
-    if not all(not later.failure_at(port) and _keeps(engine, later, port, promise) for later in whole_runs):
+    if not always(engine_keeps_it, EVEN, seen=1):
         return None  # a lazy frame that two nodes read can be drawn twice
     return difference_at(engine, run, port, promise=promise)
 

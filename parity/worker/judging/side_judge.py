@@ -15,16 +15,16 @@ class SideJudge(ABC):
         self.opened = opened
 
     @abstractmethod
-    def outcome(self) -> Outcome:
-        """The check: every divergence, each with a small case of its own."""
+    def diagnose(self) -> Outcome:
+        """Every divergence, each with a small case of its own."""
 
-    def look(self) -> Outcome:
-        """Only what shows at the outputs. A side whose check is cheap has no look of its own."""
-        return self.outcome()
+    def compare(self) -> Outcome:
+        """Only what shows at the outputs. A side whose diagnosis is cheap needs nothing else."""
+        return self.diagnose()
 
-    def look_at(self, part: OpenCase) -> Outcome:
-        """This side's look at another case."""
+    def compare_part(self, part: OpenCase) -> Outcome:
+        """This side's comparison of the outputs of another case."""
         try:
-            return type(self)(self.side, part).look()
+            return type(self)(self.side, part).compare()
         except InputError as error:
-            return Outcome(self.side, Verdict.UNSUPPORTED, str(error), compared=False)
+            return Outcome(self.side, Verdict.UNSUPPORTED, str(error))

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from parity.failure import Failure
 from parity.flow.case import Node
-from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Unchecked, Verdict
+from parity.outcome import WHOLE_FLOW, Divergence, Likeness, Outcome, Unchecked, Verdict
 from parity.sides import Side
-from parity.worker.running.failure import Failure
 
 # An output that was not compared weighs more than one that was compared in part.
 _BY_WEIGHT = (Verdict.NEEDS_SERVICE, Verdict.BOTH_ERROR, Verdict.UNDETERMINED)
@@ -17,7 +17,7 @@ class SideReport:
     unchecked: list[Unchecked] = field(default_factory=list)
     causes: list[Divergence] = field(default_factory=list)
     compared: bool = False
-    _remarks: list[Divergence] = field(default_factory=list)
+    _warnings: list[Divergence] = field(default_factory=list)
     _seen_by_user: tuple[Verdict, str] | None = None
 
     def blame(self, cause: Divergence, verdict: Verdict | None = None, reason: str = "") -> None:
@@ -25,8 +25,8 @@ class SideReport:
         self._seen_by_user = self._seen_by_user or (verdict or cause.verdict, reason or cause.message)
         _add_once(cause, self.causes)
 
-    def remark(self, cause: Divergence) -> None:
-        _add_once(cause, self._remarks)
+    def warn(self, cause: Divergence) -> None:
+        _add_once(cause, self._warnings)
 
     def leave_out(self, verdict: Verdict, node: Node | None, reason: str) -> None:
         note = Unchecked(verdict, node.id, node.kind, reason) if node else Unchecked(verdict, None, WHOLE_FLOW, reason)
@@ -38,22 +38,22 @@ class SideReport:
 
     def outcome(self) -> Outcome:
         if self._seen_by_user:
-            return Outcome(self.side, *self._seen_by_user, self.causes, self.unchecked)
+            return Outcome(self.side, *self._seen_by_user, self.causes, self.unchecked, compared=True)
         verdict, reason = self._without_divergence()
-        return Outcome(self.side, verdict, reason, self._remarks, self.unchecked, self.compared)
+        return Outcome(self.side, verdict, reason, self._warnings, self.unchecked, self.compared)
 
     def _without_divergence(self) -> tuple[Verdict, str]:
         for verdict in _BY_WEIGHT:
             for note in self.unchecked:
                 if note.verdict is verdict:
                     return verdict, note.sentence
-        if self._remarks and self._remarks[0].verdict is Verdict.DEPRECATED:
-            return Verdict.DEPRECATED, self._remarks[0].message
+        if self._warnings and self._warnings[0].verdict is Verdict.DEPRECATED:
+            return Verdict.DEPRECATED, self._warnings[0].message
         if not self.compared:
             return Verdict.UNDETERMINED, "this side gave no output that could be compared"
         return Verdict.MATCH, ""
 
 
 def _add_once(cause: Divergence, causes: list[Divergence]) -> None:
-    if all((other.node, other.symptom) != (cause.node, cause.symptom) for other in causes):
+    if not any(other.node == cause.node and other.same_as(cause, Likeness.SYMPTOM) for other in causes):
         causes.append(cause)

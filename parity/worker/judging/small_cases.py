@@ -6,20 +6,21 @@ from dataclasses import replace
 from parity.flow import edits, freezing
 from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.formula_text import draws_at_random, with_fixed_draws
+from parity.flow.shapes import FrozenFrame
 from parity.outcome import Divergence, Outcome, Verdict
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
 
-Look = Callable[[OpenCase], Outcome]
+CompareOutputs = Callable[[OpenCase], Outcome]
 
 
 def isolated(
-    opened: OpenCase, look: Look, engine: EngineRun, flow: Case, node: Node, verdict: Verdict
+    opened: OpenCase, compare_outputs: CompareOutputs, engine: EngineRun, flow: Case, node: Node, verdict: Verdict
 ) -> Divergence | None:
     """The divergence at a node, as the smallest case shows it. None if it shows in none of them."""
     for case in _small_cases(opened, engine, flow, node):
         part = opened.part(case)
-        causes = (cause for cause in look(part).causes if (cause.node, cause.verdict) == (node.id, verdict))
+        causes = (cause for cause in compare_outputs(part).causes if (cause.node, cause.verdict) == (node.id, verdict))
         if cause := next(causes, None):
             return replace(cause, inputs=part.input_profiles(case.node(node.id)))
     return None
@@ -34,7 +35,7 @@ def on_frames(opened: OpenCase, engine: EngineRun, flow: Case, node: Node) -> Ca
     frames = {}
     for source in (edge.source for edge in node.inputs):
         if path := freezing.frozen_path(flow.node(source.node)):
-            frames[source] = freezing.FrozenFrame(path, flow.files[path])
+            frames[source] = FrozenFrame(path, flow.files[path])
         else:
             frames |= engine.frames([source])
     return freezing.freeze_inputs(above, node.id, frames, opened.first_free_id)

@@ -4,7 +4,6 @@ Under --polars it is another Python, which has nothing of ours either. So this f
 use only the standard library and Polars.
 """
 
-import io
 import os
 import sys
 import traceback
@@ -22,23 +21,12 @@ if __name__ == "__main__":
 
 import polars as pl
 
+from parity.failure import Failure
 from parity.worker.running import clock
-from parity.worker.running.failure import Failure
-from parity.worker.running.scripts import Returned, Script, run_script
+from parity.worker.running.scripts import Returned, Script, packed, run_script
 
 VERSION = "version"  # the one request that is no script
 _RENEWED = 86  # the exit status of a fork that was asked to end; a script's own exit is unlikely to choose it
-
-
-def _as_arrow(frame: pl.DataFrame) -> bytes:
-    """A pickle opens only in the same release of Polars."""
-    if pl.Object in frame.dtypes:
-        from parity.oracle.frames import without_objects  # only now, since it needs a recent Polars
-
-        frame = without_objects(frame)
-    content = io.BytesIO()
-    frame.write_ipc_stream(content)
-    return content.getvalue()
 
 
 def serve(channel: Connection) -> NoReturn:
@@ -69,14 +57,8 @@ def _answer(channel: Connection) -> int:
 
 
 def _run(folder: str, now: datetime, script: Script) -> tuple[Returned, dict[int, bytes]]:
-    """The frames are taken out of the answer, which gives them as Arrow instead."""
     os.chdir(folder)
-    returned, contents = _run_at(now, script), {}
-    for node, frame in list(returned.frames.items()):
-        if isinstance(frame, pl.DataFrame):
-            contents[node] = _as_arrow(frame)
-            del returned.frames[node]
-    return returned, contents
+    return packed(_run_at(now, script))
 
 
 def _run_at(now: datetime, script: Script) -> Returned:

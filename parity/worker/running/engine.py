@@ -1,22 +1,23 @@
 """Running a case in Flowfile's engine."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import polars as pl
-from flowfile_core.flowfile.flow_data_engine.flow_data_engine import FlowDataEngine
 
+from parity.adapter import graphs
+from parity.adapter.graphs import Graph
+from parity.failure import CAUGHT, Failure
 from parity.flow.case import PARAMETER, Case, Edge, Node, Port, Settings
-from parity.flow.freezing import FrozenFrame
+from parity.flow.shapes import FrozenFrame
 from parity.flow.tables import to_frozen
 from parity.oracle.experiment import Code, Frame
 from parity.oracle.frames import without_objects
 from parity.oracle.model import Model, NoFrameError
 from parity.oracle.promise import Promise
 from parity.worker.running import remote
-from parity.worker.running.failure import CAUGHT, Failure
-from parity.worker.running.graphs import Graph, open_graph
+from parity.worker.running.opening import open_graph
 from parity.worker.running.runs import Run, Value
 from parity.worker.stores.left_files import read_left
 from parity.worker.stores.written import read_written
@@ -36,14 +37,14 @@ class EngineRun:
         self._graph = graph
         self._values: dict[Port, Value] = {}
         self._frozen: dict[Port, FrozenFrame | None] = {}
-        self._is_remote = graph.flow_settings.execution_location == "remote"
+        self._is_remote = graphs.is_remote(graph)
         with remote.in_use(self._is_remote):
             try:
-                graph.run_graph()
+                graphs.run_graph(graph)
             except CAUGHT as error:
                 self.crash = Failure.of(error)
-        self._steps = {step.node_id: step for step in getattr(graph.latest_run_info, "node_step_result", [])}
-        failed = {step.node_id: Failure("", step.error) for step in self._steps.values() if _has_failed(step)}
+        self._steps = graphs.steps_of(graph)
+        failed = {node: Failure("", step.error) for node, step in self._steps.items() if step.success is False}
         self._failures = _spread_downward(case, failed | (panics or {}))
         self.written = read_written(case)
         self.left = read_left(case)
@@ -88,11 +89,11 @@ class EngineRun:
         return {port: frame for port in ports if not self.skipped(port) and (frame := self.frozen(port))}
 
     def skipped(self, port: Port) -> bool:
-        closed = getattr(self._graph, "last_closed_gate_handles", {}).get(port.node, ())
-        return getattr(self._steps.get(port.node), "skipped", False) or f"output-{port.handle}" in closed
+        step = self._steps.get(port.node)
+        return bool(step and step.is_skipped) or graphs.is_closed(self._graph, *port)
 
     def settings(self, node_id: int) -> Settings:
-        return read_settings(self._graph, node_id)
+        return graphs.read_settings(self._graph, node_id)
 
     def can_compare_written(self, node_id: int, promise: Promise) -> bool:
         columns = {name for table in self.written.get(node_id, {}).values() for name in table.columns}
@@ -103,14 +104,14 @@ class EngineRun:
     def code(self, port: Port) -> Code:
         node = self.case.node(port.node)
         inputs = [edge for edge in node.inputs if not self.skipped(edge.source)]
-        function = self._graph.get_node(node.id).function
+        holder = self._graph
         # The engine resolves references only for the length of a run, and an experiment has no use for a worker.
         if self._is_remote or PARAMETER.search(str(node.settings)):
             resolved = replace(node, settings=self.case.resolve(node.settings))
             above = self.case.upstream([node.id]).with_arguments_as_defaults()
             nodes = [resolved if other.id == node.id else other for other in above.nodes]
-            function = open_graph(replace(above, nodes=nodes)).get_node(node.id).function
-        return node_code(self._graph, function, inputs, port.handle)
+            holder = open_graph(replace(above, nodes=nodes))
+        return node_code(self._graph, holder, port, inputs)
 
     def as_run(self, ports: list[Port]) -> Run:
         """These outputs, collected, for another engine to be compared with."""
@@ -121,7 +122,7 @@ class EngineRun:
             return self._failures[port.node]
         step = self._steps.get(port.node)
         if step is None or not step.success:
-            return self.crash or Failure("", getattr(step, "error", None) or "did not run")
+            return self.crash or Failure("", (step and step.error) or "did not run")
         if self.skipped(port):
             return None
         return self._output_frame(port)
@@ -129,10 +130,6 @@ class EngineRun:
     def _output_frame(self, port: Port) -> pl.DataFrame | Failure:
         with remote.in_use(self._is_remote):
             return collect_output(self._graph, port)
-
-
-def _has_failed(step: Any) -> bool:
-    return step.success is False
 
 
 def _spread_downward(case: Case, failed: dict[int, Failure]) -> dict[int, Failure]:
@@ -151,42 +148,25 @@ def all_ports(case: Case) -> list[Port]:
     return [Port(node.id, handle) for node in case.nodes for handle in range(node.handles)]
 
 
-def read_settings(graph: Graph, node_id: int) -> Settings:
-    # An inline table can be large, and no rule reads it.
-    settings: Settings = graph.get_node(node_id).setting_input.model_dump(exclude={"raw_data_format"}, warnings=False)
-    return settings
-
-
 def collect_output(graph: Graph, port: Port) -> pl.DataFrame | Failure:
     try:
-        # Not FlowDataEngine.collect(), which turns an error into a column of nulls.
-        data = _output(graph, port)
+        data = graphs.output_of(graph, *port)
         frame = data.collect() if isinstance(data, pl.LazyFrame) else data
     except CAUGHT as error:
         return Failure("", str(error))
     return without_objects(frame)
 
 
-def _output(graph: Graph, port: Port) -> pl.DataFrame | pl.LazyFrame:
-    node = graph.get_node(port.node)
-    result = node.get_output(f"output-{port.handle}") if port.handle else node.get_resulting_data()
-    data: pl.DataFrame | pl.LazyFrame = result.data_frame
-    return data
-
-
-def node_code(graph: Graph, function: Callable[..., Any], inputs: list[Edge], handle: int) -> Code:
-    """The engine's own function for a node, as one from plain frames to a plain frame."""
+def node_code(graph: Graph, holder: Graph, port: Port, inputs: list[Edge]) -> Code:
+    """A node's function in `holder`. Each input is lazy or eager as it is in `graph`."""
+    function = graphs.node_function(holder, *port)
 
     def run(frames: Sequence[Frame]) -> Frame:
         tables = []
         for edge, frame in zip(inputs, frames, strict=True):
-            was_lazy = isinstance(_output(graph, edge.source), pl.LazyFrame)
-            tables.append(FlowDataEngine(frame.lazy() if was_lazy else frame))
-        result = function(*_in_slot_order(inputs, tables))
-        if hasattr(result, "by_handle"):
-            result = result.by_handle()[f"output-{handle}"]
-        data: pl.DataFrame | pl.LazyFrame = result.data_frame
-        return data
+            was_lazy = isinstance(graphs.output_of(graph, *edge.source), pl.LazyFrame)
+            tables.append(frame.lazy() if was_lazy else frame)
+        return function(_in_slot_order(inputs, tables))
 
     return run
 

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-import flowfile
 import polars as pl
 
+from parity.adapter.graphs import flow_file_of, restart_node_ids
+from parity.adapter.introspection import python_api
+from parity.failure import CAUGHT, Failure
 from parity.flow.program_syntax import respell_for_polars
 from parity.flow.program_text import STANDARD_MODULES, assigned_name, final_places, needs
-from parity.worker.running.failure import CAUGHT, Failure
-from parity.worker.running.graphs import restart_node_ids
 
 _FILE = "program.py"
 _MODULES = {name: import_module(name) for name in STANDARD_MODULES}
@@ -91,11 +91,10 @@ def _collect(value: Any) -> pl.DataFrame | Failure:
 
 def saved_flow(program: list[str]) -> dict[str, Any] | None:
     """The flow file of the graph that a program builds. It is empty if that fails, and None if Polars fails too."""
-    values = _assigned(program, flowfile)
+    values = _assigned(program, python_api.value)
     if not any(isinstance(value, Failure) for value in values):
         try:
-            flow: dict[str, Any] = values[-1].flow_graph.get_flowfile_data().model_dump(mode="json")
+            return flow_file_of(values[-1])[0]
         except CAUGHT:
             return {}
-        return flow
     return None if all(isinstance(result, Failure) for result in results(program, pl).values()) else {}

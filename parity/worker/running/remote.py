@@ -6,8 +6,6 @@ forks that serve requests, so a batch pays for its start once.
 
 import http.client
 import os
-import secrets
-import shutil
 import socket
 import sys
 import traceback
@@ -18,7 +16,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NoReturn
 
-from parity.errors import InputError
+from parity.adapter import remote_engine
+from parity.errors import InputError, MissingNameError
 from parity.worker import sandbox
 from parity.worker.stores.servers import LOOPBACK
 
@@ -30,28 +29,23 @@ _bell = -1  # a byte written here starts the worker
 _no_core = socket.socket()  # the worker sends its logs here, where nobody listens, and not to the user's Designer
 
 
-def stand_by(home: Path, not_inherited: Connection) -> None:
+def stand_by(home: Path, plugin: str | None, not_inherited: Connection) -> None:
     """Before Flowfile is imported, which reads the worker's address, and before anything is confined."""
     global _port, _bell
     _no_core.bind((LOOPBACK, 0))
     with socket.create_server((LOOPBACK, 0)) as listener:
         _port = listener.getsockname()[1]
-        os.environ.update(
-            FLOWFILE_WORKER_URL=f"http://{LOOPBACK}:{_port}",  # importing `flowfile` overwrites FLOWFILE_WORKER_PORT
-            CORE_HOST=LOOPBACK,
-            CORE_PORT=str(_no_core.getsockname()[1]),
-            FLOWFILE_INTERNAL_TOKEN=secrets.token_hex(),
-        )
+        os.environ.update(remote_engine.remote_environment(LOOPBACK, _port, _no_core.getsockname()[1]))
         sandbox.open_on_request(_port)
         rung, _bell = os.pipe()
         if os.fork() == 0:
             not_inherited.close()
             os.close(_bell)
-            _become_worker(home, listener, rung)
+            _become_worker(home, plugin, listener, rung)
         os.close(rung)
 
 
-def _become_worker(home: Path, listener: socket.socket, rung: int) -> NoReturn:
+def _become_worker(home: Path, plugin: str | None, listener: socket.socket, rung: int) -> NoReturn:
     try:
         os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
         if os.read(rung, 1):
@@ -59,7 +53,7 @@ def _become_worker(home: Path, listener: socket.socket, rung: int) -> NoReturn:
             sandbox.confine(home, shared_memory=True)
             os.environ["PYTHONPATH"] = os.pathsep.join(sys.path)
             listener.set_inheritable(True)
-            os.execv(sys.executable, [sys.executable, "-B", "-m", _SERVER, str(listener.fileno())])
+            os.execv(sys.executable, [sys.executable, "-B", "-m", _SERVER, str(listener.fileno()), plugin or ""])
     except BaseException:
         traceback.print_exc()
     os._exit(1)
@@ -71,18 +65,11 @@ def in_use(is_remote: bool) -> Iterator[None]:
     if not is_remote:
         yield
         return
-    from flowfile_core.configs.settings import OFFLOAD_TO_WORKER
-
     if not sandbox.open_ports:
         raise InputError(f"the sandbox can open a port for Flowfile's worker only on Linux 6.7 or later: {_REMEDY}")
-    before = bool(OFFLOAD_TO_WORKER)
-    with sandbox.requested(_port):
+    with sandbox.requested(_port), remote_engine.offloading():
         _start()
-        OFFLOAD_TO_WORKER.set(True)
-        try:
-            yield
-        finally:
-            OFFLOAD_TO_WORKER.set(before)
+        yield
 
 
 @cache
@@ -95,15 +82,13 @@ def _start() -> None:
         connection.getresponse()
     except OSError as error:
         last_words = (Path.home() / "log").read_text(errors="replace").strip().rpartition("\n")[2]
+        if missing := last_words.partition(f"{MissingNameError.__name__}: ")[2]:
+            raise MissingNameError(missing) from error
         raise InputError(f"Flowfile's worker cannot run here ({last_words}): {_REMEDY}") from error
     finally:
         connection.close()
 
 
 def forget_results() -> None:
-    """The worker keeps each node's frame as a file, until it is shut down."""
     if _start.cache_info().currsize:
-        from shared.storage_config import storage
-
-        for folder in storage.cache_directory.glob("[0-9]*"):
-            shutil.rmtree(folder, ignore_errors=True)
+        remote_engine.forget_remote_results()

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Protocol
 
 import polars as pl
 
+from parity.failure import Failure
 from parity.flow.case import Case, Port
 from parity.oracle.evidence import digest
 from parity.oracle.frames import without_objects
 from parity.oracle.promise import EXACT
 from parity.outcome import Outcome
 from parity.sides import Side
-from parity.worker.running.failure import Failure
 from parity.worker.stores.written import Tables
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Other(Protocol):
 
     def run(self, case: Case, ports: list[Port]) -> Run: ...
 
-    def look_at(self, part: "OpenCase") -> Outcome: ...
+    def compare_part(self, part: "OpenCase") -> Outcome: ...
 
 
 def summary(run: Run) -> str:

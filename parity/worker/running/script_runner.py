@@ -11,15 +11,13 @@ from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any, NoReturn
 
-import polars as pl
-
+from parity.adapter.layout import PACKAGES
 from parity.errors import HarnessError
+from parity.failure import Failure
 from parity.worker import sandbox
 from parity.worker.running import bare, clock
-from parity.worker.running.failure import Failure
-from parity.worker.running.scripts import Returned, Script
+from parity.worker.running.scripts import Returned, Script, unpacked
 
-_HIDDEN = ("flowfile", "flowfile_core", "flowfile_frame", "flowfile_worker", "shared")
 _MODULE_NAME = re.compile(r"'(\w+)[\w.]*'")
 
 OTHER_HASH_SEED = "1"  # than the engine's, since a user's script runs in a process of its own
@@ -100,7 +98,7 @@ def _serve_without_flowfile(descriptor: int, *ports: int) -> NoReturn:
     clock.prepare()
     sandbox.open_ports.extend(ports)
     sandbox.refuse_connections()
-    sys.modules.update(dict.fromkeys(_HIDDEN))  # type: ignore[arg-type]
+    sys.modules.update(dict.fromkeys(PACKAGES))  # type: ignore[arg-type]
     gc.freeze()
     bare.serve(Connection(descriptor))
 
@@ -110,9 +108,7 @@ def polars_version() -> str:
 
 
 def run(script: Script, engines_seed: bool = False) -> Returned:
-    answer: tuple[Returned, dict[int, bytes]] = _runners[engines_seed].ask((os.getcwd(), datetime.now(), script))
-    returned, contents = answer
-    returned.frames |= {node: pl.read_ipc_stream(content, rechunk=False) for node, content in contents.items()}
+    returned = unpacked(*_runners[engines_seed].ask((os.getcwd(), datetime.now(), script)))
     if chosen and (package := _lacking_package(returned)):
         raise LackingPackageError(f"the script needs the package {package}, which --polars {chosen} does not have")
     return returned

@@ -18,11 +18,10 @@ from typing import Any, NoReturn
 
 import polars as pl
 
-from parity.worker.running.failure import CAUGHT, Failure
+from parity.adapter.layout import ENTRY, FUNCTION, MAIN
+from parity.failure import CAUGHT, Failure
+from parity.oracle.frames import without_objects
 
-ENTRY = "pipeline.py"
-MAIN = "main.py"
-FUNCTION = "run_etl_pipeline"
 UNNAMED = -1  # in place of a node, for a frame that a user's script returns without a node's name
 _IMPORT_OF_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
 _PASSED_THROUGH = ("polars", "warnings", "_py_warnings", "typing_extensions")
@@ -51,6 +50,23 @@ class Returned:
     frames: dict[int, pl.DataFrame | Failure | None] = field(default_factory=dict)
     failure: Failure | None = None
     deprecation: str | None = None
+
+
+def packed(returned: Returned) -> tuple[Returned, dict[int, bytes]]:
+    """For another process, with the frames apart and as Arrow. A pickled frame opens only in the same Polars."""
+    contents = {}
+    for node, frame in list(returned.frames.items()):
+        if isinstance(frame, pl.DataFrame):
+            plain = without_objects(frame) if pl.Object in frame.dtypes else frame
+            plain.write_ipc_stream(content := io.BytesIO())
+            contents[node] = content.getvalue()
+            del returned.frames[node]
+    return returned, contents
+
+
+def unpacked(returned: Returned, contents: dict[int, bytes]) -> Returned:
+    returned.frames |= {node: pl.read_ipc_stream(content, rechunk=False) for node, content in contents.items()}
+    return returned
 
 
 def imports_flowfile(code: str) -> bool:

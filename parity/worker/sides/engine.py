@@ -8,16 +8,16 @@ from parity.flow.case import Case, Port
 from parity.flow.freezing import frozen_path
 from parity.outcome import Outcome
 from parity.worker.judging.judge import judge
-from parity.worker.judging.looking import look
+from parity.worker.judging.outputs import compare_outputs
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.running.runs import Run
 
 
 class Judge(SideJudge):
-    def look(self) -> Outcome:
-        return look(self.opened, self.side, self._whole_run)
+    def compare(self) -> Outcome:
+        return compare_outputs(self.opened, self.side, self._whole_run)
 
-    def outcome(self) -> Outcome:
+    def diagnose(self) -> Outcome:
         return judge(self.opened, self, self._whole_run)
 
     @cached_property

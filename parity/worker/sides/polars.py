@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
+from parity.adapter.exporters import Export
 from parity.flow.case import Case, Node, Port
 from parity.outcome import Outcome, Unchecked, Verdict
 from parity.worker.judging.exporting import ExportJudge
 from parity.worker.running import script_runner
-from parity.worker.running.exports import Export, run_export
+from parity.worker.running.exports import run_export
 from parity.worker.running.runs import Run, summary
 from parity.worker.running.scripts import imports_flowfile
 
@@ -24,7 +25,7 @@ class Judge(ExportJudge):
                 return self._on_the_engines_seed(compare, node, outcome)
         except script_runner.LackingPackageError as error:
             code = self.whole.code if self.whole else ""
-            return Outcome(self.side, Verdict.UNSUPPORTED, str(error), compared=False, code=code)
+            return Outcome(self.side, Verdict.UNSUPPORTED, str(error), code=code)
         return outcome
 
     def execute(self, case: Case, made: Export) -> Run:

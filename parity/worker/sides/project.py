@@ -2,11 +2,12 @@
 
 from functools import partial
 
+from parity.adapter.exporters import Export
+from parity.adapter.layout import MAIN
 from parity.flow.case import Case
 from parity.worker.judging.exporting import ExportJudge
-from parity.worker.running.exports import Export, run_export, run_here
+from parity.worker.running.exports import run_export, run_here
 from parity.worker.running.runs import Run
-from parity.worker.running.scripts import MAIN
 
 
 class Judge(ExportJudge):

@@ -15,7 +15,7 @@ from parity.sides import Side
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.judging.small_cases import isolated
 from parity.worker.open_case import OpenCase
-from parity.worker.running.graphs import predicted_schema
+from parity.worker.running.opening import predicted_schema
 
 
 class Judge(SideJudge):
@@ -24,7 +24,7 @@ class Judge(SideJudge):
         unrun = opened.unrun_graph()
         self._predicted = {node.id: predicted_schema(unrun, Port(node.id)) for node in opened.live.nodes}
 
-    def look(self) -> Outcome:
+    def compare(self) -> Outcome:
         """The first misprediction. Those below it may only follow from it."""
         engine = self.opened.engine
         for node in engine.case.nodes:
@@ -34,21 +34,21 @@ class Judge(SideJudge):
                 # Nothing to hold against this node, and what follows builds on a schema that is not known.
                 return Outcome(self.side, Verdict.UNDETERMINED, f"node {node.id} has no prediction or no fixed schema")
             if cause := self._misprediction(node, predicted, frame):
-                return Outcome(self.side, Verdict.MISMATCH, cause.message, [cause])
-        return Outcome(self.side, Verdict.MATCH)
+                return Outcome(self.side, Verdict.MISMATCH, cause.message, [cause], compared=True)
+        return Outcome(self.side, Verdict.MATCH, compared=True)
 
-    def outcome(self) -> Outcome:
-        outcome = self.look()
+    def diagnose(self) -> Outcome:
+        outcome = self.compare()
         if outcome.cause is None or outcome.cause.node is None:
             return outcome
         engine = self.opened.engine
         node = engine.case.node(outcome.cause.node)
-        cause = isolated(self.opened, self.look_at, engine, engine.case, node, Verdict.MISMATCH) or outcome.cause
+        cause = isolated(self.opened, self.compare_part, engine, engine.case, node, Verdict.MISMATCH) or outcome.cause
         # The rest is checked from the engine's frames, so that one misprediction hides no other.
         frames = engine.frames(consumed_ports(engine.case, node.id))
         rest = with_frames(engine.case, frames, self.opened.first_free_id).without([node.id])
         has_more = any(other.inputs for other in rest.nodes) and frozen_path(node) is None
-        later = Judge(self.side, self.opened.part(rest)).outcome().causes if has_more else []
+        later = Judge(self.side, self.opened.part(rest)).diagnose().causes if has_more else []
         return replace(outcome, causes=[cause, *(found for found in later if self._is_own(found))])
 
     def _is_own(self, cause: Divergence) -> bool:

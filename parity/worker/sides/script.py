@@ -6,18 +6,19 @@ from functools import cached_property
 
 import polars as pl
 
+from parity.adapter.layout import ENTRY
 from parity.flow.case import Port, UserScript
 from parity.flow.user_script import ScriptView, named_inputs
 from parity.oracle.experiment import BEFORE_AN_ALARM
 from parity.outcome import WHOLE_FLOW, Likeness, Outcome, Unchecked, Verdict
 from parity.sides import Side
 from parity.worker import sandbox
-from parity.worker.judging.looking import look
+from parity.worker.judging.outputs import compare_outputs
 from parity.worker.judging.repeating import engine_agrees_with_itself
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.running import exports, script_runner
 from parity.worker.running.runs import Run, Value
-from parity.worker.running.scripts import ENTRY, UNNAMED, Returned, Script, ScriptOrigin, imports_flowfile
+from parity.worker.running.scripts import UNNAMED, Returned, Script, ScriptOrigin, imports_flowfile
 from parity.worker.sides import judge_class
 from parity.worker.stores.left_files import read_left
 from parity.worker.stores.written import read_written
@@ -29,9 +30,9 @@ class Judge(SideJudge):
         assert self.opened.case.script
         return self.opened.case.script
 
-    def look(self) -> Outcome:
+    def compare(self) -> Outcome:
         if self.opened.case.script is None:
-            return Outcome(self.side, Verdict.UNSUPPORTED, "no script was given", compared=False)
+            return Outcome(self.side, Verdict.UNSUPPORTED, "no script was given")
         if self.opened.services:
             return self._not_run(Verdict.NEEDS_SERVICE, self.opened.services[0].sentence)
         try:
@@ -40,16 +41,16 @@ class Judge(SideJudge):
             return self._not_run(Verdict.UNSUPPORTED, str(error))
         if run.failure and (action := sandbox.refused(run.failure.message)):
             return self._not_run(Verdict.NEEDS_SERVICE, f"your script tries to {action}, which was refused")
-        outcome = replace(look(self.opened, self.side, run), code=self._script.text)
+        outcome = replace(compare_outputs(self.opened, self.side, run), code=self._script.text)
         if run.failure:
             return _failing_once(outcome, run.failure.line)
         return self._with_what_was_not_returned(_warning_once(outcome), run)
 
-    def outcome(self) -> Outcome:
-        outcome = self.look()
+    def diagnose(self) -> Outcome:
+        outcome = self.compare()
         mismatching = [cause.node for cause in outcome.causes if cause.verdict is Verdict.MISMATCH and cause.node]
-        if mismatching and self.opened.engine.model.look_closer(mismatching, BEFORE_AN_ALARM):
-            outcome = self.look()
+        if mismatching and self.opened.engine.model.extend_experiments(mismatching, BEFORE_AN_ALARM):
+            outcome = self.compare()
         if outcome.verdict.diverges and (real := self._input_that_it_ignores()):
             reason = f"your script does not read the rows that stand in for {real}. Spell out that path in it"
             return self._not_run(Verdict.UNSUPPORTED, reason)
@@ -71,7 +72,7 @@ class Judge(SideJudge):
             return self._run()
 
     def _not_run(self, verdict: Verdict, reason: str) -> Outcome:
-        return Outcome(self.side, verdict, reason, compared=False, code=self._script.text)
+        return Outcome(self.side, verdict, reason, code=self._script.text)
 
     @cached_property
     def _first_run(self) -> Run:
@@ -121,7 +122,7 @@ class Judge(SideJudge):
 
     def _about_a_fresh_export(self, outcome: Outcome) -> str:
         side = Side.FLOWFRAME if imports_flowfile(self._script.text) else Side.POLARS
-        fresh = judge_class(side)(side, self.opened).look()
+        fresh = judge_class(side)(side, self.opened).compare()
         if not fresh.verdict.diverges:
             result = "agrees with the engine" if fresh.verdict.agrees else f"cannot be compared ({fresh.verdict})"
         elif all(fresh.find(cause, Likeness.VALUES) for cause in outcome.causes):

@@ -22,7 +22,7 @@ REQUEST_COLUMN = "request"
 _USUAL_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-length", "user-agent"}
 
 
-def start(listener: socket.socket) -> None:
+def start_api(listener: socket.socket) -> None:
     server = HTTPServer(listener.getsockname(), _Handler, bind_and_activate=False)
     server.socket.close()
     server.socket = listener

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from parity.errors import InputError
+from parity.failure import CAUGHT, Failure
 from parity.flow.shapes import FileSpec
 from parity.flow.tables import to_frame
-from parity.worker.running.failure import CAUGHT, Failure
 from parity.worker.stores.databases import write_database
 from parity.worker.stores.stand_ins import UnclearError, read_stand_in
 

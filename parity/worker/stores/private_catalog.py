@@ -1,27 +1,13 @@
-"""Flowfile's catalog in the worker's own home: made to hold what a case carries, and read after a side has run."""
+"""Making Flowfile's private catalog hold what a case carries, and reading it after a side has run."""
 
-import shutil
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from parity.flow import carried, catalog
-from parity.flow.case import FLOW_ID, Case
+from parity.adapter import catalog as flowfile_catalog
+from parity.flow import carried, catalog, mirror, needs
+from parity.flow.case import DRAFT_ID, Case
 from parity.flow.shapes import Records, Row
 from parity.worker.stores import servers
-
-USER_ID = 1  # the local user of a new catalog
-
-# The tables that are emptied and filled again, each with its column that holds a path in scratch.
-_PATH_COLUMNS = {
-    "catalog_namespaces": None,
-    "flow_registrations": "flow_path",
-    "catalog_tables": "file_path",
-    "catalog_table_read_links": None,
-    "catalog_cdc_cursors": None,
-    "global_artifacts": "storage_key",
-}
-# What Flowfile requires of a row, and a case does not carry.
-_FILLED_IN = {"owner_id": USER_ID, "is_public": True, "source_registration_id": 0}
 
 
 class PrivateCatalog:
@@ -33,61 +19,48 @@ class PrivateCatalog:
         """Tell Flowfile of carried files that were just made."""
         for name in names:
             spec, path = case.files[name], Path(name).absolute()
+            connection = carried.connection_name(name, spec)
             if spec["format"] == "custom_node":
-                _load_custom_node(path)
+                flowfile_catalog.load_custom_node(path)
             elif spec["format"] in carried.DATABASE_FORMATS:
-                self._store_connection(carried.connection_name(name, spec), spec["format"], str(path))
+                self._store_connection(connection, spec["format"], str(path))
             elif spec["format"] == "s3":
-                _store_s3_connection(carried.connection_name(name, spec))
+                flowfile_catalog.store_s3_connection(
+                    connection, servers.s3_address(), servers.ACCESS_KEY, servers.REGION
+                )
             elif spec["format"] == "api" and "secret" in spec["api"]:
-                _store_secret(spec["api"]["secret"])
+                flowfile_catalog.store_secret(spec["api"]["secret"])
 
     def reset(self, case: Case) -> None:
         """Undo what the last side did to the catalog."""
         nodes = [node for _, node in carried.all_nodes(case)]
+        # A model that an earlier run left would let a node apply it before it is trained.
         if any(node.type == "train_model" for node in nodes):
-            _forget_trained_models()
+            flowfile_catalog.forget_trained_models(kept_flow_id=DRAFT_ID)
         subflows = _registrations(case)
         if any(map(catalog.uses_catalog, nodes)) or any(row not in self._subflows for row in subflows):
             records = _usable_records(case)
             records["flow_registrations"] = [*records.get("flow_registrations", []), *subflows]
-            _replace_records(records)
+            flowfile_catalog.replace_records(records)
             self._subflows = subflows
 
     def _store_connection(self, name: str, kind: str, path: str) -> None:
-        import flowfile
-
-        if self._connections.get(name) == (kind, path):
-            return
-        if flowfile.get_database_connection_by_name(name):
-            flowfile.del_database_connection(name)
-        flowfile.create_database_connection(name, database_type=kind, database=path, username="", password="")
-        self._connections[name] = (kind, path)
+        if self._connections.get(name) != (kind, path):
+            flowfile_catalog.store_database_connection(name, kind, path)
+            self._connections[name] = (kind, path)
 
 
-def _store_s3_connection(name: str) -> None:
-    import flowfile
-
-    connection = flowfile.FullCloudStorageConnection(
-        connection_name=name,
-        storage_type="s3",
-        auth_method="access_key",
-        aws_access_key_id=servers.ACCESS_KEY,
-        aws_secret_access_key=servers.ACCESS_KEY,
-        aws_region=servers.REGION,
-        aws_allow_unsafe_html=True,  # Flowfile's name for plain HTTP
-        endpoint_url=servers.s3_address(),
-    )
-    flowfile.create_cloud_storage_connection_if_not_exists(connection)
-
-
-def _store_secret(name: str) -> None:
-    from flowfile_core.database.connection import get_db_context
-    from flowfile_core.secret_manager.secret_manager import SecretInput, get_encrypted_secret, store_secret
-
-    if get_encrypted_secret(USER_ID, name) is None:
-        with get_db_context() as session:
-            store_secret(session, SecretInput(name=name, value=f"value-of-{name}"), USER_ID)
+def prepare_stores(case: Case, new_files: list[str], private: PrivateCatalog, may_serve: bool) -> None:
+    """Before each run, once the case's files lie in the current folder."""
+    for folder in {name for inner in carried.all_nodes(case) for name in mirror.folders_written_to(*inner)}:
+        with suppress(OSError):  # no such folder can be made, and both sides will say so
+            Path(folder).mkdir(parents=True, exist_ok=True)
+    private.add_files(case, new_files)
+    private.reset(case)
+    formats = {spec["format"] for spec in case.files.values()}
+    servers.serve(formats)
+    if "s3" in formats and needs.s3_is_installed() and may_serve:
+        servers.fill_bucket(Path(carried.BUCKET_FOLDER))
 
 
 def _registrations(case: Case) -> list[Row]:
@@ -108,77 +81,16 @@ def _usable_records(case: Case) -> Records:
     return records
 
 
-def _replace_records(records: Records) -> None:
-    from flowfile_core.database import init_db
-    from flowfile_core.database.connection import get_db_context
-
-    known = _schema()
-    with get_db_context() as session:
-        for name, path_column in _PATH_COLUMNS.items():
-            if name not in known:  # an older release
-                continue
-            session.execute(known[name].delete())
-            for row in records.get(name, []):
-                values = {key: value for key, value in (_FILLED_IN | row).items() if key in known[name].columns}
-                if path_column:
-                    values[path_column] = str(Path(row[path_column]).absolute())
-                session.execute(known[name].insert().values(values))
-        session.commit()
-        if not records["catalog_namespaces"]:
-            init_db.create_default_catalog_namespace(session)
-    for folder in ("catalog_tables_directory", "global_artifacts_directory"):
-        path = getattr(_storage(), folder)
-        shutil.rmtree(path)
-        path.mkdir()
-
-
-def _forget_trained_models() -> None:
-    """A model that an earlier run left would let a node apply it before it is trained."""
-    draft_id = str(FLOW_ID + 1)  # a flow that is being drawn keeps its own
-    for folder in _storage().cache_directory.glob("*/ml_models"):
-        if folder.parent.name != draft_id:
-            shutil.rmtree(folder)
-
-
-def _load_custom_node(path: Path) -> None:
-    try:
-        from flowfile_core.flowfile.user_defined.registry import registry
-    except ImportError:
-        return  # this release then does not know the node's type, and says so
-    for entry in registry.all():
-        if not entry.file_path.exists():  # of an earlier case, and it would keep its name from this one
-            registry.remove_file(entry.file_path)
-    registry.load_file(path)
-
-
 def entries(table: str, name: str) -> dict[str, Row]:
     """The tables or models of one name, by their full names. Of a model, the newest version."""
-    from flowfile_core.database.connection import get_db_context
-
-    known = _schema()
-    with get_db_context() as session:
-        namespaces = session.execute(known["catalog_namespaces"].select()).mappings().all()
-        rows = session.execute(known[table].select().filter_by(name=name).order_by("id")).mappings().all()
-    full_names = catalog.namespace_names({"catalog_namespaces": [dict(row) for row in namespaces]})
+    full_names = catalog.namespace_names({"catalog_namespaces": flowfile_catalog.stored_rows("catalog_namespaces")})
     found = {}
-    for row in rows:
-        if row.get("status", "active") == "active":
+    for row in flowfile_catalog.stored_rows(table):
+        if row["name"] == name and row.get("status", "active") == "active":
             namespace = full_names.get(row["namespace_id"])
-            found[f"{namespace}.{name}" if namespace else name] = dict(row)
+            found[f"{namespace}.{name}" if namespace else name] = row
     return found
 
 
 def model_file(storage_key: str) -> Path:
-    return Path(_storage().global_artifacts_directory, storage_key)
-
-
-def _schema() -> Any:
-    from flowfile_core.database.models import Base
-
-    return Base.metadata.tables
-
-
-def _storage() -> Any:
-    from shared.storage_config import storage
-
-    return storage
+    return Path(flowfile_catalog.models_folder.value, storage_key)

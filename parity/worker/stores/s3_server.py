@@ -1,4 +1,7 @@
-"""Moto's S3 server with one bucket, on a socket that the worker hands down. It ends when its input closes."""
+"""Moto's S3 server with one bucket, on a socket that the worker hands down. It ends when its input closes.
+
+Importing moto changes how botocore behaves, and a standalone test embeds this file. So each function has its imports.
+"""
 
 import logging
 import os
@@ -8,17 +11,14 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from flask import request
-from moto.core import DEFAULT_ACCOUNT_ID
-from moto.moto_server.werkzeug_app import create_backend_app
-from moto.s3.models import s3_backends
-from werkzeug.serving import make_server
-
 from parity.flow.carried import BUCKET
 from parity.worker.stores.servers import ACCESS_KEY, LOOPBACK, REGION
 
 
 def _backend() -> Any:
+    from moto.core import DEFAULT_ACCOUNT_ID
+    from moto.s3.models import s3_backends
+
     return s3_backends[DEFAULT_ACCOUNT_ID]["aws"]
 
 
@@ -40,6 +40,8 @@ def _save(folder: Path) -> None:
 
 def _before_moto() -> tuple[str, int] | None:
     """Answer the worker's own requests, and refuse a client that does not use the case's connection."""
+    from flask import request
+
     actions = {"/_parity/fill": _fill, "/_parity/save": _save}
     if request.path in actions:
         actions[request.path](Path(os.fsdecode(request.get_data())))
@@ -49,7 +51,10 @@ def _before_moto() -> tuple[str, int] | None:
     return None
 
 
-def main(descriptor: int) -> None:
+def serve_s3(descriptor: int) -> None:
+    from moto.moto_server.werkzeug_app import create_backend_app
+    from werkzeug.serving import make_server
+
     logging.disable(logging.INFO)
     app = create_backend_app("s3")
     app.before_request(_before_moto)
@@ -57,8 +62,8 @@ def main(descriptor: int) -> None:
     threading.Thread(target=server.serve_forever, daemon=True).start()
     print("ready", flush=True)
     sys.stdin.read()
+    os._exit(0)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
-    os._exit(0)
+    serve_s3(int(sys.argv[1]))

@@ -12,12 +12,9 @@ from parity.flow.case import Case, Node
 from parity.flow.shapes import FileSpec
 from parity.flow.user_script import ScriptView
 from parity.worker import sandbox
-from parity.worker.stores import servers
 from parity.worker.stores.background import wait_for_thread_pools
 from parity.worker.stores.files import write_file
-from parity.worker.stores.private_catalog import USER_ID, PrivateCatalog
-
-__all__ = ["USER_ID", "Scratch", "needed_service", "reads_its_output"]
+from parity.worker.stores.private_catalog import PrivateCatalog, prepare_stores
 
 _KEPT = ("files", "flow.json", "flow.yaml")  # from one side's run to the next
 _OURS = (*_KEPT, "out", "export", "contents")  # names that no file beside the user's flow may take
@@ -86,15 +83,7 @@ class Scratch:
         for name in case.files:
             if not name.startswith("files/"):
                 _restore(self._originals / name, self.folder / name)
-        for folder in {name for inner in carried.all_nodes(case) for name in mirror.folders_written_to(*inner)}:
-            with suppress(OSError):  # no such folder can be made, and both sides will say so
-                (self.folder / folder).mkdir(parents=True, exist_ok=True)
-        self._catalog.add_files(case, new)
-        self._catalog.reset(case)
-        formats = {spec["format"] for spec in case.files.values()}
-        servers.serve(formats)
-        if "s3" in formats and needs.s3_is_installed() and sandbox.open_ports:
-            servers.fill_bucket(self.folder / carried.BUCKET_FOLDER)
+        prepare_stores(case, new, self._catalog, may_serve=bool(sandbox.open_ports))
         if case.folder and case.holds_code:
             self._link_neighbours(case, case.folder)
 

@@ -9,10 +9,12 @@ from functools import cache
 from pathlib import Path
 
 from parity.errors import HarnessError
+from parity.worker.stores.api_server import start_api
 
 LOOPBACK = "127.0.0.1"
 ACCESS_KEY = "parity"  # the S3 server refuses every other key
 REGION = "us-east-1"
+S3_COMMAND = [sys.executable, "-m", "parity.worker.stores.s3_server"]
 
 _sockets: dict[str, socket.socket] = {}
 _set_variables: dict[str, str] = {}
@@ -39,7 +41,7 @@ def serve(formats: set[str]) -> None:
     """Have the servers ready that a case with carried files of these formats needs, and lead its clients there."""
     variables: dict[str, str] = {}
     if "api" in formats:
-        _start_api()
+        _start_api_once()
         # As a proxy, the server needs no port in the flow's URL, and so a case is the same in every worker.
         variables |= {"http_proxy": f"http://{LOOPBACK}:{_port('api')}", "no_proxy": f"{LOOPBACK},localhost,0.0.0.0"}
         # Each request would load every certificate there is, which takes most of a case's time. None is needed.
@@ -63,10 +65,8 @@ def serve(formats: set[str]) -> None:
 
 
 @cache
-def _start_api() -> None:
-    from parity.worker.stores import api_server
-
-    api_server.start(_sockets["api"])
+def _start_api_once() -> None:
+    start_api(_sockets["api"])
 
 
 @cache
@@ -75,7 +75,7 @@ def _s3_process() -> "subprocess.Popen[bytes]":
     listener = _sockets["s3"]
     listener.listen()
     process = subprocess.Popen(
-        [sys.executable, "-m", "parity.worker.stores.s3_server", str(listener.fileno())],
+        [*S3_COMMAND, str(listener.fileno())],
         stdin=subprocess.PIPE,  # never written: the server ends when it closes
         stdout=subprocess.PIPE,
         pass_fds=[listener.fileno()],

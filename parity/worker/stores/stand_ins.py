@@ -14,10 +14,10 @@ from typing import Any
 
 import polars as pl
 
+from parity.failure import CAUGHT
 from parity.flow.setup import FILE_TYPES
 from parity.flow.shapes import FileSpec
 from parity.flow.tables import parse_dtype
-from parity.worker.running.failure import CAUGHT
 
 SavedTypes = dict[str, pl.DataType | None]  # None for a type that only Flowfile knows
 

@@ -10,9 +10,9 @@ from typing import Any
 
 import polars as pl
 
+from parity.failure import CAUGHT
 from parity.oracle.frames import take
 from parity.oracle.json_keys import KEYS_IN_ORDER, with_sorted_fields
-from parity.worker.running.failure import CAUGHT
 
 Tables = dict[str, pl.DataFrame]
 

@@ -1,0 +1,1 @@
+"""The one check of a case, and the one status that it gives each side."""

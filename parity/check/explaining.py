@@ -1,0 +1,136 @@
+"""One checked case in plain text, for the terminal and for a failing test."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+from parity.check.checker import Checker
+from parity.check.examination import Examination
+from parity.check.status import Status
+from parity.check.stops import Stop
+from parity.ledger.classifying import KnownCause
+from parity.ledger.experiments import Experiments
+from parity.ledger.naming import conditions_of
+from parity.outcome import Divergence, Likeness, Outcome, Unchecked, why_uncompared
+from parity.rendering import excerpt_text, one_line
+from parity.sides import Side
+
+LISTED_COLUMNS = 12
+_QUALIFIERS = {"order": " (row order only)", "column-order": " (columns in another order)"}
+
+
+def explain(examination: Examination, checker: Checker) -> str:
+    lines: list[str] = []
+    first_with: dict[str, Side] = {}  # so that what several sides share is printed once
+    for side, outcome in examination.result.outcomes.items():
+        if side is Side.SCHEMA:
+            lines += _schema_notes(outcome)
+            continue
+        lines.append(f"{side:<10} {outcome.verdict}{_qualifier(outcome)}")
+        details = [*_outcome_lines(outcome), *_ledger_lines(examination, side, checker)]
+        text = "\n".join(details)
+        same_as = first_with.setdefault(text.replace(side.label, ""), side)
+        if details:
+            lines.append(textwrap.indent(text if same_as is side else f"as for {same_as}", "    "))
+    lines += _right_exports(examination)
+    return textwrap.indent("\n".join(lines), "  ")
+
+
+def why_not_compared(examination: Examination, sides: Sequence[Side]) -> str:
+    """For sides of which none diverges, and not all have passed."""
+    outcomes = [examination.result.outcomes[side] for side in sides]
+    if not any(outcome.compared for outcome in outcomes):
+        return f"nothing could be compared: {why_uncompared(outcomes)}"
+    gap = next(outcome for outcome in outcomes if examination.status(outcome.side) is Status.INCOMPLETE)
+    return f"only a part could be compared: {gap.side}: {gap.reason}"
+
+
+def _qualifier(outcome: Outcome) -> str:
+    kinds = {cause.kind for cause in outcome.causes}
+    return _QUALIFIERS.get(kinds.pop(), "") if len(kinds) == 1 else ""
+
+
+def _schema_notes(outcome: Outcome) -> Iterator[str]:
+    for cause in outcome.causes:
+        yield one_line(f"note: Flowfile mispredicts the schema of {cause.place}: {cause.message}")
+
+
+def _outcome_lines(outcome: Outcome) -> Iterator[str]:
+    told = [cause.message for cause in outcome.causes] + [note.sentence for note in outcome.unchecked]
+    if outcome.reason and outcome.reason not in told:
+        yield one_line(outcome.reason)
+    for number, cause in enumerate(outcome.causes):
+        yield from _cause_lines(cause, "also" if number else "first")
+    for note in outcome.unchecked:
+        yield from _unchecked_lines(note)
+
+
+def _cause_lines(cause: Divergence, lead: str) -> Iterator[str]:
+    yield one_line(cause.describe() if cause.node is None else f"{lead} {cause.describe()}")
+    if cause.is_warning:
+        return
+    for label, excerpt in (
+        ("engine", cause.engine),
+        ("export" if cause.side.is_exporter else cause.side.label, cause.other),
+    ):
+        if excerpt:
+            yield f"{label}, {excerpt.height} {'row' if excerpt.height == 1 else 'rows'}:"
+            yield textwrap.indent(excerpt_text(excerpt), "  ")
+
+
+def _unchecked_lines(note: Unchecked) -> Iterator[str]:
+    yield one_line(note.sentence)
+    if note.compared and not note.not_compared:
+        yield "  on the engine's rows, all its columns were compared"
+    elif note.not_compared:
+        yield one_line(f"  compared there: {_listed(note.compared)}; not compared: {_listed(note.not_compared)}")
+
+
+def _listed(names: list[str]) -> str:
+    shown = ", ".join(map(repr, names[:LISTED_COLUMNS])) or "none"
+    more = len(names) - LISTED_COLUMNS
+    return f"{shown} and {more} more" if more > 0 else shown
+
+
+def _ledger_lines(examination: Examination, side: Side, checker: Checker) -> Iterator[str]:
+    explained = examination.explained[side] if side in examination.known else []
+    if any(change.cause.side is side for change in examination.changed):
+        yield "the release that the ledger describes fails on it too, but in another way"
+    for known in _once_each(explained):
+        yield one_line(f"known: {known.entry.id}: {known.entry.title}")
+        yield from (one_line(f"  {line}") for line in _advice_lines(known, checker.experiments()))
+
+    outcome = examination.result.outcomes[side]
+    for failure in [failure for failure in examination.failures if failure.cause.side is side]:
+        if failure.known:
+            yield one_line(f"known: {failure.known}: {checker.ledger.entry(failure.known).title}")
+        elif isinstance(failure.cause, Stop):
+            yield one_line(failure.cause.describe())
+        elif explained and not outcome.find(failure.cause, Likeness.SYMPTOM):
+            yield "and, with that undone, something new:"
+            yield from _cause_lines(failure.cause, "first")
+        if failure.regression:
+            yield "a regression: the release that the ledger describes does not fail like this"
+
+
+def _advice_lines(known: KnownCause, experiments: Experiments) -> list[str]:
+    """A workaround is tried on this very flow before it is offered."""
+    if known.entry.intended:
+        return [f"this is intended: {known.entry.intended}"]
+    lines = [f"in the script: {change.advice}" for change in known.rule.in_script if change.is_for(known.cause.side)]
+    if known.rule.workaround and known.change and experiments.keeps_result(known.experiment):
+        lines.insert(0, f"to avoid it, and keep the engine's result: {known.change}")
+    if lines or known.cause.is_warning:
+        return lines
+    conditions = conditions_of(known.rule)
+    return [f"it occurs {conditions}; no workaround is known" if conditions else "no workaround is known"]
+
+
+def _once_each(explained: Iterable[KnownCause]) -> list[KnownCause]:
+    return list({(known.entry.id, known.change): known for known in explained}.values())
+
+
+def _right_exports(examination: Examination) -> Iterator[str]:
+    exports = [outcome for outcome in examination.result.outcomes.values() if outcome.side.is_exporter]
+    if len(exports) > 1 and any(outcome.verdict.diverges for outcome in exports):
+        right = [outcome.side for outcome in exports if outcome.verdict.agrees and outcome.compared]
+        yield f"right on this flow: {', '.join(right) or 'none of these exports'}"

@@ -1,7 +1,0 @@
-"""The FlowFrame script."""
-
-from parity.worker.judging.exporting import ExportJudge
-
-
-class Judge(ExportJudge):
-    pass
