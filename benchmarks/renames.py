@@ -1,8 +1,8 @@
 """Renames each name of Flowfile that the adapter uses, one at a time, and sees what the harness makes of it.
 
 Right are the same verdicts as before, or the error that gives exit status 3 and names it. A plugin must then restore
-the verdicts. A word that Python, Polars or a flow file uses too, such as `path`, cannot be replaced in Flowfile
-without breaking it. For such a word, the adapter is made to expect another one, which comes to the same lookup.
+the verdicts. A word that Python, Polars, a flow file or a custom node uses too, such as `path`, cannot be replaced
+harmlessly. For such a word, the adapter is made to expect another one, which comes to the same lookup.
 
 python benchmarks/renames.py [WORD]...
 """
@@ -23,13 +23,14 @@ from faults import FaultyCopy
 import parity
 from parity.adapter.startup import declared_names
 from parity.cli.options import jobs_option
-from parity.errors import HarnessError, MissingNameError
+from parity.errors import MissingNameError
 from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.runner.parallel import in_parallel
 from parity.runner.target import Target, find_target
 from parity.sides import EXPORTERS, ROUND_TRIPS, Side
 from parity.strategies.graphs import flows
+from parity.strategies.nodes import custom
 from parity.strategies.recipes import Aim, Recipe, weights_for
 from parity.strategies.seeded import example
 
@@ -61,7 +62,7 @@ def _is_in(word: str, *files: Path) -> bool:
 
 def is_flowfiles_own(word: str) -> bool:
     is_compound = re.search("[a-z]_[a-z]|[a-z][A-Z]|[A-Z]_[A-Z]", word)
-    stored = [*SOURCE.glob("flow/*.py"), SOURCE / "runner/newest_release.json"]
+    stored = [*SOURCE.glob("flow/*.py"), SOURCE / "runner/newest_release.json", Path(custom.__file__)]
     return bool(is_compound) and not word.startswith("aws_") and not _is_in(word, *stored)
 
 
@@ -132,14 +133,20 @@ def outcome_of_renaming(folder: Path, word: str, before: dict[object, object]) -
 @jobs_option
 def main(words: tuple[str, ...], jobs: int) -> None:
     before: dict[object, object] = {}
-    for word in ("FlowGraph", "aws_region", "push_notebook", "OFFLOAD_TO_WORKER"):  # which between them meet each flow
+    for word in (
+        "FlowGraph",
+        "aws_region",
+        "push_notebook",
+        "OFFLOAD_TO_WORKER",
+        "GroupByFrame",
+    ):  # one for each module
         before |= verdicts(Target(), word)
 
     def measure(copy: FaultyCopy, word: str) -> tuple[str, str]:
         try:
             outcome = outcome_of_renaming(copy.folder, word, before)
-        except HarnessError as error:
-            outcome = f"WRONG: {str(error).splitlines()[-1]}"
+        except Exception as error:
+            outcome = f"WRONG: {error!r:.300}"
         how = "renamed in Flowfile" if is_flowfiles_own(word) else "expected otherwise"
         click.echo(f"{word} ({how}): {outcome}")
         return how, outcome

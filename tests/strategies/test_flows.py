@@ -119,12 +119,12 @@ def test_a_chain_puts_each_type_directly_below_the_one_before(recipe):
         assert [sources(first), sources(quiet), sources(last)] == [[table.id], [first.id], [quiet.id]]
 
 
-def test_a_score_picks_among_candidates(recipe):
-    def keeps_last(case, node, inputs):
+def test_a_preferred_candidate_is_picked(recipe):
+    def keeps_last(node, inputs):
         return node.settings["unique_input"]["strategy"] == "last"
 
-    for case in examples(replace(recipe, score=keeps_last), 5, fan="unique", candidates=50, features=()):
-        assert keeps_last(case, case.nodes[-1], [])
+    for case in examples(replace(recipe, prefers=keeps_last), 5, fan="unique", candidates=50, features=()):
+        assert keeps_last(case.nodes[-1], [])
 
 
 def test_a_runs_own_words_turn_up_in_its_cases(recipe):
