@@ -15,7 +15,7 @@ from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.deriving import derive
 from parity.ledger.entries import Ledger
 from parity.ledger.experiments import Experiments
-from parity.ledger.undo.context import Drop
+from parity.ledger.undo.context import Drop, Underived
 from parity.ledger.undo.script import ExportText
 from parity.outcome import Request
 
@@ -51,7 +51,8 @@ def causes_of(checker):
 
 
 def test_no_bundled_rule_excuses_without_an_experiment():
-    assert [bug.id for bug in LEDGER.entries for found in bug.rules if isinstance(found.undo, Drop | None)] == []
+    rules = [(bug.id, found) for bug in LEDGER.entries for found in bug.rules]
+    assert [name for name, found in rules if isinstance(found.undo, Drop | Underived)] == []
 
 
 @pytest.mark.parametrize("name", ["header-below-blank-row", "repeated-header", "number-header"])

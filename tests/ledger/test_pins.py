@@ -51,7 +51,3 @@ def test_every_spelling_of_a_pinned_flow_has_one_canonical_form():
         for salt in (0, 1):
             for node, respelled in zip(case.nodes, other_spelling(case, salt).nodes, strict=True):
                 assert without_blanks(canonical(respelled)) == without_blanks(canonical(node)), flow
-
-
-def test_every_rule_has_an_undoing():
-    assert [entry.id for entry in LEDGER.entries if not all(rule.undo for rule in entry.rules)] == []
