@@ -1,7 +1,7 @@
 """Renames each name of Flowfile that the adapter uses, one at a time, and sees what the harness makes of it.
 
 Right are the same verdicts as before, or the error that gives exit status 3 and names it. A plugin must then restore
-the verdicts. A word that Python, Polars, a flow file or a custom node uses too, such as `path`, cannot be replaced
+the verdicts. A word that Python, a dependency, a flow file or a custom node uses too, such as `path`, cannot be replaced
 harmlessly. For such a word, the adapter is made to expect another one, which comes to the same lookup.
 
 python benchmarks/renames.py [WORD]...
@@ -21,6 +21,7 @@ import click
 from faults import FaultyCopy
 
 import parity
+from parity.adapter.layout import DEPENDENCIES
 from parity.adapter.startup import declared_names
 from parity.cli.options import jobs_option
 from parity.errors import MissingNameError
@@ -63,7 +64,8 @@ def _is_in(word: str, *files: Path) -> bool:
 def is_flowfiles_own(word: str) -> bool:
     is_compound = re.search("[a-z]_[a-z]|[a-z][A-Z]|[A-Z]_[A-Z]", word)
     stored = [*SOURCE.glob("flow/*.py"), SOURCE / "runner/newest_release.json", Path(custom.__file__)]
-    return bool(is_compound) and not word.startswith("aws_") and not _is_in(word, *stored)
+    of_a_dependency = any(name.path.startswith(DEPENDENCIES) and word in name.path for name in declared_names())
+    return bool(is_compound) and not (word.startswith("aws_") or of_a_dependency) and not _is_in(word, *stored)
 
 
 def verdicts(target: Target, word: str) -> dict[object, object]:
