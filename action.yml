@@ -43,7 +43,24 @@ runs:
     - uses: actions/setup-python@v6
       with:
         python-version: ${{ inputs.python-version }}
+    - name: See whether the change can matter
+      id: change
+      # Tests of the repository's own may depend on anything.
+      if: ${{ inputs.flowfile && !inputs.tests }}
+      shell: bash
+      env:
+        FLOWFILE: ${{ inputs.flowfile }}
+      run: |
+        pip install --quiet 'tomli>=2'
+        matters=$(python -I "$GITHUB_ACTION_PATH/actions/can_matter.py" .parity-base "$FLOWFILE")
+        if [[ $matters == false ]]; then
+          rm -rf .parity-base
+          echo "idle=true" >> "$GITHUB_OUTPUT"
+          echo '**Parity: nothing to check.** The change touches nothing that a flow can run.' \
+            > "$RUNNER_TEMP/parity/comment/comment.md"
+        fi
     - name: Install
+      if: ${{ !steps.change.outputs.idle }}
       shell: bash
       env:
         FLOWFILE: ${{ inputs.flowfile }}
@@ -52,6 +69,7 @@ runs:
         mv .parity-base "$BASE"
         bash "$GITHUB_ACTION_PATH/actions/install.sh"
     - name: Compare with the base
+      if: ${{ !steps.change.outputs.idle }}
       shell: bash
       env:
         FLOWFILE: ${{ inputs.flowfile }}
@@ -71,7 +89,7 @@ runs:
         include-hidden-files: true
         overwrite: true
     - uses: actions/upload-artifact@v6
-      if: ${{ !cancelled() }}
+      if: ${{ !cancelled() && !steps.change.outputs.idle }}
       with:
         name: parity-results
         path: ${{ runner.temp }}/parity/results

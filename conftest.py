@@ -2,6 +2,7 @@
 
 import pytest
 from hypothesis import HealthCheck, settings
+from more_itertools import partition
 from xdist.scheduler import LoadFileScheduling
 
 # Seeded, so that a red run can be repeated. Fresh seeds are the job of `parity fuzz`.
@@ -9,6 +10,16 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--nightly", action="store_true", help="run the long tests from end to end, and no others")
+
+
+def pytest_collection_modifyitems(config, items):
+    others, chosen = partition(lambda item: bool(item.get_closest_marker("nightly")) == config.option.nightly, items)
+    items[:], deselected = list(chosen), list(others)
+    config.hook.pytest_deselected(items=deselected)
 
 
 class ByFile(LoadFileScheduling):

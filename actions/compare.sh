@@ -16,7 +16,8 @@ else
 fi
 
 # Runs pytest on the Flowfile $2 with the corpus and the ledger of the current checkout, whose source is in $FLOWFILE.
-# $1 names the results. Its callers look at its status, which switches `set -e` off, so each step is checked by hand.
+# $1 names the results, and further arguments go to pytest.
+# Its callers look at its status, which switches `set -e` off, so each step is checked by hand.
 run_tests() {
   local arguments=() folders folder imports=${PYTHONPATH:-}
   if [[ -n ${TESTS//[[:space:]]/} ]]; then
@@ -37,20 +38,21 @@ print(*(folder for folder in corpus_folders() if folder.is_dir()), sep="\n")') |
     arguments+=(-c /dev/null --rootdir=. --noconftest -p no:cacheprovider)
   fi
   if [[ -n $2 ]]; then arguments+=("--parity-flowfile=$2"); fi
-  PYTHONPATH=$imports pytest -n auto --parity-scoreboard="$results/$1.json" --junitxml="$results/$1.xml" "${arguments[@]}"
+  PYTHONPATH=$imports pytest -n auto --parity-scoreboard="$results/$1.json" --junitxml="$results/$1.xml" "${arguments[@]}" "${@:3}"
 }
+
+tests_status=0
+run_tests scoreboard "$FLOWFILE" || tests_status=$?
 
 base_status=0
 if [[ -n $BASELINE && -f $base/$BASELINE ]]; then
   cp "$base/$BASELINE" "$results/baseline.json"
 else
   echo "::group::The corpus on the base"
-  (cd "$base" && run_tests baseline "$base_flowfile") || base_status=$?
+  (cd "$base" && run_tests baseline "$base_flowfile" "--parity-after=$results/scoreboard.json") || base_status=$?
   echo "::endgroup::"
 fi
 
-tests_status=0
-run_tests scoreboard "$FLOWFILE" || tests_status=$?
 # What fails in the same way on the base passes. For the corpus, `parity diff` decides that below.
 if [[ $tests_status == 1 ]] && python -I "$(dirname "$0")/new_failures.py" "$results"; then tests_status=0; fi
 

@@ -120,7 +120,7 @@ def tried(patch: Patch, head: Worker, options: argparse.Namespace) -> PatchResul
     before = Ledger.load().for_worker(head)
     record = searched(patch, head, before, options)
     chosen = flows_for(patch, before, options.flows)
-    upkeep.retire(head, lambda _: None, [entry.id for entry in before.entries if chosen.keys() & entry.flows])
+    upkeep.retire([head], lambda _: None, [entry.id for entry in before.entries if chosen.keys() & entry.flows])
     ledger = Ledger.load().for_worker(head)
     chosen |= {name: path for name, path in corpus_flows(ledger).items() if path.is_relative_to(Path.cwd())}
     red = [row for name, path in chosen.items() for row in red_rows(Checker(head, ledger), name, path)]

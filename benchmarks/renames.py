@@ -1,8 +1,8 @@
 """Renames each name of Flowfile that the adapter uses, one at a time, and sees what the harness makes of it.
 
 Right are the same verdicts as before, or the error that gives exit status 3 and names it. A plugin must then restore
-the verdicts. A word that Python, a dependency, a flow file or a custom node uses too, such as `path`, cannot be replaced
-harmlessly. For such a word, the adapter is made to expect another one, which comes to the same lookup.
+the verdicts. A word that Python, a dependency, a flow file or a custom node uses too, such as `path`, cannot be
+replaced harmlessly. For such a word, the adapter is made to expect another one, which comes to the same lookup.
 
 python benchmarks/renames.py [WORD]...
 """

@@ -10,23 +10,29 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import click
 import psutil
+from more_itertools import chunked
 
-from parity.findings.scoreboard import Scoreboard
+from parity.check.checker import Checker
 from parity.flow.case import Case, Edge, Node, Port
+from parity.fuzz.plan import SCRIPTS, Plan
+from parity.fuzz.search import Search
+from parity.fuzz.state import SearchState
+from parity.ledger.entries import Ledger
+from parity.runner.client import GENERATED, Worker
 from parity.storage import write_json
+from parity.strategies.recipes import weights_for
 
 HERE = Path(__file__).parent
+SEED = 1
 POLL_SECONDS = 0.1
-TURN_SECONDS = 5  # of the fuzzer, between two batches of the plain loop
-BATCHES_PER_LOOP = 10  # the plain loop slows down as it leaks, so it is started afresh after this many
-BOTH_SCRIPTS = ("--exporter", "polars", "--exporter", "flowframe")
+FLOWS_PER_LOOP = 100  # the plain loop slows down as it leaks, so it is started afresh after this many
 _STEPS = (
     ("filter", {"filter_input": {"basic_filter": {"field": "a", "operator": ">=", "value": "0"}}}),
     ("formula", {"function": {"field": {"name": "c"}, "function": "[a] + 1"}}),
@@ -80,18 +86,12 @@ class Cost:
         self.total_mib.append(sum(sizes))
 
 
-def measured(*words: object, home: Path, between_turns: Callable[[], None] | None = None) -> Cost:
+def measured(*words: object, home: Path) -> Cost:
     cost, began = Cost(), time.monotonic()
     with launch(*words, home=home) as process:
-        turn_ends = began + TURN_SECONDS
         while process.poll() is None:
             with suppress(psutil.Error):
-                family = [process, *process.children(recursive=True)]
-                cost.sample(family)
-                if between_turns and time.monotonic() > turn_ends:
-                    with paused(family):
-                        between_turns()
-                    turn_ends = time.monotonic() + TURN_SECONDS
+                cost.sample([process, *process.children(recursive=True)])
             time.sleep(POLL_SECONDS)
     cost.seconds, cost.status = time.monotonic() - began, process.returncode
     if cost.status not in (0, 1):
@@ -99,54 +99,60 @@ def measured(*words: object, home: Path, between_turns: Callable[[], None] | Non
     return cost
 
 
-@contextmanager
-def paused(family: list[psutil.Process]) -> Iterator[None]:
-    try:
-        for process in family:
-            process.suspend()
-        yield
-    finally:
-        for process in family:
-            with suppress(psutil.Error):
-                process.resume()
+def plain_seconds(home: Path, cases: list[Case]) -> float:
+    """The CPU time of the plain loop on these flows, once it is warm."""
+    paths = [home / f"plain-{number}.json" for number in range(len(cases) + 1)]
+    for path, case in zip(paths, [chain(5, 10), *cases], strict=True):
+        write_json(path, case.to_flow())
+    printed, _ = launch(HERE / "plain_loop.py", home=home, stdout=subprocess.PIPE).communicate(
+        "\n".join(map(str, paths))
+    )
+    return sum(map(float, printed.split()[1:]))
 
 
-class PlainLoop:
-    def __init__(self, home: Path) -> None:
-        write_json(home / "plain.json", chain(5, 10).to_flow())
-        self._home = home
-        self._process: psutil.Popen | None = None
-        self.rates: list[float] = []  # nodes per CPU second, of each batch
+def own_cpu_seconds() -> float:
+    """Of this process and its workers."""
+    cost = Cost()
+    cost.sample([psutil.Process(), *psutil.Process().children(recursive=True)])
+    return cost.cpu_seconds
 
-    def batch(self) -> None:
-        if len(self.rates) % BATCHES_PER_LOOP == 0:
-            self.close()
-            self._process = launch(HERE / "plain_loop.py", "plain.json", home=self._home, stdout=subprocess.PIPE)
-        assert self._process
-        print(file=self._process.stdin, flush=True)
-        nodes, seconds = self._process.stdout.readline().split()
-        self.rates.append(int(nodes) / float(seconds))
 
-    def close(self) -> None:
-        if self._process:
-            self._process.communicate()
+def searched(count: int) -> Iterator[tuple[Case, float]]:
+    """The cases of `fuzz --cases`, each with the CPU seconds of drawing and checking it."""
+    with Worker(limits=GENERATED) as worker:
+        checker = Checker(worker, Ledger.load().for_worker(worker))
+        plan = Plan(SEED, weights_for(worker.about), SCRIPTS, checker.ledger, [worker.about], extra_sides=False)
+        search = Search(plan, SearchState())
+        for number in range(count):
+            began = own_cpu_seconds()
+            drawn = search.draw(number, checker)
+            search.check(drawn, checker)
+            yield drawn.case, own_cpu_seconds() - began
+
+
+def is_plain(case: Case) -> bool:
+    """The plain loop has no stores, takes no arguments and compares no files."""
+    return bool(case.nodes) and not (case.files or case.arguments or any(node.traits.writes for node in case.nodes))
 
 
 def fuzz(*options: object) -> tuple[object, ...]:
-    return ("-m", "parity", "fuzz", "--seed", 1, "--out", "run", *options)
+    return ("-m", "parity", "fuzz", "--seed", SEED, "--out", "run", *options)
 
 
 def throughput(home: Path, cases: int) -> None:
-    """The two take turns, so that both meet the machine in the same state. Only ours pays for its start."""
-    plain = PlainLoop(home)
-    plain.batch()
-    cost = measured(*fuzz("--cases", cases, "--jobs", 1, *BOTH_SCRIPTS), home=home, between_turns=plain.batch)
-    plain.close()
-    board = Scoreboard.read(home / "run/scoreboard.json")
-    ours, theirs = sum(board.stats.node_types.values()) / cost.cpu_seconds, statistics.median(plain.rates)
-    click.echo(f"plain loop: {theirs:.0f} nodes per CPU second, the median of {len(plain.rates)} batches")
-    click.echo(f"parity fuzz: {ours:.0f} nodes per CPU second, {ours / theirs:.2f} times the plain loop")
-    click.echo(f"that includes its start, and shrinking {len(board.findings)} findings")
+    """The two take turns, so that both meet the machine in the same state. Neither pays for its start."""
+    every, same, theirs = [], [], 0.0
+    for batch in chunked(searched(cases), FLOWS_PER_LOOP):
+        plain = [(case, seconds) for case, seconds in batch if is_plain(case)]
+        every, same = every + batch, same + plain
+        theirs += plain_seconds(home, [case for case, _ in plain])
+    nodes, ours = sum(len(case.nodes) for case, _ in same), sum(seconds for _, seconds in same)
+    rate = sum(len(case.nodes) for case, _ in every) / sum(seconds for _, seconds in every)
+    click.echo(f"the search: {rate:.0f} nodes per CPU second, on all {len(every)} cases")
+    click.echo(
+        f"on the {len(same)} of them that the plain loop can run: {nodes / ours:.0f}, against its {nodes / theirs:.0f}"
+    )
+    click.echo(f"that is {theirs / ours:.2f} times the plain loop")
 
 
 def jobs(home: Path, cases: int) -> None:

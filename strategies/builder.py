@@ -100,7 +100,7 @@ class Builder:
             candidate = self._propose(kind, inputs, node_id)
             if candidate and not (avoid and avoid(candidate.case, candidate.case.nodes[-1], profiles)):
                 candidates.append(candidate)
-        if prefers:
+        if prefers and len(candidates) > 1:
             candidates.sort(key=lambda candidate: not prefers(candidate.case.nodes[-1], profiles))
         return candidates
 

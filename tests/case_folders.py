@@ -21,7 +21,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, copy_flowfile
+from helpers import ROOT, copy_flowfile, parity
 
 
 def each_case_in(kind):
@@ -42,9 +42,10 @@ def assert_gives_its_result(folder, tmp_path):
     if edits := [(edit["file"], edit["old"], edit["new"]) for edit in wanted.get("edits", [])]:
         places["head"] = copy_flowfile(tmp_path / "head", *edits)
     first, *rest = (word.format(**places) for word in shlex.split(wanted["run"]))
-    command = [sys.executable, *rest] if first == "python" else [sys.executable, "-m", "parity", first, *rest]
-
-    done = subprocess.run(command, cwd=copy, capture_output=True, text=True)
+    if first == "python":
+        done = subprocess.run([sys.executable, *rest], cwd=copy, capture_output=True, text=True)
+    else:
+        done = parity(first, *rest, cwd=copy)
     output = done.stdout + done.stderr
     assert done.returncode in wanted["exit"], output
     for pattern in _as_list(wanted.get("says", [])):

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from warm_workers import run_here
+
 from parity.flow.case import Case, Edge, Node, Port
 from parity.storage import to_yaml
 
@@ -42,6 +44,9 @@ def save(case, path):
 
 
 def parity(*words, cwd, **options):
+    """With options for `subprocess.run`, such as an environment, it gets a process of its own."""
+    if not options:
+        return run_here(list(map(str, words)), cwd)
     command = [sys.executable, "-m", "parity", *map(str, words)]
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, **options)
 

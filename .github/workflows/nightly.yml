@@ -35,6 +35,18 @@ jobs:
           fuzz: --time 1800 --engine ${{ matrix.engine }}
           seed: ${{ inputs.seed }}
 
+  long-tests:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: bash .ci/tools && pip install tox && tox -e nightly
+
   publish:
     needs: fuzz
     if: ${{ !cancelled() }}

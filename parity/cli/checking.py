@@ -214,9 +214,9 @@ def _paused(bar: Progress) -> Iterator[None]:
 
 def _check_entry(checker: Checker, entry: Entry, lines: list[str]) -> list[Status]:
     """Whether a known bug is gone: from its pinned flows, and from the flows near them."""
-    from parity.findings.survival import check_entry, fix_state
+    from parity.findings.survival import check_entries, fix_state
 
-    pins = check_entry(checker, entry)
+    pins = check_entries([checker], [entry])
     lines.append(f"{entry.id}: {fix_state(pins)}")
     lines += [f"  on {pin.side}: {one_line(pin.describe())}" for pin in pins if pin.status is not Status.STALE]
     if survivors := [pin.survivor for pin in pins if pin.survivor]:

@@ -69,14 +69,15 @@ def export(
             return batch
 
         case = worker.admit(lambda: load_case(flow, setup))
+        script = out / shipping.ENTRY
+        fresh = None if script.exists() else checked(setup)  # the worker then has the export already
         files = shipping.with_real_paths(case, worker.exported(case, side))
         if not files:
-            return checked(setup).exit_status() or _nothing_to_hand_over(flow)
-        script = out / shipping.ENTRY
+            return (fresh or checked(setup)).exit_status() or _nothing_to_hand_over(flow)
         kept = write_unless_edited(out, files)
         statuses = []
-        if not kept:  # only an export can be traced to its nodes, and to the known bugs
-            statuses.append((batch := checked(setup)).exit_status())
+        if fresh or not kept:  # only an export can be traced to its nodes, and to the known bugs
+            statuses.append((batch := fresh or checked(setup)).exit_status())
         # The file itself is run too, since its paths are no longer those of the scratch folder.
         if not any(statuses) and (kept or side is not Side.PROJECT):
             statuses.append((batch := checked(replace(setup, script=script))).exit_status())

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from parity.cli.options import DEFAULT_OUT, flowfile_option, out_option, polars_option, worker_for
+from parity.cli.options import DEFAULT_OUT, flowfile_option, jobs_option, out_option, polars_option, worker_for
 from parity.errors import InputError
 from parity.sides import Side
 
@@ -188,7 +188,8 @@ def update(ids: tuple[str, ...], adopt_new: bool, flowfile: str | None, polars: 
 @ledger.command()
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @flowfile_option
-def retire(ids: tuple[str, ...], flowfile: str | None) -> int:
+@jobs_option
+def retire(ids: tuple[str, ...], flowfile: str | None, jobs: int) -> int:
     """Drop the entries whose cause is gone. Their flows stay, as regression cases.
 
     A short search near each pin that passes decides. If the bug survives there, that flow is pinned and the entry
@@ -196,9 +197,11 @@ def retire(ids: tuple[str, ...], flowfile: str | None) -> int:
     """
     from parity.check.status import Status, exit_status
     from parity.findings import upkeep
+    from parity.runner.parallel import started_workers
+    from parity.runner.target import find_target
 
-    with worker_for(flowfile) as worker:
-        pins = upkeep.retire(worker, _say, ids)
+    with started_workers(min(jobs, len(ids) or jobs), find_target(flowfile)) as workers:
+        pins = upkeep.retire(workers, _say, ids)
     # Entries that simply stay are no news. One that was named, and only seemed to be fixed, is.
     statuses = [pin.status for pin in pins if pin.is_gone and ids]
     return exit_status([Status.PASSED, *statuses], tolerated={Status.STALE})

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from parity.cli.options import DEFAULT_OUT, FILE, flowfile_option, polars_option
+from parity.cli.options import DEFAULT_OUT, FILE, flowfile_option, jobs_option, polars_option
 
 LEDGER_PAGE = Path("reports/ledger.html")
 
@@ -27,8 +27,15 @@ LEDGER_PAGE = Path("reports/ledger.html")
     type=FILE,
     help=f"By default the page is report.html beside the scoreboard, or {LEDGER_PAGE}. The other formats are printed.",
 )
+@jobs_option
 def report(
-    scoreboard: Path | None, ledger: bool, flowfile: str | None, polars: str | None, form: str, out: Path | None
+    scoreboard: Path | None,
+    ledger: bool,
+    flowfile: str | None,
+    polars: str | None,
+    form: str,
+    out: Path | None,
+    jobs: int,
 ) -> int:
     """Write one HTML page from a scoreboard or a run's folder, by default the last fuzz run."""
     if ledger and (scoreboard or form != "html"):
@@ -36,7 +43,7 @@ def report(
     if not ledger and (flowfile or polars):
         raise click.UsageError("--flowfile and --polars go with --ledger; a scoreboard has its results already")
     if ledger:
-        _report_ledger(flowfile, polars, out or LEDGER_PAGE)
+        _report_ledger(flowfile, polars, out or LEDGER_PAGE, jobs)
     else:
         _report_run(scoreboard or DEFAULT_OUT, form, out)
     return 0
@@ -67,13 +74,11 @@ def _report_run(scoreboard: Path, form: str, out: Path | None) -> None:
     click.echo(f"Report: {out}")
 
 
-def _report_ledger(flowfile: str | None, polars: str | None, out: Path) -> None:
-    from rich.console import Console
-    from rich.progress import track
-
+def _report_ledger(flowfile: str | None, polars: str | None, out: Path, jobs: int) -> None:
     from parity.ledger.entries import Ledger
     from parity.reporting.ledger_page import ledger_page
-    from parity.runner.client import GENERATED, Worker
+    from parity.runner.client import GENERATED
+    from parity.runner.parallel import started_workers
     from parity.runner.target import find_target
     from parity.storage import REPORT_FILE, check_output, write_text
 
@@ -82,9 +87,7 @@ def _report_ledger(flowfile: str | None, polars: str | None, out: Path) -> None:
     for option, value in (("--flowfile", flowfile), ("--polars", polars)):
         if value:
             options += [option, value]
-    with Worker(find_target(flowfile, polars), GENERATED) as worker:
-        ledger = Ledger.load().for_worker(worker)
-        console = Console(stderr=True)
-        bugs = track(ledger.ranked(), "Running flows", console=console, transient=True, disable=not console.is_terminal)
-        write_text(out, ledger_page(worker, ledger, bugs, options))
+    with started_workers(jobs, find_target(flowfile, polars), GENERATED) as workers:
+        ledger = Ledger.load().for_worker(workers[0])
+        write_text(out, ledger_page(workers, ledger, ledger.ranked(), options))
     click.echo(f"Report: {out}")

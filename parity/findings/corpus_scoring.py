@@ -17,7 +17,8 @@ from parity.findings.nearby import regression_near
 from parity.findings.scoreboard import CaseResult, Scoreboard, case_result
 from parity.findings.survival import Pin, search_near
 from parity.flow.case import Case
-from parity.flow.loading import flow_files, load_case
+from parity.flow.loading import flow_files
+from parity.ledger.corpus_folders import load_corpus_flow
 from parity.ledger.entries import Ledger
 from parity.outcome import Request, Result, Verdict
 from parity.runner.parallel import in_parallel
@@ -99,7 +100,7 @@ def score(checkers: Sequence[Checker]) -> Scoreboard:
     """The whole corpus, with one checker for each job."""
     board = Scoreboard.on(checkers[0].worker.about)
     flows = corpus_flows(checkers[0].ledger).items()
-    for rows in in_parallel(lambda checker, flow: _rows(checker, *flow), checkers, flows):
+    for rows in in_parallel(lambda checker, flow: _rows(checker, *flow), checkers, flows, "Scoring the corpus"):
         for row in rows:
             board.add(row)
     board.stats.count_results(board.results)
@@ -107,7 +108,7 @@ def score(checkers: Sequence[Checker]) -> Scoreboard:
 
 
 def _rows(checker: Checker, flow: str, path: Path) -> list[CaseResult]:
-    case = load_case(path)
+    case = load_corpus_flow(path)
     sides = sorted(sides_of(case, flow, checker.ledger))
     try:
         scored = ScoredFlow.of(checker, flow, case, sides)

@@ -1,6 +1,6 @@
 """What is handed over with a checked export: its real paths, its requirements and its test."""
 
-import ast
+import dis
 import os
 import re
 import sys
@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
+from types import CodeType
 
 from packaging.utils import canonicalize_name
 
@@ -69,17 +70,16 @@ def requirements(sources: Iterable[bytes], own_modules: set[str], worker: Worker
 
 
 def _imported(source: bytes) -> Iterator[str]:
+    """From the compiled code, since the syntax tree of a long inline table takes seconds to build."""
+    pending = []
     with suppress(SyntaxError, ValueError):  # the check has reported it
-        for node in ast.walk(ast.parse(source)):
-            match node:
-                case ast.Import(names):
-                    yield from (alias.name.partition(".")[0] for alias in names)
-                case ast.ImportFrom(str(module), level=0):
-                    yield module.partition(".")[0]
-                case ast.Attribute(attr=function) if function in _BEHIND_A_CALL:
-                    yield _BEHIND_A_CALL[function]
-                case ast.keyword("engine", ast.Constant(str(engine))) if engine in _EXCEL_ENGINES:
-                    yield engine
+        pending.append(compile(source, ENTRY, "exec", dont_inherit=True))
+    for code in pending:
+        pending += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+        imported = (step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME")
+        yield from (name.partition(".")[0] for name in imported if name)
+        yield from (_BEHIND_A_CALL[name] for name in code.co_names if name in _BEHIND_A_CALL)
+        yield from (engine for engine in _EXCEL_ENGINES if engine in code.co_consts)
 
 
 def holding_test(flow: Path, out: Path, setup: Setup) -> str:

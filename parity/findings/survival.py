@@ -1,8 +1,9 @@
 """Whether the cause of a ledger entry is gone: from its pins, and from the flows near them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Literal
 
 from parity.check.checker import Checker
@@ -16,12 +17,12 @@ from parity.findings.nearby import NEARBY_FLOWS, flows_near
 from parity.flow import freezing
 from parity.flow.case import Case, Node
 from parity.flow.edits import Edit
-from parity.flow.loading import load_case
 from parity.ledger.classifying import known_causes
 from parity.ledger.entries import Entry
 from parity.ledger.rules import Rule
 from parity.outcome import Divergence, Likeness, Request, Verdict
 from parity.runner.client import Worker, outcome_of
+from parity.runner.parallel import in_parallel
 from parity.sides import Side
 
 _SHOWS = {"regression": "there is a regression", "survivor": "it still fails", "hidden": "it is refused, not fixed,"}
@@ -73,15 +74,20 @@ def fix_state(pins: Sequence[Pin]) -> str:
     return "partly fixed" if any(pin.is_gone for pin in pins) else "not fixed"
 
 
-def check_entry(checker: Checker, entry: Entry, count: int = NEARBY_FLOWS, seed: int = 0) -> list[Pin]:
-    """Its pins, and up to `count` flows near each one that no longer shows the bug."""
-    found = []
-    for flow, sides in entry.flows.items():
-        examination = checker.check(load_case(checker.ledger.flow_path(flow)), Request(tuple(sides)))
-        pins = [Pin(entry, flow, side, examination) for side in sides]
+def check_entries(
+    checkers: Sequence[Checker], entries: Iterable[Entry], count: int = NEARBY_FLOWS, seed: int = 0
+) -> list[Pin]:
+    """Their pins, and up to `count` flows near each one that no longer shows its bug. Each job has a checker."""
+
+    def pins_on(checker: Checker, pinned: tuple[Entry, str]) -> list[Pin]:
+        entry, flow = pinned
+        examination = checker.check(checker.ledger.load_flow(flow), Request(tuple(entry.flows[flow])))
+        pins = [Pin(entry, flow, side, examination) for side in entry.flows[flow]]
         search_near(checker, pins, count, seed)
-        found += pins
-    return found
+        return pins
+
+    flows = [(entry, flow) for entry in entries for flow in entry.flows]
+    return list(chain(*in_parallel(pins_on, checkers, flows, "Checking pinned flows")))
 
 
 def search_near(checker: Checker, pins: Sequence[Pin], count: int = NEARBY_FLOWS, seed: int = 0) -> None:
@@ -104,7 +110,7 @@ class _SurvivorSearch:
     def __init__(self, checker: Checker, entry: Entry, flow: str) -> None:
         self._worker, self._earlier, self._ledger = checker.worker, checker.reference, checker.ledger
         self._checker = replace(checker, base=self._earlier)  # so that the ledger is asked only here
-        self._entry, self._pin = entry, load_case(checker.ledger.flow_path(flow))
+        self._entry, self._pin = entry, checker.ledger.load_flow(flow)
         self._others = [other for other in checker.ledger.entries if other.id != entry.id]
         self._before: dict[Side, list[Divergence]] = {}
 

@@ -19,7 +19,7 @@ from parity.findings.corpus_scoring import corpus_flows
 from parity.findings.finding import Evidence, Finding, confirm, digest, name_after
 from parity.findings.scoreboard import CaseResult
 from parity.findings.shrink import Shrunk
-from parity.findings.survival import Pin, check_entry, search_near
+from parity.findings.survival import Pin, check_entries, search_near
 from parity.flow.loading import load_case
 from parity.ledger.classifying import known_causes
 from parity.ledger.corpus_folders import own_corpus
@@ -137,7 +137,7 @@ def accept(worker: Worker, findings: Sequence[Path], results: Sequence[CaseResul
             say(f"accepted {counted(len(rows), 'changed result')} of the corpus")
     stale = {row.known for row in results if row.status == "xpassed"}
     if ids := [entry.id for entry in Ledger.load().entries if entry.id in stale]:
-        retire(worker, say, ids)
+        retire([worker], say, ids)
 
 
 def _in_words(adoption: Adoption) -> str:
@@ -151,12 +151,12 @@ def _in_words(adoption: Adoption) -> str:
     return f"new entry {entry.id}: {entry.title}\n  {entry.workaround}"
 
 
-def retire(worker: Worker, say: Say, ids: Sequence[str] = ()) -> list[Pin]:
+def retire(workers: Sequence[Worker], say: Say, ids: Sequence[str] = ()) -> list[Pin]:
     """An entry goes with its last pin. Returns the pins that were checked."""
-    with _editing(worker) as adopter:
-        checker = Checker(worker, adopter.ledger.for_worker(worker))
-        entries = [entry for entry in map(adopter.ledger.entry, ids) if entry in checker.ledger.entries]
-        pins = [pin for entry in (entries if ids else checker.ledger.entries) for pin in check_entry(checker, entry)]
+    with _editing(workers[0]) as adopter:
+        ledger = adopter.ledger.for_worker(workers[0])
+        entries = [entry for entry in map(adopter.ledger.entry, ids) if entry in ledger.entries]
+        pins = check_entries([Checker(worker, ledger) for worker in workers], entries if ids else ledger.entries)
         adopter.changed |= unpin(_pin_survivors(adopter, pins, say))
         for entry in adopter.changed.values():
             say(_what_is_left(entry))
@@ -244,7 +244,7 @@ def _run_corpus(adopter: Adopter, say: Say, adopt_new: bool, only: Sequence[str]
         pinning = [entry for entry in adopter.checker.ledger.entries if flow in entry.flows]
         sides = {entry.id: [side for side in entry.flows[flow] if side in checked_sides] for entry in pinning}
         told = len(adopter.adoptions)
-        examination = adopter.pin_all(flow, load_case(flows[flow]), list(chain(*sides.values())), adopt_new)
+        examination = adopter.pin_all(flow, adopter.ledger.load_flow(flow), list(chain(*sides.values())), adopt_new)
         for adoption in adopter.adoptions[told:]:
             say(f"{flow}: {_in_words(adoption)}")
         pins += [[Pin(entry, flow, side, examination) for side in sides[entry.id]] for entry in pinning]
@@ -294,7 +294,7 @@ def _move(adopter: Adopter, say: Say) -> None:
 def explain_entry(worker: Worker, ledger: Ledger, entry: Entry) -> Evidence:
     """Reproduce an entry's first pinned flow, and gather the same evidence as for a finding."""
     flow, (side, *_) = next(iter(entry.flows.items()))
-    case, checker = load_case(ledger.flow_path(flow)), Checker(worker, ledger.of_entries([entry]))
+    case, checker = ledger.load_flow(flow), Checker(worker, ledger.of_entries([entry]))
     examination = checker.check(case, Request((side,)))
     if side not in examination.explained:
         raise InputError(f"{entry.id} does not reproduce on Flowfile {worker.about.version}")

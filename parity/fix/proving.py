@@ -4,6 +4,7 @@ import shutil
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from parity.check.checker import Checker
@@ -13,7 +14,7 @@ from parity.errors import HarnessError
 from parity.findings.corpus_scoring import corpus_flows, score
 from parity.findings.finding import digest
 from parity.findings.scoreboard import RunSummary, Scoreboard
-from parity.findings.survival import Pin, check_entry
+from parity.findings.survival import Pin, check_entries
 from parity.findings.upkeep import store, unpin
 from parity.fix.records import Kind, Observation, Proof
 from parity.fix.workspace import BASELINE, SCOREBOARD, Workspace, corpus_copies
@@ -22,7 +23,7 @@ from parity.flow.loading import load_case
 from parity.fuzz.assembly import generated_run, new_board
 from parity.fuzz.loop import Budget
 from parity.fuzz.record import RunRecord
-from parity.ledger.entries import Entry, Ledger
+from parity.ledger.entries import Ledger
 from parity.outcome import Request, Verdict
 from parity.reporting.changes import changes
 from parity.runner.client import Worker, outcome_of
@@ -94,18 +95,11 @@ class Prover:
     def _retire(self) -> None:
         """As `ledger retire` does. The gaps must go, and any other entry that the patch has fixed goes with them."""
         checkers, effort = self._checkers(), self.proof.effort
-        ledger = checkers[0].ledger
-
-        def checked(entries: list[Entry]) -> list[Pin]:
-            found = in_parallel(
-                lambda one, entry: check_entry(one, entry, effort.variants, effort.seed), checkers, entries
-            )
-            return [pin for pins in found for pin in pins]
-
+        ledger, checked = checkers[0].ledger, partial(check_entries, checkers, count=effort.variants, seed=effort.seed)
         self.say("Checking the gaps' pinned flows, and flows near them")
         gaps = checked(list(map(ledger.entry, self.resolved)))
         for pin in gaps:
-            self._observe_pin(pin, load_case(ledger.flow_path(pin.flow)))
+            self._observe_pin(pin, ledger.load_flow(pin.flow))
         if self.proof.problems:
             return
         others = checked([entry for entry in ledger.entries if self.resolved and entry.id not in self.resolved])
@@ -139,7 +133,7 @@ class Prover:
         for change in changes(Scoreboard.read(self.workspace.folder / BASELINE / SCOREBOARD), after):
             old, new = change.old or change.latest, change.latest
             if change.worse:
-                case = load_case(checkers[0].ledger.flow_path(new.case.removeprefix("corpus/")))
+                case = checkers[0].ledger.load_flow(new.case.removeprefix("corpus/"))
                 now = (
                     f"{new.case} was {old.status} ({old.verdict}) and is now {new.status} ({new.verdict}): {new.reason}"
                 )
@@ -148,10 +142,12 @@ class Prover:
     def _compare_engines(self) -> None:
         """A scoreboard does not show it when the engine and its exports change alike."""
         checkers = self._against_the_baseline()
-        cases = [case for case in map(load_case, corpus_flows(checkers[0].ledger).values()) if case.nodes]
+        cases = [case for case in map(checkers[0].ledger.load_flow, corpus_flows(checkers[0].ledger)) if case.nodes]
         self.say(f"Comparing the engine's results on {len(cases)} corpus flows")
         request = Request((Side.ENGINE,), quick=True)
-        for examination in in_parallel(lambda checker, case: checker.check(case, request), checkers, cases):
+        for examination in in_parallel(
+            lambda checker, case: checker.check(case, request), checkers, cases, "Comparing"
+        ):
             for one in examination.assessed:
                 now_runs = one.cause.verdict is Verdict.CODE_ERROR  # it was the baseline's engine that failed
                 message = (

@@ -3,8 +3,11 @@
 import ast
 import os
 import posixpath
+import re
 import tokenize
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
+from symtable import symtable
 from typing import Any
 
 from parity.errors import InputError
@@ -12,6 +15,7 @@ from parity.flow import mirror, paths
 from parity.flow.case import Case, UserScript
 
 FUNCTION = "run_etl_pipeline"
+_START_OF_A_PATH = re.compile(r"""["'}]([/\\]|\.\.|[A-Za-z]:)""")
 
 
 def read_script(file: Path, folder: Path) -> UserScript:
@@ -19,7 +23,7 @@ def read_script(file: Path, folder: Path) -> UserScript:
     try:
         with tokenize.open(file) as opened:
             text = opened.read()
-        ast.parse(text)
+        symtable(text, str(file), "exec")  # which builds no tree of a script with a million rows in it
     except OSError as error:
         raise InputError(f"the script {file}: {error.strerror}") from error
     except (SyntaxError, ValueError) as error:
@@ -110,8 +114,11 @@ class ScriptView:
         }
         return {real: place for real, place in self._folders.items() if real in named | holding}
 
-    @property
+    @cached_property
     def _texts(self) -> list[str]:
+        """None of them matters unless one may be a path."""
+        if not _START_OF_A_PATH.search(self._script.text):
+            return []
         constants = (node for node in ast.walk(ast.parse(self._script.text)) if isinstance(node, ast.Constant))
         return [constant.value for constant in constants if isinstance(constant.value, str)]
 

@@ -5,7 +5,6 @@ from itertools import islice
 from typing import Any, cast
 
 from parity.flow.case import Place
-from parity.flow.loading import load_case
 from parity.flow.vocabulary import COLUMN_SETTINGS, TEXT_SETTINGS
 from parity.ledger import candidates
 from parity.ledger.candidates import changed_from_default, label, options_of, own_places
@@ -68,7 +67,7 @@ def complete(entry: Entry, ledger: Ledger, worker: Worker) -> None:
             continue
         old.undo.is_tried = True
         flow, sides = next(iter(old.flows.items()))
-        outcomes = outcomes_of(worker.diagnose, load_case(ledger.flow_path(flow)), tuple(sides))
+        outcomes = outcomes_of(worker.diagnose, ledger.load_flow(flow), tuple(sides))
         if cause := next(filter(old.has_symptom, outcomes[sides[0]].causes), None):
             rule = derive(Experiments(worker), cause)
             others = [found for outcome in outcomes.values() for found in outcome.causes[:1]]

@@ -13,7 +13,7 @@ from parity.errors import InputError, first_problem
 from parity.flow.case import Case, Node
 from parity.flow.loading import load_case
 from parity.ledger.advice import advice_on
-from parity.ledger.corpus_folders import LEDGER, corpus_folders
+from parity.ledger.corpus_folders import LEDGER, corpus_folders, load_corpus_flow
 from parity.ledger.node_view import PROGRAM, NodeView
 from parity.ledger.rules import ANY_NODE, Rule, views_of
 from parity.outcome import WHOLE_FLOW, About, Divergence, Profile
@@ -297,6 +297,9 @@ class Ledger:
         if found is None:
             raise InputError(f"the ledger has no entry {entry_id!r}; `parity ledger list --all` shows them")
         return found
+
+    def load_flow(self, flow: str) -> Case:
+        return load_corpus_flow(self.flow_path(flow))
 
     def flow_path(self, flow: str) -> Path:
         return next(folder / flow for folder in reversed(self.folders) if (folder / flow).is_file())

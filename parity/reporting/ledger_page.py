@@ -1,7 +1,7 @@
 """The ledger as the same page that a run gets. The evidence comes from running each entry's pinned flows."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from parity.check.checker import Checker
@@ -12,7 +12,6 @@ from parity.findings.labels import LOUD, SILENT
 from parity.findings.scoreboard import Stats
 from parity.findings.source_lines import place_to_mend
 from parity.flow.case import Case
-from parity.flow.loading import load_case
 from parity.ledger.entries import FAMILIES, Entry, Ledger
 from parity.ledger.grouping import by_source
 from parity.ledger.rules import ANY_NODE
@@ -22,15 +21,17 @@ from parity.reporting import evidence, overview
 from parity.reporting.entries import PageEntry, clipped
 from parity.reporting.page import render_page
 from parity.runner.client import Worker
+from parity.runner.parallel import in_parallel
 from parity.sides import Side
 
 LEADING_FUNCTIONS = 10
 
 
-def ledger_page(worker: Worker, ledger: Ledger, bugs: Iterable[Entry], options: list[str]) -> str:
-    """`bugs` are in the order of their rank. `options` choose the worker's Flowfile in a command."""
-    checker = Checker(worker, ledger.of_entries())
-    entries = {bug.id: _entry(checker, bug, options) for bug in bugs}
+def ledger_page(workers: Sequence[Worker], ledger: Ledger, bugs: Iterable[Entry], options: list[str]) -> str:
+    """`bugs` are in the order of their rank. `options` choose the workers' Flowfile in a command."""
+    checkers = [Checker(worker, ledger.of_entries()) for worker in workers]
+    shown = in_parallel(lambda checker, bug: _entry(checker, bug, options), checkers, bugs, "Running flows")
+    entries = {entry.name: entry for entry in shown}
     groups = by_source(map(ledger.entry, entries))
     for group in groups:
         for bug, _ in group.members:
@@ -40,7 +41,7 @@ def ledger_page(worker: Worker, ledger: Ledger, bugs: Iterable[Entry], options: 
         "report.ledger.html.j2",
         listed,
         Stats(),
-        about=worker.about,
+        about=workers[0].about,
         totals=overview.totals(listed, always=(SILENT, LOUD)),
         groups=groups[:LEADING_FUNCTIONS],
         families=Counter(entry.family for entry in listed),  # in the order of each one's highest entry
@@ -88,7 +89,7 @@ def _node_label(name: str) -> str:
 
 
 def _evidence_in(checker: Checker, bug: Entry, flow: str) -> Iterator[PinnedEvidence]:
-    case = load_case(checker.ledger.flow_path(flow))
+    case = checker.ledger.load_flow(flow)
     examination = checker.check(case, Request(tuple(bug.flows[flow])))
     for explained in examination.explained.values():
         yield from (PinnedEvidence(flow, case, examination, known.cause) for known in explained if known.entry is bug)

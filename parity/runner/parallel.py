@@ -10,6 +10,9 @@ from functools import cache, wraps
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from rich.console import Console
+from rich.progress import track
+
 from parity.runner.client import Limits, Worker
 from parity.runner.target import Target
 
@@ -45,8 +48,13 @@ def started_workers(count: int, target: Target, limits: Limits | None = None) ->
         yield [stack.enter_context(Worker(target, limits)) for _ in range(count)]
 
 
-def in_parallel(work: Callable[[Job, Item], Answer], jobs: Sequence[Job], items: Iterable[Item]) -> list[Answer]:
-    """The answers, in the order of the items. A job, such as a worker, is given one item at a time."""
+def in_parallel(
+    work: Callable[[Job, Item], Answer], jobs: Sequence[Job], items: Iterable[Item], label: str = ""
+) -> list[Answer]:
+    """The answers, in the order of the items. A job, such as a worker, is given one item at a time.
+
+    With a label, a terminal shows the progress.
+    """
     items = list(items)  # making them may need one of the jobs
     idle: SimpleQueue[Job] = SimpleQueue()
     for job in jobs:
@@ -59,5 +67,8 @@ def in_parallel(work: Callable[[Job, Item], Answer], jobs: Sequence[Job], items:
         finally:
             idle.put(job)
 
+    console = Console(stderr=True)
+    is_shown = bool(label) and console.is_terminal
     with thread_pool(len(jobs)) as pool:
-        return list(pool.map(on_an_idle_job, items))
+        answers = pool.map(on_an_idle_job, items)
+        return list(track(answers, label, len(items), console=console, transient=True) if is_shown else answers)

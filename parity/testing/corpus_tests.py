@@ -13,8 +13,7 @@ from parity.errors import InputError
 from parity.findings.corpus_scoring import ScoredFlow, sides_of
 from parity.findings.scoreboard import CaseResult
 from parity.flow.case import Case
-from parity.flow.loading import load_case
-from parity.ledger.corpus_folders import bundled_corpus
+from parity.ledger.corpus_folders import bundled_corpus, load_corpus_flow
 from parity.ledger.entries import Ledger
 from parity.outcome import Verdict
 from parity.runner.client import Worker
@@ -24,7 +23,7 @@ from parity.testing.scoring import ScoredTest
 
 READING = "reading"  # stands for the side in the one test of a file that is no valid flow
 
-_case = lru_cache(maxsize=8)(load_case)
+_case = lru_cache(maxsize=8)(load_corpus_flow)
 
 
 @cache
@@ -52,7 +51,7 @@ class CorpusFile(pytest.File):
 class FlowFile(CorpusFile):
     def __init__(self, *, flow: str, **options: Any) -> None:
         super().__init__(**options)
-        self._flow = flow
+        self.flow = flow
         self._scored: ScoredFlow | None = None
 
     def collect(self) -> Iterator[ScoredTest]:
@@ -62,7 +61,7 @@ class FlowFile(CorpusFile):
         except InputError:  # as an error of collection, it would keep every other flow from running
             yield FlowTest.from_parent(self, name=READING, ledger=ledger)
             return
-        for side in sides_of(case, self._flow, ledger):
+        for side in sides_of(case, self.flow, ledger):
             yield FlowTest.from_parent(self, name=side.value, ledger=ledger)
 
     def scored(self, side: Side, ledger: Ledger) -> ScoredFlow:
@@ -71,8 +70,9 @@ class FlowFile(CorpusFile):
             worker = shared_worker()
             checker = Checker(worker, _live_ledger(ledger, worker))
             case = self._admitted(worker)
-            chosen = [Side(test.name) for test in self.session.items if test.parent is self]
-            self._scored = ScoredFlow.of(checker, self._flow, case, list(dict.fromkeys([*chosen, side])))
+            tests = [test for test in self.session.items if test.parent is self and isinstance(test, FlowTest)]
+            chosen = [Side(test.name) for test in tests if not test.taken_over()]
+            self._scored = ScoredFlow.of(checker, self.flow, case, list(dict.fromkeys([*chosen, side])))
         return self._scored
 
     def teardown(self) -> None:
@@ -92,6 +92,8 @@ class FlowTest(ScoredTest):
     def runtest(self) -> None:
         assert isinstance(self.parent, FlowFile)
         side = Side.POLARS if self.name == READING else Side(self.name)
+        if row := self.taken_over():
+            return self.record(row)
         try:
             scored = self.parent.scored(side, self._ledger)
         except InputError as error:
@@ -108,6 +110,16 @@ class FlowTest(ScoredTest):
             pytest.skip(why or f"{row.verdict}: {row.reason}")
         elif row.status != "passed":
             pytest.fail(f"{why}\n{explain(examination.on(side), scored.checker)}", pytrace=False)
+
+    def taken_over(self) -> CaseResult | None:
+        """The base can only do better where the head is not as the base's ledger expects, or gives no result."""
+        assert isinstance(self.parent, FlowFile)
+        row = self.row_on_the_head()
+        if row is None:
+            return None
+        pins = [entry.id for entry in self._ledger.pinning(self.parent.flow, Side(self.name))]
+        is_expected = row.known in pins and row.status != "xpassed" if pins else row.verdict == Verdict.MATCH
+        return row if is_expected and row.status in ("passed", "xfailed", "intended") else None
 
     def _unreadable(self, reason: str) -> CaseResult:
         return CaseResult(

@@ -25,6 +25,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("parity", "Flowfile parity")
     for name, (metavar, text) in _OPTIONS.items():
         group.addoption(f"--parity-{name}", metavar=metavar, help=f"{text}; --{name} for short")
+    text = "a scoreboard of the head; a row that is there as this ledger expects it is taken over, and not run"
+    group.addoption("--parity-after", metavar="FILE", type=Path, help=text)
 
 
 @pytest.hookimpl(wrapper=True)

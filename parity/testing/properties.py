@@ -64,6 +64,8 @@ class PropertyTest(ScoredTest):
         self._ledger = ledger
 
     def runtest(self) -> None:
+        if (row := self.row_on_the_head()) and row.status == "passed":
+            return self.record(row)
         worker = shared_worker()
         if self._ledger.is_newer_than(worker.about.version):
             self._skip("this release is older than the ledger's, so nothing on it is a regression")

@@ -1,5 +1,6 @@
 """The scoreboard of a pytest run. It loads in every run, so it imports nothing heavy until there is a row."""
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,12 +20,21 @@ DEFAULT_SCOREBOARD = "reports/scoreboard.json"
 REASON_CHARACTERS = 300
 
 
+@cache
+def _head_of(config: pytest.Config) -> "Scoreboard":
+    """The scoreboard that --parity-after names. It is empty if the head's run left none."""
+    from parity.findings.scoreboard import Scoreboard
+
+    path = config.getoption("parity_after")
+    return Scoreboard.read(path) if path and path.exists() else Scoreboard(flowfile="unknown")
+
+
 class ScoredTest(pytest.Item):
     """A test that has a row in the scoreboard, however it ends."""
 
     def __init__(self, *, case: str, side: str, **options: Any) -> None:
         super().__init__(**options)
-        self.case_name = case
+        self.case_name, self._row_name = case, (case, side)
         self.user_properties.append((NAME_PROPERTY, {"case": case, "exporter": side}))
 
     def record(self, row: "CaseResult", about: "About | None" = None) -> None:
@@ -32,6 +42,11 @@ class ScoredTest(pytest.Item):
         if about:
             versions = {"flowfile": about.version, "polars": about.polars, "script_polars": about.script_polars}
         self.user_properties.append((ROW_PROPERTY, {"versions": versions, "result": row.model_dump(mode="json")}))
+
+    def row_on_the_head(self) -> "CaseResult | None":
+        """This test's row in --parity-after, unless it differs from what the ledger's release gives."""
+        rows = (row for row in _head_of(self.config).results if (row.case, row.exporter) == self._row_name)
+        return next((row for row in rows if not row.judgement), None)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, MissingNameError):  # every other test would only say the same
@@ -53,7 +68,7 @@ class Scorer:
         self._config = config
         self._names: dict[str, Any] = {}  # both by pytest's id of the test
         self._rows: dict[str, Any] = {}
-        self._versions: dict[str, Any] = {"flowfile": "unknown"}
+        self._versions: dict[str, Any] = {}
         self._last_word = ""
         self._is_broken = False
 
@@ -100,7 +115,8 @@ class Scorer:
         from parity.findings.scoreboard import CaseResult, Scoreboard
         from parity.ledger.corpus_folders import corpus_folders
 
-        board = Scoreboard(**self._versions, accepted=accepted.rows(corpus_folders(self._config.rootpath)))
+        versions = self._versions or _head_of(self._config).model_dump(include={"flowfile", "polars", "script_polars"})
+        board = Scoreboard(**versions, accepted=accepted.rows(corpus_folders(self._config.rootpath)))
         for name in ("flowfile", "polars"):
             if value := self._config.getoption(f"parity_{name}"):
                 board.options += [f"--{name}", value]

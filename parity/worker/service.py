@@ -24,6 +24,7 @@ from parity.sides import Side
 from parity.worker import program_promises, sandbox, screening
 from parity.worker.draft import Draft
 from parity.worker.judging.comparing import float_columns, pool_of
+from parity.worker.judging.exporting import ExportJudge
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.open_case import OpenCase
 from parity.worker.running import clock, exports, opening, programs, remote, script_runner
@@ -154,9 +155,10 @@ class Service:
         return handler, [self._portable(line) for line in lines]
 
     def exported(self, case: Case, side: Side) -> dict[str, str]:
-        opened = self._open(case)
-        made = exports.export(opened.unrun_graph(), side, opened.live.returned())
-        return {name: self._portable(text) for name, text in made.files.items()}
+        judge = self._judges.get(side) if self._opened and self._opened.asked == case else None
+        judge = judge or _JUDGES[side](side, self._open(case))
+        assert isinstance(judge, ExportJudge)
+        return {name: self._portable(text) for name, text in judge.whole.files.items()} if judge.whole else {}
 
     def contents(self, case: Case) -> dict[str, bytes]:
         """The case's carried files, as they are on disk."""

@@ -70,7 +70,7 @@ def test_bad_ends(checkout, first, last, message):
         commits_between(checkout, first, last)
 
 
-@pytest.mark.slow
+@pytest.mark.nightly
 def test_the_release_that_fixed_the_reversed_sort(tmp_path):
     try:
         releases.published()

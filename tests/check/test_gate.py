@@ -1,10 +1,9 @@
 """Red means worse, and green means tested: the cases in tests/cases/gate, on two copies of Flowfile.
 
-With PARITY_WHOLE_CASES=1, each also runs as the command that its case.json gives. That takes minutes.
+With --nightly, each also runs as the command that its case.json gives. That takes minutes.
 """
 
 import json
-import os
 import re
 import time
 from dataclasses import replace
@@ -19,7 +18,7 @@ from parity.findings import upkeep
 from parity.findings.corpus_scoring import ScoredFlow
 from parity.findings.nearby import NEARBY_FLOWS
 from parity.findings.scoreboard import RunSummary
-from parity.findings.survival import _SurvivorSearch, check_entry, fix_state
+from parity.findings.survival import _SurvivorSearch, check_entries, fix_state
 from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.loading import load_case
 from parity.fuzz.assembly import new_board
@@ -49,7 +48,7 @@ ENGINE_CHANGES = [
 ]  # fmt: skip
 
 
-@pytest.mark.skipif(not os.environ.get("PARITY_WHOLE_CASES"), reason="the tests below are the quick form")
+@pytest.mark.nightly
 @each_case_in("gate")
 def test_a_listed_case(folder, tmp_path):
     assert_gives_its_result(folder, tmp_path)
@@ -113,6 +112,7 @@ def varied(checker, folder, name, cases):
     return record.exit_status(), record.board
 
 
+@pytest.mark.nightly
 @pytest.mark.parametrize(
     ("step", "signature"),
     [
@@ -159,6 +159,7 @@ def test_the_search_near_a_pin_meets_a_fix_that_overwrites(worker, broken, ledge
     assert re.search("already exists.*write_mode is 'create'", next(failing).words)
 
 
+@pytest.mark.nightly
 def test_a_script_that_hangs_where_the_engine_finishes_is_a_finding(broken, tmp_path):
     status, board = varied(Checker(broken), tmp_path, "script-hangs-on-null", 4)
     assert (status, [finding.signature for finding in board.findings]) == (1, ["filter/killed/no-result"])
@@ -193,7 +194,7 @@ def test_another_draw_than_the_bases_is_no_change_of_the_engine(worker, mended, 
 
 def test_other_variable_names_neither_fix_a_clash_nor_are_a_regression(worker, mended, ledger):
     flow, checker = "known/polars-code-function-shadows-variable.yaml", Checker(mended, ledger)
-    scored = ScoredFlow.of(checker, flow, load_case(ledger.flow_path(flow)), POLARS)
+    scored = ScoredFlow.of(checker, flow, ledger.load_flow(flow), POLARS)
     row, why = scored.row(flow, Side.POLARS)
     assert (row.verdict, row.status) == ("match", "xfailed")
     assert "is called" in why
@@ -204,7 +205,7 @@ def test_other_variable_names_neither_fix_a_clash_nor_are_a_regression(worker, m
 def test_half_a_fix_is_not_called_fixed_though_every_pin_passes(worker, mended, ledger):
     entry = ledger.entry("output-format-not-written").model_copy(deep=True)
     entry.rules[0].flows = {"known/output-format-not-written.yaml": [Side.POLARS]}
-    (pin,) = check_entry(Checker(mended, Ledger([entry], ledger.folders, ledger.pinned_on)), entry)
+    (pin,) = check_entries([Checker(mended, Ledger([entry], ledger.folders, ledger.pinned_on))], [entry])
     assert (fix_state([pin]), pin.is_gone) == ("partly fixed", True)
     assert "file_type is 'ipc'" in pin.describe()
 

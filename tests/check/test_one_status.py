@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from flows import counted_nulls, head, own_project, record_id, sort, sorted_rows, unique
 from helpers import GENERATOR, REVERSED_SORT, chain, copy_flowfile, save, source
+from hypothesis import given
+from hypothesis import strategies as st
 from ledgers import entry, rule
 
 from parity.check.checker import Checker
@@ -16,7 +18,7 @@ from parity.cli.checking import Batch
 from parity.findings import upkeep
 from parity.findings.corpus_scoring import ScoredFlow
 from parity.findings.scoreboard import RunSummary, Scoreboard
-from parity.findings.survival import check_entry
+from parity.findings.survival import check_entries
 from parity.fix.proving import kind_of
 from parity.flow.case import Node
 from parity.fuzz.assembly import new_board
@@ -141,7 +143,7 @@ def pin_to_an_entry(case, flow):
 
 def by_retire(checker, case, flow):
     pin_to_an_entry(case, flow)
-    (pin,) = upkeep.retire(checker.worker, print, ["own-pivot"])
+    (pin,) = upkeep.retire([checker.worker], print, ["own-pivot"])
     assert bool(Ledger.load().entries) == (pin.status is not Status.STALE)
     return Status.PASSED if pin.status is Status.STALE else pin.status
 
@@ -158,7 +160,7 @@ def by_diff(checker, case, flow):
 def by_fix(checker, case, flow):
     pin_to_an_entry(case, flow)
     ledger = Ledger.load()
-    (pin,) = check_entry(replace(checker, ledger=ledger), ledger.entry("own-pivot"), count=2)
+    (pin,) = check_entries([replace(checker, ledger=ledger)], ledger.entries, count=2)
     status = Status.PASSED if pin.status is Status.STALE else pin.status
     assert kind_of(pin) == IN_A_PROOF[status]
     return status
@@ -176,3 +178,14 @@ def test_every_caller_gives_the_same_status(faulty, tmp_path, monkeypatch, outco
     save(counted_nulls(), own_project(tmp_path, entry()) / "known/own-pivot.yaml")
     flow = "known/own-pivot.yaml" if outcome == "known" else "flow.yaml"
     assert caller(Checker(faulty, Ledger.load()), case, flow) is status
+
+
+def test_a_crash_is_not_rejected_as_an_example_of_a_hypothesis_test(faulty, monkeypatch):
+    monkeypatch.setattr(assertion, "shared_worker", lambda: faulty)
+
+    @given(st.just(OUTCOMES["dies"][0]))
+    def users_test(case):
+        assertion.assert_parity(case, POLARS)
+
+    with pytest.raises(assertion.ParityError, match="died"):
+        users_test()

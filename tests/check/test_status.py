@@ -23,7 +23,7 @@ def test_the_most_pressing_status_decides(statuses, expected):
     assert exit_status(statuses, FOR_MAINTAINERS) == expected
 
 
-@pytest.mark.slow
+@pytest.mark.nightly
 @each_case_in("verdict")
 def test_a_listed_case(folder, tmp_path):
     assert_gives_its_result(folder, tmp_path)

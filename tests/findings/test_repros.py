@@ -147,6 +147,7 @@ def test_it_fails_with_the_bug_and_passes_without(with_the_bugs, without_them, n
     assert PLANTED[name] in with_the_bugs[name]
 
 
+@pytest.mark.nightly
 @pytest.mark.parametrize("name", [*EXPORTED, *LOOKALIKES])
 def test_it_passes_on_a_flow_that_agrees(on_agreeing_flows, name):
     if name not in on_agreeing_flows:

@@ -123,6 +123,7 @@ def problems(fix, gap, edits, *budgets):
     return {(seen["kind"], seen["side"]): seen["message"] for seen in proof["observations"]}
 
 
+@pytest.mark.nightly
 def test_three_live_bugs_go_from_prepare_to_package(fix, corpus, tmp_path):
     candidates = fix.resolved(COUNT, COUNT_FIX), fix.resolved(ZERO, ZERO_FIX)
     manifest = fix.json("stage", *candidates, fix.resolved(NULL_KEY, NULL_KEY_FIX, "engine"))["manifest"]
@@ -248,6 +249,7 @@ def test_a_patch_that_breaks_a_corpus_flow_is_refused(fix):
     assert "corpus/regression/sorted.yaml was passed (match) and is now failed" in found["lost", "polars"]
 
 
+@pytest.mark.nightly
 def test_a_patch_that_breaks_only_generated_flows_is_refused(fix):
     found = problems(fix, COUNT, COUNT_FIX + OTHER_NODES_BROKEN, "--cases", 3)
     assert "cannot be exported to the Polars script" in found["lost", "polars"]
@@ -258,6 +260,7 @@ def test_an_exporter_patch_that_reaches_into_the_engine_is_refused(fix):
     assert "claims the exporter, but the engine changed at node 2 (pivot)" in found["engine", None]
 
 
+@pytest.mark.nightly
 def test_a_refusal_is_no_fix_unless_a_reviewer_waives_it(fix):
     assert "is refused" in problems(fix, COUNT, COUNT_REFUSED)["hidden", "polars"]
     (seen,) = json.loads((fix.folder / "applied/proof.json").read_text())["observations"]
@@ -285,6 +288,7 @@ def test_a_waiver_needs_an_observation_and_a_reason(fix, waiver, error, reason):
         fix.run("apply", "--reset", "--waive", waiver)
 
 
+@pytest.mark.nightly
 def test_failing_where_the_engine_already_failed_is_agreement(prepared, tmp_path):
     """The engine cannot write UInt16 to Avro. The export used to write nothing, and now fails as the engine does."""
     fix = Fix(tmp_path / "fix", prepared.checkout)

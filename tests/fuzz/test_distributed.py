@@ -65,6 +65,7 @@ def remote_worker(project, folder):
             server.terminate()
 
 
+@pytest.mark.nightly
 def test_workers_over_sockets_write_the_scoreboard_of_a_local_run(tmp_path):
     project = tmp_path / "project"
     own_ledger(project, "flows")

@@ -9,7 +9,6 @@ from ledgers import POLARS, entry, ledger_of, rule
 from parity.check.checker import Checker
 from parity.check.explaining import explain
 from parity.findings.source_lines import definitions
-from parity.flow.loading import load_case
 from parity.ledger.classifying import known_causes
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.deriving import derive
@@ -40,7 +39,7 @@ def causes_of(checker):
 
     @cache
     def examined(flow, sides):
-        return checker.check(load_case(LEDGER.flow_path(flow)), Request(sides))
+        return checker.check(LEDGER.load_flow(flow), Request(sides))
 
     def causes(wanted):
         pins = list(wanted.flows.items())[:MAX_PINS]
@@ -57,7 +56,7 @@ def test_no_bundled_rule_excuses_without_an_experiment():
 
 @pytest.mark.parametrize("name", ["header-below-blank-row", "repeated-header", "number-header"])
 def test_one_excel_bug_does_not_excuse_another(worker, name):
-    case = load_case(LEDGER.flow_path(f"known/excel-{name}.yaml"))
+    case = LEDGER.load_flow(f"known/excel-{name}.yaml")
     others = Ledger([bug for bug in LEDGER.for_worker(worker).entries if bug.id != f"excel-{name}"])
     assert Checker(worker, others).check(case, POLARS).known == {}
 
@@ -124,9 +123,7 @@ def test_check_offers_no_workaround_that_changes_the_result_of_this_flow(worker)
 
 
 def test_check_offers_a_workaround_that_keeps_the_result(worker):
-    text = printed(
-        worker, load_case(LEDGER.flow_path("known/select-column-parameter.yaml")), *dumped("select-column-parameter")
-    )
+    text = printed(worker, LEDGER.load_flow("known/select-column-parameter.yaml"), *dumped("select-column-parameter"))
     assert "to avoid it, and keep the engine's result: node 2 has 'b' written out for '${p1}'" in text
 
 
@@ -145,7 +142,7 @@ def test_a_derived_rule_has_a_workaround_only_if_it_keeps_the_result(worker):
         return derive(Experiments(worker), worker.diagnose(case, POLARS).outcomes["polars"].cause)
 
     assert derived(counted_nulls()).workaround == ""
-    assert derived(load_case(LEDGER.flow_path("known/select-column-parameter.yaml"))).workaround.startswith("Write")
+    assert derived(LEDGER.load_flow("known/select-column-parameter.yaml")).workaround.startswith("Write")
 
 
 def test_what_a_mended_script_leaves_is_reported_on_the_flow_as_it_is(worker):

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from variations import VARIATIONS, other_spelling
 
 from parity.check.checker import Checker
-from parity.flow.loading import load_case
 from parity.ledger.canonical import canonical
 from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.entries import Ledger
@@ -29,7 +28,7 @@ PINS = [
 @given(st.sampled_from(PINS), st.lists(st.sampled_from(VARIATIONS), min_size=1, unique=True), st.integers(1, 99))
 def test_a_pinned_flow_keeps_its_entry_when_it_is_varied(worker, pin, variations, salt):
     entry_id, flow, side = pin
-    case = replace(load_case(LEDGER.flow_path(flow)), program=[])
+    case = replace(LEDGER.load_flow(flow), program=[])
     pinned = worker.diagnose(case, Request((side,))).outcomes[side].cause
     for vary in variations:
         case = vary(case, salt)
@@ -47,7 +46,7 @@ def test_every_spelling_of_a_pinned_flow_has_one_canonical_form():
         return value
 
     for flow in sorted({flow for _, flow, _ in PINS}):
-        case = load_case(LEDGER.flow_path(flow))
+        case = LEDGER.load_flow(flow)
         for salt in (0, 1):
             for node, respelled in zip(case.nodes, other_spelling(case, salt).nodes, strict=True):
                 assert without_blanks(canonical(respelled)) == without_blanks(canonical(node)), flow

@@ -15,8 +15,7 @@ from parity.findings import upkeep
 from parity.findings.adopting import AdoptionOptions
 from parity.findings.scoreboard import row_status
 from parity.findings.shrink import Shrunk, shrink
-from parity.findings.survival import check_entry, fix_state
-from parity.flow.loading import load_case
+from parity.findings.survival import check_entries, fix_state
 from parity.ledger import corpus_folders, entries
 from parity.ledger.entries import Ledger, LedgerFile, release_of
 from parity.outcome import Request
@@ -53,7 +52,7 @@ def found(worker, case, folder):
 def statuses(worker, flow):
     """By the pins alone, without a search near them."""
     checker = Checker(worker, Ledger.load().for_worker(worker))
-    case = load_case(checker.ledger.flow_path(flow))
+    case = checker.ledger.load_flow(flow)
     examination = Checker(worker, checker.ledger.of_entries()).check(case, Request(EXPORTERS))
     return {
         side: row_status(examination, side, against_the_pins(checker, flow, side, examination)[0]) for side in EXPORTERS
@@ -174,11 +173,11 @@ def test_a_fix_fails_the_corpus_until_its_entry_is_retired(worker, edited_worker
     with_an_index = entry(rule(when={"index_columns": "k"}))  # the patch leaves a pivot without one as it is
     save(counted_nulls(), project(with_an_index) / "known/own-pivot.yaml")
     said = []
-    assert fix_state(upkeep.retire(worker, said.append)) == "not fixed"
+    assert fix_state(upkeep.retire([worker], said.append)) == "not fixed"
     assert said.pop() == "Every pinned flow still fails, so nothing was retired"
     assert statuses(worker, "known/own-pivot.yaml")["polars"] == "xfailed"
     assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "xpassed"
-    assert fix_state(upkeep.retire(edited_worker, said.append)) == "fixed"
+    assert fix_state(upkeep.retire([edited_worker], said.append)) == "fixed"
     assert said == ["retired own-pivot"]
     assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "passed"
 
@@ -186,9 +185,9 @@ def test_a_fix_fails_the_corpus_until_its_entry_is_retired(worker, edited_worker
 def test_half_a_fix_keeps_its_entry_and_pins_the_flow_that_still_fails(edited_worker, project):
     save(counted_nulls(), project(entry()) / "known/own-pivot.yaml")
     checker = Checker(edited_worker, Ledger.load().of_entries())
-    assert fix_state(check_entry(checker, checker.ledger.entry("own-pivot"))) == "partly fixed"
+    assert fix_state(check_entries([checker], checker.ledger.entries)) == "partly fixed"
     said = []
-    assert fix_state(upkeep.retire(edited_worker, said.append)) == "partly fixed"
+    assert fix_state(upkeep.retire([edited_worker], said.append)) == "partly fixed"
     assert "still fails if node 2's pivot_input.index_columns is []" in said[0]
     (survivor,) = Ledger.load().entry("own-pivot").flows
     assert statuses(edited_worker, survivor)["polars"] == "xfailed"

@@ -56,6 +56,7 @@ def follow_the_guide(package):
             path.write_text(text)
 
 
+@pytest.mark.nightly
 def test_the_toy_node_is_drawn_and_its_fault_is_found_on_the_toy_side(tmp_path):
     package = tmp_path / "source/parity"
     shutil.copytree(ROOT / "parity", package)

@@ -129,7 +129,7 @@ def listed(body):
     return {title: re.findall(r"^- `(.*?)`", text, re.MULTILINE) for title, _, text in sections}
 
 
-@pytest.mark.slow
+@pytest.mark.nightly
 def test_a_pull_request_gets_one_comment_with_exactly_its_break_and_its_fix(github, flowfile):
     repository, broken, mended = flowfile.repository, flowfile.broken, flowfile.mended
     people = [{"id": n, "on": "7", "user": {"login": "someone"}, "body": "<!-- flowfile-parity -->"} for n in (1, 2, 3)]
@@ -166,7 +166,7 @@ def test_a_pull_request_gets_one_comment_with_exactly_its_break_and_its_fix(gith
     assert mended in ours["body"]
 
 
-@pytest.mark.slow
+@pytest.mark.nightly
 def test_each_side_runs_on_the_versions_that_it_locks(github, flowfile):
     only_counts = ONLY_OWN_FLOWS | {"PYTEST_ADDOPTS": f"-k '{CORPUS} and count.yaml and polars'"}
     counts = "--cases 1 --node record_count --exporter polars --jobs 1"
@@ -255,6 +255,32 @@ def test_a_test_of_the_repository_imports_its_own_checkout(github, tmp_path):
     assert "**pytest failed** with exit status 1" in job.summary
 
 
+@pytest.mark.parametrize(
+    ("changed", "matters"),
+    [
+        ("docs/index.md", False),
+        ("flowfile_frontend/src/App.vue", False),
+        ("flowfile_core/tests/test_graph.py", False),
+        ("flowfile_core/flowfile_core/graph.py", True),
+        ("flowfile_core/flowfile_core/templates/nodes.json", True),
+        ("poetry.lock", True),
+        ("flowfile_core/tests/flows/one.yaml", True),
+        ("ci/plugin.py", True),
+    ],
+)
+def test_a_change_that_no_flow_can_run_passes_without_an_installation(github, tmp_path, changed, matters):
+    repository = tmp_path / "repository"
+    repository.mkdir()
+    settings = '[tool.parity]\ncorpus = "flowfile_core/tests/flows"\nplugin = "ci.plugin"\n'
+    (repository / "pyproject.toml").write_text(settings)
+    start_repository(repository)
+    (repository / changed).parent.mkdir(parents=True, exist_ok=True)
+    (repository / changed).write_text("flavour==1\n")
+    job = check(github, 100, repository, commit(repository), {"PYTEST_ADDOPTS": "--version"}, fuzz="")
+    assert ("nothing to check" not in job.summary, "--requirement" in job.log) == (matters, matters), job.log
+    assert matters or not job.failed
+
+
 def test_the_scripts_need_no_later_bash_than_macos_has():
     later = r"\b(mapfile|readarray|coproc|wait -n)\b|(declare|local) -\w*[Agn]|\$\{\w+(,|\^|@)|\|&|&>>|;;&|\[\[ -v"
     for script in (*ROOT.glob("actions/**/*.sh"), *ACTIONS):
@@ -334,7 +360,7 @@ def test_the_text_of_the_artifact_is_only_data(github):
     assert text[:60_000] in github.comments[0]["body"]
 
 
-@pytest.mark.slow
+@pytest.mark.nightly
 def test_two_nights_keep_one_issue_and_carry_their_state(github, flowfile):
     repository, broken = flowfile.repository, flowfile.broken
 

@@ -324,7 +324,7 @@ def test_a_finding_of_the_first_format_still_shows_its_evidence(visit, tmp_path)
 def test_the_ledger_has_the_same_page_ranked_and_by_family(visit, worker, tmp_path):
     ledger = Ledger.load().for_worker(worker)
     bugs = ledger.ranked()[:8]
-    (tmp_path / "ledger.html").write_text(ledger_page(worker, ledger, bugs, []), encoding="utf-8")
+    (tmp_path / "ledger.html").write_text(ledger_page([worker], ledger, bugs, []), encoding="utf-8")
     page = visit(f"#open={bugs[0].id}", tmp_path / "ledger.html")
     assert texts(page, ".title") == [bug.title for bug in bugs]
     assert len(texts(page, ".headline")) == 1
@@ -350,7 +350,7 @@ def chosen_bugs(worker, tmp_path_factory):
     ]
     ledger.entry("pivot-null-key").intended = "A null names no column."
     path = tmp_path_factory.mktemp("ledger") / "ledger.html"
-    path.write_text(ledger_page(worker, ledger, map(ledger.entry, names), []), encoding="utf-8")
+    path.write_text(ledger_page([worker], ledger, map(ledger.entry, names), []), encoding="utf-8")
     return path
 
 

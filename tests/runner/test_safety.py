@@ -147,7 +147,7 @@ def test_a_database_writer_does_not_open_the_database(worker, real):
             lambda at: chain(ROWS, code(f"import psycopg2; psycopg2.connect('postgresql://user@{at}/db')")), id="libpq"
         ),
         pytest.param(  # Polars tries again for several seconds
-            lambda at: chain(ROWS, code(f"pl.io.scan_csv('http://{at}/a.csv')")), id="scan", marks=pytest.mark.slow
+            lambda at: chain(ROWS, code(f"pl.io.scan_csv('http://{at}/a.csv')")), id="scan", marks=pytest.mark.nightly
         ),
     ],
 )

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from flows import counted_nulls, formula, own_project, pivot_entry, sort, sorted_rows
@@ -15,6 +16,7 @@ from parity import ParityError, assert_parity
 from parity.check.checker import Checker
 from parity.errors import InputError
 from parity.flow.case import Node
+from parity.flow.loading import case_from_program
 from parity.fuzz.plan import Plan
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
@@ -79,8 +81,11 @@ def test_a_program_comes_with_the_flow_that_it_builds(worker, data):
     case = data.draw(programs(features=[]))
     assume(case.nodes)
     assert case.program[0].startswith("df1 = ff.from_dict(")
-    verdict = worker.diagnose(case).outcomes["polars"].verdict
-    assert verdict.agrees or verdict.diverges or verdict in ("both-error", "refused")  # as wait_for is
+    assert case_from_program(case.program, worker.build(case.program)).nodes == case.nodes
+    assert case.nodes[0].type == "manual_input"
+    (built,) = worker.peek(replace(case, nodes=case.nodes[:1]))
+    on_polars = worker.peek_program(case.program[:1], on_polars=True)
+    assert (built.names, built.rows) == (on_polars.names, on_polars.rows)
 
 
 def test_hypothesis_finds_and_reports_a_bug_in_a_users_test():
@@ -135,7 +140,7 @@ def test_a_flowframe_is_checked_up_to_its_node_and_a_graph_as_a_whole(edited, tm
     assert results == ["result: {'match'}", "result: True", "result: True"], done.stderr
 
 
-@pytest.mark.slow
+@pytest.mark.nightly
 @pytest.mark.parametrize("first", [0, 1000], ids=["single nodes", "whole flows"])
 def test_the_engine_agrees_with_itself(worker, first):
     plan, found = Plan(7, weights_for(worker.about), EXPORTERS, Ledger(), [worker.about]), Counter()

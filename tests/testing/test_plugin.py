@@ -63,6 +63,22 @@ def test_each_flow_and_exporter_is_a_test_with_a_row(serial):
     assert "fails in another way than own-pivot" in done.stdout
 
 
+def test_after_the_head_only_rows_that_were_not_as_expected_are_run(project, serial, tmp_path):
+    head = json.loads(serial[1])
+    for row in head["results"]:
+        row["reason"] = "from the head"
+    (tmp_path / "head.json").write_text(json.dumps(head))
+    run_pytest(
+        "-k", "polars", f"--parity-after={tmp_path}/head.json", f"--scoreboard={tmp_path}/base.json", cwd=project
+    )
+    rows = json.loads((tmp_path / "base.json").read_text())["results"]
+    assert [row["case"] for row in rows if row["reason"] == "from the head"] == [
+        "corpus/agrees.yaml",
+        "corpus/xfails.yaml",
+    ]
+    assert [row["status"] for row in rows] == [row["status"] for row in head["results"] if row["exporter"] == "polars"]
+
+
 def test_the_scoreboard_is_the_same_under_xdist(project, serial):
     assert run_pytest("-n", 2, "--scoreboard", "spread.json", cwd=project).returncode == 1
     assert (project / "spread.json").read_text() == serial[1]

@@ -120,10 +120,7 @@ class _ScriptRun:
         """It needs no pipeline function. One that has nothing else is meant to be imported and called."""
         sys.path.insert(0, origin.imports_from)
         source = self._script.files[ENTRY]
-        tree = ast.parse(source)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                node.value = origin.redirections.get(node.value, node.value)
+        tree = _redirected(source, origin.redirections) if origin.redirections else source
         try:
             exec(compile(tree, self._path, "exec", dont_inherit=True), names, _Definitions(names, self._watched))
             if FUNCTION in names and not self._calls and "__main__" not in source:
@@ -176,6 +173,14 @@ class _ScriptRun:
     def _fail(self, failure: Failure) -> NoReturn:
         self.returned.failure = failure
         raise _PipelineFailed
+
+
+def _redirected(source: str, redirections: dict[str, str]) -> ast.Module:
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            node.value = redirections.get(node.value, node.value)
+    return tree
 
 
 class _Definitions(UserDict[str, Any]):
