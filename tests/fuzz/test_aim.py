@@ -171,6 +171,7 @@ def test_a_run_by_count_depends_on_the_state_and_not_on_other_cases(other_export
     assert any("kept_column" in case for case in forward)
 
 
+@pytest.mark.nightly
 def test_a_wrong_handler_for_a_node_that_the_base_refuses_is_caught(edited_worker, tmp_path):
     with started(tmp_path / "base", NO_SORT_HANDLER) as base:
         assert base.diagnose(sorted_rows(), Request((Side.POLARS,))).outcomes[Side.POLARS].verdict == "refused"

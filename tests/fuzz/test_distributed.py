@@ -29,6 +29,7 @@ pytestmark = pytest.mark.slow
 CASES = 18  # not a multiple of the number of shards
 
 
+@pytest.mark.nightly
 def test_four_shards_merged_are_one_run(edited_worker, tmp_path):
     def fuzz(folder, shard=1, shards=1):
         """A planted bug and a live deprecation, which several shards meet within a few cases."""

@@ -73,7 +73,7 @@ def test_a_wrong_export_is_reported_and_shows_again_at_the_outputs(worker, fault
         assert outcome_of(worker, flow_of(worker, name)).verdict.agrees
 
 
-@pytest.mark.slow
+@pytest.mark.nightly
 def test_a_standalone_test_shows_what_chance_does_not_excuse(faulty, faulty_worker, tmp_path):
     names = ("random-sample-as-head", "chance-hides-a-fixed-result", "std-tolerance", "excel-text-as-formula")
     files = [tmp_path / f"test_{number}.py" for number in range(len(names))]

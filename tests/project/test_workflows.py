@@ -219,7 +219,7 @@ def test_the_baseline_is_read_from_the_base_and_other_failing_tests_are_told(git
     assert f"pip install --quiet --editable {ROOT}[test]" in job.log
 
 
-@pytest.mark.slow
+@pytest.mark.nightly
 @pytest.mark.parametrize(("reason_on_head", "is_new"), [("old", False), ("another", True)])
 def test_a_test_of_the_repository_fails_the_job_unless_the_base_fails_it_alike(
     github, tmp_path, reason_on_head, is_new

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import replace
 
 import pytest
 from flows import counted_nulls, formula, own_project, pivot_entry, sort, sorted_rows
@@ -82,9 +81,10 @@ def test_a_program_comes_with_the_flow_that_it_builds(worker, data):
     assume(case.nodes)
     assert case.program[0].startswith("df1 = ff.from_dict(")
     assert case_from_program(case.program, worker.build(case.program)).nodes == case.nodes
-    assert case.nodes[0].type == "manual_input"
-    (built,) = worker.peek(replace(case, nodes=case.nodes[:1]))
-    on_polars = worker.peek_program(case.program[:1], on_polars=True)
+    # Only the first statement is free of Flowfile's known bugs.
+    first = case.program[:1]
+    (built,) = worker.peek(case_from_program(first, worker.build(first)))
+    on_polars = worker.peek_program(first, on_polars=True)
     assert (built.names, built.rows) == (on_polars.names, on_polars.rows)
 
 

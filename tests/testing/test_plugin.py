@@ -79,6 +79,7 @@ def test_after_the_head_only_rows_that_were_not_as_expected_are_run(project, ser
     assert [row["status"] for row in rows] == [row["status"] for row in head["results"] if row["exporter"] == "polars"]
 
 
+@pytest.mark.nightly
 def test_the_scoreboard_is_the_same_under_xdist(project, serial):
     assert run_pytest("-n", 2, "--scoreboard", "spread.json", cwd=project).returncode == 1
     assert (project / "spread.json").read_text() == serial[1]
@@ -186,6 +187,7 @@ def test_the_script_runs_on_the_polars_that_is_named(tmp_path):
     assert (row["status"], row["verdict"]) == ("failed", "mismatch"), done.stdout
 
 
+@pytest.mark.nightly
 def test_properties_run_beside_the_bundled_corpus_and_catch_a_regression(edited, tmp_path):
     chosen = "generated and (sort or record_id) or group-by-concat.yaml and polars"
     done = run_pytest("--pyargs", "parity.corpus", "-k", chosen, f"--flowfile={edited}", cwd=tmp_path)
