@@ -141,6 +141,7 @@ def on_agreeing_flows(worker, tmp_path_factory):
     return failures(sorted(folder.iterdir()), tmp_path_factory.mktemp("home"))
 
 
+@pytest.mark.nightly
 @pytest.mark.parametrize("name", PLANTED)
 def test_it_fails_with_the_bug_and_passes_without(with_the_bugs, without_them, name):
     assert without_them[name] is None

@@ -102,7 +102,11 @@ def test_polars_code_cannot_write_a_real_file(worker, real, statement):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "refused"),
-    [("duckdb", "write to {real}/shop.duckdb"), ("deltalake", "write to {real}/table"), ("url-in-sql", "reach {url}")],
+    [
+        ("duckdb", "write to {real}/shop.duckdb"),
+        ("deltalake", "write to {real}/table"),
+        pytest.param("url-in-sql", "reach {url}", marks=pytest.mark.nightly),  # Polars tries again for several seconds
+    ],
 )
 def test_native_code_is_stopped_and_the_reason_says_from_what(worker, server, tmp_path, name, refused):
     real = tmp_path / "real"
