@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from parity.adapter.graphs import USER_ID
-from parity.adapter.names import Model, Name
+from parity.adapter.names import ModelName, Name
 
 Rows = list[dict[str, Any]]
 
@@ -43,14 +43,14 @@ _find_connection = Name("flowfile.get_database_connection_by_name")
 _delete_connection = Name("flowfile.del_database_connection")
 _add_connection = Name("flowfile.create_database_connection")
 _add_cloud_connection = Name("flowfile.create_cloud_storage_connection_if_not_exists")
-_cloud_connection = Model(
+_cloud_connection = ModelName(
     "flowfile.FullCloudStorageConnection",
     "connection_name storage_type auth_method aws_access_key_id aws_secret_access_key aws_region "
     "aws_allow_unsafe_html endpoint_url",
 )
 _find_secret = Name(f"{_SECRETS}.get_encrypted_secret")
 _add_secret = Name(f"{_SECRETS}.store_secret")
-_secret = Model(f"{_SECRETS}.SecretInput", "name value")
+_secret = ModelName(f"{_SECRETS}.SecretInput", "name value")
 
 load_node_file = Name(f"{_REGISTRY}.registry.load_file", _REGISTRY_SINCE)
 _loaded_nodes = Name(f"{_REGISTRY}.registry.all", _REGISTRY_SINCE)

@@ -6,20 +6,20 @@ from typing import Any
 
 from parity.adapter import graphs, layout
 from parity.adapter.graphs import USER_ID, Graph, graph_class
-from parity.adapter.names import Model, Name
+from parity.adapter.names import ModelName, Name
 from parity.flow.case import DRAFT_ID, Node
 from parity.flow.shapes import Parameter
 
 _SCHEMAS = "flowfile.node_interface"
 _SLOTS = {"main": "input-0", "right": "input-1", "left": "input-2"}
 
-_settings_class = Model("flowfile.FlowSettings", "flow_id name path track_history execution_location parameters")
+_settings_class = ModelName("flowfile.FlowSettings", "flow_id name path track_history execution_location parameters")
 _parameter_class = Name("flowfile_core.schemas.schemas.FlowParameter")
-_placeholder = Model(f"{_SCHEMAS}.NodePromise", "flow_id node_id node_type")
-_with_one_input = Model(f"{_SCHEMAS}.NodeSingleInput", "flow_id node_id user_id depending_on_id")
-_with_many_inputs = Model(f"{_SCHEMAS}.NodeMultiInput", "depending_on_ids")
-_connection = Model(f"{_SCHEMAS}.NodeConnection", "input_connection output_connection")
-_connection_end = Model(f"{_SCHEMAS}.NodeInputConnection", "node_id connection_class")
+_placeholder = ModelName(f"{_SCHEMAS}.NodePromise", "flow_id node_id node_type")
+_with_one_input = ModelName(f"{_SCHEMAS}.NodeSingleInput", "flow_id node_id user_id depending_on_id")
+_with_many_inputs = ModelName(f"{_SCHEMAS}.NodeMultiInput", "depending_on_ids")
+_connection = ModelName(f"{_SCHEMAS}.NodeConnection", "input_connection output_connection")
+_connection_end = ModelName(f"{_SCHEMAS}.NodeInputConnection", "node_id connection_class")
 _connect = Name("flowfile_core.flowfile.flow_graph.add_connection")
 _add_placeholder = graph_class.member("add_node_promise")
 delete_node = graph_class.member("delete_node")

@@ -57,7 +57,7 @@ _close_logger = Name("flowfile_core.configs.flow_logger.FlowLogger.cleanup_insta
 _log_file = Name("flowfile_core.configs.flow_logger.get_flow_log_file", optional=True)
 
 
-class Step(NamedTuple):
+class StepResult(NamedTuple):
     """How the engine did with one node."""
 
     success: bool | None  # None if it did not finish
@@ -97,11 +97,11 @@ def run_graph(graph: Graph) -> None:
     _run_graph(graph)
 
 
-def steps_of(graph: Graph) -> dict[int, Step]:
+def steps_of(graph: Graph) -> dict[int, StepResult]:
     """By node, for the latest run."""
     run = _latest_run.of(graph)
     return {
-        _step_node.of(step): Step(_success.of(step), _error.of(step), _is_skipped.exists and _is_skipped.of(step))
+        _step_node.of(step): StepResult(_success.of(step), _error.of(step), _is_skipped.exists and _is_skipped.of(step))
         for step in (_steps.of(run) if run else [])
     }
 

@@ -85,7 +85,7 @@ class Member(Name):
         return self.of(arguments[0])(*arguments[1:], **named)
 
 
-class Model(Name):
+class ModelName(Name):
     """A class that the harness makes instances of. Pydantic would ignore a field that has been renamed."""
 
     def __init__(self, path: str, fields: str, since: str = "0") -> None:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from parity.adapter import exporters
 from parity.adapter.exporters import NOTEBOOK_SINCE, cell_code, cell_nodes
 from parity.adapter.graphs import USER_ID, Graph, get_node, graph_class, node_class, open_file
-from parity.adapter.names import Model, Name
+from parity.adapter.names import ModelName, Name
 
 _REFUSED = (409, 422)  # Flowfile turns down a notebook whose canvas has changed, and one that it cannot take
 _HANDLER = "flowfile_core.flow_file_handler"
@@ -15,7 +15,7 @@ _save, _flow_id = map(graph_class.member, ("save_flow", "flow_id"))
 _node_type = node_class.member("node_type")
 _cell_id = exporters.cell_class.member("cell_id")
 _fingerprint = exporters.notebook_class.member("code_fingerprint")
-_push_request = Model(
+_push_request = ModelName(
     "flowfile_core.notebook.push.NotebookPushRequest",
     "flow_id cells changed_cell_ids provenance code_fingerprint",
     NOTEBOOK_SINCE,
