@@ -21,7 +21,7 @@ import click
 from faults import FaultyCopy
 
 import parity
-from parity.adapter.layout import DEPENDENCIES
+from parity.adapter.layout import DEPENDENCIES, FUNCTION
 from parity.adapter.startup import declared_names
 from parity.cli.options import jobs_option
 from parity.errors import MissingNameError
@@ -54,7 +54,7 @@ for name in declared_names():
 
 
 def adapter_words() -> list[str]:
-    return sorted({word for name in declared_names() for word in name.path.split(".")[1:]})
+    return sorted({FUNCTION, *(word for name in declared_names() for word in name.path.split(".")[1:])})
 
 
 def _is_in(word: str, *files: Path) -> bool:
@@ -62,6 +62,8 @@ def _is_in(word: str, *files: Path) -> bool:
 
 
 def is_flowfiles_own(word: str) -> bool:
+    if word == FUNCTION:
+        return True
     is_compound = re.search("[a-z]_[a-z]|[a-z][A-Z]|[A-Z]_[A-Z]", word)
     stored = [*SOURCE.glob("flow/*.py"), SOURCE / "runner/newest_release.json", Path(custom.__file__)]
     of_a_dependency = any(name.path.startswith(DEPENDENCIES) and word in name.path for name in declared_names())

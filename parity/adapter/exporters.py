@@ -9,8 +9,8 @@ from types import FrameType
 from typing import Any
 
 from parity.adapter.graphs import Graph, all_graph_nodes, node_class, settings_of
-from parity.adapter.layout import ENTRY, EXPORTER_FOLDER, HANDLER
-from parity.adapter.names import Name
+from parity.adapter.layout import ENTRY, EXPORTER_FOLDER, FUNCTION, HANDLER
+from parity.adapter.names import Name, missing, spellings
 from parity.failure import CAUGHT, Failure
 
 NOTEBOOK_SINCE = "0.22.0"
@@ -43,6 +43,7 @@ class Export:
     failure: Failure | None = None
     refusal: str | None = None
     variables: dict[int, str] | None = None  # in a notebook, the variable that holds each node's frame
+    function: str = FUNCTION  # that runs the flow
 
     @property
     def code(self) -> str:
@@ -63,9 +64,17 @@ def export_graph(graph: Graph, side: str, outputs: dict[int, int]) -> Export:
         _mark_as_returned(graph, ())
     if side == "notebook":
         return _as_a_script(made, outputs)
+    files = {ENTRY: made}
     if side == "project":
-        return Export(outputs, {_file_path.of(file): _file_text.of(file) for file in _project_files.of(made)})
-    return Export(outputs, {ENTRY: made})
+        files = {_file_path.of(file): _file_text.of(file) for file in _project_files.of(made)}
+    return Export(outputs, files, function=_function_in(files))
+
+
+def _function_in(files: dict[str, str]) -> str:
+    for name in spellings(FUNCTION):
+        if f"def {name}(" in files[ENTRY]:
+            return name
+    raise missing(FUNCTION, "Flowfile's exported code")
 
 
 def _mark_as_returned(graph: Graph, node_ids: Collection[int]) -> None:

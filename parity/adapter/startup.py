@@ -10,7 +10,7 @@ from pathlib import Path
 from packaging.version import Version
 
 from parity import adapter
-from parity.adapter import about, catalog, names
+from parity.adapter import about, catalog, names, plan_texts
 
 _SKIP_FILLING = "FLOWFILE_SKIP_INIT_DB"
 
@@ -35,6 +35,7 @@ def import_flowfile(packages: list[str], plugin: str | None) -> None:
     if packages and not any(Path(flowfile_core.__file__).is_relative_to(folder) for folder in packages):
         raise ImportError(f"flowfile_core came from {flowfile_core.__file__}, not from {packages}")
     names.load_plugin(plugin)
+    plan_texts.rename_plan_texts()
     release = Version(about.version())
     for name in declared_names():
         if not name.optional and release >= Version(name.since):

@@ -16,16 +16,15 @@ from parity.errors import InputError
 )
 def diff(old: Path, new: Path, fuzz: Path | None) -> int:
     """Print what changed between two scoreboards, as Markdown."""
+    from parity.reporting.changes import run_status
     from parity.reporting.comment import Source, diff_comment
     from parity.reporting.repros import scoreboard_path
 
     old = scoreboard_path(old)
-    comment = diff_comment(
-        Source.read(old) if old.exists() else old,
-        Source.read(scoreboard_path(new)),
-        Source.read(scoreboard_path(fuzz)) if fuzz else None,
-    )
+    runs = [Source.read(scoreboard_path(path)) for path in (new, fuzz) if path]
+    comment = diff_comment(Source.read(old) if old.exists() else old, *runs)
     click.echo(comment.markdown().encode(), nl=False)  # UTF-8, whatever the locale
     if not old.exists():
         raise InputError(f"{old}: the baseline is missing")
-    return exit_status([Status.FAILED if comment.worse else Status.PASSED], FOR_MAINTAINERS)
+    statuses = [Status.FAILED] if comment.worse else [run_status(run.board) for run in runs]
+    return exit_status(statuses, FOR_MAINTAINERS)

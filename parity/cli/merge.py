@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from parity.check.status import FOR_MAINTAINERS, Status, exit_status
 from parity.cli.options import out_option
 
 
@@ -13,7 +14,7 @@ from parity.cli.options import out_option
 def merge(shards: tuple[Path, ...], out: Path) -> int:
     """Join the shards of a run (folders or scoreboards) into one."""
     from parity.rendering import one_line
-    from parity.reporting.changes import new_findings
+    from parity.reporting.changes import new_findings, run_status
     from parity.reporting.merging import merge_shards
     from parity.reporting.repros import SCOREBOARD, scoreboard_path
 
@@ -24,9 +25,9 @@ def merge(shards: tuple[Path, ...], out: Path) -> int:
         click.echo(f"error: {one_line(gap)}", err=True)
     if board.broken:
         click.echo(f"error: the harness failed on {len(board.broken)} cases; see {out / board.broken[0]}", err=True)
-        return 3
-    if board.gaps:
-        return 2
     # A generated case that failed counts through its finding, since it may not have been confirmed.
     has_failed_case = any(result.status in ("failed", "xpassed") for result in board.results)
-    return 1 if found or has_failed_case else 0
+    status = run_status(board)  # it comes first, since the nightly job publishes findings and goes red only for this
+    if status is Status.PASSED and (found or has_failed_case):
+        status = Status.FAILED
+    return exit_status([status], FOR_MAINTAINERS)

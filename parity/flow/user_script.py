@@ -14,7 +14,7 @@ from parity.errors import InputError
 from parity.flow import mirror, paths
 from parity.flow.case import Case, UserScript
 
-FUNCTION = "run_etl_pipeline"
+FUNCTION = "run_etl_pipeline"  # as the manual asks of a user's script, whatever Flowfile comes to call its own
 _START_OF_A_PATH = re.compile(r"""["'}]([/\\]|\.\.|[A-Za-z]:)""")
 
 

@@ -39,6 +39,7 @@ class Thoroughness:
 
 
 QUICK = Thoroughness(runs=8, cpu_seconds=0.3)
+FOR_A_SUBFLOW = Thoroughness(runs=2, cpu_seconds=0.3)  # each run opens a whole flow
 BEFORE_AN_ALARM = Thoroughness(runs=48, cpu_seconds=1, least_runs=6, other_plans=True)
 
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from parity.flow.case import Case, Node, Port, Settings
 from parity.oracle.every_order import EveryOrder
-from parity.oracle.experiment import QUICK, Code, Thoroughness, ignores_order, settle
+from parity.oracle.experiment import FOR_A_SUBFLOW, QUICK, Code, Thoroughness, ignores_order, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, Flow, Promise
 from parity.oracle.rules import RULES, Step
 
@@ -185,7 +185,7 @@ class Model:
         return self.flow(self.case.node(node_id).inputs[0].source)
 
     def by_experiment(self, node: Node, port: Port, inputs: list[Flow]) -> Promise:
-        effort = self._efforts.setdefault(node.id, QUICK)
+        effort = self._efforts.setdefault(node.id, FOR_A_SUBFLOW if node.kind == "run_flow" else QUICK)
         has_readers = any(edge.source == port for other in self.case.nodes for edge in other.inputs)
         code = self._engine.code(port)
         if effort.other_plans:

@@ -6,8 +6,10 @@ from enum import Enum
 
 from parity.check import accepted
 from parity.check.judgement import Judgement, NodeState, judge
+from parity.check.status import Status
 from parity.findings.labels import by_importance
 from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
+from parity.findings.wording import compared_nothing, gaps
 from parity.outcome import Verdict
 
 _AGREES = ("passed", "xpassed")
@@ -138,3 +140,10 @@ def counts_by_exporter(board: Scoreboard) -> dict[str, Counts]:
     for result in board.results:
         counts.setdefault(result.exporter, Counts()).add(result.status)
     return counts
+
+
+def run_status(board: Scoreboard) -> Status:
+    """Whether the run behind a scoreboard did all its work, whatever it found."""
+    if board.broken:
+        return Status.BROKEN
+    return Status.INCOMPLETE if gaps(board) or (board.run and compared_nothing(board)) else Status.PASSED

@@ -52,5 +52,6 @@ def test_a_text_that_polars_no_longer_prints_in_a_plan_is_missed_and_can_be_supp
     with pytest.raises(MissingNameError, match="keeps the order"):
         plan_texts.check_plan_texts()
     renamed["keeps the order"] = printed
+    plan_texts.rename_plan_texts()
     plan_texts.check_plan_texts()
     assert PLAN_TEXTS[True] == printed

@@ -67,7 +67,8 @@ def test_a_missing_shard_is_reported_everywhere_and_the_rest_is_merged(shard, tm
     assert merged.board.stats.cases == 20
     assert "shard 2/3 is missing" in run_summary(merged).markdown()
     assert "shard 2/3 is missing" in page(merged)
-    assert "shard 2/3 is missing" in parity("diff", "out", "out", cwd=tmp_path).stdout
+    compared = parity("diff", "out", "out", cwd=tmp_path)
+    assert (compared.returncode, "shard 2/3 is missing" in compared.stdout) == (2, True)
 
 
 def test_damaged_and_unfinished_shards_are_gaps(shard, tmp_path):

@@ -26,6 +26,7 @@ def run_here(script: Script, program: str | None = ENTRY) -> Returned:
 
 
 def run_export(case: Case, made: Export, runner: Callable[[Script], Returned] = run_here) -> Run:
-    returned = runner(Script(made.files, case.arguments, list(dict.fromkeys(made.outputs.values())), made.variables))
+    marks = list(dict.fromkeys(made.outputs.values()))
+    returned = runner(Script(made.files, case.arguments, marks, made.variables, made.function))
     values = {Port(node): returned.frames[mark] for node, mark in made.outputs.items() if mark in returned.frames}
     return Run(values, read_written(case), returned.failure, returned.deprecation, left=read_left(case))

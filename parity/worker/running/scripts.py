@@ -42,6 +42,7 @@ class Script:
     arguments: dict[str, Any]
     outputs: list[int]  # the nodes whose frames are wanted
     variables: dict[int, str] | None = None  # a notebook has no function, and leaves each node's frame in a variable
+    function: str = FUNCTION
     origin: ScriptOrigin | None = None
 
 
@@ -104,13 +105,13 @@ class _ScriptRun:
         if self._script.origin:
             self._start_users(module.__dict__, self._script.origin)
             return
-        self._execute(ENTRY, module.__dict__, _Definitions(module.__dict__, self._watched))
+        self._execute(ENTRY, module.__dict__, self._definitions(module.__dict__))
         if (variables := self._script.variables) is not None:
             # A name, or one exit of a node, such as `gate.then`.
             self._collect(lambda node: eval(variables[node], module.__dict__))
             return
-        if program is None and FUNCTION in module.__dict__:
-            module.__dict__[FUNCTION]()
+        if program is None and self._script.function in module.__dict__:
+            module.__dict__[self._script.function]()
         elif program == MAIN:
             self._execute(MAIN, {"__name__": "__main__", "__file__": str(self._path.with_name(MAIN))})
         if self._calls != 1:
@@ -122,7 +123,7 @@ class _ScriptRun:
         source = self._script.files[ENTRY]
         tree = _redirected(source, origin.redirections) if origin.redirections else source
         try:
-            exec(compile(tree, self._path, "exec", dont_inherit=True), names, _Definitions(names, self._watched))
+            exec(compile(tree, self._path, "exec", dont_inherit=True), names, self._definitions(names))
             if FUNCTION in names and not self._calls and "__main__" not in source:
                 names[FUNCTION]()
         except CAUGHT as error:
@@ -139,6 +140,9 @@ class _ScriptRun:
             if file == MAIN:
                 self._fail(Failure(type(error).__name__, f"in {MAIN}: {error}"))
             self._fail(Failure.of(error, _line_of(error, str(path))))
+
+    def _definitions(self, names: dict[str, Any]) -> "_Definitions":
+        return _Definitions(names, self._script.function, self._watched)
 
     def _watched(self, pipeline: Callable[..., Any]) -> Callable[..., Any]:
         """The case's arguments are added to those of the call, as its user would add them."""
@@ -186,12 +190,12 @@ def _redirected(source: str, redirections: dict[str, str]) -> ast.Module:
 class _Definitions(UserDict[str, Any]):
     """A module's names. The pipeline is watched from the moment that it is defined, so the script needs no change."""
 
-    def __init__(self, names: dict[str, Any], watched: Callable[[Any], Any]) -> None:
+    def __init__(self, names: dict[str, Any], function: str, watched: Callable[[Any], Any]) -> None:
         self.data = names
-        self._watched = watched
+        self._function, self._watched = function, watched
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self.data[name] = self._watched(value) if name == FUNCTION else value
+        self.data[name] = self._watched(value) if name == self._function else value
 
 
 @contextmanager
