@@ -39,7 +39,8 @@ class OpenCase:
         """A part of this case. Sides that fail alike ask for the same parts, and so share their graphs and engines."""
         key = case.fingerprint()
         if key not in self._parts:
-            self._parts[key] = OpenCase(self.scratch, case, self.reference)
+            is_whole = len(case.nodes) == len(self.asked.nodes) and key == self.asked.fingerprint()
+            self._parts[key] = self if is_whole else OpenCase(self.scratch, case, self.reference)
         return self._parts[key]
 
     def _sound_graph(self) -> Graph:
