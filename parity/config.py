@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-import tomli
-
 from parity.errors import InputError
+from parity.storage import read_toml
 
 
 def project_setting(key: str, start: Path | None = None) -> tuple[Path, str] | None:
@@ -13,10 +12,7 @@ def project_setting(key: str, start: Path | None = None) -> tuple[Path, str] | N
     config = next(filter(Path.is_file, (folder / "pyproject.toml" for folder in (start, *start.parents))), None)
     if config is None:
         return None
-    try:
-        text = tomli.loads(config.read_text(encoding="utf-8-sig")).get("tool", {}).get("parity", {}).get(key)
-    except ValueError as error:
-        raise InputError(f"{config}: not valid TOML: {error}") from error
+    text = read_toml(config).get("tool", {}).get("parity", {}).get(key)
     if not isinstance(text, str | None):
         raise InputError(f"{config}: tool.parity.{key} must be text in quotes")
     return None if text is None else (config.parent, text)

@@ -53,6 +53,10 @@ class Verdict(str, Enum):
 WHOLE_FLOW = "flow"  # stands for the node type where no single node is to blame
 
 
+def node_name(node_id: int, node_type: str, title: str) -> str:
+    return f"node {node_id} ({node_type}) {title!r}" if title else f"node {node_id} ({node_type})"
+
+
 @dataclass(frozen=True)
 class Column:
     name: str
@@ -133,7 +137,10 @@ class Divergence:
 
     @property
     def place(self) -> str:
-        return "the flow" if self.node is None else f"node {self.node} ({self.node_type})"
+        if self.node is None:
+            return "the flow"
+        titles = (node.title for node in self.case.nodes if node.id == self.node)
+        return node_name(self.node, self.node_type, next(titles, ""))
 
     def describe(self) -> str:
         """What goes wrong and where, in the words that every message uses."""
@@ -179,10 +186,16 @@ class Unchecked:
     reason: str  # words that follow the node's name
     compared: list[str] = field(default_factory=list)  # the node's columns whose values were compared
     not_compared: list[str] = field(default_factory=list)
+    title: str = ""  # of the node
+    is_the_draw: bool = False  # only what chance itself decides was left out, and nothing that is computed from it
+
+    @property
+    def is_a_gap(self) -> bool:
+        return self.verdict is not Verdict.MATCH and not self.is_the_draw
 
     @property
     def sentence(self) -> str:
-        return self.reason if self.node is None else f"node {self.node} ({self.node_type}) {self.reason}"
+        return self.reason if self.node is None else f"{node_name(self.node, self.node_type, self.title)} {self.reason}"
 
 
 @dataclass
@@ -194,6 +207,8 @@ class Outcome:
     unchecked: list[Unchecked] = field(default_factory=list)
     compared: bool = False  # whether the verdict rests on any value
     code: str = ""
+    waived: list[str] = field(default_factory=list)  # the lines of the user's waivers on which the verdict rests
+    would_waive: list[str] = field(default_factory=list)  # further lines, with which an output would pass
 
     @property
     def cause(self) -> Divergence | None:
@@ -212,6 +227,8 @@ class Outcome:
         """Whether there is code that a user could ship, with some output of it not checked."""
         if self.verdict is Verdict.UNSUPPORTED:
             return bool(self.code)  # otherwise this release has no such export
+        if self.verdict is Verdict.UNDETERMINED:
+            return any(note.is_a_gap for note in self.unchecked)
         return self.verdict in (Verdict.BOTH_ERROR, Verdict.NEEDS_SERVICE, Verdict.KILLED)
 
 

@@ -13,6 +13,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
+import tomli
 import yaml
 
 from parity.errors import InputError
@@ -45,6 +46,15 @@ def read_data(path: Path, json_only: bool = False) -> Any:
     except (yaml.YAMLError, ValueError) as error:
         cause = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
         raise InputError(f"{path}: not valid {'JSON' if is_json else 'YAML'}: {cause}") from error
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomli.loads(_read_within_limit(path).decode("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except ValueError as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from error
 
 
 def _read_within_limit(path: Path) -> bytes:

@@ -5,7 +5,7 @@
 | `run` | The arguments of `parity`, or a `python` command. |
 | `edits` | Text replacements in a copy of Flowfile, which is `{head}`. The installed one is `{base}`. |
 | `exit` | The right exit statuses. |
-| `says`, `never` | Regular expressions that the output must and must not hold. |
+| `says`, `never` | Regular expressions that the output, joined into one line, must and must not hold. |
 | `status` | The right status of the first result in `board.json`. |
 
 Python files have `.txt` added to their names, so that no tool takes them for this project's code.
@@ -49,8 +49,8 @@ def assert_gives_its_result(folder, tmp_path):
     output = done.stdout + done.stderr
     assert done.returncode in wanted["exit"], output
     for pattern in _as_list(wanted.get("says", [])):
-        assert re.search(pattern, output), output
+        assert re.search(pattern, output.replace("\n", " ")), output
     for pattern in _as_list(wanted.get("never", [])):
-        assert not re.search(pattern, output), output
+        assert not re.search(pattern, output.replace("\n", " ")), output
     if "status" in wanted:
         assert json.loads((copy / "board.json").read_text())["results"][0]["status"] == wanted["status"], output

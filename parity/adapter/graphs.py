@@ -52,6 +52,8 @@ _open_flow = Name("flowfile_core.flowfile.manage.io_flowfile.open_flow")
 node_templates = Name("flowfile_core.configs.node_store.node_dict")
 settings_models = Name("flowfile_core.schemas.schemas.NODE_TYPE_TO_SETTINGS_CLASS")
 
+as_expression = Name("polars_expr_transformer.simple_function_to_expr")
+
 _loggers = Name("flowfile_core.configs.flow_logger.FlowLogger._instances", optional=True)
 _close_logger = Name("flowfile_core.configs.flow_logger.FlowLogger.cleanup_instance", optional=True)
 _log_file = Name("flowfile_core.configs.flow_logger.get_flow_log_file", optional=True)

@@ -45,13 +45,18 @@ class Examination:
             return Status.FAILED
         if outcome.verdict.diverges:
             return Status.CHANGED if any(one.cause.side is side for one in self.changes) else Status.KNOWN
-        if outcome.verdict.agrees and outcome.compared:
+        if outcome.verdict.agrees and outcome.compared and not outcome.leaves_a_gap:
             return Status.WARNED if failures else Status.PASSED
         return Status.INCOMPLETE if outcome.verdict.agrees or outcome.leaves_a_gap else Status.NO_EXPORT
 
     @property
     def statuses(self) -> dict[Side, Status]:
         return {side: self.status(side) for side in self.result.outcomes}
+
+    @property
+    def waived(self) -> list[str]:
+        """The lines of the user's waivers on which any verdict rests."""
+        return list(dict.fromkeys(line for outcome in self.result.outcomes.values() for line in outcome.waived))
 
     @property
     def failures(self) -> list[FailingCase]:

@@ -1,12 +1,13 @@
 """One checked case in plain text, for the terminal and for a failing test."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from parity.check.checker import Checker
 from parity.check.examination import Examination
 from parity.check.status import Status
 from parity.check.stops import Stop
+from parity.flow.case import Case
 from parity.ledger.classifying import KnownCause
 from parity.ledger.experiments import Experiments
 from parity.ledger.naming import conditions_of
@@ -18,7 +19,7 @@ LISTED_COLUMNS = 12
 _QUALIFIERS = {"order": " (row order only)", "column-order": " (columns in another order)"}
 
 
-def explain(examination: Examination, checker: Checker) -> str:
+def explain(case: Case, examination: Examination, checker: Checker) -> str:
     lines: list[str] = []
     first_with: dict[str, Side] = {}  # so that what several sides share is printed once
     for side, outcome in examination.result.outcomes.items():
@@ -26,13 +27,33 @@ def explain(examination: Examination, checker: Checker) -> str:
             lines += _schema_notes(outcome)
             continue
         lines.append(f"{side:<10} {outcome.verdict}{_qualifier(outcome)}")
-        details = [*_outcome_lines(outcome), *_ledger_lines(examination, side, checker)]
+        details = [*_outcome_lines(outcome), *_ledger_lines(examination, side, checker), *_waiver_lines(outcome, case)]
         text = "\n".join(details)
         same_as = first_with.setdefault(text.replace(side.label, ""), side)
         if details:
             lines.append(textwrap.indent(text if same_as is side else f"as for {same_as}", "    "))
     lines += _right_exports(examination)
+    if any(
+        outcome.compared
+        for outcome in examination.result.outcomes.values()
+        if outcome.verdict.agrees and outcome.side is not Side.SCHEMA
+    ):
+        lines += unused_waivers(case, examination.waived)
     return textwrap.indent("\n".join(lines), "  ")
+
+
+def unused_waivers(case: Case, used: Collection[str]) -> list[str]:
+    given = dict.fromkeys(waiver["line"] for node in case.nodes for waiver in node.waivers)
+    return [
+        one_line(f"unused waiver, which is misspelt or not needed here: {line}") for line in given if line not in used
+    ]
+
+
+def _waiver_lines(outcome: Outcome, case: Case) -> Iterator[str]:
+    yield from (one_line(f"waived: {line}") for line in outcome.waived)
+    if outcome.would_waive:
+        yield one_line(f"to accept this, put at the top of {case.waiver_file}:")
+        yield from (one_line(f"  {line}") for line in outcome.would_waive)
 
 
 def why_not_compared(examination: Examination, sides: Sequence[Side]) -> str:
@@ -132,5 +153,7 @@ def _once_each(explained: Iterable[KnownCause]) -> list[KnownCause]:
 def _right_exports(examination: Examination) -> Iterator[str]:
     exports = [outcome for outcome in examination.result.outcomes.values() if outcome.side.is_exporter]
     if len(exports) > 1 and any(outcome.verdict.diverges for outcome in exports):
-        right = [outcome.side for outcome in exports if outcome.verdict.agrees and outcome.compared]
+        right = [
+            outcome.side for outcome in exports if examination.status(outcome.side) in (Status.PASSED, Status.WARNED)
+        ]
         yield f"right on this flow: {', '.join(right) or 'none of these exports'}"

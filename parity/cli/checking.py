@@ -144,7 +144,7 @@ class Batch:
         examination = checker.check(case, Request(sides_for(case, (*self._exporters, Side.SCHEMA))))
         examination = flow.examination = examination.with_known_as_new() if self._known_as_new else examination
         title = f"{flow.name} and {Path(case.script.file).name}" if case.script else flow.name
-        flow.lines += [one_line(title), explain(examination, checker)]
+        flow.lines += [one_line(title), explain(case, examination, checker)]
         flow.lines += [f"  engine: {case.engine}", *(f"  note: {one_line(note)}" for note in case.notes)]
         sides = sides_for(case, self._exporters)
         flow.statuses = list(map(examination.status, sides))

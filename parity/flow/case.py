@@ -5,6 +5,7 @@ import hashlib
 import io
 import pickle
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from datetime import date
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from parity.flow.node_types import NodeType, node_type
-from parity.flow.shapes import FileSpec, InlineTable, Parameter
+from parity.flow.shapes import FileSpec, InlineTable, Parameter, Waiver, is_total
 from parity.flow.vocabulary import WIRING_SETTINGS
 
 Settings = dict[str, Any]
@@ -21,6 +22,8 @@ CASE_FORMAT = 1
 FLOW_ID = 1
 DRAFT_ID = 2  # of the flow that is being drawn
 EXTRAS_KEY = "_parity"  # Flowfile ignores unknown top-level keys, so the file still opens there
+WAIVERS_KEY = "_parity_waivers"  # of a node; Flowfile ignores it too
+_TITLE_WIDTH = 60
 DEFAULT_SPLITS = 2  # of a random split that lists none
 PARAMETER = re.compile(r"\$\{([a-zA-Z_][a-zA-Z0-9_]*)\}")
 
@@ -53,6 +56,27 @@ class Node:
     @property
     def traits(self) -> NodeType:
         return node_type(self.kind)
+
+    @property
+    def title(self) -> str:
+        """What its author knows it by: the file or the table that it writes, or else its description."""
+        return self.written_name or textwrap.shorten(
+            str(self.extra.get("description") or ""), _TITLE_WIDTH, placeholder="..."
+        )
+
+    @property
+    def written_name(self) -> str:
+        names = (place.value for place in places(self.settings) if place.path[1:] in (("name",), ("table_name",)))
+        return str(next(names, None) or "") if self.traits.writes else ""
+
+    @property
+    def waivers(self) -> list[Waiver]:
+        return list(self.extra.get(WAIVERS_KEY, ()))
+
+    @property
+    def is_waived(self) -> bool:
+        """Whether its user has left this whole output out."""
+        return any(map(is_total, self.waivers))
 
     @property
     def depends_on(self) -> list[int]:
@@ -105,6 +129,7 @@ class Case:
     # The scratch file for each real one that it writes, and what its user should be told. Not stored either.
     mirrored: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
     notes: list[str] = field(default_factory=list, compare=False, repr=False)
+    waiver_file: Path | None = field(default=None, compare=False, repr=False)  # for a user's flow; it need not exist
     # For an experiment of the ledger: regular expressions, and what takes their place in each export. Never stored.
     export_changes: tuple[tuple[str, str], ...] = ()
 

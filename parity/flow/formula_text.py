@@ -125,3 +125,8 @@ def with_fixed_draws(settings: Any, place: int) -> Any:
             name, value = settings[call.start : call.start + len(_RANDOM_FUNCTION)], call.values[place]
             settings = f"{settings[: call.start]}{name}({value}, {value + 1}){settings[call.end :]}"
     return settings
+
+
+def is_a_bare_draw(formula: str) -> bool:
+    """Whether a formula is one random call with plain limits, and nothing else."""
+    return re.fullmatch(rf"\s*{_RANDOM_FUNCTION}\([-\d\s,]*\)\s*", formula) is not None

@@ -15,6 +15,7 @@ from parity.flow.instants import names_the_clock
 from parity.flow.parsing import parse_flow
 from parity.flow.paths import files_read
 from parity.flow.setup import Setup
+from parity.flow.waiver_file import add_waivers, waiver_file_of
 from parity.storage import read_data
 
 FLOW_SUFFIXES = (".yaml", ".yml", ".json")
@@ -28,9 +29,12 @@ def load_case(path: str | Path, setup: Setup | None = None) -> Case:
         raise InputError(f"{path}: a .flowfile is a pickle, and opening it would run code; save the flow as YAML")
     data = read_data(path)
     try:
-        return case_from_flow(data, path.parent, setup)
+        case = case_from_flow(data, path.parent, setup)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+    if setup:  # so it is a user's own flow, and none of a corpus
+        add_waivers(case, waiver_file_of(path))
+    return case
 
 
 def case_from_flow(data: Any, folder: Path, setup: Setup | None = None) -> Case:

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from parity.errors import InputError, first_problem
-from parity.flow.case import CASE_FORMAT, EXTRAS_KEY, Case, Edge, Node, Port, Settings, UserScript
+from parity.flow.case import CASE_FORMAT, EXTRAS_KEY, WAIVERS_KEY, Case, Edge, Node, Port, Settings, UserScript
 
 MAX_NODES = 2_000  # Flowfile's own loader runs out of stack on a chain of about 1,000
 # What the harness keeps in scratch, and beside the flow of a finding.
@@ -25,6 +25,13 @@ class _Connection(BaseModel):
     source_handle: str = Field("output-0", pattern=_HANDLE)
 
 
+class _Waiver(BaseModel):
+    kind: str
+    value: float
+    column: str | None
+    line: str
+
+
 class _SavedNode(BaseModel):
     model_config = ConfigDict(extra="allow")
     id: int
@@ -36,6 +43,7 @@ class _SavedNode(BaseModel):
     outputs: list[int] | None = None
     output_handles: list[Annotated[str, Field(pattern=r"^output-\d$")]] | None = None
     setting_input: Settings | None = None
+    waivers: list[_Waiver] = Field([], validation_alias=WAIVERS_KEY)
 
 
 class _Parameter(BaseModel):
@@ -111,6 +119,8 @@ def _connected(saved: list[_SavedNode]) -> dict[int, Node]:
     nodes = {}
     for node in saved:
         extra = dict(node.model_extra or {})
+        if node.waivers:
+            extra[WAIVERS_KEY] = [waiver.model_dump() for waiver in node.waivers]
         nodes[node.id] = Node(node.id, node.type, node.setting_input, _edges(node, by_id), extra)
     for source in saved:
         for target in source.outputs or []:

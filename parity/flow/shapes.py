@@ -88,6 +88,20 @@ class FileSpec(_Formatted, total=False):
 FROZEN_FILE = "frozen.parquet"
 
 
+class Waiver(TypedDict):
+    """One thing that a user accepts at an output."""
+
+    kind: str  # ignore, by_value, tolerance or relative_tolerance
+    value: float
+    column: str | None  # None for the whole output
+    line: str  # as it can stand in their file
+
+
+def is_total(waiver: Waiver) -> bool:
+    """Whether it leaves a whole output out."""
+    return waiver["kind"] == "ignore" and waiver["column"] is None
+
+
 class FrozenFrame(NamedTuple):
     path: str
     spec: FileSpec

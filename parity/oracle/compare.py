@@ -1,22 +1,34 @@
 """Whether two frames agree on all that a flow promises."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import polars as pl
 
 from parity.oracle.evidence import SHOWN_ROWS, digest, excerpts
-from parity.oracle.frames import count_distinct, hold_other_rows, hold_the_same_rows, plain, take, unmatched
+from parity.oracle.frames import (
+    hold_other_rows,
+    hold_the_same_rows,
+    lonely_places,
+    plain,
+    rows_at,
+    take,
+)
+from parity.oracle.pairing import paired_rows
 from parity.oracle.promise import Promise
 from parity.outcome import Excerpt
+
+UNBOUNDED_DOUBT = "unbounded"  # the kind of a difference that rounding may well have made, though no run has shown it
+Pair = tuple[pl.DataFrame, pl.DataFrame]  # the engine's frame, and the other side's
 
 
 class Shown(NamedTuple):
     engine: Excerpt
     other: Excerpt
     digest: str = ""
+    counts: str = ""  # of the rows that differ, in words
 
 
 @dataclass
@@ -37,31 +49,23 @@ class Breach:
     kind: str
     message: str
     columns: list[str] = field(default_factory=list)  # in which it shows
+    # For each column whose cells may move, the rows of the other side in which they have moved too far.
+    too_far: dict[str, pl.Series] = field(default_factory=dict)
+
+
+def evidence_for(breach: Breach, compared: Pair, promise: Promise, as_given: Pair | None = None) -> Difference:
+    """`as_given` are the two tables before anything in them was converted, which is how they are shown."""
+    return Difference(breach.kind, breach.message, partial(_evidence, breach, compared, as_given or compared, promise))
 
 
 def agrees(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> bool:
     return first_breach(engine, other, promise) is None
 
 
-def compare(
-    engine: pl.DataFrame, other: pl.DataFrame, promise: Promise, pool: pl.DataFrame | None = None
-) -> Difference | None:
-    """The first broken promise. `pool` holds the fixed columns of the rows that `promise.pool` names."""
+def compare(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> Difference | None:
+    """The first broken promise."""
     breach = first_breach(engine, other, promise)
-    if breach is not None:
-        return Difference(breach.kind, breach.message, partial(_evidence, breach, engine, other, promise))
-    if pool is not None and not promise.columns_free:
-        strangers = strangers_to(pool, other)
-        if strangers.height:
-            shown = Shown(*excerpts(engine, strangers, engine.height, other.height))
-            return Difference("values", "rows that the input does not hold", lambda: shown)
-    return None
-
-
-def strangers_to(pool: pl.DataFrame, frame: pl.DataFrame) -> pl.DataFrame:
-    """The rows of a frame that the pool does not hold, or holds less often."""
-    shared = [name for name in pool.columns if name in frame.columns]
-    return unmatched(frame, pool, shared)[0]
+    return evidence_for(breach, (engine, other), promise) if breach else None
 
 
 def first_breach(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> Breach | None:
@@ -103,21 +107,29 @@ def _breach_in_rows(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise)
 
     in_order = fixed if promise.total else list(dict.fromkeys(promise.keys))
     if not _close(plain(engine, in_order), plain(other, in_order), in_order, promise):
-        first = _first_difference(engine, other, in_order)
+        first = first_difference(engine, other, in_order)
         return Breach("order", f"the same rows in another order, from row {first + 1} on", in_order)
     return None
 
 
-def _evidence(breach: Breach, engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> Shown:
+def _evidence(breach: Breach, compared: Pair, as_given: Pair, promise: Promise) -> Shown:
+    engine, other = compared
+    ours, theirs, counts = take(as_given[0], engine.columns), take(as_given[1], other.columns), ""
     if breach.kind != "columns":
-        other = take(other, engine.columns)
-    ours, theirs = engine, other
+        other, theirs = take(other, engine.columns), take(theirs, engine.columns)
     if breach.kind == "order":
-        first = _first_difference(engine, other, breach.columns)
-        ours, theirs = engine.slice(first), other.slice(first)
-    elif breach.kind in ("rows", "values"):
-        ours, theirs = unmatched(engine, other, breach.columns, SHOWN_ROWS)
-    return Shown(*excerpts(ours, theirs, engine.height, other.height), digest([engine, other], promise))
+        first = first_difference(engine, other, breach.columns)
+        ours, theirs = ours.slice(first), theirs.slice(first)
+    elif breach.kind in ("rows", "values", UNBOUNDED_DOUBT):
+        paired = paired_rows(engine, other, promise, breach.too_far)
+        places = paired.places if paired else lonely_places(engine, other, breach.columns)
+        names, counts = (paired.columns, paired.counts) if paired else (engine.columns, "")
+        ours, theirs = (
+            rows_at(take(ours, names), places[0][:SHOWN_ROWS]),
+            rows_at(take(theirs, names), places[1][:SHOWN_ROWS]),
+        )
+    steady = replace(promise, loose=promise.loose.union(breach.too_far))
+    return Shown(*excerpts(ours, theirs, engine.height, other.height), digest([engine, other], steady), counts)
 
 
 def _sorted(frame: pl.DataFrame) -> pl.DataFrame:
@@ -131,14 +143,12 @@ def _close(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str], promi
             continue
         if name not in promise.inexact or not our_column.dtype.is_float():
             return False
-        exact = [column for column, own in zip(ours.columns, names, strict=True) if own not in promise.inexact]
-        are_partners = count_distinct(ours, exact) == ours.height
-        if not promise.inexact[name].allows(our_column, their_column, are_partners):
+        if not promise.inexact[name].allows(our_column, their_column).all():
             return False
     return True
 
 
-def _first_difference(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str]) -> int:
+def first_difference(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str]) -> int:
     pairs = zip(plain(ours, names), plain(theirs, names), strict=True)
     changed = (a.ne_missing(b).arg_true() for a, b in pairs)
-    return min(int(rows[0]) for rows in changed if rows.len())
+    return min((int(rows[0]) for rows in changed if rows.len()), default=0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from parity.oracle.experiment import Code, result_of
-from parity.oracle.frames import plain
+from parity.oracle.frames import plain, row_hashes
 from parity.oracle.promise import Promise
 
 DRAWS = 48  # of the engine, and at most of the side
@@ -26,7 +26,7 @@ class Aspect(NamedTuple):
 def aspects(frame: pl.DataFrame, promise: Promise) -> dict[Aspect, object]:
     """Equal for two frames where they hold the same, in whatever order."""
     names = sorted(name for name in frame.columns if name not in promise.unstable)
-    rows = plain(frame, names).hash_rows() if names else pl.zeros(frame.height, pl.UInt64, eager=True)
+    rows = row_hashes(frame, names)
     if promise.rows_free:
         return {Aspect(None): (frame.height, rows.sum())}
     found: dict[Aspect, object] = {}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from parity.oracle.frames import plain
+from parity.oracle.frames import CELLS, plain
 from parity.oracle.promise import Promise
 from parity.outcome import Excerpt
 
@@ -26,7 +26,7 @@ def excerpts(ours: pl.DataFrame, theirs: pl.DataFrame, our_height: int, their_he
 
 def _excerpt(frame: pl.DataFrame, cells: dict[str, list[str]], opposite: dict[str, list[str]], height: int) -> Excerpt:
     columns = [[_shown(text, opposite.get(name, [])) for text in texts] for name, texts in cells.items()]
-    schema = {name: str(dtype) for name, dtype in frame.schema.items()}
+    schema = {name: "cell" if dtype == CELLS else str(dtype) for name, dtype in frame.schema.items()}
     return Excerpt(schema, [list(row) for row in zip(*columns, strict=True)], height)
 
 
@@ -60,6 +60,8 @@ def _texts(column: pl.Series) -> list[str]:
 
 
 def _texts_of_values(column: pl.Series) -> list[str]:
+    if column.dtype == CELLS:
+        return [cell or "null" for cell in column.struct.field("cell")]
     if isinstance(column.dtype, pl.List | pl.Array):
         return ["" if items is None else f"[{', '.join(_texts(items))}]" for items in column]
     if isinstance(column.dtype, pl.Struct):

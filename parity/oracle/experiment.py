@@ -4,15 +4,14 @@ Whatever varies between the runs is certainly left to chance. What does not vary
 that rests on it is first put to a longer experiment.
 """
 
-import random
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
 
 from parity.oracle.compare import agrees
-from parity.oracle.frames import count_distinct, hold_only_rows_of, plain, rows_at, take, without_objects
+from parity.oracle.frames import count_distinct, hold_only_rows_of, plain, row_hashes, rows_at, take, without_objects
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 from parity.oracle.rounding import float_type
 from parity.oracle.tolerance import Tolerance
@@ -185,7 +184,7 @@ def arranged(flow: Flow, number: int) -> pl.DataFrame:
     if not promise.total:
         frame = rows_at(frame, _free_order(frame, promise.keys, number))
     if promise.inexact:
-        frame = _jittered(frame, promise, number)
+        frame = rounded_otherwise(frame, promise.inexact, number)
     return frame
 
 
@@ -200,16 +199,16 @@ def _free_order(frame: pl.DataFrame, keys: Sequence[str], number: int) -> pl.Ser
     return moved.sort("tie", maintain_order=True)["place"]
 
 
-def _jittered(frame: pl.DataFrame, promise: Promise, number: int) -> pl.DataFrame:
-    """With each inexact float moved to one end of its range, and each zero given either sign."""
-    choose = random.Random(number).choice
+def rounded_otherwise(frame: pl.DataFrame, inexact: Mapping[str, Tolerance], number: int) -> pl.DataFrame:
+    """With each inexact float at another point of its range. `Tolerance.moved` says what the number of a run means."""
     columns = {column.name: column for column in frame}
-    for name, tolerance in promise.inexact.items():
-        column = columns[name]
-        goes_up = pl.Series([choose((False, True)) for _ in range(frame.height)])
-        moved = tolerance.highest(column).zip_with(goes_up, tolerance.lowest(column))
-        zeros = (goes_up.cast(pl.Float64) - 0.5) * 0.0
-        columns[name] = zeros.zip_with((moved == 0).fill_null(False), moved).cast(column.dtype)
+    for place, (name, tolerance) in enumerate(inexact.items()):
+        if name not in columns:
+            continue
+        groups = pl.int_range(frame.height, eager=True)
+        if tolerance.groups is not None and columns.keys() >= set(tolerance.groups):
+            groups = row_hashes(frame, tolerance.groups)
+        columns[name] = tolerance.moved(columns[name], groups.hash(seed=place), number)
     return pl.DataFrame(columns)
 
 
@@ -225,7 +224,7 @@ def common_promise(results: list[pl.DataFrame], inputs: Sequence[Flow] = ()) -> 
     else:
         promise = _with_order(_fixed_columns(results), results)
     if not promise.determined and len(inputs) == 1 and _picks_rows(results, inputs[0]):
-        promise = replace(promise, pool=inputs[0].port)
+        promise = replace(promise, pool=inputs[0].port, drawn=promise.loose.intersection(inputs[0].frame.columns))
     return replace(promise, columns_in_any_order=any(result.columns != first.columns for result in results))
 
 
@@ -241,7 +240,7 @@ def _fixed_columns(results: list[pl.DataFrame]) -> Promise:
     candidates = [_fixed_in_turn(names, results), _fixed_in_turn(names[::-1], results)]
     promise = min(candidates, key=lambda candidate: len(candidate.loose))
     shuffled = [name for name in promise.loose if _kept(UNORDERED, _only([name], results))]
-    return replace(promise, shuffled=frozenset(shuffled))
+    return replace(promise, shuffled=frozenset(shuffled), drawn=frozenset(shuffled))
 
 
 def _only(names: list[str], results: list[pl.DataFrame]) -> list[pl.DataFrame]:

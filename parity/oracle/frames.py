@@ -8,6 +8,7 @@ import polars as pl
 # By name, since a script may run on a Polars that has no Float16.
 _SORTABLE: dict[str, pl.DataType] = {"Categorical": pl.String(), "Null": pl.Boolean(), "Float16": pl.Float32()}
 OBJECTS = pl.Struct({"object": pl.String})  # the type of a column that held Python objects
+CELLS = pl.Struct({"cell": pl.String})  # that of a sheet's column: each cell has its own type, which its text shows
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 
 
@@ -48,23 +49,36 @@ def _instance(dtype: pl.DataType | type[pl.DataType] | object) -> pl.DataType:
     return made
 
 
+def row_hashes(frame: pl.DataFrame, names: Sequence[str]) -> pl.Series:
+    """Equal for the rows that are equal in the named columns."""
+    return plain(frame, names).hash_rows() if names else pl.zeros(frame.height, pl.UInt64, eager=True)
+
+
+def texts_in(column: pl.Series) -> pl.Series | None:
+    """The cells of a column of texts, or of a sheet's column."""
+    if column.dtype == CELLS:
+        return column.struct.field("cell")
+    return column if column.dtype == pl.String else None
+
+
+def as_numbers(column: pl.Series) -> pl.Series:
+    """As Float64, also from text. What is no number becomes null."""
+    if (texts := texts_in(column)) is not None:
+        return texts.cast(pl.Float64, strict=False)
+    if column.dtype.is_numeric():
+        return column.cast(pl.Float64)
+    return pl.repeat(None, column.len(), dtype=pl.Float64, eager=True)
+
+
 def count_distinct(frame: pl.DataFrame, names: Sequence[str]) -> int:
     """How many different rows the named columns hold."""
     return plain(frame, names).n_unique() if names else min(frame.height, 1)
 
 
-def unmatched(
-    ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str], most: int | None = None
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each frame's rows that have no partner in the other, judged by the named columns."""
-    if not names:
-        return ours.clear(), theirs.clear()
+def lonely_places(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str]) -> tuple[pl.Series, pl.Series]:
+    """Where each frame has rows without a partner in the other, judged by the named columns."""
     our_keys, their_keys = _row_keys(ours, names), _row_keys(theirs, names)
-
-    def lonely(frame: pl.DataFrame, own: pl.Series, partners: pl.Series) -> pl.DataFrame:
-        return rows_at(frame, own.is_in(partners.implode()).not_().arg_true()[:most])
-
-    return lonely(ours, our_keys, their_keys), lonely(theirs, their_keys, our_keys)
+    return (~our_keys.is_in(their_keys.implode())).arg_true(), (~their_keys.is_in(our_keys.implode())).arg_true()
 
 
 def hold_only_rows_of(pool: pl.DataFrame, frames: Sequence[pl.DataFrame]) -> bool:
@@ -81,7 +95,7 @@ def hold_only_rows_of(pool: pl.DataFrame, frames: Sequence[pl.DataFrame]) -> boo
 
 def _row_keys(frame: pl.DataFrame, names: Sequence[str]) -> pl.Series:
     """A hash of each row, together with how many equal rows stand before it."""
-    keys = pl.DataFrame({"row": plain(frame, names).hash_rows()})
+    keys = pl.DataFrame({"row": row_hashes(frame, names)})
     copy = pl.lit(0) if keys["row"].n_unique() == keys.height else pl.int_range(pl.len()).over("row")
     return keys.with_columns(copy=copy.cast(pl.Int64)).hash_rows()
 

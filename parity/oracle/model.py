@@ -1,17 +1,18 @@
 """The promises of a whole flow, worked out from the case and the engine's rows."""
 
 import copy
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Protocol
 
 import polars as pl
 
 from parity.flow.case import Case, Node, Port, Settings
-from parity.oracle.every_order import EveryOrder
 from parity.oracle.experiment import FOR_A_SUBFLOW, QUICK, Code, Thoroughness, ignores_order, settle
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, Flow, Promise
 from parity.oracle.rules import RULES, Step
+from parity.oracle.tolerance import Tolerance
+from parity.oracle.waivers import ignored
 
 
 class NoFrameError(Exception):
@@ -41,17 +42,18 @@ class Model:
         """A portable promise holds in another process too, whose scratch folder and experiments differ."""
         self.case = case
         self.revision = 0  # how often an extended experiment may have changed the promises
+        self.waived_chance: dict[Port, frozenset[str]] = {}  # the loose columns of an output that its user ignores
         self._engine = engine
         self._portable = portable
         self._promises: dict[Port, Promise] = {}
+        self._roundings: dict[Port, Mapping[str, Tolerance]] = {}  # at each node that sums floats
         self._efforts: dict[int, Thoroughness] = {}  # for each node whose promise was settled by experiment
         self._taken_as_exact: frozenset[Port] = frozenset()
-        self._orders: dict[Port, EveryOrder | None] = {}
 
     def copy(self) -> "Model":
         duplicate = copy.copy(self)
         duplicate._promises, duplicate._efforts = dict(self._promises), dict(self._efforts)
-        duplicate._orders = {}
+        duplicate._roundings = dict(self._roundings)
         return duplicate
 
     def take_as_exact(self, ports: Collection[Port]) -> None:
@@ -62,9 +64,9 @@ class Model:
     def _forget_from(self, node_ids: list[int]) -> None:
         unaffected = {node.id for node in self.case.without(node_ids).nodes}
         self._promises = {port: promise for port, promise in self._promises.items() if port.node in unaffected}
-        self._orders = {}
 
     def promise(self, port: Port) -> Promise:
+        """It holds as long as each float sum rounds as the engine's own did."""
         if port not in self._promises:
             for node in self.case.upstream([port.node]).nodes:
                 for handle in range(node.handles):
@@ -74,7 +76,21 @@ class Model:
 
     def flow(self, port: Port) -> Flow:
         promise = EXACT if port in self._taken_as_exact else self.promise(port)
-        return Flow(port, promise, lambda: self._engine.frame(port))
+        return Flow(port, promise, lambda: self._engine.frame(port), bool(self.roundings(port)))
+
+    def roundings(self, port: Port) -> dict[Port, Mapping[str, Tolerance]]:
+        """The floats that the order of summation can move, at this output and above it."""
+        if port in self._taken_as_exact:
+            return {}
+        self.promise(port)
+        if not (found := {at: columns for at, columns in self._roundings.items() if columns and at in self._promises}):
+            return {}
+        above = {node.id for node in self.case.upstream([port.node]).nodes}
+        return {at: columns for at, columns in found.items() if at.node in above}
+
+    def is_exact(self, port: Port) -> bool:
+        """Whether every cell and its place are fixed."""
+        return self.flow(port).promise.exact and not self.roundings(port)
 
     def forget(self, node_id: int) -> None:
         self._promises = {port: promise for port, promise in self._promises.items() if port.node != node_id}
@@ -92,40 +108,6 @@ class Model:
         self._forget_from(hasty)
         return bool(hasty)
 
-    def every_order(self, port: Port) -> EveryOrder | None:
-        """The nodes below chance that lead to an output, ready to be run together. None if that can show no more."""
-        if port not in self._orders:
-            self._orders[port] = self._every_order(port)
-        return self._orders[port]
-
-    def _every_order(self, port: Port) -> EveryOrder | None:
-        last = self.case.node(port.node)
-        if self.promise(port).columns_free:
-            return None
-        if last.traits.ends_flow:  # it hands on or writes what it gets
-            some_column_is_loose = EXACT.overwriting("", loose=True)
-            is_as_given = last.kind == "output" and self._engine.can_compare_written(last.id, some_column_is_loose)
-            if not last.inputs or (last.traits.writes and not is_as_given):
-                return None
-            port = last.inputs[0].source
-        wanted = {port}
-        nodes: list[Node] = []
-        for node in reversed(self.case.upstream([port.node]).nodes):
-            if any(own.node == node.id and not self.promise(own).determined for own in wanted):
-                nodes.insert(0, node)
-                wanted.update(edge.source for edge in node.inputs)
-        # One node alone is all that its own rule or experiment is about.
-        if len(nodes) < 2 or not all(map(self._has_frame, wanted)) or not all(map(self._can_run_again, nodes)):
-            return None
-        code = {own: self._engine.code(own) for own in wanted if not self.promise(own).determined}
-        return EveryOrder(nodes, port, self.flow, code)
-
-    def _can_run_again(self, node: Node) -> bool:
-        """On every input that chance allows. No shuffle gives every way in which a float sum can round."""
-        traits = node.traits
-        needs_the_engine = traits.routes or traits.names_node or traits.service or node.kind == "train_model"
-        return not needs_the_engine and not any(self.promise(edge.source).inexact for edge in node.inputs)
-
     def fixes_column_order(self, port: Port) -> bool:
         above = {node.id for node in self.case.upstream([port.node]).nodes}
         if self.promise(port).columns_free:
@@ -136,15 +118,20 @@ class Model:
         if port in self._promises:
             return
         try:
-            self._promises[port] = self._derive(node, port)
+            promise = self._derive(node, port)
         except NoFrameError:  # a node that fails on its own, though a lazy node below does not need what fails
-            self._promises[port] = FREE
+            promise = FREE
         except pl.exceptions.ColumnNotFoundError:  # likewise, if the column is one that the node's settings name
-            if self._has_frame(port):
+            if self.has_frame(port):
                 raise
-            self._promises[port] = FREE
+            promise = FREE
+        if left_out := ignored(node.waivers):
+            self.waived_chance[port] = promise.loose.intersection(left_out)
+            promise = promise.without(left_out)
+        self._roundings[port] = promise.inexact
+        self._promises[port] = replace(promise, inexact={}) if promise.inexact else promise
 
-    def _has_frame(self, port: Port) -> bool:
+    def has_frame(self, port: Port) -> bool:
         try:
             self._engine.frame(port)
         except NoFrameError:

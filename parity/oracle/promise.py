@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 
 import polars as pl
 
@@ -20,7 +21,9 @@ class Promise:
     keys: tuple[str, ...] = ()  # or else they are sorted by these columns, with free ties
     loose: frozenset[str] = frozenset()  # columns whose values are left to chance
     shuffled: frozenset[str] = frozenset()  # loose columns with fixed values, in whichever rows
-    inexact: Mapping[str, Tolerance] = field(default_factory=dict)  # floats that the order of summation can move
+    drawn: frozenset[str] = frozenset()  # loose columns that hold a random draw or pick, with nothing computed from it
+    # Floats that the order of summation can move, at the node that sums. Below it, scenarios show what follows.
+    inexact: Mapping[str, Tolerance] = field(default_factory=dict)
     pool: Port | None = None  # each row is one of that output's rows
     rows_free: bool = False
     some_rows: bool = False  # though they are free, there is at least one
@@ -54,21 +57,29 @@ class Promise:
             keys=self.keys[: self.keys.index(name)] if name in self.keys else self.keys,
             loose=self.loose | {name} if loose else self.loose - {name},
             shuffled=self.shuffled - {name},
+            drawn=frozenset() if self.pool else self.drawn - {name},  # only the pool can vouch for picked rows
             inexact=inexact if loose or tolerance is None else {**inexact, name: tolerance},
             pool=None,
         )
 
     def renamed(self, names: Mapping[str, str]) -> "Promise":
         """After a projection, in which columns missing from `names` are dropped."""
+        pool = self.pool if all(old == new for old, new in names.items()) else None
         sorted_prefix = next((place for place, key in enumerate(self.keys) if key not in names), len(self.keys))
         return replace(
             self,
             keys=tuple(names[key] for key in self.keys[:sorted_prefix]),
             loose=frozenset(names[name] for name in self.loose if name in names),
             shuffled=frozenset(names[name] for name in self.shuffled if name in names),
+            drawn=frozenset(names[name] for name in self.drawn if name in names and pool == self.pool),
             inexact={names[name]: bound for name, bound in self.inexact.items() if name in names},
-            pool=self.pool if all(old == new for old, new in names.items()) else None,
+            pool=pool,
         )
+
+    def without(self, names: Iterable[str]) -> "Promise":
+        """For the same frame without these columns."""
+        kept = self.unstable.union(self.keys).difference(names)
+        return self.renamed({name: name for name in kept})
 
     def on_other_rows(self) -> "Promise":
         """After rows were dropped or repeated."""
@@ -93,8 +104,9 @@ class OutputTerms:
 class Flow:
     """One output as the rules see it: its promise, and the engine's rows if a rule asks for them."""
 
-    def __init__(self, port: Port, promise: Promise, collect: Callable[[], pl.DataFrame]) -> None:
-        self.port, self.promise, self._collect = port, promise, collect
+    def __init__(self, port: Port, promise: Promise, collect: Callable[[], pl.DataFrame], is_rounded: bool = False):
+        """`is_rounded` says that a float sum lies above it. The promise then holds for the engine's own sums."""
+        self.port, self.promise, self._collect, self.is_rounded = port, promise, collect, is_rounded
 
     @cached_property
     def frame(self) -> pl.DataFrame:
@@ -111,9 +123,7 @@ class Flow:
             return set()
 
         def varies(name: str) -> bool:
-            if name in self.promise.inexact or self.has_both_zeros(name):
-                return True
-            return count_distinct(frame, [*groups, name]) > distinct
+            return self.has_both_zeros(name) or count_distinct(frame, [*groups, name]) > distinct
 
         return {name for name in frame.columns if name not in self.promise.loose and varies(name)}
 
@@ -121,7 +131,7 @@ class Flow:
         """The columns whose sequence of values, within a group, is left to chance."""
         if self.promise.total:
             return set()
-        return self.varying([*groups, *(key for key in self.promise.keys if key not in self.promise.inexact)])
+        return self.varying([*groups, *self.promise.keys])
 
     @property
     def ordered(self) -> bool:
@@ -136,36 +146,24 @@ class Flow:
         return (1 / column.filter(column == 0)).n_unique() > 1
 
     def sorted_by(self, keys: Sequence[str]) -> Promise:
-        usable: list[str] = []
-        for key in keys:
-            if key in self.promise.loose:
-                break
-            usable.append(key)
-            if key in self.promise.inexact:
-                if self._stay_apart(key):
-                    return replace(self.promise, total=True, keys=())
-                break  # rounding may order near ties, so the later keys promise nothing
-        promise = replace(self.promise, total=False, keys=tuple(usable))
+        usable = tuple(takewhile(lambda key: key not in self.promise.loose, keys))
+        promise = replace(self.promise, total=False, keys=usable)
+        if len(usable) < len(keys):  # the order is computed from chance
+            promise = replace(promise, drawn=frozenset())
         return replace(promise, total=True, keys=()) if self.under(promise).ordered else promise
 
-    def _stay_apart(self, name: str) -> bool:
-        """Whether no rounding can make two of an inexact column's values meet."""
-        tolerance, values = self.promise.inexact[name], self.frame[name].drop_nulls().sort()
-        gaps = tolerance.lowest(values.tail(-1)) - tolerance.highest(values.head(-1))
-        return self.frame[name].null_count() < 2 and bool((gaps.fill_nan(0) > 0).all())
-
     def under(self, promise: Promise) -> "Flow":
-        return Flow(self.port, promise, lambda: self.frame)
+        return Flow(self.port, promise, lambda: self.frame, self.is_rounded)
 
     def summation_error(self, name: str, function: str, groups: Sequence[str]) -> Tolerance | None:
         """How far the order of summation can move an aggregate of a column; None if it cannot."""
-        column, carried = self.frame[name], self.promise.inexact.get(name)
-        if function in ("min", "max", "first", "last") or (function == "median" and carried is None):
-            return SIGN_OF_ZERO if carried is None and self.has_both_zeros(name) else carried
+        column = self.frame[name]
+        if function in ("min", "max", "median"):
+            return SIGN_OF_ZERO if self.has_both_zeros(name) else None
         if function == "sum" and not column.dtype.is_float():
             return None
         if column.dtype.is_temporal():  # averaged as floats, then rounded
             return None if self.promise.total else UNBOUNDED
         if not (column.dtype.is_numeric() or column.dtype == pl.Boolean):
             return None
-        return tolerance_of(column, plain(self.frame, groups), function, carried)
+        return tolerance_of(column, plain(self.frame, groups), function)

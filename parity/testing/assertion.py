@@ -1,6 +1,7 @@
 """`assert_parity`, for use in any test."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
@@ -9,13 +10,14 @@ from typing import Any
 from parity.adapter.graphs import flow_file_of
 from parity.adapter.names import RENAMED
 from parity.check.checker import Checker
-from parity.check.explaining import explain, why_not_compared
+from parity.check.explaining import explain, unused_waivers, why_not_compared
 from parity.check.status import FOR_SHIPPING, Status, exit_status
 from parity.flow.case import Case
 from parity.flow.loading import case_from_flow, load_case
 from parity.flow.setup import Setup
 from parity.ledger.entries import Ledger
 from parity.outcome import Request, Verdict
+from parity.rendering import one_line
 from parity.runner.client import Worker
 from parity.runner.shared_worker import shared_worker
 from parity.sides import EXPORTERS, Side, sides_for
@@ -74,13 +76,17 @@ def assert_parity(
     status = exit_status(examination.statuses.values(), FOR_SHIPPING | {Status.KNOWN} if allow_known else FOR_SHIPPING)
     verdicts = {side.value: outcome.verdict.value for side, outcome in examination.result.outcomes.items()}
     if status == 0:
+        for line in examination.waived:
+            print(one_line(f"waived: {line}"))
+        for sentence in unused_waivers(flow, examination.waived):
+            warnings.warn(sentence, stacklevel=2)
         return verdicts
     problem = "the script disagrees with its flow" if flow.script else "Flowfile disagrees with itself"
     if status == 2:
         problem = why_not_compared(examination, sides)
         if Verdict.KILLED not in verdicts.values():
             _reject_under_hypothesis()
-    raise ParityError(f"{problem}:\n{explain(examination, checker)}", examination.statuses)
+    raise ParityError(f"{problem}:\n{explain(flow, examination, checker)}", examination.statuses)
 
 
 def _reject_under_hypothesis() -> None:

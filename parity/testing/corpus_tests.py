@@ -109,7 +109,7 @@ class FlowTest(ScoredTest):
         elif row.status == "skipped":
             pytest.skip(why or f"{row.verdict}: {row.reason}")
         elif row.status != "passed":
-            pytest.fail(f"{why}\n{explain(examination.on(side), scored.checker)}", pytrace=False)
+            pytest.fail(f"{why}\n{explain(scored.case, examination.on(side), scored.checker)}", pytrace=False)
 
     def taken_over(self) -> CaseResult | None:
         """The base can only do better where the head is not as the base's ledger expects, or gives no result."""

@@ -49,9 +49,10 @@ class Draft:
             frames = [self.frame(port) for port in ports]
         except CAUGHT:
             return None
-        promises = [self._model.promise(port) for port in ports]
-        pairs = zip(frames, promises, strict=True)
-        return [Profile((), None) if promise.columns_free else profile(frame, promise) for frame, promise in pairs]
+        return [
+            Profile((), None) if self._model.promise(port).columns_free else profile(frame, self._model, port)
+            for frame, port in zip(frames, ports, strict=True)
+        ]
 
     def retract(self, case: Case) -> None:
         """Take back the last node, if the case replaces it with another."""

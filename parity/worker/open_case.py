@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import polars as pl
 
@@ -73,7 +73,8 @@ class OpenCase:
 
     @cached_property
     def finals(self) -> list[Port]:
-        return [Port(node.id) for node in self.live.finals()]
+        """The outputs that are to be compared."""
+        return [Port(node.id) for node in self.live.finals() if not node.is_waived]
 
     @cached_property
     def engine(self) -> EngineRun:
@@ -104,7 +105,13 @@ class OpenCase:
             self.scratch.reset_outputs(case)
             with remote.in_use(case.engine == "remote"):  # otherwise Flowfile opens every flow as a local one
                 graph = opening.open_graph(case.without(panics).with_arguments_as_defaults())
-        return EngineRun(case, graph, portable=self.reference is not None, panics=panics)
+        return EngineRun(
+            case,
+            graph,
+            portable=self.reference is not None,
+            panics=panics,
+            reset=partial(self.scratch.reset_outputs, case),
+        )
 
     def gave_no_rows(self) -> bool:
         """Whether the engine was run, and all its outputs were empty."""
@@ -141,4 +148,4 @@ class OpenCase:
         skipped = self.engine.value(port) is None
         if not isinstance(frame, pl.DataFrame):
             return Profile((), None, skipped=skipped)
-        return replace(profile(frame, self.engine.model.promise(port)), skipped=skipped)
+        return replace(profile(frame, self.engine.model, port), skipped=skipped)

@@ -6,17 +6,20 @@ from typing import Any
 import polars as pl
 
 from parity.failure import CAUGHT
+from parity.flow.case import Port
 from parity.flow.tables import plain_values
-from parity.oracle.promise import Promise
+from parity.oracle.model import Model
 from parity.outcome import Column, Profile
 
 PROFILE_VALUES = 8
 PROFILE_ROWS = 10_000  # a profile of a user's large frame looks at this many rows
 
 
-def profile(frame: pl.DataFrame, promise: Promise) -> Profile:
-    """Only what the promise fixes, so that the same seed always draws the same next node."""
-    columns = tuple(_column(column, promise.rows_free or column.name in promise.unstable) for column in frame)
+def profile(frame: pl.DataFrame, model: Model, port: Port) -> Profile:
+    """Only what the flow fixes, so that the same seed always draws the same next node."""
+    promise = model.promise(port)
+    by_chance = promise.loose.union(*model.roundings(port).values())
+    columns = tuple(_column(column, promise.rows_free or column.name in by_chance) for column in frame)
     return Profile(columns, None if promise.rows_free else frame.height, promise.total and promise.determined)
 
 

@@ -25,7 +25,9 @@ from parity.worker import program_promises, sandbox, screening
 from parity.worker.draft import Draft
 from parity.worker.judging.comparing import float_columns, pool_of
 from parity.worker.judging.exporting import ExportJudge
+from parity.worker.judging.scenarios import other_orders, other_roundings
 from parity.worker.judging.side_judge import SideJudge
+from parity.worker.judging.waiving import note_waivers
 from parity.worker.open_case import OpenCase
 from parity.worker.running import clock, exports, opening, programs, remote, script_runner
 from parity.worker.running.engine import EngineRun, all_ports
@@ -60,13 +62,19 @@ class Service:
 
     def diagnose(self, case: Case, request: Request) -> Result:
         if not request.quick:
-            return self._judged(case, request, lambda judge: judge.diagnose())
+            return self._with_waivers(self._judged(case, request, lambda judge: judge.diagnose()), suggests=True)
         result = self.compare(case, request)
         for side, outcome in result.outcomes.items():
             if outcome.is_in_doubt or (request.warnings and outcome.causes):  # its judge goes on from the same runs
                 result.outcomes[side] = self._without_scratch_paths(self._judges[side].diagnose())
             else:
                 outcome.causes = []
+        return self._with_waivers(result, suggests=False)
+
+    def _with_waivers(self, result: Result, suggests: bool) -> Result:
+        for side, judge in self._judges.items():
+            if judge.opened.asked.waiver_file and judge.whole_run:
+                note_waivers(result.outcomes[side], judge.opened, judge.whole_run, suggests)
         return result
 
     def _judged(self, case: Case, request: Request, ask: Callable[[SideJudge], Outcome]) -> Result:
@@ -127,8 +135,7 @@ class Service:
 
     def promises(self, case: Case) -> dict[int, OutputTerms]:
         """What each final node promises to two sides that run in one folder."""
-        self._begin(case)
-        engine = EngineRun(case, opening.open_graph(case.with_arguments_as_defaults()))
+        engine = self._open(case).run_engine(replace(case, settings=case.settings | {"execution_location": "local"}))
         return {node.id: _terms(engine, Port(node.id)) for node in case.finals()}
 
     def peek(self, case: Case) -> list[Profile] | None:
@@ -186,12 +193,13 @@ def _needing_a_service(opened: OpenCase, sides: tuple[Side, ...]) -> Result:
 def _terms(engine: EngineRun, port: Port) -> OutputTerms:
     if engine.fails_at(port):
         return OutputTerms(FREE, None, [])
-    promise, frame = engine.model.promise(port), engine.value(port)
-    if not promise.determined and (orders := engine.model.every_order(port)):
+    scenarios, frame = other_roundings(engine, port), engine.value(port)
+    promise = scenarios.promise if scenarios else engine.model.promise(port)
+    if not promise.determined and (orders := other_orders(engine, port, engine.model.revision)):
         promise = orders.promise_broken_by(lambda _: False) or promise  # what every order gives all the same
     pool = pool_of(engine, promise)
     return OutputTerms(
         replace(promise, columns_in_any_order=not engine.model.fixes_column_order(port)),
-        None if pool is None else pool.columns,
+        pool and [name for name in pool[0].columns if name not in pool[1].inexact],
         float_columns(frame),
     )

@@ -113,7 +113,7 @@ def test_an_edit_that_changes_the_result_is_no_workaround():
 def printed(worker, case, *entries):
     ledger = ledger_of(*entries)
     checker = Checker(worker, ledger)
-    return explain(checker.check(case, POLARS), checker)
+    return explain(case, checker.check(case, POLARS), checker)
 
 
 def test_check_offers_no_workaround_that_changes_the_result_of_this_flow(worker):

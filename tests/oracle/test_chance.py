@@ -89,16 +89,9 @@ def test_a_planted_value_is_reported_at_its_node(planting_worker, chance, place,
     [
         ([formula("t", "random_int(0, 999)"), sort("n")], 2, "another result on each run", ["k", "n", "x"], ["t"]),
         ([GROUPED, head(2), sort("n")], 3, "so the choice of its rows was not compared", ["k", "n"], []),
-        (
-            [group_by("k", x="sum"), formula("x", "round([x], 1)")],
-            3,
-            "so the values of 'x' were not compared",
-            ["k", "x"],
-            [],
-        ),
         ([code("input_df.select('k', pl.col('n').shuffle())")], 2, "another result on each run", ["k"], ["n"]),
     ],
-    ids=["random", "order", "rounding", "code"],
+    ids=["random", "order", "code"],
 )
 def test_undetermined_says_where_why_and_what_was_compared(worker, steps, node, reason, compared, not_compared):
     outcome = outcome_of(worker, chain(source(**ROWS), *steps))
@@ -177,8 +170,8 @@ def test_a_gate_that_chance_closes_raises_no_alarm(worker):
     assert {outcome_of(worker, case).verdict for _ in range(8)} == {"undetermined"}
 
 
-def test_a_float_sum_in_a_file_that_is_no_table_is_compared_on_the_engines_rows(worker):
+def test_a_float_sum_in_a_file_that_is_no_table_is_compared(worker):
     case = chain(source(**ROWS), group_by("k", x="sum"), write_csv(Path("out/3/a.csv"), "append"))
     case.files["out/3/a.csv"] = {"format": "text", "text": "one column\n"}
     outcome = outcome_of(worker, case, Side.ENGINE)
-    assert (outcome.verdict, outcome.compared, outcome.unchecked[0].not_compared) == ("undetermined", True, [])
+    assert (outcome.verdict, outcome.compared) == ("match", True)

@@ -9,7 +9,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from parity.flow.tables import to_frame
+from parity.oracle.bounds import breach_of_bounds
 from parity.oracle.compare import compare
+from parity.oracle.pools import strangers_to
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Promise
 from parity.oracle.tolerance import SIGN_OF_ZERO, Tolerance
 from parity.strategies import tables
@@ -19,8 +21,8 @@ NEAR_THREE_TENTHS = Tolerance((0.3 - 1e-16,), (0.3 + 1e-16,))
 some = settings(max_examples=60)
 
 
-def kind(engine, other, promise, pool=None):
-    difference = compare(pl.DataFrame(engine), pl.DataFrame(other), promise, pool)
+def kind(engine, other, promise):
+    difference = compare(pl.DataFrame(engine), pl.DataFrame(other), promise)
     return difference and difference.kind
 
 
@@ -103,11 +105,21 @@ def test_a_shuffled_column_must_keep_its_values():
     assert kind({"k": ["a", "b"], "n": [1, 2]}, {"k": ["a", "b"], "n": [0, 1]}, promise) == "values"
 
 
-def test_sampled_rows_must_come_from_the_input():
-    promise, pool = Promise(total=False, loose=frozenset("a")), pl.DataFrame({"a": [1, 2, 3]})
-    assert kind({"a": [1, 2]}, {"a": [3, 1]}, promise, pool) is None
-    assert kind({"a": [1, 2]}, {"a": [1, 4]}, promise, pool) == "values"
-    assert kind({"a": [1, 2]}, {"a": [1, 1]}, promise, pool) == "values"
+@pytest.mark.parametrize(
+    ("picked", "strangers"),
+    [
+        ([(3, 0.3), (1, None)], 0),
+        ([(3, 0.1 + 0.2)], 0),
+        ([(4, 0.3)], 1),
+        ([(3, 0.3)] * 2, 1),
+        ([(2, 0.3)], 1),
+        ([(3, None)], 1),
+    ],
+)
+def test_sampled_rows_must_come_from_the_input(picked, strangers):
+    pool = pl.DataFrame({"a": [1, 2, 3], "x": [None, 0.2, 0.3]})
+    frame = pl.DataFrame(picked, pool.schema, orient="row")
+    assert strangers_to(pool, frame, {"x": NEAR_THREE_TENTHS}).height == strangers
 
 
 def test_the_excerpts_hold_the_rows_that_differ():
@@ -149,6 +161,18 @@ def test_cells_that_look_alike_print_differently(cells):
     )
     assert ours != theirs
     assert len(ours) < 130
+
+
+@some
+@given(frames.filter(len), st.booleans(), st.data())
+def test_a_frame_lies_within_the_bounds_of_its_own_scenarios_and_a_spoiled_one_does_not(frame, is_ordered, data):
+    promise, places = EXACT if is_ordered else UNORDERED, list(range(frame.height))
+    lost = data.draw(st.sampled_from(places))
+    shorter, longer = rows(frame, [place for place in places if place != lost]), rows(frame, [*places, lost])
+    scenarios = [frame, shorter] * 2
+    assert breach_of_bounds(scenarios, shorter, promise) is None
+    assert breach_of_bounds(scenarios, longer, promise).kind == "rows"
+    assert breach_of_bounds([frame, frame], shorter, promise).kind == "rows"
 
 
 def test_large_frames_are_compared_as_small_ones_are():

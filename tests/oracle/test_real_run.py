@@ -12,7 +12,6 @@ from parity.check.explaining import explain
 from parity.check.stops import is_steady
 from parity.findings.repro_test import repro_test
 from parity.flow.loading import load_case
-from parity.ledger.entries import Ledger
 from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.runner.target import find_target
@@ -90,8 +89,9 @@ def test_the_clock_is_no_chance(worker):
 
 
 def test_undetermined_names_the_choice_of_rows(worker):
-    examination = Checker(worker).check(flow_of(worker, "which-rows-were-not-compared"), POLARS)
-    text = explain(examination, Ledger())
+    drawing = ("filter", {"filter_input": {"mode": "advanced", "advanced_filter": "[n] > random_int(0, 40)"}})
+    case, checker = chain(source(n=list(range(40))), drawing), Checker(worker)
+    text = explain(case, checker.check(case, POLARS), checker)
     assert "the choice and the number of its rows were not compared" in text
     assert "not compared: none" not in text
 

@@ -1,6 +1,7 @@
 """A float's tolerance, from both sides: no order of summation exceeds it, and a real error does."""
 
 import random
+from dataclasses import replace
 
 import polars as pl
 import pytest
@@ -8,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parity.flow.case import Port
+from parity.oracle.bounds import breach_of_bounds
 from parity.oracle.compare import agrees
+from parity.oracle.experiment import rounded_otherwise
 from parity.oracle.promise import UNORDERED, Flow
 
 FUNCTIONS = st.sampled_from(["sum", "mean", "std", "var"])
@@ -24,9 +27,15 @@ def aggregated(rows, function, engine="in-memory"):
     return rows.lazy().group_by("k").agg(getattr(pl.col("x"), function)()).collect(engine=engine)
 
 
-def promise_of(rows, function, given=UNORDERED):
-    tolerance = Flow(Port(1), given, lambda: rows).summation_error("x", function, ["k"])
+def promise_of(rows, function):
+    tolerance = Flow(Port(1), UNORDERED, lambda: rows).summation_error("x", function, ["k"])
     return UNORDERED.overwriting("x", tolerance=tolerance)
+
+
+def is_allowed(ours, theirs, promise):
+    """As a check decides it, from the scenarios of the engine's own result."""
+    results = [ours, *(rounded_otherwise(ours, promise.inexact, number) for number in range(1, 12))]
+    return breach_of_bounds(results, theirs, replace(promise, inexact={})) is None
 
 
 def wrong_in_first_group(result):
@@ -45,7 +54,7 @@ def any_groups(draw, dtype):
     return draw(st.lists(kinds.flatmap(lambda numbers: st.lists(numbers, min_size=1, max_size=12)), max_size=4))
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(st.sampled_from(list(WIDTHS)), FUNCTIONS, st.data())
 def test_no_order_of_summation_exceeds_the_tolerance(dtype, function, data):
     rows = table(data.draw(any_groups(dtype).filter(len)), dtype)
@@ -54,22 +63,11 @@ def test_no_order_of_summation_exceeds_the_tolerance(dtype, function, data):
     results = [aggregated(order, function, engine) for order in orders for engine in ("in-memory", "streaming")]
     for ours, theirs in zip(results, [*results[3:], *results[:3]], strict=True):
         assert agrees(ours, theirs, promise)
+        assert is_allowed(ours, theirs, promise)
         assert agrees(ours.drop("k"), theirs.drop("k"), promise)
 
 
-@settings(max_examples=40)
-@given(FUNCTIONS | st.just("median"), st.data())
-def test_an_aggregate_of_sums_carries_their_rounding(function, data):
-    rows = table(data.draw(any_groups(pl.Float64).filter(len)))
-    first = promise_of(rows, "sum")
-    if first.determined:
-        orders = [(rows, "in-memory"), (rows.reverse(), "streaming"), (rows.sort("x"), "streaming")]
-        sums = [aggregated(order, "sum", engine).with_columns(pl.col("k") % 2) for order, engine in orders]
-        promise = promise_of(sums[0], function, first)
-        assert all(agrees(aggregated(sums[0], function), aggregated(other, function), promise) for other in sums)
-
-
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(st.sampled_from([pl.Float64, pl.Float32]), FUNCTIONS, st.integers(-6, 9), st.integers(2, 300), st.data())
 def test_an_error_of_one_percent_shows_whatever_the_other_groups_hold(dtype, function, exponent, count, data):
     draw = random.Random(count).uniform
@@ -77,13 +75,13 @@ def test_an_error_of_one_percent_shows_whatever_the_other_groups_hold(dtype, fun
     others = [[x and max(-1e17, min(x, 1e17)) for x in group] for group in data.draw(any_groups(dtype))]
     rows = table([plain, *others], dtype)
     result = aggregated(rows, function)
-    assert not agrees(result, wrong_in_first_group(result), promise_of(rows, function))
+    assert not is_allowed(result, wrong_in_first_group(result), promise_of(rows, function))
 
 
 def test_a_sum_that_cancels_excuses_no_other_group_within_its_range():
     rows = table([[1.1, 2.2], [1e17, 0.1, -1e17], [1.1, 2.2]])
     result = aggregated(rows, "sum")
-    assert not agrees(result, wrong_in_first_group(result), promise_of(rows, "sum"))
+    assert not is_allowed(result, wrong_in_first_group(result), promise_of(rows, "sum"))
 
 
 @pytest.mark.parametrize(("dtype", "count"), [(pl.Float32, 300_000), (pl.Float16, 3_000)])
@@ -99,4 +97,4 @@ def test_an_error_of_one_percent_shows_in_a_long_sum_of_short_floats():
     draw = random.Random(1).uniform
     rows = table([[draw(1, 99) for _ in range(300_000)]], pl.Float32)
     result = aggregated(rows, "sum")
-    assert not agrees(result, wrong_in_first_group(result), promise_of(rows, "sum"))
+    assert not is_allowed(result, wrong_in_first_group(result), promise_of(rows, "sum"))

@@ -131,6 +131,7 @@ class FlowsRun(RecordedRun):
         self._take(drawn, examination)
 
     def _take(self, varied: _Varied, examination: Examination) -> None:
+        self._subject.waived += [line for line in examination.waived if line not in self._subject.waived]
         self.count(self.record.board.stats.cases, varied.case, examination.with_known_as_new())
         is_killed = any(outcome.verdict is Verdict.KILLED for outcome in examination.result.outcomes.values())
         if is_killed and not _failures(examination):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hypothesis.strategies import SearchStrategy
 
+from parity.check.explaining import unused_waivers
 from parity.findings.finding import Finding, digest
 from parity.fuzz.flows.shrinking import Breakage
 from parity.outcome import Divergence, Likeness, Verdict
@@ -30,6 +31,7 @@ class Subject:
     on_the_sample: list[Divergence] = field(default_factory=list)  # of its rows, with nothing changed
     seen: list[Breakage] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    waived: list[str] = field(default_factory=list)  # the lines of its waivers that some variation needed
 
     def variation(self, seed: int, turn: int) -> list[Change]:
         """No other variation, and no timing, has a say in it."""
@@ -92,6 +94,8 @@ class Subject:
         unvaried = [parameter for parameter in variations.case.parameters if parameter not in variations.parameters]
         lines += [f"  not varied: the parameter `{parameter['name']}`" for parameter in unvaried]
         lines += [f"  left out: {side.label} ({verdict} as it is)" for side, verdict in self.left_out.items()]
+        lines += [f"  waived: {line}" for line in self.waived]
+        lines += [f"  {sentence}" for sentence in unused_waivers(variations.case, self.waived)]
         plain_tried = self.tried - self.tried // INVENTED_EVERY
         if plain_tried < len(variations.single_changes):
             lines.append(f"  {len(variations.single_changes) - plain_tried:,} single changes are left for a longer run")

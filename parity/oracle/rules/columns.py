@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from parity.flow.formula_text import draws_at_random
+from parity.flow.formula_text import draws_at_random, is_a_bare_draw
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Promise
 from parity.oracle.rules.step import Step, by_chance, rule
 
@@ -22,7 +22,7 @@ def _select(step: Step) -> Promise:
     renamed = promise.renamed(names)
     for old, new in names.items():
         if new in after and after[new] != before[old]:
-            renamed = renamed.overwriting(new, loose=old in promise.unstable)
+            renamed = renamed.overwriting(new, loose=old in promise.loose)
     return renamed
 
 
@@ -31,7 +31,10 @@ def _formula(step: Step) -> Promise:
     promise = step.source.promise
     for entry in step.settings.get("functions") or [step.settings.get("function")]:  # older releases have only one
         if entry and entry["function"].strip():
-            promise = promise.overwriting(entry["field"]["name"], loose=by_chance(entry["function"], promise))
+            name = entry["field"]["name"]
+            promise = promise.overwriting(name, loose=by_chance(entry["function"], promise))
+            if is_a_bare_draw(entry["function"]):
+                promise = replace(promise, drawn=promise.drawn | {name})
     return promise
 
 
@@ -53,7 +56,7 @@ def _multi_field_formula(step: Step) -> Promise:
 @rule("dynamic_rename")
 def _dynamic_rename(step: Step) -> Promise | None:
     source, settings = step.source, step.settings.get("dynamic_rename_input") or {}
-    if settings.get("rename_mode") == "first_row" and (source.promise.unstable or not source.ordered):
+    if settings.get("rename_mode") == "first_row" and (source.promise.loose or not source.ordered):
         return FREE
     if settings.get("rename_mode") == "formula" and draws_at_random(settings.get("formula", "")):
         return FREE
@@ -71,7 +74,7 @@ def _data_cleansing(step: Step) -> Promise:
         return FREE
     if not promise.determined and settings.get("remove_null_rows"):
         return ROWS_FREE
-    return replace(promise, keys=(), pool=None)
+    return replace(promise, keys=(), drawn=frozenset(), pool=None)
 
 
 @rule("record_id")
@@ -84,7 +87,7 @@ def _record_id(step: Step) -> Promise:
     if not source.order_dependent(groups):
         return source.promise.overwriting(name)
     promise = source.promise.overwriting(name, loose=True)
-    return replace(promise, shuffled=promise.shuffled | {name})
+    return replace(promise, shuffled=promise.shuffled | {name}, drawn=promise.drawn | {name})
 
 
 @rule("graph_solver")

@@ -1,8 +1,6 @@
 """The promises of nodes that aggregate or reshape."""
 
 from dataclasses import replace
-from functools import reduce
-from operator import or_
 
 import polars as pl
 
@@ -27,10 +25,8 @@ def _aggregate(source: Flow, groups: list[str], name: str, function: str) -> Tol
         return UNBOUNDED
     if function in ("count", "len"):
         return None
-    if function in ("n_unique", "concat") and name in source.promise.inexact:
-        return UNBOUNDED
     if function in ("first", "last", "concat"):
-        return UNBOUNDED if name in source.order_dependent(groups) else source.promise.inexact.get(name)
+        return UNBOUNDED if name in source.order_dependent(groups) else None
     if function in ("sum", "mean", "avg", "std", "var", "min", "max", "median"):
         return source.summation_error(name, function, groups)
     return None if function == "n_unique" or source.ordered else UNBOUNDED
@@ -86,9 +82,7 @@ def _unpivot(step: Step) -> Promise:
     promise, settings = step.source.promise, step.settings["unpivot_input"]
     kept = promise.renamed({name: name for name in settings.get("index_columns", [])}).unordered().on_other_rows()
     listed = settings.get("value_columns") if settings.get("data_type_selector_mode") != "data_type" else None
-    melted = promise.unstable.intersection(listed) if listed else promise.unstable
-    tolerances = [promise.inexact.get(name, UNBOUNDED) for name in sorted(melted)]
-    return kept.overwriting("value", tolerance=reduce(or_, tolerances) if tolerances else None)
+    return kept.overwriting("value", loose=bool(promise.loose.intersection(listed or promise.loose)))
 
 
 @rule("window_functions")
@@ -109,9 +103,11 @@ def _window(source: Flow, groups: list[str], window: Settings) -> Tolerance | No
     if source.unstable(groups):
         return UNBOUNDED
     if not (function.startswith(("rolling_", "cum_")) or function in ("tile", "rank")):
-        return _aggregate(source, groups, name, function)
+        tolerance = _aggregate(source, groups, name, function)
+        return tolerance and replace(tolerance, groups=tuple(groups))
     ties_share_a_rank = function == "rank" and window.get("rank_method") not in (None, "ordinal")
-    if source.unstable([name]) or (not ties_share_a_rank and source.order_dependent(groups)):
+    ties = [*groups, name] if function == "rank" else groups  # the rows among which the order counts
+    if source.unstable([name]) or (not ties_share_a_rank and source.order_dependent(ties)):
         return UNBOUNDED
     return None
 

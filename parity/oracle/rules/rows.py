@@ -1,48 +1,22 @@
 """The promises of nodes that keep, drop or order rows."""
 
-import re
 from dataclasses import replace
-
-import polars as pl
 
 from parity.oracle.frames import count_distinct
 from parity.oracle.promise import ROWS_FREE, Flow, Promise
 from parity.oracle.rules.step import Step, by_chance, rule
 from parity.oracle.tolerance import SIGN_OF_ZERO
 
-_PLAIN_COMPARISON = re.compile(r"\s*\[([^\]]+)\]\s*(?:[<>]=?|!?==?)\s*(-?[\d.]+)\s*")
-
 
 @rule("filter")
 def _filter(step: Step) -> Promise:
     promise, settings = step.source.promise, step.settings["filter_input"]
-    if settings["mode"] == "advanced":
-        formula = settings.get("advanced_filter", "")
-        name, limits = "", []
-        if comparison := _PLAIN_COMPARISON.fullmatch(formula):
-            name, limits = comparison[1], [comparison[2]]
-    else:
-        basic = settings.get("basic_filter") or {}
-        name = basic.get("field", "")
-        formula, limits = f"[{name}]", [basic.get("value"), basic.get("value2") or "inf"]
-    if by_chance(formula, promise) and not _clear_of(step.source, name, limits):
+    formula = settings.get("advanced_filter", "")
+    if settings["mode"] != "advanced":
+        formula = f"[{(settings.get('basic_filter') or {}).get('field', '')}]"
+    if by_chance(formula, promise):
         return replace(ROWS_FREE, pool=promise.pool or step.source.port)
     return promise.on_other_rows()
-
-
-def _clear_of(source: Flow, name: str, limits: list[str]) -> bool:
-    """Whether no rounding can carry an inexact value across one of a filter's limits."""
-    if name not in source.promise.inexact:
-        return False
-    try:
-        numbers = [float(limit) for limit in limits]
-    except (TypeError, ValueError):
-        return False
-    tolerance, values = source.promise.inexact[name], source.frame[name]
-    lowest, highest = tolerance.lowest(values), tolerance.highest(values)
-    # Polars rounds a limit to the column's type.
-    numbers += pl.Series(numbers).cast(values.dtype).to_list()
-    return not any(((lowest <= number) & (highest >= number)).any() for number in numbers)
 
 
 @rule("sort")
@@ -58,7 +32,7 @@ def _some_rows(source: Flow, fixed: frozenset[str] = frozenset()) -> Promise:
         total=False,
         keys=source.promise.keys if fixed.issuperset(source.promise.keys) else (),
         loose=loose,
-        inexact={name: bound for name, bound in source.promise.inexact.items() if name not in loose},
+        drawn=source.promise.drawn | (loose - source.promise.loose),
         pool=source.promise.pool or source.port,
     )
 
@@ -73,7 +47,7 @@ def _sample(step: Step) -> Promise:
         return source.promise.on_other_rows()
     if method != "first":
         return _some_rows(source)
-    keys = [key for key in source.promise.keys if key not in source.promise.inexact]
+    keys = source.promise.keys
     if keys and count_distinct(source.frame.slice(size - 1, 2), keys) == 2:
         return source.promise.on_other_rows()  # the cut falls between two groups of ties
     return _some_rows(source, frozenset(source.frame.columns) - source.order_dependent())
@@ -101,7 +75,8 @@ def _unique(step: Step) -> Promise:
     promise = source.promise.unordered().on_other_rows()
     for name in chance:
         promise = promise.overwriting(name, loose=name not in keys, tolerance=SIGN_OF_ZERO)
-    return replace(promise, pool=pool if promise.loose else None)
+    picked = promise.loose - source.promise.loose
+    return replace(promise, drawn=promise.drawn | picked, pool=pool if promise.loose else None)
 
 
 @rule("text_to_rows")

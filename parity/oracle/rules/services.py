@@ -48,7 +48,7 @@ def _catalog_writer(step: Step) -> Promise:
     promise = _written_to_delta(step.source, settings)
     if settings.get("write_mode") == "scd2":
         names = SCD2_COLUMNS | (settings.get("scd2") or {})
-        if step.source.promise.unstable:  # which rows count as changed is then left to chance
+        if step.source.promise.loose:  # which rows count as changed is then left to chance
             return ROWS_FREE
         for setting in _STAMPED:
             promise = promise.overwriting(names[setting], loose=True)
@@ -82,11 +82,11 @@ def _apply_model(step: Step) -> Promise:
     made = step.output.frame.schema.get(name)  # an output field configuration may have dropped it
     if made is None or not made.is_float():  # nearest neighbours join their votes to the rows
         promise = promise.unordered()
-    by_chance = bool(promise.unstable)
+    by_chance = bool(promise.loose)
     if settings.get("source", "upstream") == "upstream":
         # A solver's result moves with the order of its rows, by an amount that nothing bounds.
         training = step.flow_into(settings["upstream_node_id"])
-        by_chance = by_chance or bool(training.promise.unstable) or not training.ordered
+        by_chance = by_chance or bool(training.promise.loose) or training.is_rounded or not training.ordered
     return promise.overwriting(name, loose=by_chance)
 
 

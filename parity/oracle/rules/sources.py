@@ -58,7 +58,7 @@ def _run_flow(step: Step) -> Promise | None:
         return None
     if any(node["type"] not in _ROW_WISE_NODES for node in child["nodes"]):
         return None
-    if any(flow.promise.unstable or flow.promise.rows_free for flow in step.inputs):
+    if any(flow.promise.loose or flow.promise.rows_free for flow in step.inputs):
         return ROWS_FREE
     if all(flow.ordered for flow in step.inputs):
         return EXACT

@@ -38,4 +38,4 @@ def rule(*node_types: str) -> Callable[[Rule], Rule]:
 
 
 def by_chance(formula: str, promise: Promise) -> bool:
-    return draws_at_random(formula) or any(f"[{name}]" in formula for name in promise.unstable)
+    return draws_at_random(formula) or any(f"[{name}]" in formula for name in promise.loose)

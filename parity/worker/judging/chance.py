@@ -14,9 +14,11 @@ from parity.flow import freezing
 from parity.flow.case import Node, Port
 from parity.flow.shapes import FrozenFrame
 from parity.oracle.promise import Promise
-from parity.outcome import Unchecked, Verdict
+from parity.outcome import Unchecked, Verdict, node_name
+from parity.worker.judging.comparing import pool_as_in
 from parity.worker.open_case import OpenCase
-from parity.worker.running.engine import EngineRun
+from parity.worker.running.engine import EngineRun, all_ports
+from parity.worker.stores.written_files import SETTINGS
 
 _NAMED_COLUMNS = 3
 
@@ -35,7 +37,31 @@ class Origin:
         compared = [] if promise.rows_free else [name for name in self.columns if name not in promise.loose]
         rest = [name for name in self.columns if name not in compared]
         reason = f"{self.reason}, so {left_out(self.promise)} not compared"
-        return Unchecked(Verdict.UNDETERMINED, self.node.id, self.node.kind, reason, compared, rest)
+        # A rule tells the draw from all else. In a user's code, only a pick or a shuffle can be told from the rest.
+        node, is_bare = self.node, not promise.rows_free and promise.loose <= promise.drawn
+        is_the_draw = is_bare or not (node.traits.holds_code or node.kind == "run_flow" or promise.columns_free)
+        return Unchecked(Verdict.UNDETERMINED, node.id, node.kind, reason, compared, rest, node.title, is_the_draw)
+
+
+def source_of_chance(engine: EngineRun, port: Port) -> str:
+    """For an output that is not determined, as the words that follow its node's name."""
+    promise = engine.model.promise
+    first = next(own for own in all_ports(engine.case.upstream([port.node])) if not promise(own).determined)
+    node = engine.case.node(first.node)
+    reason = _reason(engine, first, [promise(edge.source) for edge in node.inputs])
+    return reason if first == port else f"lies below {node_name(node.id, node.kind, node.title)}, which {reason}"
+
+
+def is_the_draw(engine: EngineRun, port: Port) -> bool:
+    """Whether a comparison of this output leaves out nothing but what chance itself decides."""
+    promise = engine.model.promise(port)
+    if promise.rows_free or not promise.loose <= promise.drawn:
+        return False
+    if promise.pool is None:
+        return True
+    tables = [table for table in engine.written.get(port.node, {}).values() if table.columns != [SETTINGS]]
+    pools = [pool_as_in(table, engine, promise) for table in tables or [engine.frame(port)]]
+    return all(pool and pool[1].loose <= engine.model.promise(promise.pool).loose for pool in pools)
 
 
 def left_out(promise: Promise) -> str:
@@ -106,7 +132,7 @@ def _frames_to_go_on_from(opened: OpenCase, cut: Cut) -> dict[Port, FrozenFrame]
         around = [port for port in [*inputs, *own] if opened.is_own(port.node) and not engine.fails_at(port)]
         cut.ports += [port for port in around if port not in cut.ports]
         # Above the node if the chance may come from its inputs, and below it if some is left after that.
-        cut_at(source for source, promise in inputs.items() if not promise.exact)
+        cut_at(source for source in inputs if not model.is_exact(source))
         if not model.promise(port).determined:
             cut_at(own)
     return frames
@@ -121,8 +147,6 @@ def origin_at(engine: EngineRun, port: Port, reason: str, promise: Promise) -> O
 def _reason(engine: EngineRun, port: Port, inputs: list[Promise]) -> str:
     if engine.fails_at(port):
         return "fails in the engine when all its rows and columns are asked for"
-    if any(promise.inexact for promise in inputs):
-        return "depends on the last digits of a float sum"
     if not all(promise.total for promise in inputs):
         return "depends on an order of rows that the flow leaves open"
     return "can give another result on each run"

@@ -1,39 +1,52 @@
 """How one output of another side departs from the engine's: its frame, or what it wrote."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import polars as pl
 
-from parity.flow.case import Port
-from parity.oracle.compare import Difference, Shown, compare
+from parity.flow import mirror
+from parity.flow.case import Node, Port
+from parity.flow.shapes import Waiver
+from parity.oracle.bounds import breach_of_bounds
+from parity.oracle.compare import (
+    UNBOUNDED_DOUBT,
+    Difference,
+    Shown,
+    compare,
+    evidence_for,
+    first_breach,
+)
 from parity.oracle.evidence import excerpts, text_digest
-from parity.oracle.frames import take, without_objects
-from parity.oracle.promise import ROWS_FREE, Promise
-from parity.worker.judging.left_files import left_difference
-from parity.worker.judging.written_tables import as_compared, with_unsigned_zeros
+from parity.oracle.frames import CELLS, take, without_objects
+from parity.oracle.pools import strangers_to
+from parity.oracle.promise import EXACT, ROWS_FREE, UNORDERED, Promise
+from parity.oracle.waivers import by_value, ignored, with_waivers
+from parity.worker.judging.scenarios import other_roundings
+from parity.worker.judging.written_tables import promise_for, with_unsigned_zeros, without_waived_types
 from parity.worker.running.engine import EngineRun
 from parity.worker.running.runs import Run, Value
-from parity.worker.stores.written_files import SETTINGS, Tables
+from parity.worker.stores.left_files import writers_of
+from parity.worker.stores.written_files import LINE_ENDS, SETTINGS, Tables, read_file
 
 COLUMN_ORDER = "column-order"
 
+TableIn = Callable[[Run], object]  # finds one table in a run
+
 
 def difference_at(
-    engine: EngineRun, other: Run, port: Port, is_final: bool = False, promise: Promise | None = None
+    engine: EngineRun,
+    other: Run,
+    port: Port,
+    is_final: bool = False,
+    promise: Promise | None = None,
+    waivers: Sequence[Waiver] | None = None,
 ) -> Difference | None:
-    """For an output at which neither side fails. `promise` takes the place of the model's own."""
-    if difference := left_difference(engine, other, port):
-        return difference
-    if is_identical(engine, other, port):
-        return None
-    promise = promise or engine.model.promise(port)
-    if promise.columns_free:
-        return None
-    difference = None
-    if port.node in engine.written and port.node in other.written:
-        difference = _written_difference(engine, other, port, promise)
-    if difference is None and port in other.values and not engine.case.node(port.node).traits.writes:
-        difference = _frame_difference(engine, other, port, promise, is_final)
+    """For an output at which neither side fails. `promise` and `waivers` take the place of the flow's own."""
+    difference = next(_Comparison(engine, other, port, waivers).differences(is_final, promise), None)
+    if difference and (scenarios := other_roundings(engine, port)) and scenarios.bound_nothing:
+        return replace(difference, kind=UNBOUNDED_DOUBT)
     return difference
 
 
@@ -45,19 +58,14 @@ def is_identical(engine: EngineRun, other: Run, port: Port) -> bool:
     return ours.schema == theirs.schema and ours.equals(theirs)
 
 
-def column_order_at(engine: EngineRun, other: Run, port: Port) -> Difference | None:
+def column_order_at(
+    engine: EngineRun, other: Run, port: Port, waivers: Sequence[Waiver] | None = None
+) -> Difference | None:
     """For two frames that agree."""
     ours, theirs = engine.value(port), other.values.get(port)
     if not (isinstance(ours, pl.DataFrame) and isinstance(theirs, pl.DataFrame)):
         return None
-    if ours.columns == theirs.columns or set(ours.columns) != set(theirs.columns):
-        return None
-    return _in_another_order(ours, theirs) if engine.model.fixes_column_order(port) else None
-
-
-def _in_another_order(ours: pl.DataFrame, theirs: pl.DataFrame) -> Difference:
-    message = f"the columns stand as {ours.columns} in the engine and as {theirs.columns} on this side"
-    return plain_difference(COLUMN_ORDER, message, ours, theirs)
+    return _Comparison(engine, other, port, waivers).in_another_order(ours, theirs)
 
 
 def plain_difference(kind: str, message: str, ours: pl.DataFrame, theirs: pl.DataFrame) -> Difference:
@@ -65,31 +73,153 @@ def plain_difference(kind: str, message: str, ours: pl.DataFrame, theirs: pl.Dat
     return Difference(kind, message, lambda: shown)
 
 
-def _frame_difference(engine: EngineRun, other: Run, port: Port, promise: Promise, is_final: bool) -> Difference | None:
-    node = engine.case.node(port.node)
-    ours, theirs = engine.value(port), other.values[port]
-    assert ours is None or isinstance(ours, pl.DataFrame)
-    assert theirs is None or isinstance(theirs, pl.DataFrame)
-    if theirs is not None:
-        theirs = without_objects(theirs)
-    if ours is not None and theirs is not None:
-        return compare(ours, theirs, promise, pool_of(engine, promise))
-    if ours is None and theirs is not None and theirs.height and is_final and node.traits.can_close:
-        # A final gate has no node to hold back, so it may also give what it would let through.
-        source = node.inputs[0].source
-        passed = engine.ungated(source)
-        if isinstance(passed, pl.DataFrame):
-            return compare(passed, theirs, ROWS_FREE if engine.skipped(source) else engine.model.promise(source))
-    return _gated_difference(ours, theirs)
-
-
-def pool_of(engine: EngineRun, promise: Promise) -> pl.DataFrame | None:
+def pool_of(engine: EngineRun, promise: Promise) -> tuple[pl.DataFrame, Promise] | None:
+    """The rows among which chance picks, without their loose columns, and what holds for them."""
     if promise.pool is None:
         return None
-    source = engine.model.flow(promise.pool)
-    if source.promise.rows_free:
+    scenarios = other_roundings(engine, promise.pool)
+    fixed = scenarios.promise if scenarios else engine.model.promise(promise.pool)
+    if fixed.rows_free:
         return None
-    return take(source.frame, [name for name in source.frame.columns if not source.unstable([name])])
+    frame = engine.frame(promise.pool)
+    return take(frame, [name for name in frame.columns if name not in fixed.loose]), fixed
+
+
+def pool_as_in(table: pl.DataFrame, engine: EngineRun, promise: Promise) -> tuple[pl.DataFrame, Promise] | None:
+    """The pool in the form of a table that the engine made of it: a frame, or a CSV file. None for any other form."""
+    if (found := pool_of(engine, promise)) is None:
+        return None
+    pool, fixed = found
+    pool = take(pool, [name for name in pool.columns if name in table.columns])
+    if any(table.schema[name] != dtype for name, dtype in pool.schema.items()):
+        with suppress(pl.exceptions.PolarsError):  # such as for a list, which CSV cannot hold
+            pool = read_file(pool.write_csv().encode(), "csv")[""]
+    (held, own), _ = with_waivers([pool, table], fixed, [], {})
+    return (pool, fixed) if strangers_to(held, own, fixed.inexact).is_empty() else None
+
+
+def float_columns(frame: Value) -> list[str]:
+    return [column.name for column in frame if column.dtype.is_float()] if isinstance(frame, pl.DataFrame) else []
+
+
+class _Comparison:
+    def __init__(self, engine: EngineRun, other: Run, port: Port, waivers: Sequence[Waiver] | None) -> None:
+        self._engine, self._other, self._port = engine, other, port
+        self._node = engine.case.node(port.node)
+        self._waivers = self._node.waivers if waivers is None else waivers
+
+    def differences(self, is_final: bool, promise: Promise | None) -> Iterator[Difference]:
+        engine, other, port = self._engine, self._other, self._port
+        if any(engine.left.values()) or any(other.left.values()):
+            # A file that is no single writer's own shows at every output below the node for which it counts.
+            for node in [node for node in engine.case.upstream([port.node]).nodes if node.id in other.left]:
+                yield from self._of_left_files(node)
+        if is_identical(engine, other, port):
+            return
+        promise = promise or engine.model.promise(port)
+        if promise.columns_free:
+            return
+        if port.node in engine.written and port.node in other.written:
+            # The rows of a stored table have no order, and it may hold more than the frame.
+            stored = promise if self._node.traits.has_folder else promise.unordered().on_other_rows()
+            floats = float_columns(engine.value(port))
+            yield from self._of_files(lambda run: with_unsigned_zeros(run.written.get(port.node, {}), floats), stored)
+        if port in other.values and not self._node.traits.writes:
+            yield from filter(None, [self._of_frames(promise, is_final)])
+
+    def in_another_order(self, ours: pl.DataFrame, theirs: pl.DataFrame) -> Difference | None:
+        left_out = ignored(self._waivers)
+        our_names, their_names = ([name for name in one.columns if name not in left_out] for one in (ours, theirs))
+        if our_names == their_names or set(our_names) != set(their_names) or by_value(self._waivers):
+            return None
+        message = f"the columns stand as {ours.columns} in the engine and as {theirs.columns} on this side"
+        is_fixed = self._engine.model.fixes_column_order(self._port)
+        return plain_difference(COLUMN_ORDER, message, ours, theirs) if is_fixed else None
+
+    def _of_frames(self, promise: Promise, is_final: bool) -> Difference | None:
+        engine, port = self._engine, self._port
+        ours, theirs = engine.value(port), self._other.values[port]
+        assert ours is None or isinstance(ours, pl.DataFrame)
+        assert theirs is None or isinstance(theirs, pl.DataFrame)
+        if theirs is not None:
+            theirs = without_objects(theirs)
+        if ours is not None and theirs is not None:
+            return self._of_tables(ours, theirs, promise, lambda run: run.values.get(port))
+        if ours is None and theirs is not None and theirs.height and is_final and self._node.traits.can_close:
+            # A final gate has no node to hold back, so it may also give what it would let through.
+            source = self._node.inputs[0].source
+            if engine.skipped(source) and isinstance(passed := engine.ungated(source), pl.DataFrame):
+                return compare(passed, theirs, ROWS_FREE)
+            if isinstance(engine.value(source), pl.DataFrame):
+                return difference_at(engine, Run({source: theirs}), source)
+        return _gated_difference(ours, theirs)
+
+    def _of_left_files(self, node: Node) -> Iterator[Difference]:
+        if self._engine.left[node.id] or self._other.left[node.id]:
+            promise = _left_promise(self._engine, node)
+            yield from self._of_files(lambda run: run.left.get(node.id, {}), promise, in_order=False)
+
+    def _of_files(
+        self, tables_in: Callable[[Run], Tables], promise: Promise, in_order: bool = True
+    ) -> Iterator[Difference]:
+        """Whoever reads a file may go by the places of its columns, so with `in_order` their order is data."""
+        ours, theirs = tables_in(self._engine.as_run([])), tables_in(self._other)
+        if ours.keys() != theirs.keys():
+            message = f"the engine leaves {_names(ours, theirs)} and this side {_names(theirs, ours)}"
+            yield plain_difference("file", message, _listing(_names(ours, theirs)), _listing(_names(theirs, ours)))
+            return
+        for name in ours:
+            difference = self._of_file(name, ours[name], theirs[name], tables_in, promise)
+            if difference := difference or (self.in_another_order(ours[name], theirs[name]) if in_order else None):
+                yield replace(difference, message=f"in {name}: {difference.message}")
+
+    def _of_file(
+        self, name: str, ours: pl.DataFrame, theirs: pl.DataFrame, tables_in: Callable[[Run], Tables], promise: Promise
+    ) -> Difference | None:
+        if ours.columns == [SETTINGS]:  # no chance in the rows touches these
+            ours, theirs = (without_waived_types(table, name, self._waivers) for table in (ours, theirs))
+            return compare(ours, theirs, UNORDERED)
+        is_text = CELLS in ours.dtypes or f"{name} {LINE_ENDS}" in tables_in(self._other)
+        return self._of_tables(ours, theirs, promise_for(ours, promise), lambda run: tables_in(run).get(name), is_text)
+
+    def _of_tables(
+        self, ours: pl.DataFrame, theirs: pl.DataFrame, promise: Promise, table_in: TableIn, is_text: bool = False
+    ) -> Difference | None:
+        frame = self._engine.value(self._port)
+        types = frame.schema if isinstance(frame, pl.DataFrame) else {}
+
+        def converted(runs: list[Run]) -> tuple[list[pl.DataFrame], Promise]:
+            others = [table for table in map(table_in, runs) if isinstance(table, pl.DataFrame)]
+            return with_waivers([ours, *others, theirs], promise, self._waivers, types, is_text)
+
+        tables, held = converted([])
+        breach = first_breach(tables[0], tables[-1], held)
+        if breach and not promise.rows_free and (scenarios := other_roundings(self._engine, self._port)):
+            tables, held = converted(scenarios.few)
+            if breach := breach_of_bounds(tables[:-1], tables[-1], held, is_final=False):
+                tables, held = converted(scenarios.enough)
+                breach = breach_of_bounds(tables[:-1], tables[-1], held)
+        if breach:
+            return evidence_for(breach, (tables[0], tables[-1]), held, as_given=(ours, theirs))
+        if (found := pool_as_in(ours, self._engine, promise)) is None:
+            return None
+        (pool, picked), held = with_waivers([found[0], theirs], found[1], self._waivers, types, is_text)
+        strangers = strangers_to(pool, picked, held.inexact)
+        shown = Shown(*excerpts(ours, strangers, ours.height, theirs.height))
+        return Difference("values", "rows that the input does not hold", lambda: shown) if strangers.height else None
+
+
+def _left_promise(engine: EngineRun, node: Node) -> Promise:
+    """As much as holds for the rows of all who write the file. Nobody knows in which order code writes its rows."""
+    writers = writers_of(engine.case, mirror.output_file(engine.case, node)) or [node]
+    sources = [edge.source for writer in writers for edge in writer.inputs if not engine.fails_at(edge.source)]
+    promises = [engine.model.promise(source) for source in sources]
+    if all(promise.exact for promise in promises) and all(writer.traits.writes for writer in writers):
+        return EXACT
+    by_chance = [promise for promise in promises if not promise.determined]
+    if len(by_chance) > 1:
+        return ROWS_FREE
+    return replace(by_chance[0].unordered().on_other_rows(), pool=None) if by_chance else UNORDERED
 
 
 def _gated_difference(ours: pl.DataFrame | None, theirs: pl.DataFrame | None) -> Difference | None:
@@ -101,27 +231,6 @@ def _gated_difference(ours: pl.DataFrame | None, theirs: pl.DataFrame | None) ->
     return None
 
 
-def float_columns(frame: Value) -> list[str]:
-    return [column.name for column in frame if column.dtype.is_float()] if isinstance(frame, pl.DataFrame) else []
-
-
-def _written_difference(engine: EngineRun, other: Run, port: Port, promise: Promise) -> Difference | None:
-    floats = float_columns(engine.value(port))
-    ours = with_unsigned_zeros(engine.written[port.node], floats)
-    theirs = with_unsigned_zeros(other.written[port.node], floats)
-    if ours.keys() != theirs.keys():
-        message = f"the engine leaves {_names(ours, theirs)} and this side {_names(theirs, ours)}"
-        return plain_difference("file", message, _listing(_names(ours, theirs)), _listing(_names(theirs, ours)))
-
-    if not engine.case.node(port.node).traits.has_folder:  # the rows of a stored table have no order
-        promise = promise.unordered()
-    for name in ours:
-        difference = _table_difference(ours[name], theirs[name], promise, engine.model.fixes_column_order(port))
-        if difference:
-            return replace(difference, message=f"in {name}: {difference.message}")
-    return None
-
-
 def _names(tables: Tables, others: Tables) -> list[str]:
     """Without the tables that only describe another, unless the sides differ in nothing else."""
     own, opposite = ([name for name in side if side[name].columns != [SETTINGS]] for side in (tables, others))
@@ -130,12 +239,3 @@ def _names(tables: Tables, others: Tables) -> list[str]:
 
 def _listing(names: list[str]) -> pl.DataFrame:
     return pl.DataFrame({"written": names}, {"written": pl.String})
-
-
-def _table_difference(ours: pl.DataFrame, theirs: pl.DataFrame, promise: Promise, in_order: bool) -> Difference | None:
-    """Whoever reads a file may go by the places of its columns, so their order is data there."""
-    ours, theirs, promise = as_compared(ours, theirs, promise)
-    difference = compare(ours, theirs, promise)
-    if difference is None and in_order and ours.columns != theirs.columns:
-        return _in_another_order(ours, theirs)
-    return difference

@@ -49,6 +49,10 @@ class ExportJudge(SideJudge):
             return Outcome(self.side, Verdict.REFUSED, refusal)
         return replace(compare(self._whole_run), code=self.whole.code)
 
+    @property
+    def whole_run(self) -> Run | None:
+        return vars(self).get("_whole_run")
+
     @cached_property
     def _whole_run(self) -> Run:
         assert self.whole is not None

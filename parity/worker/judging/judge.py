@@ -11,13 +11,14 @@ from parity.flow.case import Case, Node, Port
 from parity.flow.formula_text import draws_at_random
 from parity.flow.tables import to_frozen
 from parity.oracle.experiment import BEFORE_AN_ALARM
-from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict
+from parity.outcome import WHOLE_FLOW, Divergence, Outcome, Verdict, node_name
 from parity.sides import Side
 from parity.worker import sandbox
 from parity.worker.judging import chance, small_cases
 from parity.worker.judging.comparing import difference_at
 from parity.worker.judging.locate import Locator, Suspect
 from parity.worker.judging.outputs import (
+    NOT_BOUNDED,
     WrongOutput,
     compares_values,
     deprecated_outputs,
@@ -169,7 +170,7 @@ class _SideCheck:
             return wrong_outputs(self.opened, engine, run, [port for port in ports if run.failure_at(port)])
 
         raiser = None if self.report.causes else Locator(self.opened, self.other, engine, errors).first_suspect(seen)
-        place = f" at node {raiser.node.id} ({raiser.node.kind})" if raiser else ""
+        place = f" at {node_name(raiser.node.id, raiser.node.kind, raiser.node.title)}" if raiser else ""
         return f"{self.other.side.label} fails{place}: {seen.failure}"
 
     def _isolated(self, engine: EngineRun, flow: Case, node: Node, verdict: Verdict) -> Divergence | None:
@@ -184,7 +185,9 @@ class _SideCheck:
     def _blame_single_run(self, engine: EngineRun, wrong: WrongOutput) -> None:
         """It did not show again. That is a rare draw if the engine can give it too, and else the side's own doing."""
         cause = wrong.as_divergence(self.other.side, engine.case)
-        if rests_on_chance(engine, wrong.port) and not only_the_side_varies(self.opened, engine, wrong):
+        if wrong.is_in_doubt:
+            self.report.leave_out(Verdict.UNDETERMINED, engine.case.node(wrong.port.node), NOT_BOUNDED)
+        elif rests_on_chance(engine, wrong.port) and not only_the_side_varies(self.opened, engine, wrong):
             self.report.leave_out(Verdict.UNDETERMINED, engine.case.node(wrong.port.node), _why_not_believed(cause))
         else:
             self.report.blame(cause)
@@ -262,7 +265,8 @@ class _SideCheck:
             if port.node not in cut.origins:
                 reason = "lies below chance, and could not be run from the engine's rows"
                 promise = engine.model.promise(port)
-                self.report.unchecked.append(chance.origin_at(engine, port, reason, promise).note(promise))
+                note = chance.origin_at(engine, port, reason, promise).note(promise)
+                self.report.unchecked.append(replace(note, is_the_draw=False))
 
     def _run_of_cut(self, cut: chance.Cut) -> Run:
         """Returning more nodes can break an export that runs as it is. Only an error on the rows is the flow's own."""
@@ -300,7 +304,7 @@ class _SideCheck:
 
     def _blame_engine_error(self, engine: EngineRun, node: Node, failure: Failure) -> None:
         if earlier := self._difference_behind_error(engine, node):
-            reason = f"the engine fails at node {node.id} ({node.kind}): {failure}"
+            reason = f"the engine fails at {node_name(node.id, node.kind, node.title)}: {failure}"
             self.report.blame(earlier, Verdict.ENGINE_ERROR, reason)
             return
         cause = self._isolated(engine, engine.case, node, Verdict.ENGINE_ERROR)

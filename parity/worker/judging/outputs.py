@@ -6,11 +6,11 @@ import polars as pl
 
 from parity.failure import Failure
 from parity.flow.case import Case, Node, Port
-from parity.oracle.compare import Difference
+from parity.oracle.compare import UNBOUNDED_DOUBT, Difference
 from parity.oracle.evidence import text_digest
 from parity.outcome import Divergence, Outcome, Verdict
 from parity.sides import Side
-from parity.worker.judging.chance import left_out
+from parity.worker.judging.chance import is_the_draw, left_out, source_of_chance
 from parity.worker.judging.comparing import column_order_at, difference_at, is_identical
 from parity.worker.judging.rerunning import fixed_anyway, lost_draws, runs_for_seeds
 from parity.worker.judging.side_report import SideReport
@@ -19,6 +19,7 @@ from parity.worker.running.engine import EngineRun
 from parity.worker.running.runs import Run
 
 _DEPRECATION_WORDS = 3  # that name the call
+NOT_BOUNDED = "differs in a way that the last digits of a float sum may decide, so it could not be compared"
 
 
 @dataclass
@@ -34,6 +35,11 @@ class WrongOutput:
     def failure(self) -> Failure | None:
         return self.problem if isinstance(self.problem, Failure) else None
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether the last digits of a float sum may be all that is behind it."""
+        return isinstance(self.problem, Difference) and self.problem.kind == UNBOUNDED_DOUBT
+
     def as_divergence(self, side: Side, case: Case, node: Node | None = None) -> Divergence:
         return divergence(side, self.verdict, self.problem, case, node)
 
@@ -47,7 +53,8 @@ def divergence(
         found = Divergence(side, verdict, kind, str(problem), case, digest=text_digest(problem.essence))
     else:
         found = Divergence(side, verdict, problem.kind, problem.message, case)
-        found.engine, found.other, found.digest = problem.shown
+        found.engine, found.other, found.digest, counts = problem.shown
+        found.message += f"; {counts}" if counts else ""
     if node:
         found.node, found.node_type = node.id, node.kind
     return found
@@ -104,7 +111,7 @@ def compares_values(engine: EngineRun, run: Run, port: Port) -> bool:
     if port not in run.values and port.node not in run.written:
         return False
     promise, frame = engine.model.promise(port), engine.value(port)
-    if promise.determined:
+    if promise.determined or (promise.pool and is_the_draw(engine, port)):
         return True
     return not promise.rows_free and isinstance(frame, pl.DataFrame) and not promise.loose.issuperset(frame.columns)
 
@@ -123,7 +130,10 @@ def compare_outputs(opened: OpenCase, side: Side, run: Run) -> Outcome:
     # A script that ends where the engine fails too says nothing about the other outputs.
     sound = [] if failing and run.failure else [port for port in opened.finals if port not in failing]
     for wrong in _wrong_without_diagnosis(opened, run, sound):
-        report.blame(wrong.as_divergence(side, case, _shown_by(opened.live, wrong.port)))
+        if wrong.is_in_doubt:
+            report.leave_out(Verdict.UNDETERMINED, opened.live.node(wrong.port.node), NOT_BOUNDED)
+        else:
+            report.blame(wrong.as_divergence(side, case, _shown_by(opened.live, wrong.port)))
     if report.causes:
         return report.outcome()
 
@@ -133,8 +143,8 @@ def compare_outputs(opened: OpenCase, side: Side, run: Run) -> Outcome:
             continue
         report.compared |= compares_values(engine, run, port)
         if not (promise := engine.model.promise(port)).determined:
-            reason = f"depends on chance, so {left_out(promise)} not compared"
-            report.leave_out(Verdict.UNDETERMINED, opened.live.node(port.node), reason)
+            reason = f"{source_of_chance(engine, port)}, so {left_out(promise)} not compared"
+            report.leave_out(Verdict.UNDETERMINED, opened.live.node(port.node), reason, is_the_draw(engine, port))
     for wrong in [*deprecated_outputs(run, sound), *reordered_outputs(engine, run, sound)]:
         report.warn(wrong.as_divergence(side, case, _shown_by(opened.live, wrong.port)))
     return report.outcome()

@@ -77,7 +77,7 @@ def _meets_chance(engine: EngineRun, node: Node) -> bool:
         return _is_open(promise(Port(node.id)))
     # No rule and no experiment has seen the result of a node that fails.
     is_random = bool(node.inputs) and draws_at_random(node.settings)
-    has_exact_inputs = all(promise(edge.source).exact for edge in node.inputs)
+    has_exact_inputs = all(engine.model.is_exact(edge.source) for edge in node.inputs)
     return node.traits.holds_code or is_random or not has_exact_inputs
 
 
@@ -89,7 +89,7 @@ def _fails_on_other_orders(small: OpenCase, node: Node) -> Iterator[bool]:
     """Whether the engine does. Some orders are free though they never change from run to run, as that of a join."""
     engine = small.engine
     flows = [engine.model.flow(source) for source in engine.frames(edge.source for edge in node.inputs)]
-    if all(flow.promise.total and not flow.promise.inexact for flow in flows):
+    if all(flow.promise.total for flow in flows):
         return
     for number in range(ARRANGEMENTS):
         frames = {flow.port: frame for flow in flows if (frame := to_frozen(arranged(flow, number)))}

@@ -14,6 +14,7 @@ from parity.oracle.frames import count_distinct, without_objects
 from parity.oracle.promise import Promise
 from parity.reruns import EVEN, always, runs_against
 from parity.worker.judging.comparing import difference_at, is_identical, plain_difference
+from parity.worker.judging.scenarios import other_orders
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
 from parity.worker.running.runs import Run
@@ -86,7 +87,7 @@ def _may_draw(engine: EngineRun, port: Port) -> bool:
     promise = engine.model.promise(port)
     if promise.determined or promise.columns_free or not isinstance(engine.value(port), pl.DataFrame):
         return False
-    return all(engine.model.promise(edge.source).exact and not engine.skipped(edge.source) for edge in node.inputs)
+    return all(engine.model.is_exact(edge.source) and not engine.skipped(edge.source) for edge in node.inputs)
 
 
 def _aspects(engine: EngineRun, run: Run, port: Port) -> dict[Aspect, object]:
@@ -122,7 +123,7 @@ def fixed_anyway(opened: OpenCase, engine: EngineRun, run: Run, port: Port) -> D
     """For an output below chance: how the side departs from what the engine gives for every order and every draw."""
     if run.again is None or is_identical(engine, run, port):
         return None
-    orders = engine.model.every_order(port)
+    orders = other_orders(engine, port, engine.model.revision)
     promise = orders and orders.promise_broken_by(lambda promise: _keeps(engine, run, port, promise))
     if not promise:
         return None

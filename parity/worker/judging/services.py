@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from parity.flow.case import Case, Edge, Node
+from parity.flow.case import WAIVERS_KEY, Case, Edge, Node
 from parity.outcome import Unchecked, Verdict
 from parity.worker.stores.scratch import needed_service
 
@@ -23,7 +23,7 @@ def without_services(case: Case) -> tuple[Case, list[Unchecked]]:
         if node.id in needs and len(reaching) == len(node.inputs):
             notes.append(_note(node, needs[node.id]))
         if node.id in needs and reaching:
-            nodes.append(_file_writer(node.id, reaching.pop(0)))
+            nodes.append(replace(_file_writer(node.id, reaching.pop(0)), extra={WAIVERS_KEY: node.waivers}))
         for edge in reaching:
             nodes.append(_file_writer(free_id, edge))
             free_id += 1

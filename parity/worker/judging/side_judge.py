@@ -6,6 +6,7 @@ from parity.errors import InputError
 from parity.outcome import Outcome, Verdict
 from parity.sides import Side
 from parity.worker.open_case import OpenCase
+from parity.worker.running.runs import Run
 
 
 class SideJudge(ABC):
@@ -21,6 +22,11 @@ class SideJudge(ABC):
     def compare(self) -> Outcome:
         """Only what shows at the outputs. A side whose diagnosis is cheap needs nothing else."""
         return self.diagnose()
+
+    @property
+    def whole_run(self) -> Run | None:
+        """Its run of the whole flow, if it has made one whose outputs a user can waive."""
+        return None
 
     def compare_part(self, part: OpenCase) -> Outcome:
         """This side's comparison of the outputs of another case."""

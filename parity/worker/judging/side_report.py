@@ -28,8 +28,10 @@ class SideReport:
     def warn(self, cause: Divergence) -> None:
         _add_once(cause, self._warnings)
 
-    def leave_out(self, verdict: Verdict, node: Node | None, reason: str) -> None:
-        note = Unchecked(verdict, node.id, node.kind, reason) if node else Unchecked(verdict, None, WHOLE_FLOW, reason)
+    def leave_out(self, verdict: Verdict, node: Node | None, reason: str, is_the_draw: bool = False) -> None:
+        note = Unchecked(verdict, None, WHOLE_FLOW, reason, is_the_draw=is_the_draw)
+        if node:
+            note.node, note.node_type, note.title = node.id, node.kind, node.title
         if note not in self.unchecked:
             self.unchecked.append(note)
 
@@ -44,7 +46,7 @@ class SideReport:
 
     def _without_divergence(self) -> tuple[Verdict, str]:
         for verdict in _BY_WEIGHT:
-            for note in self.unchecked:
+            for note in sorted(self.unchecked, key=lambda note: note.is_the_draw):
                 if note.verdict is verdict:
                     return verdict, note.sentence
         if self._warnings and self._warnings[0].verdict is Verdict.DEPRECATED:

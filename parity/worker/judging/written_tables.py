@@ -1,38 +1,37 @@
 """What a promise about a frame says about the table that was written from it. Standalone tests embed this."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
 
+from parity.flow.shapes import Waiver
 from parity.oracle.promise import UNORDERED, Promise
-from parity.worker.stores.written_files import RAW_LINES, SETTINGS, Tables
+from parity.oracle.waivers import by_value, ignored
+from parity.worker.stores.written_files import RAW_LINES, SETTINGS, STORED_TYPES, Tables
 
 
-def as_compared(
-    ours: pl.DataFrame, theirs: pl.DataFrame, promise: Promise
-) -> tuple[pl.DataFrame, pl.DataFrame, Promise]:
-    """Two written tables, and the promise that holds for them. `promise` is that of the frame that was written."""
-    if ours.columns == [SETTINGS]:  # no chance in the rows touches these
-        return ours, theirs, UNORDERED
-    holds_the_frame = promise.unstable.union(promise.keys) <= set(ours.columns)
-    if holds_the_frame:
-        if set(ours.columns) == set(theirs.columns):
-            ours, theirs = _as_numbers(ours, promise), _as_numbers(theirs, promise)
-        return ours, theirs, promise.on_other_rows()  # a file that is appended to holds more than the frame
+def promise_for(table: pl.DataFrame, promise: Promise) -> Promise:
+    """What holds for a table that was written from a frame with this promise."""
+    if table.columns == [SETTINGS]:
+        return UNORDERED
+    if promise.unstable.union(promise.keys) <= set(table.columns):
+        return promise
     if promise.unstable:  # raw lines, or another sheet: no telling which cells are left to chance
-        return ours, theirs, replace(UNORDERED, loose=frozenset(ours.columns), rows_free=promise.rows_free)
-    return ours, theirs, replace(UNORDERED, total=promise.total, rows_free=promise.rows_free)
+        return replace(UNORDERED, loose=frozenset(table.columns), rows_free=promise.rows_free)
+    return replace(UNORDERED, total=promise.total, rows_free=promise.rows_free)
 
 
-def _as_numbers(table: pl.DataFrame, promise: Promise) -> pl.DataFrame:
-    """In floats that were written as text, rounding would show. A cell that is no number is compared as it is."""
-    columns = {column.name: column for column in table}
-    for name in promise.inexact:
-        if columns[name].dtype == pl.String:
-            cells, numbers = columns[name], columns[name].cast(pl.Float64, strict=False)
-            columns[name] = numbers
-            columns[f"{name} (where it is no number)"] = cells.set(numbers.is_not_null(), None)
-    return pl.DataFrame(columns) if promise.inexact else table
+def without_waived_types(table: pl.DataFrame, name: str, waivers: Sequence[Waiver]) -> pl.DataFrame:
+    """A table that describes a file, without the stored type of any column that is ignored or compared by value."""
+    if not name.endswith(STORED_TYPES):
+        return table
+    columns = [setting.rpartition(": ")[0] for setting in table[SETTINGS]]
+    return table.filter(
+        pl.Series(
+            [not (column in ignored(waivers) or by_value(waivers, column)) for column in columns], dtype=pl.Boolean
+        )
+    )
 
 
 def with_unsigned_zeros(tables: Tables, floats: list[str]) -> Tables:

@@ -1,6 +1,6 @@
 """Running a case in Flowfile's engine."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -29,8 +29,19 @@ _SLOT_ORDER = ("main", "right", "left")  # in which a node's function takes its 
 class EngineRun:
     """Frames are collected on demand: most checks need only the final ones."""
 
-    def __init__(self, case: Case, graph: Graph, portable: bool = False, panics: dict[int, Failure] | None = None):
-        """`panics` names the nodes of the case that were left out of the graph, because they end the whole run."""
+    def __init__(
+        self,
+        case: Case,
+        graph: Graph,
+        portable: bool = False,
+        panics: dict[int, Failure] | None = None,
+        reset: Callable[[], None] | None = None,
+    ):
+        """`panics` names the nodes of the case that were left out of the graph, because they end the whole run.
+
+        `reset` undoes what the last run wrote.
+        """
+        self.reset = reset
         self.case = case
         self.model = Model(case, self, portable)
         self.crash: Failure | None = None
@@ -99,7 +110,7 @@ class EngineRun:
         columns = {name for table in self.written.get(node_id, {}).values() for name in table.columns}
         if RAW_BYTES in columns:
             return False  # the same rows can give other bytes, as they do in a broken Avro file
-        return RAW_LINES not in columns or not promise.unstable
+        return RAW_LINES not in columns or not promise.loose
 
     def code(self, port: Port) -> Code:
         node = self.case.node(port.node)

@@ -74,6 +74,10 @@ class Judge(SideJudge):
     def _not_run(self, verdict: Verdict, reason: str) -> Outcome:
         return Outcome(self.side, verdict, reason, code=self._script.text)
 
+    @property
+    def whole_run(self) -> Run | None:
+        return vars(self).get("_first_run")
+
     @cached_property
     def _first_run(self) -> Run:
         return self._run()
@@ -113,9 +117,11 @@ class Judge(SideJudge):
     def _with_what_was_not_returned(self, outcome: Outcome, run: Run) -> Outcome:
         for node in map(self.opened.live.node, self.opened.live.returned()):
             is_closed = self.opened.engine.value(Port(node.id)) is None
-            if Port(node.id) not in run.values and not is_closed:
+            if Port(node.id) not in run.values and not is_closed and not node.is_waived:
                 reason = "gives a frame that your script does not return, so it was not compared"
-                outcome.unchecked.append(note := Unchecked(Verdict.UNDETERMINED, node.id, node.kind, reason))
+                outcome.unchecked.append(
+                    note := Unchecked(Verdict.UNDETERMINED, node.id, node.kind, reason, title=node.title)
+                )
                 if outcome.verdict.agrees:
                     outcome.verdict, outcome.reason = note.verdict, note.sentence
         return outcome

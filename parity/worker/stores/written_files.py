@@ -19,9 +19,9 @@ Tables = dict[str, pl.DataFrame]
 RAW_LINES = "line of the file"  # the one column of a written text that is no table
 RAW_BYTES = "bytes of the file"  # the one column of a file that cannot be read as its type at all
 SETTINGS = "setting of what was written"  # the one column of a table that describes another, or a model
+STORED_TYPES, LINE_ENDS = "(stored types)", "(line ends)"  # how the names of such tables end, for Parquet and for CSV
 _GZIP_START = b"\x1f\x8b"
-_LINE_ENDS = {"\r\n": "CR LF", "\n": "LF", "\r": "CR"}
-_CELL_TYPES = {"b": "Boolean", "d": "date", "e": "error", "f": "formula"}  # by openpyxl's letter
+_END_NAMES = {"\r\n": "CR LF", "\n": "LF", "\r": "CR"}
 
 
 def read_folder(folder: Path, file_type: str, delimiter: str = ",") -> Tables:
@@ -42,7 +42,7 @@ def read_file(content: bytes, file_type: str, delimiter: str = ",") -> Tables:
         if file_type == "csv":
             return _read_csv(content, delimiter)
         if file_type == "parquet":
-            return {"": pl.read_parquet(io.BytesIO(content)), "(stored types)": _stored_types(content)}
+            return {"": pl.read_parquet(io.BytesIO(content)), STORED_TYPES: _stored_types(content)}
         if file_type == "ndjson":
             return {"": _read_ndjson(content)}
         return {"": getattr(pl, f"read_{file_type}")(io.BytesIO(content))}
@@ -96,12 +96,12 @@ def _read_csv(content: bytes, delimiter: str) -> Tables:
     table = _rectangle(text, delimiter)
     if table is None:
         table = _raw_lines(_csv_rows(text, delimiter))
-    return {"": table, "(line ends)": _line_ends(text)}
+    return {"": table, LINE_ENDS: _line_ends(text)}
 
 
 def _line_ends(text: str) -> pl.DataFrame:
     outside_quotes = re.sub(r'"[^"]*"', "", text) if "\r" in text else "\n"
-    used = sorted({_LINE_ENDS[end] for end in re.findall(r"\r\n|\n|\r", outside_quotes)})
+    used = sorted({_END_NAMES[end] for end in re.findall(r"\r\n|\n|\r", outside_quotes)})
     ends_last_line = not text or text.endswith(("\n", "\r"))
     return settings_table({"lines end in": " and ".join(used), "the last line is ended": ends_last_line})
 
@@ -149,24 +149,23 @@ def _read_excel(content: bytes) -> Tables:
 
     tables = {}
     for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True).worksheets:
-        rows = [[_typed_text(cell) for cell in row] for row in sheet.iter_rows()]
-        names = [str(cell).removeprefix("text: ") for cell in rows[0]] if rows else []
-        has_header = rows and all(str(cell).startswith("text: ") for cell in rows[0]) and len(set(names)) == len(names)
-        if has_header and all(len(row) == len(names) for row in rows):
-            tables[sheet.title] = pl.DataFrame(rows[1:], schema=dict.fromkeys(names, pl.String), orient="row")
+        cells = list(sheet.iter_rows())
+        rows = [list(map(_typed_text, row)) for row in cells]
+        names = {cell.value for cell in cells[0] if cell.data_type == "s"} if cells else set()
+        if names and all(len(row) == len(names) for row in rows):
+            texts = pl.DataFrame(rows[1:], schema={cell.value: pl.String for cell in cells[0]}, orient="row")
+            tables[sheet.title] = pl.DataFrame({one.name: one.to_frame("cell").to_struct() for one in texts})
         else:
             tables[sheet.title] = _raw_lines(rows)
     return tables
 
 
 def _typed_text(cell: Any) -> str | None:
-    """Each cell has a type of its own. A number is written bare, and any other value after the name of its type."""
+    """Each cell has a type of its own. A text stands in quotes, and any other value as the sheet shows it."""
     if cell.value is None:
         return None
-    if cell.data_type == "n":
-        return str(cell.value)
     value = getattr(cell.value, "text", cell.value)  # an array formula is an object
-    return f"{_CELL_TYPES.get(cell.data_type, 'text')}: {value}"
+    return repr(value) if cell.data_type == "s" else str(value)
 
 
 def _raw_lines(rows: list[list[str | None]]) -> pl.DataFrame:

@@ -1,0 +1,217 @@
+"""What else the engine can give for an output. The nodes above it are run again, on other inputs that the flow allows.
+
+In each scenario, every float sum takes another point of its range. For an output below chance, the rows can also come
+in other orders and the draws be made anew.
+"""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
+
+import polars as pl
+
+from parity.adapter.graphs import as_expression
+from parity.failure import CAUGHT
+from parity.flow import mirror
+from parity.flow.case import Node, Port
+from parity.oracle.compare import agrees
+from parity.oracle.experiment import ROUNDING, Code, arranged, common_promise, result_of, rounded_otherwise
+from parity.oracle.promise import EXACT, UNORDERED, Flow, Promise
+from parity.oracle.tolerance import Margin
+from parity.worker.running.engine import EngineRun, all_ports
+from parity.worker.running.runs import Run
+from parity.worker.stores.left_files import read_left, writers_of
+from parity.worker.stores.written import read_written
+
+_FEW = 11  # the three fixed points and four pairs, which show whether any value jumps
+_MANY = 127
+_ORDERS = (3, 8, 32, 200)  # numbers of runs; most outputs below chance are seen to vary at the first
+_CPU_SECONDS = 3  # past this, the last number of runs is cut short
+_HANDING_ON = ("gate", "train_model")  # they give their first input, and their own work must not be done again
+
+
+class _Scenarios:
+    def __init__(self, engine: EngineRun, port: Port, writers: list[int]) -> None:
+        """The `writers` are run again too, though they need not lie above the output."""
+        self._engine, self._port, self._case = engine, port, engine.case.upstream([port.node, *writers])
+        ends = [port, *map(Port, writers)]
+        self.roundings = {at: columns for end in ends for at, columns in engine.model.roundings(end).items()}
+        self._always_run = set(writers)
+        self._code = cache(self._code_at)
+        self._runs: list[Run] = []
+        self._tried = 0
+
+    def _run_until(self, count: int, seconds: float = float("inf")) -> list[Run]:
+        """One in which a node fails gives nothing to compare with, and is left out."""
+        deadline = time.process_time() + seconds
+        while self._tried < count and time.process_time() < deadline:
+            self._tried += 1
+            self._runs += filter(None, [self._run()])
+        return list(self._runs)
+
+    def _run(self) -> Run | None:
+        frames: dict[Port, pl.DataFrame] = {}  # those that may differ from the engine's own
+        for port in all_ports(self._case):
+            node, frame = self._case.node(port.node), self._engine.value(port)
+            sources = [edge.source for edge in node.inputs if not self._engine.skipped(edge.source)]
+            if node.id in self._always_run or not frames.keys().isdisjoint(sources):
+                inputs = [frames[source] if source in frames else self._engine.value(source) for source in sources]
+                result = self._result_at(port, [one for one in inputs if isinstance(one, pl.DataFrame)])
+                if isinstance(frame, pl.DataFrame) and result is None:
+                    return None
+                frames |= {} if result is None else {port: result}
+            if port in self.roundings and isinstance(frame, pl.DataFrame):
+                frames[port] = rounded_otherwise(frames.get(port, frame), self.roundings[port], self._tried)
+        return Run({self._port: frames.get(self._port)})
+
+    def _result_at(self, port: Port, inputs: list[pl.DataFrame]) -> pl.DataFrame | None:
+        return result_of(self._code(port), inputs) if self._engine.model.has_frame(port) else None
+
+    def _code_at(self, port: Port) -> Code:
+        return (lambda frames: frames[0]) if self._case.node(port.node).kind in _HANDING_ON else self._engine.code(port)
+
+    def _common_promise(self, runs: list[Run]) -> Promise:
+        values = [self._engine.value(self._port), *(run.values[self._port] for run in runs)]
+        return common_promise([value for value in values if isinstance(value, pl.DataFrame)] or [pl.DataFrame()])
+
+
+class OtherRoundings(_Scenarios):
+    """Each scenario also writes what the output writes, and reads it back."""
+
+    def __init__(self, engine: EngineRun, port: Port) -> None:
+        above = engine.case.upstream([port.node]).nodes
+        writers = [node.id for node in above if node.id in engine.written or engine.left[node.id]]
+        if engine.left[port.node] and (file := mirror.output_file(engine.case, engine.case.node(port.node))):
+            writers += [node.id for node in writers_of(engine.case, file)]
+        super().__init__(engine, port, writers)
+        self._gate_flips = False
+
+    @cached_property
+    def few(self) -> list[Run]:
+        return self._run_until(_FEW)
+
+    @cached_property
+    def enough(self) -> list[Run]:
+        """Many, if a value jumps, as it does at a rounding edge, at a filter's limit or in a rank."""
+        jumps = replace(self.promise, inexact={}) != self._engine.model.promise(self._port)
+        return self._run_until(_MANY, _CPU_SECONDS) if jumps else self.few
+
+    @property
+    def bound_nothing(self) -> bool:
+        """Whether the nodes cannot be run again, or rounding decides which of them run at all."""
+        return not self.few or self._gate_flips
+
+    @cached_property
+    def promise(self) -> Promise:
+        """What holds in all the scenarios. It leaves a whole column loose where one of its cells jumps."""
+        promise, common = self._engine.model.promise(self._port), self._common_promise(self.few)
+        if promise.rows_free or common.rows_free:
+            return promise if promise.rows_free else common
+        promise = replace(promise, loose=promise.loose | common.loose, inexact=common.inexact)
+        keeps_its_order = common.total or (not promise.total and common.keys[: len(promise.keys)] == promise.keys)
+        return promise if keeps_its_order else promise.unordered()
+
+    def _run(self) -> Run | None:
+        if self._always_run and self._engine.reset:
+            self._engine.reset()
+        run = super()._run()
+        if run and self._always_run:
+            run.written, run.left = read_written(self._case), read_left(self._engine.case)
+        return run
+
+    def _result_at(self, port: Port, inputs: list[pl.DataFrame]) -> pl.DataFrame | None:
+        node = self._case.node(port.node)
+        if node.traits.can_close and isinstance(control := self._engine.value(node.inputs[-1].source), pl.DataFrame):
+            self._gate_flips |= self._opens(node, inputs[-1]) != self._opens(node, control)
+        return super()._result_at(port, inputs)
+
+    def _opens(self, gate: Node, control: pl.DataFrame) -> bool | None:
+        """None if it goes by a parameter, or fails."""
+        with suppress(*CAUGHT):
+            settings = self._case.resolve(self._engine.settings(gate.id))["gate_input"]
+            if settings["condition_source"] == "formula":
+                return not control.filter(as_expression(settings["formula"])).is_empty()
+        return None
+
+
+class OtherOrders(_Scenarios):
+    """What an output below chance gives all the same, such as the count of the rows that a row number lets through."""
+
+    def __init__(self, engine: EngineRun, port: Port, nodes: list[Node]) -> None:
+        """The `nodes` are those that lie below chance."""
+        super().__init__(engine, port, [])
+        self._always_run = {node.id for node in nodes}
+        # Chance that no run brings out, as in the ties of a sort, is chance all the same.
+        self._unseen_chance = {node.id for node in nodes if self._always_run.isdisjoint(node.depends_on)}
+        self._promise_after = cache(self._promise_of_runs)
+
+    def promise_broken_by(self, keeps: Callable[[Promise], bool]) -> Promise | None:
+        """What all the runs keep, if a side does not."""
+        for count in _ORDERS:
+            if (promise := self._promise_after(count)) is None or keeps(promise):
+                return None
+        return None if self._unseen_chance else promise
+
+    def _promise_of_runs(self, count: int) -> Promise | None:
+        runs = self._run_until(count, _CPU_SECONDS) if count == _ORDERS[-1] else self._run_until(count)
+        if len(runs) < self._tried:
+            return None
+        promise = self._common_promise(runs).unordered()
+        for column in self._engine.frame(self._port):  # another plan may add in an order that no shuffle gives
+            if column.dtype.is_float() and column.name not in promise.unstable and not promise.rows_free:
+                promise = promise.overwriting(column.name, tolerance=Margin(relative=ROUNDING[str(column.dtype)]))
+        return promise
+
+    def _result_at(self, port: Port, inputs: list[pl.DataFrame]) -> pl.DataFrame | None:
+        node = self._case.node(port.node)
+        if node.id in self._always_run:
+            inputs = [self._arranged(node, place, frame) for place, frame in enumerate(inputs)]
+        result = super()._result_at(port, inputs)
+        if node.id in self._unseen_chance and result is not None:
+            self._unseen_chance -= set() if agrees(self._engine.frame(port), result, UNORDERED) else {node.id}
+        return result
+
+    def _arranged(self, node: Node, place: int, frame: pl.DataFrame) -> pl.DataFrame:
+        source, number = node.inputs[place].source, self._tried - 1
+        promise = self._engine.model.promise(source)
+        # Which duplicate is kept is open whatever the order, and so may be what a user's code does.
+        promise = promise.unordered() if node.kind == "unique" or node.traits.holds_code else promise
+        # The first two runs take each input as it is and reversed. In the others, each has a shuffle of its own.
+        arrangement = number if number < 2 else abs(hash((number, node.id, place))) + 2
+        return arranged(Flow(source, promise, lambda: frame), arrangement)
+
+
+def other_roundings(engine: EngineRun, port: Port) -> OtherRoundings | None:
+    """None if no rounding can move the output."""
+    return _other_roundings(engine, port, engine.model.revision)
+
+
+@lru_cache(maxsize=4)  # the next side needs the same, unless an experiment has been extended
+def _other_roundings(engine: EngineRun, port: Port, revision: int) -> OtherRoundings | None:
+    scenarios = OtherRoundings(engine, port)
+    return scenarios if scenarios.roundings and not engine.model.promise(port).columns_free else None
+
+
+@lru_cache(maxsize=4)
+def other_orders(engine: EngineRun, port: Port, revision: int) -> OtherOrders | None:
+    """None if they can show no more than the rules do. `revision` is that of the engine's model."""
+    model, last = engine.model, engine.case.node(port.node)
+    if model.promise(port).columns_free:
+        return None
+    if last.traits.ends_flow:  # it hands on or writes what it gets
+        is_as_given = last.kind == "output" and engine.can_compare_written(last.id, EXACT.overwriting("", loose=True))
+        if not last.inputs or (last.traits.writes and not is_as_given):
+            return None
+        port = last.inputs[0].source
+    wanted, nodes = {port}, []
+    for node in reversed(engine.case.upstream([port.node]).nodes):
+        if any(own.node == node.id and not model.promise(own).determined for own in wanted):
+            nodes.append(node)
+            wanted.update(edge.source for edge in node.inputs)
+    needs_the_engine = (one.traits.routes or one.traits.names_node or one.traits.service for one in nodes)
+    # One node alone is all that its own rule or experiment is about.
+    if len(nodes) < 2 or not all(map(model.has_frame, wanted)) or any(needs_the_engine):
+        return None
+    return OtherOrders(engine, port, nodes)
