@@ -36,7 +36,8 @@ class RefusedError(Exception):
 
 def round_trip(graph: Graph, side: str) -> tuple[Graph, Replaced]:
     if side != "saved":
-        return graph, _push_notebook_back(graph, as_edited=side == "touched")
+        replaced = _push_notebook_back(graph, as_edited=side == "touched")
+        return graph, replaced if side == "touched" else {}  # a cell that was not edited must keep its nodes
     for name in ("flow.yaml", "flow.json"):  # Flowfile writes and reads each format with code of its own
         _save(graph, str(Path(name).absolute()))
         graph = open_file(Path(name))

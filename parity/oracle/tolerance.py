@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import polars as pl
 
@@ -53,18 +54,18 @@ class Tolerance:
         tie and meet a limit exactly. Then come pairs of runs at random, of which the second mirrors the first.
         """
         values = column.cast(pl.Float64)
-        lows, highs = self._own_ranges(values)
+        lows, highs, short = _points(self, tuple(values.to_list()))
         dice = groups.hash(seed=number // 2)
         shares = dice / 2.0**64 if number > 2 else dice * 0.0
         shares = shares if number % 2 else 1 - shares
         moved = (lows + shares * (highs - lows)).clip(lows, highs).zip_with((lows < highs).fill_null(False), values)
         if number > 2:
             goes_short = (dice % _SHORT_EVERY == 0) | (number == 3)
-            moved = _short_decimals(values, lows, highs).zip_with(goes_short, moved)
+            moved = short.zip_with(goes_short, moved)
         zeros_of_either_sign = (shares - 0.5) * 0.0
         return zeros_of_either_sign.zip_with((moved == 0).fill_null(False), moved).cast(column.dtype)
 
-    def _own_ranges(self, values: pl.Series) -> tuple[pl.Series, pl.Series]:
+    def own_ranges(self, values: pl.Series) -> tuple[pl.Series, pl.Series]:
         """The wide range of a sum that cancels can cover other groups, and must not move them.
 
         While every group is there, the only value in a range is that range's own.
@@ -105,12 +106,14 @@ def _furthest_up(values: pl.Series, lows: pl.Series, highs: pl.Series) -> pl.Ser
     return top.zip_with((top > values).fill_null(False), values)
 
 
-def _short_decimals(values: pl.Series, lows: pl.Series, highs: pl.Series) -> pl.Series:
-    """In each value's range, the number with the fewest digits."""
-    shortest = values
+@lru_cache(maxsize=8)  # most sums have the same values in every scenario
+def _points(tolerance: Tolerance, floats: tuple[float | None, ...]) -> tuple[pl.Series, pl.Series, pl.Series]:
+    """The ends of each float's range, and the number in it that has the fewest digits."""
+    shortest = values = pl.Series(floats, dtype=pl.Float64)
+    lows, highs = tolerance.own_ranges(values)
     for rounded in (*map(values.round_sig_figs, _SHORT_DIGITS), values * 0.0):
         shortest = rounded.zip_with(((rounded >= lows) & (rounded <= highs)).fill_null(False), shortest)
-    return shortest
+    return lows, highs, shortest
 
 
 SIGN_OF_ZERO = Tolerance()  # only whether a zero is 0.0 or -0.0 is open

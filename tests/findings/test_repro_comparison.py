@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from parity.findings.embedding import Embedding
 from parity.oracle.compare import compare
+from parity.oracle.pools import strangers_to
 from parity.oracle.promise import Promise
 from parity.oracle.tolerance import Tolerance
 from parity.rendering import render
@@ -21,7 +22,7 @@ COLUMNS = {
     "l": (pl.List(pl.Categorical), [[], ["a"], ["a", None], None]),
 }
 standalone = {"__name__": "builtins"}
-EMBEDDED = ["compare.first_breach", "compare.strangers_to", "frames.without_objects"]
+EMBEDDED = ["compare.first_breach", "pools.strangers_to", "frames.without_objects"]
 exec(Embedding().of(*(f"parity.oracle.{name}" for name in EMBEDDED)), standalone)
 exec(render("test_compare.py.j2"), standalone)
 
@@ -85,7 +86,9 @@ def passes(ours, theirs, promise, pool=None):
 def test_both_comparisons_give_one_answer(frames, data):
     ours, theirs, pool = frames
     promise = data.draw(promises(ours.columns))
-    assert passes(ours, theirs, promise, pool) == (compare(ours, theirs, promise, pool) is None)
+    agrees = compare(ours, theirs, promise) is None
+    is_from_the_pool = pool is None or promise.columns_free or not agrees or strangers_to(pool, theirs).is_empty()
+    assert passes(ours, theirs, promise, pool) == (agrees and is_from_the_pool)
 
 
 def test_both_draw_the_line_of_rounding_at_one_place():

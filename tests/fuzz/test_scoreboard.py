@@ -16,7 +16,7 @@ def examined(outcome):
 
 @pytest.mark.parametrize(("compared", "status"), [(True, "passed"), (False, "skipped")])
 def test_a_verdict_that_rests_on_no_value_is_no_pass(compared, status):
-    gap = Unchecked(Verdict.UNDETERMINED, 2, "sort", "is left to chance", not_compared=["a"])
+    gap = Unchecked(Verdict.UNDETERMINED, 2, "sort", "is left to chance", not_compared=["a"], is_the_draw=True)
     examination = examined(Outcome(Side.POLARS, Verdict.UNDETERMINED, unchecked=[gap], compared=compared))
     row = case_result("flow.yaml", sorted_rows(), examination, Side.POLARS)
     assert (row.status, row.unchecked) == (status, ["node 2 (sort) is left to chance; not compared: a"])

@@ -73,8 +73,14 @@ def planting_worker(tmp_path_factory):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("chance", CHANCES)
-@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize(
+    ("chance", "place"),
+    [  # each kind of chance and each place is met at once, and every pair of them at night
+        pytest.param(chance, place, marks=() if row % len(PLACES) == column else pytest.mark.nightly)
+        for row, chance in enumerate(CHANCES)
+        for column, place in enumerate(PLACES)
+    ],
+)
 @settings(max_examples=2, phases=[Phase.generate])
 @given(st.data())
 def test_a_planted_value_is_reported_at_its_node(planting_worker, chance, place, data):

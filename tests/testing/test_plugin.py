@@ -86,6 +86,7 @@ def test_the_scoreboard_is_the_same_under_xdist(project, serial):
 
 
 @pytest.mark.parametrize("wiring", ["", (ROOT / "conftest.py").read_text()], ids=["a user's project", "this one"])
+@pytest.mark.nightly
 def test_the_case_of_a_crashed_pytest_worker_is_on_the_scoreboard(tmp_path, wiring):
     save(sorted_rows(), own_project(tmp_path) / "agrees.yaml")
     (tmp_path / "conftest.py").write_text(wiring + CRASH)

@@ -96,7 +96,10 @@ def test_wide_json_lines_keep_the_order_of_their_columns(compression):
 def test_each_sheet_of_a_workbook_is_a_table():
     book = io.BytesIO()
     pl.DataFrame({"a": [1, None], "b": ["x", "y"]}).write_excel(book, worksheet="Data")
-    assert read_file(book.getvalue(), "excel")["Data"].rows() == [("1", "text: x"), (None, "text: y")]
+    assert read_file(book.getvalue(), "excel")["Data"].select(pl.all().struct.field("cell").name.keep()).rows() == [
+        ("1", "'x'"),
+        (None, "'y'"),
+    ]
 
 
 def test_a_line_end_inside_a_cell_is_no_line_end():
