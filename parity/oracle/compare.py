@@ -117,7 +117,10 @@ def _evidence(breach: Breach, compared: Pair, as_given: Pair, promise: Promise) 
     ours, theirs, counts = take(as_given[0], engine.columns), take(as_given[1], other.columns), ""
     if breach.kind != "columns":
         other, theirs = take(other, engine.columns), take(theirs, engine.columns)
-    if breach.kind == "order":
+    if breach.kind == "types":
+        names = [name for name in engine.columns if engine.schema[name] != other.schema[name]]
+        ours, theirs = take(ours, names), take(theirs, names)
+    elif breach.kind == "order":
         first = first_difference(engine, other, breach.columns)
         ours, theirs = ours.slice(first), theirs.slice(first)
     elif breach.kind in ("rows", "values", UNBOUNDED_DOUBT):
