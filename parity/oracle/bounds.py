@@ -56,7 +56,8 @@ class _Bounds:
         too_far = {name: self._mask(cells) for name, cells in strange.items()}
         rows = self._strange_rows(keys)
         ours, theirs = self._results[0].height, self._other.height
-        if rows["is_certain"].any() and ours != theirs:
+        has_a_fixed_height = all(result.height == ours for result in self._results)
+        if ours != theirs and (has_a_fixed_height or rows["is_certain"].any()):
             return Breach("rows", f"{ours} rows in the engine and {theirs} on this side", key, too_far)
         if any(found["is_certain"].any() for found in (rows, *strange.values())):
             wrong = [name for name, cells in too_far.items() if cells.any()]

@@ -7,13 +7,14 @@ that rests on it is first put to a longer experiment.
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import polars as pl
 
 from parity.oracle.compare import agrees
 from parity.oracle.frames import count_distinct, hold_only_rows_of, plain, row_hashes, rows_at, take, without_objects
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
-from parity.oracle.rounding import float_type
+from parity.oracle.rounding import float_type, with_exact_sums
 from parity.oracle.tolerance import Tolerance
 
 Frame = pl.DataFrame | pl.LazyFrame
@@ -68,6 +69,16 @@ def settle(
     if may_lose_its_order and any(map(_sort_changes_its_rows, (first.lazy(), first.lazy().head(1)))):
         return ROWS_FREE  # the flow is then cut below the code, so that its rows and their order are still compared
     return promise.unordered() if _has_no_order(first) else promise
+
+
+def varies_only_by_rounding(code: Code, inputs: Sequence[Flow], effort: Thoroughness) -> bool:
+    """For code whose result varies: whether it no longer does on floats whose sums are exact in every order."""
+    exact = [Flow(flow.port, flow.promise, partial(with_exact_sums, flow.frame)) for flow in inputs]
+    if not any(
+        not flow.promise.total and not flow.frame.equals(other.frame) for flow, other in zip(inputs, exact, strict=True)
+    ):
+        return False
+    return all(flow.promise.determined for flow in inputs) and settle(code, exact, effort).determined
 
 
 def _attempt(work: Callable[[], pl.DataFrame]) -> pl.DataFrame | None:

@@ -8,7 +8,15 @@ from typing import Protocol
 import polars as pl
 
 from parity.flow.case import Case, Node, Port, Settings
-from parity.oracle.experiment import FOR_A_SUBFLOW, QUICK, Code, Thoroughness, ignores_order, settle
+from parity.oracle.experiment import (
+    FOR_A_SUBFLOW,
+    QUICK,
+    Code,
+    Thoroughness,
+    ignores_order,
+    settle,
+    varies_only_by_rounding,
+)
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, Flow, Promise
 from parity.oracle.rules import RULES, Step
 from parity.oracle.tolerance import Tolerance
@@ -43,6 +51,7 @@ class Model:
         self.case = case
         self.revision = 0  # how often an extended experiment may have changed the promises
         self.waived_chance: dict[Port, frozenset[str]] = {}  # the loose columns of an output that its user ignores
+        self.summing_code: set[Port] = set()  # where a user's code sums floats, and more than their last digits moves
         self._engine = engine
         self._portable = portable
         self._promises: dict[Port, Promise] = {}
@@ -53,7 +62,7 @@ class Model:
     def copy(self) -> "Model":
         duplicate = copy.copy(self)
         duplicate._promises, duplicate._efforts = dict(self._promises), dict(self._efforts)
-        duplicate._roundings = dict(self._roundings)
+        duplicate._roundings, duplicate.summing_code = dict(self._roundings), set(self.summing_code)
         return duplicate
 
     def take_as_exact(self, ports: Collection[Port]) -> None:
@@ -83,10 +92,9 @@ class Model:
         if port in self._taken_as_exact:
             return {}
         self.promise(port)
-        if not (found := {at: columns for at, columns in self._roundings.items() if columns and at in self._promises}):
-            return {}
-        above = {node.id for node in self.case.upstream([port.node]).nodes}
-        return {at: columns for at, columns in found.items() if at.node in above}
+        found = [at for at in self._promises if self._roundings[at] or at in self.summing_code]
+        above = {node.id for node in self.case.upstream([port.node]).nodes} if found else set()
+        return {at: self._roundings[at] for at in found if at.node in above}
 
     def is_exact(self, port: Port) -> bool:
         """Whether every cell and its place are fixed."""
@@ -179,7 +187,12 @@ class Model:
             inputs = [self._as_optimised(code, inputs, place) for place in range(len(inputs))]
         seen = self._engine.frame(port)
         # Below a cut, the engine's frame stems from another draw than the frames that are now its inputs.
-        return settle(code, inputs, effort, None if self._taken_as_exact else seen, has_readers)
+        promise = settle(code, inputs, effort, None if self._taken_as_exact else seen, has_readers)
+        if promise.determined or promise.columns_free or not varies_only_by_rounding(code, inputs, effort):
+            self.summing_code.discard(port)
+            return promise
+        self.summing_code.add(port)
+        return Promise(promise.total, promise.keys, inexact=promise.inexact, may_fail=promise.may_fail)
 
     def _as_optimised(self, code: Code, inputs: list[Flow], place: int) -> Flow:
         """One input, without its order if Polars may skip the step that gave it. A source has no such step."""

@@ -83,7 +83,7 @@ class Promise:
 
     def on_other_rows(self) -> "Promise":
         """After rows were dropped or repeated."""
-        return replace(self, shuffled=frozenset())
+        return replace(self, shuffled=frozenset(), drawn=self.drawn - self.shuffled)
 
 
 EXACT = Promise()

@@ -65,6 +65,13 @@ def tolerance_along_paths(totals: pl.Series, quantities: pl.Series) -> Tolerance
     return Tolerance.between(totals - errors, totals + errors)
 
 
+def with_exact_sums(frame: pl.DataFrame) -> pl.DataFrame:
+    """With each float moved to the nearest sixteenth."""
+    return pl.DataFrame(
+        {one.name: (one * _EXACT_FRACTION).round() / _EXACT_FRACTION if one.dtype.is_float() else one for one in frame}
+    )
+
+
 def _sums_are_exact(column: pl.Series) -> bool:
     scaled = column.cast(pl.Float64).abs() * _EXACT_FRACTION
     scaled = scaled.filter(scaled.is_finite())
@@ -98,8 +105,8 @@ def _sums(rows: pl.DataFrame, column: pl.Series, is_mean: bool) -> pl.DataFrame:
 
 def _added_one_by_one(rows: pl.DataFrame, column: pl.Series, places: pl.Expr) -> pl.Series:
     """The sum of each group as Polars' streaming engine makes it, in the column's own type."""
-    group = pl.int_range(pl.len()).min().over([name for name in rows.columns if name != "x"])
-    numbers = rows.select(group=group, x=column).select(pl.all().gather(places))
+    group = pl.col("index").min().over([name for name in rows.columns if name != "x"])
+    numbers = rows.with_row_index().select(group=group, x=column).select(pl.all().gather(places))
     sums = numbers.lazy().group_by("group").agg(_X.sum()).collect(engine="streaming")
     return sums.sort("group")["x"].cast(pl.Float64)
 

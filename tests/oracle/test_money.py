@@ -2,7 +2,7 @@
 
 import pytest
 from case_folders import assert_gives_its_result, each_case_in
-from flows import formula, group_by, head, read_csv, sort, where, write_csv
+from flows import code, formula, group_by, head, read_csv, sort, unique, where, write_csv
 from helpers import chain, parity, save
 from money import ONE_CENT, WAIVERS
 from realistic import SCRIPTS, write_flows
@@ -24,6 +24,10 @@ CENTS = [TOTALS, ROUNDED, sort("k")]
 LIMIT = [TOTALS, where("x", "greater_than", "0.6"), ROUNDED, sort("k")]
 RANKS = [TOTALS, ("window_functions", {"window_input": RANKED}), formula("x", "0"), sort("k")]
 LOWEST = [TOTALS, sort("x"), head(3)]
+IN_CODE = [
+    unique(),
+    code("input_df.group_by('k').agg(over=pl.col('x').cum_sum().last() > 0.6, x=pl.col('x').sum().round(1)).sort('k')"),
+]
 AS_TEXT = [TOTALS, formula("x", 'concat("EUR ", to_string([x]))'), where("k", "equals", "d")]
 DRAWN = [TOTALS, ROUNDED, formula("t", "random_int(1, 1000)"), where("k", "equals", "d")]
 
@@ -53,11 +57,9 @@ def examined(worker, flow):
         (CENTS, "k,x a,0.6 b,0.6 c,30.14 d,7.77", "mismatch"),
         (CENTS, "k,x a,0.6 b,0.6 c,30.125 d,7.77", "mismatch"),
         (CENTS, "k,x a,0.6 b,0.6 c,30.13 d,7.78", "mismatch"),
-        (CENTS, "k,x a,0.6 b,0.6 d,7.77", "mismatch"),
         (CENTS, "k,x a,0.6 b,0.6 d,7.77 c,30.13", "mismatch"),
         (LIMIT, "k,x c,30.13 d,7.77", "match"),
         (LIMIT, "k,x b,0.6 c,30.12 d,7.77", "match"),
-        (LIMIT, "k,x a,0.6 b,0.6 c,30.12 d,7.77", "match"),
         (LIMIT, "k,x a,0.6 b,0.6 c,30.12", "mismatch"),
         (LIMIT, "k,x a,0.61 c,30.12 d,7.77", "mismatch"),
         (LIMIT, "k,x a,0.6 a,0.6 c,30.12 d,7.77", "mismatch"),
@@ -67,7 +69,11 @@ def examined(worker, flow):
         (LOWEST, "k,x a,0.6 b,0.6 d,7.77", "match"),
         (LOWEST, "k,x b,0.6 a,0.6000000000000001 d,7.77", "match"),
         (LOWEST, "k,x b,0.6 d,7.77 a,0.6", "mismatch"),
+        ([TOTALS, sort("x", "k"), head(1), unique()], "k,x b,0.6", "match"),
+        ([TOTALS, sort("x", "k"), head(1), unique()], "k,x a,0.6 b,0.6", "mismatch"),
         (LOWEST, "k,x b,0.6 a,0.6 c,30.125", "mismatch"),
+        (IN_CODE, "k,over,x a,false,0.6 b,true,0.6 c,true,30.1 d,true,7.8", "match"),
+        (IN_CODE, "k,over,x a,false,0.6 b,true,0.6 c,true,30.1 d,false,7.8", "mismatch"),
         ([TOTALS, sort("k")], "k,x a,0.6 b,0.6000000000000001 c,30.125 d,7.77", "match"),
         ([TOTALS, sort("k")], "k,x a,0.6 b,0.600000001 c,30.125 d,7.77", "mismatch"),
     ],

@@ -93,8 +93,11 @@ def test_many_short_floats_may_lose_what_polars_really_loses(dtype, count):
     assert agrees(careful, one_by_one, promise_of(rows, "sum"))
 
 
-def test_an_error_of_one_percent_shows_in_a_long_sum_of_short_floats():
+@pytest.mark.parametrize(("dtype", "error"), [(pl.Float32, pl.col("x") * 0.01), (pl.Float64, pl.lit(0.01))])
+def test_a_small_error_shows_in_one_of_several_long_sums(dtype, error):
     draw = random.Random(1).uniform
-    rows = table([[draw(1, 99) for _ in range(300_000)]], pl.Float32)
+    rows = table([[draw(1, high) for _ in range(100_000)] for high in (9_999, 99, 999)], dtype)
     result = aggregated(rows, "sum")
-    assert not is_allowed(result, wrong_in_first_group(result), promise_of(rows, "sum"))
+    wrong = result.with_columns((pl.col("x") + error * (pl.col("k") == 0)).cast(dtype))
+    assert is_allowed(result, aggregated(rows.reverse(), "sum", "streaming"), promise_of(rows, "sum"))
+    assert not is_allowed(result, wrong, promise_of(rows, "sum"))

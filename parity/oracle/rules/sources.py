@@ -46,7 +46,7 @@ def _pass_through(step: Step) -> Promise:
 
 @rule("database_writer")
 def _database_writer(step: Step) -> Promise:
-    return step.source.promise.unordered()
+    return step.source.promise.unordered().on_other_rows()
 
 
 @rule("run_flow")

@@ -38,7 +38,8 @@ class _Scenarios:
         self._engine, self._port, self._case = engine, port, engine.case.upstream([port.node, *writers])
         ends = [port, *map(Port, writers)]
         self.roundings = {at: columns for end in ends for at, columns in engine.model.roundings(end).items()}
-        self._always_run = set(writers)
+        self._writers = writers
+        self._shuffled: set[int] = set()  # the nodes that get their rows in another order each time
         self._code = cache(self._code_at)
         self._runs: list[Run] = []
         self._tried = 0
@@ -56,7 +57,7 @@ class _Scenarios:
         for port in all_ports(self._case):
             node, frame = self._case.node(port.node), self._engine.value(port)
             sources = [edge.source for edge in node.inputs if not self._engine.skipped(edge.source)]
-            if node.id in self._always_run or not frames.keys().isdisjoint(sources):
+            if node.id in (*self._writers, *self._shuffled) or not frames.keys().isdisjoint(sources):
                 inputs = [frames[source] if source in frames else self._engine.value(source) for source in sources]
                 result = self._result_at(port, [one for one in inputs if isinstance(one, pl.DataFrame)])
                 if isinstance(frame, pl.DataFrame) and result is None:
@@ -67,7 +68,19 @@ class _Scenarios:
         return Run({self._port: frames.get(self._port)})
 
     def _result_at(self, port: Port, inputs: list[pl.DataFrame]) -> pl.DataFrame | None:
+        node = self._case.node(port.node)
+        if node.id in self._shuffled:
+            inputs = [self._arranged(node, place, frame) for place, frame in enumerate(inputs)]
         return result_of(self._code(port), inputs) if self._engine.model.has_frame(port) else None
+
+    def _arranged(self, node: Node, place: int, frame: pl.DataFrame) -> pl.DataFrame:
+        source, number = node.inputs[place].source, self._tried - 1
+        # The first two runs take each input as it is and reversed. In the others, each has a shuffle of its own.
+        arrangement = number if number < 2 else abs(hash((number, node.id, place))) + 2
+        return arranged(Flow(source, self._order_into(node, source), lambda: frame), arrangement)
+
+    def _order_into(self, node: Node, source: Port) -> Promise:
+        return self._engine.model.promise(source)
 
     def _code_at(self, port: Port) -> Code:
         return (lambda frames: frames[0]) if self._case.node(port.node).kind in _HANDING_ON else self._engine.code(port)
@@ -86,6 +99,7 @@ class OtherRoundings(_Scenarios):
         if engine.left[port.node] and (file := mirror.output_file(engine.case, engine.case.node(port.node))):
             writers += [node.id for node in writers_of(engine.case, file)]
         super().__init__(engine, port, writers)
+        self._shuffled = {at.node for at in engine.model.summing_code.intersection(self.roundings)}
         self._gate_flips = False
 
     @cached_property
@@ -95,7 +109,7 @@ class OtherRoundings(_Scenarios):
     @cached_property
     def enough(self) -> list[Run]:
         """Many, if a value jumps, as it does at a rounding edge, at a filter's limit or in a rank."""
-        jumps = replace(self.promise, inexact={}) != self._engine.model.promise(self._port)
+        jumps = self._shuffled or replace(self.promise, inexact={}) != self._engine.model.promise(self._port)
         return self._run_until(_MANY, _CPU_SECONDS) if jumps else self.few
 
     @property
@@ -114,10 +128,10 @@ class OtherRoundings(_Scenarios):
         return promise if keeps_its_order else promise.unordered()
 
     def _run(self) -> Run | None:
-        if self._always_run and self._engine.reset:
+        if self._writers and self._engine.reset:
             self._engine.reset()
         run = super()._run()
-        if run and self._always_run:
+        if run and self._writers:
             run.written, run.left = read_written(self._case), read_left(self._engine.case)
         return run
 
@@ -142,9 +156,9 @@ class OtherOrders(_Scenarios):
     def __init__(self, engine: EngineRun, port: Port, nodes: list[Node]) -> None:
         """The `nodes` are those that lie below chance."""
         super().__init__(engine, port, [])
-        self._always_run = {node.id for node in nodes}
+        self._shuffled = {node.id for node in nodes}
         # Chance that no run brings out, as in the ties of a sort, is chance all the same.
-        self._unseen_chance = {node.id for node in nodes if self._always_run.isdisjoint(node.depends_on)}
+        self._unseen_chance = {node.id for node in nodes if self._shuffled.isdisjoint(node.depends_on)}
         self._promise_after = cache(self._promise_of_runs)
 
     def promise_broken_by(self, keeps: Callable[[Promise], bool]) -> Promise | None:
@@ -165,22 +179,16 @@ class OtherOrders(_Scenarios):
         return promise
 
     def _result_at(self, port: Port, inputs: list[pl.DataFrame]) -> pl.DataFrame | None:
-        node = self._case.node(port.node)
-        if node.id in self._always_run:
-            inputs = [self._arranged(node, place, frame) for place, frame in enumerate(inputs)]
         result = super()._result_at(port, inputs)
-        if node.id in self._unseen_chance and result is not None:
-            self._unseen_chance -= set() if agrees(self._engine.frame(port), result, UNORDERED) else {node.id}
+        is_in_doubt = port.node in self._unseen_chance
+        if is_in_doubt and result is not None and not agrees(self._engine.frame(port), result, UNORDERED):
+            self._unseen_chance.remove(port.node)
         return result
 
-    def _arranged(self, node: Node, place: int, frame: pl.DataFrame) -> pl.DataFrame:
-        source, number = node.inputs[place].source, self._tried - 1
+    def _order_into(self, node: Node, source: Port) -> Promise:
+        """Which duplicate is kept is open whatever the order, and so may be what a user's code does."""
         promise = self._engine.model.promise(source)
-        # Which duplicate is kept is open whatever the order, and so may be what a user's code does.
-        promise = promise.unordered() if node.kind == "unique" or node.traits.holds_code else promise
-        # The first two runs take each input as it is and reversed. In the others, each has a shuffle of its own.
-        arrangement = number if number < 2 else abs(hash((number, node.id, place))) + 2
-        return arranged(Flow(source, promise, lambda: frame), arrangement)
+        return promise.unordered() if node.kind == "unique" or node.traits.holds_code else promise
 
 
 def other_roundings(engine: EngineRun, port: Port) -> OtherRoundings | None:
