@@ -33,11 +33,8 @@ def explain(case: Case, examination: Examination, checker: Checker) -> str:
         if details:
             lines.append(textwrap.indent(text if same_as is side else f"as for {same_as}", "    "))
     lines += _right_exports(examination)
-    if any(
-        outcome.compared
-        for outcome in examination.result.outcomes.values()
-        if outcome.verdict.agrees and outcome.side is not Side.SCHEMA
-    ):
+    scripts = [outcome for side, outcome in examination.result.outcomes.items() if side is not Side.SCHEMA]
+    if any(outcome.compared and not outcome.verdict.is_an_error for outcome in scripts):
         lines += unused_waivers(case, examination.waived)
     return textwrap.indent("\n".join(lines), "  ")
 

@@ -35,7 +35,7 @@ _UNDETERMINED = "undetermined"
 
 
 @dataclass
-class _Flow:
+class _NamedFlow:
     """One name on the command line, and all that is to be said about it."""
 
     name: str
@@ -86,7 +86,7 @@ class Batch:
     def check_all(self, names: list[str]) -> None:
         """The flows are reported in their order, whichever is done first."""
         flows = list(map(self._loaded, names))  # here, since only the main thread can be held to the limits
-        done: dict[int, _Flow] = {}
+        done: dict[int, _NamedFlow] = {}
         reporting = threading.Lock()
         bar = _progress_bar()
         task = bar.add_task("", total=len(flows))
@@ -127,8 +127,8 @@ class Batch:
             for number, handler in earlier.items():
                 signal.signal(number, handler)
 
-    def _loaded(self, name: str) -> _Flow:
-        flow, checker = _Flow(name), self._checkers[0]
+    def _loaded(self, name: str) -> _NamedFlow:
+        flow, checker = _NamedFlow(name), self._checkers[0]
         with flow.noting_errors():
             if Path(name).is_dir():
                 raise InputError("the folder holds no flow files")
@@ -136,7 +136,7 @@ class Batch:
                 flow.case = checker.worker.admit(lambda: self._load(name))
         return flow
 
-    def _check(self, checker: Checker, flow: _Flow) -> None:
+    def _check(self, checker: Checker, flow: _NamedFlow) -> None:
         checker.worker.renew()  # an earlier flow's code can leave globals and Polars settings behind
         if (case := flow.case) is None:
             flow.statuses = _check_entry(checker, checker.ledger.entry(flow.name), flow.lines)
@@ -151,7 +151,7 @@ class Batch:
         if flow.exit_status == 2:
             raise InputError(why_not_compared(examination, sides))
 
-    def _report(self, flow: _Flow) -> None:
+    def _report(self, flow: _NamedFlow) -> None:
         standing = _STANDINGS[flow.exit_status]
         if flow.case and flow.examination:
             self.board.stats.count(flow.case, flow.examination)

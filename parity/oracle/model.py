@@ -50,7 +50,7 @@ class Model:
         """A portable promise holds in another process too, whose scratch folder and experiments differ."""
         self.case = case
         self.revision = 0  # how often an extended experiment may have changed the promises
-        self.waived_chance: dict[Port, frozenset[str]] = {}  # the loose columns of an output that its user ignores
+        self._waived_chance: dict[Port, frozenset[str]] = {}
         self.summing_code: set[Port] = set()  # where a user's code sums floats, and more than their last digits moves
         self._engine = engine
         self._portable = portable
@@ -96,6 +96,11 @@ class Model:
         above = {node.id for node in self.case.upstream([port.node]).nodes} if found else set()
         return {at: self._roundings[at] for at in found if at.node in above}
 
+    def waived_chance(self, port: Port) -> frozenset[str]:
+        """The columns that would be loose, if the user did not ignore them."""
+        self.promise(port)
+        return self._waived_chance.get(port, frozenset())
+
     def is_exact(self, port: Port) -> bool:
         """Whether every cell and its place are fixed."""
         return self.flow(port).promise.exact and not self.roundings(port)
@@ -134,7 +139,7 @@ class Model:
                 raise
             promise = FREE
         if left_out := ignored(node.waivers):
-            self.waived_chance[port] = promise.loose.intersection(left_out)
+            self._waived_chance[port] = promise.loose.intersection(left_out)
             promise = promise.without(left_out)
         self._roundings[port] = promise.inexact
         self._promises[port] = replace(promise, inexact={}) if promise.inexact else promise

@@ -10,6 +10,8 @@ from parity.oracle.frames import CELLS, as_numbers, texts_in
 from parity.oracle.promise import Promise
 from parity.oracle.tolerance import Margin
 
+_IDLE_ZEROS = r"( 00:00:00)?(\.0+)?$|(\.\d*[1-9])0+$"  # at the end of a date or a time
+
 
 def ignored(waivers: Sequence[Waiver]) -> list[str]:
     return [waiver["column"] for waiver in waivers if waiver["kind"] == "ignore" and waiver["column"] is not None]
@@ -61,9 +63,8 @@ def _margin(waivers: Sequence[Waiver], column: str, dtype: pl.DataType) -> Margi
 
 def _as_floats(columns: list[pl.Series]) -> list[pl.Series]:
     """Unless they differ in type, or some cell is no number."""
-    return (
-        _unless_lossy(columns, list(map(as_numbers, columns))) if len({one.dtype for one in columns}) == 1 else columns
-    )
+    have_one_type = len({column.dtype for column in columns}) == 1
+    return _unless_lossy(columns, list(map(as_numbers, columns))) if have_one_type else columns
 
 
 def _unless_lossy(columns: list[pl.Series], converted: list[pl.Series]) -> list[pl.Series]:
@@ -101,13 +102,9 @@ def _parsed(columns: list[pl.Series], dtype: pl.DataType) -> list[pl.Series]:
     elif dtype.is_numeric():
         values = [text.cast(pl.Float64, strict=False) for text in texts]
     elif dtype == pl.Boolean:
-        values = [
-            text.str.to_lowercase().replace_strict({"true": True, "false": False}, default=None) for text in texts
-        ]
+        values = [text.str.to_lowercase() for text in texts]
     elif dtype in (pl.Date, pl.Datetime):
-        values = [
-            text.str.replace("T", " ").str.replace(r"( 00:00:00)?(\.0+)?$|(\.\d*[1-9])0+$", "$3") for text in texts
-        ]
+        values = [text.str.replace("T", " ").str.replace(_IDLE_ZEROS, "$3") for text in texts]
     else:
         return texts
     return _unless_lossy(texts, values)

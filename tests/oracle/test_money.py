@@ -142,6 +142,12 @@ def test_used_unused_and_misspelt_waivers_are_all_told(tmp_path):
         assert (done.returncode, cause in done.stderr) == (2, True)
 
 
+def test_a_misspelt_column_is_not_called_waived_where_the_output_differs(worker, tmp_path):
+    flow = flow_in(tmp_path, [TOTALS, where("k", "equals", "d")], "k,x d,7.8", "column.X.tolerance = 1")
+    status, outcome = examined(worker, flow)
+    assert (status, outcome.waived) == (Status.FAILED, [])
+
+
 def test_a_difference_is_shown_by_its_key_and_the_cells_that_differ(worker, tmp_path):
     steps = [TOTALS, formula("y", "[x] * 2"), ROUNDED, formula("z", "1")]
     written = "k,x,y,z a,0.6,1.2,1 b,0.7,1.2,1 c,30.13,60.25,1"

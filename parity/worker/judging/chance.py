@@ -55,7 +55,8 @@ def source_of_chance(engine: EngineRun, port: Port) -> str:
 def is_the_draw(engine: EngineRun, port: Port) -> bool:
     """Whether a comparison of this output leaves out nothing but what chance itself decides."""
     promise = engine.model.promise(port)
-    if promise.rows_free or not promise.loose <= promise.drawn:
+    shares_a_file = engine.case.node(port.node).traits.writes and not engine.written.get(port.node)
+    if promise.rows_free or shares_a_file or not promise.loose <= promise.drawn:
         return False
     if promise.pool is None:
         return True

@@ -10,14 +10,7 @@ from parity.flow import mirror
 from parity.flow.case import Node, Port
 from parity.flow.shapes import Waiver
 from parity.oracle.bounds import breach_of_bounds
-from parity.oracle.compare import (
-    UNBOUNDED_DOUBT,
-    Difference,
-    Shown,
-    compare,
-    evidence_for,
-    first_breach,
-)
+from parity.oracle.compare import UNBOUNDED_DOUBT, Difference, Shown, compare, evidence_for, first_breach
 from parity.oracle.evidence import excerpts, text_digest
 from parity.oracle.frames import CELLS, take, without_objects
 from parity.oracle.pools import strangers_to

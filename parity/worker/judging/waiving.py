@@ -1,6 +1,5 @@
 """Which of a user's waivers a verdict rests on, and which further ones would let an output pass."""
 
-from collections.abc import Iterator
 from itertools import combinations
 
 import polars as pl
@@ -11,7 +10,7 @@ from parity.flow.waiver_file import waiver_for
 from parity.oracle.compare import UNBOUNDED_DOUBT
 from parity.outcome import Outcome, Verdict
 from parity.worker.judging.chance import is_the_draw
-from parity.worker.judging.comparing import column_order_at, difference_at, is_identical
+from parity.worker.judging.comparing import column_order_at, difference_at
 from parity.worker.open_case import OpenCase
 from parity.worker.running.runs import Run
 
@@ -40,12 +39,13 @@ class _Output:
         return not (difference_at(*place, is_final=True, waivers=waivers) or column_order_at(*place, waivers))
 
     def used_waivers(self) -> list[Waiver]:
-        """As few as will do. For an output that differs in spite of them, all were applied."""
-        needed = self._node.waivers
-        if needed and not is_identical(self._engine, self._run, self._port):
-            self._engine.model.promise(self._port)
-        chance = self._engine.model.waived_chance.get(self._port, frozenset())
-        for waiver in self._node.waivers:
+        """As few as will do. For an output that differs in spite of them, all that name a column of it were applied."""
+        if not self._node.waivers:
+            return []
+        columns = {None, *self._columns_in(self._engine.as_run([self._port])), *self._columns_in(self._run)}
+        needed = [waiver for waiver in self._node.waivers if waiver["column"] in columns]
+        chance = self._engine.model.waived_chance(self._port)
+        for waiver in list(needed):
             rest = [other for other in needed if other is not waiver]
             if not (waiver["kind"] == "ignore" and waiver["column"] in chance) and self._passes_with(rest):
                 needed = rest
@@ -58,18 +58,16 @@ class _Output:
         if difference is None or difference.kind == UNBOUNDED_DOUBT:
             return self._for_what_was_not_compared(is_in_doubt=bool(difference)) if has_a_gap else []
         harmless = [self._waiver("by_value"), self._waiver("relative_tolerance", _LAST_DIGITS)]
-        extra = [self._waiver("ignore", column=name) for name in self._extra_columns()]
+        known = self._columns_in(self._engine.as_run([self._port]))
+        # A column that only this side has, such as the time of the run.
+        extra = [self._waiver("ignore", column=name) for name in self._columns_in(self._run) if name not in known]
         tried = ([*extra, *some] for count in range(not extra, 3) for some in combinations(harmless, count))
         return next((waivers for waivers in tried if self._passes_with([*own, *waivers])), [])
 
-    def _extra_columns(self) -> Iterator[str]:
-        """Those that only this side has, such as the time of the run."""
-        ours = [self._engine.value(self._port), *self._engine.written.get(self._port.node, {}).values()]
-        theirs = [self._run.values.get(self._port), *self._run.written.get(self._port.node, {}).values()]
-        known = {name for table in ours if isinstance(table, pl.DataFrame) for name in table.columns}
-        return (
-            name for table in theirs if isinstance(table, pl.DataFrame) for name in table.columns if name not in known
-        )
+    def _columns_in(self, run: Run) -> list[str]:
+        node = self._port.node
+        tables = [run.values.get(self._port), *run.written.get(node, {}).values(), *run.left.get(node, {}).values()]
+        return [name for table in tables if isinstance(table, pl.DataFrame) for name in table.columns]
 
     def _for_what_was_not_compared(self, is_in_doubt: bool) -> list[Waiver]:
         promise = self._engine.model.promise(self._port)
