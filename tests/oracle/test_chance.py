@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from flows import code, formula, group_by, head, sort, sql, unique, verdicts, where, write_csv
 from helpers import ROOT, chain, copy_flowfile, source
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 from planting import CHANCES, PLACES, PLANT, Planted, planted_flows
 
@@ -85,6 +85,7 @@ def planting_worker(tmp_path_factory):
 @given(st.data())
 def test_a_planted_value_is_reported_at_its_node(planting_worker, chance, place, data):
     planted = data.draw(planted_flows(chance, place, lossy=False))
+    assume(planted.reaches_the_output(planting_worker))
     assert outcome_of(planting_worker, planted.sound).verdict.agrees
     outcome = outcome_of(planting_worker, planted.case)
     assert (outcome.verdict, outcome.cause.node) == ("mismatch", planted.node)

@@ -1,6 +1,7 @@
 """Wrong exports that once passed for a match, or for chance. All their edits stand in one copy of Flowfile."""
 
 import json
+import re
 
 import pytest
 from flows import code, formula, group_by, head, record_id, sort, unique, where
@@ -80,7 +81,8 @@ def test_a_standalone_test_shows_what_chance_does_not_excuse(faulty, faulty_work
         cause = outcome_of(faulty_worker, flow_of(faulty_worker, name)).cause
         file.write_text(repro_test(faulty_worker, cause.case, cause.side, cause.symptom))
     on_faulty = failures(files, tmp_path / "faulty", faulty).values()
-    assert all("AssertionError: " in str(failure) and "engine " in failure for failure in on_faulty), on_faulty
+    for failure in on_faulty:
+        assert re.search("(?s)AssertionError: .*engine ", str(failure)), failure
     assert set(failures(files, tmp_path / "sound").values()) == {None}
 
 

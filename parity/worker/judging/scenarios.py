@@ -120,7 +120,10 @@ class OtherRoundings(_Scenarios):
     @cached_property
     def promise(self) -> Promise:
         """What holds in all the scenarios. It leaves a whole column loose where one of its cells jumps."""
-        promise, common = self._engine.model.promise(self._port), self._common_promise(self.few)
+        promise = self._engine.model.promise(self._port)
+        if self.roundings.keys() == {self._port} and not self._shuffled:
+            return replace(promise, inexact=self.roundings[self._port])
+        common = self._common_promise(self.few)
         if promise.rows_free or common.rows_free:
             return promise if promise.rows_free else common
         promise = replace(promise, loose=promise.loose | common.loose, inexact=common.inexact)
