@@ -20,6 +20,7 @@ from parity.worker.judging.locate import Locator, Suspect
 from parity.worker.judging.outputs import (
     NOT_BOUNDED,
     WrongOutput,
+    compare_outputs,
     compares_values,
     deprecated_outputs,
     divergence,
@@ -46,17 +47,16 @@ _OPEN_PARTS = {
 
 def judge(opened: OpenCase, other: Other, whole: Run) -> Outcome:
     """`whole` is the side's run of the flow as it is. All further runs only explain it, or see past chance."""
-    return _SideCheck(opened, other).outcome(whole)
+    return _SideCheck(opened, other, whole).outcome()
 
 
 class _SideCheck:
-    def __init__(self, opened: OpenCase, other: Other) -> None:
-        self.opened = opened
-        self.other = other
+    def __init__(self, opened: OpenCase, other: Other, whole: Run) -> None:
+        self.opened, self.other, self._whole = opened, other, whole
         self.report = SideReport(other.side, list(opened.services))
 
-    def outcome(self, whole: Run) -> Outcome:
-        engine = self.opened.engine
+    def outcome(self) -> Outcome:
+        engine, whole = self.opened.engine, self._whole
         failing = [port for port in self.opened.finals if engine.fails_at(port)]
         sound = [port for port in self.opened.finals if port not in failing]
         if sound:
@@ -174,7 +174,13 @@ class _SideCheck:
         return f"{self.other.side.label} fails{place}: {seen.failure}"
 
     def _isolated(self, engine: EngineRun, flow: Case, node: Node, verdict: Verdict) -> Divergence | None:
-        return small_cases.isolated(self.opened, self.other.compare_part, engine, flow, node, verdict)
+        def compare(part: OpenCase) -> Outcome:
+            """Where the small case is the whole flow and no chance is at work, a second run could show nothing new."""
+            if part is self.opened and not part.case.holds_code and not rests_on_chance(engine, Port(node.id)):
+                return compare_outputs(part, self.other.side, self._whole)
+            return self.other.compare_part(part)
+
+        return small_cases.isolated(self.opened, compare, engine, flow, node, verdict)
 
     def _blame_composition(self, flow: Case) -> None:
         """No node shows it in a smaller case, so the flow as a whole is to blame if it shows it again."""
