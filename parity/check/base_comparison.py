@@ -10,6 +10,7 @@ from parity.check.stops import Stop, engine_seconds, nodes_alone, stop_in, stopp
 from parity.flow.case import Case
 from parity.ledger.classifying import classify_on
 from parity.ledger.entries import Ledger
+from parity.ledger.experiments import Experiments
 from parity.ledger.undo.context import Drop
 from parity.outcome import Divergence, Likeness, Outcome, Request, Verdict
 from parity.reruns import EVEN, always
@@ -22,6 +23,7 @@ class BaseComparison:
     head: Worker
     base: Worker
     ledger: Ledger
+    shared: Experiments | None = None  # on the base, for the sides that fail alike
 
     def judge(self, cause: Divergence) -> Judgement:
         """The divergence's small case is the witness, so no neighbour's bug has a say."""
@@ -40,7 +42,7 @@ class BaseComparison:
 
     def _on_base(self, cause: Divergence) -> tuple[Divergence | None, NodeState]:
         """What diverges there at the same node or above it, and how the base stands there."""
-        outcome = outcome_of(self.base.compare, cause.case, cause.side)
+        outcome = (self.shared or Experiments(self.base)).comparison(cause.case, cause.side)
         if outcome.verdict is Verdict.UNDETERMINED:
             outcome = self.base.diagnose(cause.case, Request((cause.side,))).outcomes[cause.side]
         part = cause.case if cause.node is None else cause.case.upstream([cause.node])

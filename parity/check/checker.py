@@ -41,12 +41,13 @@ class Checker:
     def examination_of(self, case: Case, result: Result) -> Examination:
         """The second half of a check, for a case that could not be diagnosed, such as one that hung as it was drawn."""
         causes = [cause for outcome in result.outcomes.values() for cause in outcome.causes]
-        shared: dict[tuple[Side, ...], Experiments] = {}
+        here = cache(self.experiments)
+        on_reference = cache(lambda sides: self.reference and Experiments(self.reference, sides))
         assessed = []
         for cause in causes:
             alike = tuple(dict.fromkeys(other.side for other in causes if other.case == cause.case))
-            experiments = shared.setdefault(alike, self.experiments(alike))
-            assessed.append(self.assess(cause, case, self.judgement(cause), experiments))
+            judgement = self.judgement(cause, on_reference(tuple(side for side in alike if side is not Side.ENGINE)))
+            assessed.append(self.assess(cause, case, judgement, here(alike)))
         assessed += [self.assess(stop, case, judgement) for stop, judgement in self._stops(case, result)]
         return Examination(result, assessed)
 
@@ -178,9 +179,9 @@ class Checker:
             return None
         return self.base if self.base and is_release(self.base, release) else reference_for(self.worker, release)
 
-    def judgement(self, cause: Divergence) -> Judgement | None:
+    def judgement(self, cause: Divergence, shared: Experiments | None = None) -> Judgement | None:
         other = self.base if cause.side is Side.ENGINE else self.reference
-        return BaseComparison(self.worker, other, self.ledger).judge(cause) if other else None
+        return BaseComparison(self.worker, other, self.ledger, shared).judge(cause) if other else None
 
     def is_regression(self, judgement: Judgement | None) -> bool | None:
         """Whether a failure with this judgement is a regression. None if nothing tells."""

@@ -53,7 +53,7 @@ class Experiments:
             return Experiment(cause, Edit(cause.case), cured=True)
         uncured = []
         for edit in self._edits(cause, node_id, undoing):
-            outcome = self._outcome(self._compare, edit.case, cause.side)
+            outcome = self.comparison(edit.case, cause.side)
             experiment = Experiment(cause, edit, _is_cured(cause, outcome, undoing, is_diagnosed=False))
             if experiment.cured:
                 return experiment
@@ -113,9 +113,12 @@ class Experiments:
         if isinstance(undoing, Respell) or not Respell().applies(view):
             return view
         respelled = next(Respell().edits(view, self)).case
-        if not self._outcome(self._compare, respelled, cause.side).find(cause, Likeness.SYMPTOM):
+        if not self.comparison(respelled, cause.side).find(cause, Likeness.SYMPTOM):
             return None
         return NodeView(respelled, respelled.node(node_id), view.inputs)
+
+    def comparison(self, case: Case, side: Side) -> Outcome:
+        return self._outcome(self._compare, case, side)
 
     def _outcome(self, ask: Ask, case: Case, side: Side) -> Outcome:
         sides = self._sides if side in self._sides else (side,)
