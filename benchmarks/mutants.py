@@ -120,7 +120,9 @@ def are_the_same(right: Tables, other: Tables | None, unordered: bool, share: fl
 
     def same_table(name: str) -> bool:
         (schema, rows), (other_schema, other_rows) = right[name], other[name]
-        if unordered and name != "node_5":  # the one output of the templates that is sorted
+        if name == "node_5" and [row[-1] for row in rows] != [row[-1] for row in other_rows]:
+            return False  # the one output of the templates that is sorted, with ties in any order
+        if unordered:
             rows, other_rows = sorted(rows, key=repr), sorted(other_rows, key=repr)
         if schema != other_schema or len(rows) != len(other_rows):
             return False

@@ -142,6 +142,13 @@ def test_used_unused_and_misspelt_waivers_are_all_told(tmp_path):
         assert (done.returncode, cause in done.stderr) == (2, True)
 
 
+def test_a_lost_sort_does_not_pass_by_luck(worker, tmp_path):
+    flow = flow_in(tmp_path, [where("x", "less_than", "1"), group_by("k", x="max"), sort("k")], "")
+    lost = "pl.read_csv('in.csv').filter(pl.col('x') < 1).group_by('k').max().write_csv('out.csv')"
+    flow.with_name("mine.py").write_text(f"import polars as pl\n{lost}")
+    assert sum(examined(worker, flow)[0] is Status.FAILED for _ in range(8)) >= 7  # one run alone misses half
+
+
 def test_a_misspelt_column_is_not_called_waived_where_the_output_differs(worker, tmp_path):
     flow = flow_in(tmp_path, [TOTALS, where("k", "equals", "d")], "k,x d,7.8", "column.X.tolerance = 1")
     status, outcome = examined(worker, flow)

@@ -1,6 +1,8 @@
 """A script of the user's own. It has no nodes, so a divergence names the output at which it shows."""
 
+import math
 import os
+import time
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,6 +13,7 @@ from parity.flow.case import Port, UserScript
 from parity.flow.user_script import ScriptView, named_inputs
 from parity.oracle.experiment import BEFORE_AN_ALARM
 from parity.outcome import WHOLE_FLOW, Likeness, Outcome, Unchecked, Verdict
+from parity.reruns import runs_against
 from parity.sides import Side
 from parity.worker import sandbox
 from parity.worker.judging.outputs import compare_outputs
@@ -22,6 +25,9 @@ from parity.worker.running.scripts import UNNAMED, Returned, Script, ScriptOrigi
 from parity.worker.sides import judge_class
 from parity.worker.stores.left_files import read_left
 from parity.worker.stores.written import read_written
+
+_ROWS_BEYOND_LUCK = 7
+_RERUN_SECONDS = 1  # past this, a slow script is not run again
 
 
 class Judge(SideJudge):
@@ -36,7 +42,7 @@ class Judge(SideJudge):
         if self.opened.services:
             return self._not_run(Verdict.NEEDS_SERVICE, self.opened.services[0].sentence)
         try:
-            run = self._first_run
+            run = self._latest_run
         except script_runner.LackingPackageError as error:
             return self._not_run(Verdict.UNSUPPORTED, str(error))
         if run.failure and (action := sandbox.refused(run.failure.message)):
@@ -47,7 +53,7 @@ class Judge(SideJudge):
         return self._with_what_was_not_returned(_warning_once(outcome), run)
 
     def diagnose(self) -> Outcome:
-        outcome = self.compare()
+        outcome = self._worst_of_several_runs()
         mismatching = [cause.node for cause in outcome.causes if cause.verdict is Verdict.MISMATCH and cause.node]
         if mismatching and self.opened.engine.model.extend_experiments(mismatching, BEFORE_AN_ALARM):
             outcome = self.compare()
@@ -58,12 +64,37 @@ class Judge(SideJudge):
             return self._not_run(Verdict.UNDETERMINED, "the engine gives another result on each run")
         return replace(outcome, reason=self._about_a_fresh_export(outcome)) if outcome.verdict.diverges else outcome
 
+    def _worst_of_several_runs(self) -> Outcome:
+        """A script that has lost a sort can put a few rows in the right order by luck."""
+        outcome, deadline = self.compare(), time.monotonic() + _RERUN_SECONDS
+        further_runs = self._runs_against_a_lucky_order() - 1 if outcome.verdict.agrees and self._starts_afresh else 0
+        for _ in range(further_runs):
+            if not outcome.verdict.agrees or time.monotonic() > deadline:
+                break
+            self._latest_run = self._run()
+            outcome = self.compare()
+        return outcome
+
+    def _runs_against_a_lucky_order(self) -> int:
+        engine, runs = self.opened.engine, [1]
+        for port in self.opened.finals:
+            frame = engine.value(port)
+            if isinstance(frame, pl.DataFrame) and 1 < frame.height < _ROWS_BEYOND_LUCK:
+                is_ordered = (promise := engine.model.promise(port)).total or promise.keys
+                runs += [runs_against(1 / math.factorial(frame.height))] if is_ordered else []
+        return max(runs)
+
+    @property
+    def _starts_afresh(self) -> bool:
+        """One that needs Flowfile runs in the worker's own process, which cannot fork."""
+        return bool(script_runner.chosen) or not imports_flowfile(self._script.text)
+
     def _input_that_it_ignores(self) -> str | None:
         """A replaced input without which the script runs just as well. It then reads the real one."""
         case = self.opened.live
         inputs = set(named_inputs(case).values()).intersection(case.files)
         for real, place in ScriptView(self._script).unspelled(case.arguments).items():
-            if place in inputs and not (self._first_run.failure or self._run_without(place).failure):
+            if place in inputs and not (self._latest_run.failure or self._run_without(place).failure):
                 return real
         return None
 
@@ -76,10 +107,10 @@ class Judge(SideJudge):
 
     @property
     def whole_run(self) -> Run | None:
-        return vars(self).get("_first_run")
+        return vars(self).get("_latest_run")
 
     @cached_property
-    def _first_run(self) -> Run:
+    def _latest_run(self) -> Run:
         return self._run()
 
     def _run(self) -> Run:
@@ -90,8 +121,8 @@ class Judge(SideJudge):
         paths = {text: os.path.join(os.getcwd(), place) for text, place in view.redirections(case.arguments).items()}
         origin = ScriptOrigin(view.place_of(self._script.file), os.path.dirname(self._script.file), paths)
         script = Script({ENTRY: self._script.text}, case.arguments, [], origin=origin)
-        needs_flowfile = imports_flowfile(self._script.text) and not script_runner.chosen
-        returned = exports.run_here(script) if needs_flowfile else script_runner.run(script)
+        script_runner.renew()  # or DuckDB's tables and the script's own modules would outlive a run
+        returned = script_runner.run(script) if self._starts_afresh else exports.run_here(script)
         run = Run(self._by_output(returned), read_written(case), returned.failure, returned.deprecation)
         run.left, run.again = read_left(case), self._run
         for port in self.opened.finals:  # code that only writes gives no frame on either side
