@@ -42,7 +42,7 @@ class Checker:
         """The second half of a check, for a case that could not be diagnosed, such as one that hung as it was drawn."""
         causes = [cause for outcome in result.outcomes.values() for cause in outcome.causes]
         here = cache(self.experiments)
-        on_reference = cache(lambda sides: self.reference and Experiments(self.reference, sides))
+        on_reference = cache(lambda sides: Experiments(self.reference, sides) if self.reference else None)
         assessed = []
         for cause in causes:
             alike = tuple(dict.fromkeys(other.side for other in causes if other.case == cause.case))
