@@ -174,6 +174,7 @@ def test_three_live_bugs_go_from_prepare_to_package(fix, corpus, tmp_path):
         fix.run("package")
 
 
+@pytest.mark.nightly
 def test_a_deferred_gap_stays_a_strict_xfail(fix, corpus, tmp_path):
     asked = fix.candidate(NULL_KEY, status="needs_input", question=QUESTION)
     manifest = fix.json("stage", fix.candidate(COUNT, status="deferred", issue=ISSUE), asked)["manifest"]

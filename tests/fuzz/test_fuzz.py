@@ -34,6 +34,7 @@ def runs(tmp_path_factory):
     return [(f, *fuzzed(f, "--seed", 1, "--cases", 14, "--jobs", jobs)) for jobs, f in enumerate(folders, start=1)]
 
 
+@pytest.mark.nightly
 def test_the_cases_and_the_findings_do_not_depend_on_jobs(runs):
     one, two = (board for *_, board in runs)
     assert one["stats"]["cases"] == 14
@@ -102,7 +103,11 @@ def first_finding(run, scoreboard):
     raise AssertionError("the run ended without a finding")
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda stop: stop.name)
+@pytest.mark.parametrize(
+    "stop",
+    [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.nightly), signal.SIGKILL],
+    ids=lambda stop: stop.name,
+)
 def test_a_stopped_run_keeps_its_findings_and_leaves_nothing_behind(tmp_path, stop):
     (tmp_path / "tmp").mkdir()
     command = [sys.executable, "-m", "parity", "fuzz", "--no-ledger", "--jobs", "1", "--time", "600", "--out", "run"]
