@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+import tomli
+
 from parity.errors import InputError
-from parity.storage import read_toml
 
 
 def project_setting(key: str, start: Path | None = None) -> tuple[Path, str] | None:
@@ -12,7 +13,10 @@ def project_setting(key: str, start: Path | None = None) -> tuple[Path, str] | N
     config = next(filter(Path.is_file, (folder / "pyproject.toml" for folder in (start, *start.parents))), None)
     if config is None:
         return None
-    text = read_toml(config).get("tool", {}).get("parity", {}).get(key)
+    try:  # not through parity.storage: the action reads this before it installs anything but tomli
+        text = tomli.loads(config.read_text(encoding="utf-8-sig")).get("tool", {}).get("parity", {}).get(key)
+    except ValueError as error:
+        raise InputError(f"{config}: not valid TOML: {error}") from error
     if not isinstance(text, str | None):
         raise InputError(f"{config}: tool.parity.{key} must be text in quotes")
     return None if text is None else (config.parent, text)
