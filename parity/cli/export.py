@@ -54,6 +54,7 @@ def export(
         from parity.check.checker import Checker
         from parity.cli.checking import Batch
         from parity.findings import shipping
+        from parity.findings.real_paths import with_real_paths
         from parity.flow.loading import load_case
         from parity.ledger.entries import Ledger
         from parity.rendering import one_line
@@ -71,7 +72,7 @@ def export(
         case = worker.admit(lambda: load_case(flow, setup))
         script = out / shipping.ENTRY
         fresh = None if script.exists() else checked(setup)  # the worker then has the export already
-        files = shipping.with_real_paths(case, worker.exported(case, side))
+        files = with_real_paths(case, worker.exported(case, side))
         if not files:
             return (fresh or checked(setup)).exit_status() or _nothing_to_hand_over(flow)
         kept = write_unless_edited(out, files)
@@ -82,18 +83,12 @@ def export(
         if not any(statuses) and (kept or side is not Side.PROJECT):
             statuses.append((batch := checked(replace(setup, script=script))).exit_status())
 
-        sources = [(out / name).read_bytes() for name in files if name.endswith(".py")]
-        own_modules = {Path(name).parts[0].removesuffix(".py") for name in files}
-        packages = shipping.requirements(sources, own_modules, worker)
-        beside = {
-            shipping.REQUIREMENTS: "".join(f"{package}\n" for package in packages),
-            shipping.TEST: shipping.holding_test(flow, out, setup),
-        }
+        beside = shipping.companions(flow, out, setup, files, worker)
         kept += write_unless_edited(out, beside)
     batch.summarise()
     lines = [f"{out / name} was edited, and so stays as it is." for name in kept]
     lines.append(f"{out} holds {', '.join([*files, *beside])}.")
-    lines += shipping.needs_in_production(case, packages)
+    lines += shipping.needs_in_production(case, beside[shipping.REQUIREMENTS].split())
     if any(statuses):
         lines.append(f"{script} is not proved. Edit it or the flow, and run this command again.")
     click.echo("\n".join(map(one_line, lines)))

@@ -1,8 +1,7 @@
-"""What is handed over with a checked export: its real paths, its requirements and its test."""
+"""What is handed over with a checked export: its requirements and its test."""
 
 import dis
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -34,26 +33,14 @@ _BEHIND_A_CALL = {
     "to_pandas": "pandas",
 }
 _EXCEL_ENGINES = ("openpyxl", "xlsx2csv")
-_PLAIN_PATH = re.compile(r"[^\"'\\\n]*")  # which can stand in any Python string
 
 
-def with_real_paths(case: Case, files: dict[str, str]) -> dict[str, str]:
-    """An export names the files in scratch. One beside the flow gets a relative path, so both can move."""
-    sources = {
-        path: spec["source"]
-        for path, spec in case.files.items()
-        if path.startswith(("files/", "out/")) and _PLAIN_PATH.fullmatch(spec.get("source", "\n"))
-    }
-
-    def restored(text: str) -> str:
-        for path, source in sources.items():
-            text = text.replace(path, source)
-        text = re.sub(rf"(?<=[\"']){mirror.DISK}/([A-Za-z])/", r"\1:/", text)
-        text = re.sub(rf"(?<=[\"']){mirror.DISK}/(?=\$?\{{)", "", text)  # a parameter holds the whole folder
-        text = re.sub(rf"(?<=[\"']){mirror.DISK}/+", "/", text)
-        return re.sub(rf"(?<=[\"']){re.escape(str(case.folder))}/(?=[^\"'/])", "", text)
-
-    return {name: restored(text) for name, text in files.items() if name != REQUIREMENTS}
+def companions(flow: Path, out: Path, setup: Setup, files: Iterable[str], worker: Worker) -> dict[str, str]:
+    """The files that go beside an export, once its own `files` are in the folder `out`."""
+    sources = [(out / name).read_bytes() for name in files if name.endswith(".py")]
+    own_modules = {Path(name).parts[0].removesuffix(".py") for name in files}
+    packages = requirements(sources, own_modules, worker)
+    return {REQUIREMENTS: "".join(f"{package}\n" for package in packages), TEST: holding_test(flow, out, setup)}
 
 
 def requirements(sources: Iterable[bytes], own_modules: set[str], worker: Worker) -> list[str]:
