@@ -18,7 +18,7 @@ from helpers import ROOT, chain, parity, save, source
 from parity import assert_parity
 from parity.check.checker import Checker
 from parity.errors import HarnessError, InputError
-from parity.findings.shipping import with_real_paths
+from parity.findings.real_paths import with_real_paths
 from parity.flow import paths
 from parity.flow.case import Node
 from parity.flow.inputs import input_tables, keep_rows
