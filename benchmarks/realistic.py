@@ -157,13 +157,16 @@ def write_flows(folder: Path, templates: Path | None = None, orders: int = 900, 
         flow.parent.mkdir(parents=True)
         write_inputs(flow.parent, orders, seed)
         flow.write_text(to_yaml(case.to_flow()))
-    for name in TEMPLATES if templates else ():
-        flows.append(flow := folder / name / f"{name}.yaml")
-        flow.parent.mkdir(parents=True)
-        for table in templates.rglob("*.csv"):
-            shutil.copyfile(table, flow.with_name(table.name))
-        flow.write_text(next(templates.rglob(flow.name)).read_text().replace("__TEMPLATE_DATA_DIR__/", ""))
-    return flows
+    return flows + [write_template(folder, templates, name) for name in TEMPLATES if templates]
+
+
+def write_template(folder: Path, templates: Path, name: str) -> Path:
+    flow = folder / name / f"{name}.yaml"
+    flow.parent.mkdir(parents=True)
+    for table in templates.rglob("*.csv"):
+        shutil.copyfile(table, flow.with_name(table.name))
+    flow.write_text(next(templates.rglob(flow.name)).read_text().replace("__TEMPLATE_DATA_DIR__/", ""))
+    return flow
 
 
 def right_script(flow: Path) -> str:
