@@ -127,6 +127,7 @@ def with_fixed_draws(settings: Any, place: int) -> Any:
     return settings
 
 
-def is_a_bare_draw(formula: str) -> bool:
-    """Whether a formula is one random call with plain limits, and nothing else."""
-    return re.fullmatch(rf"\s*{_RANDOM_FUNCTION}\([-\d\s,]*\)\s*", formula) is not None
+def values_of_a_bare_draw(formula: str) -> range | None:
+    """None unless the formula is one random call with plain limits, and nothing else."""
+    is_bare = re.fullmatch(rf"\s*{_RANDOM_FUNCTION}\([-\d\s,]*\)\s*", formula)
+    return random_calls(formula)[0].values if is_bare else None

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from parity.oracle.compare import UNBOUNDED_DOUBT, Breach, first_breach
+from parity.oracle.compare import UNBOUNDED_DOUBT, Breach, breach_in_draws, first_breach
 from parity.oracle.frames import as_numbers, row_hashes
 from parity.oracle.promise import Promise
 from parity.oracle.tolerance import Tolerance
@@ -33,7 +33,7 @@ def breach_of_bounds(
     if not alike:
         is_fixed = all(dict(result.schema) == dict(results[0].schema) for result in results)
         return first_breach(results[0], other, promise) if is_fixed else _in_doubt("the columns differ")
-    return _Bounds(alike, other, promise, is_final).breach()
+    return _Bounds(alike, other, promise, is_final).breach() or breach_in_draws(alike[0], other, promise)
 
 
 def _in_doubt(what: str) -> Breach:

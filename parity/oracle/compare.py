@@ -9,6 +9,8 @@ import polars as pl
 
 from parity.oracle.evidence import SHOWN_ROWS, digest, excerpts
 from parity.oracle.frames import (
+    as_numbers,
+    count_distinct,
     hold_other_rows,
     hold_the_same_rows,
     lonely_places,
@@ -21,6 +23,8 @@ from parity.oracle.promise import Promise
 from parity.outcome import Excerpt
 
 UNBOUNDED_DOUBT = "unbounded"  # the kind of a difference that rounding may well have made, though no run has shown it
+FALSE_ALARM = 1e-7  # the chance that a side which draws as the engine does is taken for one that does not
+
 Pair = tuple[pl.DataFrame, pl.DataFrame]  # the engine's frame, and the other side's
 
 
@@ -83,7 +87,7 @@ def first_breach(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) ->
         return Breach("rows", "the engine gives rows on every run, and this side gives none", engine.columns)
     if promise.rows_free or engine.equals(other):
         return None
-    return _breach_in_rows(engine, other, promise)
+    return _breach_in_rows(engine, other, promise) or breach_in_draws(engine, other, promise)
 
 
 def _breach_in_rows(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> Breach | None:
@@ -110,6 +114,29 @@ def _breach_in_rows(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise)
         first = first_difference(engine, other, in_order)
         return Breach("order", f"the same rows in another order, from row {first + 1} on", in_order)
     return None
+
+
+def breach_in_draws(engine: pl.DataFrame, other: pl.DataFrame, promise: Promise) -> Breach | None:
+    for name in sorted(promise.drawn.intersection(promise.limits, engine.columns)):
+        if fault := _fault_in_draws(engine.get_column(name), other.get_column(name), promise.limits[name]):
+            return Breach("values", f"{name!r} {fault}", engine.columns)
+    return None
+
+
+def _fault_in_draws(ours: pl.Series, theirs: pl.Series, limits: tuple[int, int]) -> str | None:
+    """What shows that the other side's numbers were not drawn between the same limits."""
+    (low, high), ours, theirs = limits, as_numbers(ours), as_numbers(theirs)
+
+    def are_within(numbers: pl.Series) -> bool:
+        return bool((numbers.is_between(low, high) & (numbers == numbers.round())).fill_null(False).all())
+
+    if not are_within(ours):  # a file may hold earlier rows too
+        return None
+    if not are_within(theirs):
+        return f"holds a value that no draw from {low} to {high} gives"
+    chance_of_one_value = (high - low + 1) ** (1.0 - ours.n_unique())
+    is_constant = theirs.n_unique() == 1 and chance_of_one_value < FALSE_ALARM
+    return "holds one value in all its rows, where the engine draws each" if is_constant else None
 
 
 def _evidence(breach: Breach, compared: Pair, as_given: Pair, promise: Promise) -> Shown:
@@ -146,7 +173,9 @@ def _close(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str], promi
             continue
         if name not in promise.inexact or not our_column.dtype.is_float():
             return False
-        if not promise.inexact[name].allows(our_column, their_column).all():
+        exact = [column for column, own in zip(ours.columns, names, strict=True) if own not in promise.inexact]
+        are_partners = count_distinct(ours, exact) == ours.height
+        if not promise.inexact[name].allows(our_column, their_column, are_partners).all():
             return False
     return True
 

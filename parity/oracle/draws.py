@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import polars as pl
 
+from parity.oracle.compare import FALSE_ALARM
 from parity.oracle.experiment import Code, result_of
 from parity.oracle.frames import plain, row_hashes
 from parity.oracle.promise import Promise
 
 DRAWS = 48  # of the engine, and at most of the side
-_FALSE_ALARM = 1e-7  # the chance that a side which draws as the engine does is taken for one that does not
 
 
 class Aspect(NamedTuple):
@@ -68,6 +68,6 @@ def runs_that_prove(equal_draws: int) -> int | None:
     This is Fisher's exact test.
     """
     for runs in range(1, DRAWS + 1):
-        if math.comb(runs + equal_draws, runs) / math.comb(runs + DRAWS, runs) < _FALSE_ALARM:
+        if math.comb(runs + equal_draws, runs) / math.comb(runs + DRAWS, runs) < FALSE_ALARM:
             return runs
     return None

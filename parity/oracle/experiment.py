@@ -12,7 +12,8 @@ from functools import partial
 import polars as pl
 
 from parity.oracle.compare import agrees
-from parity.oracle.frames import count_distinct, hold_only_rows_of, plain, row_hashes, rows_at, take, without_objects
+from parity.oracle.frames import count_distinct, plain, row_hashes, rows_at, take, without_objects
+from parity.oracle.pools import strangers_to
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Flow, Promise
 from parity.oracle.rounding import float_type, with_exact_sums
 from parity.oracle.tolerance import Tolerance
@@ -338,4 +339,4 @@ def _picks_rows(results: list[pl.DataFrame], source: Flow) -> bool:
     shared = [name for name in source.frame.columns if name in results[0].columns and not source.unstable([name])]
     if not shared or any(source.frame.schema[name] != results[0].schema[name] for name in shared):
         return False
-    return hold_only_rows_of(take(source.frame, shared), results)
+    return all(strangers_to(take(source.frame, shared), result).is_empty() for result in results)

@@ -81,18 +81,6 @@ def lonely_places(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str]
     return (~our_keys.is_in(their_keys.implode())).arg_true(), (~their_keys.is_in(our_keys.implode())).arg_true()
 
 
-def hold_only_rows_of(pool: pl.DataFrame, frames: Sequence[pl.DataFrame]) -> bool:
-    """Whether no frame holds a row more often than the pool does, judged by the pool's columns."""
-    held = plain(pool, pool.columns).hash_rows().sort()
-
-    def fits(frame: pl.DataFrame) -> bool:
-        rows = plain(frame, pool.columns).hash_rows().sort()
-        copies = rows.search_sorted(rows, "right") - rows.search_sorted(rows, "left")
-        return bool((copies <= held.search_sorted(rows, "right") - held.search_sorted(rows, "left")).all())
-
-    return all(map(fits, frames))
-
-
 def _row_keys(frame: pl.DataFrame, names: Sequence[str]) -> pl.Series:
     """A hash of each row, together with how many equal rows stand before it."""
     keys = pl.DataFrame({"row": row_hashes(frame, names)})

@@ -17,6 +17,7 @@ from parity.oracle.experiment import (
     settle,
     varies_only_by_rounding,
 )
+from parity.oracle.frames import plain
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, Flow, Promise
 from parity.oracle.rules import RULES, Step
 from parity.oracle.tolerance import Tolerance
@@ -95,6 +96,21 @@ class Model:
         found = [at for at in self._promises if self._roundings[at] or at in self.summing_code]
         above = {node.id for node in self.case.upstream([port.node]).nodes} if found else set()
         return {at: self._roundings[at] for at in found if at.node in above}
+
+    def lost_sort(self, port: Port) -> pl.Series | None:
+        """Each row's rank in a sort with ties, if a later node has dropped or replaced a key of that sort."""
+        sorted_at, promise = port, self.promise(port)
+        if promise.total or promise.rows_free or not self.has_frame(port):
+            return None
+        height, above = self._engine.frame(port).height, port
+        while (node := self.case.node(above.node)).traits.keeps_rows and node.inputs:
+            above = node.inputs[0].source
+            if not self.has_frame(above) or self._engine.frame(above).height != height:
+                break
+            sorted_at = max(sorted_at, above, key=lambda at: len(self.promise(at).keys))
+        if sorted_at == port:
+            return None
+        return plain(self._engine.frame(sorted_at), self.promise(sorted_at).keys).to_struct().rle_id()
 
     def waived_chance(self, port: Port) -> frozenset[str]:
         """The columns that would be loose, if the user did not ignore them."""

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import polars as pl
 
+from parity.oracle.evidence import SHOWN_ROWS
 from parity.oracle.frames import count_distinct, lonely_places, row_hashes, rows_at
 from parity.oracle.promise import Promise
 
 _NAMED_COLUMNS = 8
-_SHOWN_PAIRS = 5
 
 
 class PairedRows(NamedTuple):
@@ -49,7 +49,7 @@ def paired_rows(
     words = f"of the rows paired by {', '.join(map(repr, key))}: {'; '.join(counts)}"
     if not differing:
         return PairedRows((our_lonely, their_lonely), ours.columns, words)
-    shown = pl.select(pl.any_horizontal(differing.values())).to_series().arg_true()[:_SHOWN_PAIRS]
+    shown = pl.select(pl.any_horizontal(differing.values())).to_series().arg_true()[:SHOWN_ROWS]
     places = pairs["index"].gather(shown).append(our_lonely), pairs["index_right"].gather(shown).append(their_lonely)
     return PairedRows(places, [*key, *(name for name, cells in differing.items() if cells.gather(shown).any())], words)
 

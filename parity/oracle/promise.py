@@ -22,6 +22,7 @@ class Promise:
     loose: frozenset[str] = frozenset()  # columns whose values are left to chance
     shuffled: frozenset[str] = frozenset()  # loose columns with fixed values, in whichever rows
     drawn: frozenset[str] = frozenset()  # loose columns that hold a random draw or pick, with nothing computed from it
+    limits: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # the least and the most that a draw can be
     # Floats that the order of summation can move, at the node that sums. Below it, scenarios show what follows.
     inexact: Mapping[str, Tolerance] = field(default_factory=dict)
     pool: Port | None = None  # each row is one of that output's rows
@@ -58,6 +59,7 @@ class Promise:
             loose=self.loose | {name} if loose else self.loose - {name},
             shuffled=self.shuffled - {name},
             drawn=frozenset() if self.pool else self.drawn - {name},  # only the pool can vouch for picked rows
+            limits={column: ends for column, ends in self.limits.items() if column != name},
             inexact=inexact if loose or tolerance is None else {**inexact, name: tolerance},
             pool=None,
         )
@@ -72,6 +74,7 @@ class Promise:
             loose=frozenset(names[name] for name in self.loose if name in names),
             shuffled=frozenset(names[name] for name in self.shuffled if name in names),
             drawn=frozenset(names[name] for name in self.drawn if name in names and pool == self.pool),
+            limits={names[name]: ends for name, ends in self.limits.items() if name in names},
             inexact={names[name]: bound for name, bound in self.inexact.items() if name in names},
             pool=pool,
         )

@@ -66,10 +66,15 @@ def tolerance_along_paths(totals: pl.Series, quantities: pl.Series) -> Tolerance
 
 
 def with_exact_sums(frame: pl.DataFrame) -> pl.DataFrame:
-    """With each float moved to the nearest sixteenth."""
-    return pl.DataFrame(
-        {one.name: (one * _EXACT_FRACTION).round() / _EXACT_FRACTION if one.dtype.is_float() else one for one in frame}
-    )
+    return pl.DataFrame({one.name: _in_sixteenths(one) if one.dtype.is_float() else one for one in frame})
+
+
+def _in_sixteenths(column: pl.Series) -> pl.Series:
+    """Floats that differ stay apart, or a result that depends on which of them comes first would seem fixed."""
+    values = column.filter(column.is_finite()).unique().sort()
+    places = pl.int_range(values.len(), eager=True)
+    steps = ((values.cast(pl.Float64) * _EXACT_FRACTION).round() - places).cum_max() + places
+    return column.replace(values, (steps / _EXACT_FRACTION).cast(column.dtype))
 
 
 def _sums_are_exact(column: pl.Series) -> bool:

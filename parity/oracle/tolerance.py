@@ -41,10 +41,11 @@ class Tolerance:
         ranges = self._ranges()
         return _furthest_up(values.cast(pl.Float64), ranges["low"], ranges["high"])
 
-    def allows(self, ours: pl.Series, theirs: pl.Series) -> pl.Series:
-        """Whether the two floats in each place may be one result."""
+    def allows(self, ours: pl.Series, theirs: pl.Series, are_partners: bool = False) -> pl.Series:
+        """Whether the two floats in each place may be one result. `are_partners` says that they are of one group."""
         ours, theirs = ours.cast(pl.Float64), theirs.cast(pl.Float64)
-        near = (theirs <= self.highest(ours)) & (theirs >= self.lowest(ours)) & ours.is_finite()
+        lows, highs = self.own_ranges(ours) if are_partners else (self.lowest(ours), self.highest(ours))
+        near = (theirs <= highs) & (theirs >= lows) & ours.is_finite()
         return ours.eq_missing(theirs) | near.fill_null(False)
 
     def moved(self, column: pl.Series, groups: pl.Series, number: int) -> pl.Series:

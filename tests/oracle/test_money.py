@@ -30,6 +30,13 @@ IN_CODE = [
 ]
 AS_TEXT = [TOTALS, formula("x", 'concat("EUR ", to_string([x]))'), where("k", "equals", "d")]
 DRAWN = [TOTALS, ROUNDED, formula("t", "random_int(1, 1000)"), where("k", "equals", "d")]
+EACH_DRAWN = [TOTALS, formula("x", "random_int(0, 1000000)")]
+TIED = [group_by("k", x="max"), sort("x"), formula("x", "0")]
+FIRST_IN_CODE = [
+    formula("x", "[x] / 1000"),
+    unique(),
+    code("input_df.select(pl.col('x').first() * 1000)"),
+]
 
 
 def flow_in(folder, steps, written, waivers=None):
@@ -74,6 +81,16 @@ def examined(worker, flow):
         (LOWEST, "k,x b,0.6 a,0.6 c,30.125", "mismatch"),
         (IN_CODE, "k,over,x a,false,0.6 b,true,0.6 c,true,30.1 d,true,7.8", "match"),
         (IN_CODE, "k,over,x a,false,0.6 b,true,0.6 c,true,30.1 d,false,7.8", "mismatch"),
+        (FIRST_IN_CODE, "x 0.2", "undetermined"),
+        ([TOTALS, sort("x"), ROUNDED], "k,x b,0.6 a,0.6 d,7.77 c,30.13", "match"),
+        ([TOTALS, sort("x"), ROUNDED], "k,x c,30.13 d,7.77 b,0.6 a,0.6", "mismatch"),
+        (TIED, "k,x b,0 a,0 d,0 c,0", "match"),
+        (TIED, "k,x a,0 b,0 d,0 c,0", "match"),
+        (TIED, "k,x a,0 d,0 b,0 c,0", "mismatch"),
+        (TIED, "k,x a,0 b,0 c,0 d,0", "mismatch"),
+        (DRAWN, "k,x,t d,7.77,1000", "mismatch"),
+        (DRAWN, "k,x,t d,7.77,", "mismatch"),
+        (EACH_DRAWN, "k,x a,7 b,7 c,7 d,7", "mismatch"),
         ([TOTALS, sort("k")], "k,x a,0.6 b,0.6000000000000001 c,30.125 d,7.77", "match"),
         ([TOTALS, sort("k")], "k,x a,0.6 b,0.600000001 c,30.125 d,7.77", "mismatch"),
     ],

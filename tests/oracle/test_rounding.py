@@ -76,12 +76,14 @@ def test_an_error_of_one_percent_shows_whatever_the_other_groups_hold(dtype, fun
     rows = table([plain, *others], dtype)
     result = aggregated(rows, function)
     assert not is_allowed(result, wrong_in_first_group(result), promise_of(rows, function))
+    assert not agrees(result, wrong_in_first_group(result), promise_of(rows, function))
 
 
 def test_a_sum_that_cancels_excuses_no_other_group_within_its_range():
     rows = table([[1.1, 2.2], [1e17, 0.1, -1e17], [1.1, 2.2]])
     result = aggregated(rows, "sum")
     assert not is_allowed(result, wrong_in_first_group(result), promise_of(rows, "sum"))
+    assert not agrees(result, wrong_in_first_group(result), promise_of(rows, "sum"))  # as a standalone test compares
 
 
 @pytest.mark.parametrize(("dtype", "count"), [(pl.Float32, 300_000), (pl.Float16, 3_000)])

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from parity.flow.formula_text import draws_at_random, is_a_bare_draw
+from parity.flow.formula_text import draws_at_random, values_of_a_bare_draw
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Promise
 from parity.oracle.rules.step import Step, by_chance, rule
 
@@ -33,8 +33,9 @@ def _formula(step: Step) -> Promise:
         if entry and entry["function"].strip():
             name = entry["field"]["name"]
             promise = promise.overwriting(name, loose=by_chance(entry["function"], promise))
-            if is_a_bare_draw(entry["function"]):
-                promise = replace(promise, drawn=promise.drawn | {name})
+            if name in promise.loose and (values := values_of_a_bare_draw(entry["function"])):
+                limits = {**promise.limits, name: (values[0], values[-1])}
+                promise = replace(promise, drawn=promise.drawn | {name}, limits=limits)
     return promise
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
@@ -10,7 +11,16 @@ from parity.flow import mirror
 from parity.flow.case import Node, Port
 from parity.flow.shapes import Waiver
 from parity.oracle.bounds import breach_of_bounds
-from parity.oracle.compare import UNBOUNDED_DOUBT, Difference, Shown, compare, evidence_for, first_breach
+from parity.oracle.compare import (
+    UNBOUNDED_DOUBT,
+    Breach,
+    Difference,
+    Shown,
+    compare,
+    evidence_for,
+    first_breach,
+    first_difference,
+)
 from parity.oracle.evidence import excerpts, text_digest
 from parity.oracle.frames import CELLS, take, without_objects
 from parity.oracle.pools import strangers_to
@@ -26,6 +36,8 @@ from parity.worker.stores.written_files import LINE_ENDS, SETTINGS, Tables, read
 COLUMN_ORDER = "column-order"
 
 TableIn = Callable[[Run], object]  # finds one table in a run
+Comparable = tuple[list[pl.DataFrame], Promise]  # the engine's table, those of some scenarios, and the other side's
+Converter = Callable[[list[Run]], Comparable]
 
 
 def difference_at(
@@ -181,25 +193,42 @@ class _Comparison:
         frame = self._engine.value(self._port)
         types = frame.schema if isinstance(frame, pl.DataFrame) else {}
 
-        def converted(runs: list[Run]) -> tuple[list[pl.DataFrame], Promise]:
+        def converted(runs: list[Run]) -> Comparable:
             others = [table for table in map(table_in, runs) if isinstance(table, pl.DataFrame)]
             return with_waivers([ours, *others, theirs], promise, self._waivers, types, is_text)
 
-        tables, held = converted([])
-        breach = first_breach(tables[0], tables[-1], held)
-        if breach and not promise.rows_free and (scenarios := other_roundings(self._engine, self._port)):
-            tables, held = converted(scenarios.few)
-            if breach := breach_of_bounds(tables[:-1], tables[-1], held, is_final=False):
-                tables, held = converted(scenarios.enough)
-                breach = breach_of_bounds(tables[:-1], tables[-1], held)
+        breach, tables, held = self._breach_in(converted)
         if breach:
             return evidence_for(breach, (tables[0], tables[-1]), held, as_given=(ours, theirs))
+        ranks = self._engine.model.lost_sort(self._port)
+        if ranks is not None and ranks.len() == ours.height and self._breach_in(partial(_ranked, converted, ranks))[0]:
+            first = first_difference(tables[0], tables[-1], tables[0].columns)
+            message = f"the same rows in another order, from row {first + 1} on"
+            return evidence_for(Breach("order", message, tables[0].columns), (tables[0], tables[-1]), held)
         if (found := pool_as_in(ours, self._engine, promise)) is None:
             return None
         (pool, picked), held = with_waivers([found[0], theirs], found[1], self._waivers, types, is_text)
         strangers = strangers_to(pool, picked, held.inexact)
         shown = Shown(*excerpts(ours, strangers, ours.height, theirs.height))
         return Difference("values", "rows that the input does not hold", lambda: shown) if strangers.height else None
+
+    def _breach_in(self, converted: Converter) -> tuple[Breach | None, list[pl.DataFrame], Promise]:
+        """With the tables and the promise by which it was found."""
+        tables, held = converted([])
+        breach = first_breach(tables[0], tables[-1], held)
+        if breach and not held.rows_free and (scenarios := other_roundings(self._engine, self._port)):
+            tables, held = converted(scenarios.few)
+            if breach := breach_of_bounds(tables[:-1], tables[-1], held, is_final=False):
+                tables, held = converted(scenarios.enough)
+                breach = breach_of_bounds(tables[:-1], tables[-1], held)
+        return breach, tables, held
+
+
+def _ranked(converted: Converter, ranks: pl.Series, runs: list[Run]) -> Comparable:
+    """With the rank that belongs to each place as one more column, so that only tied rows can change places."""
+    tables, promise = converted(runs)
+    name = "_" + max(tables[0].columns, key=len, default="")  # longer than any other
+    return [table.with_columns(ranks.alias(name)) for table in tables if table.height == ranks.len()], promise
 
 
 def _left_promise(engine: EngineRun, node: Node) -> Promise:
