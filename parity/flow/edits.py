@@ -58,9 +58,18 @@ def tidy(case: Case) -> Case:
     return replace(case, files=used_files(case), groups=case.groups if grouped else [])
 
 
+def columns_in(tables: Iterable[InlineTable]) -> list[tuple[InlineColumn, list[Any]]]:
+    """Each with its cells, which can be changed in place."""
+    return [pair for table in tables for pair in zip(table["columns"], table["data"], strict=False)]
+
+
+def base_type(column: InlineColumn) -> str:
+    return column.get("data_type", "String").partition("(")[0]
+
+
 def plain_cell(column: InlineColumn) -> Any:
     """An ordinary value of the column's type; null where the type has none that is obvious."""
-    base = column.get("data_type", "String").partition("(")[0]
+    base = base_type(column)
     return _PLAIN_CELLS.get(base, 1 if base in SCALARS else None)
 
 

@@ -42,7 +42,7 @@ def of_variables(view: NodeView) -> Iterator[Undoing]:
     yield Respell()
     for kind in ("parameter", "reference", "function"):
         yield PlainVariables(of=kind, reserved=True)
-        for name in PlainVariables(of=kind).names(view.case):
+        for name in PlainVariables(of=kind).targets(view):
             yield PlainVariables(of=kind, pattern=re.sub(r"\d+", r"\\d+", re.escape(name)))
     yield from (Strip(what=what) for what in ("groups", "descriptions", "development-mode"))
 

@@ -30,8 +30,8 @@ def derive(experiments: Experiments, cause: Divergence) -> Rule:
         result = experiments.run(cause, view.node.id, edit)
         if result and result.cured:
             rule = _rule(experiments, cause, view, edit)
-            if edit.advice() and experiments.keeps_result(result):
-                rule.workaround = edit.advice()
+            if edit.wording().advice and experiments.keeps_result(result):
+                rule.workaround = edit.wording().advice
             return rule
         if result and result.had_effect and not partial:
             partial = view, edit

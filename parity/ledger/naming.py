@@ -32,7 +32,7 @@ def cause_id(rule: Rule, cause: Divergence) -> str:
     parts += [node for node in rule.nodes if node not in (ANY_NODE, PROGRAM, WHOLE_FLOW)][:1]
     parts += [word for setting, wanted in rule.when.items() for word in _condition_key(setting, wanted)]
     parts += [types[0] for types in rule.types.values() if types != ["String"]]
-    parts += rule.undo.key()
+    parts.append(rule.undo.wording().key)
     if cause.is_warning or isinstance(rule.undo, Strip) or (rule.undo.coarse and not _says_why(rule)):
         parts += _words(cause.kind)[:SYMPTOM_WORDS]
     return "-".join(_words(" ".join(parts))[:MAX_ID_WORDS])
@@ -60,7 +60,7 @@ def conditions_of(rule: Rule) -> str:
     """When the bug occurs, as the end of a sentence. Empty if the rule names no condition."""
     conditions = [_condition(setting, wanted) for setting, wanted in rule.when.items()]
     conditions += [f"its {setting} is of type {either(types)}" for setting, types in rule.types.items()]
-    conditions += filter(None, [rule.undo.cause()])
+    conditions += filter(None, [rule.undo.wording().cause])
     return f"when {' and '.join(conditions)}" if conditions else ""
 
 

@@ -11,32 +11,11 @@ from parity.ledger.undo.files import FirstFile, NodeCode, Sheet, Subflow
 from parity.ledger.undo.script import ExportText
 from parity.ledger.undo.settings import KeepFirst, ListColumns, Respell, Set, Text
 
+_OfSettings = Set | KeepFirst | Text | ListColumns | Respell | Call
+_OfData = PlainNames | DistinctNames | Fill | Cast | Cells | Rows
+_OfContext = Inline | PlainVariables | Strip | Freeze | Append | Disconnect | Wait
+_OfFiles = Sheet | FirstFile | NodeCode | Subflow
+
 Undo = Annotated[
-    Set
-    | KeepFirst
-    | Text
-    | ListColumns
-    | Respell
-    | Call
-    | PlainNames
-    | DistinctNames
-    | Fill
-    | Cast
-    | Cells
-    | Rows
-    | Inline
-    | PlainVariables
-    | Strip
-    | Freeze
-    | Append
-    | Disconnect
-    | Wait
-    | Sheet
-    | FirstFile
-    | NodeCode
-    | Subflow
-    | ExportText
-    | Drop
-    | Underived,
-    Field(discriminator="edit"),
+    _OfSettings | _OfData | _OfContext | _OfFiles | ExportText | Drop | Underived, Field(discriminator="edit")
 ]

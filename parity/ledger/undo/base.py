@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
 
 from pydantic import (
@@ -90,11 +90,14 @@ CODE_FORMS = ["annotation", "docstring", "long-text", "code-comment", "indentati
 UNESCAPED = ["quote", "apostrophe", "backslash", "control"]
 
 
-def _known_oddities(names: list[str]) -> list[str]:
-    for name in names:
-        if name not in ODDITIES:
-            raise ValueError(f"unknown word {name!r}; choose from {', '.join(ODDITIES)}")
-    return names
+def all_among(choices: Collection[str], noun: str) -> AfterValidator:
+    def check(names: list[str]) -> list[str]:
+        for name in names:
+            if name not in choices:
+                raise ValueError(f"unknown {noun} {name!r}; choose from {', '.join(choices)}")
+        return names
+
+    return AfterValidator(check)
 
 
 def either(words: Sequence[object]) -> str:
@@ -113,6 +116,16 @@ class FrameSource(Protocol):
     def contents(self, case: Case) -> dict[str, bytes]: ...
 
 
+class Wording(NamedTuple):
+    """How an entry speaks of the cause that an edit undoes."""
+
+    cause: str = ""  # the end of a sentence: "... when its value holds a quote"
+    key: str = ""  # the words that name the cause in an id
+    # The edit as a workaround. Only an edit that leaves the flow's meaning alone has one, and it is not printed
+    # before an experiment has shown that it keeps the engine's result.
+    advice: str = ""
+
+
 class Undoing(BaseModel, ABC):
     """A change that takes one cause out of a flow. Each kind is told apart by its field `edit`."""
 
@@ -127,28 +140,20 @@ class Undoing(BaseModel, ABC):
         """`edit` has a default in each kind, and must be written all the same."""
         return {"edit": vars(self)["edit"], **serialize(self)}
 
-    @abstractmethod
+    def targets(self, view: NodeView) -> Sequence[object]:
+        """The settings, columns or files to change, for a kind of edit that can list them."""
+        return ()
+
     def applies(self, view: NodeView) -> bool:
         """Whether there is anything to change. This runs nothing, and so is cheap."""
+        return bool(self.targets(view))
 
     @abstractmethod
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         """The changed case. Further ones are tried if the sides cannot be compared on the first."""
 
-    def cause(self) -> str:
-        """The end of a sentence: "... when its value holds a quote"."""
-        return ""
-
-    def advice(self) -> str:
-        """The edit as a workaround. Only an edit that leaves the flow's meaning alone has one.
-
-        It is not printed before an experiment has shown that it keeps the engine's result.
-        """
-        return ""
-
-    def key(self) -> list[str]:
-        """The words that name the cause in an id."""
-        return []
+    def wording(self) -> Wording:
+        return Wording()
 
     def settings_named(self) -> list[str]:
         return list(getattr(self, "setting", []))
@@ -158,7 +163,7 @@ class TextUndoing(Undoing):
     """An edit that makes text plain: the oddities in `holding`, or what `pattern` matches, which becomes `by`."""
 
     family: ClassVar[str] = "unescaped-text"
-    holding: Annotated[Words, AfterValidator(_known_oddities)] = []
+    holding: Annotated[Words, all_among(ODDITIES, "word")] = []
     pattern: Pattern | None = None
     by: str = "x"
     called: str = ""  # what the pattern matches, in words
@@ -174,7 +179,7 @@ class TextUndoing(Undoing):
     def oddity(self) -> str:
         return either([ODDITIES[name].phrase for name in self.holding] or [self.called or "a certain text"])
 
-    def oddity_key(self) -> list[str]:
+    def oddity_key(self) -> str:
         if self.holding == UNESCAPED:
-            return ["unescaped"]
-        return self.holding or re.findall("[a-z_]{2,}", self.pattern or "")
+            return "unescaped"
+        return " ".join(self.holding or re.findall("[a-z_]{2,}", self.pattern or ""))

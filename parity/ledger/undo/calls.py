@@ -10,7 +10,7 @@ from parity.flow.edits import Edit
 from parity.flow.formula_text import Term
 from parity.flow.vocabulary import FORMULA_SETTINGS, holds_formula
 from parity.ledger.node_view import PROGRAM, NodeView
-from parity.ledger.undo.base import FrameSource, Undoing, Words, either
+from parity.ledger.undo.base import FrameSource, Undoing, Wording, Words, either
 from parity.ledger.undo.settings import put
 
 _PYTHON_SETTINGS = (PROGRAM, "polars_code")
@@ -69,11 +69,10 @@ class Call(Undoing):
         reads_column = bool(given) and any(term.kind == "column" for term in formula_text.walk(given[0]))
         return self.arguments in (None, len(given)) and self.constant in (None, not reads_column)
 
-    def cause(self) -> str:
-        return f"it uses {either(self.name)}" + (" on a constant" if self.constant else "")
-
-    def key(self) -> list[str]:
-        return [formula_text.OPERATORS.get(self.name[0], _SYMBOL_NAMES.get(self.name[0], self.name[0]))]
+    def wording(self) -> Wording:
+        first = self.name[0]
+        cause = f"it uses {either(self.name)}" + (" on a constant" if self.constant else "")
+        return Wording(cause, formula_text.OPERATORS.get(first, _SYMBOL_NAMES.get(first, first)))
 
 
 def texts_with_calls(view: NodeView) -> list[Place]:

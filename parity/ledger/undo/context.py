@@ -13,7 +13,7 @@ from parity.flow import edits, freezing
 from parity.flow.case import PARAMETER, Case, Edge, Node, Place, Port, places
 from parity.flow.edits import Edit
 from parity.ledger.node_view import NodeView
-from parity.ledger.undo.base import FrameSource, Pattern, Undoing, Words, either
+from parity.ledger.undo.base import FrameSource, Pattern, Undoing, Wording, Words, either
 
 _ALL_ROWS = 10**9
 _NUMBERED_INPUT = re.compile(r"(?<=\binput_df_)\d+")
@@ -41,7 +41,7 @@ class Inline(Undoing):
             chosen = [p for p in chosen if p.get("type", "string") != "string" and not p.get("default_value")]
         return [parameter["name"] for parameter in chosen]
 
-    def _places(self, view: NodeView) -> list[tuple[Node, Place]]:
+    def targets(self, view: NodeView) -> list[tuple[Node, Place]]:
         names = set(self._names(view.case))
         if not names:
             return []
@@ -59,13 +59,10 @@ class Inline(Undoing):
             and (not self.setting or place.name in self.setting)
         ]
 
-    def applies(self, view: NodeView) -> bool:
-        return bool(self._places(view))
-
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         draft, names = view.draft(), self._names(view.case)
         said = []
-        for node, place in self._places(draft):
+        for node, place in self.targets(draft):
             text = edits.written_out(draft.case, node, place, names)
             said.append(f"node {node.id} has {text!r} written out for {place.value!r}")
             place.holder[place.key] = text
@@ -73,19 +70,15 @@ class Inline(Undoing):
                 node.extra["description"] = draft.case.resolve(node.extra["description"])
         yield Edit(draft.finished(), " and ".join(dict.fromkeys(said)))
 
-    def cause(self) -> str:
+    def wording(self) -> Wording:
+        advice = "Write the value out in place of the parameter."
         if self.adjacent:
-            return "one parameter follows right after another"
-        where = "a node above it" if self.above else f"its {either(self.setting or ['settings'])}"
-        return f"a parameter{' without a default' if self.blank else ''} stands in {where}"
-
-    def advice(self) -> str:
-        return "Write the value out in place of the parameter."
-
-    def key(self) -> list[str]:
-        if self.adjacent:
-            return ["adjacent", "parameters"]
-        return ["parameter", "above" if self.above else next(iter(self.setting), "")]
+            return Wording("one parameter follows right after another", "adjacent parameters", advice)
+        subject = "a parameter without a default" if self.blank else "a parameter"
+        if self.above:
+            return Wording(f"{subject} stands in a node above it", "parameter above", advice)
+        cause = f"{subject} stands in its {either(self.setting or ['settings'])}"
+        return Wording(cause, f"parameter {next(iter(self.setting), '')}", advice)
 
 
 class PlainVariables(Undoing):
@@ -98,7 +91,8 @@ class PlainVariables(Undoing):
     reserved: bool = False  # Python's keywords and builtins match
     pattern: Pattern | None = None
 
-    def names(self, case: Case) -> list[str]:
+    def targets(self, view: NodeView) -> list[str]:
+        case = view.case
         if self.of == "parameter":
             names = [p["name"] for p in case.parameters if not edits.PLAIN_PARAMETER.fullmatch(p["name"])]
         elif self.of == "reference":
@@ -112,11 +106,8 @@ class PlainVariables(Undoing):
             return True
         return bool(re.fullmatch(self.pattern, name)) if self.pattern else not self.reserved
 
-    def applies(self, view: NodeView) -> bool:
-        return bool(self.names(view.case))
-
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
-        case, names = replace(view.case, program=[]).copy(), self.names(view.case)
+        case, names = replace(view.case, program=[]).copy(), self.targets(view)
         for number, name in enumerate(names, start=1):
             if self.of == "parameter":
                 case = edits.rename_parameter(case, name)
@@ -128,14 +119,10 @@ class PlainVariables(Undoing):
                     place.holder[place.key] = re.sub(rf"(?<![.\w]){name}(?=\()", f"plain_{number}", place.value)
         yield Edit(case, f"the {self.of} {either([repr(name) for name in names])} has another name")
 
-    def cause(self) -> str:
-        return f"a {self.of} has a name that {'Python' if self.reserved else 'the script'} uses too"
-
-    def advice(self) -> str:
-        return f"Give the {self.of} another name."
-
-    def key(self) -> list[str]:
-        return [self.of, "reserved-name" if self.reserved else "name-clash"]
+    def wording(self) -> Wording:
+        user, key = ("Python", "reserved-name") if self.reserved else ("the script", "name-clash")
+        cause = f"a {self.of} has a name that {user} uses too"
+        return Wording(cause, f"{self.of} {key}", f"Give the {self.of} another name.")
 
 
 def _code(case: Case) -> list[Place]:
@@ -172,18 +159,14 @@ class Strip(Undoing):
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         yield Edit(replace(self._stripped(view.case), program=[]), f"the flow does without {self.what}")
 
-    def cause(self) -> str:
-        return f"the flow uses {self.what}"
-
-    def advice(self) -> str:
-        if self.what == "field-configs":
-            return ""
-        if self.what in ("arguments", "parameters"):
-            return "Write the values out, and remove the parameters."
-        return "Run the flow in Performance mode." if self.what == "development-mode" else f"Remove the {self.what}."
-
-    def key(self) -> list[str]:
-        return ["flow", "with", self.what]
+    def wording(self) -> Wording:
+        advice = {
+            "field-configs": "",
+            "arguments": "Write the values out, and remove the parameters.",
+            "parameters": "Write the values out, and remove the parameters.",
+            "development-mode": "Run the flow in Performance mode.",
+        }.get(self.what, f"Remove the {self.what}.")
+        return Wording(f"the flow uses {self.what}", f"flow with {self.what}", advice)
 
 
 def _without_field_configs(case: Case) -> Case:
@@ -229,7 +212,6 @@ class Freeze(Undoing):
         return bool(self._culprits(view)) if self.above else not freezing.has_own_tables(view.case, view.node)
 
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
-        said = f"node {view.node.id} reads its input from a file, or from a manual input"
         culprits = [node.id for node in self._culprits(view)]
         ports = [port for node_id in culprits for port in edits.consumed_ports(view.case, node_id)]
         frames = engine.frames(view.case, [*ports, *(edge.source for edge in view.node.inputs)])
@@ -238,25 +220,21 @@ class Freeze(Undoing):
             if not any(node.id in culprits for node in case.upstream([view.node.id]).nodes):
                 yield Edit(case, f"the rows of node {either(culprits)} come from a file, or from a manual input")
         if frozen := freezing.freeze_inputs(view.case, view.node.id, frames):
-            yield Edit(frozen, said)
+            yield Edit(frozen, f"node {view.node.id} reads its input from a file, or from a manual input")
 
-    def cause(self) -> str:
+    def wording(self) -> Wording:
+        advice = "Split the flow above the node: write its input to a Parquet file, and read that."
+        if self.input == "skipped" or "gate" in self.above:
+            advice = ""  # a file cannot stand for a gate that opens on another day
         if self.above:
-            return f"it stands below a {either(self.above)} node"
-        return {
+            return Wording(f"it stands below a {either(self.above)} node", f"below {self.above[0]}", advice)
+        cause = {
             "skipped": "a closed gate holds back its input",
             "mispredicted": "the schema of its input is mispredicted",
             "second-output": "it reads a node's second output",
             None: "other nodes make or share its input",
         }[self.input]
-
-    def advice(self) -> str:
-        if self.input == "skipped" or "gate" in self.above:
-            return ""  # a file cannot stand for a gate that opens on another day
-        return "Split the flow above the node: write its input to a Parquet file, and read that."
-
-    def key(self) -> list[str]:
-        return ["below", self.above[0]] if self.above else [self.input or "shared", "input"]
+        return Wording(cause, f"{self.input or 'shared'} input", advice)
 
 
 class Append(Undoing):
@@ -278,14 +256,8 @@ class Append(Undoing):
         case = replace(view.case, nodes=[*view.case.nodes, below], program=[])
         yield Edit(case, f"another node, such as {below.type}, stands below node {view.node.id}")
 
-    def cause(self) -> str:
-        return "it ends the flow"
-
-    def advice(self) -> str:
-        return "Put another node below it."
-
-    def key(self) -> list[str]:
-        return ["final"]
+    def wording(self) -> Wording:
+        return Wording("it ends the flow", "final", "Put another node below it.")
 
 
 class Disconnect(Undoing):
@@ -314,11 +286,8 @@ class Disconnect(Undoing):
     def _inputs(self) -> str:
         return f"connection to {self.slot}" if self.slot else f"more than {self.at_most} inputs"
 
-    def cause(self) -> str:
-        return f"it has {'a ' if self.slot else ''}{self._inputs()}"
-
-    def key(self) -> list[str]:
-        return [self.slot or "many-inputs"]
+    def wording(self) -> Wording:
+        return Wording(f"it has {'a ' if self.slot else ''}{self._inputs()}", self.slot or "many-inputs")
 
 
 class Wait(Undoing):
@@ -338,14 +307,9 @@ class Wait(Undoing):
         nodes = [*above, waiting, *(node for node in draft.case.nodes if node not in above)]
         yield Edit(replace(draft.case, nodes=nodes), f"the input of node {view.node.id} waits for node {named}")
 
-    def cause(self) -> str:
-        return "it names a node that its input does not wait for"
-
-    def advice(self) -> str:
-        return "Put a Wait For node above it, which waits for the node that it names."
-
-    def key(self) -> list[str]:
-        return ["no-wait"]
+    def wording(self) -> Wording:
+        advice = "Put a Wait For node above it, which waits for the node that it names."
+        return Wording("it names a node that its input does not wait for", "no-wait", advice)
 
 
 class Drop(Undoing):
@@ -369,9 +333,6 @@ class Underived(Undoing):
     coarse: ClassVar[bool] = True
     edit: Literal["underived"] = "underived"
     is_tried: bool = Field(default=False, exclude=True)  # if so, its flow no longer fails
-
-    def applies(self, view: NodeView) -> bool:
-        return False
 
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         return iter(())

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from parity.flow import edits, formula_text
 from parity.flow.case import Place
@@ -13,7 +13,7 @@ from parity.flow.edits import Edit
 from parity.flow.shapes import InlineColumn
 from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, holds_formula
 from parity.ledger.node_view import PROGRAM, NodeView
-from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing, Words, either
+from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing, Wording, Words, all_among, either
 from parity.ledger.undo.files import carry, contents_read, file_type_read
 from parity.outcome import Column
 
@@ -22,22 +22,14 @@ _NAME_SETTINGS = sorted(COLUMN_SETTINGS | NEW_COLUMN_SETTINGS)
 _SUFFIX = re.compile(r"(_right)+\Z|\Aright_")
 
 
-def known_types(names: list[str]) -> list[str]:
-    for name in names:
-        if name not in TYPES:
-            raise ValueError(f"unknown type {name!r}; choose from {', '.join(TYPES)}")
-    return names
-
-
-Types = Annotated[Words, AfterValidator(known_types)]
+Types = Annotated[Words, all_among(TYPES, "type")]
 
 
 def _cells(draft: NodeView, wanted: list[Column]) -> Iterator[tuple[InlineColumn, list[Any]]]:
     names = {(column.name, column.base) for column in wanted}
-    for table in draft.tables():
-        for column, cells in zip(table["columns"], table["data"], strict=False):
-            if (column["name"], column.get("data_type", "String").partition("(")[0]) in names:
-                yield column, cells
+    for column, cells in edits.columns_in(draft.tables()):
+        if (column["name"], edits.base_type(column)) in names:
+            yield column, cells
 
 
 def _listed(columns: list[Column]) -> str:
@@ -72,7 +64,7 @@ class PlainNames(TextUndoing):
     edit: Literal["plain-names"] = "plain-names"
     unnamed: bool = False
 
-    def _odd(self, view: NodeView) -> list[str]:
+    def targets(self, view: NodeView) -> list[str]:
         given = [column.name for column in view.columns([])]
         # A formula misreads some names, so they are also looked for as text.
         texts = [place.value for place in view.places if isinstance(place.value, str)]
@@ -81,20 +73,14 @@ class PlainNames(TextUndoing):
         named = [name for name in names_in(view) if name or name in given]
         return [name for name in dict.fromkeys([*quoted, *named]) if self.is_odd(name)]
 
-    def applies(self, view: NodeView) -> bool:
-        return bool(self._odd(view))
-
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
-        draft, odd = view.draft(), self._odd(view)
+        draft, odd = view.draft(), self.targets(view)
         for number, name in enumerate(odd, start=1):
             edits.rename_column(draft.case, [draft.node], draft.tables(), name, f"plain_{number}")
         yield Edit(draft.finished(), f"the column {either([repr(name) for name in odd])} has a plain name")
 
-    def cause(self) -> str:
-        return f"a column's name holds {self.oddity()}"
-
-    def key(self) -> list[str]:
-        return ["name", *self.oddity_key()]
+    def wording(self) -> Wording:
+        return Wording(f"a column's name holds {self.oddity()}", f"name {self.oddity_key()}")
 
 
 class DistinctNames(Undoing):
@@ -132,11 +118,10 @@ class DistinctNames(Undoing):
         for place in draft.find(["old_name", "left_col", "right_col"]):
             place.holder[place.key] = names[draft.input_of(place)].get(draft.value(place), place.value)
 
-    def cause(self) -> str:
-        return "two of its columns have the same name" + (", and one ends in _right" if self.suffixed else "")
-
-    def key(self) -> list[str]:
-        return ["suffix-clash" if self.suffixed else "name-clash"]
+    def wording(self) -> Wording:
+        if self.suffixed:
+            return Wording("two of its columns have the same name, and one ends in _right", "suffix-clash")
+        return Wording("two of its columns have the same name", "name-clash")
 
 
 def _is_join(view: NodeView) -> bool:
@@ -166,15 +151,12 @@ class Fill(Undoing):
     cells: Literal["null", "nan", "huge", "falsy"] = "null"
     setting: Words = Field(default=[])
 
-    def _columns(self, view: NodeView) -> list[Column]:
+    def targets(self, view: NodeView) -> list[Column]:
         # The profile of a column that is left to chance says nothing about its cells.
         return [column for column in view.columns(self.setting) if {self.cells, "chance"} & column.traits]
 
-    def applies(self, view: NodeView) -> bool:
-        return bool(self._columns(view))
-
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
-        draft, columns, is_odd = view.draft(), self._columns(view), edits.CELL_TRAITS[self.cells]
+        draft, columns, is_odd = view.draft(), self.targets(view), edits.CELL_TRAITS[self.cells]
         for column, cells in _cells(draft, columns):
             ordinary = (cell for cell in cells if cell is not None and not is_odd(cell))
             filler = next(ordinary, edits.plain_cell(column))
@@ -184,11 +166,9 @@ class Fill(Undoing):
     def _noun(self) -> str:
         return {"null": "null", "nan": "NaN or infinity", "huge": "huge number", "falsy": "zero or blank"}[self.cells]
 
-    def cause(self) -> str:
-        return f"its {either(self.setting or ['input'])} holds a {self._noun()}"
-
-    def key(self) -> list[str]:
-        return [self.cells, *self.setting[:1]]
+    def wording(self) -> Wording:
+        cause = f"its {either(self.setting or ['input'])} holds a {self._noun()}"
+        return Wording(cause, " ".join([self.cells, *self.setting[:1]]))
 
 
 class Cast(Undoing):
@@ -200,14 +180,11 @@ class Cast(Undoing):
     types: Types
     setting: Words = Field(default=[])
 
-    def _columns(self, view: NodeView) -> list[Column]:
+    def targets(self, view: NodeView) -> list[Column]:
         return [column for column in view.columns(self.setting) if column.base in self.types]
 
-    def applies(self, view: NodeView) -> bool:
-        return bool(self._columns(view))
-
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
-        columns = self._columns(view)
+        columns = self.targets(view)
         for plain in (dtype for dtype in ("Int64", "String") if dtype not in self.types):
             draft = view.draft()
             edits.retype(list(_cells(draft, columns)), plain)
@@ -219,11 +196,9 @@ class Cast(Undoing):
         compares = any(column.base in self.types for column in draft.columns(["field"]))
         return [place for place in draft.find(["value", "value2"]) if compares and place.value]
 
-    def cause(self) -> str:
-        return f"its {either(self.setting or ['input'])} is of type {either(self.types)}"
-
-    def key(self) -> list[str]:
-        return [self.types[0], "column"]
+    def wording(self) -> Wording:
+        cause = f"its {either(self.setting or ['input'])} is of type {either(self.types)}"
+        return Wording(cause, f"{self.types[0]} column")
 
 
 class Cells(TextUndoing):
@@ -248,11 +223,8 @@ class Cells(TextUndoing):
                 cells[:] = [cell and self.plain(cell) for cell in cells]
         yield Edit(draft.finished(), f"no cell that node {view.node.id} reads holds {self.oddity()}")
 
-    def cause(self) -> str:
-        return f"a cell holds {self.oddity()}"
-
-    def key(self) -> list[str]:
-        return ["cell", *self.oddity_key()]
+    def wording(self) -> Wording:
+        return Wording(f"a cell holds {self.oddity()}", f"cell {self.oddity_key()}")
 
 
 def _reads_csv(view: NodeView) -> bool:
@@ -299,9 +271,8 @@ class Rows(Undoing):
             draft.settings[PROGRAM] = list(map(self._fitted_statement, draft.settings[PROGRAM]))
         if self._cuts_a_file(view):
             _rewrite_csv(draft, engine, lambda text: "".join(text.splitlines(keepends=True)[: self.at_most]))
-        for table in draft.tables():
-            for column, cells in zip(table["columns"], table["data"], strict=False):
-                cells[:] = self._fitted(cells, edits.plain_cell(column))
+        for column, cells in edits.columns_in(draft.tables()):
+            cells[:] = self._fitted(cells, edits.plain_cell(column))
         yield Edit(draft.finished(), f"each input of node {view.node.id} has {self._wanted()}")
 
     def _fitted_statement(self, statement: str) -> str:
@@ -319,10 +290,8 @@ class Rows(Undoing):
             return f"at most {self.at_most} rows"
         return "a row" if self.at_least == 1 else f"at least {self.at_least} rows"
 
-    def cause(self) -> str:
+    def wording(self) -> Wording:
         if self.at_most is not None:
-            return f"its input has more than {self.at_most} rows"
-        return "its input has no rows" if self.at_least == 1 else f"its input has fewer than {self.at_least} rows"
-
-    def key(self) -> list[str]:
-        return ["long-input" if self.at_most is not None else "empty-input"]
+            return Wording(f"its input has more than {self.at_most} rows", "long-input")
+        too_few = "no rows" if self.at_least == 1 else f"fewer than {self.at_least} rows"
+        return Wording(f"its input has {too_few}", "empty-input")

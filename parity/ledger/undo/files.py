@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 from parity.flow import edits
 from parity.flow.edits import Edit
 from parity.ledger.node_view import NodeView
-from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing
+from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing, Wording
 
 
 def file_type_read(view: NodeView) -> str | None:
@@ -94,11 +94,8 @@ class Sheet(Undoing):
             if oddities.get(self.what):
                 headers[place].value = f"plain_{place}"
 
-    def cause(self) -> str:
-        return f"its sheet has {_SHEET_ODDITIES[self.what]}"
-
-    def key(self) -> list[str]:
-        return [self.what]
+    def wording(self) -> Wording:
+        return Wording(f"its sheet has {_SHEET_ODDITIES[self.what]}", self.what)
 
 
 class FirstFile(Undoing):
@@ -107,24 +104,18 @@ class FirstFile(Undoing):
     family: ClassVar[str] = "edge-values"
     edit: Literal["first-file"] = "first-file"
 
-    def _others(self, view: NodeView) -> list[str]:
+    def targets(self, view: NodeView) -> list[str]:
         folder = view.case.resolve((view.settings.get("received_file") or {}).get("path"))
         return sorted(path for path in view.case.files if path.startswith(f"{folder}/"))[1:]
 
-    def applies(self, view: NodeView) -> bool:
-        return bool(self._others(view))
-
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         draft = view.draft()
-        for path in self._others(view):
+        for path in self.targets(view):
             del draft.case.files[path]
         yield Edit(draft.finished(), f"the folder of node {view.node.id} holds one file")
 
-    def cause(self) -> str:
-        return "its folder holds several files"
-
-    def key(self) -> list[str]:
-        return ["several-files"]
+    def wording(self) -> Wording:
+        return Wording("its folder holds several files", "several-files")
 
 
 class NodeCode(TextUndoing):
@@ -133,24 +124,18 @@ class NodeCode(TextUndoing):
     family: ClassVar[str] = "user-code"
     edit: Literal["node-code"] = "node-code"
 
-    def _odd(self, view: NodeView) -> list[str]:
+    def targets(self, view: NodeView) -> list[str]:
         files = view.case.files.items()
         return [path for path, spec in files if spec["format"] == "custom_node" and self.is_odd(spec.get("text"))]
 
-    def applies(self, view: NodeView) -> bool:
-        return bool(self._odd(view))
-
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         draft = view.draft()
-        for path in self._odd(view):
+        for path in self.targets(view):
             draft.case.files[path]["text"] = self.plain(view.case.files[path]["text"])
         yield Edit(draft.finished(), f"the code of node {view.node.id} does without {self.oddity()}")
 
-    def cause(self) -> str:
-        return f"its code holds {self.oddity()}"
-
-    def key(self) -> list[str]:
-        return ["code", *self.oddity_key()]
+    def wording(self) -> Wording:
+        return Wording(f"its code holds {self.oddity()}", f"code {self.oddity_key()}")
 
 
 class Subflow(Undoing):
@@ -197,8 +182,7 @@ class Subflow(Undoing):
             if table := tables.get(slots.get(settings.get("input_name"), "")):
                 settings["raw_data_format"] = table
 
-    def cause(self) -> str:
-        return "its subflow has no output" if self.give == "output" else "its input is unlike the subflow's sample"
-
-    def key(self) -> list[str]:
-        return ["no-output" if self.give == "output" else "other-sample"]
+    def wording(self) -> Wording:
+        if self.give == "output":
+            return Wording("its subflow has no output", "no-output")
+        return Wording("its input is unlike the subflow's sample", "other-sample")

@@ -11,11 +11,11 @@ from pydantic import Field
 
 from parity.flow import freezing
 from parity.flow.case import Place, map_text
-from parity.flow.edits import Edit
+from parity.flow.edits import Edit, base_type, columns_in
 from parity.flow.vocabulary import holds_formula
 from parity.ledger.canonical import respelled
 from parity.ledger.node_view import PROGRAM, NodeView
-from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing, Values, Words, either
+from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing, Values, Wording, Words, either
 
 FIRST_COLUMN = "$column"  # in the value that `set` gives, the first column of the node's input
 _FORMULA_TEXT = re.compile(r"""\[[^\]]*\]|"[^"]*"|'[^']*'""")
@@ -44,7 +44,7 @@ class Set(Undoing):
     to: Any = None
     row: dict[str, Any] = Field(default={})  # only in the rows of a list that have these values
 
-    def _places(self, view: NodeView) -> list[Place]:
+    def targets(self, view: NodeView) -> list[Place]:
         found = view.find(self.setting, lists=isinstance(self.to, list))
         return [place for place in found if self._concerns(view, place) and view.row_has(place, self.row)]
 
@@ -55,27 +55,21 @@ class Set(Undoing):
             return value in self.was or (isinstance(value, str) and value.partition("(")[0] in self.was)
         return not view.is_default(place) if self.to is None else bool(value != self.to)
 
-    def applies(self, view: NodeView) -> bool:
-        return bool(self._places(view))
-
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         draft = view.draft()
         column = next((column.name for column in view.columns([])), "")
         value = map_text(self.to, lambda text: text.replace(FIRST_COLUMN, column))
         values = []
-        for place in self._places(draft):
+        for place in self.targets(draft):
             values.append((place, copy.deepcopy(draft.described(place).get("default") if value is None else value)))
         yield put(draft, values)
 
-    def cause(self) -> str:
-        if self.was in ([""], [[]], [None]):
-            return f"its {either(self.setting)} is blank"
-        if self.was:
-            return f"its {either(self.setting)} is {either(self.was)}"
-        return f"its {either(self.setting)} is {'set' if self.to is None else f'not {self.to!r}'}"
-
-    def key(self) -> list[str]:
-        return [self.setting[0], *(str(value) if value not in ("", [], None) else "blank" for value in self.was[:1])]
+    def wording(self) -> Wording:
+        subject, name = f"its {either(self.setting)}", self.setting[0]
+        if not self.was:
+            return Wording(f"{subject} is {'set' if self.to is None else f'not {self.to!r}'}", name)
+        first = "blank" if self.was[0] in ("", [], None) else self.was[0]
+        return Wording(f"{subject} is {first if len(self.was) == 1 else either(self.was)}", f"{name} {first}")
 
     def settings_named(self) -> list[str]:
         return [*self.setting, *self.row]
@@ -87,21 +81,15 @@ class KeepFirst(Undoing):
     edit: Literal["keep-first"] = "keep-first"
     setting: Words
 
-    def _places(self, view: NodeView) -> list[Place]:
+    def targets(self, view: NodeView) -> list[Place]:
         return [place for place in view.find(self.setting, lists=True) if len(place.value) > 1]
-
-    def applies(self, view: NodeView) -> bool:
-        return bool(self._places(view))
 
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         draft = view.draft()
-        yield put(draft, [(place, place.value[:1]) for place in self._places(draft)])
+        yield put(draft, [(place, place.value[:1]) for place in self.targets(draft)])
 
-    def cause(self) -> str:
-        return f"it has several {either(self.setting)}"
-
-    def key(self) -> list[str]:
-        return ["several", self.setting[0]]
+    def wording(self) -> Wording:
+        return Wording(f"it has several {either(self.setting)}", f"several {self.setting[0]}")
 
 
 class Text(TextUndoing):
@@ -111,7 +99,7 @@ class Text(TextUndoing):
     setting: Words
     literals: bool = False
 
-    def _values(self, view: NodeView) -> list[tuple[Place, str]]:
+    def targets(self, view: NodeView) -> list[tuple[Place, str]]:
         values = []
         for place in view.find(self.setting):
             # A parameter in a formula is an operand, whatever its value.
@@ -135,16 +123,13 @@ class Text(TextUndoing):
         quote, text = found[0][0], found[0][1:-1]
         return found[0] if quote == "[" else f"{quote}{self.plain(text)}{quote}"
 
-    def applies(self, view: NodeView) -> bool:
-        return bool(self._values(view))
-
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
-        is_compared = any(place.name in ("value", "value2") for place, _ in self._values(view))
+        is_compared = any(place.name in ("value", "value2") for place, _ in self.targets(view))
         meets_text = is_compared and any(column.base == "String" for column in view.columns(["field"]))
         if meets_text and (editable := freezing.with_editable_frames(view.case)):
             view = NodeView(editable, view.node, view.inputs)
         draft = view.draft()
-        values = self._values(draft)
+        values = self.targets(draft)
         for place, new in values:
             _follow(draft, place, new)
         if self.holding and meets_text:
@@ -154,19 +139,14 @@ class Text(TextUndoing):
     def _plain_compared_cells(self, draft: NodeView) -> None:
         """A filter whose value no longer meets any cell would agree whatever else is wrong with it."""
         names = [column.name for column in draft.columns(["field"]) if column.base == "String"]
-        for table in draft.case.tables():
-            for column, cells in zip(table["columns"], table["data"], strict=False):
-                if column["name"] in names and column.get("data_type", "String") == "String":
-                    cells[:] = [self.plain(cell) if cell and isinstance(cell, str) else cell for cell in cells]
+        for column, cells in columns_in(draft.case.tables()):
+            if column["name"] in names and base_type(column) == "String":
+                cells[:] = [self.plain(cell) if cell and isinstance(cell, str) else cell for cell in cells]
 
-    def _subject(self) -> str:
-        return "a quoted text" if self.literals else f"its {either(self.setting)}"
-
-    def cause(self) -> str:
-        return f"{self._subject()} holds {self.oddity()}"
-
-    def key(self) -> list[str]:
-        return ["text" if self.literals else self.setting[0], *self.oddity_key()]
+    def wording(self) -> Wording:
+        if self.literals:
+            return Wording(f"a quoted text holds {self.oddity()}", f"text {self.oddity_key()}")
+        return Wording(f"its {either(self.setting)} holds {self.oddity()}", f"{self.setting[0]} {self.oddity_key()}")
 
 
 def _follow(draft: NodeView, place: Place, new: str) -> None:
@@ -189,7 +169,7 @@ class ListColumns(Undoing):
     edit: Literal["list-columns"] = "list-columns"
     which: Literal["unlisted", "stale", "reordered"]
 
-    def _values(self, view: NodeView) -> list[tuple[Place, list[Any]]]:
+    def targets(self, view: NodeView) -> list[tuple[Place, list[Any]]]:
         values = []
         for place in view.find(["select", "select_input"], lists=True) if view.inputs else []:
             names = view.inputs[view.input_of(place)].names
@@ -206,12 +186,9 @@ class ListColumns(Undoing):
                 values.append((place, rows))
         return values
 
-    def applies(self, view: NodeView) -> bool:
-        return bool(self._values(view))
-
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         draft = view.draft()
-        put(draft, self._values(draft))
+        put(draft, self.targets(draft))
         lists = {
             "stale": "no column that is gone",
             "unlisted": "every column of its input",
@@ -219,20 +196,12 @@ class ListColumns(Undoing):
         }[self.which]
         yield Edit(draft.finished(), f"node {view.node.id} lists {lists}")
 
-    def cause(self) -> str:
-        return {
-            "stale": "it lists a column that is gone",
-            "unlisted": "it does not list every column",
-            "reordered": "it does not list the columns in its input's order",
-        }[self.which]
-
-    def advice(self) -> str:
+    def wording(self) -> Wording:
         if self.which == "reordered":
-            return ""
-        return "Open the node and save it again, so that it lists the columns of its input."
-
-    def key(self) -> list[str]:
-        return [self.which, "column"]
+            return Wording("it does not list the columns in its input's order", "reordered column")
+        cause = "it lists a column that is gone" if self.which == "stale" else "it does not list every column"
+        advice = "Open the node and save it again, so that it lists the columns of its input."
+        return Wording(cause, f"{self.which} column", advice)
 
 
 class Respell(Undoing):
@@ -244,15 +213,9 @@ class Respell(Undoing):
         return respelled(view.node) != view.node.settings
 
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
-        case = view.case.copy()
+        case = replace(view.case, program=[]).copy()
         case.node(view.node.id).settings = respelled(view.node)
-        yield Edit(replace(case, program=[]), f"node {view.node.id} is saved again in the Designer")
+        yield Edit(case, f"node {view.node.id} is saved again in the Designer")
 
-    def cause(self) -> str:
-        return "its settings are in an older spelling"
-
-    def advice(self) -> str:
-        return "Open the node and save it again."
-
-    def key(self) -> list[str]:
-        return ["old-spelling"]
+    def wording(self) -> Wording:
+        return Wording("its settings are in an older spelling", "old-spelling", "Open the node and save it again.")
