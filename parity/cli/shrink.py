@@ -1,5 +1,6 @@
 """parity shrink"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,12 +52,12 @@ def shrink(
         if not diverging:
             click.echo(f"{one_line(flow)} does not diverge, so there is nothing to shrink")
             return 0
-        about = worker.about
-        board = Scoreboard.on(about)
+        board = Scoreboard.on(worker.about)
         for failure in {failure.cause.signature: failure for failure in reversed(diverging)}.values():
             _shrink_and_save(checker, failure, exporters, board, out)
-        for side in sides:
-            board.add(case_result(str(flow), case, examination, side))
+        for side in sides:  # without the messages, which quote real rows
+            result = case_result(str(flow), case, examination, side)
+            board.add(result.model_copy(update={"reason": "", "remarks": [], "unchecked": []}))
         board.write(out / "scoreboard.json")
     return 1
 
@@ -65,15 +66,17 @@ def _shrink_and_save(
     checker: "Checker", failure: "FailingCase", exporters: tuple[Side, ...], board: "Scoreboard", out: Path
 ) -> None:
     from parity.findings import finding as findings
-    from parity.findings import shrink as shrinker
+    from parity.findings.wording import real_data_lines
+    from parity.fuzz.flows.privacy import private_evidence, shrunk_evidence
     from parity.fuzz.flows.shrinking import on_fewest_rows
     from parity.rendering import command_line, one_line
 
     if failure.flow.script:
-        evidence = findings.confirm(checker, on_fewest_rows(checker, failure), name_it=False)
-        evidence.finding.title = failure.cause.describe()
+        small = on_fewest_rows(checker, failure)
+        small, evidence = private_evidence(checker, small, small.own, exporters)
+        evidence.finding.title = replace(small.cause, message=evidence.finding.message).describe()
     else:
-        evidence = findings.confirm(checker, shrinker.shrink(checker, failure), exporters)
+        evidence = shrunk_evidence(checker, failure, exporters)
     finding = evidence.finding
     listed = board.findings if evidence.confirmed else board.flaky
     if any(other.id == finding.id for other in listed):  # the same cause, with another symptom on another side
@@ -83,4 +86,6 @@ def _shrink_and_save(
     listed.append(finding.summary(f"{folder}/flow.yaml"))
     note = "" if evidence.confirmed else ", which did not reproduce from its file"
     click.echo(f"{finding.id}: {finding.nodes} nodes and {finding.rows} rows{note}\n  {one_line(finding.title)}")
+    for line in real_data_lines(listed[-1:]):
+        click.echo(f"  {one_line(line)}")
     click.echo(f"  {command_line('show', out / folder)}")

@@ -87,6 +87,7 @@ class Finding(BaseModel):
     judgement: Judgement | None = None  # against that other Flowfile
     source: str = ""  # where that entry says to mend it, with the file and the line
     workaround: str = ""
+    real_data: list[str] = []  # what it still holds of a user's own flow
 
     @property
     def silent(self) -> bool:
@@ -166,6 +167,7 @@ def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTER
     finding.setting = next((edit.setting for edit in nearest if edit.setting), "")
     files: dict[str, str | bytes] = {"flow.yaml": flow}
     files |= {f"export_{name}.py": outcome.code for name, outcome in outcomes.items() if outcome.code}
+    files.pop(f"export_{Side.SCRIPT}.py", None)  # the user's own, to which the flow refers
     if nearest:
         files["passing.yaml"] = to_yaml(nearest[0].case.to_flow(worker.about.version))
     if shrunk.program:

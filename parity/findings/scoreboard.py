@@ -81,6 +81,7 @@ class FindingSummary(_Open):
     nodes: int = 0
     rows: int = 0
     until: str = ""  # for a user's own flow: the data or the argument on which it stops agreeing
+    real_data: list[str] = []  # and what it still holds of that flow
     seconds: float = 0  # into the run
 
     @property

@@ -2,7 +2,7 @@
 
 from more_itertools import consecutive_groups
 
-from parity.findings.scoreboard import Scoreboard
+from parity.findings.scoreboard import FindingSummary, Scoreboard
 from parity.outcome import Verdict
 from parity.rendering import counted
 
@@ -57,6 +57,12 @@ def gaps(board: Scoreboard) -> list[str]:
     if board.run.crashed:
         return [f"it crashed with {board.run.crashed}"]
     return ["it was interrupted"] if board.run.interrupted else []
+
+
+def real_data_lines(findings: list[FindingSummary]) -> list[str]:
+    """What to read before findings on one's own flows are shared. Empty for generated flows."""
+    lines = dict.fromkeys(f"  {line}" for finding in findings for line in finding.real_data)
+    return ["Cells and arguments are invented. This much of yours had to stay:", *lines] if lines else []
 
 
 def versions_sentence(board: Scoreboard) -> str:

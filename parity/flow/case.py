@@ -280,7 +280,7 @@ class Case:
             flow["groups"] = self.groups
         extras: Settings = {"files": self.files, "arguments": self.arguments, "program": self.program}
         extras["today"] = self.today and self.today.isoformat()
-        extras["script"] = self.script and asdict(self.script)
+        extras["script"] = self.script and asdict(self.script) | {"text": ""}  # it is read from its file
         extras["carries_its_outputs"] = self.carries_its_outputs
         flow[EXTRAS_KEY] = {"format": CASE_FORMAT} | {key: value for key, value in extras.items() if value}
         return flow

@@ -57,13 +57,12 @@ def flow_words(case: Case) -> list[str]:
     """What the nodes below the sources say: whole settings, and the names, texts and numbers in formulas and code."""
     subflows = [spec["flow"] for spec in case.files.values() if "flow" in spec]
     settings = [case.resolve(_without_columns(node.settings or {})) for node in case.nodes]
-    words = []
-    for place in places({"nodes": settings, "subflows": subflows}):
-        if isinstance(place.value, str):
-            words.append(place.value)
-            words += re.findall(r"""(?<=[\["'])[^\[\]"']+(?=[\]"'])""", place.value)
-            words += re.findall(r"-?\d+(?:\.\d+)?\b|\w+", place.value)
-    return list(dict.fromkeys(words))
+    texts = [place.value for place in places([*settings, *subflows]) if isinstance(place.value, str)]
+    return list(dict.fromkeys(word for text in texts for word in (text, *words_in(text))))
+
+
+def words_in(code: str) -> list[str]:
+    return [*re.findall(r"""(?<=[\["'])[^\[\]"']+(?=[\]"'])""", code), *re.findall(r"-?\d+(?:\.\d+)?\b|\w+", code)]
 
 
 def _without_columns(settings: dict[str, object]) -> dict[str, object]:

@@ -51,6 +51,8 @@ def case_from_flow(data: Any, folder: Path, setup: Setup | None = None) -> Case:
             user_script.read_script(setup.script, case.folder),
             user_script.named_inputs(replace(as_saved, arguments=case.arguments)),
         )
+    elif case.script and not case.script.text:  # a finding refers to its script
+        case.script.text = user_script.read_script(Path(case.script.file), case.folder).text
     if case.today is None and _reads_the_users_data(case) and names_the_clock([case.nodes, case.files]):
         case.today = date.today()  # on another day, a filter for recent rows would leave nothing to compare
     return case

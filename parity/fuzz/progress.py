@@ -21,6 +21,7 @@ from parity.findings.wording import (
     checks_sentence,
     compared_nothing,
     gaps,
+    real_data_lines,
     undated_sentence,
     unexecuted_lines,
 )
@@ -181,7 +182,7 @@ def _title(finding: FindingSummary) -> str:
 
 def _notes(board: Scoreboard, out: Path) -> list[Text]:
     """What the run cannot vouch for."""
-    notes = [f"Incomplete: {gap}" for gap in board.gaps]
+    notes = [*real_data_lines([*board.findings, *board.flaky]), *(f"Incomplete: {gap}" for gap in board.gaps)]
     kept_apart = {
         "did not reproduce": [finding.flow for finding in board.flaky],
         "passed a limit or killed a worker": board.killed,

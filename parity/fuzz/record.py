@@ -9,6 +9,7 @@ from parity.check.checker import Checker
 from parity.check.examination import Examination, FailingCase
 from parity.check.status import FOR_MAINTAINERS, INTERRUPTED, Status, exit_status
 from parity.findings import finding as findings
+from parity.findings.inventing import Inventor, real_parts
 from parity.findings.scoreboard import RunSummary, Scoreboard, Sighting, WhyNoFinding, row_status
 from parity.findings.wording import compared_nothing
 from parity.flow.case import Case
@@ -104,6 +105,8 @@ class RunRecord:
             self.board.broken.append(self._keep(f"{stem}.yaml", case) if case else f"{stem}.txt")
 
     def _keep(self, name: str, case: Case) -> str:
+        if self.run.flows:  # such a case cannot be tried again, to see which real values it needs
+            case = Inventor(case, real_parts(case)).case(case, kept=())
         write_text(self.out / name, to_yaml(case.to_flow(self.board.flowfile)))
         return name
 

@@ -37,19 +37,26 @@ def drop_rows(state: ShrinkState) -> Iterator[Edit]:
 def drop_columns(state: ShrinkState) -> Iterator[Edit]:
     """From every table at once, with the settings' rows about them, and then from each table alone."""
     found = state.case.tables()
-    names = list(dict.fromkeys(name for table in found for name in _names(table)))
-    for span in spans(len(names)):
-        case = state.case.copy()
-        for table in case.tables():
-            _drop(table, names[span])
-        for name in set(names[span]).difference(*map(_names, case.tables())):
-            _forget(case, name)
-        yield Edit(case)
+    names = column_names(state.case)
+    yield from (Edit(without_columns(state.case, names[span])) for span in spans(len(names)))
     for number, table in enumerate(found if len(found) > 1 else []):
         for span in spans(len(table["columns"])):
             case, dropped = state.case.copy(), _names(table)[span]
             _drop(case.tables()[number], dropped)
             yield Edit(case)
+
+
+def column_names(case: Case) -> list[str]:
+    return list(dict.fromkeys(name for table in case.tables() for name in _names(table)))
+
+
+def without_columns(case: Case, names: list[str]) -> Case:
+    case = case.copy()
+    for table in case.tables():
+        _drop(table, names)
+    for name in set(names).difference(column_names(case)):
+        _forget(case, name)
+    return case
 
 
 def _drop(table: InlineTable, names: list[str]) -> None:
@@ -71,13 +78,13 @@ def _forget(case: Case, name: str) -> None:
 
 def _columns_in(setting: str, item: Any) -> list[Any]:
     pairs = item.items() if isinstance(item, dict) else [(setting, item)]
-    return [value for key, value in pairs if key in COLUMN_SETTINGS]
+    return [value for key, value in pairs if key in COLUMN_SETTINGS or (setting, key) == ("fields", "name")]
 
 
 def plain_names(state: ShrinkState) -> Iterator[Edit]:
     settings = [place for node in state.case.nodes if not node.traits.writes for place in places(node.settings)]
     made = [place.value for place in settings if place.name in NEW_COLUMN_SETTINGS and isinstance(place.value, str)]
-    names = dict.fromkeys([*(name for table in state.case.tables() for name in _names(table)), *filter(None, made)])
+    names = dict.fromkeys([*column_names(state.case), *filter(None, made)])
     plain = next((letter for letter in _LETTERS if letter not in names), None)
     for name in names:
         if plain and "${" not in name and name not in _LETTERS:

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from parity.check.checker import Checker
 from parity.check.examination import Examination, FailingCase
 from parity.errors import InputError
-from parity.findings import finding as findings
-from parity.findings.shrink import Shrunk
 from parity.flow.case import Case
+from parity.fuzz.flows.privacy import private_evidence
 from parity.fuzz.flows.shrinking import Breakage, fewest_rows, mildest
 from parity.fuzz.flows.subject import Subject
 from parity.fuzz.loop import Budget
@@ -21,7 +20,6 @@ from parity.fuzz.shrink_queue import CompleteQueue, SignatureHistory
 from parity.outcome import Request, Verdict, why_uncompared
 from parity.runner.client import KilledError
 from parity.sides import Side, sides_for
-from parity.storage import to_yaml
 from parity.strategies.nearby.changes import Change, changed
 from parity.strategies.varying import Variations
 
@@ -154,13 +152,9 @@ class FlowsRun(RecordedRun):
             return
         subject.seen.append(breakage)
         small = breakage if is_killed else fewest_rows(checker, breakage, self.is_overdue)
-        name_it = not first.own.script  # no change to the flow would change the script
-        evidence = findings.confirm(checker, Shrunk(small.case, small.cause), self._exporters, name_it)
+        breakage, evidence = private_evidence(checker, small, first.own, self._exporters)
         if not evidence.confirmed and small is not first:  # on few rows, a wrong result is often right by luck
-            small = breakage = first
-            evidence = findings.confirm(checker, Shrunk(small.case, small.cause), self._exporters, name_it)
-        if breakage.changes:
-            evidence.files["passing.yaml"] = to_yaml(small.own.to_flow(self.record.board.flowfile))
+            breakage, evidence = private_evidence(checker, first, first.own, self._exporters)
         finding = evidence.finding
         if subject.has_reported(finding):
             return

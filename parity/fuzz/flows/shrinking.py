@@ -6,9 +6,9 @@ from functools import partial
 
 from parity.check.checker import Checker
 from parity.check.examination import FailingCase
+from parity.check.stops import Stop, patience_for, shown_again
 from parity.errors import InputError
 from parity.findings.reducing import reduce, spans, without
-from parity.findings.shrink import Shrunk
 from parity.flow.case import Case
 from parity.flow.inputs import Input, height, input_tables, keep_rows
 from parity.outcome import Divergence, Likeness, Request
@@ -33,25 +33,25 @@ def mildest(checker: Checker, breakage: Breakage, stop: Callable[[], bool]) -> B
 
 
 def fewest_rows(checker: Checker, breakage: Breakage, stop: Callable[[], bool]) -> Breakage:
-    def if_it_needs_the_changes(_: Breakage, attempt: Breakage) -> Breakage | None:
-        """Or the repro would show a bug of having few rows, which the changes have nothing to do with."""
-        alike = _if_alike(checker, attempt)
-        if alike and attempt.changes and _cause_in(checker, attempt.own, attempt.cause):
-            return None
-        return alike
-
     passes = [partial(_fewer_rows, source=source) for source in input_tables(breakage.own)]
-    return reduce(breakage, passes, if_it_needs_the_changes, stop) if passes else breakage
+    return (
+        reduce(breakage, passes, lambda _, attempt: if_it_still_breaks(checker, attempt), stop) if passes else breakage
+    )
 
 
-def on_fewest_rows(checker: Checker, failure: FailingCase) -> Shrunk:
+def if_it_still_breaks(checker: Checker, attempt: Breakage) -> Breakage | None:
+    """And needs its changes for that, or the repro would show a bug that they have nothing to do with."""
+    alike = _if_alike(checker, attempt)
+    return None if alike and attempt.changes and _cause_in(checker, attempt.own, attempt.cause) else alike
+
+
+def on_fewest_rows(checker: Checker, failure: FailingCase) -> Breakage:
     """For a user's own script, which stands for the whole graph, so that only the rows can shrink."""
     for few_rows in (True, False):
         sampled, _ = checker.worker.sample(failure.flow, few_rows)
         if breakage := _if_alike(checker, Breakage(sampled, [], failure.cause)):
-            small = fewest_rows(checker, breakage, lambda: False)
-            return Shrunk(small.case, small.cause)
-    return Shrunk(failure.flow, failure.cause)
+            return fewest_rows(checker, breakage, lambda: False)
+    return Breakage(failure.flow, [], failure.cause)
 
 
 def _if_alike(checker: Checker, attempt: Breakage) -> Breakage | None:
@@ -62,9 +62,12 @@ def _if_alike(checker: Checker, attempt: Breakage) -> Breakage | None:
 def _cause_in(checker: Checker, case: Case, wanted: Divergence) -> Divergence | None:
     """The graph stays whole, so only a diagnosis can tell whether the same node is at fault."""
     try:
-        outcome = checker.diagnose(case, Request((wanted.side,), quick=True, warnings=False)).outcomes[wanted.side]
+        with patience_for(checker.worker, wanted):
+            outcome = checker.diagnose(case, Request((wanted.side,), quick=True, warnings=False)).outcomes[wanted.side]
     except InputError:
         return None
+    if isinstance(wanted, Stop):
+        return shown_again(wanted, outcome, case, Likeness.PLACE)
     return outcome.find(wanted, Likeness.PLACE)
 
 
