@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from parity.flow.case import Case, places
 from parity.flow.inputs import INLINE, flow_words, input_tables
 
-DRAWS = 40  # for one part, of which the most fitting is taken
+DRAWS = 200  # for one part at most. The one with the fewest faults is taken
+LOOKS_FOR_UNUSED = 10  # draws. Past these, the real values fill their range, and another of them will do
 DAYS_AROUND = 400  # a date that the flow names
 MAX_LISTED = 200  # real values of one column
 _DATE = r"\d{4}-\d\d-\d\d"
@@ -130,7 +131,7 @@ class Inventor:
             new = self._drawn(f"{part}00" if turn == DRAWS - 1 and part.isdecimal() else part)
             is_taken = new in self._taken or new == part
             faults[new] = (is_taken, self._side(new) != self._side(part), len(new) != len(part), new in self._real)
-            if not any(faults[new]):
+            if not any(faults[new][:3]) and (turn > LOOKS_FOR_UNUSED or new not in self._real):
                 break
         return min(faults, key=faults.__getitem__)
 

@@ -14,7 +14,7 @@ from parity.flow.loading import load_case
 
 READ = {"received_file": {"path": "in.csv", "file_type": "csv", "table_settings": {"file_type": "csv"}}}
 COUNT = {"pivot_input": {"index_columns": ["k"], "pivot_column": "c", "value_col": "v", "aggregations": ["count"]}}
-ROWS = "k,c,v,unusedcolumn\nMARKa,MARKx,,MARK@a.example\nMARKa,MARKx,7770001,MARK@b.example\nMARKb,MARKy,7770002,\n"
+ROWS = "k,c,v,unusedcolumn\nCANARYa,CANARYx,,CANARY@a.example\nCANARYa,CANARYx,7770001,CANARY@b.example\nCANARYb,CANARYy,7770002,\n"
 
 
 @pytest.mark.nightly
@@ -36,7 +36,7 @@ def invented(*steps, **columns):
 def markers_in(folder):
     texts = [path.read_text(errors="replace") for path in folder.rglob("*") if path.is_file()]
     return {
-        found for text in texts for found in re.findall(r"(?i:\bMARK[a-z]?\b(?![{> ]))|777000\d|unusedcolumn", text)
+        found for text in texts for found in re.findall(r"(?i:CANARY[a-z]?)|777000\d|unusedcolumn", text)
     }
 
 
@@ -68,7 +68,7 @@ def test_a_shrunk_flow_holds_no_real_cell_or_argument(tmp_path):
     flow = chain(Node(1, "read", READ), where('[k] != "${token}"'), ("pivot", COUNT))
     flow.settings["parameters"] = [{"name": "token", "type": "string", "default_value": "x"}]
     save(flow, tmp_path / "flow.yaml")
-    done = parity("shrink", "flow.yaml", "--exporter", "polars", "--param", "token=MARKt", "--out", "o", cwd=tmp_path)
+    done = parity("shrink", "flow.yaml", "--exporter", "polars", "--param", "token=CANARYt", "--out", "o", cwd=tmp_path)
     assert done.returncode == 1, done.stderr
     assert "pivot-count-includes-nulls" in done.stdout
     assert markers_in(tmp_path / "o") == set()
@@ -80,16 +80,16 @@ def test_a_value_that_the_failure_needs_is_listed_and_the_script_is_not_copied(t
     (tmp_path / "in.csv").write_text(ROWS)
     save(chain(Node(1, "read", READ)), tmp_path / "flow.yaml")
     code = "import polars as pl  # secretremark\ndef run_etl_pipeline():\n    return pl.read_csv('in.csv')"
-    (tmp_path / "mine.py").write_text(f"{code}.filter(pl.col('c') != 'MARKy')")
+    (tmp_path / "mine.py").write_text(f"{code}.filter(pl.col('c') != 'CANARYy')")
     done = parity(*command, "flow.yaml", "--script", "mine.py", "--out", "o", cwd=tmp_path)
     assert done.returncode == 1, done.stderr
-    assert markers_in(tmp_path / "o") == {"MARKy"}
-    assert "`c` in `in.csv`: 'MARKy'" in done.stdout
+    assert markers_in(tmp_path / "o") == {"CANARYy"}
+    assert "`c` in `in.csv`: 'CANARYy'" in done.stdout
     (finding,) = json.loads((tmp_path / "o/scoreboard.json").read_text())["findings"]
     repro = tmp_path / "o" / finding["flow"]
-    assert "'MARKy'" in repro.with_name("report.md").read_text().partition("was seen on")[0]
+    assert "'CANARYy'" in repro.with_name("report.md").read_text().partition("was seen on")[0]
     for page in (tmp_path / "o").glob("report.html"):
-        assert "MARKy" in page.read_text().partition("</header>")[0]
+        assert "CANARYy" in page.read_text().partition("</header>")[0]
     assert not [path for path in repro.parent.rglob("*.*") if b"secretremark" in path.read_bytes()]
     assert "secretremark" in load_case(repro).script.text
     assert parity("check", repro, cwd=tmp_path).returncode == 1
