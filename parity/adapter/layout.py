@@ -31,6 +31,7 @@ FUNCTION = "run_etl_pipeline"
 
 # What a process that imports Flowfile may inherit from the user.
 INHERITED = ("PATH", "LANG", "LC_", "TZ", "PYTHON", "LD_LIBRARY_PATH", "DYLD_", "OPENBLAS_", "VIRTUAL_ENV", "CONDA_")
+USERS_PATHS = "PARITY_USERS_PATHS"  # holds those of the user's variables that name a path, for their own script
 
 
 def is_exporter_source(name: str) -> bool:

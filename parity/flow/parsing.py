@@ -15,7 +15,7 @@ from parity.flow.case import CASE_FORMAT, EXTRAS_KEY, WAIVERS_KEY, Case, Edge, N
 
 MAX_NODES = 2_000  # Flowfile's own loader runs out of stack on a chain of about 1,000
 # What the harness keeps in scratch, and beside the flow of a finding.
-_OUR_NAMES = ("files", "export", "contents", "flow.json", "flow.yaml", "finding.json", "report.md")
+OUR_NAMES = ("files", "export", "contents", "flow.json", "flow.yaml", "finding.json", "report.md")
 _HANDLE = r"^(in|out)put-\d$"
 
 
@@ -108,7 +108,7 @@ def is_scratch_path(name: str) -> bool:
 def is_mirrored(path: str) -> bool:
     """Whether a path stays in scratch, in a place where a flow may write."""
     first = posixpath.normpath(path).partition("/")[0]
-    return first not in ("", ".", "..", *_OUR_NAMES) and "\0" not in path
+    return first not in ("", ".", "..", *OUR_NAMES) and "\0" not in path
 
 
 def _connected(saved: list[_SavedNode]) -> dict[int, Node]:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from parity.adapter.layout import INHERITED, private_environment
+from parity.adapter.layout import INHERITED, USERS_PATHS, private_environment
 from parity.runner.target import Target
 
 LOG_CHARACTERS = 2_000  # of what a worker printed, shown when it cannot start
@@ -75,4 +75,12 @@ def _environment(home: Path) -> dict[str, str]:
     inherited.pop("PYTHONWARNINGS", None)
     if "PYTHONPATH" in inherited:
         inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, inherited["PYTHONPATH"].split(os.pathsep)))
-    return inherited | private_environment(home) | {"PYTHONUSERBASE": site.getuserbase()}
+    private = private_environment(home) | {"PYTHONUSERBASE": site.getuserbase()}
+    theirs = [name for name in os.environ if name == "HOME" or not name.startswith((*private, *INHERITED, "FLOWFILE_"))]
+    paths = {name: os.environ[name] for name in theirs if _is_a_path(os.environ[name])}
+    return inherited | private | {USERS_PATHS: json.dumps(paths)}
+
+
+def _is_a_path(text: str) -> bool:
+    """Of a file or a folder, or of one that is yet to be made in a folder."""
+    return os.path.exists(text) or os.path.isdir(os.path.dirname(text).rstrip("/"))

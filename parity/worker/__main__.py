@@ -27,7 +27,7 @@ def main(descriptor: int, home: Path, target: dict[str, Any]) -> NoReturn:
     try:
         gc.disable()  # importing makes a million objects and next to no garbage
         from parity.worker import sandbox
-        from parity.worker.running import clock, remote, script_runner
+        from parity.worker.running import bare, clock, remote, script_runner
 
         clock.prepare()
         sandbox.open_own_ports()
@@ -46,17 +46,21 @@ def main(descriptor: int, home: Path, target: dict[str, Any]) -> NoReturn:
         with suppress(OSError):
             channel.send(_as_answer(error))
         _end(home)
+    for_scripts = script_runner.open_channel(script_runner.WITH_FLOWFILE)
     while True:
         # Only this process may fork: Polars hangs in a child once it has run anything.
         child_alive, held_by_child = os.pipe()
         child = os.fork()
         if child == 0:
+            for_scripts.close()
             sandbox.confine(home)
             status = _serve(channel, Service(home / "scratch"))
             script_runner.renew()
             _kill_descendants()
             os._exit(status)
         os.close(held_by_child)
+        if not for_scripts.closed and for_scripts in select.select([sys.stdin, child_alive, for_scripts], [], [])[0]:
+            script_runner.fork(home, for_scripts, channel, bare.serve)  # only now, since few scripts import Flowfile
         parent_is_gone = sys.stdin in select.select([sys.stdin, child_alive], [], [])[0]
         if parent_is_gone or os.waitpid(child, 0)[1] != 0:
             _end(home)

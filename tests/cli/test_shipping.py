@@ -151,16 +151,15 @@ def test_a_file_of_the_same_type_stands_in_and_others_are_refused(worker, folder
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("descending", "status"), [(True, 2), (False, 1)])
-def test_an_input_whose_path_comes_from_another_module_raises_no_false_alarm(folder, descending, status):
-    path = folder / "rows.csv" if descending else "rows.csv"
+@pytest.mark.parametrize(("descending", "status"), [(True, 0), (False, 1)])
+def test_an_input_whose_path_comes_from_another_module_is_varied(folder, descending, status):
+    path = folder / "rows.csv"
     (folder / "places.py").write_text(f"ROWS = {str(path)!r}")
     returned = f"pl.read_csv(places.ROWS).sort('n', descending={descending})"
     code = f"import places\ndef run_etl_pipeline():\n    return {returned}"
     with_script(folder, chain(reader(path), SORT), code)
     done = parity("fuzz", "flow.yaml", "--script", "mine.py", "--cases", 6, "--jobs", 1, "--seed", 1, cwd=folder)
     assert done.returncode == status
-    assert ("does not read the rows that stand in" in done.stdout) == descending
 
 
 def test_an_argument_reaches_a_script_that_takes_it(worker, folder):

@@ -4,14 +4,16 @@ Under --polars it is another Python, which has nothing of ours either. So this f
 use only the standard library and Polars.
 """
 
+import json
 import os
 import sys
 import traceback
 import types
+from contextlib import suppress
 from datetime import datetime
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 if __name__ == "__main__":
     # Our package alone: the folder that holds it also holds packages that this environment must be seen to lack.
@@ -19,10 +21,16 @@ if __name__ == "__main__":
     sys.modules["parity"] = types.ModuleType("parity")
     sys.modules["parity"].__path__ = [str(Path(__file__).parents[2])]
 
+    sys.path.append(sys.argv[2])
+    with suppress(ImportError, RuntimeError):  # plain Python, which needs libseccomp
+        import pyseccomp  # type: ignore[import-untyped]  # noqa: F401
+    sys.path.pop()
+
 import polars as pl
 
+from parity.adapter.layout import USERS_PATHS
 from parity.failure import Failure
-from parity.worker.running import clock
+from parity.worker.running import clock, redirection
 from parity.worker.running.scripts import Returned, Script, packed, run_script
 
 VERSION = "version"  # the one request that is no script
@@ -48,7 +56,7 @@ def _answer(channel: Connection) -> int:
     try:
         while (request := channel.recv()) is not None:
             try:
-                channel.send(("ok", pl.__version__ if request == VERSION else _run(*request)))
+                channel.send(("ok", _answer_to(request)))
             except BaseException:
                 channel.send(("crash", traceback.format_exc()))
     except (EOFError, OSError):
@@ -56,17 +64,26 @@ def _answer(channel: Connection) -> int:
     return _RENEWED
 
 
-def _run(folder: str, now: datetime, script: Script) -> tuple[Returned, dict[int, bytes]]:
-    os.chdir(folder)
-    return packed(_run_at(now, script))
+def _answer_to(request: Any) -> object:
+    if request == VERSION:
+        return pl.__version__
+    folder, now, script, overlay, ticks = request
+    if overlay:
+        if not redirection.begin(overlay):
+            return None
+        os.environ.update(json.loads(os.environ[USERS_PATHS]))
+    os.chdir(overlay.folder if overlay else folder)
+    return packed(_run_at(now, ticks, script))
 
 
-def _run_at(now: datetime, script: Script) -> Returned:
+def _run_at(now: datetime, ticks: bool, script: Script) -> Returned:
     if sys.modules.get("time_machine"):
-        with clock.stopped_at(now):
+        with clock.stopped_at(now, ticks):
             return run_script(script)
     # A script that never asks for the time can do without it.
-    with clock.watched(lambda file: file.startswith(os.getcwd()) or "polars_expr_transformer" in file) as readings:
+    with clock.watched(
+        lambda file: file.startswith((os.getcwd(), script.origin or os.getcwd())) or "polars_expr_transformer" in file
+    ) as readings:
         returned = run_script(script)
     lacking = Failure("ModuleNotFoundError", "No module named 'time_machine'")
     return Returned(failure=lacking) if readings else returned

@@ -29,10 +29,10 @@ def prepare(*more_packages: str) -> None:
         del sys.modules[name]
 
 
-def stopped_at(instant: datetime) -> AbstractContextManager[object]:
+def stopped_at(instant: datetime, ticks: bool = False) -> AbstractContextManager[object]:
     import time_machine
 
-    return time_machine.travel(instant.timestamp(), tick=False)
+    return time_machine.travel(instant.timestamp(), tick=ticks)
 
 
 def set_to(instant: datetime) -> None:

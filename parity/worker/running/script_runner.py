@@ -5,7 +5,9 @@ import os
 import re
 import sys
 import traceback
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from importlib.util import find_spec
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
@@ -16,11 +18,13 @@ from parity.errors import HarnessError
 from parity.failure import Failure
 from parity.worker import sandbox
 from parity.worker.running import bare, clock
+from parity.worker.running.overlay import Overlay
 from parity.worker.running.scripts import Returned, Script, unpacked
 
 _MODULE_NAME = re.compile(r"'(\w+)[\w.]*'")
 
 OTHER_HASH_SEED = "1"  # than the engine's, since a user's script runs in a process of its own
+PLAIN, ENGINES_SEED, WITH_FLOWFILE = "plain", "engine's seed", "with Flowfile"  # the kinds of runner
 
 chosen: str | None = None  # what --polars named
 
@@ -52,35 +56,44 @@ class _Runner:
             self._is_fresh = True
 
 
-_runners: dict[bool, _Runner] = {}  # by whether it has the engine's hash seed
+_runners: dict[str, _Runner] = {}
 
 
 def start(home: Path, polars: dict[str, Any] | None, not_inherited: Connection) -> None:
     """Before Flowfile is imported. `polars` has the fields of runner.target.ScriptPolars."""
     global chosen
     chosen = polars["name"] if polars else None
-    for engines_seed in (False, True):
-        ours, theirs = Pipe()
-        _runners[engines_seed] = _Runner(ours)
-        if os.fork() == 0:
-            try:
-                for channel in (not_inherited, *(runner.channel for runner in _runners.values())):
-                    channel.close()
-                os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
-                sandbox.confine(home)
-                if engines_seed:
-                    theirs.poll(None)  # few flows need it
-                else:
-                    os.environ["PYTHONHASHSEED"] = OTHER_HASH_SEED
-                _become_runner(theirs, polars)
-            except BaseException:
-                traceback.print_exc()
-            os._exit(1)
-        theirs.close()
+    for kind in (PLAIN, ENGINES_SEED):
+        fork(home, open_channel(kind), not_inherited, partial(_become_runner, kind, polars))
 
 
-def _become_runner(channel: Connection, polars: dict[str, Any] | None) -> NoReturn:
+def open_channel(kind: str) -> Connection:
+    """Returns the runner's end."""
+    ours, theirs = Pipe()
+    _runners[kind] = _Runner(ours)
+    return theirs
+
+
+def fork(home: Path, theirs: Connection, not_inherited: Connection, serve: Callable[[Connection], NoReturn]) -> None:
+    if os.fork() == 0:
+        try:
+            for channel in (not_inherited, *(runner.channel for runner in _runners.values())):
+                channel.close()
+            os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+            sandbox.confine(home)
+            serve(theirs)
+        except BaseException:
+            traceback.print_exc()
+        os._exit(1)
+    theirs.close()
+
+
+def _become_runner(kind: str, polars: dict[str, Any] | None, channel: Connection) -> NoReturn:
     """Only a new Python takes another hash seed."""
+    if kind == ENGINES_SEED:
+        channel.poll(None)  # few flows need it
+    else:
+        os.environ["PYTHONHASHSEED"] = OTHER_HASH_SEED
     os.set_inheritable(channel.fileno(), True)
     if polars is None:
         os.environ["PYTHONPATH"] = os.pathsep.join(sys.path)
@@ -104,11 +117,25 @@ def _serve_without_flowfile(descriptor: int, *ports: int) -> NoReturn:
 
 
 def polars_version() -> str:
-    return str(_runners[False].ask(bare.VERSION))
+    return str(_runners[PLAIN].ask(bare.VERSION))
 
 
 def run(script: Script, engines_seed: bool = False) -> Returned:
-    returned = unpacked(*_runners[engines_seed].ask((os.getcwd(), datetime.now(), script)))
+    runner = _runners[ENGINES_SEED if engines_seed else PLAIN]
+    return _received(runner.ask((os.getcwd(), datetime.now(), script, None, False)))
+
+
+def run_afresh(script: Script, overlay: Overlay | None, needs_flowfile: bool, ticks: bool) -> Returned | None:
+    """None if this system cannot put the overlay in place."""
+    renew()
+    runner = _runners[WITH_FLOWFILE if needs_flowfile and not chosen else PLAIN]
+    answer = runner.ask((os.getcwd(), datetime.now(), script, overlay, ticks))
+    renew()  # which ends whatever the script has started
+    return _received(answer) if answer else None
+
+
+def _received(answer: Any) -> Returned:
+    returned = unpacked(*answer)
     if chosen and (package := _lacking_package(returned)):
         raise LackingPackageError(f"the script needs the package {package}, which --polars {chosen} does not have")
     return returned

@@ -1,16 +1,19 @@
 """Running exported code. Imports nothing of Flowfile, so that a script can be run without it."""
 
-import ast
+import atexit
+import inspect
 import io
 import linecache
 import re
 import sys
+import threading
 import traceback
 import types
 import warnings
 from collections import UserDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from copy import copy
 from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
@@ -28,22 +31,13 @@ _PASSED_THROUGH = ("polars", "warnings", "_py_warnings", "typing_extensions")
 
 
 @dataclass
-class ScriptOrigin:
-    """What sets a user's own script apart from an export."""
-
-    path: str  # in scratch
-    imports_from: str
-    redirections: dict[str, str]  # from a real path that it spells, to the one in scratch
-
-
-@dataclass
 class Script:
     files: dict[str, str]
     arguments: dict[str, Any]
     outputs: list[int]  # the nodes whose frames are wanted
     variables: dict[int, str] | None = None  # a notebook has no function, and leaves each node's frame in a variable
     function: str = FUNCTION
-    origin: ScriptOrigin | None = None
+    origin: str | None = None  # the file of a user's own script
 
 
 @dataclass
@@ -79,7 +73,7 @@ def run_script(script: Script, program: str | None = ENTRY) -> Returned:
 
     With no `program`, the pipeline is called directly.
     """
-    path = (Path(script.origin.path) if script.origin else Path("export", ENTRY)).absolute()
+    path = Path(script.origin or Path("export", ENTRY)).absolute()
     run = _ScriptRun(script, path)
     name = "__main__" if program == ENTRY else path.stem
     with _module(name, path, script.files) as module, _as_a_program(path), warnings.catch_warnings():
@@ -103,7 +97,7 @@ class _ScriptRun:
 
     def start(self, module: types.ModuleType, program: str | None) -> None:
         if self._script.origin:
-            self._start_users(module.__dict__, self._script.origin)
+            self._start_users(module.__dict__)
             return
         self._execute(ENTRY, module.__dict__, self._definitions(module.__dict__))
         if (variables := self._script.variables) is not None:
@@ -117,18 +111,20 @@ class _ScriptRun:
         if self._calls != 1:
             self.returned.failure = Failure("", f"{program or ENTRY} runs the pipeline {self._calls} times")
 
-    def _start_users(self, names: dict[str, Any], origin: ScriptOrigin) -> None:
+    def _start_users(self, names: dict[str, Any]) -> None:
         """It needs no pipeline function. One that has nothing else is meant to be imported and called."""
-        sys.path.insert(0, origin.imports_from)
+        sys.path.insert(0, str(self._path.parent))
         source = self._script.files[ENTRY]
-        tree = _redirected(source, origin.redirections) if origin.redirections else source
+        atexit._clear()  # the process is the script's alone
         try:
-            exec(compile(tree, self._path, "exec", dont_inherit=True), names, self._definitions(names))
+            exec(compile(source, self._path, "exec", dont_inherit=True), names, self._definitions(names))
             if FUNCTION in names and not self._calls and "__main__" not in source:
                 names[FUNCTION]()
         except CAUGHT as error:
             if not isinstance(error, SystemExit) or error.code:
                 self._fail(Failure.of(error, _line_of(error, str(self._path))))
+        threading._shutdown()  # type: ignore[attr-defined]  # as Python does at a program's end
+        atexit._run_exitfuncs()
 
     def _execute(self, file: str, names: dict[str, Any], top_level: "_Definitions | None" = None) -> None:
         path = self._path.with_name(file)
@@ -150,20 +146,34 @@ class _ScriptRun:
         @wraps(pipeline)
         def watched(*arguments: Any, **named: Any) -> Any:
             self._calls += 1
-            moved = self._script.origin.redirections if self._script.origin else {}
-            added = {
-                name: moved.get(value, value) if moved else value for name, value in self._script.arguments.items()
-            }
+            added = dict(self._script.arguments)
             try:
-                result = pipeline(*arguments, **(named | added))
+                places = zip(inspect.signature(pipeline).parameters, arguments, strict=False) if added else ()
+                given = [added.pop(name, value) for name, value in places]
+                result = pipeline(*given, *arguments[len(given) :], **(named | added))
                 if self._script.origin:
-                    self.returned.frames = _frames_in(result)
+                    return self._noting_frames(result)
             except CAUGHT as error:
                 self._fail(Failure.of(error, _line_of(error, str(self._path))))
             self._collect(lambda node: result[f"node_{node}"] if len(self._script.outputs) > 1 else result)
             return _not_to_be_computed_again(result, self.returned)
 
         return watched
+
+    def _noting_frames(self, result: Any) -> Any:
+        """What a user's own pipeline returns, in whichever library. Anything that is no frame is left out."""
+        named = result if isinstance(result, dict) else {f"node_{UNNAMED}": result}
+        for name, given in named.items():
+            if not (node := re.fullmatch(r"node_(-?\d+)", str(name))):
+                continue
+            if hasattr(type(given), "read_all"):  # Arrow's reader can be read only once, so the caller gets its like
+                given = given.read_all()
+                named[name] = given.to_reader()
+            if isinstance(given, pl.DataFrame) or hasattr(type(given), "collect"):
+                self.returned.frames[int(node[1])] = copy(_collected(given))  # the caller may change it in place
+            elif hasattr(type(given), "__arrow_c_stream__"):
+                self.returned.frames[int(node[1])] = pl.DataFrame(given)
+        return result if named is result else named.popitem()[1]
 
     def _collect(self, frame_of: Callable[[int], Any]) -> None:
         for node in self._script.outputs:
@@ -177,14 +187,6 @@ class _ScriptRun:
     def _fail(self, failure: Failure) -> NoReturn:
         self.returned.failure = failure
         raise _PipelineFailed
-
-
-def _redirected(source: str, redirections: dict[str, str]) -> ast.Module:
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            node.value = redirections.get(node.value, node.value)
-    return tree
 
 
 class _Definitions(UserDict[str, Any]):
@@ -229,20 +231,6 @@ def _collected(frame: Any) -> pl.DataFrame | None:
         return frame
     collected: pl.DataFrame = frame.collect()
     return collected
-
-
-def _frames_in(result: Any) -> dict[int, pl.DataFrame | Failure | None]:
-    """What a user's own pipeline returns, in whichever library. Anything that is no frame is left out."""
-    named = result if isinstance(result, dict) else {f"node_{UNNAMED}": result}
-    frames: dict[int, pl.DataFrame | Failure | None] = {}
-    for name, given in named.items():
-        if not (node := re.fullmatch(r"node_(-?\d+)", str(name))):
-            continue
-        if isinstance(given, pl.DataFrame) or hasattr(type(given), "collect"):
-            frames[int(node[1])] = _collected(given)
-        elif hasattr(type(given), "__arrow_c_stream__"):
-            frames[int(node[1])] = pl.DataFrame(given)
-    return frames
 
 
 def _line_of(error: BaseException, path: str) -> int | None:

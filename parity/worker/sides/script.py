@@ -1,16 +1,17 @@
 """A script of the user's own. It has no nodes, so a divergence names the output at which it shows."""
 
 import math
-import os
+import re
 import time
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 
 import polars as pl
 
 from parity.adapter.layout import ENTRY
+from parity.failure import Failure
 from parity.flow.case import Port, UserScript
-from parity.flow.user_script import ScriptView, named_inputs
 from parity.oracle.experiment import BEFORE_AN_ALARM
 from parity.outcome import WHOLE_FLOW, Likeness, Outcome, Unchecked, Verdict
 from parity.reruns import runs_against
@@ -19,15 +20,20 @@ from parity.worker import sandbox
 from parity.worker.judging.outputs import compare_outputs
 from parity.worker.judging.repeating import engine_agrees_with_itself
 from parity.worker.judging.side_judge import SideJudge
-from parity.worker.running import exports, script_runner
+from parity.worker.running import script_runner
 from parity.worker.running.runs import Run, Value
-from parity.worker.running.scripts import UNNAMED, Returned, Script, ScriptOrigin, imports_flowfile
+from parity.worker.running.scripts import UNNAMED, Returned, Script, imports_flowfile
 from parity.worker.sides import judge_class
 from parity.worker.stores.left_files import read_left
 from parity.worker.stores.written import read_written
 
 _ROWS_BEYOND_LUCK = 7
 _RERUN_SECONDS = 1  # past this, a slow script is not run again
+_OF_A_STOPPED_CLOCK = ("ZeroDivisionError", "AssertionError")  # in a script that times itself
+
+
+class _CannotRunError(Exception):
+    """No fault of the script's."""
 
 
 class Judge(SideJudge):
@@ -43,7 +49,7 @@ class Judge(SideJudge):
             return self._not_run(Verdict.NEEDS_SERVICE, self.opened.services[0].sentence)
         try:
             run = self._latest_run
-        except script_runner.LackingPackageError as error:
+        except (script_runner.LackingPackageError, _CannotRunError) as error:
             return self._not_run(Verdict.UNSUPPORTED, str(error))
         if run.failure and (action := sandbox.refused(run.failure.message)):
             return self._not_run(Verdict.NEEDS_SERVICE, f"your script tries to {action}, which was refused")
@@ -57,9 +63,6 @@ class Judge(SideJudge):
         mismatching = [cause.node for cause in outcome.causes if cause.verdict is Verdict.MISMATCH and cause.node]
         if mismatching and self.opened.engine.model.extend_experiments(mismatching, BEFORE_AN_ALARM):
             outcome = self.compare()
-        if outcome.verdict.diverges and (real := self._input_that_it_ignores()):
-            reason = f"your script does not read the rows that stand in for {real}. Spell out that path in it"
-            return self._not_run(Verdict.UNSUPPORTED, reason)
         if outcome.verdict is Verdict.MISMATCH and not engine_agrees_with_itself(self.opened):
             return self._not_run(Verdict.UNDETERMINED, "the engine gives another result on each run")
         return replace(outcome, reason=self._about_a_fresh_export(outcome)) if outcome.verdict.diverges else outcome
@@ -67,7 +70,7 @@ class Judge(SideJudge):
     def _worst_of_several_runs(self) -> Outcome:
         """A script that has lost a sort can put a few rows in the right order by luck."""
         outcome, deadline = self.compare(), time.monotonic() + _RERUN_SECONDS
-        further_runs = self._runs_against_a_lucky_order() - 1 if outcome.verdict.agrees and self._starts_afresh else 0
+        further_runs = self._runs_against_a_lucky_order() - 1 if outcome.verdict.agrees else 0
         for _ in range(further_runs):
             if not outcome.verdict.agrees or time.monotonic() > deadline:
                 break
@@ -84,24 +87,6 @@ class Judge(SideJudge):
                 runs += [runs_against(1 / math.factorial(frame.height))] if is_ordered else []
         return max(runs)
 
-    @property
-    def _starts_afresh(self) -> bool:
-        """One that needs Flowfile runs in the worker's own process, which cannot fork."""
-        return bool(script_runner.chosen) or not imports_flowfile(self._script.text)
-
-    def _input_that_it_ignores(self) -> str | None:
-        """A replaced input without which the script runs just as well. It then reads the real one."""
-        case = self.opened.live
-        inputs = set(named_inputs(case).values()).intersection(case.files)
-        for real, place in ScriptView(self._script).unspelled(case.arguments).items():
-            if place in inputs and not (self._latest_run.failure or self._run_without(place).failure):
-                return real
-        return None
-
-    def _run_without(self, place: str) -> Run:
-        with self.opened.scratch.hiding(place):
-            return self._run()
-
     def _not_run(self, verdict: Verdict, reason: str) -> Outcome:
         return Outcome(self.side, verdict, reason, code=self._script.text)
 
@@ -114,22 +99,40 @@ class Judge(SideJudge):
         return self._run()
 
     def _run(self) -> Run:
-        case, view = self.opened.live, ScriptView(self._script)
+        case = self.opened.live
         engine = self.opened.engine  # before the script, whose files it would clear away
-        self.opened.scratch.reset_outputs(case)
-        self.opened.scratch.show_to_script(case, view)
-        paths = {text: os.path.join(os.getcwd(), place) for text, place in view.redirections(case.arguments).items()}
-        origin = ScriptOrigin(view.place_of(self._script.file), os.path.dirname(self._script.file), paths)
-        script = Script({ENTRY: self._script.text}, case.arguments, [], origin=origin)
-        script_runner.renew()  # or DuckDB's tables and the script's own modules would outlive a run
-        returned = script_runner.run(script) if self._starts_afresh else exports.run_here(script)
+        returned = self._returned(ticks=False)
+        if returned.failure and returned.failure.error in _OF_A_STOPPED_CLOCK:
+            returned = self._returned(ticks=True)
+        if returned.failure and (lacking := _lacking_setting(self._script.text, returned.failure)):
+            raise _CannotRunError(f"your script needs {lacking}, which a check does not pass on. Give it a default")
         run = Run(self._by_output(returned), read_written(case), returned.failure, returned.deprecation)
-        run.left, run.again = read_left(case), self._run
+        run.left, run.again = read_left(case, besides=engine.left), self._run
         for port in self.opened.finals:  # code that only writes gives no frame on either side
             frame = engine.value(port)
             if isinstance(frame, pl.DataFrame) and not frame.width and any(engine.left.values()):
                 run.values.setdefault(port, None)
         return run
+
+    def _returned(self, ticks: bool) -> Returned:
+        case, scratch, own = self.opened.live, self.opened.scratch, self._script
+        script = Script({ENTRY: own.text}, case.arguments, [], origin=own.file)
+        run = partial(script_runner.run_afresh, script, needs_flowfile=self._needs_flowfile, ticks=ticks)
+        scratch.reset_outputs(case, links=False)
+        if returned := run(scratch.overlay(case, own)):
+            return returned
+        if any(place != real and place.startswith(("/", "files/")) for real, place in own.places.items()):
+            raise _CannotRunError("your script can be given other rows only on Linux, where ptrace is allowed")
+        scratch.link_neighbours(case, Path(own.folder))  # so relative paths work, and the sandbox refuses other writes
+        return run(None) or Returned()
+
+    @cached_property
+    def _needs_flowfile(self) -> bool:
+        """Also for a module beside it that it names."""
+        text, folder = self._script.text, Path(self._script.file).parent
+        names = re.findall(r"^\s*(?:import|from) (\w+)", text, re.MULTILINE)
+        helpers = [file for name in names for file in (*folder.glob(f"{name}.py"), *folder.glob(f"{name}/**/*.py"))]
+        return any(map(imports_flowfile, [text, *(file.read_text("utf-8-sig", "replace") for file in helpers)]))
 
     def _by_output(self, returned: Returned) -> dict[Port, Value]:
         """A frame without a node's name is that of the flow's only output, or else of the one with its columns."""
@@ -158,7 +161,7 @@ class Judge(SideJudge):
         return outcome
 
     def _about_a_fresh_export(self, outcome: Outcome) -> str:
-        side = Side.FLOWFRAME if imports_flowfile(self._script.text) else Side.POLARS
+        side = Side.FLOWFRAME if self._needs_flowfile else Side.POLARS
         fresh = judge_class(side)(side, self.opened).compare()
         if not fresh.verdict.diverges:
             result = "agrees with the engine" if fresh.verdict.agrees else f"cannot be compared ({fresh.verdict})"
@@ -167,6 +170,15 @@ class Judge(SideJudge):
         else:
             result = "differs too, but in another way"
         return f"a fresh export of {side.label} {result}"
+
+
+def _lacking_setting(text: str, failure: Failure) -> str | None:
+    """By the line at which the script fails, or by the condition above it."""
+    lines = "\n".join(text.split("\n")[: failure.line or 0][-2:])
+    if failure.error in ("SystemExit", "IndexError", "ValueError") and re.search(r"\b(argv|parse_args)\b", lines):
+        return "an argument on its command line"
+    is_a_variable = failure.error == "KeyError" and f"environ[{failure.message}]" in lines.replace('"', "'")
+    return f"the environment variable {failure.message}" if is_a_variable else None
 
 
 def _columns(frame: Value) -> set[str] | None:

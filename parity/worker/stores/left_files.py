@@ -2,6 +2,7 @@
 
 import filecmp
 import os
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from parity.worker.stores.written_files import Tables, read_file
 
 ORIGINALS = "../originals"  # where the files lie that are put back before each run
 _NOT_LEFT = {*mirror.NOT_LEFT, ORIGINALS, "../work"}
+_LOG = re.compile(r"(?<![a-z])logs?(?![a-z])|\.txt$", re.IGNORECASE)
 
 
 def files_below(folder: str, is_skipped: Callable[[str], bool]) -> Iterator[str]:
@@ -48,8 +50,11 @@ def writers_of(case: Case, file: str | None) -> list[Node]:
     ]
 
 
-def read_left(case: Case) -> dict[int, Tables]:
-    """With an entry for every node. A file counts for the last node that may have written it."""
+def read_left(case: Case, besides: dict[int, Tables] | None = None) -> dict[int, Tables]:
+    """With an entry for every node. A file counts for the last node that may have written it.
+
+    For a user's script, `besides` is what the engine left. Any further file counts only if it is a table of results.
+    """
     left: dict[int, Tables] = {node.id: {} for node in case.nodes}
     files = [file for folder in (".", "..") for file in files_below(folder, _NOT_LEFT.__contains__)]
     if not files:
@@ -62,10 +67,18 @@ def read_left(case: Case) -> dict[int, Tables]:
         writers = writers_of(case, file)
         if (file in readers and not carried.is_shared(case, file)) or (not writers and _is_as_it_was(file)):
             continue
+        is_expected = besides is None or any(name.startswith(file) for left in besides.values() for name in left)
+        if not (writers or is_expected or _holds_results(file)):
+            continue
         tables = tables_of_output(*readers[file], file) if file in readers else tables_in(file)
         owner = writers[-1] if writers else _likely_writer(case, file)
         left[owner.id] |= {os.path.join(os.path.dirname(file), name): table for name, table in tables.items()}
     return left
+
+
+def _holds_results(file: str) -> bool:
+    """A log, a marker or a working database does not."""
+    return Path(file).suffix.lower() in FILE_TYPES and not _LOG.search("/".join(Path(file).parts[-2:]))
 
 
 def _is_as_it_was(file: str) -> bool:

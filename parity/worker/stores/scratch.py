@@ -2,16 +2,16 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
-from parity.errors import InputError
 from parity.flow import carried, catalog, mirror, needs, paths
-from parity.flow.case import Case, Node
+from parity.flow.case import Case, Node, UserScript
+from parity.flow.parsing import OUR_NAMES
 from parity.flow.shapes import FileSpec
-from parity.flow.user_script import ScriptView
 from parity.worker import sandbox
+from parity.worker.running.overlay import Overlay
 from parity.worker.stores.background import wait_for_thread_pools
 from parity.worker.stores.files import write_file
 from parity.worker.stores.private_catalog import PrivateCatalog, prepare_stores
@@ -44,10 +44,12 @@ class Scratch:
             _remove(self.folder / "files")
         self._fill(case)
 
-    def reset_outputs(self, case: Case) -> None:
+    def reset_outputs(self, case: Case, links: bool = True) -> None:
         """Undo what the last side wrote."""
         self._clear(kept=self._links_that_fit(case))
         self._fill(case)
+        if not links:
+            self._unlink()
 
     def add_inputs(self, case: Case) -> None:
         """Make the frozen frames that a part of the prepared case brings along."""
@@ -85,42 +87,20 @@ class Scratch:
                 _restore(self._originals / name, self.folder / name)
         prepare_stores(case, new, self._catalog, may_serve=bool(sandbox.open_ports))
         if case.folder and case.holds_code:
-            self._link_neighbours(case, case.folder)
+            self.link_neighbours(case, case.folder)
 
-    def show_to_script(self, case: Case, view: ScriptView) -> None:
-        """Put each file where a user's own script looks for it, until the next reset."""
-        assert case.script
-        self._unlink()
-        for folder in view.folders.values():
-            self._inside(folder).mkdir(parents=True, exist_ok=True)
-        for real, place in view.moved.items():
-            link = self._inside(view.place_of(real))
-            if link != self.folder / place and not os.path.lexists(link):
-                link.symlink_to(self.folder / place)
-                self._links.append(link)
-        # The script itself stays away, or resolving its `__file__` would lead out of the mirror.
-        skipped = {self.folder / name for name in (*view.moved.values(), view.place_of(case.script.file), *_OURS)}
-        for real, folder in view.folders.items():
-            self._link(Path(real), self._inside(folder), skipped)
-
-    @contextmanager
-    def hiding(self, name: str) -> Iterator[None]:
-        """Take one of the case's files away for a while."""
-        path, hidden = self._home_of(name) / name, self.folder / "files" / ".hidden"
-        hidden.parent.mkdir(exist_ok=True)
-        path.rename(hidden)
-        path.mkdir()  # which can be put back between two runs, but cannot be read as a table
-        try:
-            yield
-        finally:
-            path.rmdir()
-            hidden.rename(path)
-
-    def _inside(self, path: str) -> Path:
-        place = Path(os.path.normpath(self.folder / path))
-        if not place.is_relative_to(self.folder):
-            raise InputError(f"the script's path {path} leads out of the scratch folder")
-        return place
+    def overlay(self, case: Case, script: UserScript) -> Overlay:
+        """For one run of a user's own script."""
+        (temporary := self.folder / "contents").mkdir(exist_ok=True)
+        overlay = Overlay(script.folder, str(self.folder), str(self.folder / mirror.DISK), OUR_NAMES, str(temporary))
+        made = {name for inner in carried.all_nodes(case) for name in mirror.written_files(*inner)}
+        places = {os.path.join(script.folder, name): name for name in (*case.files, *made)} | script.places
+        for real, place in places.items():
+            if place != real:
+                overlay.add(real, str(self.folder / place))
+                if place.startswith(("/", "files/")):
+                    overlay.inputs.add(str(self.folder / place))
+        return overlay
 
     def _make(self, name: str, spec: FileSpec) -> None:
         """Once for all sides, so that they start alike even if the user's own file changes meanwhile."""
@@ -140,7 +120,7 @@ class Scratch:
     def _home_of(self, name: str) -> Path:
         return self.folder if name.startswith("files/") else self._originals
 
-    def _link_neighbours(self, case: Case, beside: Path) -> None:
+    def link_neighbours(self, case: Case, beside: Path) -> None:
         """Let a flow's code read the files beside the flow. The sandbox refuses to write through a link."""
         written = {self.folder / file for inner in carried.all_nodes(case) for file in mirror.written_files(*inner)}
         self._link(beside, self.folder, written | {self.folder / name for name in _OURS})
@@ -220,7 +200,7 @@ def _remove(path: Path) -> None:
 
 def _restore(original: Path, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    if original.is_dir():  # a Delta table, whose files are never changed once they are written
-        shutil.copytree(original, path, copy_function=os.link)
+    if original.is_dir():  # a Delta table; before Linux 5.19, the sandbox allows no hard link across folders
+        shutil.copytree(original, path)
     else:
         shutil.copy2(original, path)

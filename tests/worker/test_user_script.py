@@ -1,0 +1,176 @@
+"""A user's own script runs as Python would run it, on the case's files, and changes no real one."""
+
+import os
+import sqlite3
+from contextlib import closing
+
+import polars as pl
+import psutil
+import pytest
+from case_folders import assert_gives_its_result, each_case_in
+from helpers import chain, save
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from parity.flow.case import Node
+from parity.flow.loading import load_case
+from parity.flow.setup import Setup
+from parity.outcome import Request
+from parity.runner.client import Worker
+from parity.sides import Side
+
+HEAD = "import os, shutil, subprocess, sys\nfrom pathlib import Path\nimport polars as pl\n"
+COPY = "shutil.copyfile(IN, OUT)"
+OTHER_ROWS = "n\n7\n8\n"
+
+
+@pytest.mark.slow
+@each_case_in("script")
+def test_a_case_gives_its_result(folder, tmp_path):
+    assert_gives_its_result(folder, tmp_path)
+
+
+def copying(source, folder):
+    table = {"file_type": "csv", "table_settings": {"file_type": "csv"}}
+    output = {"name": "o.csv", "directory": str(folder), "write_mode": "overwrite"} | table
+    return chain(
+        Node(1, "read", {"received_file": {"path": str(source)} | table}), ("output", {"output_settings": output})
+    )
+
+
+@pytest.fixture
+def disk(tmp_path):
+    for folder in ("flows", "data/deep", "results"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "data/in.csv").write_text("n\n1\n2\n3\n")
+    (tmp_path / "results/o.csv").write_text("n\n0\n")
+    (tmp_path / "other.csv").write_text(OTHER_ROWS)
+    (tmp_path / "linked").symlink_to(tmp_path / "data")
+    return tmp_path
+
+
+def state_of(folder):
+    stats = {path: path.lstat() for path in folder.rglob("*")}
+    return {path: (stat.st_mode, stat.st_mtime_ns, stat.st_size) for path, stat in stats.items()}
+
+
+def checked(worker, disk, code, flow=None, replaced=True):
+    """The flow copies data/in.csv to results/o.csv, and other rows stand in for its input."""
+    places = f"IN, OUT = {str(disk / 'data/in.csv')!r}, {str(disk / 'results/o.csv')!r}\n"
+    (disk / "flows/places.py").write_text(places)
+    (disk / "flows/mine.py").write_text(f"{HEAD}from places import IN, OUT\n{code}\n")
+    saved = save(flow or copying(disk / "data/in.csv", disk / "results"), disk / "flows/flow.yaml")
+    setup = Setup(script=disk / "flows/mine.py", inputs={"1": disk / "other.csv"} if replaced else {})
+    before = state_of(disk)
+    outcome = worker.compare(load_case(saved, setup), Request((Side.SCRIPT,))).outcomes[Side.SCRIPT]
+    assert state_of(disk) == before
+    return outcome
+
+
+RIGHT = {
+    "polars": "pl.scan_csv(IN).sink_csv(OUT)",
+    "open": "open(OUT, 'w').write(open(IN).read())",
+    "duckdb": "import duckdb\nduckdb.sql(f\"COPY (FROM '{IN}') TO '{OUT}'\")",
+    "pyarrow": "from pyarrow import csv\ncsv.write_csv(csv.read_csv(IN), OUT)",
+    "flowfile": "import flowfile as ff\nff.read_csv(IN).collect().write_csv(OUT)",
+    "child": "subprocess.run(['cp', IN, OUT], check=True)",
+    "shell": "os.system('cd ../data && cat *.csv > ../results/o.csv')",
+    "thread": "import threading\n(t := threading.Thread(target=shutil.copyfile, args=(IN, OUT))).start()\nt.join()",
+    "pool": "from multiprocessing import Pool\nwith Pool(1) as p:\n    p.apply(shutil.copy, (IN, OUT))",
+    "pattern": "pl.read_csv(Path(IN).parent / '*.csv').write_csv(OUT)",
+    "walk": "shutil.copyfile(*Path('..').rglob('in.csv'), OUT)",
+    "link": "shutil.copyfile('../linked/in.csv', OUT)",
+    "own link": "os.symlink(IN, 'latest')\nshutil.copyfile('latest', OUT)\nos.utime('latest')\nos.remove('latest')",
+    "beside the script": "shutil.copyfile(Path(__file__).resolve().parents[1] / 'data' / 'in.csv', OUT)",
+    "other folder": "os.chdir('../results')\nshutil.copyfile('../data/in.csv', 'o.csv')",
+    "new folder": "os.makedirs('a/b')\nos.chdir('a/b')\nshutil.copyfile('../../../data/in.csv', OUT)",
+    "draft": "shutil.copyfile(IN, OUT + '.tmp')\nos.replace(OUT + '.tmp', OUT)",
+    "emptied folder": f"shutil.rmtree('../results')\nos.makedirs('../results', exist_ok=True)\n{COPY}",
+    "folder made anew": f"shutil.rmtree('../results')\nos.mkdir('../results')\n{COPY}",
+    "listing": f"{COPY}\nos.remove(IN)\nassert os.listdir('../results') + os.listdir('../data') == ['o.csv', 'deep']",
+    "log": f"import logging\nlogging.basicConfig(filename='../data/run.log')\nlogging.error('x')\n{COPY}",
+    "times and modes": f"{COPY}\nPath('places.py').touch()\nos.chmod(IN, 0o600)\nos.utime('..')\nos.chmod('.', 0o700)",
+    "timed": f"from datetime import datetime\nt = datetime.now()\n{COPY}\n1 / (datetime.now() - t).total_seconds()",
+    "at exit": "import atexit\natexit.register(shutil.copyfile, IN, OUT)",
+    "unjoined thread": "import threading\nthreading.Timer(0.1, shutil.copyfile, (IN, OUT)).start()",
+    "reader": "import duckdb\ndef run_etl_pipeline():\n    return duckdb.read_csv(IN).to_arrow_reader()\n"
+    "pl.DataFrame(run_etl_pipeline().read_all()).write_csv(OUT)",
+}
+
+
+@pytest.mark.parametrize("way", RIGHT)
+def test_a_right_script_reads_the_rows_that_stand_in_and_writes_to_the_mirror(worker, disk, way):
+    outcome = checked(worker, disk, RIGHT[way])
+    assert outcome.verdict == "match", outcome.reason
+
+
+def test_a_database_of_the_scripts_own_is_changed_in_a_copy(worker, disk):
+    with closing(sqlite3.connect(disk / "data/own.db")) as database, database:
+        database.execute("CREATE TABLE runs AS SELECT 1 AS n")
+    code = "import sqlite3\ndb = sqlite3.connect('../data/own.db')\ndb.execute('INSERT INTO runs VALUES (2)')\n"
+    code += f"db.commit()\nassert db.execute('SELECT sum(n) FROM runs').fetchone() == (3,)\n{COPY}"
+    assert [checked(worker, disk, code).verdict for _ in range(2)] == ["match", "match"]
+
+
+@pytest.mark.parametrize("call", ["os.fchmod(file, 0o600)", "os.utime(file)"])
+def test_a_real_file_cannot_be_changed_by_its_descriptor(worker, disk, call):
+    assert "Bad file descriptor" in checked(worker, disk, f"file = os.open('places.py', os.O_RDONLY)\n{call}").reason
+
+
+@pytest.mark.parametrize("library", ["polars", "flowfile"])
+def test_each_run_starts_afresh(worker, disk, library):
+    code = f"import {library} as library\nassert not hasattr(library, 'seen')\nlibrary.seen = True\n{COPY}"
+    assert [checked(worker, disk, code).verdict for _ in range(2)] == ["match", "match"]
+
+
+def test_a_module_of_the_users_may_import_flowfile(worker, disk):
+    (disk / "flows/steps.py").write_text("import flowfile as ff\nread = ff.read_csv")
+    assert checked(worker, disk, "import steps\nsteps.read(IN).collect().write_csv(OUT)").verdict == "match"
+
+
+def test_no_child_outlives_its_run(worker, disk):
+    seconds = f"600.{os.getpid()}"
+    assert checked(worker, disk, f"os.system('(setsid sleep {seconds} &)')\n{COPY}").verdict == "match"
+    checked(worker, disk, COPY)
+    assert not [one for one in psutil.process_iter(["cmdline"]) if seconds in (one.info["cmdline"] or [])]
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("shutil.copyfile(sys.argv[1], OUT)", "an argument on its command line"),
+        ("import argparse\np = argparse.ArgumentParser()\np.add_argument('a')\np.parse_args()", "command line"),
+        ('token = os.environ["TOKEN"]', "the environment variable 'TOKEN'"),
+    ],
+)
+def test_what_a_check_does_not_pass_on_is_named(worker, disk, code, cause):
+    outcome = checked(worker, disk, code)
+    assert (outcome.verdict, cause in outcome.reason) == ("unsupported", True)
+
+
+@pytest.mark.slow
+def test_paths_come_from_the_environment_and_secrets_do_not(disk, monkeypatch):
+    for name, value in {"HOME": disk, "RESULT": disk / "results/o.csv", "TOKEN": "/secret"}.items():
+        monkeypatch.setenv(name, str(value))
+    code = "assert 'TOKEN' not in os.environ\npl.read_csv('~/data/in.csv').write_csv(os.environ['RESULT'])"
+    with Worker() as worker:
+        assert checked(worker, disk, code).verdict == "match"
+
+
+@settings(max_examples=15, deadline=None, derandomize=True, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    source=st.sampled_from(["in.csv", "../data/in.csv", "{}/data/in.csv", "C:/data/in.csv", r"C:\data\in.csv"]),
+    folder=st.sampled_from([".", "export", "../results", "{}/results", "{}/new/folder", "D:/out", r"D:\out"]),
+    replaced=st.booleans(),
+    dropped=st.integers(0, 4),
+)
+def test_a_path_that_is_a_value_never_changes(worker, disk, source, folder, replaced, dropped):
+    source, folder = source.format(disk), folder.format(disk)
+    texts = [source, f"{folder}/o.csv", f"{folder}/", str(disk / "flows"), str(disk / "flows/mine.py")]
+    for file in ("flows/in.csv", "data/in.csv", "other.csv"):
+        pl.DataFrame({"path": texts if replaced == (file == "other.csv") else ["unread"]}).write_csv(disk / file)
+    read = f"assert pl.read_csv({source!r})['path'].to_list() == [*{texts[:3]!r}, os.getcwd(), __file__]\n"
+    right = f"{read}pl.DataFrame({{'path': {texts!r}}}).write_csv({texts[1]!r})"
+    wrong = f"pl.read_csv({source!r}).filter(pl.col('path') != {texts[dropped]!r}).write_csv({texts[1]!r})"
+    verdicts = [checked(worker, disk, code, copying(source, folder), replaced).verdict for code in (right, wrong)]
+    assert verdicts == ["match", "mismatch"]
