@@ -1,6 +1,7 @@
 """Running exported code. Imports nothing of Flowfile, so that a script can be run without it."""
 
 import atexit
+import copy
 import inspect
 import io
 import linecache
@@ -13,7 +14,6 @@ import warnings
 from collections import UserDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from copy import copy
 from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
@@ -170,7 +170,7 @@ class _ScriptRun:
                 given = given.read_all()
                 named[name] = given.to_reader()
             if isinstance(given, pl.DataFrame) or hasattr(type(given), "collect"):
-                self.returned.frames[int(node[1])] = copy(_collected(given))  # the caller may change it in place
+                self.returned.frames[int(node[1])] = copy.copy(_collected(given))  # the caller may change it in place
             elif hasattr(type(given), "__arrow_c_stream__"):
                 self.returned.frames[int(node[1])] = pl.DataFrame(given)
         return result if named is result else named.popitem()[1]
