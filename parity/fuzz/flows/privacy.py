@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from parity.sides import Side
 from parity.storage import to_yaml
 from parity.strategies.nearby.changes import Change
 
+ROUNDS = 4  # each with other invented values, since a failure may need its values in a certain order
 MAX_RUNS = 300  # of one search for what a failure needs. One that hangs gets a single run
 
 
@@ -74,17 +76,16 @@ def _fewest(checker: Checker, start: _Attempt, keeping: Callable[[list[str]], Br
 
 
 def _with_invented_values(checker: Checker, breakage: Breakage, real: list[str], own: Case) -> _Attempt:
-    inventor = Inventor(own, real)
+    def keeping(before: Breakage, inventor: Inventor, kept: list[str]) -> Breakage:
+        changes = [_with_values(change, lambda value: inventor.value(value, kept)) for change in before.changes]
+        return Breakage(inventor.case(before.own, kept, held), changes, before.cause)
 
-    def held(case: Case) -> Iterator[Held]:
-        return _held_with_arguments(case, own)
-
-    def keeping(kept: list[str]) -> Breakage:
-        changes = [_with_values(change, lambda value: inventor.value(value, kept)) for change in breakage.changes]
-        return Breakage(inventor.case(breakage.own, kept, held), changes, breakage.cause)
-
+    held = partial(_held_with_arguments, own=own)
     present = parts_of(*(text for case in (breakage.own, breakage.case) for one in held(case) for text in one.texts))
-    return _fewest(checker, _Attempt(breakage, sorted(set(present).intersection(real))), keeping)
+    best = _Attempt(breakage, sorted(set(present).intersection(real)))
+    for seed in range(1 if breakage.cause.verdict is Verdict.KILLED else ROUNDS):
+        best = _fewest(checker, best, partial(keeping, best.breakage, Inventor(own, best.kept, seed)))
+    return best
 
 
 def _held_with_arguments(case: Case, own: Case) -> Iterator[Held]:
