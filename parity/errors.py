@@ -1,5 +1,7 @@
 """The ways in which a command gives up."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -23,3 +25,23 @@ def first_problem(error: "ValidationError") -> str:
     problem = error.errors()[0]
     field = ".".join(str(part) for part in problem["loc"])
     return f"{field}: {problem['msg']}" if field else problem["msg"]
+
+
+@contextmanager
+def blaming(culprit: object) -> Iterator[None]:
+    """Start the message of an InputError with the file or the option that is at fault."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{culprit}: {error}") from error
+
+
+@contextmanager
+def validating(culprit: object) -> Iterator[None]:
+    """Turn a pydantic error into an InputError."""
+    from pydantic import ValidationError  # the action imports this module before it installs pydantic
+
+    try:
+        yield
+    except ValidationError as error:
+        raise InputError(f"{culprit}: {first_problem(error)}") from error

@@ -4,11 +4,12 @@ import re
 import shlex
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
-
-import jinja2
+from typing import TYPE_CHECKING, Any
 
 from parity.outcome import Excerpt
+
+if TYPE_CHECKING:
+    import jinja2
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _MARKUP = re.compile(r"[\\`*_|<>\[\]&$~@#!]")
@@ -21,6 +22,10 @@ def printable(text: object) -> str:
 
 def one_line(text: object) -> str:
     return printable(text).replace("\n", "\\n").replace("\t", "\\t")
+
+
+def last_line(text: object) -> str:
+    return str(text).strip().rpartition("\n")[2]
 
 
 def counted(count: int, noun: str) -> str:
@@ -81,7 +86,9 @@ def excerpt_text(excerpt: Excerpt) -> str:
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def _templates() -> "jinja2.Environment":
+    import jinja2  # only now, since even --help imports this module
+
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("parity"),
         autoescape=jinja2.select_autoescape(["html.j2"]),

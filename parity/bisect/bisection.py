@@ -8,6 +8,7 @@ from parity.bisect.points import Point
 from parity.errors import HarnessError, InputError
 from parity.flow.case import Case
 from parity.outcome import Divergence, Likeness, Outcome, Request, Result, Verdict, why_uncompared
+from parity.rendering import last_line
 from parity.runner.client import Worker
 from parity.sides import Side
 
@@ -111,4 +112,4 @@ class Bisection:
             except InputError as error:
                 return Result.all(self.sides, Verdict.UNSUPPORTED, str(error))
             except HarnessError as error:  # such as a commit that cannot be imported
-                return Result.all(self.sides, Verdict.UNSUPPORTED, str(error).strip().rpartition("\n")[2])
+                return Result.all(self.sides, Verdict.UNSUPPORTED, last_line(error))

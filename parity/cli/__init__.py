@@ -8,6 +8,7 @@ import click
 
 from parity.cli import bisect, check, coverage, diff, export, fix, fuzz, ledger, merge, report, shrink
 from parity.errors import HarnessError, InputError
+from parity.rendering import printable
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -52,8 +53,6 @@ def run_command(command: click.Command) -> None:
     except click.Abort:
         status = 130
     except InputError as error:
-        from parity.rendering import printable
-
         click.echo(f"error: {printable(error)}", err=True)
         status = 2
     except HarnessError as error:

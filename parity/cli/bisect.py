@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import click
 
 from parity.cli.options import FILE, exporter_option
-from parity.errors import InputError
+from parity.errors import InputError, blaming
 from parity.outcome import Result, Verdict
+from parity.rendering import one_line
 from parity.sides import Side, sides_for
 
 if TYPE_CHECKING:
@@ -30,15 +31,12 @@ def bisect(flow: Path, first: str | None, last: str | None, flowfile: str | None
     """Name the release or commit where a divergence began or ended."""
     from parity.bisect.bisection import Bisection
     from parity.flow.loading import load_case
-    from parity.rendering import one_line
 
     case = load_case(flow)
     sides = sides_for(case, exporters)
     bisection = Bisection(case, sides, _points(flowfile, first, last), _announce)
-    try:
+    with blaming(flow):
         boundary = bisection.boundary()
-    except InputError as error:
-        raise InputError(f"{flow}: {error}") from error
     click.echo("\n".join(map(one_line, _conclusion(boundary))))
     return 0
 
@@ -57,8 +55,6 @@ def _points(flowfile: str | None, first: str | None, last: str | None) -> Sequen
 
 
 def _announce(point: "Point", result: Result) -> None:
-    from parity.rendering import one_line
-
     outcomes = list(result.outcomes.values())
     if all(outcome.verdict == Verdict.UNSUPPORTED for outcome in outcomes):
         click.echo(one_line(f"{point}: skipped: {outcomes[0].reason}"), err=True)

@@ -10,6 +10,7 @@ import click
 
 from parity.cli.options import FOLDER, jobs_option
 from parity.errors import HarnessError, InputError
+from parity.rendering import command_line, printable
 
 if TYPE_CHECKING:
     from parity.fix.views import View
@@ -32,8 +33,6 @@ def _say(text: str) -> None:
 
 
 def _show(view: "View", folder: Path) -> None:
-    from parity.rendering import command_line, printable
-
     click.echo(printable("\n".join(view.lines)))
     if view.next:
         where = [] if folder == DEFAULT_FOLDER else ["--dir", folder]

@@ -6,6 +6,7 @@ import click
 
 from parity.cli.options import DEFAULT_OUT, flowfile_option, jobs_option, out_option, polars_option, worker_for
 from parity.errors import InputError
+from parity.rendering import grid, printable, render
 from parity.sides import Side
 
 LEADING = 20  # entries, with which a listing starts
@@ -21,8 +22,6 @@ def _finding_folder(name: str, out: Path) -> Path | None:
 
 
 def _say(text: str) -> None:
-    from parity.rendering import printable
-
     click.echo(printable(text))
 
 
@@ -79,7 +78,6 @@ def list_entries(
     """List the entries, what to fix first at the top."""
     from parity.ledger.entries import FAMILIES, Ledger
     from parity.ledger.grouping import listing_by_source
-    from parity.rendering import grid, render
     from parity.runner.support import newest_release
 
     ranked = list(enumerate(Ledger.load().ranked(), start=1))

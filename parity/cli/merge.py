@@ -6,6 +6,7 @@ import click
 
 from parity.check.status import FOR_MAINTAINERS, Status, exit_status
 from parity.cli.options import out_option
+from parity.rendering import one_line
 
 
 @click.command()
@@ -13,7 +14,6 @@ from parity.cli.options import out_option
 @out_option(Path("reports/merged"))
 def merge(shards: tuple[Path, ...], out: Path) -> int:
     """Join the shards of a run (folders or scoreboards) into one."""
-    from parity.rendering import one_line
     from parity.reporting.changes import new_findings, run_status
     from parity.reporting.merging import merge_shards
     from parity.reporting.repros import SCOREBOARD, scoreboard_path

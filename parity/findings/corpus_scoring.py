@@ -12,7 +12,7 @@ from parity.check.judgement import Judgement
 from parity.check.pins import against_the_pins
 from parity.check.status import Status
 from parity.check.stops import STOPPING
-from parity.errors import InputError
+from parity.errors import InputError, blaming
 from parity.findings.nearby import regression_near
 from parity.findings.scoreboard import CaseResult, Scoreboard, case_result
 from parity.findings.survival import Pin, search_near
@@ -110,8 +110,6 @@ def score(checkers: Sequence[Checker]) -> Scoreboard:
 def _rows(checker: Checker, flow: str, path: Path) -> list[CaseResult]:
     case = load_corpus_flow(path)
     sides = sorted(sides_of(case, flow, checker.ledger))
-    try:
+    with blaming(f"corpus/{flow}"):
         scored = ScoredFlow.of(checker, flow, case, sides)
-    except InputError as error:
-        raise InputError(f"corpus/{flow}: {error}") from error
     return [scored.row(f"corpus/{flow}", side)[0] for side in sides]

@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from parity.check.checker import Checker
 from parity.check.examination import Excuse, FailingCase
 from parity.check.judgement import Judgement
 from parity.check.stops import STOPPING, Stop, is_steady, patience_for, shown_again
-from parity.errors import InputError, first_problem
+from parity.errors import validating
 from parity.findings.repro_test import repro_test
 from parity.findings.scoreboard import FindingSummary
 from parity.findings.shrink import Shrunk
@@ -101,10 +101,8 @@ class Finding(BaseModel):
     def read(cls, folder: Path) -> "Finding":
         data = read_data(folder / RECORD)
         refuse_newer(folder, data, "finding", FINDING_FORMAT)
-        try:
+        with validating(folder / RECORD):
             return cls.model_validate(data)
-        except ValidationError as error:
-            raise InputError(f"{folder / RECORD}: {first_problem(error)}") from error
 
 
 def digest(text: str, length: int) -> str:

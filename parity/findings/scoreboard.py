@@ -6,12 +6,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from parity.check.examination import Examination
 from parity.check.judgement import Judgement
 from parity.check.status import Status
-from parity.errors import InputError, first_problem
+from parity.errors import InputError, validating
 from parity.flow.case import Case
 from parity.outcome import About, Unchecked, Verdict
 from parity.sides import EXPORTERS, Side
@@ -257,10 +257,8 @@ class Scoreboard(_Open):
         if not isinstance(data, dict) or not isinstance(data.get("format"), int) or "counts" not in data:
             raise InputError(f"{path}: not a scoreboard")
         refuse_newer(path, data, "scoreboard", SCOREBOARD_FORMAT)
-        try:
+        with validating(f"{path}: not a valid scoreboard"):
             return cls.model_validate(data)
-        except ValidationError as error:
-            raise InputError(f"{path}: not a valid scoreboard: {first_problem(error)}") from error
 
 
 def _sorted(data: Any) -> Any:

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from filelock import FileLock
 from packaging.version import Version
-from pydantic import ValidationError
 
 from parity.check import accepted
 from parity.check.checker import Checker
 from parity.check.stops import STOPPING
-from parity.errors import InputError, first_problem
+from parity.errors import InputError, validating
 from parity.findings.adopting import Adopter, Adoption, AdoptionOptions, unexplained
 from parity.findings.corpus_scoring import corpus_flows
 from parity.findings.finding import Evidence, Finding, confirm, digest, name_after
@@ -101,10 +100,8 @@ def _adopt_one(adopter: Adopter, folder: Path, options: AdoptionOptions, one_of_
     )
     if known:
         return known[0].entry.id
-    try:
+    with validating(folder):
         adopter.adopt(case, cause, options)
-    except ValidationError as error:
-        raise InputError(f"{folder}: {first_problem(error)}") from error
     if finding.regression:
         accepted.add_witness(adopter.corpus, finding.id, case, worker.about.version)
     return None

@@ -25,6 +25,7 @@ from parity.fuzz.loop import Budget
 from parity.fuzz.record import RunRecord
 from parity.ledger.entries import Ledger
 from parity.outcome import Request, Verdict
+from parity.rendering import last_line
 from parity.reporting.changes import changes
 from parity.runner.client import Worker, outcome_of
 from parity.runner.parallel import in_parallel
@@ -64,9 +65,8 @@ class Prover:
         try:
             _ = self.patched[0].about
         except HarnessError as error:
-            cause = str(error).strip().rpartition("\n")[2]
-            # It gets no name, so it cannot be waived.
-            self.proof.observations.append(Observation(kind="lost", message=f"Flowfile no longer starts: {cause}"))
+            message = f"Flowfile no longer starts: {last_line(error)}"
+            self.proof.observations.append(Observation(kind="lost", message=message))  # with no name to waive it by
             return
         for frozen, copy in zip(self.workspace.corpus, self._corpus, strict=True):
             shutil.copytree(frozen, copy)

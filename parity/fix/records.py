@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter
 
-from parity.errors import InputError, first_problem
+from parity.errors import InputError, validating
 from parity.findings.finding import Finding, digest
 from parity.ledger.entries import Entry
 from parity.sides import Side
@@ -53,9 +53,8 @@ class Sealed(_Strict):
             data = read_versioned(path, cls.model_fields["format"].default)
             if data.get("fingerprint") != _fingerprint(data) or expected not in (None, data["fingerprint"]):
                 raise InputError(f"{path}: edited since it was written")
-            return cls.model_validate(data)
-        except ValidationError as error:
-            raise InputError(f"{path}: {first_problem(error)}; {remedy}") from error
+            with validating(path):
+                return cls.model_validate(data)
         except InputError as error:
             raise InputError(f"{error}; {remedy}") from error
 

@@ -4,10 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from parity.adapter.layout import CHECKOUT_FOLDERS, CORE, is_exporter_source
-from parity.errors import InputError, first_problem
+from parity.errors import InputError, validating
 from parity.fix.records import CANDIDATE, Candidate, NeedsInput, Resolved, Staged, Staging, read_versioned
 from parity.fix.workspace import STAGE_AGAIN, Workspace
 from parity.runner.git import GitError
@@ -27,10 +25,8 @@ _PLAIN_MODES = ("100644", "100755", "000000")  # a file, or its removal
 
 
 def read_candidate(path: Path) -> Candidate:
-    try:
+    with validating(f"{path}: not a valid candidate"):
         candidate = CANDIDATE.validate_python(read_versioned(path))
-    except ValidationError as error:
-        raise InputError(f"{path}: not a valid candidate: {first_problem(error)}") from error
     if isinstance(candidate, NeedsInput) and len(candidate.question.split()) < QUESTION_WORDS:
         raise InputError(f"{path}: question: say concretely what has to be decided")
     if isinstance(candidate, Resolved):

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from parity.errors import InputError
+from parity.errors import InputError, blaming
 from parity.flow import carried, catalog, paths
 from parity.flow.case import Case, Node, Settings
 from parity.flow.home import Home
@@ -87,13 +87,11 @@ class _Gatherer:
             raise InputError(f"node {node.id} runs {file}, which is already running it")
         data = read_data(file)
         inside = replace(self, folders=[*self.folders, file.parent], callers=(*self.callers, path))
-        try:
+        with blaming(f"node {node.id} runs {file}"):
             child = parse_flow(data)
             case.files.update(child.files)
             child.files, child.arguments = case.files, carried.bound_arguments(case, node)
             inside.flow(child)
-        except InputError as error:
-            raise InputError(f"node {node.id} runs {file}: {error}") from error
         flow = replace(child, files={}, arguments={}).to_flow()
         case.files[path] = {"format": "flow", "flow": flow, "name": registration.get("name") or file.stem}
 

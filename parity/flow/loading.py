@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from parity.errors import InputError
+from parity.errors import InputError, blaming
 from parity.flow import user_script
 from parity.flow.case import Case
 from parity.flow.gathering import gather
@@ -28,10 +28,8 @@ def load_case(path: str | Path, setup: Setup | None = None) -> Case:
     if path.suffix.lower() == ".flowfile":
         raise InputError(f"{path}: a .flowfile is a pickle, and opening it would run code; save the flow as YAML")
     data = read_data(path)
-    try:
+    with blaming(path):
         case = case_from_flow(data, path.parent, setup)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
     if setup:  # so it is a user's own flow, and none of a corpus
         add_waivers(case, waiver_file_of(path))
     return case

@@ -8,9 +8,9 @@ from datetime import date
 from pathlib import PurePosixPath
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from parity.errors import InputError, first_problem
+from parity.errors import InputError, validating
 from parity.flow.case import CASE_FORMAT, EXTRAS_KEY, WAIVERS_KEY, Case, Edge, Node, Port, Settings, UserScript
 
 MAX_NODES = 2_000  # Flowfile's own loader runs out of stack on a chain of about 1,000
@@ -77,10 +77,8 @@ def parse_flow(data: Any) -> Case:
         raise InputError("not a Flowfile flow: it has no list of nodes")
     if len(data["nodes"]) > MAX_NODES:
         raise InputError(f"{len(data['nodes']):,} nodes are more than the limit of {MAX_NODES:,}")
-    try:
+    with validating("not a valid Flowfile flow"):
         saved = _SavedFlow.model_validate(data)
-    except ValidationError as error:
-        raise InputError(f"not a valid Flowfile flow: {first_problem(error)}") from error
     extras = saved.extras
     if extras.format > CASE_FORMAT:
         raise InputError(f"case format {extras.format} is newer than this flowfile-parity reads; upgrade it")

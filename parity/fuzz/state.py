@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from parity.errors import InputError, first_problem
+from parity.errors import blaming, validating
 from parity.flow.case import Case
 from parity.flow.loading import case_from_flow
 from parity.storage import read_data, refuse_newer, write_json
@@ -38,13 +38,9 @@ class SearchState(BaseModel):
             return cls()
         data = read_data(path, json_only=True)
         refuse_newer(path, data, "state", STATE_FORMAT)
-        try:
+        with validating(f"{path}: not a search state"), blaming(f"{path}: a kept flow is damaged"):
             state = cls.model_validate(data)
             state.kept_cases()
-        except ValidationError as error:
-            raise InputError(f"{path}: not a search state: {first_problem(error)}") from error
-        except InputError as error:
-            raise InputError(f"{path}: a kept flow is damaged: {error}") from error
         state.format = STATE_FORMAT
         return state
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, get_args
 from parity.errors import InputError
 from parity.findings.finding import rank
 from parity.findings.scoreboard import FindingSummary, RowStatus, RunSummary, Scoreboard
+from parity.rendering import last_line
 from parity.reporting.repros import SCOREBOARD, run_file
 from parity.storage import WRITTEN, output_folder, replacing_output
 
@@ -132,8 +133,7 @@ def _missing_work(runs: list[RunSummary]) -> Iterator[str]:
         if run is None:
             yield f"shard {number}/{count} is missing"
         elif run.crashed:
-            last_line = run.crashed.strip().rpartition("\n")[2]
-            yield f"shard {number}/{count} crashed: {last_line}"
+            yield f"shard {number}/{count} crashed: {last_line(run.crashed)}"
         elif run.interrupted:
             yield f"shard {number}/{count} did not finish"
 

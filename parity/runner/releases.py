@@ -18,6 +18,7 @@ from filelock import FileLock
 from packaging.version import Version
 
 from parity.errors import InputError
+from parity.rendering import last_line
 from parity.storage import recover, replacing
 
 OLDEST = Version("0.12.2")
@@ -136,7 +137,7 @@ def _listed(project: Project, pattern: str, output: str) -> list[Version]:
 
 
 def _trouble(answer: "subprocess.CompletedProcess[str]") -> str:
-    last = answer.stderr.strip().rpartition("\n")[2].removeprefix("ERROR: ")
+    last = last_line(answer.stderr).removeprefix("ERROR: ")
     if "No matching distribution" in last:  # pip says this when it reaches no index at all
         return "pip reached no package index that offers it; check the network and pip's settings"
     return f"pip says: {last}"

@@ -6,8 +6,6 @@ import subprocess
 import sys
 import tempfile
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import metadata
 from importlib.util import find_spec
@@ -17,7 +15,8 @@ from packaging.version import Version
 
 from parity.adapter.layout import CHECKOUT_FOLDERS, CORE
 from parity.config import project_setting
-from parity.errors import InputError
+from parity.errors import InputError, blaming
+from parity.rendering import last_line
 from parity.runner import git, releases
 
 OLDEST_POLARS = Version("1.39")  # on which the comparison itself runs
@@ -60,7 +59,7 @@ def find_target(name: str | None, polars: str | None = None) -> Target:
         )
     packages: tuple[str, ...] = ()
     if name:
-        with _blaming("--flowfile", name):
+        with blaming(f"--flowfile {name}"):
             packages = _folder_or_release(name)
             if not packages:
                 raise InputError(_why_no_folder(name, "no such folder, and not a release number"))
@@ -70,7 +69,7 @@ def find_target(name: str | None, polars: str | None = None) -> Target:
 
 def find_base(name: str, head: Target) -> Target:
     """What --against names: a folder, a release, or a git ref of the checkout under test."""
-    with _blaming("--against", name):
+    with blaming(f"--against {name}"):
         if packages := package_folders(Path(name).expanduser().resolve()):
             return replace(head, name=name, packages=packages, plugin=plugin_of(packages))
         checkout = _checkout_of(head)
@@ -125,14 +124,6 @@ def unpack_commit(checkout: Path, commit: str, folder: Path) -> tuple[str, ...]:
     return package_folders(folder)
 
 
-@contextmanager
-def _blaming(option: str, value: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{option} {value}: {error}") from error
-
-
 def _folder_or_release(name: str) -> tuple[str, ...]:
     if packages := package_folders(Path(name).expanduser().resolve()):
         return packages
@@ -182,7 +173,7 @@ def _at_commit(checkout: Path, commit: str, target: Target) -> Target:
 
 
 def _find_polars(name: str) -> ScriptPolars:
-    with _blaming("--polars", name):
+    with blaming(f"--polars {name}"):
         if release := releases.release_number(name, releases.POLARS):
             return ScriptPolars(name, sys.executable, str(releases.fetch(release, releases.POLARS)))
         return ScriptPolars(name, _python_with_polars(name))
@@ -200,12 +191,8 @@ def _python_with_polars(name: str) -> str:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise InputError(f"cannot be run: {error}") from error
-    version, _, python = _last_line(probe.stdout).partition(" ")
+    version, _, python = last_line(probe.stdout).partition(" ")
     if probe.returncode or not Path(python).is_file():
-        raise InputError(f"cannot import Polars: {_last_line(probe.stderr) or 'it is not a Python'}")
+        raise InputError(f"cannot import Polars: {last_line(probe.stderr) or 'it is not a Python'}")
     releases.release_number(version, releases.POLARS)  # refuses one that is too old
     return python
-
-
-def _last_line(text: str) -> str:
-    return text.strip().rpartition("\n")[2]
