@@ -102,14 +102,13 @@ class Bisection:
         return self._results[place].outcomes
 
     def _check(self, point: Point) -> Result:
-        with point.target() as target:
-            if target is None:
-                return Result.all(self.sides, Verdict.UNSUPPORTED, "it holds no flowfile_core package")
-            try:
-                with Worker(target) as worker:
-                    case = worker.admit(lambda: self.case)
-                    return worker.diagnose(case, Request(self.sides))
-            except InputError as error:
-                return Result.all(self.sides, Verdict.UNSUPPORTED, str(error))
-            except HarnessError as error:  # such as a commit that cannot be imported
-                return Result.all(self.sides, Verdict.UNSUPPORTED, last_line(error))
+        if (target := point.target()) is None:
+            return Result.all(self.sides, Verdict.UNSUPPORTED, "it holds no flowfile_core package")
+        try:
+            with Worker(target) as worker:
+                case = worker.admit(lambda: self.case)
+                return worker.diagnose(case, Request(self.sides))
+        except InputError as error:
+            return Result.all(self.sides, Verdict.UNSUPPORTED, str(error))
+        except HarnessError as error:  # such as a commit that cannot be imported
+            return Result.all(self.sides, Verdict.UNSUPPORTED, last_line(error))

@@ -1,25 +1,14 @@
 """What can be bisected: published releases, or the commits of a checkout. Each list runs from old to new."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from packaging.version import Version
 
 from parity.errors import InputError
 from parity.runner import releases
 from parity.runner.git import commit_id, git
-from parity.runner.target import Target, plugin_of, unpack_commit
-
-
-class Point(Protocol):
-    def __str__(self) -> str: ...
-
-    def target(self) -> AbstractContextManager[Target | None]:
-        """This state of Flowfile, ready to import; None if it holds no Flowfile."""
+from parity.runner.target import Target, at_commit
 
 
 @dataclass(frozen=True)
@@ -29,8 +18,8 @@ class Release:
     def __str__(self) -> str:
         return f"Flowfile {self.number}"
 
-    def target(self) -> AbstractContextManager[Target]:
-        return nullcontext(Target(str(self.number), (str(releases.fetch(self.number)),)))
+    def target(self) -> Target:
+        return Target(str(self.number), (str(releases.fetch(self.number)),))
 
 
 @dataclass(frozen=True)
@@ -42,12 +31,11 @@ class Commit:
     def __str__(self) -> str:
         return f"commit {self.id[:12]} ({self.subject})"
 
-    @contextmanager
-    def target(self) -> Iterator[Target | None]:
-        with tempfile.TemporaryDirectory(prefix="parity-commit-") as name:
-            folder = Path(name).resolve()
-            packages = unpack_commit(self.checkout, self.id, folder)
-            yield Target(self.id[:12], packages, plugin=plugin_of(packages)) if packages else None
+    def target(self) -> Target | None:
+        return at_commit(self.checkout, self.id, Target(self.id[:12]))
+
+
+Point = Release | Commit
 
 
 def releases_between(first: str | None, last: str | None) -> list[Release]:

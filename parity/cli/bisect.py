@@ -76,7 +76,4 @@ def _conclusion(boundary: "Boundary") -> Iterator[str]:
         yield from (f"- {point}" for point in boundary.untested)
     else:
         yield f"It {change} with {boundary.after}."
-    if boundary.began:
-        yield f"The last without it is {boundary.before}."
-    else:
-        yield f"The last with it is {boundary.before}."
+    yield f"The last {'without' if boundary.began else 'with'} it is {boundary.before}."

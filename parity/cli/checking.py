@@ -1,18 +1,16 @@
 """Checking a user's flows, and what is said about each."""
 
 import os
-import signal
-import sys
 import threading
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import click
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import MofNCompleteColumn, Progress
 
 from parity.check.checker import Checker
 from parity.check.examination import Examination
@@ -28,6 +26,7 @@ from parity.rendering import command_line, counted, one_line, printable
 from parity.runner.parallel import in_parallel
 from parity.sides import Side, sides_for
 from parity.storage import to_yaml
+from parity.terminal import on_interrupt, progress_bar
 
 # What became of a flow in the words of the summary, by its own exit status.
 _STANDINGS = {0: "match", 1: "diverge", 2: "could not be checked", 3: "made flowfile-parity fail"}
@@ -63,33 +62,25 @@ class _NamedFlow:
         return exit_status(self.statuses, FOR_SHIPPING)
 
 
+@dataclass
 class Batch:
-    def __init__(
-        self,
-        checkers: list[Checker],
-        exporters: tuple[Side, ...],
-        load: Callable[[str], Case],
-        known_as_new: bool = False,
-    ) -> None:
-        """There is one checker for each job."""
-        about = checkers[0].worker.about
-        self.board = Scoreboard.on(about)
-        self.is_interrupted = False
-        self._checkers = checkers
-        self._exporters = exporters
-        self._load = load
-        self._known_as_new = known_as_new
-        self._standings: Counter[str] = Counter()
-        self._statuses: list[Status] = []
-        self._agreeing: dict[str, Case] = {}
+    checkers: list[Checker]  # one for each job
+    exporters: tuple[Side, ...]
+    load: Callable[[str], Case]
+    known_as_new: bool = False
+    is_interrupted: bool = False
+    _standings: Counter[str] = field(default_factory=Counter)
+    _statuses: list[Status] = field(default_factory=list)
+    _agreeing: dict[str, Case] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.board = Scoreboard.on(self.checkers[0].worker.about)
 
     def check_all(self, names: list[str]) -> None:
         """The flows are reported in their order, whichever is done first."""
         flows = list(map(self._loaded, names))  # here, since only the main thread can be held to the limits
         done: dict[int, _NamedFlow] = {}
         reporting = threading.Lock()
-        bar = _progress_bar()
-        task = bar.add_task("", total=len(flows))
 
         def check_and_report(checker: Checker, place: int) -> None:
             flow = flows[place]
@@ -106,34 +97,27 @@ class Batch:
                     while self._standings.total() in done:
                         self._report(done.pop(self._standings.total()))
 
-        with self._stopping_on_a_signal(), bar if not bar.disable else nullcontext():
-            in_parallel(check_and_report, self._checkers, range(len(flows)))
+        showing = progress_bar(MofNCompleteColumn(), redirect_stdout=False, redirect_stderr=False)
+        with on_interrupt(self._interrupt), showing as bar:
+            task = bar.add_task("", total=len(flows))
+            in_parallel(check_and_report, self.checkers, range(len(flows)))
         for place in sorted(done):
             self._report(done[place])
         if self.is_interrupted:
             click.echo(f"Interrupted after {self._standings.total()} of {counted(len(flows), 'flow')}.", err=True)
 
-    @contextmanager
-    def _stopping_on_a_signal(self) -> Iterator[None]:
-        def interrupt(*_: object) -> None:
-            self.is_interrupted = True
-            for checker in self._checkers:
-                checker.worker.limits = replace(checker.worker.limits, seconds=0)
-
-        earlier = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
-        try:
-            yield
-        finally:
-            for number, handler in earlier.items():
-                signal.signal(number, handler)
+    def _interrupt(self) -> None:
+        self.is_interrupted = True
+        for checker in self.checkers:
+            checker.worker.limits = replace(checker.worker.limits, seconds=0)
 
     def _loaded(self, name: str) -> _NamedFlow:
-        flow, checker = _NamedFlow(name), self._checkers[0]
+        flow, checker = _NamedFlow(name), self.checkers[0]
         with flow.noting_errors():
             if Path(name).is_dir():
                 raise InputError("the folder holds no flow files")
             if Path(name).exists() or all(entry.id != name for entry in checker.ledger.entries):
-                flow.case = checker.worker.admit(lambda: self._load(name))
+                flow.case = checker.worker.admit(lambda: self.load(name))
         return flow
 
     def _check(self, checker: Checker, flow: _NamedFlow) -> None:
@@ -141,12 +125,12 @@ class Batch:
         if (case := flow.case) is None:
             flow.statuses = _check_entry(checker, checker.ledger.entry(flow.name), flow.lines)
             return
-        examination = checker.check(case, Request(sides_for(case, (*self._exporters, Side.SCHEMA))))
-        examination = flow.examination = examination.with_known_as_new() if self._known_as_new else examination
+        examination = checker.check(case, Request(sides_for(case, (*self.exporters, Side.SCHEMA))))
+        examination = flow.examination = examination.with_known_as_new() if self.known_as_new else examination
         title = f"{flow.name} and {Path(case.script.file).name}" if case.script else flow.name
         flow.lines += [one_line(title), explain(case, examination, checker)]
         flow.lines += [f"  engine: {case.engine}", *(f"  note: {one_line(note)}" for note in case.notes)]
-        sides = sides_for(case, self._exporters)
+        sides = sides_for(case, self.exporters)
         flow.statuses = list(map(examination.status, sides))
         if flow.exit_status == 2:
             raise InputError(why_not_compared(examination, sides))
@@ -155,10 +139,8 @@ class Batch:
         standing = _STANDINGS[flow.exit_status]
         if flow.case and flow.examination:
             self.board.stats.count(flow.case, flow.examination)
-            rows = [
-                case_result(flow.name, flow.case, flow.examination, side)
-                for side in sides_for(flow.case, self._exporters)
-            ]
+            sides = sides_for(flow.case, self.exporters)
+            rows = [case_result(flow.name, flow.case, flow.examination, side) for side in sides]
             for row in rows:
                 self.board.add(row)
             if flow.exit_status == 0:
@@ -195,13 +177,6 @@ class Batch:
 
     def exit_status(self) -> int:
         return INTERRUPTED if self.is_interrupted else exit_status(self._statuses, FOR_SHIPPING)
-
-
-def _progress_bar() -> Progress:
-    """Only a terminal shows it."""
-    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
-    is_live = sys.stdout.isatty() and not os.environ.get("CI")
-    return Progress(*columns, transient=True, disable=not is_live, redirect_stdout=False, redirect_stderr=False)
 
 
 @contextmanager

@@ -28,10 +28,6 @@ def fix() -> None:
     """
 
 
-def _say(text: str) -> None:
-    click.echo(text, err=True)
-
-
 def _show(view: "View", folder: Path) -> None:
     click.echo(printable("\n".join(view.lines)))
     if view.next:
@@ -114,7 +110,7 @@ def prepare(
     gaps = [entry.id for entry in map(Ledger.load(corpus).entry, dict.fromkeys(ids))]
     prepare.require_apart(folder, checkout, corpus)
     with workspace.opened(folder, create=True) as space:
-        prepare.prepare(space, checkout, gaps, corpus, replace, jobs, _say)
+        prepare.prepare(space, checkout, gaps, corpus, replace, jobs)
         return views.prepared(space)
 
 
@@ -180,7 +176,7 @@ def apply(
         accepted = apply.choose(space, None if accept_all else accept)
         if seed is None:  # the same for the same patch, yet nothing that a patch could be fitted to
             seed = int(apply.patched_tree(space, accepted)[:_SEED_DIGITS], 16)
-        proof = apply.apply(space, accepted, Effort(seed=seed, **budgets), waivers, jobs, _say)
+        proof = apply.apply(space, accepted, Effort(seed=seed, **budgets), waivers, jobs)
         return views.applied(space, proof)
 
 
@@ -192,4 +188,4 @@ def package(folder: Path, jobs: int) -> "View":
     from parity.fix import package, views, workspace
 
     with workspace.opened(folder) as space:
-        return views.packaged(space, package.package(space, jobs, _say))
+        return views.packaged(space, package.package(space, jobs))

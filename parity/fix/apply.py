@@ -1,13 +1,13 @@
 """Rebuilding the baseline with the accepted candidates, in a copy, and putting that copy on trial."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from parity.errors import InputError
 from parity.fix.proving import Prover
-from parity.fix.records import Deferred, Effort, Manifest, NeedsInput, Proof, Resolved, Staged, Staging
+from parity.fix.records import Effort, Manifest, NeedsInput, Proof, Resolved, Staged, Staging
 from parity.fix.stage import unedited
 from parity.fix.workspace import APPLIED, Workspace
 from parity.runner.client import GENERATED, Limits, Worker
@@ -67,20 +67,13 @@ def patched_tree(workspace: Workspace, accepted: list[Staged]) -> str:
     return tree
 
 
-def apply(
-    workspace: Workspace,
-    accepted: list[Staged],
-    effort: Effort,
-    waivers: dict[str, str],
-    jobs: int,
-    say: Callable[[str], None],
-) -> Proof:
+def apply(workspace: Workspace, accepted: list[Staged], effort: Effort, waivers: dict[str, str], jobs: int) -> Proof:
     """With nothing accepted, the copy is the baseline again."""
     with replacing(workspace.folder / APPLIED) as draft:
         proof = new_proof(workspace, accepted, effort, waivers)
         workspace.snapshots.restore(proof.tree, draft / SOURCE)
         if accepted:
-            with prover_for(workspace, accepted, proof, draft, jobs, say) as prover:
+            with prover_for(workspace, accepted, proof, draft, jobs) as prover:
                 prover.run()
         _require_waivers_used(proof)
         proof.write(draft / PROOF)
@@ -106,16 +99,11 @@ def new_proof(workspace: Workspace, accepted: list[Staged], effort: Effort, waiv
 
 
 @contextmanager
-def prover_for(
-    workspace: Workspace, accepted: list[Staged], proof: Proof, folder: Path, jobs: int, say: Callable[[str], None]
-) -> Iterator[Prover]:
+def prover_for(workspace: Workspace, accepted: list[Staged], proof: Proof, folder: Path, jobs: int) -> Iterator[Prover]:
     """A trial of the source in `folder`, in which each job has a worker for it and one for the baseline."""
-    resolved = {staged.gap: staged.candidate for staged in accepted if isinstance(staged.candidate, Resolved)}
-    deferred = {staged.gap: staged.candidate.issue for staged in accepted if isinstance(staged.candidate, Deferred)}
-    engine = any(candidate.side == "engine" for candidate in resolved.values())
     target = workspace.target_in(folder / SOURCE)
     with baseline_workers(workspace, jobs) as bases, started_workers(jobs, target, _LIMITS) as patched:
-        yield Prover(workspace, patched, bases, list(resolved), deferred, engine, proof, folder, say)
+        yield Prover(workspace, patched, bases, accepted, proof, folder)
 
 
 @contextmanager

@@ -1,23 +1,24 @@
 """What a pull request needs, written from a replay of the proof."""
 
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 from parity.errors import InputError
 from parity.fix.apply import PROOF, SOURCE, choose, new_proof, prover_for
-from parity.fix.records import Proof, Resolved, Staged
+from parity.fix.proving import Prover
+from parity.fix.records import Proof, Staged
 from parity.fix.regression_tests import write_tests
-from parity.fix.workspace import APPLIED, BASELINE, PACKAGE, SCOREBOARD, Workspace, corpus_copies
+from parity.fix.workspace import APPLIED, BASELINE, PACKAGE, SCOREBOARD, Workspace
 from parity.ledger.corpus_folders import LEDGER
 from parity.rendering import render
 from parity.reporting.comment import Source, diff_comment
 from parity.storage import replacing, write_text
+from parity.terminal import say
 
 _APPLY_AGAIN = "run `parity fix apply` again"
 
 
-def package(workspace: Workspace, jobs: int, say: Callable[[str], None]) -> Proof:
+def package(workspace: Workspace, jobs: int) -> Proof:
     """Nothing is taken on trust from `apply` but what it accepted and waived, and its seed and budgets."""
     workspace.require_unedited_checkout()
     applied, accepted = _applied(workspace)
@@ -25,23 +26,23 @@ def package(workspace: Workspace, jobs: int, say: Callable[[str], None]) -> Proo
     with tempfile.TemporaryDirectory(prefix="parity-") as name, replacing(workspace.folder / PACKAGE) as draft:
         replay = Path(name)
         workspace.snapshots.restore(proof.tree, replay / SOURCE)
-        with prover_for(workspace, accepted, proof, replay, jobs, say) as prover:
+        with prover_for(workspace, accepted, proof, replay, jobs) as prover:
             prover.run()
             if proof.problems:
                 raise InputError(f"the proof does not replay: {proof.problems[0].message}; {_APPLY_AGAIN}")
             say("Running the regression tests before and after the patch")
-            tests = write_tests(prover, accepted, draft / "tests")
-        _write_patches(workspace, proof, replay, draft)
-        write_text(draft / "pull_request.md", _body(workspace, accepted, proof, tests, replay))
+            tests = write_tests(prover, draft / "tests")
+        _write_patches(prover, draft)
+        write_text(draft / "pull_request.md", _body(prover, tests))
     return proof
 
 
-def _write_patches(workspace: Workspace, proof: Proof, replay: Path, folder: Path) -> None:
-    snapshots = workspace.snapshots
+def _write_patches(prover: Prover, folder: Path) -> None:
+    workspace, snapshots = prover.workspace, prover.workspace.snapshots
     old_ledger = snapshots.holding(workspace.corpus[-1] / LEDGER)
-    new_ledger = snapshots.holding(corpus_copies(replay, len(workspace.corpus))[-1] / LEDGER)
+    new_ledger = snapshots.holding(prover.corpus[-1] / LEDGER)
     patches = {
-        "fix.patch": snapshots.diff(workspace.baseline.tree, proof.tree),
+        "fix.patch": snapshots.diff(workspace.baseline.tree, prover.proof.tree),
         "ledger.patch": snapshots.diff(old_ledger, new_ledger),
     }
     for name, patch in patches.items():
@@ -49,21 +50,13 @@ def _write_patches(workspace: Workspace, proof: Proof, replay: Path, folder: Pat
             (folder / name).write_bytes(patch)
 
 
-def _body(workspace: Workspace, accepted: list[Staged], proof: Proof, tests: dict[str, list[str]], replay: Path) -> str:
-    comment = diff_comment(Source.read(workspace.folder / BASELINE / SCOREBOARD), Source.read(replay / SCOREBOARD))
+def _body(prover: Prover, tests: dict[str, list[str]]) -> str:
+    before = Source.read(prover.workspace.folder / BASELINE / SCOREBOARD)
+    comment = diff_comment(before, Source.read(prover.folder / SCOREBOARD))
     for section in comment.sections:
         for item in section.items:
             item.locate = None  # the regression tests hold the repros
-    candidates = [staged.candidate for staged in accepted]
-    return render(
-        "pull_request.md.j2",
-        accepted=accepted,
-        entries={staged.gap: workspace.ledger.entry(staged.gap) for staged in accepted},
-        changes_engine=any(isinstance(one, Resolved) and one.side == "engine" for one in candidates),
-        tests=tests,
-        proof=proof,
-        table=comment.markdown(),
-    )
+    return render("pull_request.md.j2", prover=prover, proof=prover.proof, tests=tests, table=comment.markdown())
 
 
 def _applied(workspace: Workspace) -> tuple[Proof, list[Staged]]:

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +22,7 @@ from parity.runner.client import KilledError, Worker
 from parity.runner.parallel import started_workers
 from parity.sides import EXPORTERS, Side
 from parity.storage import replacing, write_text
+from parity.terminal import say
 
 
 def require_apart(folder: Path, checkout: Path, corpus: Sequence[Path]) -> None:
@@ -31,15 +32,7 @@ def require_apart(folder: Path, checkout: Path, corpus: Sequence[Path]) -> None:
             raise InputError(f"{folder}: lies inside the {what}, which is never written to; give another with --dir")
 
 
-def prepare(
-    workspace: Workspace,
-    checkout: Path,
-    ids: list[str],
-    corpus: list[Path],
-    replace: bool,
-    jobs: int,
-    say: Callable[[str], None],
-) -> None:
+def prepare(workspace: Workspace, checkout: Path, ids: list[str], corpus: list[Path], replace: bool, jobs: int) -> None:
     if (workspace.folder / BASELINE).exists() and not replace:
         return _require_same(workspace, checkout, ids)
     with replacing(workspace.folder / BASELINE) as draft, tempfile.TemporaryDirectory(prefix="parity-") as scratch:

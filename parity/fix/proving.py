@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +16,7 @@ from parity.findings.finding import digest
 from parity.findings.scoreboard import RunSummary, Scoreboard
 from parity.findings.survival import Pin, check_entries
 from parity.findings.upkeep import store, unpin
-from parity.fix.records import Kind, Observation, Proof
+from parity.fix.records import Deferred, Kind, Observation, Proof, Resolved, Staged
 from parity.fix.workspace import BASELINE, SCOREBOARD, Workspace, corpus_copies
 from parity.flow.case import Case
 from parity.flow.loading import load_case
@@ -32,6 +32,7 @@ from parity.runner.parallel import in_parallel
 from parity.sides import Side
 from parity.storage import to_yaml, write_text
 from parity.strategies.recipes import weights_for
+from parity.terminal import say
 
 NAME_DIGITS = 6  # of the hash in an observation's name
 _KINDS_OF_SURVIVOR: dict[str, Kind] = {"regression": "lost", "hidden": "hidden", "survivor": "survivor"}
@@ -53,12 +54,9 @@ class Prover:
     workspace: Workspace
     patched: Sequence[Worker]  # one for each job
     bases: Sequence[Worker]
-    resolved: list[str]
-    deferred: dict[str, str]  # ledger id -> the link to its issue
-    may_change_the_engine: bool
+    accepted: list[Staged]
     proof: Proof
     folder: Path
-    say: Callable[[str], None]
 
     def run(self) -> None:
         """The quickest step comes first, and the first that finds a problem is the last."""
@@ -68,23 +66,30 @@ class Prover:
             message = f"Flowfile no longer starts: {last_line(error)}"
             self.proof.observations.append(Observation(kind="lost", message=message))  # with no name to waive it by
             return
-        for frozen, copy in zip(self.workspace.corpus, self._corpus, strict=True):
+        for frozen, copy in zip(self.workspace.corpus, self.corpus, strict=True):
             shutil.copytree(frozen, copy)
-        for step in (
-            self._retire,
-            self._score_corpus,
-            *([self._compare_engines, self._search] if self.resolved else []),
-        ):
+        steps = [self._retire, self._score_corpus]
+        if self.resolved:
+            steps += [self._compare_engines, self._search]
+        for step in steps:
             if not self.proof.problems:
                 step()
 
     @property
-    def _corpus(self) -> list[Path]:
+    def resolved(self) -> dict[str, Resolved]:
+        return {staged.gap: staged.candidate for staged in self.accepted if isinstance(staged.candidate, Resolved)}
+
+    @property
+    def may_change_the_engine(self) -> bool:
+        return any(candidate.side == "engine" for candidate in self.resolved.values())
+
+    @property
+    def corpus(self) -> list[Path]:
         return corpus_copies(self.folder, len(self.workspace.corpus))
 
     def _checkers(self) -> list[Checker]:
         """With the corpus as it now is. The baseline stands for the release that its ledger describes."""
-        ledger = Ledger.load(self._corpus).for_worker(self.bases[0])
+        ledger = Ledger.load(self.corpus).for_worker(self.bases[0])
         for worker, base in zip(self.patched, self.bases, strict=True):
             ledger.pinned_on = use_as_reference(worker, base)
         return [Checker(worker, ledger) for worker in self.patched]
@@ -96,7 +101,7 @@ class Prover:
         """As `ledger retire` does. The gaps must go, and any other entry that the patch has fixed goes with them."""
         checkers, effort = self._checkers(), self.proof.effort
         ledger, checked = checkers[0].ledger, partial(check_entries, checkers, count=effort.variants, seed=effort.seed)
-        self.say("Checking the gaps' pinned flows, and flows near them")
+        say("Checking the gaps' pinned flows, and flows near them")
         gaps = checked(list(map(ledger.entry, self.resolved)))
         for pin in gaps:
             self._observe_pin(pin, ledger.load_flow(pin.flow))
@@ -104,12 +109,13 @@ class Prover:
             return
         others = checked([entry for entry in ledger.entries if self.resolved and entry.id not in self.resolved])
         changed = unpin([*gaps, *(pin for pin in others if pin.status is Status.STALE)])
-        for name, issue in self.deferred.items():
+        issues = {one.gap: one.candidate.issue for one in self.accepted if isinstance(one.candidate, Deferred)}
+        for name, issue in issues.items():
             changed.setdefault(name, ledger.entry(name)).issue = issue
             if not changed[name].rules:
                 message = "it is deferred, but the accepted patches fix it; stage it as resolved, or leave it out"
                 self._observe("new", "deferred", message, gap=name)
-        store(self._corpus, list(changed.values()))
+        store(self.corpus, list(changed.values()))
 
     def _observe_pin(self, pin: Pin, case: Case) -> None:
         gap, tried = pin.entry.id, [case, *pin.nearby]
@@ -126,7 +132,7 @@ class Prover:
 
     def _score_corpus(self) -> None:
         """As pytest and `diff` do."""
-        self.say("Scoring the corpus")
+        say("Scoring the corpus")
         checkers = self._checkers()
         after = score(checkers)
         after.write(self.folder / SCOREBOARD)
@@ -134,27 +140,21 @@ class Prover:
             old, new = change.old or change.latest, change.latest
             if change.worse:
                 case = checkers[0].ledger.load_flow(new.case.removeprefix("corpus/"))
-                now = (
-                    f"{new.case} was {old.status} ({old.verdict}) and is now {new.status} ({new.verdict}): {new.reason}"
-                )
+                was = f"{new.case} was {old.status} ({old.verdict})"
+                now = f"{was} and is now {new.status} ({new.verdict}): {new.reason}"
                 self._observe("lost", f"{new.case} {new.signature or new.verdict}", now, Side(new.exporter), case)
 
     def _compare_engines(self) -> None:
         """A scoreboard does not show it when the engine and its exports change alike."""
         checkers = self._against_the_baseline()
         cases = [case for case in map(checkers[0].ledger.load_flow, corpus_flows(checkers[0].ledger)) if case.nodes]
-        self.say(f"Comparing the engine's results on {len(cases)} corpus flows")
+        say(f"Comparing the engine's results on {len(cases)} corpus flows")
         request = Request((Side.ENGINE,), quick=True)
-        for examination in in_parallel(
-            lambda checker, case: checker.check(case, request), checkers, cases, "Comparing"
-        ):
+        for examination in in_parallel(partial(Checker.check, request=request), checkers, cases, "Comparing"):
             for one in examination.assessed:
-                now_runs = one.cause.verdict is Verdict.CODE_ERROR  # it was the baseline's engine that failed
-                message = (
-                    f"at node {one.cause.node} ({one.cause.node_type}), which now runs"
-                    if now_runs
-                    else one.cause.describe()
-                )
+                message = one.cause.describe()
+                if one.cause.verdict is Verdict.CODE_ERROR:  # it was the baseline's engine that failed
+                    message = f"at node {one.cause.node} ({one.cause.node_type}), which now runs"
                 self._observe_engine(one.cause.signature, message, not one.excuse, one.flow)
 
     def _observe_engine(self, signature: str, message: str, blocks: bool, case: Case) -> None:
@@ -174,7 +174,7 @@ class Prover:
         for name, nodes, count in (("focused", types, effort.focused * len(self.resolved)), ("any", [], effort.cases)):
             if self.proof.problems:
                 return
-            self.say(f"Comparing {count} generated flows with the baseline")
+            say(f"Comparing {count} generated flows with the baseline")
             board = new_board(self.patched[0], RunSummary(seed=effort.seed, cases=count, against=BASELINE))
             record = RunRecord(board, self.folder / f"search-{name}", time.monotonic())
             generated_run(self._against_the_baseline(), Budget(cases=count), record, nodes=nodes).run()

@@ -6,15 +6,14 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, parse
 
 from parity.check.checker import Checker
 from parity.check.pins import passes
 from parity.errors import HarnessError
 from parity.findings.repro_test import repro_test
 from parity.fix.proving import Prover
-from parity.fix.records import Deferred, Staged
+from parity.fix.records import Deferred
 from parity.flow.loading import load_case
 from parity.outcome import Request, Verdict
 from parity.runner.parallel import in_parallel
@@ -24,16 +23,11 @@ from parity.storage import write_text
 _TEST_SECONDS = 1_800  # far past a slow import for each of a few dozen small flows
 
 
-class Ending(NamedTuple):
-    how: str  # in JUnit's words, in which an xfail is skipped
-    message: str = ""
-
-
-def write_tests(prover: Prover, accepted: list[Staged], folder: Path) -> dict[str, list[str]]:
+def write_tests(prover: Prover, folder: Path) -> dict[str, list[str]]:
     """One for each gap and each side on which its repro failed. Returns their file names by gap."""
     files: dict[str, list[str]] = {}
     before, after = {}, {}  # how each test must end
-    for staged in accepted:
+    for staged in prover.accepted:
         envelope, candidate = prover.workspace.envelope(staged.gap), staged.candidate
         case = load_case(prover.workspace.envelope_path(staged.gap, ".yaml"))
         files[staged.gap] = []
@@ -49,9 +43,8 @@ def write_tests(prover: Prover, accepted: list[Staged], folder: Path) -> dict[st
             name = f"test_{staged.gap.replace('-', '_')}_{side}"
             text = repro_test(prover.patched[0], case, side, symptom)
             if isinstance(candidate, Deferred):
-                text += (
-                    f"\n\nimport pytest\n\npytestmark = pytest.mark.xfail(strict=True, reason={candidate.issue!r})\n"
-                )
+                mark = f"pytest.mark.xfail(strict=True, reason={candidate.issue!r})"
+                text += f"\n\nimport pytest\n\npytestmark = {mark}\n"
                 before[name] = after[name] = "skipped"
             else:
                 before[name], after[name] = "failure", "passed"
@@ -64,16 +57,16 @@ def write_tests(prover: Prover, accepted: list[Staged], folder: Path) -> dict[st
 
 
 def _require_endings(folder: Path, target: Target, wanted: dict[str, str], when: str) -> None:
-    endings = _run_tests(folder, target)
+    """An ending is in JUnit's words, in which an xfail is skipped."""
+    tests = {test.get("classname"): test for test in _run_tests(folder, target).iter("testcase")}
     for name, how in wanted.items():
-        ending = endings.get(name, Ending("absent"))
-        if ending.how != how:
-            raise HarnessError(
-                f"{when} the patch, the test {name}.py ends as {ending.how}, not {how}. {ending.message}"
-            )
+        ending = next(iter(tests[name]), Element("passed")) if name in tests else Element("absent")
+        if ending.tag != how:
+            message = ending.get("message", "")
+            raise HarnessError(f"{when} the patch, the test {name}.py ends as {ending.tag}, not {how}. {message}")
 
 
-def _run_tests(folder: Path, target: Target) -> dict[str, Ending]:
+def _run_tests(folder: Path, target: Target) -> Element:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     paths = [*target.packages, environment.get("PYTHONPATH", "")]
     environment |= {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
@@ -85,11 +78,4 @@ def _run_tests(folder: Path, target: Target) -> dict[str, Ending]:
         if done.returncode not in (0, 1):
             output = (done.stdout + done.stderr).decode(errors="replace")
             raise HarnessError(f"the regression tests could not be run:\n{output[-2000:]}")
-        tests = ElementTree.parse(Path(scratch, "junit.xml")).iter("testcase")
-        return {test.get("classname", ""): _ending(test) for test in tests}
-
-
-def _ending(test: ElementTree.Element) -> Ending:
-    if len(test) == 0:
-        return Ending("passed")
-    return Ending(test[0].tag, test[0].get("message", ""))
+        return parse(Path(scratch, "junit.xml")).getroot()

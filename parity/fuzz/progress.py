@@ -1,15 +1,10 @@
 """What a fuzz run prints: how far it is while it runs, and one screen when it ends."""
 
-import os
-import signal
-import sys
 from collections import Counter
 from pathlib import Path
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
-from rich.progress import Progress as Bar
 from rich.table import Table
 from rich.text import Text
 
@@ -29,6 +24,7 @@ from parity.fuzz.run import RecordedRun
 from parity.rendering import command_line, counted, one_line
 from parity.reporting.comment import Source
 from parity.reporting.page import write_page
+from parity.terminal import on_interrupt, progress_bar
 
 PLAIN_EVERY_SECONDS = 15
 MAX_PLAIN_LINES = 40  # of a long run's progress, where there is no terminal
@@ -43,51 +39,36 @@ def _console() -> Console:
     return Console(markup=False, highlight=False, emoji=False)
 
 
-class Progress:
-    """A live line on a terminal, and elsewhere a plain line now and then."""
-
-    def __init__(self, board: Scoreboard, seconds: float | None, cases: int | None, jobs: int) -> None:
-        self._board, self._seconds, self._cases, self._jobs = board, seconds, cases, jobs
-        self._next_line = float(PLAIN_EVERY_SECONDS)
-        self._live = sys.stdout.isatty() and not os.environ.get("CI")
-        columns = (BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
-        self._bar = Bar(*columns, console=_console(), transient=True, disable=not self._live, refresh_per_second=4)
-        self._task = self._bar.add_task("", total=1)
-
-    def __enter__(self) -> "Progress":
-        assert self._board.run
-        flowfile, seed = self._board.flowfile, self._board.run.seed
-        print(f"Fuzzing Flowfile {flowfile} with seed {seed}, {self._jobs} at a time", flush=True)
-        if self._live:
-            self._bar.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._live:
-            self._bar.stop()
-
-    def update(self, elapsed: float) -> None:
-        checked = self._board.stats.cases
-        state = f"{counted(checked, 'flow')}, {counted(len(self._board.findings), 'finding')}"
-        share_of_time = elapsed / self._seconds if self._seconds else 0
-        share_of_cases = checked / self._cases if self._cases else 0
-        self._bar.update(self._task, completed=max(share_of_time, share_of_cases), description=state)
-        if not self._live and elapsed >= self._next_line:
-            self._next_line += max(PLAIN_EVERY_SECONDS, (self._seconds or 0) / MAX_PLAIN_LINES)
-            print(f"{elapsed:4.0f} s: {state}", flush=True)
-
-
 def run_and_report(run: RecordedRun) -> int:
     """Returns the exit status."""
     board = run.record.board
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: run.loop.interrupt())
-    try:
-        with Progress(board, run.budget.seconds, run.budget.cases, len(run.loop.checkers)) as progress:
-            run.run(progress.update)
-    finally:
-        summarise(board, write_page(Source(board, run.record.out / "scoreboard.json")))
+    with on_interrupt(run.loop.interrupt):
+        try:
+            _run_with_progress(run)
+        finally:
+            summarise(board, write_page(Source(board, run.record.out / "scoreboard.json")))
     return run.record.exit_status()
+
+
+def _run_with_progress(run: RecordedRun) -> None:
+    """A live line on a terminal, and elsewhere a plain line now and then."""
+    board, budget, jobs = run.record.board, run.budget, len(run.loop.checkers)
+    next_line = float(PLAIN_EVERY_SECONDS)
+
+    def update(elapsed: float) -> None:
+        nonlocal next_line
+        state = f"{counted(board.stats.cases, 'flow')}, {counted(len(board.findings), 'finding')}"
+        share_of_time = elapsed / budget.seconds if budget.seconds else 0
+        share_of_cases = board.stats.cases / budget.cases if budget.cases else 0
+        bar.update(task, completed=max(share_of_time, share_of_cases), description=state)
+        if bar.disable and elapsed >= next_line:
+            next_line += max(PLAIN_EVERY_SECONDS, (budget.seconds or 0) / MAX_PLAIN_LINES)
+            print(f"{elapsed:4.0f} s: {state}", flush=True)
+
+    print(f"Fuzzing Flowfile {board.flowfile} with seed {run.record.run.seed}, {jobs} at a time", flush=True)
+    with progress_bar(console=_console(), refresh_per_second=4) as bar:
+        task = bar.add_task("", total=1)
+        run.run(update)
 
 
 def summarise(board: Scoreboard, page: Path, console: Console | None = None) -> None:

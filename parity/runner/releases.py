@@ -21,7 +21,6 @@ from parity.errors import InputError
 from parity.rendering import last_line
 from parity.storage import recover, replacing
 
-OLDEST = Version("0.12.2")
 CACHE_VARIABLE = "PARITY_CACHE"
 _NUMBER = re.compile(r"v?\d+(\.\d+)+((a|b|rc|\.post|\.dev)\d+)?", re.ASCII)
 # Without these, pip writes to the user's home, and takes minutes to give up when there is no network.
@@ -36,7 +35,7 @@ class Project:
     extra: str = ""  # of the package, to be fetched with it
 
 
-FLOWFILE = Project("Flowfile", OLDEST, with_dependencies=False)
+FLOWFILE = Project("Flowfile", Version("0.12.2"), with_dependencies=False)
 # Its native part is a package of its own. An early release writes an Enum that today's reads as a Categorical.
 POLARS = Project("Polars", Version("1.20.0"), with_dependencies=True, extra="excel")
 

@@ -75,7 +75,9 @@ def find_base(name: str, head: Target) -> Target:
         checkout = _checkout_of(head)
         # A checkout's own tag, such as v0.23.3, is at hand and needs no package index.
         if checkout and (commit := _commit_or_none(checkout, name)):
-            return _at_commit(checkout, commit, replace(head, name=name))
+            if base := at_commit(checkout, commit, replace(head, name=name)):
+                return base
+            raise InputError("that commit holds no flowfile_core package")
         if packages := _folder_or_release(name):
             return replace(head, name=name, packages=packages, plugin=None)
         if checkout:
@@ -83,6 +85,20 @@ def find_base(name: str, head: Target) -> Target:
         raise InputError(
             _why_no_folder(name, "no such folder, and not a release number; a git ref needs --flowfile CHECKOUT")
         )
+
+
+def at_commit(checkout: Path, commit: str, target: Target) -> Target | None:
+    """The target with a commit's code and plugin, which are unpacked for as long as it lasts. None without Flowfile."""
+    folder = Path(tempfile.mkdtemp(prefix="parity-commit-")).resolve()
+    try:
+        git.export_commit(checkout, commit, folder, [*CHECKOUT_FOLDERS, "pyproject.toml"])
+        if setting := project_setting("plugin", folder):
+            git.export_commit(checkout, commit, folder, [_plugin_file(setting[1])])
+        packages = package_folders(folder)
+        target = replace(target, packages=packages, plugin=plugin_of(packages))
+    finally:
+        weakref.finalize(target, shutil.rmtree, folder, ignore_errors=True)
+    return target if packages else None
 
 
 def package_folders(folder: Path) -> tuple[str, ...]:
@@ -116,14 +132,6 @@ def _plugin_file(module: str) -> str:
     return f"{module.removesuffix('.py').replace('.', '/')}.py"
 
 
-def unpack_commit(checkout: Path, commit: str, folder: Path) -> tuple[str, ...]:
-    """Its code and its plugin. Returns where to import Flowfile from."""
-    git.export_commit(checkout, commit, folder, [*CHECKOUT_FOLDERS, "pyproject.toml"])
-    if setting := project_setting("plugin", folder):
-        git.export_commit(checkout, commit, folder, [_plugin_file(setting[1])])
-    return package_folders(folder)
-
-
 def _folder_or_release(name: str) -> tuple[str, ...]:
     if packages := package_folders(Path(name).expanduser().resolve()):
         return packages
@@ -155,21 +163,6 @@ def _commit_or_none(checkout: Path, name: str) -> str | None:
         return git.commit_id(checkout, name)
     except git.GitError:
         return None
-
-
-def _at_commit(checkout: Path, commit: str, target: Target) -> Target:
-    """The commit's files are unpacked into a temporary folder, which lasts as long as the target does."""
-    folder = Path(tempfile.mkdtemp(prefix="parity-commit-")).resolve()
-    try:
-        packages = unpack_commit(checkout, commit, folder)
-        target = replace(target, packages=packages, plugin=plugin_of(packages))
-        if not target.packages:
-            raise InputError("that commit holds no flowfile_core package")
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    weakref.finalize(target, shutil.rmtree, folder, ignore_errors=True)
-    return target
 
 
 def _find_polars(name: str) -> ScriptPolars:

@@ -57,18 +57,17 @@ class FlowFile(CorpusFile):
     def collect(self) -> Iterator[ScoredTest]:
         ledger = self.ledger()
         try:
-            case = _case(self.path)
+            names = [side.value for side in sides_of(_case(self.path), self.flow, ledger)]
         except InputError:  # as an error of collection, it would keep every other flow from running
-            yield FlowTest.from_parent(self, name=READING, ledger=ledger)
-            return
-        for side in sides_of(case, self.flow, ledger):
-            yield FlowTest.from_parent(self, name=side.value, ledger=ledger)
+            names = [READING]
+        for name in names:
+            yield FlowTest.from_parent(self, name=name, case=self.nodeid, side=name)
 
-    def scored(self, side: Side, ledger: Ledger) -> ScoredFlow:
+    def scored(self, side: Side) -> ScoredFlow:
         """The first test of a flow checks it on the sides of all its tests, which then share one run of the engine."""
         if self._scored is None or side not in self._scored.examination.result.outcomes:
             worker = shared_worker()
-            checker = Checker(worker, _live_ledger(ledger, worker))
+            checker = Checker(worker, _live_ledger(self.ledger(), worker))
             case = self._admitted(worker)
             tests = [test for test in self.session.items if test.parent is self and isinstance(test, FlowTest)]
             chosen = [Side(test.name) for test in tests if not test.taken_over()]
@@ -85,19 +84,16 @@ class FlowFile(CorpusFile):
 
 
 class FlowTest(ScoredTest):
-    def __init__(self, *, name: str, parent: FlowFile, ledger: Ledger, **options: Any) -> None:
-        super().__init__(name=name, parent=parent, case=parent.nodeid, side=name, **options)
-        self._ledger = ledger
+    parent: FlowFile
 
     def runtest(self) -> None:
-        assert isinstance(self.parent, FlowFile)
         side = Side.POLARS if self.name == READING else Side(self.name)
         if row := self.taken_over():
             return self.record(row)
         try:
-            scored = self.parent.scored(side, self._ledger)
+            scored = self.parent.scored(side)
         except InputError as error:
-            self.record(self._unreadable(str(error)))
+            self.record(self.row("failed", Verdict.BOTH_ERROR, reason=str(error), compared=False))
             raise
         row, why = scored.row(self.case_name, side)
         worker, ledger, examination = scored.checker.worker, scored.checker.ledger, scored.examination
@@ -113,20 +109,9 @@ class FlowTest(ScoredTest):
 
     def taken_over(self) -> CaseResult | None:
         """The base can only do better where the head is not as the base's ledger expects, or gives no result."""
-        assert isinstance(self.parent, FlowFile)
         row = self.row_on_the_head()
         if row is None:
             return None
-        pins = [entry.id for entry in self._ledger.pinning(self.parent.flow, Side(self.name))]
+        pins = [entry.id for entry in self.parent.ledger().pinning(self.parent.flow, Side(self.name))]
         is_expected = row.known in pins and row.status != "xpassed" if pins else row.verdict == Verdict.MATCH
         return row if is_expected and row.status in ("passed", "xfailed", "intended") else None
-
-    def _unreadable(self, reason: str) -> CaseResult:
-        return CaseResult(
-            case=self.case_name,
-            exporter=self.name,
-            verdict=Verdict.BOTH_ERROR.value,
-            status="failed",
-            reason=reason,
-            compared=False,
-        )

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Generator
 from contextlib import contextmanager
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -18,7 +19,6 @@ _OPTIONS = {
     "scoreboard": ("FILE", "where to write the corpus results (default: reports/scoreboard.json)"),
 }
 _FLOW_SUFFIXES = (".yaml", ".yml", ".json")
-_FOLDERS = pytest.StashKey[list[Path]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -104,13 +104,12 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return FlowFile.from_parent(parent, path=file_path, nodeid=name, flow=flow, folders=folders)
 
 
+@cache
 def _corpus_folders(config: pytest.Config) -> list[Path]:
     from parity.ledger.corpus_folders import corpus_folders
 
-    if _FOLDERS not in config.stash:
-        with _as_usage_error():
-            config.stash[_FOLDERS] = corpus_folders(config.rootpath)
-    return config.stash[_FOLDERS]
+    with _as_usage_error():
+        return corpus_folders(config.rootpath)
 
 
 def _case_name(path: Path, flow: str, root: Path) -> str:

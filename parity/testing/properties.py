@@ -12,10 +12,9 @@ from parity.check.checker import Checker
 from parity.check.examination import FailingCase
 from parity.check.status import FOR_MAINTAINERS, Status
 from parity.errors import InputError
-from parity.findings.scoreboard import CaseResult, RowStatus
+from parity.findings.scoreboard import RowStatus
 from parity.findings.shrink import shrink
 from parity.flow.case import Case
-from parity.ledger.entries import Ledger
 from parity.outcome import Request, Verdict
 from parity.runner.client import KilledError
 from parity.runner.shared_worker import shared_worker
@@ -53,23 +52,21 @@ def check_property(checker: Checker, cases: Iterable[Case]) -> tuple[set[Status]
 
 class Properties(CorpusFile):
     def collect(self) -> Iterator[ScoredTest]:
-        ledger = self.ledger()
+        self.ledger()  # so that a bad one is one error of collection
         for name in (*strategies.NODE_TYPES, PROGRAMS):
-            yield PropertyTest.from_parent(self, name=name, ledger=ledger)
+            yield PropertyTest.from_parent(self, name=name, case=f"{GENERATED}/{name}", side="property")
 
 
 class PropertyTest(ScoredTest):
-    def __init__(self, *, name: str, ledger: Ledger, **options: Any) -> None:
-        super().__init__(name=name, case=f"{GENERATED}/{name}", side="property", **options)
-        self._ledger = ledger
+    parent: Properties
 
     def runtest(self) -> None:
         if (row := self.row_on_the_head()) and row.status == "passed":
             return self.record(row)
-        worker = shared_worker()
-        if self._ledger.is_newer_than(worker.about.version):
+        worker, ledger = shared_worker(), self.parent.ledger()
+        if ledger.is_newer_than(worker.about.version):
             self._skip("this release is older than the ledger's, so nothing on it is a regression")
-        checker = Checker(worker, self._ledger.for_worker(worker))
+        checker = Checker(worker, ledger.for_worker(worker))
         statuses, failure = check_property(checker, self._cases())
         if failure:
             self._fail(checker, failure)
@@ -97,7 +94,7 @@ class PropertyTest(ScoredTest):
 
     def _fail(self, checker: Checker, failure: FailingCase) -> NoReturn:
         cause = failure.cause
-        if accepted.has_row(self._ledger.folders, self.case_name, "property", cause.verdict):
+        if accepted.has_row(self.parent.ledger().folders, self.case_name, self.side, cause.verdict):
             self._record("skipped", cause.verdict, signature=cause.signature, reason=cause.message)
             pytest.skip(f"{cause.signature}, which has been accepted")
         details = {"signature": cause.signature, "reason": cause.message, "judgement": failure.judgement}
@@ -116,5 +113,4 @@ class PropertyTest(ScoredTest):
         pytest.skip(reason)
 
     def _record(self, status: RowStatus, verdict: Verdict, **details: Any) -> None:
-        row = CaseResult(case=self.case_name, exporter="property", verdict=verdict.value, status=status, **details)
-        self.record(row, shared_worker().about)
+        self.record(self.row(status, verdict, **details), shared_worker().about)

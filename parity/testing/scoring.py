@@ -9,8 +9,8 @@ import pytest
 from parity.errors import InputError, MissingNameError
 
 if TYPE_CHECKING:
-    from parity.findings.scoreboard import CaseResult, Scoreboard
-    from parity.outcome import About
+    from parity.findings.scoreboard import CaseResult, RowStatus, Scoreboard
+    from parity.outcome import About, Verdict
 
 # The names under which the reports of our tests carry data. No other test's report is looked at.
 NAME_PROPERTY = "parity-test"  # from the start: its case and its side
@@ -34,8 +34,13 @@ class ScoredTest(pytest.Item):
 
     def __init__(self, *, case: str, side: str, **options: Any) -> None:
         super().__init__(**options)
-        self.case_name, self._row_name = case, (case, side)
+        self.case_name, self.side = case, side
         self.user_properties.append((NAME_PROPERTY, {"case": case, "exporter": side}))
+
+    def row(self, status: "RowStatus", verdict: "Verdict", **details: Any) -> "CaseResult":
+        from parity.findings.scoreboard import CaseResult
+
+        return CaseResult(case=self.case_name, exporter=self.side, verdict=verdict.value, status=status, **details)
 
     def record(self, row: "CaseResult", about: "About | None" = None) -> None:
         versions = {}
@@ -45,7 +50,7 @@ class ScoredTest(pytest.Item):
 
     def row_on_the_head(self) -> "CaseResult | None":
         """This test's row in --parity-after, unless it differs from what the ledger's release gives."""
-        rows = (row for row in _head_of(self.config).results if (row.case, row.exporter) == self._row_name)
+        rows = (row for row in _head_of(self.config).results if (row.case, row.exporter) == (self.case_name, self.side))
         return next((row for row in rows if not row.judgement), None)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
