@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -39,8 +40,6 @@ def read_data(path: Path, json_only: bool = False) -> Any:
         if not content.strip():
             raise InputError(f"{path}: the file is empty")
         return _load_json(path, content) if is_json else _load_yaml(path, content)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
     except RecursionError as error:
         raise _too_deep(path) from error
     except (yaml.YAMLError, ValueError) as error:
@@ -51,15 +50,16 @@ def read_data(path: Path, json_only: bool = False) -> Any:
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomli.loads(_read_within_limit(path).decode("utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
     except ValueError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from error
 
 
 def _read_within_limit(path: Path) -> bytes:
-    with path.open("rb") as file:
-        content = file.read(MAX_FILE_BYTES + 1)  # a pipe or a device does not tell its size
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)  # a pipe or a device does not tell its size
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
     return content
@@ -152,15 +152,21 @@ def write_text(path: Path, text: str) -> None:
     """Replace the file in one step, so that no reader and no interruption sees half of it."""
     real = path.resolve()  # a link stays a link
     draft = real.with_name(f".{real.name}.{uuid.uuid4().hex}")
-    try:
+    with writing_to(path):
         real.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
             os.replace(draft, real)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from error
+        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
 
 
 @dataclass(frozen=True)
@@ -171,12 +177,9 @@ class OutputKind:
     recognises: Callable[[bytes], bool]
 
 
-def _json_with(*keys: str) -> Callable[[bytes], bool]:
-    def recognises(content: bytes) -> bool:
-        data = _json_or_none(content)
-        return isinstance(data, dict) and all(key in data for key in keys)
-
-    return recognises
+def _is_json_with(keys: set[str], content: bytes) -> bool:
+    data = _json_or_none(content)
+    return isinstance(data, dict) and keys <= data.keys()
 
 
 def _json_or_none(content: bytes) -> Any:
@@ -199,9 +202,9 @@ def _is_report(content: bytes) -> bool:
     return all(isinstance(issue, dict) and {"key", "title", "body"} <= issue.keys() for issue in issues)
 
 
-SCOREBOARD_FILE = OutputKind("a scoreboard", _json_with("format", "flowfile", "counts"))
-STATE_FILE = OutputKind("a search state", _json_with("format", "reached"))
-COVERAGE_FILE = OutputKind("a coverage report", _json_with("format", "flowfile", "branches"))
+SCOREBOARD_FILE = OutputKind("a scoreboard", partial(_is_json_with, {"format", "flowfile", "counts"}))
+STATE_FILE = OutputKind("a search state", partial(_is_json_with, {"format", "reached"}))
+COVERAGE_FILE = OutputKind("a coverage report", partial(_is_json_with, {"format", "flowfile", "branches"}))
 REPORT_FILE = OutputKind("a report", _is_report)
 
 
@@ -288,17 +291,14 @@ def replacing_output(folder: Path) -> Iterator[Path]:
     """Like `replacing`, but what a user added or edited is kept, as NAME.kept if the name is taken."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file, where a folder is to be written")
-    try:
-        with replacing(folder) as draft:
-            yield draft
-            fresh = _hashes(draft)
-            write_json(draft / WRITTEN, {"format": WRITTEN_FORMAT, "files": fresh})
-            ours = _as_written(folder)
-            for name, digest in _hashes(folder).items():
-                if digest not in (ours.get(name), fresh.get(name)):
-                    _keep_copy(folder / name, draft / name)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written: {error.strerror or error}") from error
+    with writing_to(folder), replacing(folder) as draft:
+        yield draft
+        fresh = _hashes(draft)
+        write_json(draft / WRITTEN, {"format": WRITTEN_FORMAT, "files": fresh})
+        ours = _as_written(folder)
+        for name, digest in _hashes(folder).items():
+            if digest not in (ours.get(name), fresh.get(name)):
+                _keep_copy(folder / name, draft / name)
 
 
 def write_unless_edited(folder: Path, files: dict[str, str]) -> list[str]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from parity.check.status import INTERRUPTED
 from parity.cli.options import (
     DEFAULT_SECONDS,
     FILE,
@@ -23,12 +24,7 @@ from parity.sides import EXPORTERS
 @jobs_option
 @no_ledger_option
 @flowfile_option
-@click.option(
-    "--json",
-    "json_file",
-    type=FILE,
-    help="Also write the report here, with every missed branch.",
-)
+@click.option("--json", "json_file", type=FILE, help="Also write the report here, with every missed branch.")
 def coverage(
     time_limit: float | None,
     cases: int | None,
@@ -68,4 +64,4 @@ def coverage(
     click.echo(describe(report))
     if json_file:
         write_json(json_file, report.model_dump(mode="json"))
-    return 130 if report.interrupted else 0
+    return INTERRUPTED if report.interrupted else 0

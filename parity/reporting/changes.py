@@ -33,6 +33,7 @@ class Kind(Enum):
     ADDED = ("case added", "cases added")
     REMOVED = ("case removed", "cases removed")
     OTHER = ("other change", "other changes")
+    FINDING = ("new finding", "new findings")  # that does not block
 
 
 @dataclass
@@ -142,8 +143,14 @@ def counts_by_exporter(board: Scoreboard) -> dict[str, Counts]:
     return counts
 
 
+def missing_work(board: Scoreboard) -> list[str]:
+    """What keeps a quiet run from being a pass."""
+    missing = [*gaps(board), *(f"the harness failed on {flow}" for flow in board.broken)]
+    return [*missing, "the run compared nothing"] if board.run and compared_nothing(board) else missing
+
+
 def run_status(board: Scoreboard) -> Status:
     """Whether the run behind a scoreboard did all its work, whatever it found."""
     if board.broken:
         return Status.BROKEN
-    return Status.INCOMPLETE if gaps(board) or (board.run and compared_nothing(board)) else Status.PASSED
+    return Status.INCOMPLETE if missing_work(board) else Status.PASSED

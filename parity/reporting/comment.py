@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard, Sighting
-from parity.findings.wording import changed_sentence, compared_nothing, gaps, unexecuted_lines
+from parity.findings.scoreboard import CaseResult, Counts, FindingSummary, Scoreboard
+from parity.findings.wording import changed_sentence, unexecuted_lines
 from parity.outcome import Verdict
 from parity.rendering import block, code, command_line, counted
-from parity.reporting.changes import Kind, RowChange, changes, counts_by_exporter, new_findings
+from parity.reporting.changes import Kind, RowChange, changes, counts_by_exporter, missing_work, new_findings
 from parity.reporting.fitting import STATUSES, Comment, Item, Section
 from parity.reporting.repros import case_file, run_file
 from parity.sides import Side
@@ -40,13 +40,12 @@ def diff_comment(old: Source | Path, new: Source, fuzz: Source | None = None) ->
     baseline = old.board if isinstance(old, Source) else None
     changed = changes(baseline, new.board) if baseline else []
     found = [(finding, new) for finding in new_findings(new.board, baseline)]
-    boards = [new.board]
+    runs = [new]
     if fuzz:
         found += [(finding, fuzz) for finding in new_findings(fuzz.board)]
-        boards.append(fuzz.board)
-    sightings = [(sighting, source) for source in filter(None, (new, fuzz)) for sighting in source.board.sightings]
-    sections = [section for kind in Kind if (section := _section(kind, changed, new, found, sightings)).count]
-    sections += filter(lambda section: section.count, [_other_findings(found)])
+        runs.append(fuzz)
+    boards = [run.board for run in runs]
+    sections = _sections(runs, found, changed)
     worse = bool(found) or any(change.worse for change in changed)
     warnings = _warnings(boards)
     notes = [*_version_notes(baseline, boards), *_run_notes(boards)]
@@ -87,17 +86,11 @@ def _headline(worse: bool, incomplete: bool) -> str:
 def run_summary(source: Source) -> Comment:
     """One scoreboard on its own."""
     board = source.board
-    failing = [
-        RowChange(Kind.ADDED, None, result) for result in board.results if result.status in ("failed", "xpassed")
-    ]
+    failing = [RowChange(Kind.ADDED, None, row) for row in board.results if row.status in ("failed", "xpassed")]
     found = [(finding, source) for finding in new_findings(board)]
-    sightings = [(sighting, source) for sighting in board.sightings]
-    sections = [
-        *(_section(kind, [], source, found, sightings) for kind in Kind),
-        _other_findings(found),
-        Section(("failing case", "failing cases"), len(failing), _case_items(failing, source.path)),
-    ]
-    sections = [section for section in sections if section.count]
+    sections = _sections([source], found, [])
+    if failing:
+        sections.append(Section(("failing case", "failing cases"), len(failing), _case_items(failing, source.path)))
     warnings = _warnings([board])
     tallies = [section.tally for section in sections]
     if warnings:
@@ -117,7 +110,11 @@ def _side(name: str) -> str:
     return name if name in list(Side) else _quoted(name.replace("|", "¦"))  # a bar would end a table's cell
 
 
-def _side_order(name: str) -> tuple[int, str]:
+def _sides(names: list[str]) -> str:
+    return ", ".join(map(_side, names))
+
+
+def side_order(name: str) -> tuple[int, str]:
     return (*Side, name).index(name), name
 
 
@@ -137,7 +134,7 @@ def _table(old: Scoreboard | None, new: Scoreboard) -> list[list[str]]:
 
     old = old or new
     before, after = counts_by_exporter(old), counts_by_exporter(new)
-    names = sorted(before.keys() | after.keys(), key=_side_order)[:MAX_LISTED]
+    names = sorted(before.keys() | after.keys(), key=side_order)[:MAX_LISTED]
     rows = [row(_side(name), before.get(name, Counts()), after.get(name, Counts())) for name in names]
     return [*rows, row("**total**", old.counts, new.counts)]
 
@@ -147,13 +144,9 @@ def _moved(was: int, now: int) -> str:
 
 
 def _warnings(boards: list[Scoreboard]) -> list[str]:
-    """What keeps a quiet run from being a pass."""
     warnings = []
-    missing = [gap for board in boards for gap in gaps(board)]
-    missing += [f"the harness failed on {flow}" for board in boards for flow in board.broken]
-    missing += ["the run compared nothing" for board in boards if board.run and compared_nothing(board)]
-    if missing:
-        warnings.append(f"**The run is incomplete:** {', '.join(_cut_short([_quoted(gap) for gap in missing]))}.")
+    if missing := [_quoted(gap) for board in boards for gap in missing_work(board)]:
+        warnings.append(f"**The run is incomplete:** {', '.join(_cut_short(missing))}.")
     for board in boards:
         if unexecuted := unexecuted_lines(board):
             files = _cut_short([f"{_quoted(file)}: {lines}" for file, lines in unexecuted.items()])
@@ -201,33 +194,30 @@ def _run_notes(boards: list[Scoreboard]) -> list[str]:
     return notes
 
 
-def _section(
-    kind: Kind,
-    changed: list[RowChange],
-    corpus: Source,
-    found: list[tuple[FindingSummary, Source]],
-    sightings: list[tuple[Sighting, Source]],
-) -> Section:
-    """What the search found stands first, since it is shrunk."""
-    rows = sorted((change for change in changed if change.kind is kind), key=lambda change: not change.worse)
-    items = [_finding_item(finding, source) for finding, source in found if _kind_of(finding) is kind]
-    items += [
-        _sighting_item(sighting, source) for sighting, source in sightings if _SIGHTED_AS.get(sighting.why) is kind
-    ]
-    return Section(kind.value, len(items) + len(rows), items + _case_items(rows, corpus.path), _ADVICE.get(kind, ""))
+def _sections(
+    runs: list[Source], found: list[tuple[FindingSummary, Source]], changed: list[RowChange]
+) -> list[Section]:
+    """What the search found stands first, since it is shrunk. The rows that changed are those of the first run."""
+    items: dict[Kind, list[Item]] = {kind: [] for kind in Kind}
+    for finding, run in found:
+        items[_kind_of(finding)].append(_finding_item(finding, run))
+    for run in runs:
+        for seen in (sighting for sighting in run.board.sightings if sighting.why in _SIGHTED_AS):
+            line = f"{_quoted(seen.signature)} on {_sides(seen.exporters)}<br>{_quoted(seen.message)}"
+            items[_SIGHTED_AS[seen.why]].append(Item(line, partial(run_file, seen.flow, run.path)))
+    sections = []
+    for kind, searched in items.items():
+        rows = sorted((change for change in changed if change.kind is kind), key=lambda change: not change.worse)
+        if searched or rows:
+            listed = searched + _case_items(rows, runs[0].path)
+            sections.append(Section(kind.value, len(searched) + len(rows), listed, _ADVICE.get(kind, "")))
+    return sections
 
 
-def _kind_of(finding: FindingSummary) -> Kind | None:
+def _kind_of(finding: FindingSummary) -> Kind:
     if finding.regression:
         return Kind.REGRESSION
-    return Kind.NEW_AND_WRONG if finding.blocks else None
-
-
-def _sighting_item(sighting: Sighting, source: Source) -> Item:
-    line = (
-        f"{_quoted(sighting.signature)} on {', '.join(map(_side, sighting.exporters))}<br>{_quoted(sighting.message)}"
-    )
-    return Item(line, partial(run_file, sighting.flow, source.path))
+    return Kind.NEW_AND_WRONG if finding.blocks else Kind.FINDING
 
 
 def _case_items(changed: list[RowChange], scoreboard: Path) -> list[Item]:
@@ -239,8 +229,8 @@ def _case_items(changed: list[RowChange], scoreboard: Path) -> list[Item]:
     items, seen = [], set()
     for (case, states), group in alike.items():
         first = group[0]
-        sides = sorted((change.latest.exporter for change in group), key=_side_order)
-        item = Item(f"{_quoted(case)} on {', '.join(map(_side, sides))}: {states}")
+        sides = sorted((change.latest.exporter for change in group), key=side_order)
+        item = Item(f"{_quoted(case)} on {_sides(sides)}: {states}")
         if first.new and first.new.reason:
             item.line += f"<br>{_quoted(first.new.reason)}"
         needs_repro = first.kind not in (Kind.ADDED, Kind.REMOVED) or first.latest.status == "failed"
@@ -262,15 +252,10 @@ def _state(result: CaseResult) -> str:
     return f"{result.status} ({', '.join(details)})" if details else result.status
 
 
-def _other_findings(found: list[tuple[FindingSummary, Source]]) -> Section:
-    items = [_finding_item(finding, source) for finding, source in found if not finding.blocks]
-    return Section(("new finding", "new findings"), len(items), items)
-
-
 def _finding_item(finding: FindingSummary, source: Source) -> Item:
     line = _quoted(finding.id)
     if finding.exporters:
-        line += f" on {', '.join(map(_side, finding.exporters))}"
+        line += f" on {_sides(finding.exporters)}"
     if finding.kind == Side.ENGINE.finding_kind:
         line += ": the engine's own result changed"
     elif finding.silent:

@@ -1,12 +1,12 @@
 """The entries of a report: findings, named cases that need attention, and known bugs."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from parity.check.judgement import Judgement
 from parity.errors import InputError
-from parity.findings.finding import RECORD, Finding
+from parity.findings.finding import RECORD, Finding, SideResult
 from parity.findings.labels import LOUD, REGRESSION, SILENT, by_importance, label
 from parity.findings.scoreboard import CaseResult, FindingSummary
 from parity.flow.case import Case, Node, Settings
@@ -15,13 +15,12 @@ from parity.outcome import Verdict
 from parity.rendering import command_line
 from parity.reporting import drawing, evidence
 from parity.reporting.comment import Source
-from parity.reporting.repros import case_file, flow_text, run_file
+from parity.reporting.repros import case_file, clipped, flow_text, run_file
 from parity.reporting.tables import Table, input_tables
 from parity.sides import EXPORTERS, Side
 from parity.storage import to_yaml
 
 NEW_AND_WRONG = Judgement.NEW_AND_WRONG.value
-MAX_LISTING = 20_000  # characters of one flow or script
 MAX_SETTINGS = 6  # nodes whose settings are shown; a shrunk flow has two or three
 _PROPERTIES = "corpus/generated/"  # the seeded property tests beside the corpus, which have no file
 _NOTES = ("node_reference", "description", "group_id")
@@ -53,8 +52,7 @@ class PageEntry:
     inputs: list[Table] = field(default_factory=list)
     settings: dict[str, str] = field(default_factory=dict)  # as YAML, by whose they are
     views: list[evidence.SideEvidence] = field(default_factory=list)
-    other_verdicts: dict[str, str] = field(default_factory=dict)
-    other_signatures: dict[str, str | None] = field(default_factory=dict)  # of the sides in `other_verdicts`
+    other_sides: dict[str, SideResult] = field(default_factory=dict)  # they agree, decline the flow, or fail elsewhere
     listed_as: dict[str, str] = field(default_factory=dict)  # the entry that lists what such a side does
     nearest: list[str] = field(default_factory=list)
     program: list[str] = field(default_factory=list)
@@ -74,8 +72,8 @@ class PageEntry:
     def show_finding(self, finding: Finding) -> None:
         self.node, self.nearest, self.program = finding.node, finding.nearest, finding.program
         self.views = evidence.views(finding)
-        self.other_verdicts = evidence.other_verdicts(finding)
-        self.other_signatures = {side: finding.sides[side].signature for side in self.other_verdicts}
+        shown = {view.side for view in self.views}
+        self.other_sides = {side: result for side, result in finding.sides.items() if side not in shown}
         facts = {"What to do": finding.workaround, "Where to mend it": finding.source}
         self.facts |= {name: fact for name, fact in facts.items() if fact}
 
@@ -95,9 +93,7 @@ def run_entries(source: Source) -> list[PageEntry]:
     board = source.board
     entries = [_finding_entry(finding, source) for finding in by_importance(board.findings)]
     entries += _case_entries(source)
-    for finding in board.flaky:
-        entries.append(_finding_entry(finding, source))
-        entries[-1].status = "flaky"
+    entries += [replace(_finding_entry(finding, source), status="flaky") for finding in board.flaky]
     _link_other_failures(entries)
     return entries
 
@@ -106,9 +102,9 @@ def _link_other_failures(entries: list[PageEntry]) -> None:
     """A side may fail on a finding's flow for another cause, which has an entry of its own."""
     names = {(entry.signature, side): entry.name for entry in reversed(entries) for side in entry.sides}
     for entry in entries:
-        for side, signature in entry.other_signatures.items():
-            if signature and (signature, side) in names:
-                entry.listed_as[side] = names[signature, side]
+        for side, result in entry.other_sides.items():
+            if result.signature and (result.signature, side) in names:
+                entry.listed_as[side] = names[result.signature, side]
 
 
 def _blamed(signature: str | None) -> list[str]:
@@ -210,7 +206,3 @@ def _own_settings(node: Node) -> Settings:
     """All but an inline table, which is shown as the input."""
     settings = {key: value for key, value in (node.settings or {}).items() if key != "raw_data_format"}
     return settings | {key: node.extra[key] for key in _NOTES if node.extra.get(key)}
-
-
-def clipped(text: str) -> str:
-    return text if len(text) <= MAX_LISTING else f"{text[:MAX_LISTING]}\n# cut here: the file has the rest"

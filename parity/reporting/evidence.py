@@ -43,29 +43,11 @@ def side_label(name: str) -> str:
 
 def views(finding: Finding) -> list[SideEvidence]:
     """One for each side that fails, and first the one on which the flow was shrunk."""
-    failing = [finding.side, *(side for side in finding.exporters if side != finding.side)]
-    return [_view(side, _result(finding, side)) for side in failing if side in finding.sides or side == finding.side]
-
-
-def other_verdicts(finding: Finding) -> dict[str, str]:
-    """The sides that have no view: they agree, decline the flow, or fail elsewhere."""
-    shown = {finding.side, *finding.exporters}
-    return {side: result.verdict for side, result in finding.sides.items() if side not in shown}
-
-
-def _result(finding: Finding, side: str) -> SideResult:
-    """The side on which a flow was shrunk has its evidence at the top, even if it did not fail again."""
-    if side != finding.side:
-        return finding.sides[side]
-    return SideResult(
-        verdict=finding.symptom.partition("/")[0],
-        signature=finding.signature,
-        message=finding.message,
-        engine=finding.engine,
-        other=finding.other,
-        handler=finding.handler,
-        emitted=finding.emitted,
-    )
+    # That side has its evidence at the top of the finding, even if it did not fail again.
+    at_the_top = finding.model_dump(include={"signature", "message", "engine", "other", "handler", "emitted"})
+    first = _view(finding.side, SideResult(verdict=finding.symptom.partition("/")[0], **at_the_top))
+    others = [side for side in finding.exporters if side != finding.side and side in finding.sides]
+    return [first, *(_view(side, finding.sides[side]) for side in others)]
 
 
 def _view(side: str, result: SideResult) -> SideEvidence:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from parity.findings.scoreboard import Counts
 from parity.rendering import render
-from parity.reporting.repros import flow_text
+from parity.reporting.repros import clipped, flow_text
 
 MAX_BYTES = 62_000  # GitHub takes 65,536 characters, and the workflow adds a few lines of its own
 MAX_REPRO = 6_000  # characters; a shrunk flow has about 1,000
@@ -23,8 +23,7 @@ class Item:
 
     @cached_property
     def repro(self) -> str:
-        text = flow_text(self.locate()) if self.locate else self.witness
-        return text if len(text) <= MAX_REPRO else f"{text[:MAX_REPRO]}\n# cut here: the file has the rest"
+        return clipped(flow_text(self.locate()) if self.locate else self.witness, MAX_REPRO)
 
 
 @dataclass

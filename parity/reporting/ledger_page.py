@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from parity.check.checker import Checker
 from parity.check.examination import Examination
 from parity.errors import InputError
-from parity.findings.finding import Finding, finding_for
+from parity.findings.finding import finding_for
 from parity.findings.labels import LOUD, SILENT
 from parity.findings.scoreboard import Stats
 from parity.findings.source_lines import place_to_mend
@@ -18,8 +18,9 @@ from parity.ledger.rules import ANY_NODE
 from parity.outcome import Divergence, Request, Verdict
 from parity.rendering import command_line
 from parity.reporting import evidence, overview
-from parity.reporting.entries import PageEntry, clipped
+from parity.reporting.entries import PageEntry
 from parity.reporting.page import render_page
+from parity.reporting.repros import clipped
 from parity.runner.client import Worker
 from parity.runner.parallel import in_parallel
 from parity.sides import Side
@@ -57,10 +58,6 @@ class PinnedEvidence:
     case: Case
     examination: Examination
     cause: Divergence
-
-    def finding(self, checker: Checker) -> Finding:
-        side = self.cause.side
-        return finding_for(checker, self.case, self.cause, {side: self.examination.result.outcomes[side]})
 
 
 def _entry(checker: Checker, bug: Entry, options: list[str]) -> PageEntry:
@@ -123,7 +120,8 @@ def _show_evidence(entry: PageEntry, checker: Checker, found: list[PinnedEvidenc
     first = found[0]
     entry.node, entry.program = first.cause.node, first.case.program
     for shown in found:
-        view = evidence.views(shown.finding(checker))[0]
+        outcome = shown.examination.result.outcomes[shown.cause.side]
+        view = evidence.views(finding_for(checker, shown.case, shown.cause, {outcome.side: outcome}))[0]
         if shown.flow != first.flow:
             view.note = f"This side shows it on another pinned flow than the one below: {shown.flow}."
         entry.views.append(view)

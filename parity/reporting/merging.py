@@ -1,17 +1,19 @@
 """The shards of one run, joined into what a single run would have written."""
 
 import shutil
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, get_args
+
+from more_itertools import map_reduce
 
 from parity.errors import InputError
 from parity.findings.finding import rank
 from parity.findings.scoreboard import FindingSummary, RowStatus, RunSummary, Scoreboard
 from parity.rendering import last_line
 from parity.reporting.repros import SCOREBOARD, run_file
-from parity.storage import WRITTEN, output_folder, replacing_output
+from parity.storage import WRITTEN, output_folder, replacing_output, writing_to
 
 Shards = dict[Path, Scoreboard]
 _FINDING_FLOW = "*/*/flow.yaml"  # as in findings/ID/flow.yaml
@@ -30,18 +32,18 @@ def merge_shards(paths: list[Path], out: Path) -> Scoreboard:
     _require_one_run(shards)
     merged = _summed(list(shards.values()))
     merged.gaps[:0] = problems
-    copier = _Copier(out, merged.gaps)
+    copy = partial(_copy, out, merged.gaps)
     with output_folder(out, inputs=list(shards)):
         for path, board in shards.items():
             for name in (*board.killed, *board.broken):
-                copier.copy(name, path)
+                copy(name, path)
             for sighting in filter(merged.add_sighting, board.sightings):
-                copier.copy(sighting.flow, path)
+                copy(sighting.flow, path)
         found = [_Found(finding, path) for path, board in shards.items() for finding in board.findings]
-        merged.findings = _smallest(found, copier)
+        merged.findings = _smallest(found, copy)
         confirmed = {finding.id for finding in merged.findings}
         flaky = [_Found(finding, path) for path, board in shards.items() for finding in board.flaky]
-        merged.flaky = _smallest([one for one in flaky if one.finding.id not in confirmed], copier)
+        merged.flaky = _smallest([one for one in flaky if one.finding.id not in confirmed], copy)
         merged.write(out / SCOREBOARD)
     return merged
 
@@ -56,12 +58,8 @@ def _read(paths: list[Path]) -> tuple[Shards, list[str]]:
             problems.append(str(error))
     if not shards:
         raise InputError(f"no shard can be read: {problems[0]}")
-    in_order = sorted(shards, key=lambda path: _shard_number(shards[path]))
-    return {path: shards[path] for path in in_order}, problems
-
-
-def _shard_number(board: Scoreboard) -> int:
-    return board.run.shard if board.run else 0
+    numbers = {path: board.run.shard if board.run else 0 for path, board in shards.items()}
+    return {path: shards[path] for path in sorted(shards, key=lambda path: numbers[path])}, problems
 
 
 def _require_one_run(shards: Shards) -> None:
@@ -138,15 +136,12 @@ def _missing_work(runs: list[RunSummary]) -> Iterator[str]:
             yield f"shard {number}/{count} did not finish"
 
 
-def _smallest(found: list[_Found], copier: "_Copier") -> list[FindingSummary]:
+def _smallest(found: list[_Found], copy: Callable[[str, Path], None]) -> list[FindingSummary]:
     """Of the shards' repros of one finding, the smallest is kept, with the time of the earliest."""
-    by_id: dict[str, list[_Found]] = {}
-    for one in found:
-        by_id.setdefault(one.finding.id, []).append(one)
     kept = []
-    for copies in by_id.values():
+    for copies in map_reduce(found, lambda one: one.finding.id).values():
         best = min(copies, key=_preference)
-        copier.copy(best.finding.flow, best.shard)
+        copy(best.finding.flow, best.shard)
         earliest = min(one.finding.seconds for one in copies)
         kept.append(best.finding.model_copy(update={"seconds": earliest}))
     return sorted(kept, key=rank)
@@ -158,23 +153,16 @@ def _preference(one: _Found) -> tuple[bool, bool, int, int]:
     return is_lost, not one.finding.regression, one.finding.nodes, one.finding.rows
 
 
-@dataclass
-class _Copier:
-    out: Path
-    gaps: list[str]
-
-    def copy(self, name: str, shard: Path) -> None:
-        """A finding's flow comes with the rest of its folder."""
-        source, target = run_file(name, shard), self.out / name
-        if source is None or Path(name).is_absolute() or ".." in Path(name).parts:
-            self.gaps.append(f"{shard}: its {name} is not in the shard's folder")
-        elif Path(name).match(_FINDING_FLOW):
-            with replacing_output(target.parent) as draft:
-                skipped = shutil.ignore_patterns(WRITTEN)
-                shutil.copytree(source.parent, draft, symlinks=True, ignore=skipped, dirs_exist_ok=True)
-        else:
-            try:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, target)
-            except OSError as error:
-                raise InputError(f"{target}: cannot be written: {error.strerror or error}") from error
+def _copy(out: Path, gaps: list[str], name: str, shard: Path) -> None:
+    """A finding's flow comes with the rest of its folder."""
+    source, target = run_file(name, shard), out / name
+    if source is None or Path(name).is_absolute() or ".." in Path(name).parts:
+        gaps.append(f"{shard}: its {name} is not in the shard's folder")
+    elif Path(name).match(_FINDING_FLOW):
+        with replacing_output(target.parent) as draft:
+            skipped = shutil.ignore_patterns(WRITTEN)
+            shutil.copytree(source.parent, draft, symlinks=True, ignore=skipped, dirs_exist_ok=True)
+    else:
+        with writing_to(target):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)

@@ -23,9 +23,8 @@ from parity.findings.wording import (
 )
 from parity.rendering import counted, one_line, printable, render
 from parity.reporting import drawing, overview
-from parity.reporting.comment import Source
+from parity.reporting.comment import Source, side_order
 from parity.reporting.entries import PageEntry, run_entries
-from parity.sides import Side
 from parity.storage import write_text
 
 PAGE = "report.html"
@@ -114,9 +113,8 @@ def _choices(entries: list[PageEntry]) -> dict[str, list[str]]:
         for name, values in _facets(entry).items():
             found.setdefault(name, set()).update(values)
     choices = {name: sorted(values) for name, values in found.items() if values}
-    places = {str(side): place for place, side in enumerate(Side)}
     choices.get("kind", []).sort(key=label_order)
-    choices.get("side", []).sort(key=lambda side: places.get(side, len(places)))
+    choices.get("side", []).sort(key=side_order)
     return choices
 
 

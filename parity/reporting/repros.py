@@ -8,6 +8,7 @@ from parity.ledger.corpus_folders import bundled_corpus
 from parity.storage import read_data
 
 SCOREBOARD = "scoreboard.json"
+MAX_LISTING = 20_000  # characters of one flow or script
 
 
 def scoreboard_path(given: Path) -> Path:
@@ -40,3 +41,7 @@ def flow_text(path: Path | None) -> str:
         return ""
     is_flow = isinstance(data, dict) and isinstance(data.get("nodes"), list)
     return path.read_text(encoding="utf-8-sig", errors="replace") if is_flow else ""
+
+
+def clipped(text: str, limit: int = MAX_LISTING) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}\n# cut here: the file has the rest"

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any, NamedTuple, TypeGuard
 
+from more_itertools import chunked
+
 from parity.flow.case import Case, Settings
 from parity.outcome import Excerpt
 from parity.rendering import counted
@@ -42,8 +44,7 @@ class Table:
 
     @property
     def parts(self) -> list[list[ShownColumn]]:
-        starts = range(0, len(self.columns), self.abreast)
-        return [self.columns[start : start + self.abreast] for start in starts]
+        return list(chunked(self.columns, self.abreast))
 
 
 def input_tables(case: Case) -> list[Table]:
