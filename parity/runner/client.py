@@ -212,7 +212,10 @@ class Worker:
         """Go on in a fresh process, which has imported Flowfile and run nothing."""
         self._cases = 0
         if self._is_serving and self._is_running:
-            self._process.channel.send(None)
+            if self._process.is_whole():
+                self._process.channel.send(None)
+            else:
+                self.close()
         self._is_serving = False
 
     def _count_case(self) -> None:

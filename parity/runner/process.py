@@ -51,6 +51,13 @@ class WorkerProcess:
                 total += process.memory_info().rss
         return total
 
+    def is_whole(self) -> bool:
+        """False once Flowfile's remote worker or a script runner has died, since neither can be started again."""
+        with suppress(psutil.Error):
+            family = [worker := psutil.Process(self._process.pid), *worker.children()]
+            return all(process.status() != psutil.STATUS_ZOMBIE for process in family)
+        return False
+
     def end(self) -> None:
         for process in self._descendants():  # some may have left the process group
             with suppress(psutil.Error):

@@ -2,6 +2,8 @@
 
 import json
 import resource
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -229,6 +231,28 @@ def test_a_remote_flow_runs_on_flowfiles_worker_which_starts_once(faulty):
     assert faulty.compare(remote, Request((Side.POLARS,))).outcomes[Side.POLARS].verdict is Verdict.ENGINE_ERROR
     assert len(started) == 1
     assert remote_workers() - before == started
+
+
+@pytest.mark.nightly
+def test_a_remote_worker_that_is_killed_is_no_divergence_and_is_replaced():
+    case, before = case_of("designer-engine"), remote_workers()
+
+    def remote_worker():
+        return psutil.Process(min(remote_workers() - before))
+
+    with Worker() as worker, ThreadPoolExecutor() as pool:
+        running = pool.submit(outcome, worker, case)
+        while not (remote_workers() - before and len(remote_worker().children()) > 1):  # it has begun a task
+            assert not running.done()
+            time.sleep(0.05)
+        remote_worker().kill()
+        assert running.result().verdict is Verdict.KILLED
+        assert "File already exists" in outcome(worker, case).reason
+
+        (idle := remote_worker()).kill()
+        while idle.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.05)
+        assert "File already exists" in outcome(worker, worker.admit(lambda: case)).reason
 
 
 # Standalone tests

@@ -10,7 +10,7 @@ import socket
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -69,24 +69,29 @@ def in_use(is_remote: bool) -> Iterator[None]:
         raise InputError(f"the sandbox can open a port for Flowfile's worker only on Linux 6.7 or later: {_REMEDY}")
     with sandbox.requested(_port), remote_engine.offloading():
         _start()
-        yield
+        try:
+            yield
+        finally:
+            if not _answers():  # what failed meanwhile is no fault of the engine's, and only a new worker has another
+                os._exit(1)
 
 
 @cache
 def _start() -> None:
     with suppress(BrokenPipeError):  # an earlier fork has started it
         os.write(_bell, b"!")
-    connection = http.client.HTTPConnection(LOOPBACK, _port)
-    try:
-        connection.request("GET", "/")
-        connection.getresponse()
-    except OSError as error:
+    if not _answers():
         last_words = (Path.home() / "log").read_text(errors="replace").strip().rpartition("\n")[2]
         if missing := last_words.partition(f"{MissingNameError.__name__}: ")[2]:
-            raise MissingNameError(missing) from error
-        raise InputError(f"Flowfile's worker cannot run here ({last_words}): {_REMEDY}") from error
-    finally:
-        connection.close()
+            raise MissingNameError(missing)
+        raise InputError(f"Flowfile's worker cannot run here ({last_words}): {_REMEDY}")
+
+
+def _answers() -> bool:
+    with suppress(OSError), closing(http.client.HTTPConnection(LOOPBACK, _port)) as connection:
+        connection.request("GET", "/")
+        return bool(connection.getresponse())
+    return False
 
 
 def forget_results() -> None:
