@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import Enum, IntEnum
+from enum import IntEnum
 from typing import TYPE_CHECKING, Any
 
-from parity.sides import EXPORTERS, Side
+from parity.sides import EXPORTERS, Side, TextEnum
 
 if TYPE_CHECKING:
     from parity.flow.case import Case
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 Arc = tuple[str, int, int]  # a step in traced code: the file, from which line, and to which
 
 
-class Verdict(str, Enum):
-    """docs/checking.md says what each one means. A member is also the string that stands for it in JSON."""
+class Verdict(TextEnum):
+    """docs/checking.md says what each one means."""
 
     MATCH = "match"
     MISMATCH = "mismatch"
@@ -42,12 +42,6 @@ class Verdict(str, Enum):
     def agrees(self) -> bool:
         """Whether all that the flow promises is the same on both sides."""
         return self in (Verdict.MATCH, Verdict.UNDETERMINED, Verdict.DEPRECATED)
-
-    def __str__(self) -> str:
-        return str(self.value)
-
-    def __repr__(self) -> str:
-        return repr(self.value)
 
 
 WHOLE_FLOW = "flow"  # stands for the node type where no single node is to blame

@@ -8,9 +8,17 @@ if TYPE_CHECKING:
     from parity.flow.case import Case
 
 
-class Side(str, Enum):
-    """A member is also the string that stands for it in JSON."""
+class TextEnum(str, Enum):
+    """A member is also the string that stands for it in JSON, and is printed as that string."""
 
+    def __str__(self) -> str:
+        return str(self.value)
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+class Side(TextEnum):
     label: str  # as a sentence names it
     is_exporter: bool
     finding_kind: str
@@ -40,12 +48,6 @@ class Side(str, Enum):
     TOUCHED = "touched", "the flow with its cells pushed back as edited", False, "notebook-push"
     # Another run of an engine: the base of --against, or the same one again.
     ENGINE = "engine", "the base's engine", False, "engine-change"
-
-    def __str__(self) -> str:
-        return str(self.value)
-
-    def __repr__(self) -> str:
-        return repr(self.value)
 
 
 EXPORTERS = tuple(side for side in Side if side.is_exporter)

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import Enum
 
 from parity.outcome import Divergence, Outcome, Verdict, error_class
+from parity.sides import TextEnum
 
 _NO_RESULT = (Verdict.REFUSED, Verdict.BOTH_ERROR)  # as with an error, the user is told
 
 
-class Judgement(str, Enum):
-    """From the worst to the least pressing. A member is also the string that stands for it in JSON."""
+class Judgement(TextEnum):
+    """From the worst to the least pressing."""
 
     REGRESSION = "regression"
     NEW_AND_WRONG = "new-and-wrong"  # unless the ledger explains it
@@ -21,9 +21,6 @@ class Judgement(str, Enum):
     @property
     def blocks(self) -> bool:
         return self in (Judgement.REGRESSION, Judgement.NEW_AND_WRONG)
-
-    def __str__(self) -> str:
-        return str(self.value)
 
 
 @dataclass(frozen=True)
