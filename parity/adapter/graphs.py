@@ -18,7 +18,7 @@ graph_class = Name("flowfile.FlowGraph")
 get_node = graph_class.member("get_node")
 all_graph_nodes = graph_class.member("nodes")
 flow_settings = graph_class.member("flow_settings")
-_run_graph = graph_class.member("run_graph")
+run_graph = graph_class.member("run_graph")
 _latest_run = graph_class.member("latest_run_info")
 _closed_handles = graph_class.member("last_closed_gate_handles", since="0.21.0")
 _flow_data = graph_class.member("get_flowfile_data")
@@ -93,10 +93,6 @@ def predicted_columns(graph: Graph, node_id: int) -> list[tuple[str, str]]:
     """The name and the type of each."""
     columns = _predict(get_node(graph, node_id)) or []
     return [(_column_name.of(column), str(_column_type.of(column))) for column in columns]
-
-
-def run_graph(graph: Graph) -> None:
-    _run_graph(graph)
 
 
 def steps_of(graph: Graph) -> dict[int, StepResult]:

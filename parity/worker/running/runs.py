@@ -13,7 +13,7 @@ from parity.oracle.frames import without_objects
 from parity.oracle.promise import EXACT
 from parity.outcome import Outcome
 from parity.sides import Side
-from parity.worker.stores.written import Tables
+from parity.worker.stores.written_files import Tables
 
 if TYPE_CHECKING:
     from parity.worker.open_case import OpenCase

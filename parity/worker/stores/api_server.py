@@ -7,6 +7,7 @@ fetched it, so that a side which sends another header, query or body gets other 
 import json
 import socket
 import threading
+from functools import cache
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -22,7 +23,8 @@ REQUEST_COLUMN = "request"
 _USUAL_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-length", "user-agent"}
 
 
-def start_api(listener: socket.socket) -> None:
+@cache
+def start_api_once(listener: socket.socket) -> None:
     server = HTTPServer(listener.getsockname(), _Handler, bind_and_activate=False)
     server.socket.close()
     server.socket = listener
@@ -53,8 +55,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(content)
 
-    def do_POST(self) -> None:
-        self.do_GET()
+    do_POST = do_GET
 
     def log_message(self, format: str, *arguments: Any) -> None:
         pass

@@ -37,11 +37,9 @@ def write_database(path: Path, spec: FileSpec) -> None:
         if spec["format"] == "sqlite":
             database.execute("pragma synchronous = off")
             database.execute("pragma journal_mode = delete")  # takes in a copied log, so that one file holds all
+        add_table = _add_to_sqlite if spec["format"] == "sqlite" else _add_to_duckdb
         for name, table in tables.items():
-            if spec["format"] == "sqlite":
-                _add_to_sqlite(database, name, table)
-            else:
-                _add_to_duckdb(database, name, table)
+            add_table(database, name, table)
 
 
 def _add_to_sqlite(database: sqlite3.Connection, name: str, table: InlineTable) -> None:
@@ -60,17 +58,16 @@ def _add_to_duckdb(database: Any, name: str, table: InlineTable) -> None:
     database.execute(f"create table {_in_duckdb(name)} as select * from given_rows")
 
 
-def read_tables(path: Path, spec: FileSpec, limit: int | None = None) -> dict[str, pl.DataFrame]:
+def read_tables(path: Path, spec: FileSpec, limit: int) -> dict[str, pl.DataFrame]:
     """Every table and view with its types, by name. A DuckDB table outside the main schema is "schema.table"."""
-    clause = "" if limit is None else f" limit {limit}"
     tables = {}
     with connect(path, spec) as database:
         for name in _table_names(database, spec):
             if spec["format"] == "duckdb":
-                tables[name] = database.execute(f"select * from {_in_duckdb(name)}{clause}").pl()
+                tables[name] = database.execute(f"select * from {_in_duckdb(name)} limit {limit}").pl()
             else:
-                names, columns = _sqlite_columns(database, f"select * from {_quoted(name)}{clause}")
-                tables[name] = pl.DataFrame(dict(zip(names, columns, strict=True)), strict=False)
+                columns = _sqlite_columns(database, f"select * from {_quoted(name)} limit {limit}")
+                tables[name] = pl.DataFrame(columns, strict=False)
     return tables
 
 
@@ -83,19 +80,19 @@ def read_written_table(path: Path, spec: FileSpec, name: str) -> pl.DataFrame | 
         if spec["format"] == "duckdb":
             frame: pl.DataFrame = database.execute(f"select * from {_in_duckdb(name)}").pl()
             return frame
-        names, columns = _sqlite_columns(database, f"select * from {_quoted(name)}")
-    texts = {name: list(map(repr, column)) for name, column in zip(names, columns, strict=True)}
-    return pl.DataFrame(texts, schema=dict.fromkeys(names, pl.String))
+        columns = _sqlite_columns(database, f"select * from {_quoted(name)}")
+    texts = {name: list(map(repr, cells)) for name, cells in columns.items()}
+    return pl.DataFrame(texts, schema=dict.fromkeys(texts, pl.String))
 
 
 def _table_names(database: Any, spec: FileSpec) -> list[str]:
     return [name for (name,) in database.execute(_LIST_TABLES[spec["format"]]).fetchall()]
 
 
-def _sqlite_columns(database: sqlite3.Connection, query: str) -> tuple[list[str], list[list[Any]]]:
+def _sqlite_columns(database: sqlite3.Connection, query: str) -> dict[str, list[Any]]:
     cursor = database.execute(query)
     names, rows = [column[0] for column in cursor.description], cursor.fetchall()
-    return names, [[row[place] for row in rows] for place in range(len(names))]
+    return {name: [row[place] for row in rows] for place, name in enumerate(names)}
 
 
 def _quoted(name: str) -> str:

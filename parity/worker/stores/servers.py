@@ -5,11 +5,12 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
 from parity.errors import HarnessError
-from parity.worker.stores.api_server import start_api
+from parity.worker.stores.api_server import start_api_once
 
 LOOPBACK = "127.0.0.1"
 ACCESS_KEY = "parity"  # the S3 server refuses every other key
@@ -41,7 +42,7 @@ def serve(formats: set[str]) -> None:
     """Have the servers ready that a case with carried files of these formats needs, and lead its clients there."""
     variables: dict[str, str] = {}
     if "api" in formats:
-        _start_api_once()
+        start_api_once(_sockets["api"])
         # As a proxy, the server needs no port in the flow's URL, and so a case is the same in every worker.
         variables |= {"http_proxy": f"http://{LOOPBACK}:{_port('api')}", "no_proxy": f"{LOOPBACK},localhost,0.0.0.0"}
         # Each request would load every certificate there is, which takes most of a case's time. None is needed.
@@ -62,11 +63,6 @@ def serve(formats: set[str]) -> None:
         os.environ.update(variables)
         _set_variables.clear()
         _set_variables.update(variables)
-
-
-@cache
-def _start_api_once() -> None:
-    start_api(_sockets["api"])
 
 
 @cache
@@ -98,11 +94,8 @@ def save_bucket(folder: Path) -> None:
 
 def _ask_s3(action: str, folder: Path) -> None:
     _s3_process()
-    connection = http.client.HTTPConnection(LOOPBACK, _port("s3"))
-    try:
+    with closing(http.client.HTTPConnection(LOOPBACK, _port("s3"))) as connection:
         connection.request("POST", f"/_parity/{action}", body=os.fsencode(folder.absolute()))
         status = connection.getresponse().status
-    finally:
-        connection.close()
     if status != http.HTTPStatus.OK:
         raise HarnessError(f"the local S3 server could not {action} its bucket: status {status}")

@@ -9,9 +9,7 @@ import polars as pl
 from parity.flow import carried, catalog, mirror
 from parity.flow.case import Case, Node, Settings
 from parity.worker.stores import databases, left_files, private_catalog, servers
-from parity.worker.stores.written_files import SETTINGS, Tables, read_folder, settings_table
-
-__all__ = ["SETTINGS", "Tables", "read_written"]
+from parity.worker.stores.written_files import Tables, read_folder, settings_table
 
 
 def read_written(case: Case) -> dict[int, Tables]:
