@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
+from string import ascii_lowercase
 from typing import Any
 
 from parity.flow.carried import used_files
@@ -31,7 +32,6 @@ _PLAIN_CELLS = {
     "Decimal": "1",
 }
 LEFT_OUT = object()
-_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _NOTES = ("node_reference", "description", "group_id")
 
 
@@ -85,7 +85,7 @@ def retype(columns: list[tuple[InlineColumn, list[Any]]], plain: str) -> dict[st
 
 def _ranked_cell(dtype: str, rank: int) -> Any:
     if dtype == "String":
-        return _LETTERS[rank] if rank < len(_LETTERS) else f"z{rank:06}"
+        return ascii_lowercase[rank] if rank < len(ascii_lowercase) else f"z{rank:06}"
     return rank + 1 if dtype == "Int64" else rank + 1.5
 
 
@@ -187,14 +187,11 @@ def inline_parameters(case: Case, names: Collection[str]) -> Case:
     case.settings["parameters"] = [p for p in case.parameters if p["name"] not in names or p["name"] in read_by_gates]
     if not case.parameters:
         del case.settings["parameters"]
+    return with_plain_parameter_names(case, [name for name in names if name in read_by_gates])
+
+
+def with_plain_parameter_names(case: Case, names: Iterable[str]) -> Case:
     for name in names:
-        if name in read_by_gates and not PLAIN_PARAMETER.fullmatch(name):
-            case = rename_parameter(case, name)
-    return case
-
-
-def with_plain_parameter_names(case: Case) -> Case:
-    for name in case.parameter_texts():
         if not PLAIN_PARAMETER.fullmatch(name):
             case = rename_parameter(case, name)
     return case
@@ -202,7 +199,7 @@ def with_plain_parameter_names(case: Case) -> Case:
 
 def bare(case: Case) -> Case:
     """The same nodes doing the same, with nothing around them."""
-    inlined = inline_parameters(case, [parameter["name"] for parameter in case.parameters])
+    inlined = inline_parameters(case, list(case.parameter_texts()))
     nodes = [replace(node, extra={k: v for k, v in node.extra.items() if k not in _NOTES}) for node in inlined.nodes]
     settings: dict[str, Any] = {"parameters": inlined.parameters} if inlined.parameters else {}
     if case.engine != "local":  # another engine may do something else

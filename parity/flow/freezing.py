@@ -5,17 +5,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from parity.flow.carried import used_files
-from parity.flow.case import PARAMETER, Case, Edge, Node, Port
-from parity.flow.edits import free_id, tidy
+from parity.flow.case import PARAMETER, Case, Edge, Node, Port, Settings
+from parity.flow.edits import base_type, free_id, tidy
 from parity.flow.shapes import FROZEN_FILE, FrozenFrame, InlineTable
 from parity.flow.vocabulary import SCALARS
 
 Frames = Mapping[Port, FrozenFrame]
 
 
+def parquet_source(path: str) -> Settings:
+    """The settings of a node that reads a Parquet file."""
+    return {"received_file": {"path": path, "file_type": "parquet", "table_settings": {"file_type": "parquet"}}}
+
+
 def _reader(node_id: int, path: str) -> Node:
-    received = {"path": path, "file_type": "parquet", "table_settings": {"file_type": "parquet"}}
-    return Node(node_id, "read", {"received_file": received})
+    return Node(node_id, "read", parquet_source(path))
 
 
 def frozen_path(node: Node) -> str | None:
@@ -103,7 +107,7 @@ def with_manual_inputs(case: Case) -> Case:
 
 
 def _holds_only_scalars(table: InlineTable) -> bool:
-    return all(column.get("data_type", "String").partition("(")[0] in (*SCALARS, "Null") for column in table["columns"])
+    return all(base_type(column) in (*SCALARS, "Null") for column in table["columns"])
 
 
 def tables_of(case: Case, source: Node) -> list[InlineTable]:

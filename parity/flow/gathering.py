@@ -97,7 +97,7 @@ class _Gatherer:
 
     def _registration(self, reference: Settings) -> Row:
         """Flowfile tries the uuid or the id, and then the name. Without a catalog, the saved path may still hold."""
-        rows = self.home.rows("flow_registrations")
+        rows = self.home.records["flow_registrations"]
         if reference.get("flow_uuid"):
             found = [row for row in rows if row.get("flow_uuid") == reference["flow_uuid"]]
         else:
@@ -110,7 +110,7 @@ class _Gatherer:
 
     def _own_registration(self, case: Case, registration_id: int | None) -> None:
         """A reader that goes on from the last run finds its place by the identity of its flow."""
-        for row in self.home.rows("flow_registrations"):
+        for row in self.home.records["flow_registrations"]:
             if row["id"] == registration_id:
                 catalog.add_record(case, "flow_registrations", {**row, "flow_path": MAIN_FLOW})
 
@@ -124,7 +124,7 @@ class _Gatherer:
         stored = settings.get("connection_mode") == "reference"
         name = case.resolve(settings.get("database_connection_name"))
         if stored:
-            connections = self.home.rows("database_connections")
+            connections = self.home.records["database_connections"]
             connection = next((row for row in connections if row["connection_name"] == name), {})
         else:
             connection = case.resolve(settings.get("database_connection") or {})
@@ -149,7 +149,7 @@ class _Gatherer:
 
     def _catalog(self, case: Case, node: Node) -> None:
         case.files.setdefault(catalog.CATALOG_FILE, {"format": "catalog", "records": {}})
-        for row in self.home.rows("catalog_namespaces"):
+        for row in self.home.records["catalog_namespaces"]:
             storage = ELSEWHERE if row.get("storage_uri") else None
             catalog.add_record(case, "catalog_namespaces", {**row, "storage_uri": storage})
         settings = case.resolve(node.settings)
@@ -170,7 +170,7 @@ class _Gatherer:
                 path, form = f"out/catalog/{row['id']}.parquet", "copy"
             case.files[path] = {"format": form, "source": str(source)}
         catalog.add_record(case, "catalog_tables", {**row, "file_path": path})
-        for cursor in self.home.rows("catalog_cdc_cursors"):
+        for cursor in self.home.records["catalog_cdc_cursors"]:
             if cursor["table_id"] == row["id"]:
                 catalog.add_record(case, "catalog_cdc_cursors", cursor)
 

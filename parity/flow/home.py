@@ -31,9 +31,6 @@ class Home:
         self._environment = {} if folder else dict(os.environ)
         self.folder = Path(folder or self._environment.get("FLOWFILE_STORAGE_DIR") or "~/.flowfile")
 
-    def rows(self, table: str) -> list[Row]:
-        return self.records[table]
-
     @cached_property
     def records(self) -> Records:
         database = self._database()

@@ -1,7 +1,6 @@
 """From the content of a flow file to a case, just as it was saved. Nothing here looks at the disk."""
 
 import graphlib
-import heapq
 import posixpath
 from collections import Counter
 from datetime import date
@@ -138,14 +137,12 @@ def _inputs_first(nodes: dict[int, Node]) -> list[Node]:
     except graphlib.CycleError as error:
         raise InputError(f"the nodes form a cycle: {' -> '.join(map(str, error.args[1]))}") from error
     position = {node_id: place for place, node_id in enumerate(nodes)}
-    ready: list[tuple[int, int]] = []
+    ready: list[int] = []
     ordered = []
     while sorter.is_active():
-        for node_id in sorter.get_ready():
-            heapq.heappush(ready, (position[node_id], node_id))
-        _, node_id = heapq.heappop(ready)
-        ordered.append(nodes[node_id])
-        sorter.done(node_id)
+        first, *ready = sorted([*ready, *sorter.get_ready()], key=position.__getitem__)
+        ordered.append(nodes[first])
+        sorter.done(first)
     return ordered
 
 

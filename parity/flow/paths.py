@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 from pathlib import Path, PureWindowsPath
 
 from parity.errors import InputError
-from parity.flow.case import Case, Node, Settings
+from parity.flow.case import Case, Node
 from parity.flow.parsing import is_scratch_path
 
 WSL_MOUNTS = "/mnt"
@@ -22,9 +22,8 @@ def find_input(case: Case, node: Node, folders: list[Path]) -> None:
     carried = is_scratch_path(path) and any(name.startswith("files/") for name in case.files)
     if not path or "://" in path or carried or files_read(case, node):
         return
-    name = ""
-    if node.type == "read" and source.get("scan_mode") != "directory":
-        name = case.resolve(str(source.get("name") or ""))
+    is_file = node.type == "read" and source.get("scan_mode") != "directory"
+    name = case.resolve(str(source.get("name") or "")) if is_file else ""
     tried = with_name(Path(os.path.expanduser(path)), name)
     for folder in folders:
         place = folder / tried
@@ -33,21 +32,17 @@ def find_input(case: Case, node: Node, folders: list[Path]) -> None:
                 source["path"] = str(folder / os.path.expanduser(written))
             source.pop("abs_file_path", None)
             return
-    if place_here := _on_this_computer(path, name, folders[0], is_file=_names_a_file(node, source)):
+    if place_here := _on_this_computer(path, name, folders[0], is_file):
         case.notes.append(f"node {node.id} reads {path}, which does not exist here, so {place_here} was used")
         source["path"] = str(place_here)
         source.pop("abs_file_path", None)
-        if _names_a_file(node, source):
+        if is_file:
             source["name"] = place_here.name
         return
     problem = f"node {node.id} reads {tried}, which does not exist"
     if tried != Path(os.path.expanduser(path)):
         problem += f" (Flowfile joins the node's path, {path}, and its name, {name})"
     raise InputError(problem)
-
-
-def _names_a_file(node: Node, source: Settings) -> bool:
-    return node.type == "read" and source.get("scan_mode") != "directory"
 
 
 def _on_this_computer(path: str, name: str, beside: Path, is_file: bool) -> Path | None:

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from parity.errors import InputError
-from parity.flow.case import Case, Node, Settings
+from parity.flow.case import Case, Node
+from parity.flow.edits import consumed_ports
+from parity.flow.freezing import parquet_source
 from parity.flow.shapes import FileSpec, Parameter
 
 # The file types of Flowfile's read node, by suffix.
@@ -113,8 +115,7 @@ def _stand_in(case: Case, node: Node, file: Path) -> None:
         raise InputError(f"{given}: a stand-in ends in one of {', '.join(FILE_TYPES)}")
     if node.traits.ends_flow:
         raise InputError(f"{given}: node {node.id} ({node.type}) gives no rows for a file to stand in for")
-    used = [edge.source for other in case.nodes for edge in other.inputs if edge.source.node == node.id]
-    if any(port.handle for port in used):
+    if any(port.handle for port in consumed_ports(case, node.id)):
         raise InputError(f"{given}: node {node.id} has several outputs, and a file can stand in only for the first")
 
     spec: FileSpec = {"format": "stand_in", "source": str(file), "replaces": f"node {node.id} ({node.kind})"}
@@ -122,13 +123,8 @@ def _stand_in(case: Case, node: Node, file: Path) -> None:
         spec["fields"] = settings["fields"]
     path = f"files/{node.id}/stand_in.parquet"
     case.files[path] = spec
-    node.type, node.inputs, node.settings = "read", [], _parquet_reader(path, settings)
+    # Parquet carries its types, so no fault in how an export reads CSV can be blamed on a flow that reads none.
+    node.type, node.inputs, node.settings = "read", [], parquet_source(path)
+    if settings.get("output_field_config"):
+        node.settings["output_field_config"] = settings["output_field_config"]
     node.extra["is_start_node"] = True
-
-
-def _parquet_reader(path: str, replaced: Settings) -> Settings:
-    """Parquet carries its types, so no fault in how an export reads CSV can be blamed on a flow that reads none."""
-    settings = {"received_file": {"path": path, "file_type": "parquet", "table_settings": {"file_type": "parquet"}}}
-    if replaced.get("output_field_config"):
-        settings["output_field_config"] = replaced["output_field_config"]
-    return settings

@@ -21,6 +21,7 @@ COMPARISONS = tuple(dict.fromkeys(OPERATOR_SYMBOLS.values()))
 TEXT_OPERATORS = ("contains", "not_contains", "starts_with", "ends_with")
 FILTER_OPERATORS = (*COMPARISONS, "in", "not_in", "between", "is_null", "is_not_null", *TEXT_OPERATORS)
 AGGREGATIONS = ("sum", "min", "max", "first", "last", "count", "n_unique", "mean", "median", "concat", "std", "var")
+WRITTEN_TYPES = ("csv", "parquet", "excel", "ipc", "ndjson", "avro")
 JOINS = ("inner", "left", "right", "outer", "full", "semi", "anti")
 DIRECTIONS = ("asc", "desc", "Ascending", "Descending", "ascending", "descending", "ASC", "DESC")
 

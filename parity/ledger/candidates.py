@@ -14,6 +14,7 @@ from parity.flow.vocabulary import (
     JOINS,
     NEW_COLUMN_SETTINGS,
     SIMPLER,
+    WRITTEN_TYPES,
     holds_formula,
 )
 from parity.ledger.node_view import PROGRAM, NodeView
@@ -34,7 +35,6 @@ _FILLERS: dict[str, Any] = {
     "sort_input": [{"column": FIRST_COLUMN}],
     "window_functions": [{"column": FIRST_COLUMN, "function": "cum_count", "new_column_name": "counted"}],
 }
-_OUTPUT_TYPES = ("csv", "parquet", "excel", "ipc", "ndjson", "avro")
 _WRITE_MODES = ("overwrite", "append", "create")
 
 
@@ -201,7 +201,7 @@ def options_of(view: NodeView, place: Place) -> list[Any]:
     if isinstance(place.value, list | dict | bool) or "table_settings.file_type" in ".".join(map(str, place.path)):
         return []
     if place.path == ("output_settings", "file_type"):
-        return list(_OUTPUT_TYPES)
+        return list(WRITTEN_TYPES)
     if place.name == "write_mode":
         return list(view.described(place).get("options") or _WRITE_MODES)
     if place.name == "how":

@@ -1,10 +1,11 @@
 """One node of a case, as a rule looks at it and an edit changes it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
+
+from more_itertools import map_reduce
 
 from parity.flow import edits, freezing
 from parity.flow.case import Case, Node, Place, Settings, places
@@ -41,10 +42,7 @@ class NodeView:
 
     @cached_property
     def _by_name(self) -> Mapping[str, list[Place]]:
-        index = defaultdict(list)
-        for place in self.places:
-            index[place.name].append(place)
-        return index
+        return map_reduce(self.places, lambda place: place.name)
 
     def find(self, settings: Iterable[str], lists: bool = False) -> list[Place]:
         """The single values, or the lists, of these names. `right_select.keep` is a `keep` inside `right_select`."""

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from parity.flow import edits
 from parity.flow.case import Case, Node, Place, Settings, places
 from parity.flow.edits import Edit, with_setting
-from parity.flow.vocabulary import SIMPLER
+from parity.flow.vocabulary import SIMPLER, WRITTEN_TYPES
 from parity.outcome import About
 
 COMMON_TYPES = ("String", "Int64", "Float64", "Boolean", "Date", "Datetime")
 # Choices that Flowfile types as any text.
 _UNLISTED = {"write_mode": ["create", "append", "overwrite"]}
-_WRITTEN_TYPES = ("csv", "parquet", "excel", "ipc", "ndjson", "avro")
 _RANKED_TYPES = ("String", "Int64", "Float64")  # in which cells that differ can be kept apart
 
 
@@ -26,7 +25,7 @@ def other_options(case: Case, node: Node, flowfile: About) -> Iterator[Edit]:
         elif place.name == "file_type":
             if node.traits.writes and "table_settings" not in place.path:  # a reader's file stays as it is
                 file = Place(node.settings or {}, place.path[0], place.path[:1])
-                types = [other for other in _WRITTEN_TYPES if other != place.value]
+                types = [other for other in WRITTEN_TYPES if other != place.value]
                 changes += [(turn, file, _as_type(file.value, other)) for turn, other in enumerate(types)]
         elif not isinstance(place.value, list | dict):
             others = [o for o in options.get(place.name, ()) if o != place.value]
@@ -53,9 +52,8 @@ def other_types(case: Case, node: Node, types: Sequence[str] = COMMON_TYPES) -> 
     for name in sorted(names, key=lambda name: name not in named):
         for dtype in types:
             other = case.copy()
-            pairs = (pair for table in other.tables() for pair in zip(table["columns"], table["data"], strict=False))
-            columns = [(column, cells) for column, cells in pairs if column["name"] == name]
-            if all(column.get("data_type", "String").partition("(")[0] == dtype for column, _ in columns):
+            columns = [(column, cells) for column, cells in edits.columns_in(other.tables()) if column["name"] == name]
+            if all(edits.base_type(column) == dtype for column, _ in columns):
                 continue
             if dtype in _RANKED_TYPES:
                 edits.retype(columns, dtype)

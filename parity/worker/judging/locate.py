@@ -124,7 +124,7 @@ class Locator:
     def _with_harmless_parameters(self, case: Case) -> Case:
         """A parameter can break a script as a whole. That is blamed on the first node, and must not hide the rest."""
         source = Node(self.opened.first_free_id, "manual_input", _ONE_CELL)
-        for plainer in (case, edits.with_plain_parameter_names(case), edits.bare(case)):
+        for plainer in (case, edits.with_plain_parameter_names(case, case.parameter_texts()), edits.bare(case)):
             if not self.other.run(replace(plainer, nodes=[source], groups=[]), [Port(source.id)]).failure:
                 break
         return plainer
