@@ -1,6 +1,5 @@
 """Turning a failure into a rule of the ledger, with a pinned flow, in an entry of its own or in one that it shares."""
 
-import hashlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +10,7 @@ from packaging.version import Version
 from parity.check.checker import Checker
 from parity.check.examination import Examination, FailingCase
 from parity.check.stops import Stop
+from parity.findings.finding import digest
 from parity.findings.shrink import shrink
 from parity.flow.case import Case
 from parity.flow.loading import load_case
@@ -143,7 +143,7 @@ class Adopter:
     def _write(self, entry_id: str, case: Case) -> str:
         text, name = to_yaml(case.to_flow(self.worker.about.version)), f"known/{entry_id}.yaml"
         if any((folder / name).exists() for folder in (*self.ledger.folders, self.corpus)):
-            name = f"known/{entry_id}-{hashlib.sha256(text.encode()).hexdigest()[:4]}.yaml"
+            name = f"known/{entry_id}-{digest(text, 4)}.yaml"
         write_text(self.corpus / name, text)
         return name
 

@@ -113,13 +113,12 @@ def _respelled(worker: Worker, case: Case, has_nodes_at_fault: bool, key: str) -
 def regression_near(checker: Checker, cause: Divergence) -> FailingCase | None:
     """For a failure that has changed: one near it on a flow that the other Flowfile does better with."""
     nodes = cause.case.finals() if cause.node is None else [cause.case.node(cause.node)]
+    request = Request((cause.side,), quick=True, warnings=cause.is_warning)
     for edit in flows_near(checker.worker, cause.case, [] if cause.side is Side.API else nodes):
         if not _may_be_worse(checker, edit.case, cause.side):
             continue
         with suppress(InputError):
-            for failure in checker.check(
-                edit.case, Request((cause.side,), quick=True, warnings=cause.is_warning)
-            ).failures:
+            for failure in checker.check(edit.case, request).failures:
                 if failure.regression:
                     return failure
     return None

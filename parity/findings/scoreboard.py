@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -100,15 +100,6 @@ class Sighting(_Open):
     count: int = 1
 
 
-class _Check(NamedTuple):
-    """One case on one exporter."""
-
-    exporter: str
-    verdict: Verdict
-    compared: bool
-    blamed: str  # the node type, if it diverges
-
-
 class Stats(_Open):
     cases: int = 0
     verdicts: dict[str, int] = {}  # one per case and exporter
@@ -120,62 +111,51 @@ class Stats(_Open):
     grid: dict[str, dict[str, dict[str, int]]] = {}  # node type -> exporter -> agreed or diverged -> cases
 
     def count(self, case: Case, examination: Examination) -> None:
-        checks = [
-            _Check(outcome.side, outcome.verdict, outcome.compared, outcome.cause.node_type if outcome.cause else "")
-            for outcome in examination.result.outcomes.values()
-            if outcome.side in (*EXPORTERS, Side.SCRIPT)
-        ]
-        known = {name for names in examination.known.values() for name in names}
+        types = [node.kind for node in case.nodes]
+        self._count_case(types, {name for names in examination.known.values() for name in names})
         self.empty += examination.result.empty
-        self._count([node.kind for node in case.nodes], checks, known)
+        for outcome in examination.result.outcomes.values():
+            if outcome.side in (*EXPORTERS, Side.SCRIPT):
+                blamed = outcome.cause.node_type if outcome.cause else ""
+                self._count_check(types, str(outcome.side), outcome.verdict, outcome.compared, blamed)
 
     def count_results(self, results: list[CaseResult]) -> None:
         """For named cases that were checked one exporter at a time, in the order of their names."""
         for _, group in groupby(results, lambda result: result.case):
             rows = list(group)
-            checks = [
-                _Check(row.exporter, Verdict(row.verdict), row.compared, (row.signature or "").partition("/")[0])
-                for row in rows
-                if row.exporter in EXPORTERS
-            ]
-            self._count(max(row.node_types for row in rows), checks, {row.known for row in rows if row.known})
+            types = max(row.node_types for row in rows)
+            self._count_case(types, {row.known for row in rows if row.known})
+            for row in rows:
+                if row.exporter in EXPORTERS:
+                    blamed = (row.signature or "").partition("/")[0]
+                    self._count_check(types, str(row.exporter), Verdict(row.verdict), row.compared, blamed)
 
-    def _count(self, types: list[str], checks: list[_Check], known: set[str]) -> None:
+    def _count_case(self, types: list[str], known: set[str]) -> None:
         self.cases += 1
         _add(self.node_types, Counter(types))
         _add(self.known, Counter(known))
-        for check in checks:
-            _add(self.verdicts, {str(check.verdict): 1})
-            if check.verdict.diverges:
-                _add(self._cell(check.blamed, check.exporter), {"diverged": 1})
-            elif check.verdict.agrees and check.compared:
-                for node_type in set(types):
-                    _add(self._cell(node_type, check.exporter), {"agreed": 1})
-            else:
-                self.uncompared += 1
 
-    def _cell(self, node_type: str, exporter: str) -> dict[str, int]:
-        return self.grid.setdefault(node_type, {}).setdefault(str(exporter), {})
+    def _count_check(self, types: list[str], exporter: str, verdict: Verdict, compared: bool, blamed: str) -> None:
+        """One case on one exporter. `blamed` is the node type, if it diverges."""
+        _add(self.verdicts, {str(verdict): 1})
+        if verdict.diverges:
+            _add(self.grid, {blamed: {exporter: {"diverged": 1}}})
+        elif verdict.agrees and compared:
+            _add(self.grid, {node_type: {exporter: {"agreed": 1}} for node_type in types})
+        else:
+            self.uncompared += 1
 
     def merge(self, other: "Stats") -> None:
-        self.cases += other.cases
-        self.empty += other.empty
-        self.uncompared += other.uncompared
-        self.screened += other.screened
-        for ours, theirs in (
-            (self.verdicts, other.verdicts),
-            (self.node_types, other.node_types),
-            (self.known, other.known),
-        ):
-            _add(ours, theirs)
-        for node_type, cells in other.grid.items():
-            for exporter, cell in cells.items():
-                _add(self._cell(node_type, exporter), cell)
+        _add(vars(self), vars(other))
 
 
-def _add(totals: dict[str, int], counts: Mapping[str, int]) -> None:
+def _add(totals: dict[str, Any], counts: Mapping[str, Any]) -> None:
+    """Both hold numbers by name, or further such mappings."""
     for name, count in counts.items():
-        totals[name] = totals.get(name, 0) + count
+        if isinstance(count, Mapping):
+            _add(totals.setdefault(name, {}), count)
+        else:
+            totals[name] = totals.get(name, 0) + count
 
 
 class RunSummary(_Open):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import chain
 from typing import Literal
 
@@ -112,7 +113,7 @@ class _SurvivorSearch:
         self._checker = replace(checker, base=self._earlier)  # so that the ledger is asked only here
         self._entry, self._pin = entry, checker.ledger.load_flow(flow)
         self._others = [other for other in checker.ledger.entries if other.id != entry.id]
-        self._before: dict[Side, list[Divergence]] = {}
+        self._pin_before = cache(self._diagnose_pin)
 
     def flows(self, count: int, seed: int) -> Iterator[tuple[Edit, bool]]:
         """Each with whether it only has a name from the changed lines."""
@@ -168,7 +169,5 @@ class _SurvivorSearch:
             others = [other for other in others if other not in entries]
         return False
 
-    def _pin_before(self, side: Side) -> list[Divergence]:
-        if side not in self._before:
-            self._before[side] = outcome_of(self._earlier.diagnose, self._pin, side).causes if self._earlier else []
-        return self._before[side]
+    def _diagnose_pin(self, side: Side) -> list[Divergence]:
+        return outcome_of(self._earlier.diagnose, self._pin, side).causes if self._earlier else []

@@ -95,10 +95,8 @@ def _adopt_one(adopter: Adopter, folder: Path, options: AdoptionOptions, one_of_
     cause = next((cause for cause in causes if cause.signature == finding.signature), None)
     if cause is None:
         raise InputError(f"{folder}: does not reproduce on Flowfile {worker.about.version}")
-    known = (
-        [] if options.id or options.into or finding.regression else known_causes(worker, adopter.checker.ledger, cause)
-    )
-    if known:
+    may_be_known = not (options.id or options.into or finding.regression)
+    if may_be_known and (known := known_causes(worker, adopter.checker.ledger, cause)):
         return known[0].entry.id
     with validating(folder):
         adopter.adopt(case, cause, options)
