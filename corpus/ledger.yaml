@@ -18,6 +18,7 @@ entries:
     - advice: write {name} for each __FF_PARAM_name__
       replace:
         __FF_PARAM_(\w+?)__: '{\1}'
+      scope: script
     flows:
       known/adjacent-parameters.yaml: [polars, flowframe, project]
   - nodes: group_by
@@ -27,6 +28,7 @@ entries:
     - advice: write {name} for each __FF_PARAM_name__
       replace:
         __FF_PARAM_(\w+?)__: '{\1}'
+      scope: script
     flows:
       known/group-by-parameter-in-default-name.yaml: [polars, flowframe, project]
 
@@ -612,11 +614,13 @@ entries:
     in_script:
     - advice: drop and rename the columns of each input before the join, as the node lists them
       replace:
-        (\w+)\.join\((\w+), how='cross'\): '\1.select([name for name in \1.columns if name not in [r[''old_name''] for
-          r in $left_select[''select''] if not r[''keep'']]]).rename({r[''old_name'']: r[''new_name''] for r in $left_select[''select'']
-          if r[''keep''] and r[''new_name'']}).join(\2.select([name for name in \2.columns if name not in [r[''old_name'']
-          for r in $right_select[''select''] if not r[''keep'']]]).rename({r[''old_name'']: r[''new_name''] for r in $right_select[''select'']
-          if r[''keep''] and r[''new_name'']}), how=''cross'')'
+        (\w+)\.join\((\w+), how='cross'\): '\1<% set dropped = left_select.select|rejectattr("keep")|map(attribute="old_name")|list
+          %><% if dropped %>.drop(${dropped}, strict=False)<% endif %><% set renamed = {} %><% for row in left_select.select
+          if row.keep and row.new_name and row.new_name != row.old_name %><% set _ = renamed.update({row.old_name: row.new_name})
+          %><% endfor %><% if renamed %>.rename(${renamed})<% endif %>.join(\2<% set dropped = right_select.select|rejectattr("keep")|map(attribute="old_name")|list
+          %><% if dropped %>.drop(${dropped}, strict=False)<% endif %><% set renamed = {} %><% for row in right_select.select
+          if row.keep and row.new_name and row.new_name != row.old_name %><% set _ = renamed.update({row.old_name: row.new_name})
+          %><% endfor %><% if renamed %>.rename(${renamed})<% endif %>, how=''cross'')'
     flows:
       known/cross-join-select-ignored.yaml: [polars, flowframe, project, notebook]
       known/cross-join-select-ignored-sample.yaml: [polars, flowframe, project, notebook]
@@ -630,6 +634,14 @@ entries:
           r[''new_name''] for r in $right_select[''select''] if r[''keep''] and r[''new_name'']}), how=''cross'')'}}
     in_script:
     - advice: drop and rename the columns of each input before the join, as the node lists them
+      replace:
+        (\w+)\.join\((\w+), how='cross'\): '\1<% set dropped = left_select.select|rejectattr("keep")|map(attribute="old_name")|list
+          %><% if dropped %>.drop(${dropped}, strict=False)<% endif %><% set renamed = {} %><% for row in left_select.select
+          if row.keep and row.new_name and row.new_name != row.old_name %><% set _ = renamed.update({row.old_name: row.new_name})
+          %><% endfor %><% if renamed %>.rename(${renamed})<% endif %>.join(\2<% set dropped = right_select.select|rejectattr("keep")|map(attribute="old_name")|list
+          %><% if dropped %>.drop(${dropped}, strict=False)<% endif %><% set renamed = {} %><% for row in right_select.select
+          if row.keep and row.new_name and row.new_name != row.old_name %><% set _ = renamed.update({row.old_name: row.new_name})
+          %><% endfor %><% if renamed %>.rename(${renamed})<% endif %>, how=''cross'')'
     flows:
       known/cross-join-suffix-clash.yaml: [flowframe, project, notebook]
 
@@ -667,7 +679,7 @@ entries:
     in_script:
     - advice: pass the join a suffix that gives a free name, as in suffix="_right_right"
       replace:
-        how='cross': \g<0>, suffix='_right_right'
+        how='cross'(?!, suffix): \g<0>, suffix='_right_right'
     flows:
       known/cross-join-suffix-taken.yaml: [polars]
 
@@ -686,7 +698,9 @@ entries:
     in_script:
     - advice: pass try_parse_dates=True to scan_csv
       replace:
-        skip_rows=\d+,: \g<0> try_parse_dates=True,
+        (\bscan_csv\((?!<arguments>try_parse_dates)(\s*)<arguments>)(,?\s*\)): <% if infer_schema %>\1,\2try_parse_dates=True\3<%
+          else %>\g<0><% endif %>
+      always: true
     flows:
       known/csv-dates-not-parsed.yaml: [polars]
 
@@ -704,7 +718,8 @@ entries:
     in_script:
     - advice: pass the node's infer_schema and infer_schema_length to scan_csv
       replace:
-        skip_rows=\d+,: \g<0> infer_schema=$infer_schema, infer_schema_length=$infer_schema_length,
+        (\bscan_csv\((?!<arguments>infer_schema)(\s*)<arguments>)(,?\s*\)): \1,\2<% if infer_schema %>infer_schema_length=$infer_schema_length<%
+          else %>infer_schema=False<% endif %>\3
     flows:
       known/csv-inference-ignored.yaml: [polars]
   - nodes: read
@@ -713,9 +728,12 @@ entries:
     undo: {edit: rows, at_most: 100}
     steer: false
     in_script:
-    - advice: pass the node's infer_schema_length to scan_csv
+    - advice: pass scan_csv an infer_schema_length of 100000, which is as far as the engine looks when a type changes
+        late
       replace:
-        skip_rows=\d+,: \g<0> infer_schema_length=$infer_schema_length,
+        (\bscan_csv\((?!<arguments>infer_schema)(\s*)<arguments>)(,?\s*\)): \1,\2<% if infer_schema %>infer_schema_length=${[infer_schema_length,
+          100000]|max}<% else %>infer_schema=False<% endif %>\3
+      always: true
     flows:
       known/csv-inference-ignored-late.yaml: [polars]
 
@@ -736,7 +754,8 @@ entries:
     - advice: pass the node's infer_schema and infer_schema_length to read_csv
       sides: [polars]
       replace:
-        skip_rows=\d+,: \g<0> infer_schema=$infer_schema, infer_schema_length=$infer_schema_length,
+        (\bread_csv\((?!<arguments>infer_schema)(\s*)<arguments>)(,?\s*\)): \1,\2<% if infer_schema %>infer_schema_length=$infer_schema_length<%
+          else %>infer_schema=False<% endif %>\3
     flows:
       known/csv-other-encoding-options.yaml: [polars, flowframe, project, notebook]
   - nodes: read
@@ -761,7 +780,8 @@ entries:
     in_script:
     - advice: pass quote_style="always" to sink_csv
       replace:
-        (\.sink_csv\(\s*.*,\s*separator=.*)\n: \1, quote_style="always"\n
+        (\.(?:sink|write)_csv\((?!<arguments>quote_style)<arguments>)(,?\s*\)): \1, quote_style="always"\2
+      always: true
     flows:
       known/csv-output-null.yaml: [polars]
   - nodes: output
@@ -770,6 +790,8 @@ entries:
     undo: {edit: export, replace: {'(\.sink_csv\(\s*.*,\s*separator=.*)\n': '\1, quote_style="always"\n'}}
     in_script:
     - advice: pass quote_style="always" to sink_csv
+      replace:
+        (\.(?:sink|write)_csv\((?!<arguments>quote_style)<arguments>)(,?\s*\)): \1, quote_style="always"\2
     flows:
       known/csv-delimiter-in-date.yaml: [polars]
 
@@ -905,6 +927,9 @@ entries:
     undo: {edit: export, replace: {'\.explode\((?!.*empty_as_null)(.*)\)': '.explode(\1, empty_as_null=True)'}}
     in_script:
     - advice: pass empty_as_null=True to explode
+      replace:
+        (\.explode\((?!<arguments>empty_as_null)<arguments>)\): \1, empty_as_null=True)
+      always: true
     flows:
       known/deprecated-explode-default.yaml: [polars]
       known/text-to-rows-blank-delimiter.yaml: [polars]
@@ -929,6 +954,9 @@ entries:
     undo: {edit: export, replace: {how="outer": how="full"}}
     in_script:
     - advice: write how="full"
+      replace:
+        how=["']outer["']: how="full"
+      always: true
     flows:
       known/deprecated-outer-join.yaml: [polars]
       known/deprecated-outer-join-3b47.yaml: [polars]
@@ -960,6 +988,9 @@ entries:
     undo: {edit: export, replace: {\.with_row_count\(name=: .with_row_index(name=}}
     in_script:
     - advice: write with_row_index for with_row_count
+      replace:
+        \.with_row_count\((?=name=): .with_row_index(
+      always: true
     flows:
       known/deprecated-with-row-count.yaml: [polars]
       known/record-id-cast-to-predicted-type-2.yaml: [polars]
@@ -1110,7 +1141,7 @@ entries:
     in_script:
     - advice: pass has_header=False to read_excel
       replace:
-        read_excel\(\s*.*: \g<0> has_header=False,
+        (\bread_excel\((?!<arguments>has_header)(\s*)<arguments>)(,?\s*\)): \1,\2has_header=False\3
     flows:
       known/excel-header-ignored.yaml: [polars, flowframe, project, notebook]
       known/schema-excel-headerless.yaml: [polars, flowframe, project, notebook]
@@ -1163,15 +1194,19 @@ entries:
   - nodes: read
     undo: {edit: set, setting: [start_row, end_row, start_column, end_column]}
     in_script:
-    - advice: pass the rows to read_excel in read_options, as header_row and n_rows, and select the columns after it
+    - advice: pass read_excel the rows in read_options, as header_row and n_rows, and the columns as columns
       sides: [polars]
       replace:
-        (pl\.read_excel\(\s*.*): '\1 read_options={"header_row": $start_row, "n_rows": $end_row - $start_row},'
+        (\bread_excel\((?!<arguments>read_options)(\s*)<arguments>)(,?\s*\)): '\1,\2read_options={"header_row": $start_row<%
+          if end_row %>, "n_rows": ${end_row - start_row}<% endif %>}<% if end_column %>, columns=${range(start_column,
+          end_column + 1)|list}<% endif %>\3'
     - advice: read the range with pl.read_excel and its read_options, and wrap the result in ff.FlowFrame
       sides: [flowframe, project, notebook]
       replace:
-        ff\.read_excel\((\s*.*)\s*\): 'ff.FlowFrame(__import__("polars").read_excel(\1 read_options={"header_row": $start_row,
-          "n_rows": $end_row - $start_row}).lazy())'
+        ff\.read_excel\((<arguments>),?\s*\): 'ff.FlowFrame(pl.read_excel(\1, read_options={"header_row": $start_row<%
+          if end_row %>, "n_rows": ${end_row - start_row}<% endif %>}<% if end_column %>, columns=${range(start_column,
+          end_column + 1)|list}<% endif %>).lazy())'
+        \A: "import polars as pl\n"
     flows:
       known/excel-range-ignored.yaml: [polars, flowframe, project, notebook]
 
@@ -1236,7 +1271,8 @@ entries:
     in_script:
     - advice: cast the Date columns to Datetime after read_excel
       replace:
-        (?s)(pl|ff)\.read_excel\(.*?\): \g<0>.with_columns(\1.col("b").cast(\1.Datetime))
+        (?s)\A(\w+) = (pl|ff)\.read_excel\(.*\): \g<0>\n\1 = \1.with_columns([\2.col(name).cast(\2.Datetime) for name,
+          kind in \1.collect_schema().items() if kind == \2.Date])
     flows:
       known/excel-type-inference-ignored.yaml: [polars, flowframe, project, notebook]
 
@@ -1324,7 +1360,8 @@ entries:
     in_script:
     - advice: write the value in the column's type, as in datetime.date(2024, 1, 6)
       replace:
-        == "(\d+-\d+-\d+)": == __import__("datetime").date.fromisoformat("\1")
+        (?<=[=<>] )"\d{4}-\d\d-\d\d": datetime.date.fromisoformat(\g<0>)
+        \A: "import datetime\n"
     flows:
       known/filter-column-parameter.yaml: [polars, flowframe, project]
 
@@ -1398,6 +1435,10 @@ entries:
   - nodes: filter
     symptoms: code-error/SyntaxError
     undo: {edit: text, holding: leading-zero, setting: [value, value2]}
+    in_script:
+    - advice: write the number without its leading zeros
+      replace:
+        (?<![\w.])0+(?=\d): ''
     flows:
       known/filter-leading-zero.yaml: [polars, flowframe, project, notebook]
 
@@ -1417,7 +1458,12 @@ entries:
     in_script:
     - advice: split the parameter at its commas, and hand the parts to is_in
       replace:
-        is_in\(\[(\w+)\]\): is_in([part.strip() for part in \1.split(",")])
+        is_in\(\[("[^"\n]*__FF_PARAM_[^"\n]*")\]\): is_in([part.strip() for part in str(\1).split(",")])
+        (?<=is_in\(\[)part\.strip\(\): <% set kind = types.get(field, "") %><% if kind == "Date" %>datetime.date.fromisoformat(\g<0>)<%
+          elif kind == "Datetime" %>datetime.datetime.fromisoformat(\g<0>)<% elif "Int" in kind %>int(\g<0>)<% elif "Float"
+          in kind %>float(\g<0>)<% else %>\g<0><% endif %>
+        \A: "<% set kind = types.get(field, \"\") %><% if kind.startswith(\"Date\") %>import datetime\n<% endif %>"
+      always: true
     flows:
       known/filter-list-parameter.yaml: [polars, flowframe, project]
 
@@ -1467,6 +1513,13 @@ entries:
         between]}
     types: {field: [String, Categorical, Enum]}
     undo: {edit: text, holding: number, setting: [value, value2]}
+    in_script:
+    - advice: write the value as a text, in quotes
+      replace:
+        (?<=[=<>] )[-+.\d]+(?=\) & ): $value
+        (?<=\) & )(\(<arguments> <= )[-+.\d]+: \1$value2
+        (?<=[=<>] )[-+.\d]+: $value
+        is_in\(\[[-+.\d, ]+\]\): is_in(${value.split(",")|map("trim")|list})
     flows:
       known/filter-number-on-text.yaml: [polars, flowframe, project, notebook]
       known/filter-leading-zero-sample.yaml: [polars, flowframe, project, notebook]
@@ -1493,7 +1546,13 @@ entries:
     in_script:
     - advice: compare the column with the parameter, converted to the type of the column
       replace:
-        == False: == (str($value).lower() == "true")
+        (?<=[=!]= )False\b: <% if "__FF_PARAM_" in value %>(str($value).strip().lower() in ("true", "1"))<% else %>\g<0><%
+          endif %>
+        (?<=[=<>] )("[^"\n]*__FF_PARAM_[^"\n]*"): <% set kind = types.get(field, "") %><% if kind == "Date" %>datetime.date.fromisoformat(\1)<%
+          elif kind == "Datetime" %>datetime.datetime.fromisoformat(\1)<% elif "Int" in kind %>int(\1)<% elif "Float"
+          in kind %>float(\1)<% else %>\1<% endif %>
+        \A: "<% set kind = types.get(field, \"\") %><% if kind.startswith(\"Date\") %>import datetime\n<% endif %>"
+      always: true
     flows:
       known/filter-parameter-not-converted.yaml: [polars, flowframe, project]
       known/param-bool-filter-sample.yaml: [polars, flowframe, project]
@@ -2211,7 +2270,10 @@ entries:
     in_script:
     - advice: put double quotes around the parameter in the formula
       replace:
-        (simple_function_to_expr\(f|flowfile_formula=f)(.)(.*)\{(\w+)\}\2: \1\2\3\2 + f"""\\"{\4}\\" """
+        ? (?P<kept>(?:\.alias\(|output_column_names=\[)<text>)|(?<![\["'])__FF_PARAM_(?:<% for name, kind in parameters.items()
+          if kind in ("string", "enum") %>${name|word}|<% endfor %>(?!))__
+        : \\"\g<0>\\"
+      scope: texts
     flows:
       known/formula-text-parameter-unquoted.yaml: [polars, flowframe, project]
 
@@ -2263,7 +2325,9 @@ entries:
     - advice: rename the score column to the engine's name, such as a_vs_k_levenshtein, where an input is empty
       sides: [polars]
       replace:
-        (?s)fuzzy_match_dfs\(\n.*?\)\.lazy\(\): '\g<0>.rename({"fuzzy_score_a_k": "a_vs_k_levenshtein"}, strict=False)'
+        fuzzy_match_dfs\(<arguments>\)\.lazy\(\): '\g<0>.rename({<% for row in join_mapping %>${"fuzzy_score_" ~ row.left_col
+          ~ "_" ~ (row.right_col or row.left_col)}: ${row.left_col ~ "_vs_" ~ (row.right_col or row.left_col) ~ "_" ~
+          row.fuzzy_type}, <% endfor %>}, strict=False)'
     flows:
       known/fuzzy-match-empty-input.yaml: [polars]
       known/fuzzy-match-empty-input-2.yaml: [flowframe, project, notebook]
@@ -2460,7 +2524,7 @@ entries:
     in_script:
     - advice: give right_on the key's name after the rename above the join
       replace:
-        right_on=\[(p\d)\]: right_on=[\1 + "_right"]
+        right_on=\[('__FF_PARAM_\w+')\]: right_on=[\1 + "_right"]
     flows:
       known/join-column-parameter.yaml: [polars, flowframe, project]
 
@@ -2510,7 +2574,7 @@ entries:
     in_script:
     - advice: rename the right column back, without its _right, after the left key is dropped
       replace:
-        \.drop\(\['b'\]\): '\g<0>.rename({''b_right'': ''b''})'
+        (?m)^\s*\.drop\(\[(<text>)\]\): '\g<0>.rename({\1 + "_right": \1})'
     flows:
       known/join-dropped-left-key-clash.yaml: [polars, flowframe, project, notebook]
   - nodes: join
@@ -2521,7 +2585,7 @@ entries:
     in_script:
     - advice: rename the right column back, without its _right, after the left key is dropped
       replace:
-        \.drop\(\['a'\]\): '\g<0>.rename({''a_right'': ''a''})'
+        (?m)^\s*\.drop\(\[(<text>)\]\): '\g<0>.rename({\1 + "_right": \1})'
     flows:
       known/join-dropped-left-key-clash-renamed.yaml: [polars, flowframe, project, notebook]
 
@@ -2593,7 +2657,7 @@ entries:
     in_script:
     - advice: drop the right key under its name with _right
       replace:
-        \.drop\(\['(\w+)'\]\): .drop(['\1_right'])
+        (?m)^(\s*\.drop\(\[(?:<text>, )*'[^']+)'\]\): \1_right'])
     flows:
       known/join-outer-dropped-key-clash.yaml: [polars, flowframe, project, notebook]
 
@@ -2611,7 +2675,7 @@ entries:
     in_script:
     - advice: drop the right key under its name with _right
       replace:
-        \.drop\(\['(\w+)'\]\): .drop(['\1_right'])
+        (?m)^(\s*\.drop\(\[(?:<text>, )*'[^']+)'\]\): \1_right'])
     flows:
       known/join-right-dropped-key-clash.yaml: [polars, flowframe, project, notebook]
 
@@ -2645,6 +2709,11 @@ entries:
   - nodes: join
     undo: {edit: list-columns, which: stale}
     workaround: Open the node and save it again, so that it lists the columns of its input.
+    in_script:
+    - advice: pass strict=False to each drop and rename above the join
+      sides: [polars]
+      replace:
+        (\.(?:drop|rename)\((?!<arguments>strict=)<arguments>)\): \1, strict=False)
     flows:
       known/join-stale-column.yaml: [polars, flowframe, project, notebook]
 
@@ -2683,7 +2752,8 @@ entries:
     - advice: put .lazy() after the .data of list_files
       sides: [polars]
       replace:
-        (?s)ff\.list_files\(.*?\)\.data: \g<0>.lazy()
+        (?m)^ +(\w+ = )?ff\.list_files\(<arguments>\)\.data$: \g<0>.lazy()
+      scope: script
     flows:
       known/list-files-eager.yaml: [polars, flowframe, project, notebook]
 
@@ -2808,6 +2878,7 @@ entries:
     - advice: put from __future__ import annotations on the first line
       replace:
         \A: "from __future__ import annotations\n"
+      scope: script
     flows:
       known/polars-code-function-shadows-variable.yaml: [notebook]
 
@@ -2843,6 +2914,7 @@ entries:
       replace:
         import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n
         (ff\.(from_raw_data|read_database|scan_\w+|read_csv)\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*?),?\s*\): \1, flow_graph=flow)
+      scope: script
     flows:
       known/notebook-flow-undefined.yaml: [notebook]
       known/broken-code-behind-closed-gate.yaml: [notebook]
@@ -2898,6 +2970,7 @@ entries:
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
     in_script:
     - advice: add flow = ff.create_flow_graph() below the imports
+      scope: script
     flows:
       known/flow-input-falsy-sample.yaml: [notebook]
       known/flow-input-sample-not-serialisable.yaml: [notebook]
@@ -2961,8 +3034,10 @@ entries:
     in_script:
     - advice: write the file yourself, with collect() and then write_ipc, write_ndjson or write_avro
       replace:
-        (?m)^( +)return (\w+)$: \1getattr(\2.collect(), "write_" + $file_type)($directory + "/" + $name)\n\g<0>
-        (?m)^()(source_1) = .*\n\Z: \g<0>getattr(\2.collect(), "write_" + $file_type)($directory + "/" + $name)\n
+        \A\w+\Z: "<% if write_mode == \"create\" %>import os\nif not os.path.exists($path):\n    <% endif %>\\g<0>.collect().write_${file_type|word}($path<%\
+          \ if compression is defined and compression not in (none, \"uncompressed\") %>, compression=$compression<% if\
+          \ file_type == \"ndjson\" %>, check_extension=False<% endif %><% endif %>)\n"
+      always: true
     flows:
       known/output-format-not-written.yaml: [polars, flowframe, project, notebook, pushed]
       known/output-format-not-written-ipc.yaml: [polars, flowframe, project, notebook, pushed]
@@ -2987,7 +3062,12 @@ entries:
     - advice: write only if the file does not exist (create), or to a file opened with "ab" (append)
       sides: [polars]
       replace:
-        (?m)^( *)(\w+\.sink_csv\(\s*("[^"]*")): '\1if not __import__("os").path.exists(\3): \2'
+        (?m)^(\w+\.sink_csv\(\n) +(<text>),\n(.*\n)\): "<% if write_mode == \"create\" %>import os\nif not os.path.exists(\\\
+          2):\n    \\1        \\2,\n    \\3    )<% elif write_mode == \"append\" %>with open(\\2, \"ab\") as appended_file:\n\
+          \    \\1        appended_file,\n    \\3    )<% else %>\\g<0><% endif %>"
+        (?m)^\w+\.sink_parquet\((<text>)\): "<% if write_mode == \"create\" %>import os\nif not os.path.exists(\\1):\n\
+          \    \\g<0><% else %>\\g<0><% endif %>"
+      always: true
     flows:
       known/output-write-mode-ignored.yaml: [polars, flowframe, project, notebook]
 
@@ -3104,6 +3184,7 @@ entries:
           maintain_order=True)'}}
     in_script:
     - advice: sort the frame by the pivot column first
+      always: true
     flows:
       known/pivot-column-order.yaml: [polars]
 
@@ -3124,6 +3205,7 @@ entries:
     - advice: write aggregate_function=pl.element().count()
       replace:
         aggregate_function=.count.: aggregate_function=pl.element().count()
+      always: true
     flows:
       known/pivot-count-includes-nulls.yaml: [polars]
       known/pivot-count-includes-nulls-sample.yaml: [polars]
@@ -3220,11 +3302,21 @@ entries:
     symptoms: mismatch/columns
     undo: {edit: keep-first, setting: aggregations}
     in_script:
-    - advice: make one pivot for each aggregation, add _ and its name to the new columns, and join the pivots on the index
+    - advice: aggregate the cells of each key with every aggregation, and name each new column after both
+      sides: [polars]
       replace:
-        (?s)(\w+) = \(\s*((?:pl|ff)\.[^\n]*)\n\s*((?:\.collect\(\))?\.pivot\(.*?aggregate_function=)\S+\s*\)(\.lazy\(\))?\s*\): 'first,
-          second = [(frame := \2\3agg)\4).rename({name: name + "_" + agg for name in frame.columns if name not in $index_columns})
-          for agg in $aggregations]; \1 = first.join(second, on=$index_columns)'
+        (?s)\A(\w+) = \(?(\w+)\.collect\(\).*\)\.lazy\(\): "_pivot_columns = []\nfor _pivot_key in \\2.select(pl.col($pivot_column).unique().sort().cast(pl.String)).collect().to_series():\n\
+          \    _pivot_cells = pl.col($value_col).filter(pl.col($pivot_column).cast(pl.String) == _pivot_key)\n<% for name\
+          \ in aggregations %>    _pivot_columns.append(<% if name in (\"n_unique\", \"concat\") %>pl.when(_pivot_cells.len()\
+          \ > 0).then(_pivot_cells.<% if name == \"concat\" %>cast(pl.String).str.join(\",\")<% else %>n_unique()<% endif\
+          \ %>)<% else %>_pivot_cells.${name|word}()<% endif %>.alias(_pivot_key + ${\"_\" + name}))\n<% endfor %>\\1\
+          \ = \\2.<% if index_columns %>group_by($index_columns).agg<% else %>select<% endif %>(_pivot_columns)"
+    - advice: make one pivot for each aggregation, add _ and its name to the new columns, and join the pivots on the index
+      sides: [flowframe, project, notebook]
+      replace:
+        (?s)\A(\w+) = (\w+\.pivot\(.*aggregate_function=)<text>(\s*\)): "<% for name in aggregations %>\\1_part = \\2${name}\\\
+          3\n\\1_part = \\1_part.rename({name: name + ${\"_\" + name} for name in \\1_part.columns if name not in $index_columns})\n\
+          \\1 = <% if loop.first %>\\1_part<% else %>\\1.join(\\1_part, on=$index_columns)<% endif %>\n<% endfor %>"
     flows:
       known/pivot-second-aggregation-dropped.yaml: [polars, flowframe, project, notebook]
 
@@ -3290,7 +3382,9 @@ entries:
     - advice: write the aggregation as an expression, as in aggregate_function=pl.element().n_unique()
       sides: [polars]
       replace:
-        aggregate_function="n_unique": aggregate_function=pl.element().n_unique()
+        aggregate_function=["'](n_unique|concat|std|var)["']: aggregate_function=<% if aggregations[0] in ("n_unique",
+          "concat") %>pl.when(pl.element().len() > 0).then(pl.element().<% if aggregations[0] == "concat" %>cast(pl.String).str.join(",")<%
+          else %>n_unique()<% endif %>)<% else %>pl.element().${aggregations[0]|word}()<% endif %>
     flows:
       known/pivot-unknown-aggregation.yaml: [polars, flowframe, project, notebook]
 
@@ -3997,10 +4091,15 @@ entries:
     undo: {edit: set, setting: data_type, row: {data_type_change: true, other_type: true}}
     steer: false
     in_script:
-    - advice: pass strict=False to cast
+    - advice: pass strict=False to cast, and read a date in a text with str.to_date(strict=False)
       sides: [polars]
       replace:
-        \.cast\((pl\.\w+)\): .cast(\1, strict=False)
+        (\.cast\(pl\.(?!Date|Utf8|String)\w+)\): \1, strict=False)
+        ? (pl\.col\((?:<% for name, kind in types.items() if kind == "String" %>${name|quoted}|<% endfor %>(?!))\)(?:\.alias\(<text>\))?)\.cast\(pl\.Date\)
+        : \1.str.to_date(strict=False)
+        ? (pl\.col\((?:<% for name, kind in types.items() if kind == "String" %>${name|quoted}|<% endfor %>(?!))\)(?:\.alias\(<text>\))?)\.cast\(pl\.Datetime\)
+        : \1.str.to_datetime(strict=False)
+      always: true
     flows:
       known/select-cast-is-strict.yaml: [polars]
       known/select-cast-is-strict-df1a.yaml: [polars, project]
@@ -4031,7 +4130,7 @@ entries:
     in_script:
     - advice: take the column that the parameter names out of the rest of the select
       replace:
-        (pl|ff)\.col\("b"\),\n: ''
+        (?m)^ +(?:pl|ff)\.col\((?:<% for name in arguments.values() %>${name|quoted}|<% endfor %>(?!))\),\n: ''
     flows:
       known/select-column-parameter.yaml: [polars, flowframe, project]
 
@@ -4047,11 +4146,6 @@ entries:
     symptoms: mismatch/columns
     undo: {edit: set, setting: [keep, keep_missing]}
     steer: false
-    in_script:
-    - advice: add .select([]) where the select should stand
-      sides: [polars]
-      replace:
-        (?m)^    return (.+)$: '    return \1.select([])'
     flows:
       known/select-nothing-keeps-all.yaml: [polars, flowframe, project]
 
@@ -4084,7 +4178,9 @@ entries:
     in_script:
     - advice: take the cast to Utf8 off the column
       replace:
-        \.cast\((pl|ff)\.Utf8\): ''
+        ? (\.col\((?:<% for row in select_input if row.data_type not in (none, "String", "Utf8") %>${row.old_name|quoted}|${(row.new_name
+          or row.old_name)|quoted}|<% endfor %>(?!))\)(?:\.alias\(<text>\))?)\.cast\((?:pl|ff)\.Utf8\)
+        : \1
     flows:
       known/select-rename-emits-cast.yaml: [polars, flowframe, project, notebook]
       known/select-rename-emits-cast-sample.yaml: [polars, flowframe, project, notebook]
@@ -4129,9 +4225,13 @@ entries:
     undo: {edit: list-columns, which: stale}
     workaround: Open the node and save it again, so that it lists the columns of its input.
     in_script:
-    - advice: name the column by a pattern, as in pl.col("^june$"), which may match nothing
+    - advice: select only those of the listed columns that the input has, and pass strict=False to drop and rename
       replace:
-        pl\.col\("gone"\): pl.col("^gone$")
+        (?ms)\A(\w+) = (\w+)\.select\(\[(\n.*^)\]\): <% if types or "pivot" in above %>\1 = \2.select(column for column
+          in [\3] if column.meta.root_names()[0] in \2.collect_schema())<% else %>\g<0><% endif %>
+        (\.(?:drop|rename)\((?!<arguments>strict=)<arguments>)\): <% if types or "pivot" in above %>\1, strict=False)<%
+          else %>\g<0><% endif %>
+      always: true
     flows:
       known/select-stale-column.yaml: [polars]
 
@@ -4419,7 +4519,7 @@ entries:
     in_script:
     - advice: hand str.split the column, as in pl.col("separator"), in place of the fixed text
       replace:
-        \.str\.split\("[^"]*"\): .str.split(pl.col($split_by_column))
+        \.str\.split\((?:<text>|null)\): .str.split(pl.col($split_by_column))
     flows:
       known/text-to-rows-by-column-ignored.yaml: [polars]
       known/text-to-rows-by-column-ignored-ba96.yaml: [polars]
@@ -4574,6 +4674,12 @@ entries:
     undo: {edit: set, setting: mode, from: selective}
     steer: false
     workaround: Set the union's mode to relaxed, which the engine treats alike.
+    in_script:
+    - advice: write how='diagonal_relaxed'
+      sides: [polars]
+      replace:
+        how=["']diagonal["']: how='diagonal_relaxed'
+      always: true
     flows:
       known/union-selective-is-strict.yaml: [polars, flowframe, project, notebook]
       known/union-selective-is-strict-e4ce.yaml: [polars]
@@ -4635,16 +4741,34 @@ entries:
     undo: {edit: set, setting: value_columns, from: [[]], to: [$column]}
     in_script:
     - advice: pass the columns of the chosen type to unpivot as on=
+      sides: [polars]
       replace:
-        variable_name='variable',: on=['c'], \g<0>
+        (?:on=\[<arguments>\],\s*)?(variable_name=): "on=pl.selectors.${(data_type_selector or \"all\")|word}(),\n   \
+          \ \\1"
+        \A: "import polars as pl\n"
+    - advice: pass the columns of the chosen type to unpivot as on=
+      sides: [flowframe, project, notebook]
+      replace:
+        (?s)(\w+)(\.unpivot\(.*?)(?:on=\[<arguments>\],\s*)?(variable_name=): "\\1\\2on=list(pl.selectors.expand_selector(\\\
+          1.data, pl.selectors.${(data_type_selector or \"all\")|word}())),\n    \\3"
+        \A: "import polars as pl\n"
     flows:
       known/unpivot-type-selector-ignored.yaml: [polars, flowframe, project, notebook]
   - nodes: unpivot
     undo: {edit: set, setting: data_type_selector_mode, from: data_type}
     in_script:
     - advice: pass the columns of the chosen type to unpivot as on=
+      sides: [polars]
       replace:
-        on=\['a'\],: on=['a', 'b'],
+        (?:on=\[<arguments>\],\s*)?(variable_name=): "on=pl.selectors.${(data_type_selector or \"all\")|word}(),\n   \
+          \ \\1"
+        \A: "import polars as pl\n"
+    - advice: pass the columns of the chosen type to unpivot as on=
+      sides: [flowframe, project, notebook]
+      replace:
+        (?s)(\w+)(\.unpivot\(.*?)(?:on=\[<arguments>\],\s*)?(variable_name=): "\\1\\2on=list(pl.selectors.expand_selector(\\\
+          1.data, pl.selectors.${(data_type_selector or \"all\")|word}())),\n    \\3"
+        \A: "import polars as pl\n"
     flows:
       known/unpivot-type-selector-with-columns.yaml: [polars, flowframe, project, notebook]
 
@@ -4685,7 +4809,8 @@ entries:
     in_script:
     - advice: count the order column's rows with is_null().cum_count(), which skips no null
       replace:
-        \.cum_count\(\) - 1: .is_null().cum_count() - 1
+        (?<!is_null\(\))\.cum_count\(\)(?=(\.over\(<arguments>\))? - 1): .is_null().cum_count()
+      always: true
     flows:
       known/window-tile-null-order.yaml: [polars, flowframe, project, notebook]
       known/window-tile-null-order-sample.yaml: [polars, flowframe, project, notebook]
@@ -4735,6 +4860,6 @@ entries:
     in_script:
     - advice: select the columns in the engine's order before they are written
       replace:
-        \.(sink|write)_parquet\(: .select(['d', 'c', 'd_right', 'c_right'])\g<0>
+        \.(?:collect\(\)\.)?(?:sink|write)_(?:csv|parquet|excel|ipc|ndjson|avro)\(: .select(${types|list})\g<0>
     flows:
       known/written-column-order.yaml: [polars, flowframe, project, notebook]

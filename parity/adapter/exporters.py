@@ -1,9 +1,10 @@
 """Asking Flowfile's exporters for code."""
 
 import ast
+import re
 import sys
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
@@ -16,6 +17,7 @@ from parity.failure import CAUGHT, Failure
 NOTEBOOK_SINCE = "0.22.0"
 _GENERATOR = "flowfile_core.flowfile.code_generator"
 _HANDLER_FAILED = "could not render: "  # how a notebook's placeholder tells an exception from a refusal
+_IMPORT = re.compile(r"import |from \S+ import ")
 
 EXPORT_FUNCTIONS = {  # by side
     "polars": Name(f"{_GENERATOR}.export_flow_to_polars"),
@@ -28,7 +30,8 @@ _node_id = node_class.member("node_id")
 _is_returned = Name("flowfile.node_interface.NodeBase").member("is_flow_output")
 _project_files = Name("flowfile_core.schemas.output_model.ProjectExportManifest").member("files")
 _file_path, _file_text = map(Name("flowfile_core.schemas.output_model.ProjectExportFile").member, ("path", "content"))
-_emitted_lines = Name(f"{_GENERATOR}.FlowGraphToPolarsConverter", optional=True).member("code_lines")
+_converter = Name(f"{_GENERATOR}.FlowGraphToPolarsConverter", optional=True)
+_emitted_lines, _imports, _converted_graph = map(_converter.member, ("code_lines", "imports", "flow_graph"))
 
 notebook_class = Name("flowfile_core.notebook.render.NotebookRendering", NOTEBOOK_SINCE)
 cells_of, _variable_by_node = map(notebook_class.member, ("cells", "var_by_node"))
@@ -102,32 +105,58 @@ def _as_a_script(notebook: Any, outputs: dict[int, int]) -> Export:
     return Export(outputs, {ENTRY: "\n\n".join(texts) + "\n"}, variables=variables)
 
 
-def emitted_for(export: Callable[[], object], node_id: int) -> tuple[str, list[str]]:
-    """The handler that exports one node, as `file:line (name)`, and the lines that it emits."""
-    handler, lines, start = "", [], 0
+@dataclass
+class Emission:
+    """The code that a handler has just given for one node. The exporter has yet to chain it to that of others."""
+
+    node_id: int
+    node_type: str
+    in_main_flow: bool
+    handler: str  # as `file:line (name)`
+    code: str
+    input: str  # the variable of the node's main input
+
+
+@contextmanager
+def passing_emissions(graph: Graph, through: Callable[[Emission], str]) -> Iterator[None]:
+    """In an export, each node gets the code that `through` returns. Any import that this adds moves to the top."""
     watched: FrameType | None = None
+    start = 0
 
     def watch(frame: FrameType, event: str, _: Any) -> None:
-        nonlocal handler, lines, start, watched
-        if event == "return" and frame is watched:
-            lines = [line for line in _emitted_lines.of(frame.f_locals["self"])[start:] if line]
-        elif event == "call" and watched is None and _handles(frame, node_id):
+        nonlocal watched, start
+        if event == "call" and watched is None and _handled_node(frame) is not None:
             watched, start = frame, len(_emitted_lines.of(frame.f_locals["self"]))
-            code = frame.f_code
-            file = EXPORTER_FOLDER + code.co_filename.rpartition(EXPORTER_FOLDER)[2]
-            handler = f"{file}:{code.co_firstlineno} ({code.co_name})"
+        elif event == "return" and frame is watched:
+            watched = None
+            _pass_on(frame, start, graph, through)
 
     sys.setprofile(watch if _emitted_lines.exists else None)
     try:
-        export()
+        yield
     finally:
         sys.setprofile(None)
-    return handler, lines
 
 
-def _handles(frame: FrameType, node_id: int) -> bool:
+def _pass_on(frame: FrameType, start: int, graph: Graph, through: Callable[[Emission], str]) -> None:
+    converter, handler = frame.f_locals["self"], frame.f_code
+    lines, file = _emitted_lines.of(converter), EXPORTER_FOLDER + handler.co_filename.rpartition(EXPORTER_FOLDER)[2]
+    emission = Emission(
+        _handled_node(frame),
+        handler.co_name.removeprefix(HANDLER),
+        _converted_graph.of(converter) is graph,
+        f"{file}:{handler.co_firstlineno} ({handler.co_name})",
+        "\n".join(lines[start:]),
+        frame.f_locals.get("input_vars", {}).get("main", ""),
+    )
+    if (code := through(emission)) != emission.code:
+        imports = {line for line in code.split("\n") if _IMPORT.match(line) and line not in emission.code}
+        _imports.of(converter).update(imports)
+        lines[start:] = [line for line in code.split("\n") if line not in imports]
+
+
+def _handled_node(frame: FrameType) -> Any:
     code = frame.f_code
     if not (code.co_name.startswith(HANDLER) and EXPORTER_FOLDER in code.co_filename):
-        return False
-    subject = frame.f_locals.get("settings", frame.f_locals.get("node"))
-    return getattr(subject, _node_id.value, None) == node_id
+        return None
+    return getattr(frame.f_locals.get("settings", frame.f_locals.get("node")), _node_id.value, None)

@@ -28,6 +28,7 @@ ENTRY_POINTS = (*SAVING, *PUSHING, "open_flow", "run_graph", "export_flow_to_*",
 ENTRY = "pipeline.py"
 MAIN = "main.py"
 FUNCTION = "run_etl_pipeline"
+PARAMETER_MARK = "__FF_PARAM_{}__"  # in a node's code, until the exporter makes an argument of it
 
 # What a process that imports Flowfile may inherit from the user.
 INHERITED = ("PATH", "LANG", "LC_", "TZ", "PYTHON", "LD_LIBRARY_PATH", "DYLD_", "OPENBLAS_", "VIRTUAL_ENV", "CONDA_")

@@ -10,6 +10,7 @@ from parity.check.stops import Stop
 from parity.flow.case import Case
 from parity.ledger.classifying import KnownCause
 from parity.ledger.experiments import Experiments
+from parity.ledger.mending import tried_advice
 from parity.ledger.naming import conditions_of
 from parity.outcome import Divergence, Likeness, Outcome, Unchecked, why_uncompared
 from parity.rendering import excerpt_text, one_line
@@ -113,12 +114,18 @@ def _ledger_lines(examination: Examination, side: Side, checker: Checker) -> Ite
     explained = examination.explained[side] if side in examination.known else []
     if any(change.cause.side is side for change in examination.changed):
         yield "the release that the ledger describes fails on it too, but in another way"
-    for known in _once_each(explained):
-        yield one_line(f"known: {known.entry.id}: {known.entry.title}")
-        yield from (one_line(f"  {line}") for line in _advice_lines(known, checker.experiments()))
+    advice: dict[str, list[str]] = {}
+    for failure in [one for one in examination.assessed if one.known and one.cause.side is side and explained]:
+        for entry_id, lines in tried_advice(failure.explained, checker.experiments()).items():
+            advice.setdefault(entry_id, []).extend(lines)
+    for entry_id, known in {known.entry.id: known for known in explained}.items():
+        yield one_line(f"known: {entry_id}: {known.entry.title}")
+        yield from (one_line(f"  {line}") for line in _advice_lines(known, advice.get(entry_id, [])))
 
     outcome = examination.result.outcomes[side]
     for failure in [failure for failure in examination.failures if failure.cause.side is side]:
+        if failure.known and failure.explained:
+            continue
         if failure.known:
             yield one_line(f"known: {failure.known}: {checker.ledger.entry(failure.known).title}")
         elif isinstance(failure.cause, Stop):
@@ -130,21 +137,13 @@ def _ledger_lines(examination: Examination, side: Side, checker: Checker) -> Ite
             yield "a regression: the release that the ledger describes does not fail like this"
 
 
-def _advice_lines(known: KnownCause, experiments: Experiments) -> list[str]:
-    """A workaround is tried on this very flow before it is offered."""
+def _advice_lines(known: KnownCause, advice: list[str]) -> list[str]:
     if known.entry.intended:
         return [f"this is intended: {known.entry.intended}"]
-    lines = [f"in the script: {change.advice}" for change in known.rule.in_script if change.is_for(known.cause.side)]
-    if known.rule.workaround and known.change and experiments.keeps_result(known.experiment):
-        lines.insert(0, f"to avoid it, and keep the engine's result: {known.change}")
-    if lines or known.cause.is_warning:
-        return lines
+    if advice or known.cause.is_warning:
+        return list(dict.fromkeys(advice))
     conditions = conditions_of(known.rule)
     return [f"it occurs {conditions}; no workaround is known" if conditions else "no workaround is known"]
-
-
-def _once_each(explained: Iterable[KnownCause]) -> list[KnownCause]:
-    return list({(known.entry.id, known.change): known for known in explained}.values())
 
 
 def _right_exports(examination: Examination) -> Iterator[str]:

@@ -1,28 +1,35 @@
 """An export with the paths of the user's own files, in place of those in scratch."""
 
 import re
+from dataclasses import replace
 
 from parity.findings.shipping import REQUIREMENTS
-from parity.flow import mirror
-from parity.flow.case import Case
+from parity.flow.case import SCRATCH, Case, CodeChange
+from parity.flow.mirror import DISK
+from parity.runner.client import Worker
+from parity.sides import Side
 
 _PLAIN_PATH = re.compile(r"[^\"'\\\n]*")  # which can stand in any Python string
+_START_OF_FIRST_TEXT = r"""\A([^"']*["'])"""
 
 
-def with_real_paths(case: Case, files: dict[str, str]) -> dict[str, str]:
-    """An export names the files in scratch. One beside the flow gets a relative path, so both can move."""
-    sources = {
-        path: spec["source"]
-        for path, spec in case.files.items()
-        if path.startswith(("files/", "out/")) and _PLAIN_PATH.fullmatch(spec.get("source", "\n"))
-    }
+def export_with_real_paths(worker: Worker, case: Case, side: Side) -> dict[str, str]:
+    """A file beside the flow gets a relative path, so both can move. No text but a node's own path is changed."""
+    starts = {re.escape(f"{case.folder}/") + r"""(?=[^"'/])""": r"\1", f"{DISK}/": rf"\1{SCRATCH}/{DISK}/"}
+    relative = [
+        CodeChange(_START_OF_FIRST_TEXT + start, replacement, node_type)
+        for start, replacement in starts.items()
+        for node_type in ("read", "list_files")
+    ]
+    files = worker.exported(replace(case, export_changes=(*relative, *case.export_changes)), side)
+    return {name: _out_of_scratch(case, text) for name, text in files.items() if name != REQUIREMENTS}
 
-    def restored(text: str) -> str:
-        for path, source in sources.items():
-            text = text.replace(path, source)
-        text = re.sub(rf"(?<=[\"']){mirror.DISK}/([A-Za-z])/", r"\1:/", text)
-        text = re.sub(rf"(?<=[\"']){mirror.DISK}/(?=\$?\{{)", "", text)  # a parameter holds the whole folder
-        text = re.sub(rf"(?<=[\"']){mirror.DISK}/+", "/", text)
-        return re.sub(rf"(?<=[\"']){re.escape(str(case.folder))}/(?=[^\"'/])", "", text)
 
-    return {name: restored(text) for name, text in files.items() if name != REQUIREMENTS}
+def _out_of_scratch(case: Case, text: str) -> str:
+    for path, spec in case.files.items():
+        if _PLAIN_PATH.fullmatch(source := spec.get("source", "\n")):
+            text = text.replace(f"{SCRATCH}/{path}", source.removeprefix(f"{case.folder}/"))
+    text = re.sub(rf"{SCRATCH}/{DISK}/([A-Za-z])/", r"\1:/", text)
+    text = re.sub(rf"{SCRATCH}/{DISK}/(?=\$?\{{)", "", text)  # a parameter holds the whole folder
+    text = re.sub(rf"{SCRATCH}/{DISK}/+", "/", text)
+    return text.replace(f"{SCRATCH}/", "")

@@ -25,6 +25,7 @@ EXTRAS_KEY = "_parity"  # Flowfile ignores unknown top-level keys, so the file s
 WAIVERS_KEY = "_parity_waivers"  # of a node; Flowfile ignores it too
 _TITLE_WIDTH = 60
 DEFAULT_SPLITS = 2  # of a random split that lists none
+SCRATCH = "__parity_scratch__"  # stands for the scratch folder in code that leaves or enters a worker
 PARAMETER = re.compile(r"\$\{([a-zA-Z_][a-zA-Z0-9_]*)\}")
 
 
@@ -38,6 +39,23 @@ class Port(NamedTuple):
 class Edge(NamedTuple):
     source: Port
     slot: str = "main"  # main, left, right, or input-N on a subflow node
+
+
+class CodeChange(NamedTuple):
+    """A regular expression, and what takes its place. Whatever its group `kept` matches stays as it is."""
+
+    pattern: str
+    replacement: str
+    node: int | str | None = None  # in the code of the node with this id, of all nodes of this type, or anywhere
+
+    @staticmethod
+    def all_made(changes: Iterable["CodeChange"], code: str) -> str:
+        for change in changes:
+            code = re.sub(change.pattern, change.in_place_of, code)
+        return code
+
+    def in_place_of(self, found: re.Match[str]) -> str:
+        return found[0] if found.lastgroup == "kept" else found.expand(self.replacement)
 
 
 @dataclass
@@ -130,13 +148,10 @@ class Case:
     mirrored: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
     notes: list[str] = field(default_factory=list, compare=False, repr=False)
     waiver_file: Path | None = field(default=None, compare=False, repr=False)  # for a user's flow; it need not exist
-    # For an experiment of the ledger: regular expressions, and what takes their place in each export. Never stored.
-    export_changes: tuple[tuple[str, str], ...] = ()
+    export_changes: tuple[CodeChange, ...] = ()  # to be made in each export. Never stored.
 
     def changed_export(self, text: str) -> str:
-        for pattern, replacement in self.export_changes:
-            text = re.sub(pattern, replacement, text)
-        return text
+        return CodeChange.all_made([change for change in self.export_changes if change.node is None], text)
 
     def copy(self) -> "Case":
         duplicate: Case = pickle.loads(pickle.dumps(self))

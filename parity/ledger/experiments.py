@@ -67,7 +67,7 @@ class Experiments:
         if experiment.cured:
             return experiment
         cause = experiment.before
-        outcome = self._outcome(self._diagnose, experiment.edit.case, cause.side)
+        outcome = self.diagnosis(experiment.edit.case, cause.side)
         if _is_cured(cause, outcome, undoing, is_diagnosed=True):
             return replace(experiment, cured=True, left=None)
         left = outcome.find(cause, Likeness.SYMPTOM) or outcome.find(cause, Likeness.PLACE)
@@ -83,6 +83,10 @@ class Experiments:
         for view in filter(rule.fits, views_of(cause)):
             if experiment := self.run(cause, view.node.id, rule.undo):
                 yield experiment
+
+    def cures(self, cause: Divergence, mended: Case) -> bool:
+        """Whether the divergence is gone from its case once that has a mended script."""
+        return _is_cured(cause, self.diagnosis(mended, cause.side), None, is_diagnosed=True)
 
     def keeps_result(self, experiment: Experiment) -> bool:
         """Whether the engine gives a result before the edit, and the same one after it."""
@@ -120,6 +124,9 @@ class Experiments:
     def comparison(self, case: Case, side: Side) -> Outcome:
         return self._outcome(self._compare, case, side)
 
+    def diagnosis(self, case: Case, side: Side) -> Outcome:
+        return self._outcome(self._diagnose, case, side)
+
     def _outcome(self, ask: Ask, case: Case, side: Side) -> Outcome:
         sides = self._sides if side in self._sides else (side,)
         return self._once((ask, case.fingerprint(), sides), lambda: outcomes_of(ask, case, sides))[side]
@@ -137,7 +144,7 @@ class Experiments:
         return answer
 
 
-def _is_cured(cause: Divergence, outcome: Outcome, undoing: Undoing, is_diagnosed: bool) -> bool:
+def _is_cured(cause: Divergence, outcome: Outcome, undoing: Undoing | None, is_diagnosed: bool) -> bool:
     if cause.is_warning:
         return outcome.verdict.agrees and not outcome.find(cause, Likeness.SYMPTOM)
     if outcome.verdict.diverges:

@@ -13,6 +13,7 @@ from parity.ledger.undo import Undo
 from parity.ledger.undo.base import Pattern, Values, Words
 from parity.ledger.undo.context import Drop, Underived
 from parity.ledger.undo.data import Types
+from parity.ledger.undo.script import ExportText, Scope
 from parity.outcome import Divergence, Verdict
 from parity.runner.support import newest_release
 from parity.sides import Side
@@ -34,6 +35,8 @@ class ScriptChange(BaseModel):
     advice: str
     sides: Sides = []  # by default, all that are pinned
     replace: dict[Pattern, str] = {}  # the same change, as the edit `export` makes it; by default, the rule's undoing
+    scope: Scope = "node"
+    always: bool = False  # `export` makes it wherever the rule's settings hold, since other rows would need it
 
     def is_for(self, side: Side) -> bool:
         return side in self.sides if self.sides else side.is_exporter
@@ -100,12 +103,22 @@ class Rule(BaseModel):
             return not cause.is_warning
         return any(cause.symptom == symptom or fnmatchcase(cause.symptom, symptom) for symptom in self.symptoms)
 
-    def fits(self, view: NodeView) -> bool:
-        """Whether the node is as the rule describes, and its undoing would change something."""
+    def script_changes(self, side: Side) -> list[ScriptChange]:
+        undoing = self.undo.replace if isinstance(self.undo, ExportText) else {}
+        fitting = [change for change in self.in_script if change.is_for(side)]
+        return [change.model_copy(update={"replace": change.replace or undoing}) for change in fitting]
+
+    def has_settings(self, view: NodeView) -> bool:
         return (
             self.concerns(view.node.kind)
             and len(view.node.inputs) >= self.least_inputs
             and all(_holds(view, setting, wanted) for setting, wanted in self.when.items())
+        )
+
+    def fits(self, view: NodeView) -> bool:
+        """Whether the node is as the rule describes, and its undoing would change something."""
+        return (
+            self.has_settings(view)
             and all(any(c.base in types for c in view.columns([setting])) for setting, types in self.types.items())
             and self.undo.applies(view)
         )

@@ -201,7 +201,7 @@ class Worker:
         return self._ask("emitted", case, side, node_id)
 
     def exported(self, case: Case, side: Side) -> dict[str, str]:
-        """The files of an export, with their paths as they are in scratch. Empty if the exporter gives none."""
+        """The files of an export, with SCRATCH for the scratch folder. Empty if the exporter gives none."""
         return self._ask("exported", case, side)
 
     def contents(self, case: Case) -> dict[str, bytes]:

@@ -14,7 +14,7 @@ from parity.adapter.about import about
 from parity.adapter.graphs import release_graphs
 from parity.adapter.introspection import public_api
 from parity.adapter.plan_texts import check_plan_texts
-from parity.flow.case import DRAFT_ID, FLOW_ID, Case, Port
+from parity.flow.case import SCRATCH, DRAFT_ID, FLOW_ID, Case, Port
 from parity.flow.instants import RUN_TIME, run_time
 from parity.flow.shapes import FrozenFrame
 from parity.flow.signatures import Api
@@ -158,14 +158,24 @@ class Service:
     def emitted(self, case: Case, side: Side, node_id: int) -> tuple[str, list[str]]:
         self._begin(case)
         graph = opening.open_graph(case)
-        handler, lines = exporters.emitted_for(lambda: exports.export(graph, side, case.returned()), node_id)
-        return handler, [self._portable(line) for line in lines]
+        found: dict[int, exporters.Emission] = {}
+
+        def note(emission: exporters.Emission) -> str:
+            found.setdefault(emission.node_id, emission)
+            return emission.code
+
+        with exporters.passing_emissions(graph, note):
+            exports.export(graph, side, case.returned())
+        if node_id not in found:
+            return "", []
+        return found[node_id].handler, [line for line in self._portable(found[node_id].code).split("\n") if line]
 
     def exported(self, case: Case, side: Side) -> dict[str, str]:
         judge = self._judges.get(side) if self._opened and self._opened.asked == case else None
         judge = judge or _JUDGES[side](side, self._open(case))
         assert isinstance(judge, ExportJudge)
-        return {name: self._portable(text) for name, text in judge.whole.files.items()} if judge.whole else {}
+        files = judge.whole.files.items() if judge.whole else ()
+        return {name: case.changed_export(text).replace(str(self._scratch.folder), SCRATCH) for name, text in files}
 
     def contents(self, case: Case) -> dict[str, bytes]:
         """The case's carried files, as they are on disk."""

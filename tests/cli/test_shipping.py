@@ -18,7 +18,7 @@ from helpers import ROOT, chain, parity, save, source
 from parity import assert_parity
 from parity.check.checker import Checker
 from parity.errors import HarnessError, InputError
-from parity.findings.real_paths import with_real_paths
+from parity.findings.real_paths import export_with_real_paths
 from parity.flow import paths
 from parity.flow.case import Node
 from parity.flow.inputs import input_tables, keep_rows
@@ -116,7 +116,7 @@ def test_a_script_sees_varied_rows_and_the_mirror_under_absolute_paths(worker, f
     keep_rows(*input_tables(varied).values(), [0, 0])
     assert [outcome(worker, one).verdict for one in (case, varied)] == ["match", "match"]
     assert [path.name for path in data.iterdir()] == ["rows.csv"]
-    assert f'"{data}/sorted.csv"' in with_real_paths(case, worker.exported(case, Side.POLARS))["pipeline.py"]
+    assert f'"{data}/sorted.csv"' in export_with_real_paths(worker, case, Side.POLARS)["pipeline.py"]
 
 
 @pytest.mark.parametrize("rows", ["rows.csv", "../data/rows.csv"])

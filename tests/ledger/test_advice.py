@@ -16,7 +16,8 @@ from parity.ledger.entries import Ledger
 from parity.ledger.experiments import Experiments
 from parity.ledger.undo.context import Drop, Underived
 from parity.ledger.undo.script import ExportText
-from parity.outcome import Request
+from parity.ledger.mending import Mend, cure, mended
+from parity.outcome import Likeness, Request
 
 LEDGER = Ledger.load([bundled_corpus()])
 RULES = [(bug, found) for bug in LEDGER.entries if bug.affects(LEDGER.pinned_on) for found in bug.rules]
@@ -84,20 +85,17 @@ def test_a_workaround_cures_the_export_and_keeps_the_engines_result(checker, cau
 @pytest.mark.slow
 @rules_with("in_script")
 def test_a_change_to_the_script_gives_the_engines_result(checker, causes_of, advised):
-    for change in advised.in_script:
-        undoing = ExportText(replace=change.replace) if change.replace else advised.undo
-        assert isinstance(undoing, ExportText)
-        # Where the engine fails, there is no result for the script to give.
-        causes = [k for k in causes_of(advised) if change.is_for(k.cause.side) and k.cause.verdict != "engine-error"]
-        assert causes
-        experiments = checker.experiments(tuple(dict.fromkeys(known.cause.side for known in causes)))
-        for known in causes:
-            result = experiments.run(known.cause, known.node, undoing)
-            assert result, known.cause.side
-            if not result.cured:  # a pin may show other known bugs too
-                others = known_causes(checker.worker, checker.ledger, result.left)
-                assert others, result.left.message
-                assert advised not in [other.rule for other in others]
+    # Where the engine fails, there is no result for the script to give.
+    causes = [k for k in causes_of(advised) if advised.script_changes(k.cause.side) and k.cause.verdict != "engine-error"]
+    assert causes
+    experiments = checker.experiments(tuple(dict.fromkeys(known.cause.side for known in causes)))
+    for known in causes:
+        if not cure([known], experiments):  # a pin may show other known bugs too
+            mends = [Mend("", one, known.node, known.cause.inputs) for one in advised.script_changes(known.cause.side)]
+            outcome = experiments.diagnosis(mended(known.cause.case, mends), known.cause.side)
+            others = known_causes(checker.worker, checker.ledger, left := outcome.find(known.cause, Likeness.PLACE))
+            assert others, f"{left.side}: {left.message}"
+            assert advised not in [other.rule for other in others], f"{left.side}: {left.message}"
 
 
 def test_no_advice_shows_a_regular_expression():

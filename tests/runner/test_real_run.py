@@ -16,7 +16,7 @@ from helpers import GENERATOR, ROOT, chain, copy_flowfile, parity, save, source
 
 from parity.findings.repro_test import repro_test
 from parity.flow import edits
-from parity.flow.case import Case, Edge, Node, Port
+from parity.flow.case import CodeChange, Case, Edge, Node, Port
 from parity.flow.loading import load_case
 from parity.flow.mirror import output_file
 from parity.flow.setup import Setup
@@ -101,7 +101,7 @@ def test_any_folder_is_mirrored_and_compared(worker, tmp_path, folder, spelled):
     case.node(2).settings["output_settings"]["directory"] = spelled.format(folder)
     case = saved(case, tmp_path / "flows")
     assert outcome(worker, case).verdict is Verdict.MATCH
-    wrong = replace(case, export_changes=((r"\.sink_csv", ".head(1).sink_csv"),))
+    wrong = replace(case, export_changes=(CodeChange(r"\.sink_csv", ".head(1).sink_csv"),))
     assert outcome(worker, wrong).verdict is Verdict.MISMATCH
     assert [path.name for path in tmp_path.rglob("*")] == ["flows", "flow.yaml"]
     assert saved(case, tmp_path / "elsewhere").nodes == case.nodes
@@ -145,7 +145,7 @@ def test_code_may_write_a_file_that_an_earlier_run_has_left(worker, tmp_path):
 
 @pytest.mark.parametrize("path", ["stray.txt", "../stray.txt"])
 def test_a_file_that_only_the_script_leaves_is_a_mismatch(worker, path):
-    case = replace(chain(ROWS), export_changes=((r"\Z", f"\nopen({path!r}, 'w').close()"),))
+    case = replace(chain(ROWS), export_changes=(CodeChange(r"\Z", f"\nopen({path!r}, 'w').close()"),))
     found = outcome(worker, case)
     assert found.verdict is Verdict.MISMATCH
     assert path in found.reason
@@ -183,7 +183,7 @@ def test_a_project_gets_the_arguments_that_its_main_passes(worker, faulty):
 def test_a_set_in_the_exporters_own_code_is_no_chance_of_the_flow(worker):
     case = case_of("set-order-in-code")
     case.node(2).settings["polars_code_input"]["polars_code"] = "input_df.select('a', 'b', 'c', 'd')"
-    by_a_set = replace(case, export_changes=((r"\.sink_csv", ".select(list({*'abcd'})).sink_csv"),))
+    by_a_set = replace(case, export_changes=(CodeChange(r"\.sink_csv", ".select(list({*'abcd'})).sink_csv"),))
     assert outcome(worker, by_a_set).verdict is Verdict.MISMATCH
 
 

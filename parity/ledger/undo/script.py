@@ -1,22 +1,52 @@
 """The edit that leaves the flow alone, and mends what Flowfile makes of it."""
 
-from collections.abc import Iterator
+import json
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from string import Template
-from typing import ClassVar, Literal
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, Literal
 
+from jinja2 import StrictUndefined, TemplateError
+from markupsafe import Markup
+from jinja2.sandbox import SandboxedEnvironment
 from pydantic import Field
 
+from parity.adapter.layout import PARAMETER_MARK
+from parity.flow.case import PARAMETER, SCRATCH, Case, CodeChange, map_text, places
 from parity.flow.edits import Edit
+from parity.flow.paths import with_name
 from parity.ledger.node_view import NodeView
 from parity.ledger.undo.base import FrameSource, Pattern, Undoing
 
+# The node's code apart from its texts, the node's code with its texts, or all of the script.
+Scope = Literal["node", "texts", "script"]
+
+_TEXT = r"""(?:\b[fr])?(?:"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"(?!"")(?:[^"\\\n]|\\.)*"|'(?!'')(?:[^'\\\n]|\\.)*')"""
+_MAX_NESTING = 6
+
+
+def _arguments(depth: int = _MAX_NESTING) -> str:
+    nested = rf"|\({_arguments(depth - 1)}\)" if depth else ""
+    return rf"""(?:{_TEXT}|(?!\b[fr]["'])[^()"']{nested})*?"""
+
+
+def _literal(value: Any) -> str:
+    """A replacement is read by re.sub, to which a backslash is special."""
+    return str(value) if isinstance(value, Markup) else repr(value).replace("\\", r"\\")
+
+
+_TEMPLATES = SandboxedEnvironment(
+    "<%", "%>", "${", "}", "<#", "#>", finalize=_literal, undefined=StrictUndefined, keep_trailing_newline=True
+)
+_TEMPLATES.filters["quoted"] = lambda text: Markup(re.escape(json.dumps(text, ensure_ascii=False)))  # in a pattern
+_TEMPLATES.filters["word"] = lambda text: Markup(re.sub(r"\W", "_", text))  # as a name in the code
+_template = cache(_TEMPLATES.from_string)
+
 
 class ExportText(Undoing):
-    """Replace text in the exported script, or in the name of a predicted type.
-
-    In a replacement, $name stands for the node's setting of that name, as a Python literal.
-    """
+    """Replace text in the exported script, or in the name of a predicted type."""
 
     family: ClassVar[str] = "other"
     coarse: ClassVar[bool] = True  # it fits every node of its type, whatever the settings
@@ -27,13 +57,42 @@ class ExportText(Undoing):
         return True
 
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
-        # A replacement is read by re.sub, to which a backslash is special.
-        literals = {place.name: repr(view.value(place)).replace("\\", r"\\") for place in reversed(view.places)}
-        changes = tuple((pattern, Template(by).safe_substitute(literals)) for pattern, by in self.replace.items())
-        yield Edit(replace(view.case, export_changes=(*view.case.export_changes, *changes)))
+        yield Edit(with_changed_code(view, self.replace, "script"))
 
-    def cause(self) -> str:
-        return ""
 
-    def key(self) -> list[str]:
-        return []
+def with_changed_code(view: NodeView, replacements: Mapping[str, str], scope: Scope) -> Case:
+    """The view's case, with these replacements in its exports or its user's script. See docs/ledger.md."""
+    case, node = view.case, None if scope == "script" else view.node.id
+    names, changes = _names(view, keeps_parameters=bool(node and not case.script)), list(case.export_changes)
+    for pair in replacements.items():
+        try:
+            pattern, replacement = (_rendered(text, names) for text in pair)
+        except TemplateError:  # it needs something that this node lacks
+            return case
+        pattern = pattern.replace("<text>", _TEXT).replace("<arguments>", _arguments())
+        passed_over = rf"|(?P<kept>{_TEXT}|#.*)" if scope == "node" else ""
+        changes.append(CodeChange(pattern + passed_over, replacement, node))
+    if case.script is None:
+        return replace(case, export_changes=tuple(dict.fromkeys(changes)))
+    return replace(case, script=replace(case.script, text=CodeChange.all_made(changes, case.script.text)))
+
+
+def _rendered(text: str, names: dict[str, Any]) -> str:
+    return _template(re.sub(r"\$(\w+)", lambda name: f"${{{name[1]}}}" if name[1] in names else name[0], text)).render(names)
+
+
+def _names(view: NodeView, keeps_parameters: bool) -> dict[str, Any]:
+    """What a replacement may use. The exporter turns each marked parameter into an argument of the script."""
+    case, texts = view.case, view.case.parameter_texts()
+    if keeps_parameters:
+        texts = {name: PARAMETER_MARK.format(name) for name in texts}
+    settings = map_text(view.settings, lambda text: PARAMETER.sub(lambda name: texts.get(name[1], name[0]), text))
+    names = {place.name: place.value for place in reversed(list(places(settings)))}
+    if view.node.traits.has_folder:
+        names["path"] = f"{SCRATCH}/{with_name(Path(names.get('directory') or ''), names.get('name') or '')}"
+    return names | {
+        "types": {column.name: column.base for table in view.inputs[:1] for column in table.columns},
+        "above": [node.kind for node in case.upstream(view.node.depends_on).nodes],
+        "arguments": case.parameter_texts(),
+        "parameters": {parameter["name"]: parameter.get("type", "string") for parameter in case.parameters},
+    }

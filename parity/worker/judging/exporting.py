@@ -30,7 +30,7 @@ class ExportJudge(SideJudge):
 
     def export(self, case: Case, graph: Graph, outputs: dict[int, int]) -> Export:
         """`graph` is the case, opened and not yet run. `outputs` says which node is to be returned for each one."""
-        return exports.export(graph, self.side, outputs)
+        return exports.export(graph, self.side, outputs, case.export_changes)
 
     def execute(self, case: Case, made: Export) -> Run:
         return exports.run_export(case, made)
