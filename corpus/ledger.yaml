@@ -720,6 +720,7 @@ entries:
       replace:
         (\bscan_csv\((?!<arguments>infer_schema)(\s*)<arguments>)(,?\s*\)): \1,\2<% if infer_schema %>infer_schema_length=$infer_schema_length<%
           else %>infer_schema=False<% endif %>\3
+        (?<=infer_schema_length=)\d+: $infer_schema_length
     flows:
       known/csv-inference-ignored.yaml: [polars]
   - nodes: read
@@ -3310,7 +3311,8 @@ entries:
           \ in aggregations %>    _pivot_columns.append(<% if name in (\"n_unique\", \"concat\") %>pl.when(_pivot_cells.len()\
           \ > 0).then(_pivot_cells.<% if name == \"concat\" %>cast(pl.String).str.join(\",\")<% else %>n_unique()<% endif\
           \ %>)<% else %>_pivot_cells.${name|word}()<% endif %>.alias(_pivot_key + ${\"_\" + name}))\n<% endfor %>\\1\
-          \ = \\2.<% if index_columns %>group_by($index_columns).agg<% else %>select<% endif %>(_pivot_columns)"
+          \ = \\2.<% if index_columns %>group_by($index_columns).agg(_pivot_columns)<% else %>collect().select(_pivot_columns).lazy()<%\
+          \ endif %>"
     - advice: make one pivot for each aggregation, add _ and its name to the new columns, and join the pivots on the index
       sides: [flowframe, project, notebook]
       replace:

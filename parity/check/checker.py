@@ -100,9 +100,8 @@ class Checker:
         self, cause: Divergence, flow: Case, judgement: Judgement | None, experiments: Experiments | None = None
     ) -> FailingCase:
         """The ledger has no say where a base has one."""
-        if cause.side is Side.SCRIPT and not (isinstance(cause, Stop) or cause.is_warning):
-            if found := causes_in_script(cause, self.ledger, experiments or self.experiments()):
-                return FailingCase(cause, flow, None, found[0].entry.id, found, regression=False)  # named, not excused
+        if found := causes_in_script(cause, self.ledger, experiments or self.experiments()):
+            return FailingCase(cause, flow, None, found[0].entry.id, found, regression=False)  # named, not excused
         explained: list[KnownCause] = []
         left: Divergence | None = cause
         base_decides = self.base is not None and judgement is not Judgement.NEW_AND_WRONG

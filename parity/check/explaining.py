@@ -1,7 +1,7 @@
 """One checked case in plain text, for the terminal and for a failing test."""
 
 import textwrap
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from parity.check.checker import Checker
 from parity.check.examination import Examination
@@ -9,9 +9,9 @@ from parity.check.status import Status
 from parity.check.stops import Stop
 from parity.flow.case import Case
 from parity.ledger.classifying import KnownCause
-from parity.ledger.experiments import Experiments
-from parity.ledger.mending import tried_advice
+from parity.ledger.mending import tried_rules
 from parity.ledger.naming import conditions_of
+from parity.ledger.rules import Rule
 from parity.outcome import Divergence, Likeness, Outcome, Unchecked, why_uncompared
 from parity.rendering import excerpt_text, one_line
 from parity.sides import Side
@@ -114,13 +114,13 @@ def _ledger_lines(examination: Examination, side: Side, checker: Checker) -> Ite
     explained = examination.explained[side] if side in examination.known else []
     if any(change.cause.side is side for change in examination.changed):
         yield "the release that the ledger describes fails on it too, but in another way"
-    advice: dict[str, list[str]] = {}
-    for failure in [one for one in examination.assessed if one.known and one.cause.side is side and explained]:
-        for entry_id, lines in tried_advice(failure.explained, checker.experiments()).items():
-            advice.setdefault(entry_id, []).extend(lines)
-    for entry_id, known in {known.entry.id: known for known in explained}.items():
-        yield one_line(f"known: {entry_id}: {known.entry.title}")
-        yield from (one_line(f"  {line}") for line in _advice_lines(known, advice.get(entry_id, [])))
+    told: list[list[str]] = []
+    for failure in [one for one in examination.assessed if explained and one.explained and one.cause.side is side]:
+        for known, rule in zip(failure.explained, tried_rules(failure.explained, checker.experiments()), strict=True):
+            lines = [f"known: {known.entry.id}: {known.entry.title}", *(f"  {one}" for one in _advice(known, rule))]
+            if lines not in told:
+                told.append(lines)
+                yield from map(one_line, lines)
 
     outcome = examination.result.outcomes[side]
     for failure in [failure for failure in examination.failures if failure.cause.side is side]:
@@ -137,11 +137,13 @@ def _ledger_lines(examination: Examination, side: Side, checker: Checker) -> Ite
             yield "a regression: the release that the ledger describes does not fail like this"
 
 
-def _advice_lines(known: KnownCause, advice: list[str]) -> list[str]:
+def _advice(known: KnownCause, tried: Rule) -> list[str]:
     if known.entry.intended:
         return [f"this is intended: {known.entry.intended}"]
-    if advice or known.cause.is_warning:
-        return list(dict.fromkeys(advice))
+    lines = [f"to avoid it, and keep the engine's result: {known.change}"] if tried.workaround else []
+    lines += [f"in the script: {change.advice}" for change in tried.in_script]
+    if lines or known.cause.is_warning:
+        return lines
     conditions = conditions_of(known.rule)
     return [f"it occurs {conditions}; no workaround is known" if conditions else "no workaround is known"]
 

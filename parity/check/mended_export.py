@@ -2,6 +2,7 @@
 
 from parity.check.checker import Checker
 from parity.check.examination import Examination
+from parity.check.status import FOR_SHIPPING, exit_status
 from parity.flow.case import Case
 from parity.ledger.mending import Mend, cure, mended, precautions
 from parity.ledger.rules import ScriptChange
@@ -9,7 +10,7 @@ from parity.outcome import Request
 from parity.sides import Side
 
 _MAKE_FOLDER = ScriptChange(
-    advice="create the folder of each output",
+    advice="The script creates the folders of its outputs",
     replace={
         r"\A(?=\w+\W)": "<% if path.count('/') > 1 %>from pathlib import Path\n"
         "Path($path).parent.mkdir(parents=True, exist_ok=True)\n<% endif %>"
@@ -17,9 +18,9 @@ _MAKE_FOLDER = ScriptChange(
 )
 
 
-def needed_mends(checker: Checker, case: Case, side: Side) -> tuple[list[Mend], Examination]:
-    """With the check of the export that has them all."""
-    folders = [Mend("output folders", _MAKE_FOLDER, node.id) for node in case.nodes if node.traits.has_folder]
+def needed_mends(checker: Checker, case: Case, side: Side) -> tuple[list[Mend], bool]:
+    """Also says whether the export then passes its check."""
+    folders = [Mend("output-folders", _MAKE_FOLDER, node.id) for node in case.nodes if node.traits.has_folder]
 
     def examined(mends: list[Mend]) -> Examination:
         return checker.check(mended(case, [*mends, *folders]), Request((side,)))
@@ -34,7 +35,7 @@ def needed_mends(checker: Checker, case: Case, side: Side) -> tuple[list[Mend], 
     while needed := [mend for mend in _cures(checker, examination) if mend not in mends]:
         mends += needed
         examination = examined(mends)
-    return [*mends, *folders], examination
+    return [*mends, *folders], exit_status([examination.status(side)], FOR_SHIPPING) == 0
 
 
 def _failing_nodes(examination: Examination) -> set[int | None]:

@@ -1,17 +1,16 @@
 """The ledger's changes to a script. One is made or advised only where it has been tried."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from parity.errors import InputError
 from parity.flow.case import Case
 from parity.flow.edits import Edit
+from parity.ledger.advice import advice_on
 from parity.ledger.classifying import KnownCause, classify
 from parity.ledger.entries import Ledger
 from parity.ledger.experiments import Experiment, Experiments
 from parity.ledger.node_view import NodeView
-from parity.ledger.rules import ScriptChange
+from parity.ledger.rules import Rule, ScriptChange
 from parity.ledger.undo.script import with_changed_code
 from parity.outcome import Divergence, Profile
 from parity.sides import Side
@@ -70,6 +69,8 @@ def _exporter(cause: Divergence) -> Side:
 
 def causes_in_script(cause: Divergence, ledger: Ledger, experiments: Experiments) -> list[KnownCause]:
     """The bugs of a fresh export that a user's script still has: their changes cure it, and each is needed."""
+    if cause.case.script is None or not cause.verdict.diverges or not ledger.entries:
+        return []
     steps, trial = [], Experiment(cause, Edit(cause.case), cured=True)
     fresh = experiments.diagnosis(replace(cause.case, script=None), _exporter(cause))
     for found in fresh.causes:
@@ -83,12 +84,22 @@ def causes_in_script(cause: Divergence, ledger: Ledger, experiments: Experiments
     return steps
 
 
-def tried_advice(steps: Sequence[KnownCause], experiments: Experiments) -> dict[str, list[str]]:
-    """For the known causes that explain all of one divergence: what cures it, by entry."""
-    advice: dict[str, list[str]] = {step.entry.id: [] for step in steps}
-    if all(step.rule.workaround and step.change and experiments.keeps_result(step.experiment) for step in steps):
-        for step in steps:
-            advice[step.entry.id].append(f"to avoid it, and keep the engine's result: {step.change}")
-    for mend in cure(steps, experiments):
-        advice[mend.reason].append(f"in the script: {mend.change.advice}")
-    return advice
+def tried_rules(steps: Sequence[KnownCause], experiments: Experiments) -> list[Rule]:
+    """The rule of each known cause of one divergence, with only the advice that cures that divergence."""
+    is_mended = bool(cure(steps, experiments))
+    avoids = steps[-1].experiment.cured and all(
+        step.rule.workaround and step.change and experiments.keeps_result(step.experiment) for step in steps
+    )
+    return [
+        step.rule.model_copy(
+            update={
+                "workaround": step.rule.workaround if avoids else "",
+                "in_script": step.rule.script_changes(_exporter(step.cause)) if is_mended else [],
+            }
+        )
+        for step in steps
+    ]
+
+
+def what_to_do(steps: Sequence[KnownCause], experiments: Experiments) -> str:
+    return " ".join(advice_on(tried_rules(steps, experiments), [_exporter(steps[0].cause)]))

@@ -14,7 +14,7 @@ from parity.adapter.about import about
 from parity.adapter.graphs import release_graphs
 from parity.adapter.introspection import public_api
 from parity.adapter.plan_texts import check_plan_texts
-from parity.flow.case import SCRATCH, DRAFT_ID, FLOW_ID, Case, Port
+from parity.flow.case import DRAFT_ID, FLOW_ID, SCRATCH, Case, Port
 from parity.flow.instants import RUN_TIME, run_time
 from parity.flow.shapes import FrozenFrame
 from parity.flow.signatures import Api

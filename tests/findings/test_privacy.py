@@ -35,9 +35,7 @@ def invented(*steps, **columns):
 
 def markers_in(folder):
     texts = [path.read_text(errors="replace") for path in folder.rglob("*") if path.is_file()]
-    return {
-        found for text in texts for found in re.findall(r"(?i:CANARY[a-z]?)|777000\d|unusedcolumn", text)
-    }
+    return {found for text in texts for found in re.findall(r"(?i:CANARY[a-z]?)|777000\d|unusedcolumn", text)}
 
 
 def test_invented_values_keep_ties_types_and_shapes():

@@ -14,9 +14,8 @@ from parity.ledger.corpus_folders import bundled_corpus
 from parity.ledger.deriving import derive
 from parity.ledger.entries import Ledger
 from parity.ledger.experiments import Experiments
-from parity.ledger.undo.context import Drop, Underived
-from parity.ledger.undo.script import ExportText
 from parity.ledger.mending import Mend, cure, mended
+from parity.ledger.undo.context import Drop, Underived
 from parity.outcome import Likeness, Request
 
 LEDGER = Ledger.load([bundled_corpus()])
@@ -86,7 +85,9 @@ def test_a_workaround_cures_the_export_and_keeps_the_engines_result(checker, cau
 @rules_with("in_script")
 def test_a_change_to_the_script_gives_the_engines_result(checker, causes_of, advised):
     # Where the engine fails, there is no result for the script to give.
-    causes = [k for k in causes_of(advised) if advised.script_changes(k.cause.side) and k.cause.verdict != "engine-error"]
+    causes = [
+        k for k in causes_of(advised) if advised.script_changes(k.cause.side) and k.cause.verdict != "engine-error"
+    ]
     assert causes
     experiments = checker.experiments(tuple(dict.fromkeys(known.cause.side for known in causes)))
     for known in causes:

@@ -16,7 +16,7 @@ from helpers import GENERATOR, ROOT, chain, copy_flowfile, parity, save, source
 
 from parity.findings.repro_test import repro_test
 from parity.flow import edits
-from parity.flow.case import CodeChange, Case, Edge, Node, Port
+from parity.flow.case import Case, CodeChange, Edge, Node, Port
 from parity.flow.loading import load_case
 from parity.flow.mirror import output_file
 from parity.flow.setup import Setup

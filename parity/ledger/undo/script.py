@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from jinja2 import StrictUndefined, TemplateError
-from markupsafe import Markup
 from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup
 from pydantic import Field
 
 from parity.adapter.layout import PARAMETER_MARK
@@ -78,7 +78,9 @@ def with_changed_code(view: NodeView, replacements: Mapping[str, str], scope: Sc
 
 
 def _rendered(text: str, names: dict[str, Any]) -> str:
-    return _template(re.sub(r"\$(\w+)", lambda name: f"${{{name[1]}}}" if name[1] in names else name[0], text)).render(names)
+    return _template(re.sub(r"\$(\w+)", lambda name: f"${{{name[1]}}}" if name[1] in names else name[0], text)).render(
+        names
+    )
 
 
 def _names(view: NodeView, keeps_parameters: bool) -> dict[str, Any]:
