@@ -12,8 +12,10 @@ from parity.findings.labels import LOUD, SILENT
 from parity.findings.scoreboard import Stats
 from parity.findings.source_lines import place_to_mend
 from parity.flow.case import Case
+from parity.ledger.classifying import KnownCause
 from parity.ledger.entries import FAMILIES, Entry, Ledger
 from parity.ledger.grouping import by_source
+from parity.ledger.mending import what_to_do
 from parity.ledger.rules import ANY_NODE
 from parity.outcome import Divergence, Request, Verdict
 from parity.rendering import command_line
@@ -58,6 +60,7 @@ class PinnedEvidence:
     case: Case
     examination: Examination
     cause: Divergence
+    steps: list[KnownCause]  # all the known causes of that divergence
 
 
 def _entry(checker: Checker, bug: Entry, options: list[str]) -> PageEntry:
@@ -88,8 +91,10 @@ def _node_label(name: str) -> str:
 def _evidence_in(checker: Checker, bug: Entry, flow: str) -> Iterator[PinnedEvidence]:
     case = checker.ledger.load_flow(flow)
     examination = checker.check(case, Request(tuple(bug.flows[flow])))
-    for explained in examination.explained.values():
-        yield from (PinnedEvidence(flow, case, examination, known.cause) for known in explained if known.entry is bug)
+    for steps in (failure.explained for failure in examination.assessed):
+        yield from (
+            PinnedEvidence(flow, case, examination, known.cause, steps) for known in steps if known.entry is bug
+        )
 
 
 def _fits_badge(bug: Entry, cause: Divergence) -> bool:
@@ -119,6 +124,7 @@ def _show_evidence(entry: PageEntry, checker: Checker, found: list[PinnedEvidenc
         raise InputError("Its pinned flows do not show it on this Flowfile.")
     first = found[0]
     entry.node, entry.program = first.cause.node, first.case.program
+    entry.facts = {"What to do": what_to_do(first.steps, checker.experiments()), **entry.facts}
     for shown in found:
         outcome = shown.examination.result.outcomes[shown.cause.side]
         view = evidence.views(finding_for(checker, shown.case, shown.cause, {outcome.side: outcome}))[0]
@@ -137,7 +143,6 @@ def _facts(worker: Worker, bug: Entry) -> dict[str, str]:
         places[f"Where to mend it{whose}"] = place_to_mend(worker, source)
     facts = {
         "Why it is intended": bug.intended,
-        "What to do": bug.workaround,
         "Reach": "" if bug.reach is None else f"{bug.reach:g} of 1,000 plain generated flows meet it",
         "It needs": (bug.needs or "").replace("-", " "),
         "The wrong side": f"the {bug.wrong_side}",

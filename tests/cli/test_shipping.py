@@ -217,19 +217,16 @@ def test_a_full_disk_is_not_blamed_on_a_carried_file(folder):
 def test_the_manual_leads_from_a_wrong_export_to_a_proved_script(tmp_path):
     shutil.copytree(ROOT / "docs/example", tmp_path, dirs_exist_ok=True)
     page = (ROOT / "docs/your-flow.md").read_text("utf-8")
-    first, second = re.findall(r"```console\n\$ parity (export .*?)\n(.*?)```", page, re.DOTALL)
-    old, new = re.search(r"```diff\n-(.*)\n\+(.*)\n```", page).groups()
+    command, output = re.search(r"```console\n\$ parity (export .*?)\n(.*?)```", page, re.DOTALL).groups()
     script = tmp_path / "shipped/pipeline.py"
+    done = parity(*shlex.split(command), cwd=tmp_path)
+    assert doctest.OutputChecker().check_output(output, done.stdout, doctest.ELLIPSIS), done.stdout + done.stderr
+    assert done.returncode == 0
 
-    def run(command, output):
-        done = parity(*shlex.split(command), cwd=tmp_path)
-        assert doctest.OutputChecker().check_output(output, done.stdout, doctest.ELLIPSIS), done.stdout + done.stderr
-        return done.returncode
-
-    assert run(*first) == 1
-    script.write_text(edited := script.read_text().replace(old, new))
-    assert run(*second) == 0
-    assert script.read_text() == edited
+    script.write_text(edited := f"# Mine.\n{script.read_text()}")
+    done = parity(*shlex.split(command), cwd=tmp_path)
+    assert (done.returncode, script.read_text()) == (0, edited)
+    assert "was edited, and so stays as it is" in done.stdout
 
     test = runpy.run_path(tmp_path / "shipped/test_pipeline.py")["test_the_script_gives_what_the_flow_gives"]
     test()
