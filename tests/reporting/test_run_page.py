@@ -1,8 +1,6 @@
-"""The page is made from real findings, and read in headless Chromium."""
+"""The page of a run is made from real findings, and read in headless Chromium."""
 
 import json
-import os
-import re
 import shlex
 import shutil
 from pathlib import Path
@@ -10,12 +8,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from helpers import ROOT, chain, parity, save, source
-from programs import require
+from pages import find, listed, press, tab_to, texts, wait_until
 from scoreboards import COMMENT_LIMIT, HOSTILE, Rendered, result, write_board
-from selenium import webdriver
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import Keys
 from selenium.webdriver.support.select import Select
-from selenium.webdriver.support.wait import WebDriverWait
 
 from parity.check.checker import Checker
 from parity.cli.report import report
@@ -23,18 +19,15 @@ from parity.errors import InputError
 from parity.findings import finding as findings
 from parity.findings.scoreboard import ChangedLines, RunSummary, Scoreboard, case_result
 from parity.findings.shrink import Shrunk
-from parity.ledger.entries import Ledger
 from parity.outcome import Excerpt, Request
 from parity.reporting.comment import Source, diff_comment, run_summary
 from parity.reporting.issues import issues
-from parity.reporting.ledger_page import ledger_page
 from parity.reporting.page import write_page
 from parity.sides import Side
 
 pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)>\"'&amp;"
-OFFLINE = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync"
 SIDES = (Side.POLARS, Side.FLOWFRAME, Side.PROJECT)
 # For each piece of text, its contrast with what lies behind it, as WCAG defines it.
 CONTRASTS = """
@@ -89,60 +82,9 @@ def run(tmp_path_factory, worker):
     return folder
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    options = webdriver.ChromeOptions()
-    options.binary_location = require("chromium", "google-chrome")
-    flags = [*OFFLINE.split(), "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    if os.geteuid() == 0:
-        flags.append("--no-sandbox")
-    for flag in flags:
-        options.add_argument(flag)
-    with webdriver.Chrome(options, webdriver.ChromeService(require("chromedriver"))) as browser:
-        yield browser
-
-
 @pytest.fixture
-def visit(chromium, run):
-    def open_page(view="", file=run / "report.html", width=1280):
-        screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-        chromium.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-        chromium.get("about:blank")
-        chromium.get(file.as_uri() + view)
-        return chromium
-
-    yield open_page
-    assert chromium.get_log("browser") == []  # an error of the script, or a fetch that the policy refused
-
-
-def texts(page, selector):
-    visible = "[...document.querySelectorAll(arguments[0])].filter((element) => element.checkVisibility())"
-    return page.execute_script(f"return {visible}.map((element) => element.innerText ?? element.textContent)", selector)
-
-
-def listed(page):
-    return texts(page, ".about > code")
-
-
-def find(page, selector):
-    return page.find_element("css selector", selector)
-
-
-def wait_until(page, condition):
-    WebDriverWait(page, 30, 0.02).until(lambda _: condition())
-
-
-def press(page, *keys):
-    ActionChains(page).send_keys(*keys).perform()
-
-
-def tab_to(page, selector):
-    """Returns how many times Tab was pressed."""
-    for presses in range(1, 30):
-        press(page, Keys.TAB)
-        if page.execute_script("return document.activeElement.matches(arguments[0])", selector):
-            return presses
-    pytest.fail(f"the keyboard does not reach {selector}")
+def visit(open_page, run):
+    return lambda view="", file=run / "report.html", width=1280: open_page(file, view, width)
 
 
 def test_the_page_leads_with_regressions_silent_and_loud_and_says_what_they_mean(visit):
@@ -319,67 +261,6 @@ def test_a_finding_of_the_first_format_still_shows_its_evidence(visit, tmp_path)
     assert texts(page, ".headline") == ["The engine and the Polars script give different results."]
     assert len(texts(page, ".results mark")) == 2
     assert "pivot" in texts(page, ".emitted")[0]
-
-
-def test_the_ledger_has_the_same_page_ranked_and_by_family(visit, worker, tmp_path):
-    ledger = Ledger.load().for_worker(worker)
-    bugs = ledger.ranked()[:8]
-    (tmp_path / "ledger.html").write_text(ledger_page([worker], ledger, bugs, []), encoding="utf-8")
-    page = visit(f"#open={bugs[0].id}", tmp_path / "ledger.html")
-    assert texts(page, ".title") == [bug.title for bug in bugs]
-    assert len(texts(page, ".headline")) == 1
-    assert texts(page, ".command pre") == [f"parity show {bugs[0].id}"]
-    assert page.find_elements("css selector", ".entry .warning") == []
-    families = page.find_elements("css selector", "#families a")
-    assert [link.text for link in families] == list(dict.fromkeys(bug.family for bug in bugs))
-    for link, count in zip(families, texts(page, "#families td"), strict=True):
-        link.click()
-        assert listed(page) == [bug.id for bug in bugs if bug.family == link.text]
-        assert len(listed(page)) == int(count)
-
-
-@pytest.fixture(scope="module")
-def chosen_bugs(worker, tmp_path_factory):
-    ledger = Ledger.load().for_worker(worker)
-    names = [
-        "api-floor-division",
-        "adjacent-parameters",
-        "flowframe-dunder-name",
-        "excel-header-ignored",
-        "pivot-null-key",
-    ]
-    ledger.entry("pivot-null-key").intended = "A null names no column."
-    path = tmp_path_factory.mktemp("ledger") / "ledger.html"
-    path.write_text(ledger_page([worker], ledger, map(ledger.entry, names), []), encoding="utf-8")
-    return path
-
-
-def test_a_known_bug_opens_on_the_evidence_that_its_badge_and_the_filter_name(visit, chosen_bugs):
-    page = visit("#kind=silent&open=adjacent-parameters", chosen_bugs)  # its first pin raises an error
-    assert listed(page) == ["api-floor-division", "adjacent-parameters", "excel-header-ignored"]
-    assert texts(page, ".headline") == ["The engine and the Polars script give different results."]
-    page = visit("#side=polars&open=flowframe-dunder-name", chosen_bugs)  # its first pin agrees on that side
-    assert texts(page, ".headline") == ["The engine raises this error, and the Polars script runs."]
-
-
-def test_the_ledgers_grid_crosses_a_node_only_with_the_sides_on_which_it_fails(visit, chosen_bugs):
-    page = visit(file=chosen_bugs)
-    rows = {row.split()[0]: row.split()[1:] for row in texts(page, "#grid tbody tr")}
-    assert rows["polars_code"] == ["1", "*", "*", "*", "1"]
-    assert rows["join"] == ["*", "1", "1", "1", "1"]
-    for link in page.find_elements("css selector", "#grid a"):
-        link.click()
-        assert len(listed(page)) == int(link.text)
-
-
-def test_the_ledgers_page_groups_by_function_and_gives_a_line_for_each_side(visit, chosen_bugs):
-    page = visit("#open=excel-header-ignored", chosen_bugs)
-    assert texts(page, "h1") == ["4 known bugs with what to fix first at the top, and 1 intended difference"]
-    facts = dict(zip(texts(page, ".facts dt"), texts(page, ".facts dd"), strict=True))
-    places = [facts[f"Where to mend it for {sides}"] for sides in ("polars", "flowframe, project, notebook")]
-    assert len({re.match(r"flowfile_core/\S+\.py:(\d+) ", place)[1] for place in places}) == 2
-    page.find_element("link text", "FlowGraphToPolarsConverter._handle_excel_read").click()
-    assert listed(page) == ["excel-header-ignored"]
 
 
 def test_a_link_keeps_the_chosen_side_and_takes_the_focus(visit):
