@@ -243,18 +243,15 @@ def locked(folder: Path) -> Iterator[None]:
     """Keep other runs out of a folder. The system frees the lock when the process ends, however it ends."""
     from filelock import FileLock, Timeout  # it adds an audit hook, which would slow every worker down
 
-    lock = FileLock(folder / LOCK)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=0)
+        held = FileLock(folder / LOCK).acquire(timeout=0)
     except Timeout as error:
         raise InputError(f"{folder}: another run is at work here; wait for it, or choose another folder") from error
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}") from error
-    try:
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 @contextmanager

@@ -7,16 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from parity.cli.flow_options import flow_options
-from parity.cli.options import (
-    FILE,
-    exporter_option,
-    flowfile_option,
-    jobs_option,
-    memory_option,
-    no_ledger_option,
-    polars_option,
-    timeout_option,
-)
+from parity.cli.options import FILE, exporter_option, jobs_option, limit_options, no_ledger_option, target_options
 from parity.sides import Side
 
 if TYPE_CHECKING:
@@ -27,12 +18,10 @@ if TYPE_CHECKING:
 @click.argument("flows", metavar="FLOW...", nargs=-1, required=True)
 @flow_options
 @exporter_option
-@flowfile_option
-@polars_option
+@target_options
 @no_ledger_option
 @click.option("--json", "json_file", type=FILE, help="Write a scoreboard here.")
-@timeout_option
-@memory_option
+@limit_options
 @jobs_option
 def check(
     flows: tuple[str, ...],

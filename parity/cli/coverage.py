@@ -5,21 +5,12 @@ from pathlib import Path
 import click
 
 from parity.check.status import INTERRUPTED
-from parity.cli.options import (
-    DEFAULT_SECONDS,
-    FILE,
-    cases_option,
-    flowfile_option,
-    jobs_option,
-    no_ledger_option,
-    time_option,
-)
+from parity.cli.options import DEFAULT_SECONDS, FILE, budget_options, flowfile_option, jobs_option, no_ledger_option
 from parity.sides import EXPORTERS
 
 
 @click.command()
-@time_option
-@cases_option
+@budget_options
 @click.option("--seed", type=int, metavar="N", default=0, show_default=True, help="Chooses the cases.")
 @jobs_option
 @no_ledger_option

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from parity.cli.flow_options import flow_options
-from parity.cli.options import FILE, FOLDER, flowfile_option, memory_option, polars_option, timeout_option
+from parity.cli.options import FILE, FOLDER, limit_options, target_options
 from parity.errors import InputError
 from parity.sides import Side
 
@@ -29,10 +29,8 @@ if TYPE_CHECKING:
 )
 @click.option("--unmended", is_flag=True, help="Hand over the export as Flowfile makes it.")
 @flow_options
-@flowfile_option
-@polars_option
-@timeout_option
-@memory_option
+@target_options
+@limit_options
 def export(
     flow: Path,
     out: Path,

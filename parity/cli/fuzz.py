@@ -14,14 +14,12 @@ from parity.cli.options import (
     DEFAULT_OUT,
     DEFAULT_SECONDS,
     FILE,
-    cases_option,
+    budget_options,
     exporter_option,
-    flowfile_option,
     jobs_option,
     no_ledger_option,
     out_option,
-    polars_option,
-    time_option,
+    target_options,
 )
 from parity.sides import Side
 
@@ -40,8 +38,7 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tupl
 
 @click.command()
 @click.argument("flows", metavar="[FLOW]...", nargs=-1)
-@time_option
-@cases_option
+@budget_options
 @click.option("--seed", type=int, metavar="N", help="By default a fresh one, which is printed.")
 @jobs_option
 @out_option(DEFAULT_OUT)
@@ -54,8 +51,7 @@ def _shard(_context: click.Context, _option: click.Parameter, text: str) -> tupl
     "A release number, a folder, or a git ref of the checkout.",
 )
 @exporter_option
-@flowfile_option
-@polars_option
+@target_options
 @click.option("--node", "nodes", multiple=True, metavar="TYPE", help="Focus on this node type. Repeatable.")
 @click.option("--shard", default="1/1", metavar="K/N", callback=_shard, help="Run only the K-th of every N cases.")
 @click.option("--state", type=FILE, help="Carry what guides the search in this file.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from parity.cli.options import DEFAULT_OUT, flowfile_option, jobs_option, out_option, polars_option, worker_for
+from parity.cli.options import DEFAULT_OUT, flowfile_option, jobs_option, out_option, target_options, worker_for
 from parity.errors import InputError
 from parity.rendering import grid, printable, render
 from parity.sides import Side
@@ -28,8 +28,7 @@ def _say(text: str) -> None:
 @click.command()
 @click.argument("name", metavar="ID")
 @run_option
-@flowfile_option
-@polars_option
+@target_options
 def show(name: str, out: Path, flowfile: str | None, polars: str | None) -> int:
     """Print a finding or a ledger entry as a bug report.
 
@@ -118,8 +117,7 @@ def _chosen(option: str, given: str | None, valid: list[str]) -> str | None:
 )
 @click.option("--issue", metavar="URL", help="A link to the tracker.")
 @run_option
-@flowfile_option
-@polars_option
+@target_options
 def adopt(
     names: tuple[str, ...],
     new_id: str | None,
@@ -162,8 +160,7 @@ def _finding_folders(name: str, out: Path) -> list[Path]:
 @ledger.command()
 @click.argument("ids", metavar="[ID]...", nargs=-1)
 @click.option("--adopt", "adopt_new", is_flag=True, help="Also adopt what no entry explains.")
-@flowfile_option
-@polars_option
+@target_options
 def update(ids: tuple[str, ...], adopt_new: bool, flowfile: str | None, polars: str | None) -> int:
     """Run the corpus, and bring the ledger in line with this Flowfile.
 
@@ -210,8 +207,7 @@ def retire(ids: tuple[str, ...], flowfile: str | None, jobs: int) -> int:
 @click.option(
     "--baseline", metavar="OLD.json", type=click.Path(path_type=Path), help="The base's scoreboard, as for `diff`."
 )
-@flowfile_option
-@polars_option
+@target_options
 def accept(results: tuple[Path, ...], baseline: Path | None, flowfile: str | None, polars: str | None) -> int:
     """Accept all that blocks a pull request, by changing your corpus. Commit that change with it.
 

@@ -16,6 +16,11 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 DEFAULT_SECONDS = 60
 DEFAULT_OUT = Path("reports/fuzz")
+Option = Callable[[Any], Any]
+
+
+def _both(first: Option, second: Option) -> Option:
+    return lambda command: first(second(command))
 
 
 def _in_order(_context: click.Context, _option: click.Parameter, chosen: Sequence[str]) -> tuple[Side, ...]:
@@ -38,19 +43,20 @@ flowfile_option = click.option(
     help="The Flowfile to test: a release number, a source checkout or a folder that holds the packages. "
     "By default the installed one.",
 )
-polars_option = click.option(
+_polars = click.option(
     "--polars",
     metavar="VERSION|PYTHON",
     help="Run the Polars script on this release of Polars, or in the environment of this Python. "
     "By default on the Polars that Flowfile uses.",
 )
+target_options = _both(flowfile_option, _polars)
 no_ledger_option = click.option("--no-ledger", is_flag=True, help="Treat known divergences as new.")
 seconds = click.FloatRange(min=0, min_open=True)
-timeout_option = click.option(
-    "--timeout", type=seconds, metavar="SECONDS", default=600, show_default=True, help="For one flow."
-)
-memory_option = click.option(
-    "--memory", type=click.IntRange(1), metavar="MIB", default=8192, show_default=True, help="For one flow."
+limit_options = _both(
+    click.option("--timeout", type=seconds, metavar="SECONDS", default=600, show_default=True, help="For one flow."),
+    click.option(
+        "--memory", type=click.IntRange(1), metavar="MIB", default=8192, show_default=True, help="For one flow."
+    ),
 )
 
 
@@ -62,7 +68,7 @@ def worker_for(flowfile: str | None, polars: str | None = None) -> "Worker":
     return Worker(find_target(flowfile, polars))
 
 
-def out_option(default: Path, text: str = "Where the scoreboard and the findings go.") -> Callable[[Any], Any]:
+def out_option(default: Path, text: str = "Where the scoreboard and the findings go.") -> Option:
     return click.option("--out", type=FOLDER, default=default, show_default=True, help=text)
 
 
@@ -70,12 +76,13 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-time_option = click.option(
+_time = click.option(
     "--time", "time_limit", type=seconds, metavar="SECONDS", help=f"Stop after this long. [default: {DEFAULT_SECONDS}]"
 )
-cases_option = click.option(
+_cases = click.option(
     "--cases", type=click.IntRange(min=1), metavar="N", help="Stop after this many cases, the same for any --jobs."
 )
+budget_options = _both(_time, _cases)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(min=1), metavar="N", default=_cores, help="Workers. By default one per core."
 )

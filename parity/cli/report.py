@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from parity.cli.options import DEFAULT_OUT, FILE, flowfile_option, jobs_option, polars_option
+from parity.cli.options import DEFAULT_OUT, FILE, jobs_option, target_options
 
 LEDGER_PAGE = Path("reports/ledger.html")
 
@@ -12,8 +12,7 @@ LEDGER_PAGE = Path("reports/ledger.html")
 @click.command()
 @click.argument("scoreboard", type=click.Path(path_type=Path), required=False)
 @click.option("--ledger", is_flag=True, help="Make the page of the known divergences instead, by running their flows.")
-@flowfile_option
-@polars_option
+@target_options
 @click.option(
     "--format",
     "form",

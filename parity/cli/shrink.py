@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from parity.cli.flow_options import flow_options
-from parity.cli.options import exporter_option, flowfile_option, out_option, polars_option, worker_for
+from parity.cli.options import exporter_option, out_option, target_options, worker_for
 from parity.errors import InputError
 from parity.outcome import Request
 from parity.sides import Side, sides_for
@@ -22,8 +22,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("flow", type=click.Path(path_type=Path))
 @exporter_option
-@flowfile_option
-@polars_option
+@target_options
 @flow_options
 @out_option(Path("reports/shrink"))
 def shrink(
