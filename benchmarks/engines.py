@@ -28,7 +28,7 @@ def main(cases: int, first: int, seed: int, out: Path) -> None:
     tally: Counter[str] = Counter()
     with Worker(limits=limits_of_generated("remote")) as worker:
         ledger = Ledger.load().for_worker(worker)
-        plan = Plan(seed, weights_for(worker.about), EXPORTERS, ledger, [worker.about], programs=False)
+        plan = Plan(seed, weights_for(worker.about), EXPORTERS, ledger, worker.about, programs=False)
         for number in range(first, first + cases):
             local, _ = plan.draw(number, worker)
             remote = replace(local, settings=local.settings | {"execution_location": "remote"})

@@ -134,7 +134,7 @@ def searched(patch: Patch, head: Worker, ledger: Ledger, options: argparse.Names
     assert base, "the installed Flowfile must be the release that the ledger describes"
     budget = Budget(cases=options.cases) if options.cases else Budget(seconds=options.time)
     weights = weights_for(head.about, [patch.node] if options.cases else [])
-    plan = Plan(options.seed, weights, EXPORTERS, ledger, [head.about], programs=not options.cases)
+    plan = Plan(options.seed, weights, EXPORTERS, ledger, head.about, programs=not options.cases)
     search = choose_search(plan, budget, SearchState(), base, Changes.between(head.target, base.target))
     record = RunRecord(new_board(head, RunSummary(seed=options.seed, against="base")), Path("run"), time.monotonic())
     FuzzRun(search, budget, [Checker(head, ledger, base)], record).run()

@@ -75,7 +75,7 @@ def main(cases: int, first: int, seed: int, jobs: int, nodes: tuple[str, ...], o
     def job(_: int) -> None:
         with Worker(limits=GENERATED) as worker, Worker(limits=GENERATED) as second:
             ledger = Ledger.load().for_worker(worker)
-            plan = Plan(seed, weights_for(worker.about, nodes), EXPORTERS, ledger, [worker.about], programs=not nodes)
+            plan = Plan(seed, weights_for(worker.about, nodes), EXPORTERS, ledger, worker.about, programs=not nodes)
             while (number := next(numbers)) < first + cases:
                 try:
                     tally.update(check_case(plan, number, worker, second, out))

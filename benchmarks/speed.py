@@ -121,7 +121,7 @@ def searched(count: int) -> Iterator[tuple[Case, float]]:
     """The cases of `fuzz --cases`, each with the CPU seconds of drawing and checking it."""
     with Worker(limits=GENERATED) as worker:
         checker = Checker(worker, Ledger.load().for_worker(worker))
-        plan = Plan(SEED, weights_for(worker.about), SCRIPTS, checker.ledger, [worker.about], extra_sides=False)
+        plan = Plan(SEED, weights_for(worker.about), SCRIPTS, checker.ledger, worker.about, extra_sides=False)
         search = Search(plan, SearchState())
         for number in range(count):
             began = own_cpu_seconds()

@@ -16,7 +16,8 @@ from parity.strategies.api.statements import ProgramRecipe, statements
 from parity.strategies.draw import NODE_KINDS, strategy_of
 from parity.strategies.features import FEATURES, check_features
 from parity.strategies.graphs import flows
-from parity.strategies.recipes import Aim, Recipe, novelties, weights_for
+from parity.strategies.novel import novelties
+from parity.strategies.recipes import Aim, Recipe, weights_for
 from parity.strategies.seeded import example
 from parity.strategies.values import cells
 from parity.strategies.varying import Variations

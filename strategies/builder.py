@@ -58,7 +58,7 @@ class Builder:
         self, kind: NodeKind, inputs: Sequence[Output], leaf: bool = False, node_id: int | None = None
     ) -> list[Output] | None:
         """The new node's outputs, or None if no node of this kind fits. Nothing will stand below a `leaf`."""
-        if kind.below and not self._stands_below(inputs[0], kind.below):
+        if kind.below and not self.g.above(kind.below, [inputs[0].port]):
             between = self.add(NODE_KINDS[kind.below], inputs[:1])
             if not between:
                 return None
@@ -68,12 +68,11 @@ class Builder:
         for _ in range(ROUNDS):
             for candidate in self._ranked(kind, inputs, node_id or self.free_id()):
                 if self._goes_unseen(kind, candidate, profiles, leaf):
-                    return self._keep(candidate, inputs, [])
+                    return self._keep(candidate, inputs, None)
                 results = self._peek(candidate)
                 if self._worth_keeping(candidate, results, profiles):
                     if results is None:
                         return self._keep_rejected(candidate, inputs)
-                    self._draft.append(candidate.plain)
                     return self._keep(candidate, inputs, results)
                 peeks += 1
                 if peeks == PEEKS:
@@ -84,13 +83,7 @@ class Builder:
         """Add a node as it is. Its outputs are known only if it is `seen` and the engine accepts it."""
         case = replace(self.g.case, nodes=[*self.g.case.nodes, node])
         candidate = _Candidate(case, replace(node, settings=case.resolve(node.settings), extra={}))
-        results = self._peek(candidate) if seen else None
-        if results is not None:
-            self._draft.append(candidate.plain)
-        return self._keep(candidate, inputs, results or [])
-
-    def _stands_below(self, output: Output, type_above: str) -> bool:
-        return any(node.type == type_above for node in self.g.case.upstream([output.port.node]).nodes)
+        return self._keep(candidate, inputs, self._peek(candidate) if seen else None)
 
     def _ranked(self, kind: NodeKind, inputs: Sequence[Output], node_id: int) -> list[_Candidate]:
         profiles = [output.profile for output in inputs]
@@ -173,11 +166,14 @@ class Builder:
             output.feeds_an_error = True
         return []
 
-    def _keep(self, candidate: _Candidate, inputs: Sequence[Output], results: list[Profile]) -> list[Output]:
+    def _keep(self, candidate: _Candidate, inputs: Sequence[Output], results: list[Profile] | None) -> list[Output]:
         self.g.case = candidate.case
         node = candidate.plain
         for output in inputs:
             output.used = True
+        if results is None:  # the engine's draft does not hold it
+            return []
+        self._draft.append(node)
         gated = node_type(node.type).can_close or any(output.gated for output in inputs)
         if node.type == "union" and gated:
             gated = all(output.gated for output in inputs)

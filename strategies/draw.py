@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from hypothesis import strategies as st
 
-from parity.flow.case import Case, Port, Settings
+from parity.flow.case import Case, Node, Port, Settings
 from parity.flow.shapes import FileSpec, InlineTable
 from parity.flow.vocabulary import NUMBERS
 from parity.outcome import Column, Profile
@@ -256,6 +256,10 @@ class Draw:
             return self.pick(column.values)
         return self.cell(column.dtype)
 
+    def above(self, node_type: str, ports: Iterable[Port]) -> list[Node]:
+        """The nodes of a type from which these outputs come."""
+        return [node for node in self.case.upstream(port.node for port in ports).nodes if node.type == node_type]
+
     def carry(self, name: str, spec: FileSpec) -> str:
         self.case.files[name] = spec
         return name
@@ -297,6 +301,10 @@ class NodeKind:
     below: str | None = None  # a node type that must stand somewhere above it
     available: Callable[[], bool] | None = None  # whether what it needs is installed
     passes_through: bool = False  # it usually ends a flow, but here a node is to stand below it
+
+    @property
+    def is_source(self) -> bool:
+        return self.inputs == (0,)
 
 
 NODE_KINDS: dict[str, NodeKind] = {}

@@ -36,41 +36,35 @@ _ANY_SHAPE = Aim()
 
 
 def flows(recipe: Recipe, aim: Aim = _ANY_SHAPE) -> SearchStrategy[Case]:
-    return strategy_of(lambda g: draw_case(g, recipe, aim), aim.features, aim.also, aim.turn, recipe.words)
-
-
-def draw_case(g: Draw, recipe: Recipe, aim: Aim = _ANY_SHAPE) -> Case:
-    g.own_tables = recipe.tables
-    g.wanted_functions = recipe.functions
-    flow = _Flow(g, recipe, aim)
-    if aim.start is not None:
-        flow.vary(aim.start)
-    elif aim.fan:
-        flow.fan(NODE_KINDS[aim.fan])
-    elif aim.chain:
-        flow.chain([g.pick(_QUIET_KINDS) if name == QUIET_STEP else NODE_KINDS[name] for name in aim.chain])
-    else:
-        flow.any_shape()
-    return flow.finished()
-
-
-def _is_source(kind: NodeKind) -> bool:
-    return kind.inputs == (0,)
+    return strategy_of(lambda g: _Flow(g, recipe, aim).draw(), aim.features, aim.also, aim.turn, recipe.words)
 
 
 class _Flow:
     def __init__(self, g: Draw, recipe: Recipe, aim: Aim) -> None:
         self.g = g
         self.aim = aim
+        g.own_tables, g.wanted_functions = recipe.tables, recipe.functions
         self.builder = Builder(g, recipe, aim.candidates)
         # Hypothesis favours the first, and shrinks toward it.
         heaviest_first = sorted(recipe.weights.items(), key=lambda item: -item[1])
-        self.sources = {name: weight for name, weight in heaviest_first if _is_source(NODE_KINDS[name])}
+        self.sources = {name: weight for name, weight in heaviest_first if NODE_KINDS[name].is_source}
         self.steps = {name: weight for name, weight in heaviest_first if name not in self.sources}
         if not self.sources or aim.fan or recipe.tables is not None:
             self.sources = {"manual_input": 1.0}
         if "development-mode" in g.features:
             g.case.settings["execution_mode"] = "Development"
+
+    def draw(self) -> Case:
+        g, aim = self.g, self.aim
+        if aim.start is not None:
+            self.vary(aim.start)
+        elif aim.fan:
+            self.fan(NODE_KINDS[aim.fan])
+        elif aim.chain:
+            self.chain([g.pick(_QUIET_KINDS) if name == QUIET_STEP else NODE_KINDS[name] for name in aim.chain])
+        else:
+            self.any_shape()
+        return self.finished()
 
     # Shapes
 
@@ -95,7 +89,7 @@ class _Flow:
 
     def chain(self, kinds: list[NodeKind]) -> None:
         self.prepare_for(kinds)
-        above = None if _is_source(kinds[0]) else self.add_source()
+        above = None if kinds[0].is_source else self.add_source()
         for place, kind in enumerate(kinds, 1):
             inputs = self.choose_inputs(kind, first=above)
             made = None if inputs is None else self.builder.add(kind, inputs, leaf=place == len(kinds))

@@ -11,9 +11,7 @@ from parity.flow.shapes import InlineTable
 from parity.outcome import About, Profile
 from parity.strategies import nodes  # noqa: F401 - registers the generators
 from parity.strategies.draw import NODE_KINDS, Word
-from parity.strategies.novel import Novelty, novelties, uses
-
-__all__ = ["Aim", "Novelty", "Recipe", "novelties", "uses", "weights_for"]
+from parity.strategies.novel import Novelty
 
 
 @dataclass

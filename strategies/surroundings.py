@@ -5,7 +5,7 @@ from parity.flow.vocabulary import SCALARS
 from parity.outcome import Profile
 from parity.strategies.draw import Draw
 from parity.strategies.parameters import CLASHING_NAMES
-from parity.strategies.values import texts
+from parity.strategies.texts import ANY_TEXT
 
 # The later ones are names that an export gives to other nodes.
 _REFERENCES = ("orders", "clean", "step_1", "result", "orders_2", "source_1", "selected", "joined", "ordered", "df_2")
@@ -20,7 +20,7 @@ def annotate(g: Draw, node: Node) -> None:
         name = g.pick(CLASHING_NAMES if g.chance(0.25) else _REFERENCES)
         node.extra["node_reference"] = f"{name}_{node.id}" if name in taken else name
     if g.sometimes("descriptions"):
-        node.extra["description"] = g.draw(texts(awkward=True)) if g.chance(0.3) else g.pick(_DESCRIPTIONS)
+        node.extra["description"] = g.draw(ANY_TEXT) if g.chance(0.3) else g.pick(_DESCRIPTIONS)
     if g.sometimes("groups"):
         if not g.case.groups or g.chance(0.4):
             _add_group(g)

@@ -43,6 +43,7 @@ _LOOKALIKES = (
 )
 AWKWARD = st.one_of(st.sampled_from(_LOOKALIKES), _inside(_SYNTAX), _inside(st.integers(0x20, 0x7E).map(chr)))
 
+ANY_TEXT = st.one_of(PLAIN, AWKWARD, MESSY, FOREIGN)
 NUMERALS = st.one_of(
     st.integers(0, 12).map(str),
     st.decimals(-20, 200, places=1).map(str),

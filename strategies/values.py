@@ -14,12 +14,14 @@ from zoneinfo import ZoneInfo
 from hypothesis import strategies as st
 
 from parity.flow.vocabulary import FLOATS, INTEGERS, SYNONYMS
-from parity.strategies.texts import AWKWARD, FOREIGN, MESSY, PLAIN
+from parity.strategies.texts import ANY_TEXT, PLAIN
 
 T = TypeVar("T")
 
 EVEN_CHOICES = 256  # among more, Hypothesis strongly favours the first
 
+PLAIN_TYPES = ("Int64", "String", "Float64", "Boolean")
+PLAIN_NUMBERS = ("Int64", "Float64")
 COMMON_TYPES = ("Int64", "String", "Float64", "Int64", "String", "Boolean", "Date", "Datetime")
 RARE_TYPES = (
     *("Int32", "Float32", "Int8", "Int16", "Int128", "UInt8", "UInt16", "UInt32", "UInt64", "UInt128", "Float16"),
@@ -70,11 +72,6 @@ def base_of(dtype: str) -> str:
 
 
 @cache
-def texts(awkward: bool = False) -> st.SearchStrategy[str]:
-    return st.one_of(PLAIN, AWKWARD, MESSY, FOREIGN) if awkward else PLAIN
-
-
-@cache
 def cells(dtype: str, boundaries: bool = False, awkward: bool = False) -> st.SearchStrategy[Any]:
     """Values other than null, for a type as Polars prints it. A type that is not known here gets only nulls."""
     base = base_of(dtype)
@@ -84,7 +81,7 @@ def cells(dtype: str, boundaries: bool = False, awkward: bool = False) -> st.Sea
         return _floats(boundaries)
     match base:
         case "String":
-            return texts(awkward)
+            return ANY_TEXT if awkward else PLAIN
         case "Categorical" | "Binary":
             return PLAIN
         case "Boolean":

@@ -26,11 +26,11 @@ from parity.flow.signatures import (
     GROUPS,
     MODULE,
     SELECTOR,
+    VARIADIC,
     VIEW,
     Api,
     Method,
     MethodParameter,
-    Passing,
 )
 
 Function = Callable[..., Any]
@@ -43,11 +43,6 @@ _selector_class = Name("flowfile_frame.selectors.Selector")
 _column = Name("flowfile.col")
 _schemas = Name("flowfile_core.schemas.schemas")
 
-_PASSING: dict[object, Passing] = {
-    inspect.Parameter.KEYWORD_ONLY: Passing.NAME,
-    inspect.Parameter.VAR_POSITIONAL: Passing.ANY_NUMBER,
-    inspect.Parameter.VAR_KEYWORD: Passing.ANY_NAMES,
-}
 _LISTS = ("list", "list_", "List", "Sequence", "Iterable", "Collection")
 _GIVES = {
     "FlowFrame": FRAME,
@@ -146,8 +141,7 @@ def _signature(owner: str, function: Function) -> list[inspect.Parameter]:
 
 
 def _is_required(parameter: inspect.Parameter) -> bool:
-    takes_any = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-    return parameter.default is parameter.empty and not takes_any
+    return parameter.default is parameter.empty and parameter.kind not in VARIADIC
 
 
 def _required(parameters: list[inspect.Parameter]) -> int:
@@ -156,7 +150,7 @@ def _required(parameters: list[inspect.Parameter]) -> int:
 
 def _counterpart(ours: inspect.Parameter, place: int, theirs: list[inspect.Parameter]) -> inspect.Parameter | None:
     """Polars' parameter of the same name. One that is passed without its name may be called otherwise there."""
-    if ours.kind in (ours.VAR_POSITIONAL, ours.VAR_KEYWORD):
+    if ours.kind in VARIADIC:
         return next((other for other in theirs if other.kind == ours.kind), None)
     by_position = theirs[place] if _is_required(ours) and place < len(theirs) else None
     return next((other for other in theirs if other.name == ours.name), by_position)
@@ -176,7 +170,7 @@ def _parameter(
         options = [repr(not ours.default)]
     return MethodParameter(
         name=ours.name,
-        passing=_PASSING.get(ours.kind, Passing.POSITION_OR_NAME),
+        kind=ours.kind,
         required=_is_required(ours),
         options=tuple(dict.fromkeys(options)),
         types=tuple(dict.fromkeys(types)),

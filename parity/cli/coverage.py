@@ -48,7 +48,7 @@ def coverage(
 
         release = workers[0].about
         steering = Ledger() if no_ledger else Ledger.load().for_worker(workers[0])
-        plan = Plan(seed, weights_for(release), EXPORTERS, steering, [release])
+        plan = Plan(seed, weights_for(release), EXPORTERS, steering, release)
         budget = Budget(time_limit, cases)
         click.echo(f"Generating flows for Flowfile {release.version} with seed {seed}, {len(workers)} at a time")
         report = Survey(choose_search(plan, budget, SearchState()), budget, workers).run()

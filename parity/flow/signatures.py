@@ -1,25 +1,19 @@
-"""The public methods of Flowfile's Python API, as plain data. worker/introspection.py reads them."""
+"""The public methods of Flowfile's Python API, as plain data. adapter/introspection.py reads them."""
 
 from dataclasses import dataclass
-from enum import Enum
+from inspect import Parameter
 
 # What a method is called on. The other owners are the namespaces of an expression, such as "str".
 FRAME, GROUPS, EXPRESSION, SELECTOR, MODULE = "FlowFrame", "GroupBy", "Expr", "Selector", "ff"
 # What else a method can give. A fact about a frame, such as its width, is worded as Polars words it. A view is not.
 FRAMES, FACT, VIEW = "frames", "fact", "view"
-
-
-class Passing(Enum):
-    POSITION_OR_NAME = "a"
-    NAME = "a="
-    ANY_NUMBER = "*a"
-    ANY_NAMES = "**a"
+VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
 
 @dataclass(frozen=True)
 class MethodParameter:
     name: str
-    passing: Passing
+    kind: int  # as `inspect.Parameter.kind`
     required: bool
     options: tuple[str, ...]  # the values that its annotation lists, as code
     types: tuple[str, ...]  # the other alternatives in its annotation, such as "int" or "list[Expr]"
@@ -28,7 +22,7 @@ class MethodParameter:
     @property
     def is_keyword(self) -> bool:
         """Whether a call may leave it out, and otherwise names it."""
-        return not self.required and self.passing in (Passing.POSITION_OR_NAME, Passing.NAME)
+        return not self.required and self.kind not in VARIADIC
 
 
 @dataclass(frozen=True)

@@ -48,21 +48,17 @@ def generated_run(
     # By the base's bugs: one that the base lacks is what the run is after.
     steering = Ledger([], ledger.folders) if known_as_new else ledger.for_worker(base or head)
     weights, has_all_sides = weights_for(head.about, nodes), exporters == EXPORTERS
-    plan = Plan(record.run.seed, weights, exporters, steering, [head.about], has_all_sides, programs=not nodes)
+    plan = Plan(record.run.seed, weights, exporters, steering, head.about, has_all_sides, programs=not nodes)
     search = choose_search(plan, budget, state or SearchState(), base, changes)
     return FuzzRun(search, budget, checkers, record, known_as_new)
 
 
 def new_board(worker: Worker, run: RunSummary) -> Scoreboard:
-    about, target = worker.about, worker.target
+    target = worker.target
     options = []
     if target.name:
-        options += ["--flowfile", _from_anywhere(target.name)]
+        folder = Path(target.name).expanduser()
+        options += ["--flowfile", str(folder.resolve()) if folder.is_dir() else target.name]
     if target.polars:
         options += ["--polars", target.polars.name if target.polars.folder else target.polars.python]
-    return Scoreboard.on(about, options=options, run=run)
-
-
-def _from_anywhere(name: str) -> str:
-    folder = Path(name).expanduser()
-    return str(folder.resolve()) if folder.is_dir() else name
+    return Scoreboard.on(worker.about, options=options, run=run)

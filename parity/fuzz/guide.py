@@ -25,7 +25,7 @@ class Guide(Search):
         self._calls: Calls | None = None
         # A guess at the options of a reader, a writer or a slow type would mostly ask for a file or a service.
         plain = [name for name in plan.steps if not (is_slow(name) or node_type(name).ends_flow)]
-        options = [option for name in plain for option in declared_options(plan.releases[0], name)]
+        options = [option for name in plain for option in declared_options(plan.flowfile, name)]
         self._options = deque(plan.rng(0, "options").sample(options, len(options)))
 
     def draw(self, number: int, checker: Checker) -> Drawn:

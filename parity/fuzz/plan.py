@@ -20,7 +20,8 @@ from parity.sides import ROUND_TRIPS, Side
 from parity.strategies.api.statements import ProgramRecipe, statements
 from parity.strategies.draw import NODE_KINDS
 from parity.strategies.graphs import QUIET_STEP, flows
-from parity.strategies.recipes import Aim, Novelty, Recipe, novelties
+from parity.strategies.novel import Novelty, novelties
+from parity.strategies.recipes import Aim, Recipe
 from parity.strategies.seeded import NoExampleError, example
 
 OPENING = 450  # cases, of which two in three sweep one node type
@@ -78,18 +79,18 @@ class Plan:
     weights: Mapping[str, float]  # by node type
     exporters: tuple[Side, ...]
     steering: Ledger
-    releases: list[About]  # under test: nothing is drawn that one of them lacks
+    flowfile: About  # under test: nothing is drawn that it lacks
     extra_sides: bool = True  # predicted schemas, saving, the push, and programs against plain Polars
     programs: bool = True
 
     @cached_property
     def novelties(self) -> tuple[Novelty, ...]:
-        return tuple(novelties(self.releases[0]))
+        return tuple(novelties(self.flowfile))
 
     @cached_property
     def steps(self) -> list[str]:
         """The node types that take an input."""
-        return [name for name in self.weights if NODE_KINDS[name].inputs != (0,)]
+        return [name for name in self.weights if not NODE_KINDS[name].is_source]
 
     @cached_property
     def _round(self) -> list[tuple[str, int, int]]:
@@ -168,13 +169,15 @@ class Plan:
             sides = [side for side in sides if side in SCRIPTS or not self._is_known_to_break(case, side)]
         if len(drawn.order.guarded) == 1:  # the other script is checked too, unless it would only meet a known bug
             sides = [side for side in sides if side in drawn.order.guarded or not self._meets_a_known_bug(drawn, side)]
+        if not self.extra_sides:
+            return tuple(sides)
         # The schema of a program's code is the one that Polars predicts, and a wrong one is no fault of Flowfile's.
-        if self.extra_sides and rng.random() < SCHEMA_SHARE and not (case.program and _holds_polars_code(case)):
+        polars_predicts = case.program and any(node.type == "polars_code" for node in case.nodes)
+        if rng.random() < SCHEMA_SHARE and not polars_predicts:
             sides.append(Side.SCHEMA)
-        if self.extra_sides:
-            sampled = [side for side in (Side.SAVED, Side.PUSHED) if rng.random() < ROUND_TRIP_SHARE]
-            sides += [side for side in ROUND_TRIPS if side in sampled or side in asked_for]
-        if self.extra_sides and case.program:
+        sampled = [side for side in (Side.SAVED, Side.PUSHED) if rng.random() < ROUND_TRIP_SHARE]
+        sides += [side for side in ROUND_TRIPS if side in sampled or side in asked_for]
+        if case.program:
             sides.append(Side.API)
         return tuple(sides)
 
@@ -193,9 +196,7 @@ class Plan:
 
         def peek(case: Case) -> list[Profile] | None:
             profiles = _peek(worker, case)
-            if profiles is None and base:
-                return _peek(base, case)
-            return profiles
+            return _peek(base, case) if profiles is None and base else profiles
 
         return Recipe(peek, self.weights, novelties=self.novelties)
 
@@ -214,7 +215,7 @@ class Plan:
 
         def avoid(case: Case, node: Node, profiles: list[Profile]) -> bool:
             inputs[node.id] = profiles
-            if any(lacking_for_node(release, case, node) for release in self.releases):
+            if lacking_for_node(self.flowfile, case, node):
                 return True
             return bool(order.guarded) and self.steering.triggered(case, node, profiles, order.guarded)
 
@@ -230,11 +231,12 @@ class Plan:
         programs = ProgramRecipe(worker.api, partial(_peek_program, worker), avoid, recipe.words)
         program = example(statements(programs, also=order.aim.also, wanted=order.calls), f"{self.seed} {number}")
         has_polars_as_oracle = all(is_in_polars(key, worker.api) for key in keys_used(program, worker.api))
-        return Case([], program=program) if has_polars_as_oracle and not order.builds else _built(program, worker)
-
-
-def _holds_polars_code(case: Case) -> bool:
-    return any(node.type == "polars_code" for node in case.nodes)
+        if has_polars_as_oracle and not order.builds:
+            return Case([], program=program)
+        try:
+            return case_from_program(program, worker.build(program))
+        except KilledError as error:
+            raise DrawKilledError(Case([], program=program), str(error)) from error
 
 
 def _peek_program(worker: Worker, program: list[str], on_polars: bool) -> Profile | None:
@@ -243,13 +245,6 @@ def _peek_program(worker: Worker, program: list[str], on_polars: bool) -> Profil
     except KilledError as error:
         if on_polars:  # which says nothing about Flowfile
             return None
-        raise DrawKilledError(Case([], program=program), str(error)) from error
-
-
-def _built(program: list[str], worker: Worker) -> Case | None:
-    try:
-        return case_from_program(program, worker.build(program))
-    except KilledError as error:
         raise DrawKilledError(Case([], program=program), str(error)) from error
 
 

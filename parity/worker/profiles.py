@@ -7,6 +7,7 @@ import polars as pl
 
 from parity.failure import CAUGHT
 from parity.flow.case import Port
+from parity.flow.edits import CELL_TRAITS
 from parity.flow.tables import plain_values
 from parity.oracle.model import Model
 from parity.outcome import Column, Profile
@@ -33,8 +34,8 @@ def _column(whole: pl.Series, by_chance: bool) -> Column:
     traits = {
         "null": nulls > 0,
         "all-null": nulls == whole.len() > 0,
-        "nan": any(isinstance(value, float) and not math.isfinite(value) for value in distinct),
-        "huge": any(isinstance(value, int | float) and abs(value) >= 2**31 for value in distinct),
+        "nan": any(map(CELL_TRAITS["nan"], distinct)),
+        "huge": any(map(CELL_TRAITS["huge"], distinct)),
         "duplicates": 0 < len(distinct) < column.count(),
     }
     values = sorted(value for value in distinct if value == value)  # without NaN

@@ -4,7 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import FrameType
 from typing import Any
 
@@ -13,23 +13,18 @@ from parity.outcome import Arc
 _EVERY_LINE = range(sys.maxsize)
 
 
-class _WatchedLines(dict[str, list[range]]):
-    """By file. It is looked up on every call that Python makes, so each answer is kept."""
+@lru_cache(maxsize=4)
+def _watched_lines(watched: tuple[str, ...]) -> Callable[[str], list[range]]:
+    """By file. It is asked on every call that Python makes, so each answer is kept."""
 
-    def __init__(self, watched: tuple[str, ...]) -> None:
-        self._prefixes = tuple(item for item in watched if ".py:" not in item)
-        for item in watched:
-            if ".py:" in item:
-                file, _, span = item.rpartition(":")
-                first, last = map(int, span.split("-"))
-                self.setdefault(file, []).append(range(first, last + 1))
+    @cache
+    def in_file(file: str) -> list[range]:
+        if file.startswith(watched):
+            return [_EVERY_LINE]
+        spans = [item.rpartition(":")[2].split("-") for item in watched if item.startswith(f"{file}:")]
+        return [range(int(first), int(last) + 1) for first, last in spans]
 
-    def __missing__(self, file: str) -> list[range]:
-        self[file] = [_EVERY_LINE] if file.startswith(self._prefixes) else []
-        return self[file]
-
-
-_watched_lines = lru_cache(maxsize=4)(_WatchedLines)
+    return in_file
 
 
 @contextmanager
@@ -53,7 +48,7 @@ def start_tracing(watched: tuple[str, ...], note: Callable[[Arc], object]) -> No
     lines = _watched_lines(watched)
 
     def enter(frame: FrameType, event: str, _: Any) -> Any:
-        spans = lines[frame.f_globals.get("__file__") or ""]  # reading `f_code` would call every audit hook
+        spans = lines(frame.f_globals.get("__file__") or "")  # reading `f_code` would call every audit hook
         if spans and _starts_within(frame, spans):
             return _stepper(frame, note)
         return None

@@ -4,16 +4,17 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from inspect import Parameter
 
 from parity.flow.program_syntax import OPERATORS
-from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, SELECTOR, Api, Method, MethodParameter, Passing
+from parity.flow.signatures import EXPRESSION, FRAME, GROUPS, MODULE, SELECTOR, VARIADIC, Api, Method, MethodParameter
 from parity.outcome import Column, Profile
 from parity.strategies import grammar
 from parity.strategies.api import conventions
 from parity.strategies.api.conventions import Templates
 from parity.strategies.api.expressions import OF_POLARS_SHARE, Expressions
-from parity.strategies.api.sources import PLAIN_TYPES
 from parity.strategies.draw import Draw
+from parity.strategies.values import PLAIN_TYPES
 
 WORD = re.compile(r"<(\w+)>")
 _USUAL_KEYWORDS = 1.3  # in one call, on average
@@ -82,14 +83,14 @@ class CallDrawer:
         by_position = True
         for parameter in method.parameters:
             if parameter not in given:
-                by_position &= parameter.passing is Passing.ANY_NUMBER
+                by_position &= parameter.kind == Parameter.VAR_POSITIONAL
                 continue
             value = self._value(method, parameter)
-            if parameter.passing in (Passing.ANY_NUMBER, Passing.ANY_NAMES):
+            if parameter.kind in VARIADIC:
                 arguments.append(value)
                 continue
             # Past the first one that is optional, Flowfile does not claim to keep Polars' order.
-            by_position &= parameter.passing is Passing.POSITION_OR_NAME
+            by_position &= parameter.kind != Parameter.KEYWORD_ONLY
             by_position &= parameter.required or (not arguments and g.chance(0.5))
             arguments.append(value if by_position else f"{parameter.name}={value}")
         return f"{method.name}({', '.join(arguments)})"
@@ -97,7 +98,7 @@ class CallDrawer:
     def _can_give(self, method: Method, parameter: MethodParameter) -> bool:
         if parameter.required:
             return True
-        if parameter.passing is Passing.ANY_NAMES and parameter.name not in conventions.BY_NAME:
+        if parameter.kind == Parameter.VAR_KEYWORD and parameter.name not in conventions.BY_NAME:
             return False
         return bool(_templates(method, parameter)) and (parameter.in_polars or not self.on_polars)
 

@@ -6,7 +6,7 @@ stands for an expression of that type, and arguments.py lists the other words.
 
 from fnmatch import fnmatchcase
 
-from parity.flow.signatures import Method
+from parity.flow.signatures import Api, Method
 
 Templates = tuple[str, ...]
 
@@ -187,6 +187,10 @@ def left_out(method: Method) -> str | None:
     if any(parameter.name == "connection_name" for parameter in method.parameters):
         return NEEDS_A_SERVICE
     return None if method.gives else GIVES_NO_FRAME
+
+
+def callable_methods(api: Api) -> list[Method]:
+    return [method for method in api.values() if not left_out(method)]
 
 
 def receivers(method: Method) -> Templates:

@@ -9,8 +9,8 @@ from collections import defaultdict
 from parity.outcome import Profile
 from parity.strategies.api import sources
 from parity.strategies.draw import Draw, UnfitError
+from parity.strategies.values import PLAIN_NUMBERS, PLAIN_TYPES
 
-_NUMBERS = ("Int64", "Float64")
 _POLARS_NUMBERS = ("pl.lit({})", "pl.lit({}).cast(pl.Float32)", "pl.lit({}, dtype=pl.Float32)")
 _COMPARISONS = ("==", "!=", ">", "<=", "<", ">=")
 _TERM_SHARE = 0.5  # of the leaves, where there is a term of their type
@@ -29,11 +29,11 @@ class Expressions:
         self.table = table
         self.terms: dict[str, list[str]] = defaultdict(list)  # by type
         self._held = {column.base for column in table.columns}
-        self.types = [dtype for dtype in sources.PLAIN_TYPES if dtype in self._held]
+        self.types = [dtype for dtype in PLAIN_TYPES if dtype in self._held]
 
     def of(self, dtype: str, depth: int) -> str:
         g = self.g
-        if depth == 0 or dtype not in sources.PLAIN_TYPES:
+        if depth == 0 or dtype not in PLAIN_TYPES:
             return self.leaf(dtype)
         if dtype == "Boolean":
             return self.predicate(depth)
@@ -50,15 +50,15 @@ class Expressions:
             return g.pick(self.terms[dtype])
         if dtype in self._held:
             return f"ff.col({g.column(self.table, dtype).name!r})"
-        if dtype not in sources.PLAIN_TYPES:
+        if dtype not in PLAIN_TYPES:
             raise UnfitError
         return f"ff.col({g.column(self.table).name!r}).is_null().cast(ff.{dtype})"
 
     def constant(self, dtype: str) -> str:
         """Mostly one that the program's tables hold."""
         g = self.g
-        if dtype not in (*sources.PLAIN_TYPES, *g.seen):
-            dtype = g.pick(sources.PLAIN_TYPES)
+        if dtype not in (*PLAIN_TYPES, *g.seen):
+            dtype = g.pick(PLAIN_TYPES)
         return repr(g.pick(g.seen[dtype]) if g.seen[dtype] and not g.chance(0.1) else sources.cell(g, dtype))
 
     def literal(self, dtype: str) -> str:
@@ -73,12 +73,12 @@ class Expressions:
         """An expression of plain Polars, which Flowfile takes as an argument too."""
         g = self.g
         if dtype not in self._held or g.chance(0.4):
-            spellings = _POLARS_NUMBERS if dtype in _NUMBERS else _POLARS_NUMBERS[:1]
+            spellings = _POLARS_NUMBERS if dtype in PLAIN_NUMBERS else _POLARS_NUMBERS[:1]
             return g.pick(spellings).format(self.constant(dtype))
         return f"pl.col({g.column(self.table, dtype).name!r}){g.pick(('', '.max()'))}"
 
     def cast(self, dtype: str, depth: int) -> str:
-        source = self.g.pick(sources.PLAIN_TYPES if dtype == "String" else (*_NUMBERS, "Boolean"))
+        source = self.g.pick(PLAIN_TYPES if dtype == "String" else (*PLAIN_NUMBERS, "Boolean"))
         return f"{self.of(source, depth)}.cast(ff.{dtype}{self.g.pick(('', ', strict=False'))})"
 
     def condition(self, dtype: str, depth: int) -> str:
@@ -106,7 +106,7 @@ class Expressions:
             return g.pick(("({} & {})", "({} | {})", "({} & ~{})", "(~({} | {}))", "({} == {})")).format(left, right)
         if self.terms["Boolean"] and g.chance(_TERM_SHARE):
             return g.pick(self.terms["Boolean"])
-        dtype = g.pick(self.types or sources.PLAIN_TYPES)
+        dtype = g.pick(self.types or PLAIN_TYPES)
         inner = self.of(dtype, 0 if dtype == "Boolean" else depth - 1)
         other = self.of_polars(dtype) if g.chance(OF_POLARS_SHARE) else self.operand(dtype, 0)
         if other == inner:  # which would hold in every row or in none

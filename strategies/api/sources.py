@@ -8,7 +8,6 @@ from parity.strategies import values
 from parity.strategies.draw import Draw
 from parity.strategies.texts import FIRST_NAMES, LATER_NAMES
 
-PLAIN_TYPES = ("Int64", "String", "Float64", "Boolean")
 # With one integer column, `a - a` would be the usual case.
 _USUAL_COLUMNS = ("Int64", "String", "Float64", "Int64", "String", "Boolean")
 _FURTHER_COLUMNS = {

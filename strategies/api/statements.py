@@ -30,6 +30,7 @@ from parity.strategies.api import conventions, sources
 from parity.strategies.api.arguments import WORD, CallDrawer, Frame
 from parity.strategies.api.expressions import STYLES, Expressions
 from parity.strategies.draw import Draw, UnfitError, Word, strategy_of
+from parity.strategies.values import PLAIN_TYPES
 
 MAX_CHAIN = 5
 MAX_FAN = 8
@@ -61,7 +62,7 @@ class ProgramRecipe:
 
     @cached_property
     def callable(self) -> list[Method]:
-        return [method for method in self.api.values() if not conventions.left_out(method)]
+        return conventions.callable_methods(self.api)
 
 
 def statements(
@@ -217,7 +218,7 @@ class _Program:
     def _add_operators(self, frame: Frame) -> Frame | None:
         g = self.g
         with suppress(UnfitError):
-            dtype = g.pick((*sources.PLAIN_TYPES, "Boolean"))
+            dtype = g.pick((*PLAIN_TYPES, "Boolean"))
             expression = frame.expressions.of(dtype, g.weighted({1: 1, 2: 3, 3: 2}))
             if dtype == "Boolean" and g.chance(0.6):
                 code = f"{frame.name}.filter({expression})"

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from more_itertools import roundrobin
+
 from parity.flow import edits
-from parity.flow.case import Case, Node, Place, Settings, places
+from parity.flow.case import Case, Node, Place, places
 from parity.flow.edits import Edit, with_setting
 from parity.flow.vocabulary import SIMPLER, WRITTEN_TYPES
 from parity.outcome import About
@@ -18,25 +20,22 @@ def other_options(case: Case, node: Node, flowfile: About) -> Iterator[Edit]:
     """The first other option of every setting, then the second, and so on."""
     listed = {name: options for name, options in flowfile.settings.get(node.type, {}).items() if options}
     options: dict[str, Sequence[object]] = {**SIMPLER, **_UNLISTED, **listed}
-    changes: list[tuple[int, Place, object]] = []
-    for place in (place for place in places(node.settings) if place.is_free):
-        if isinstance(place.value, bool):
-            changes.append((0, place, not place.value))
-        elif place.name == "file_type":
-            if node.traits.writes and "table_settings" not in place.path:  # a reader's file stays as it is
-                file = Place(node.settings or {}, place.path[0], place.path[:1])
-                types = [other for other in WRITTEN_TYPES if other != place.value]
-                changes += [(turn, file, _as_type(file.value, other)) for turn, other in enumerate(types)]
-        elif not isinstance(place.value, list | dict):
-            others = [o for o in options.get(place.name, ()) if o != place.value]
-            changes += [(turn, place, other) for turn, other in enumerate(others)]
-    changes.sort(key=lambda change: change[0])
-    return (with_setting(case, node, place, value) for _, place, value in changes)
+    free = [place for place in places(node.settings) if place.is_free]
+    return roundrobin(*(_others_at(case, node, place, options.get(place.name, ())) for place in free))
 
 
-def _as_type(file: Settings, file_type: str) -> Settings:
-    """The other settings of a file belong to its type."""
-    return file | {"file_type": file_type, "table_settings": {"file_type": file_type}}
+def _others_at(case: Case, node: Node, place: Place, options: Sequence[object]) -> Iterator[Edit]:
+    if isinstance(place.value, bool):
+        yield with_setting(case, node, place, not place.value)
+    elif place.name == "file_type":
+        if node.traits.writes and "table_settings" not in place.path:  # a reader's file stays as it is
+            file = Place(node.settings or {}, place.path[0], place.path[:1])
+            for other in (other for other in WRITTEN_TYPES if other != place.value):
+                # The other settings of a file belong to its type.
+                retyped = file.value | {"file_type": other, "table_settings": {"file_type": other}}
+                yield with_setting(case, node, file, retyped)
+    elif not isinstance(place.value, list | dict):
+        yield from (with_setting(case, node, place, other) for other in options if other != place.value)
 
 
 def shorter_lists(case: Case, node: Node) -> Iterator[Edit]:

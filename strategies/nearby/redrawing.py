@@ -53,9 +53,7 @@ def _changed(g: Draw, node: Node, kind: NodeKind, tables: tuple[Profile, ...]) -
         tables_read = {path: spec for path, spec in carried.items() if "table" in spec}
         for path, spec in tables_read.items():
             g.carry(path, {**spec, "table": _other_rows(g, spec["table"])})
-        if tables_read:
-            return settings
-        return kind.draw(g)
+        return settings if tables_read else kind.draw(g)
     fresh = kind.draw(g, *tables)
     if node.type != kind.type or node.type == "run_flow" or g.chance(0.3):  # their settings only make sense together
         return fresh

@@ -9,6 +9,8 @@ from parity.flow.shapes import FileSpec, InlineColumn, InlineTable, Row
 from parity.outcome import Profile
 from parity.strategies import frames
 from parity.strategies.draw import Draw, UnfitError, generates
+from parity.strategies.nodes.sources import require_distinct_names
+from parity.strategies.nodes.sql import sql_text
 
 DELTA_TYPES = ("Int64", "String", "Float64", "Boolean", "Date")
 MERGING_MODES = ("upsert", "update", "delete")
@@ -62,14 +64,9 @@ def _carry_table(g: Draw, name: str, namespace: int, spec: FileSpec, **more: obj
 def delta_table(g: Draw) -> FileSpec:
     """A table of two versions."""
     table = frames.table(g, DELTA_TYPES)
-    _check_names([column["name"] for column in table["columns"]])
+    require_distinct_names([column["name"] for column in table["columns"]])
     first_rows: InlineTable = {"columns": table["columns"], "data": [cells[:2] for cells in table["data"]]}
     return {"format": "delta", "table": table, "earlier": [first_rows], "history": g.pick(("overwrite", "append"))}
-
-
-def _check_names(names: list[str]) -> None:
-    if len({name.lower() for name in names}) < len(names):
-        raise UnfitError  # Delta's names ignore case
 
 
 def changes(g: Draw, spec: FileSpec, modes: tuple[str, ...]) -> Settings:
@@ -95,8 +92,8 @@ def catalog_reader(g: Draw) -> Settings:
     more: Row = {}
     if way == "sql":
         _carry_table(g, name, namespace, spec)
-        text = g.text().replace("'", "''")
-        return {"sql_query": g.option((f"select *, '{text}' as z\nfrom {name}", f"select count(*) as n from {name}"))}
+        text = sql_text(g.text())
+        return {"sql_query": g.option((f"select *, {text} as z\nfrom {name}", f"select count(*) as n from {name}"))}
     if way == "version":
         settings["delta_version"] = g.option((0, 1))
     elif way == "changes":
@@ -117,7 +114,7 @@ def catalog_reader(g: Draw) -> Settings:
 
 def _with_history(table: InlineTable, keys: list[str], closed: bool) -> tuple[FileSpec, Row]:
     """As the mode "scd2" leaves a table, and what the catalog notes of that. With `closed`, some rows are past."""
-    _check_names([*(column["name"] for column in table["columns"]), *catalog.SCD2_COLUMNS.values()])
+    require_distinct_names([*(column["name"] for column in table["columns"]), *catalog.SCD2_COLUMNS.values()])
     rows = range(len(table["data"][0]))
     past = [closed and row % 3 == 0 for row in rows]
     data: list[list[Any]] = [
@@ -150,7 +147,7 @@ def merge_keys(g: Draw, table: Profile) -> list[str]:
 
 def earlier_rows(g: Draw, table: Profile) -> InlineTable:
     """What a table may hold before these rows are written to it: some of their keys, and perhaps another."""
-    _check_names(table.names)
+    require_distinct_names(table.names)
     columns: list[InlineColumn] = []
     data = []
     for column in table.columns:

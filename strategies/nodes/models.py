@@ -3,12 +3,12 @@
 import json
 
 from parity.flow import catalog
-from parity.flow.case import Node, Settings
+from parity.flow.case import Settings
 from parity.outcome import Profile
 from parity.strategies.draw import Draw, UnfitError, generates
 from parity.strategies.nodes.catalog import carry_catalog, draw_namespace
+from parity.strategies.values import PLAIN_NUMBERS
 
-_NUMBERS = ("Int64", "Float64")
 _NEEDS = ("Float64", "Int64", "Int64", "Boolean")  # the last for a classifier to learn
 _PARAMS: dict[str, tuple[Settings, ...]] = {
     "ridge_regression": ({"l2_reg": 2.5}, {}, {"add_bias": False}),
@@ -27,8 +27,8 @@ def train_model(g: Draw, table: Profile) -> Settings:
     labels = [column for column in table.columns if column.values and set(column.values) <= {0, 1}]
     if model_type in _CLASSIFIERS and not labels:
         model_type = "ridge_regression"
-    target = g.pick(labels) if model_type in _CLASSIFIERS else g.full_column(table, *_NUMBERS)
-    numbers = [column for column in table.columns if column != target and column.base in _NUMBERS]
+    target = g.pick(labels) if model_type in _CLASSIFIERS else g.full_column(table, *PLAIN_NUMBERS)
+    numbers = [column for column in table.columns if column != target and column.base in PLAIN_NUMBERS]
     if model_type == "logistic_regression":  # on such values its solver never ends, on any side
         numbers = [column for column in numbers if column.traits.isdisjoint(("huge", "nan"))]
     others = [column.name for column in numbers]
@@ -48,7 +48,7 @@ def train_model(g: Draw, table: Profile) -> Settings:
 
 @generates("apply_model", weight=0.15, needs=_NEEDS, below="train_model")
 def apply_model(g: Draw, table: Profile) -> Settings:
-    trainers = _above(g, "train_model")
+    trainers = g.above("train_model", g.inputs)
     source = g.option(("upstream", "upstream", "catalog"))
     if trainers and source == "upstream":
         settings: Settings = {"source": "upstream", "upstream_node_id": g.pick(trainers).id}
@@ -61,7 +61,7 @@ def apply_model(g: Draw, table: Profile) -> Settings:
 
 def _stored_model(g: Draw, table: Profile) -> Settings:
     """Two versions of one model in each of two namespaces, and no two of them alike."""
-    features = g.names(table, 1, 2, *_NUMBERS)
+    features = g.names(table, 1, 2, *PLAIN_NUMBERS)
     name = f"model{g.node_id}"
     namespace, settings = draw_namespace(g)
     for namespace_id in (namespace, carry_catalog(g)[-1]):
@@ -78,14 +78,10 @@ def _stored_model(g: Draw, table: Profile) -> Settings:
 @generates("evaluate_model", weight=0.1, needs=_NEEDS, below="train_model")
 def evaluate_model(g: Draw, table: Profile) -> Settings:
     task = g.option(("auto", "classification", "regression"))
-    actual, predicted = g.names(table, 2, 2, *_NUMBERS)
+    actual, predicted = g.names(table, 2, 2, *PLAIN_NUMBERS)
     if "prediction" in table.names and actual != "prediction" and g.chance(0.8):
         predicted = "prediction"
     settings: Settings = {"actual_column": actual, "predicted_column": predicted, "task_type": task}
-    if trainers := _above(g, "train_model"):
+    if trainers := g.above("train_model", g.inputs):
         settings["upstream_train_node_id"] = g.pick(trainers).id
     return {"evaluate_input": settings}
-
-
-def _above(g: Draw, node_type: str) -> list[Node]:
-    return [node for node in g.case.upstream(port.node for port in g.inputs).nodes if node.type == node_type]

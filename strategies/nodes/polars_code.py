@@ -5,9 +5,8 @@ from collections.abc import Callable
 from parity.flow.case import Settings
 from parity.outcome import Column, Profile
 from parity.strategies.draw import Draw, generates
-from parity.strategies.values import is_finite
+from parity.strategies.values import PLAIN_TYPES, is_finite
 
-PLAIN_TYPES = ("Int64", "String", "Float64", "Boolean")
 # The ways to write one expression as a node's code. {names} are the inputs.
 _FORMS = (
     "{code}",

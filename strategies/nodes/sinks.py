@@ -1,10 +1,12 @@
 """Nodes that write data to a file or a database."""
 
+from more_itertools import all_unique
+
 from parity.flow.case import Settings
 from parity.flow.shapes import InlineTable
 from parity.outcome import Profile
 from parity.strategies.draw import Draw, UnfitError, generates
-from parity.strategies.nodes.sources import DELIMITERS, connection, file_name, has_distinct_sql_names, sheet_name
+from parity.strategies.nodes.sources import DELIMITERS, connection, file_name, sheet_name
 
 _COMPRESSIONS = {
     "parquet": ("zstd", "snappy", "gzip", "lz4", "brotli", "uncompressed"),
@@ -45,7 +47,7 @@ def output(g: Draw, table: Profile) -> Settings:
 def database_writer(g: Draw, table: Profile) -> Settings:
     mode = g.option(("append", "replace", "fail"))
     existing = _older_table()
-    if has_distinct_sql_names(table.names):
+    if all_unique(table.names, key=str.lower):  # SQLite's names ignore case
         existing["columns"] = [{"name": column.name, "data_type": column.base} for column in table.columns]
         existing["data"] = [[None] for _ in table.columns]
     existing_name = "other" if mode == "fail" or g.chance(0.3) else "t"

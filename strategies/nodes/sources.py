@@ -1,12 +1,16 @@
 """Nodes that bring data in from the flow itself, from files and from a database."""
 
 import datetime
+from collections.abc import Iterable
 from typing import Any
+
+from more_itertools import all_unique
 
 from parity.flow.case import Settings
 from parity.flow.shapes import FileSpec, InlineTable
 from parity.strategies import frames
 from parity.strategies.draw import Draw, UnfitError, generates
+from parity.strategies.nodes.sql import sql_text
 from parity.strategies.texts import DATE_FORMATS
 from parity.strategies.values import OLD_TYPE_NAMES
 
@@ -200,9 +204,10 @@ def list_files(g: Draw) -> Settings:
     }
 
 
-def has_distinct_sql_names(names: list[str]) -> bool:
-    """SQLite's names ignore case."""
-    return len({name.lower() for name in names}) == len(names)
+def require_distinct_names(names: Iterable[str]) -> None:
+    """The names of SQLite and of Delta ignore case."""
+    if not all_unique(names, key=str.lower):
+        raise UnfitError
 
 
 def connection(g: Draw, path: str, table: InlineTable, table_name: str) -> Settings:
@@ -214,17 +219,15 @@ def connection(g: Draw, path: str, table: InlineTable, table_name: str) -> Setti
 @generates("database_reader", inputs=[0], weight=0.5)
 def database_reader(g: Draw) -> Settings:
     table = frames.table(g, ("Int64", "String", "Float64"))
-    if not has_distinct_sql_names([column["name"] for column in table["columns"]]):
-        raise UnfitError
+    require_distinct_names(column["name"] for column in table["columns"])
     mode = g.option(("table", "query"))
     settings = connection(g, f"files/db{g.node_id}", table, "t") | {"query_mode": mode}
     if mode == "table" or g.sometimes("stale-settings"):
         settings |= {"table_name": "t", "schema_name": g.pick((None, None, "main"))}
     if mode == "query" or g.sometimes("stale-settings"):
-        text = g.text().replace("'", "''")
         queries = (
             "select * from t",
-            f"select *, '{text}' as z\nfrom t",
+            f"select *, {sql_text(g.text())} as z\nfrom t",
             "select count(*) as n from t",
             'select * -- every column\nfrom "t"',
         )

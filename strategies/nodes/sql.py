@@ -6,16 +6,14 @@ from parity.flow.case import Settings
 from parity.outcome import Column, Profile
 from parity.strategies.draw import Draw, generates
 from parity.strategies.nodes.combine import MAX_PAIRS
-from parity.strategies.nodes.polars_code import PLAIN_TYPES
-from parity.strategies.values import as_typed, is_finite
+from parity.strategies.values import PLAIN_NUMBERS, PLAIN_TYPES, as_typed, is_finite
 
-_NUMBERS = ("Int64", "Float64")
 _JOINS = ("JOIN", "LEFT JOIN", "FULL JOIN", "RIGHT JOIN", "SEMI JOIN", "ANTI JOIN")
 _SET_OPERATORS = ("UNION ALL", "UNION", "EXCEPT", "INTERSECT", "UNION ALL BY NAME")
 _LAYOUTS = ("{}", "{};", "-- a comment\n{}", "{} -- it's a comment", "\n  {}\n\n", "/* a\ncomment */ {}")
 
 
-def _text(value: str) -> str:
+def sql_text(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
@@ -26,7 +24,7 @@ def _name(column: Column) -> str:
 def _constant(g: Draw, column: Column) -> str:
     value = g.value(column)
     if column.base == "String":
-        return _text(value)
+        return sql_text(value)
     return as_typed(value) if is_finite(value) else "1"
 
 
@@ -57,7 +55,7 @@ def _condition(g: Draw, table: Profile, source: str) -> str:
         f"({name} = {first} OR NOT {name} = {second})",
         f"{name} IN (SELECT {name} FROM {source} WHERE {name} <> {first})",
     ]
-    if column.base in _NUMBERS:
+    if column.base in PLAIN_NUMBERS:
         conditions += [f"{name} BETWEEN {first} AND 100", f"{name} * 2 >= {first}"]
     if column.base == "String":
         conditions += [f"{name} LIKE '%a%'", f"{name} NOT ILIKE 'a_'", rf"{name} ~ '^\w+$'"]
@@ -69,12 +67,12 @@ def _expression(g: Draw, table: Profile) -> str:
     name, constant = _name(column), _constant(g, column)
     expressions = [
         name,
-        _text(g.text()),
+        sql_text(g.text()),
         f"COALESCE({name}, {constant})",
         f"CASE WHEN {name} = {constant} THEN 'same' ELSE 'other' END",
         f"CAST({name} AS VARCHAR)",
     ]
-    if column.base in _NUMBERS:
+    if column.base in PLAIN_NUMBERS:
         expressions += [f"({name} + 1) * 2", f"{name} % 3", f"ROUND({name} / 3.0, 1)"]
     if column.base == "String":
         expressions += [f"UPPER({name})", f"{name} || '  {{x}}'", f"LENGTH({name})"]
@@ -84,7 +82,7 @@ def _expression(g: Draw, table: Profile) -> str:
 def _aggregate(g: Draw, table: Profile) -> str:
     column = g.column(table, *PLAIN_TYPES)
     calls = ["COUNT(*)", "COUNT({})", "COUNT(DISTINCT {})", "MIN({})", "MAX({})", "FIRST({})", "ARRAY_AGG({})"]
-    if column.base in _NUMBERS:
+    if column.base in PLAIN_NUMBERS:
         calls += ["SUM({})", "AVG({})", "ROUND(SUM({}) / 3.0, 1)"]
     return g.option(calls).format(_name(column))
 

@@ -89,7 +89,7 @@ def ledger(worker):
 
 class Given(Search):
     def __init__(self, worker, cases):
-        super().__init__(Plan(1, {"sort": 1}, POLARS, Ledger(), [worker.about], extra_sides=False), SearchState())
+        super().__init__(Plan(1, {"sort": 1}, POLARS, Ledger(), worker.about, extra_sides=False), SearchState())
         self.cases = cases
 
     def draw(self, number, checker):

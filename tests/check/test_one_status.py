@@ -106,7 +106,7 @@ def by_fuzz(checker, case, flow):
         def draw(self, number, checker):
             return Drawn(number, case, Order())
 
-    plan = Plan(1, {"sort": 1}, POLARS, Ledger(), [checker.worker.about], extra_sides=False)
+    plan = Plan(1, {"sort": 1}, POLARS, Ledger(), checker.worker.about, extra_sides=False)
     record = RunRecord(new_board(checker.worker, RunSummary(seed=1)), Path("run"), time.monotonic())
     FuzzRun(Given(plan, SearchState()), Budget(cases=1), [checker], record).run()
     (status,) = (status for word, status in BY_ROW.items() if getattr(record.board.counts, word))

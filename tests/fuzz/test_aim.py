@@ -83,7 +83,7 @@ def steady_aimer(*arguments):
 
 
 def search_for(head, base, kind=steady_aimer, nodes=(), state=None):
-    plan = Plan(1, weights_for(head.about, nodes), EXPORTERS, Ledger.load().for_worker(base), [head.about])
+    plan = Plan(1, weights_for(head.about, nodes), EXPORTERS, Ledger.load().for_worker(base), head.about)
     return kind(plan, state or SearchState(), base.about, Changes.between(head.target, base.target))
 
 
@@ -190,7 +190,7 @@ def test_a_wrong_new_setting_that_no_generator_knows_is_caught(worker, tmp_path)
 
 
 def test_mutants_vary_rows_settings_and_neighbours_and_leave_their_parent_alone(worker):
-    plan = Plan(1, weights_for(worker.about, ["sort", "unique"]), EXPORTERS, Ledger(), [worker.about])
+    plan = Plan(1, weights_for(worker.about, ["sort", "unique"]), EXPORTERS, Ledger(), worker.about)
     parent = chain(source(a=[1, 1, 2], b=["x", "y", "z"]), unique(keep="last"))
     before = parent.copy()
     mutants = [Mutator(plan, plan.recipe(worker), number).mutant(parent, parent.node(2)) for number in range(120)]

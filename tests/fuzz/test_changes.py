@@ -108,7 +108,7 @@ def test_another_base_class_is_a_change():
 def test_a_table_of_constants_is_executed_where_a_function_reads_it(tmp_path):
     user = ("other.py", "from handlers import NAMES\ndef use():\n    pass\n    return NAMES\n")
     changes = changes_for(tmp_path, BASE.replace('"len"', '"n_unique"'), others=[user])
-    assert changes.names == {"handle", "is_known", "use"}
+    assert {function.name for function in changes.watched_functions} == {"handle", "is_known", "use"}
     assert changes.words[:3] == ("n_unique", "len", "count")
     assert unexecuted(changes) == [1]
     changes.note([(str(tmp_path / "head/other.py"), 3, 4)])

@@ -34,7 +34,7 @@ def test_four_shards_merged_are_one_run(edited_worker, tmp_path):
     def fuzz(folder, shard=1, shards=1):
         """A planted bug and a live deprecation, which several shards meet within a few cases."""
         weights = weights_for(edited_worker.about, ("sort", "record_id"))
-        plan = Plan(5, weights, (Side.POLARS,), Ledger(), [edited_worker.about], extra_sides=False, programs=False)
+        plan = Plan(5, weights, (Side.POLARS,), Ledger(), edited_worker.about, extra_sides=False, programs=False)
         board = new_board(edited_worker, RunSummary(seed=5, cases=CASES, shard=shard, shards=shards))
         record = RunRecord(board, tmp_path / folder, time.monotonic())
         FuzzRun(Search(plan, SearchState()), Budget(cases=CASES), [Checker(edited_worker)], record).run()

@@ -69,7 +69,7 @@ def test_silent_wrong_results_come_first(runs):
 
 
 def plan_for(worker, seed):
-    return Plan(seed, weights_for(worker.about), EXPORTERS, Ledger(), [worker.about])
+    return Plan(seed, weights_for(worker.about), EXPORTERS, Ledger(), worker.about)
 
 
 def test_a_case_depends_only_on_its_seed_and_number(worker):

@@ -64,7 +64,7 @@ def head(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def search(head, worker):
-    plan = Plan(1, weights_for(head.about), EXPORTERS, Ledger(), [head.about])
+    plan = Plan(1, weights_for(head.about), EXPORTERS, Ledger(), head.about)
     return Against(plan, SearchState(), worker.about, Changes.between(head.target, worker.target))
 
 
@@ -136,7 +136,7 @@ def test_a_lead_holds_the_methods_that_its_own_function_names(worker, tmp_path):
 
 def search_for_edits(worker, folder, *edits):
     changes = Changes.between(find_target(str(copy_flowfile(folder, *edits))), worker.target)
-    plan = Plan(1, weights_for(worker.about, ["sort"]), EXPORTERS, Ledger(), [worker.about])
+    plan = Plan(1, weights_for(worker.about, ["sort"]), EXPORTERS, Ledger(), worker.about)
     return Against(plan, SearchState(), worker.about, changes)
 
 

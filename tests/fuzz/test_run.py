@@ -31,9 +31,7 @@ class Scripted(Search):
     """A sort, except where `make` gives another case."""
 
     def __init__(self, worker, make=lambda search, number: None, fails_on=()):
-        super().__init__(
-            Plan(7, {"sort": 1}, (Side.POLARS,), Ledger(), [worker.about], extra_sides=False), SearchState()
-        )
+        super().__init__(Plan(7, {"sort": 1}, (Side.POLARS,), Ledger(), worker.about, extra_sides=False), SearchState())
         self.make, self.fails_on = make, fails_on
 
     def draw(self, number, job):

@@ -14,7 +14,8 @@ from parity.flow.case import Case
 from parity.flow.node_types import node_type
 from parity.strategies import NODE_TYPES, example, tables
 from parity.strategies.graphs import QUIET_STEP, flows
-from parity.strategies.recipes import Aim, Recipe, novelties, uses, weights_for
+from parity.strategies.novel import novelties, uses
+from parity.strategies.recipes import Aim, Recipe, weights_for
 
 SURROUNDINGS = "parameters arguments references descriptions groups field-config shuffled-ids development-mode".split()
 

@@ -143,7 +143,7 @@ def test_a_flowframe_is_checked_up_to_its_node_and_a_graph_as_a_whole(edited, tm
 @pytest.mark.nightly
 @pytest.mark.parametrize("first", [0, 1000], ids=["single nodes", "whole flows"])
 def test_the_engine_agrees_with_itself(worker, first):
-    plan, found = Plan(7, weights_for(worker.about), EXPORTERS, Ledger(), [worker.about]), Counter()
+    plan, found = Plan(7, weights_for(worker.about), EXPORTERS, Ledger(), worker.about), Counter()
     for number in range(first, first + 100):
         case, _ = plan.draw(number, worker)
         if case.nodes:

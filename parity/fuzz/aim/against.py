@@ -1,6 +1,7 @@
 """A search against a base. It goes where the text of the change leads, and compares the two engines as well."""
 
 import random
+from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -11,7 +12,8 @@ from parity.findings.scoreboard import ChangedLines
 from parity.flow.case import Node, places
 from parity.flow.signatures import FRAME, Api
 from parity.flow.vocabulary import COLUMN_SETTINGS
-from parity.fuzz.aim.changes import Changes, Function
+from parity.fuzz.aim.callers import Definition
+from parity.fuzz.aim.changes import Changes
 from parity.fuzz.aim.hints import COLUMN_TYPES, Hints
 from parity.fuzz.aim.mutations import Mutator
 from parity.fuzz.plan import Drawn, Order, Plan
@@ -20,9 +22,9 @@ from parity.fuzz.state import SearchState
 from parity.outcome import About, Profile, Request
 from parity.runner.support import lacking
 from parity.sides import Side
-from parity.strategies.api.conventions import left_out
-from parity.strategies.novel import settings_taking
-from parity.strategies.recipes import Novelty, Recipe, uses
+from parity.strategies.api.conventions import callable_methods
+from parity.strategies.novel import Novelty, settings_taking, uses
+from parity.strategies.recipes import Recipe
 from parity.strategies.values import COMMON_TYPES, base_of
 
 NEW_TYPE_PULL = 12  # for a node type that the base lacks, or that has a setting which the base lacks
@@ -48,14 +50,14 @@ class Against(Search):
     def __init__(self, plan: Plan, state: SearchState, base: About, changes: Changes) -> None:
         super().__init__(plan, state)
         self.base, self.changes = base, changes
-        self.kept = [case for case in state.kept_cases() if case.nodes and not lacking(plan.releases[0], case)]
+        self.kept = [case for case in state.kept_cases() if case.nodes and not lacking(plan.flowfile, case)]
         self.new_types = [name for name in plan.weights if self._is_new(name)]
-        self.hints = Hints(changes, plan.releases[0], plan.weights)
+        self.hints = Hints(changes, plan.flowfile, plan.weights)
         self.hinted_types = [*self.new_types, *self.hints.node_types]
-        self._turning_settings = settings_taking(plan.releases[0], changes.turning_values)
+        self._turning_settings = settings_taking(plan.flowfile, changes.turning_values)
 
     def _is_new(self, name: str) -> bool:
-        paths, old = self.plan.releases[0].paths.get(name, {}), self.base.paths.get(name, {})
+        paths, old = self.plan.flowfile.paths.get(name, {}), self.base.paths.get(name, {})
         return any(path not in old or _options(paths[path]) - _options(old[path]) for path in paths)
 
     def draw(self, number: int, checker: Checker) -> Drawn:
@@ -83,20 +85,25 @@ class Against(Search):
         drawn.extra_sides = self.hints.lead(function, api).sides if function else ()
         return drawn
 
-    def _function_of(self, turn: int) -> Function | None:
+    def _function_of(self, turn: int) -> Definition | None:
         """The changed functions that a flow can reach take turns."""
-        functions = list(dict.fromkeys(self.changes.functions))
-        in_turn = (functions[(turn + step) % len(functions)] for step in range(len(functions)))
+        in_turn = deque(dict.fromkeys(self.changes.functions))
+        in_turn.rotate(-turn)
         return next((function for function in in_turn if self.changes.callers(function).is_reachable), None)
 
     @cached_property
-    def _remote_functions(self) -> list[Function]:
+    def _remote_functions(self) -> list[Definition]:
         return list(filter(self.changes.may_need_the_remote_engine, dict.fromkeys(self.changes.functions)))
 
     # What both searches against a base draw
 
     def following(
-        self, function: Function | None, number: int, api: Api, rng: random.Random, others: Collection[Function] = ()
+        self,
+        function: Definition | None,
+        number: int,
+        api: Api,
+        rng: random.Random,
+        others: Collection[Definition] = (),
     ) -> Order | None:
         """A case that is likely to run a changed function, or else one of a node type that the change hints at.
 
@@ -107,7 +114,7 @@ class Against(Search):
         if lead and lead.needs_a_program and self.plan.programs and (not node_types or rng.random() < PROGRAM_SHARE):
             order = self.calling(lead.calls, api, rng)
             names = {other.name for other in others}
-            further = [key for key, method in api.items() if method.function in names and not left_out(method)]
+            further = [method.key for method in callable_methods(api) if method.function in names]
             further = rng.sample(further, min(len(further), 2 * CALLS)) if order.calls else []
             # The change may turn on a node type that it names, and most have a method of their name.
             adding = [key for name in dict.fromkeys(node_types) if (key := f"{FRAME}.{name}") in api]
@@ -115,13 +122,13 @@ class Against(Search):
             return replace(order, calls=(*first, *order.calls, *further))
         return Order(self.plan.fan(rng.choice(node_types), number)) if node_types else None
 
-    def on_remote_engine(self, function: Function, number: int, api: Api, rng: random.Random) -> Order:
+    def on_remote_engine(self, function: Definition, number: int, api: Api, rng: random.Random) -> Order:
         """One node on a plain table. In the Designer's default mode, that engine starts a process for each node."""
         node_types = self.hints.lead(function, api).node_types or self.hints.node_types or list(self.plan.weights)
         fan = self.plan.fan(rng.choice(node_types), number)
         return Order(replace(fan, width=1, features=("development-mode",)), is_remote=True)
 
-    def below_a_mentioned_type(self, function: Function, api: Api, rng: random.Random) -> Order | None:
+    def below_a_mentioned_type(self, function: Definition, api: Api, rng: random.Random) -> Order | None:
         """The changed statements may turn on a node that stands above the one which runs them, as on a gate."""
         lead = self.hints.lead(function, api)
         if not (lead.mentioned_types and self.plan.steps):
@@ -132,7 +139,7 @@ class Against(Search):
     def calling(self, keys: Sequence[str], api: Api, rng: random.Random) -> Order:
         """A program that calls some of these methods, or any if there are none."""
         methods = rng.choices(keys, k=CALLS) if keys else []
-        keywords = [keyword for key in dict.fromkeys(methods) for keyword in self.hints.keywords(key, api)]
+        keywords = [keyword for key in dict.fromkeys(methods) for keyword in self.hints.keywords(api[key])]
         calls = (*methods, *(keyword for keyword in keywords if rng.random() < 0.5))
         return Order(program=True, calls=calls, builds=rng.random() < BUILT_SHARE)
 
@@ -155,9 +162,8 @@ class Against(Search):
 
         features = ("nulls",) if dtype in COMMON_TYPES else ("nulls", "rare-types")
         aim = replace(order.aim, types=(dtype, dtype), features=features, candidates=CANDIDATES)
-        return self.plan.fill(
-            number, Order(aim), checker.worker, replace(self.recipe(checker), prefers=partial(works_on, dtype))
-        )
+        recipe = replace(self.recipe(checker), prefers=partial(works_on, dtype))
+        return self.plan.fill(number, Order(aim), checker.worker, recipe)
 
     def mutator(self, number: int, checker: Checker) -> Mutator:
         return Mutator(self.plan, self.recipe(checker), number)
@@ -186,11 +192,10 @@ class Against(Search):
 
     def engines_are_comparable(self, drawn: Drawn) -> bool:
         """A Flowfile silently ignores a setting that it does not know, so its other result would be no fault."""
-        case = drawn.case
-        if not case.nodes or lacking(self.base, case):
+        if not drawn.case.nodes or lacking(self.base, drawn.case):
             return False
         unknown = [novelty for novelty in self.plan.novelties if self._base_lacks(novelty)]
-        return not uses(unknown, case)
+        return not uses(unknown, drawn.case)
 
     def _base_lacks(self, novelty: Novelty) -> bool:
         if novelty.function:

@@ -50,9 +50,9 @@ _SCAFFOLD = ("manual_input", "read", "explore_data")  # these stand around a nod
 SCAFFOLD_FACTOR = 1 / 8
 
 
-@dataclass
+@dataclass(kw_only=True)
 class _Aimed(Drawn):
-    goal: Goal | None = None
+    goal: Goal
     drawn_at: float = 0  # on the aimer's clock
     whole: Seed | None = None  # of a piece
     arcs: set[Arc] = field(default_factory=set)  # taken while it was screened
@@ -79,26 +79,25 @@ class Aimer(Against):
         self._column_types = plan.rng(0, "types").sample(COLUMN_TYPES, len(COLUMN_TYPES))
         self._screened_lines: set[Line] = set()
         self._lines_of: dict[Side, set[Line]] = {side: set() for side in ROUND_TRIPS}
-        self._same_polars = base.polars == plan.releases[0].polars
+        self._same_polars = base.polars == plan.flowfile.polars
 
     def draw(self, number: int, checker: Checker) -> Drawn:
         began = self._clock()
         with self._lock:
             piece = self._pieces.pop() if self._pieces else None
             goal = piece.goal if piece else self._goals.next()
-        assert goal is not None
         try:
             drawn = replace(piece, number=number) if piece else self._towards(goal, number, checker)
         finally:  # a case that hangs while it is drawn is never learnt from
             goal.seconds += self._clock() - began
-        drawn.goal, drawn.drawn_at = goal, self._clock()
+        drawn.drawn_at = self._clock()
         return drawn
 
     def _towards(self, goal: Goal, number: int, checker: Checker) -> _Aimed:
         rng, api = self.plan.rng(number, "aim"), checker.worker.api
         with self._lock:
             if self._replays and rng.random() < KEPT_SHARE:
-                return _Aimed(number, self._replays.popleft(), Order())
+                return _Aimed(number, self._replays.popleft(), Order(), goal=goal)
             seed = goal.pool.pick(rng) if goal.pool else None
         source = self._source(goal, rng)
         if source == "near" and self._is_called_by_name(goal, api) and rng.random() < CALLED_SHARE:
@@ -110,9 +109,8 @@ class Aimer(Against):
             order = self._another_way(goal, number, api, rng)
             order = order or self.following(goal.function, number, api, rng, self.changes.unreached())
             goal.leads_followed += 1
-        order = self.varied(order or self._surveying(goal, checker, rng), rng, seed.order.aim.also if seed else ())
-        case = self.plan.fill(number, order, checker.worker, self._recipe_for(order, checker)).case
-        return _Aimed(number, case, order)
+        order = self.varied(order or self._surveying(goal, api, rng), rng, seed.order.aim.also if seed else ())
+        return self._fresh(goal, order, number, checker)
 
     def _another_way(self, goal: Goal, number: int, api: Api, rng: random.Random) -> Order | None:
         """A case for code that the plain lead cannot reach, or has not reached. None if it is that lead's turn."""
@@ -153,13 +151,11 @@ class Aimer(Against):
                 dtype = self._column_types[self._typed[kind] % len(COLUMN_TYPES)]
                 self._typed[kind] += 1
                 typed = self.on_column_type(dtype, Order(self.plan.fan(kind, number)), number, checker)
-                return _Aimed(number, typed.case, typed.order)
+                return _Aimed(number, typed.case, typed.order, goal=goal)
             if rng.random() < MUTANT_SHARE:
                 return self._mutant(goal, seed, number, checker, rng)
-        order = self.varied(self._sibling(seed, number, checker, rng), rng, seed.order.aim.also)
-        return _Aimed(
-            number, self.plan.fill(number, order, checker.worker, self._recipe_for(order, checker)).case, order
-        )
+        order = self.varied(self._sibling(seed, number, checker.worker.api, rng), rng, seed.order.aim.also)
+        return self._fresh(goal, order, number, checker)
 
     def _mutant(self, goal: Goal, seed: Seed, number: int, checker: Checker, rng: random.Random) -> _Aimed:
         if seed.is_wide and not seed.is_split:
@@ -172,19 +168,19 @@ class Aimer(Against):
         target, features = self._target(seed.case, rng), self.features(rng, seed.order.aim.also)
         rows_matter = seed.depth == Depth.DIFFERS or self.changes.areas != {Area.EXPORTER}
         mutant = self.mutator(number, checker).mutant(seed.case, target, features, rows_matter)
-        return _Aimed(number, mutant, seed.order)
+        return _Aimed(number, mutant, seed.order, goal=goal)
 
-    def _recipe_for(self, order: Order, checker: Checker) -> Recipe:
+    def _fresh(self, goal: Goal, order: Order, number: int, checker: Checker) -> _Aimed:
         """The engine need not be asked whether it accepts the nodes of a fan, unless one could end a whole script."""
         recipe = self.recipe(checker)
-        if Area.FRAME in self.changes.areas:
-            return recipe
 
         def peek(case: Case) -> list[Profile] | None:
             last = case.nodes[-1]
-            return [] if last.kind == order.aim.fan and not last.routes else recipe.peek(case)
+            goes_unseen = last.kind == order.aim.fan and not last.routes and Area.FRAME not in self.changes.areas
+            return [] if goes_unseen else recipe.peek(case)
 
-        return replace(recipe, peek=peek)
+        drawn = self.plan.fill(number, order, checker.worker, replace(recipe, peek=peek))
+        return _Aimed(number, drawn.case, order, goal=goal)
 
     def recipe(self, checker: Checker) -> Recipe:
         recipe = super().recipe(checker)
@@ -198,10 +194,10 @@ class Aimer(Against):
         """Whether it keeps to the node types of --node."""
         return all(node.kind in self.plan.weights or not node.inputs for node in case.nodes)
 
-    def _surveying(self, goal: Goal, checker: Checker, rng: random.Random) -> Order:
+    def _surveying(self, goal: Goal, api: Api, rng: random.Random) -> Order:
         areas = {Area.of(goal.function.file)} if goal.function else self.changes.areas
         if Area.FRAME in areas and self.plan.programs and rng.random() < PROGRAM_SHARE:
-            return self.calling((), checker.worker.api, rng)
+            return self.calling((), api, rng)
         self._surveyed = next(self._survey)
         order = self.plan.order(self._surveyed)
         named = filter(None, (order.aim.fan, *order.aim.chain))
@@ -210,10 +206,9 @@ class Aimer(Against):
             return order
         return Order()
 
-    def _sibling(self, seed: Seed, number: int, checker: Checker, rng: random.Random) -> Order:
+    def _sibling(self, seed: Seed, number: int, api: Api, rng: random.Random) -> Order:
         """A fresh case that is like the seed: around the same node type, or ordered in the same way."""
         if seed.case.program and (not seed.case.nodes or rng.random() < PROGRAM_SIBLING_SHARE):
-            api = checker.worker.api
             keys = [call.key for call in calls_in(seed.case.program) if call.key in api and not left_out(api[call.key])]
             if not keys or rng.random() < ANY_CALLS_SHARE:
                 return self.calling((), api, rng)
@@ -222,10 +217,9 @@ class Aimer(Against):
         shape = rng.choices(("fan", "again", "above", "below"), (5, 3, 1, 1))[0]
         if target.kind not in self.plan.weights or (shape == "again" and not seed.order.aim.fan):
             return replace(seed.order, aim=Aim(chain=seed.order.aim.chain))
-        if shape == "above" and target.kind in self.plan.steps:
-            steps = [name for name in self.plan.steps if not node_type(name).ends_flow]
-            if steps:
-                return Order(self.plan.chain([rng.choice(steps), target.kind], rng))
+        links = [name for name in self.plan.steps if not node_type(name).ends_flow]
+        if shape == "above" and target.kind in self.plan.steps and links:
+            return Order(self.plan.chain([rng.choice(links), target.kind], rng))
         if shape == "below" and self.plan.steps:
             return Order(self.plan.chain([target.kind, self.plan.neighbour(rng)], rng))
         return Order(self.plan.fan(target.kind, number))
@@ -239,7 +233,7 @@ class Aimer(Against):
         assert isinstance(drawn, _Aimed)
         assert checker.base is not None
         rng = self.plan.rng(drawn.number, "screen")
-        if drawn.goal and drawn.goal.function:
+        if drawn.goal.function:
             drawn.extra_sides += self.hints.lead(drawn.goal.function, checker.worker.api).sides
         drawn.extra_sides += tuple(side for side in ROUND_TRIPS if self._has_lines_of_its_own(side))
         full = super().request(drawn, checker)
@@ -251,12 +245,9 @@ class Aimer(Against):
         screened = screen(checker.worker, checker.base, drawn.case, full.sides, self.changes, rng)
         drawn.arcs, drawn.differs = screened.arcs, screened.code_differs
         self._screened_lines |= self.changes.executed_by(screened.arcs)
-        round_trips = [
-            side
-            for side in full.sides
-            if side in ROUND_TRIPS and self._differs_after_a_round_trip(drawn, side, checker)
-        ]
-        sides = tuple(dict.fromkeys((*screened.differing, *round_trips)))
+        round_trips = [side for side in full.sides if side in ROUND_TRIPS]
+        differing = [side for side in round_trips if self._differs_after_a_round_trip(drawn, side, checker)]
+        sides = (*screened.differing, *differing)
         return Request(sides) if sides else None
 
     def _has_lines_of_its_own(self, side: Side) -> bool:
@@ -275,7 +266,6 @@ class Aimer(Against):
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         assert isinstance(drawn, _Aimed)
-        assert drawn.goal is not None
         arcs = drawn.arcs | (examination.result.arcs if examination else set())
         has_failed = examination is not None and any(not one.cause.is_warning for one in examination.failures)
         with self._lock:
@@ -304,7 +294,7 @@ class Aimer(Against):
 
     def handed_on(self) -> SearchState:
         cases = [*self._failing, *self._goals.best_cases()] or self.kept
-        return self.state.keeping(cases, self.plan.releases[0].version)
+        return self.state.keeping(cases, self.plan.flowfile.version)
 
 
 def _is_sound(examination: Examination | None) -> bool:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache
 from keyword import iskeyword
+from pathlib import PurePosixPath
 
 from parity.adapter.layout import ENTRY_POINTS, PUSHING, PYTHON_API, REMOTE_ENGINE, SERVER_FILES
 
@@ -24,7 +25,7 @@ _HEAD = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Definition:
     file: str  # from its package on
     name: str  # as `Converter._handle_sort`; of a statement outside any function, its first word
@@ -33,6 +34,14 @@ class Definition:
     @property
     def last_name(self) -> str:
         return self.name.rpartition(".")[2]
+
+    @property
+    def module(self) -> str:
+        return PurePosixPath(self.file).stem
+
+    @property
+    def is_of_the_remote_engine(self) -> bool:
+        return self.file.startswith(REMOTE_ENGINE)
 
     @property
     def is_outside(self) -> bool:
@@ -45,7 +54,7 @@ class Definition:
     @property
     def is_entry(self) -> bool:
         is_public_api = self.file.startswith(PYTHON_API) and not re.match(r"_[^_]", self.last_name)
-        is_called = is_public_api or self.file.startswith(REMOTE_ENGINE)
+        is_called = is_public_api or self.is_of_the_remote_engine
         return not self.is_outside and (is_called or any(fnmatchcase(self.last_name, name) for name in ENTRY_POINTS))
 
     def leads_to(self, caller: "Definition", start: "Definition") -> bool:
@@ -70,8 +79,8 @@ class CallerSearch:
         self._definitions = cache(self._read_definitions)
         self._mentions = cache(self._find_mentions)
 
-    def callers(self, file: str, name: str) -> Callers:
-        start = next((found for found in self._definitions(file)[1] if found.name == name), Definition(file, name))
+    def callers(self, function: Definition) -> Callers:
+        start = next((found for found in self._definitions(function.file)[1] if found == function), function)
         levels, seen = [[start]], {start}
         is_reachable = False
         while levels[-1] and len(seen) <= MAX_CALLERS:

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from parity.adapter.layout import PACKAGES, PYTHON_API, REMOTE_ENGINE, is_exporter_source
 from parity.findings.scoreboard import ChangedLines
-from parity.fuzz.aim.callers import CallerSearch
+from parity.fuzz.aim.callers import CallerSearch, Definition
 from parity.fuzz.aim.constants import compared_constants, constants_on_own_lines, turning_values, usable
-from parity.fuzz.aim.statements import Scope, Statement, differing, scopes
+from parity.fuzz.aim.statements import Scope, Statement, differing, names_read, scopes
 from parity.outcome import Arc
 from parity.runner.target import Target
 from parity.strategies.draw import Word
@@ -51,23 +51,13 @@ class _File:
     source: bytes
 
 
-@dataclass(frozen=True, order=True)
-class Function:
-    file: str  # from its package on
-    name: str  # as `Converter._handle_sort`
-
-    @property
-    def is_of_the_remote_engine(self) -> bool:
-        return self.file.startswith(REMOTE_ENGINE)
-
-
 @dataclass
 class _Change:
     """A changed statement. It has been executed once one of the proofs has."""
 
     file: str
     line: int
-    proofs: dict[Line, Function]  # empty if importing Flowfile runs all there is to run
+    proofs: dict[Line, Definition]  # empty if importing Flowfile runs all there is to run
     is_import: bool
 
 
@@ -77,11 +67,15 @@ class Changes:
         self.areas: set[Area] = set()
         self.is_traceable = True  # whether every case that the change can affect executes a line that shows it
         self.names_read: Counter[str] = Counter()  # near the change, weighted; many of them are settings
-        self.words_of: dict[Function, set[Word]] = defaultdict(set)  # added or taken away, in it or in a table it reads
-        self.names_of: dict[Function, set[str]] = defaultdict(set)  # read by a changed statement, or a condition above
+        self.words_of: dict[Definition, set[Word]] = defaultdict(
+            set
+        )  # added or taken away, in it or in a table it reads
+        self.names_of: dict[Definition, set[str]] = defaultdict(
+            set
+        )  # read by a changed statement, or a condition above
         self.turning_values: set[tuple[str, float]] = set()  # of attributes that a changed statement compares
         self._changes: list[_Change] = []
-        self._functions: dict[tuple[str, range], Function] = {}  # to watch
+        self._functions: dict[tuple[str, range], Definition] = {}  # to watch
         self._new_words: list[object] = []
         self._old_words: list[object] = []
         self._nearby_words: list[object] = []
@@ -95,8 +89,7 @@ class Changes:
         for file in changed if self.is_read else []:
             self._compare(file, before.get(file.name, b""))
         self._scopes.cache_clear()
-        search = CallerSearch({file.name: file.source for file in self._files})
-        self.callers = cache(lambda function: search.callers(function.file, function.name))
+        self.callers = cache(CallerSearch({file.name: file.source for file in self._files}).callers)
 
     @classmethod
     def between(cls, head: Target, base: Target) -> "Changes":
@@ -111,21 +104,16 @@ class Changes:
         """For `Request.trace`."""
         return tuple(f"{path}:{lines[0]}-{lines[-1]}" for path, lines in self._functions)
 
-    @cached_property
-    def names(self) -> set[str]:
-        """Of the functions that changed or that read a changed constant."""
-        return {function.name for function in self._functions.values()}
+    @property
+    def watched_functions(self) -> set[Definition]:
+        """Those that changed or that read a changed constant."""
+        return set(self._functions.values())
 
     @cached_property
-    def functions(self) -> list[Function]:
-        """Those that changed or that read a changed constant, each as often as it has such statements."""
+    def functions(self) -> list[Definition]:
+        """The watched ones, each as often as it has such statements."""
         counted = [change for change in self._changes if not change.is_import] or self._changes
         return [function for change in counted for function in sorted(set(change.proofs.values()))]
-
-    @cached_property
-    def modules(self) -> set[str]:
-        """The names of the files that hold those functions."""
-        return {Path(path).stem for path, _ in self._functions}
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
@@ -141,17 +129,17 @@ class Changes:
         return {line for change in self._changes for line in change.proofs}
 
     @cached_property
-    def _function_at(self) -> dict[Line, Function]:
+    def _function_at(self) -> dict[Line, Definition]:
         return {(path, line): function for (path, lines), function in self._functions.items() for line in lines}
 
-    def may_need_the_remote_engine(self, function: Function) -> bool:
+    def may_need_the_remote_engine(self, function: Definition) -> bool:
         """Whether that engine holds or imports it, or a condition above its change asks which engine is in use."""
         if function.is_of_the_remote_engine or "execution_location" in self.names_of[function]:
             return True
         module = function.file.removesuffix(".py").replace("/", ".").encode()
         return any(module in file.source for file in self._files if file.name.startswith(REMOTE_ENGINE))
 
-    def by_function(self, arcs: Iterable[Arc]) -> dict[Function, set[Arc]]:
+    def by_function(self, arcs: Iterable[Arc]) -> dict[Definition, set[Arc]]:
         found = defaultdict(set)
         for arc in arcs:
             path, start, end = arc
@@ -173,7 +161,7 @@ class Changes:
     def _missed(self) -> list[_Change]:
         return [change for change in self._changes if change.proofs.keys().isdisjoint(self._executed)]
 
-    def unreached(self) -> Counter[Function]:
+    def unreached(self) -> Counter[Definition]:
         """How many changed statements have yet to be executed in each function."""
         missed = [change for change in self._missed() if not change.is_import]
         return Counter(function for change in missed for function in set(change.proofs.values()))
@@ -208,11 +196,10 @@ class Changes:
             self._new_words += new_words
             self._old_words += old_words
             self.turning_values |= turning_values([*changed, *removed])
-            lost = {name for one in removed for name in one.reads()}
-            lost -= {name for one in changed for name in one.reads()}
+            lost = names_read(removed) - names_read(changed)
             self.names_read |= Counter(dict.fromkeys(lost, DECIDING))
             self.is_traceable &= _runs_for_each_case(scope, new.values())
-            affected: set[Function] = set()
+            affected: set[Definition] = set()
             for statement in changed:
                 proofs = self._watch(file, scope, statement) if scope.lines else self._readers(file, statement)
                 is_import = not scope.lines and isinstance(statement.node, ast.Import | ast.ImportFrom)
@@ -221,26 +208,25 @@ class Changes:
             for function in affected:
                 self.words_of[function] |= set(usable(new_words)) ^ set(usable(old_words))
 
-    def _watch(self, file: _File, function: Scope, statement: Statement) -> dict[Line, Function]:
+    def _watch(self, file: _File, function: Scope, statement: Statement) -> dict[Line, Definition]:
         """Trace a function, and return the lines which show that one of its statements ran."""
         assert function.lines is not None
-        watched = Function(file.name, function.name)
+        watched = Definition(file.name, function.name)
         if (file.path, function.lines) not in self._functions:
             self._functions[file.path, function.lines] = watched
             self._nearby_words += compared_constants(function)
-            self.names_read |= Counter({name for other in function.statements for name in other.reads()})
-        for near in _with_conditions(function, statement):
-            self.names_read |= Counter(dict.fromkeys(near.reads(), DECIDING))
-            self.names_of[watched] |= near.reads()
+            self.names_read |= Counter(names_read(function.statements))
+        deciding = names_read(_with_conditions(function, statement))
+        self.names_read |= Counter(dict.fromkeys(deciding, DECIDING))
+        self.names_of[watched] |= deciding
         # A function's head runs on import, and some statements compile to nothing.
         leaves_no_trace = statement is function.statements[0] or _compiles_to_nothing(statement.node)
         return {(file.path, line): watched for line in (function.lines if leaves_no_trace else statement.lines)}
 
-    def _readers(self, file: _File, statement: Statement) -> dict[Line, Function]:
+    def _readers(self, file: _File, statement: Statement) -> dict[Line, Definition]:
         """A constant, or a setting's default, takes effect where a function reads it."""
         names = statement.defines()
-        at_import = [s for scope in self._scopes(file.source).values() if not scope.lines for s in scope.statements]
-        for later in at_import:
+        for later in _on_import(self._scopes(file.source).values()):
             if later.lines[0] > statement.lines[0] and names & later.reads():
                 names |= later.defines()
         self._followed += 1
@@ -249,7 +235,7 @@ class Changes:
         mention = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
         is_import = isinstance(statement.node, ast.Import | ast.ImportFrom)
         files = [file] if is_import or self._followed > MAX_FOLLOWED_NAMES else self._holding(names, mention, file)
-        proofs: dict[Line, Function] = {}
+        proofs: dict[Line, Definition] = {}
         for other in files:
             for function in self._scopes(other.source).values():
                 if mention.search(function.text):
@@ -288,8 +274,11 @@ def _runs_for_each_case(scope: Scope, in_its_file: Iterable[Scope]) -> bool:
     """What runs on import, or keeps its answers, affects cases that never execute it."""
     if scope.lines is None or any("cache" in name for name in scope.statements[0].reads()):
         return False
-    on_import = [statement for other in in_its_file if other.lines is None for statement in other.statements]
-    return not any(scope.name.rpartition(".")[2] in statement.reads() for statement in on_import)
+    return scope.name.rpartition(".")[2] not in names_read(_on_import(in_its_file))
+
+
+def _on_import(in_a_file: Iterable[Scope]) -> list[Statement]:
+    return [statement for scope in in_a_file if scope.lines is None for statement in scope.statements]
 
 
 def _with_conditions(function: Scope, statement: Statement) -> list[Statement]:

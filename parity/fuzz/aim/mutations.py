@@ -63,9 +63,7 @@ class Mutator:
 
     def _other_setting(self, case: Case, target: int) -> Case:
         node = case.node(target)
-        return self._one_of(
-            roundrobin(other_options(case, node, self._plan.releases[0]), shorter_lists(case, node)), case
-        )
+        return self._one_of(roundrobin(other_options(case, node, self._plan.flowfile), shorter_lists(case, node)), case)
 
     def _other_type(self, case: Case, target: int) -> Case:
         return self._one_of(other_types(case, case.node(target)), case)

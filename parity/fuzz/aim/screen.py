@@ -29,7 +29,7 @@ def screen(
     engine_changed = Area.ENGINE in changes.areas
     run_exports = Area.FRAME in changes.areas or (engine_changed and rng.random() < EXPORTS_RUN_SHARE)
     sides = tuple(side for side in sides if side not in ROUND_TRIPS)
-    watched = tuple(side for side in sides if _can_show(side, changes))
+    watched = sides if engine_changed else tuple(side for side in sides if _can_show(side, changes))
     if engine_changed and case.nodes and Side.ENGINE not in watched:
         watched += (Side.ENGINE,)
     if lacking(worker.about, case) or not watched:
@@ -54,8 +54,5 @@ def screen(
 
 
 def _can_show(side: Side, changes: Changes) -> bool:
-    if Area.ENGINE in changes.areas:
-        return True
-    if side is Side.API:
-        return Area.FRAME in changes.areas
-    return side.is_exporter
+    """A change that leaves the engine alone."""
+    return Area.FRAME in changes.areas if side is Side.API else side.is_exporter

@@ -4,7 +4,7 @@ They are compared by syntax, so moving a function or changing a comment or a doc
 """
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -69,6 +69,10 @@ class Scope:
     @cached_property
     def statements(self) -> list[Statement]:
         return [statement for node in self.body for statement in _flatten(node, ())]
+
+
+def names_read(statements: Iterable[Statement]) -> set[str]:
+    return {name for statement in statements for name in statement.reads()}
 
 
 def scopes(source: bytes) -> dict[str, Scope]:

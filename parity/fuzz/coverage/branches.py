@@ -1,6 +1,5 @@
 """The exporter's branch coverage, from the arcs that workers traced."""
 
-import ast
 import json
 import tempfile
 from collections import defaultdict
@@ -13,6 +12,7 @@ from pydantic import BaseModel, computed_field
 
 from parity.adapter.layout import EXPORTER_FOLDER, HANDLER, NOTEBOOK_FILE
 from parity.flow.node_types import services
+from parity.fuzz.aim.statements import names_read, scopes
 from parity.outcome import About, Arc
 from parity.strategies.draw import NODE_KINDS
 
@@ -101,11 +101,11 @@ def _for_services(files: list[Path]) -> set[str]:
     for file in files:
         if file.name in SERVICE_FILES:
             continue
-        for part in _definitions(ast.parse(file.read_bytes())):
-            owner = part.name if isinstance(part, ast.FunctionDef) else ""
+        for scope in scopes(file.read_bytes()).values():
+            owner = scope.name.rpartition(".")[2] if scope.lines else ""
             if owner:
                 functions.add(owner)
-            for used in _names_in(part) - {owner}:
+            for used in names_read(scope.statements) - {owner}:
                 users[used].add(owner)
     left_out: set[str] = set()
     found = {HANDLER + name for name in services() if name not in NODE_KINDS}
@@ -113,13 +113,3 @@ def _for_services(files: list[Path]) -> set[str]:
         left_out |= found
         found = {name for name in functions - left_out if users[name] and users[name] <= left_out}
     return left_out
-
-
-def _definitions(module: ast.Module) -> Iterator[ast.stmt]:
-    for statement in module.body:
-        yield from statement.body if isinstance(statement, ast.ClassDef) else [statement]
-
-
-def _names_in(part: ast.AST) -> set[str]:
-    names = {node.id for node in ast.walk(part) if isinstance(node, ast.Name)}
-    return names | {node.attr for node in ast.walk(part) if isinstance(node, ast.Attribute)}

@@ -24,7 +24,7 @@ class CallCoverage(BaseModel):
 class Calls:
     def __init__(self, api: Api) -> None:
         self._api = api
-        self._methods = [method for method in api.values() if not conventions.left_out(method)]
+        self._methods = conventions.callable_methods(api)
         self._used: set[str] = set()
         self._asked: Counter[str] = Counter()
 

@@ -3,8 +3,6 @@
 import ast
 import linecache
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -18,13 +16,6 @@ from parity.flow.program_text import STANDARD_MODULES, assigned_name, final_plac
 
 _FILE = "program.py"
 _MODULES = {name: import_module(name) for name in STANDARD_MODULES}
-
-
-@contextmanager
-def _without_warnings() -> Iterator[None]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        yield
 
 
 def _assigned(program: list[str], library: Any, frames: dict[str, Any] | None = None) -> list[Any]:
@@ -48,7 +39,8 @@ def _executed(program: list[str], library: Any, namespace: dict[str, Any]) -> An
         tree = ast.parse("\n" * sum(other.count("\n") + 1 for other in earlier) + statement)
         if library is pl:
             respell_for_polars(tree)
-        with _without_warnings():
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             exec(compile(tree, _FILE, "exec"), namespace)
     except CAUGHT as error:
         return Failure.of(error)
@@ -82,7 +74,8 @@ def _collect(value: Any) -> pl.DataFrame | Failure:
     if isinstance(value, Failure):
         return value
     try:
-        with _without_warnings():
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
             frame: pl.DataFrame = value.collect()
     except CAUGHT as error:
         return Failure.of(error)
