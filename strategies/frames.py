@@ -1,10 +1,11 @@
 """Tables, in the shape of a manual input."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
+from parity.flow.edits import columns_in
 from parity.flow.shapes import InlineColumn, InlineTable
 from parity.strategies import texts, values
 from parity.strategies.draw import Draw
@@ -25,8 +26,9 @@ def table(g: Draw, types: Sequence[str] | None = None) -> InlineTable:
     if g.own_tables is not None:
         return copy.deepcopy(g.draw(g.own_tables))
     model = _model(g, types)
-    columns = _columns_like(g, model) if model else _columns(g, types)
-    dtypes = [column["data_type"] for column in columns]
+    dtypes = [column["data_type"] for column in model["columns"]] if model else _column_types(g, types)
+    names = [column["name"] for column in model["columns"]] if model and not g.chance(0.4) else _names(g, len(dtypes))
+    columns = inline_columns(zip(names, dtypes, strict=True))
     rows = row_count(g)
     drawn: InlineTable = {"columns": columns, "data": [cells(g, column_type, rows) for column_type in dtypes]}
     if model:
@@ -43,6 +45,10 @@ def table(g: Draw, types: Sequence[str] | None = None) -> InlineTable:
     return drawn
 
 
+def inline_columns(names_and_types: Iterable[tuple[str, str]]) -> list[InlineColumn]:
+    return [{"name": name, "data_type": column_type} for name, column_type in names_and_types]
+
+
 def _model(g: Draw, types: Sequence[str] | None) -> InlineTable | None:
     """The table before, if this one is to be like it, as the inputs of a union or of a join on several keys are."""
     model = g.last_table
@@ -50,16 +56,10 @@ def _model(g: Draw, types: Sequence[str] | None) -> InlineTable | None:
         return None
     if types is not None and any(column["data_type"] not in types for column in model["columns"]):
         return None
-    pairs = list(zip(model["columns"], model["data"], strict=True))
+    pairs = columns_in([model])
     if g.chance(0.4):
         pairs = g.shuffled(pairs)
     return {"columns": [column for column, _ in pairs], "data": [column for _, column in pairs]}
-
-
-def _columns_like(g: Draw, model: InlineTable) -> list[InlineColumn]:
-    columns = model["columns"]
-    names = _names(g, len(columns)) if g.chance(0.4) else [column["name"] for column in columns]
-    return [{"name": name, "data_type": column["data_type"]} for name, column in zip(names, columns, strict=True)]
 
 
 def _borrow_rows(g: Draw, model: InlineTable, drawn: InlineTable) -> None:
@@ -72,7 +72,7 @@ def _borrow_rows(g: Draw, model: InlineTable, drawn: InlineTable) -> None:
                 target[row] = copy.deepcopy(source[row])
 
 
-def _columns(g: Draw, types: Sequence[str] | None) -> list[InlineColumn]:
+def _column_types(g: Draw, types: Sequence[str] | None) -> list[str]:
     dtypes = [_wanted(g, wanted, types) for wanted in g.wanted_types if types is None or wanted in types]
     further = g.between(1, 3) if dtypes else g.pick((1, 2, 3, 3, 4, 4))
     if "long-lists" in g.features:
@@ -80,8 +80,7 @@ def _columns(g: Draw, types: Sequence[str] | None) -> list[InlineColumn]:
     dtypes += [dtype(g, types) for _ in range(further)]
     if len(dtypes) > 1 and g.chance(0.5):  # the column that a node needs is not always the first
         dtypes.reverse()
-    names = _names(g, len(dtypes))
-    return [{"name": name, "data_type": column_type} for name, column_type in zip(names, dtypes, strict=True)]
+    return dtypes
 
 
 def row_count(g: Draw) -> int:

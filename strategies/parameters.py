@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from parity.flow.case import Node, Place, places
+from parity.flow.setup import typed_argument
 from parity.flow.shapes import Parameter
 from parity.flow.vocabulary import CODE_SETTINGS, COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, TEXT_SETTINGS, holds_formula
 from parity.strategies.draw import Draw
@@ -25,17 +25,6 @@ _NO_REFERENCES = frozenset(
     "parameter parameter_name input_name output_name path directory table_name default_value".split()
 )
 _COMPARED_VALUES = ("value", "value2", "constant_value")
-
-
-def _typed(kind: str, text: str) -> Any:
-    match kind:
-        case "boolean":
-            return text.lower() in ("true", "yes")
-        case "integer":
-            return int(text)
-        case "float":
-            return float(text)
-    return text
 
 
 def _parameter_name(g: Draw) -> str:
@@ -62,7 +51,7 @@ def declare_parameter(g: Draw, kind: str, value: str, others: Sequence[str]) -> 
     if kind == "enum":
         parameter["enum_values"] = list(dict.fromkeys([value, *others]))
     if g.sometimes("arguments", 0.7):
-        g.case.arguments[name] = _typed(kind, value)
+        g.case.arguments[name] = typed_argument(parameter, value)
         parameter["default_value"] = g.pick(others)
     elif kind in ("integer", "float") and g.sometimes("stale-settings", 0.2):
         parameter["default_value"] = ""  # declared, and not filled in yet

@@ -41,7 +41,7 @@ class Setup:
     def apply(self, case: Case) -> None:
         """Change the case in place."""
         for name, text in self.params.items():
-            case.arguments[name] = _argument(_parameter(case, name), text)
+            case.arguments[name] = typed_argument(_parameter(case, name), text)
         for name, file in self.inputs.items():
             _stand_in(case, _node(case, name), Path(file).expanduser().resolve())
         if self.engine:
@@ -66,7 +66,7 @@ def _parameter(case: Case, name: str) -> Parameter:
     return declared[name]
 
 
-def _argument(parameter: Parameter, text: str) -> Any:
+def typed_argument(parameter: Parameter, text: str) -> Any:
     """The value that a caller of the exported function would pass."""
     given = f"--param {parameter['name']}={text}"
     kind = parameter.get("type", "string")

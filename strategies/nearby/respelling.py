@@ -7,13 +7,13 @@ import ast
 import random
 import re
 import string
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from parity.flow.case import Case, Edge, Port, Settings, places
-from parity.flow.edits import with_texts
+from parity.flow.case import Case, Edge, Port, places
+from parity.flow.edits import columns_in, with_texts
 from parity.flow.vocabulary import FORMULA_SETTINGS, NEW_COLUMN_SETTINGS, TEXT_SETTINGS
 
 SHARE = 0.6  # of the variants that make each kind of change, and of the texts that one changes
@@ -85,11 +85,6 @@ def _substituted(case: Case, texts: set[str], respell: _Respell) -> Case:
     return with_texts(case, lambda text: alone.sub(lambda found: respell(found[0]), text))
 
 
-def _columns(case: Case) -> Iterator[tuple[Settings, list[Any]]]:
-    for table in case.tables():
-        yield from zip(table["columns"], table["data"], strict=False)
-
-
 def _typed(case: Case, settings: frozenset[str]) -> set[str]:
     found = (place for node in case.nodes for place in places(node.settings))
     return {place.value for place in found if place.name in settings and isinstance(place.value, str)}
@@ -100,7 +95,7 @@ def _other_values(case: Case, _: random.Random, respell: _Respell) -> Case:
     texts |= {"".join(parts) for formula in _typed(case, FORMULA_SETTINGS) for parts in _LITERAL.findall(formula)}
     texts |= {str(p.get("default_value", "")) for p in case.parameters if p.get("type") != "boolean"}
     texts |= {node.extra.get("description") or "" for node in case.nodes}
-    for column, cells in _columns(case):
+    for column, cells in columns_in(case.tables()):
         if column.get("data_type", "String") == "String":
             texts.update(cell for cell in cells if isinstance(cell, str))
         elif column["data_type"] in ("Int64", "Float64"):
@@ -109,7 +104,7 @@ def _other_values(case: Case, _: random.Random, respell: _Respell) -> Case:
 
 
 def _other_names(case: Case, _: random.Random, respell: _Respell) -> Case:
-    names = {column["name"] for column, _ in _columns(case)} | {parameter["name"] for parameter in case.parameters}
+    names = {column["name"] for column, _ in columns_in(case.tables())} | case.parameter_texts().keys()
     names |= {node.extra.get("node_reference") or "" for node in case.nodes}
     made = _typed(replace(case, nodes=[node for node in case.nodes if node.inputs]), NEW_COLUMN_SETTINGS)
     return _substituted(case, names | made, respell)
@@ -130,7 +125,7 @@ def _more_rows(case: Case, rng: random.Random, respell: _Respell) -> Case:
             continue
         added = rng.randint(1, MAX_NEW_ROWS)
         order = rng.sample(range(height + added), height + added)
-        for column, cells in zip(table["columns"], table["data"], strict=False):
+        for column, cells in columns_in([table]):
             pool = _cells_like(cells, column.get("data_type", "String"), respell)
             grown = [*cells, *rng.choices(pool, k=added)]
             cells[:] = [grown[row] for row in order]

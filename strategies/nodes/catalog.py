@@ -5,7 +5,7 @@ from typing import Any
 
 from parity.flow import catalog
 from parity.flow.case import Settings
-from parity.flow.shapes import FileSpec, InlineColumn, InlineTable, Row
+from parity.flow.shapes import FileSpec, InlineTable, Row
 from parity.outcome import Profile
 from parity.strategies import frames
 from parity.strategies.draw import Draw, UnfitError, generates
@@ -124,9 +124,7 @@ def _with_history(table: InlineTable, keys: list[str], closed: bool) -> tuple[Fi
         [not over for over in past],
     ]
     types = ("String", _STAMP, _STAMP, "Boolean")
-    columns: list[InlineColumn] = [
-        {"name": name, "data_type": dtype} for name, dtype in zip(catalog.SCD2_COLUMNS.values(), types, strict=True)
-    ]
+    columns = frames.inline_columns(zip(catalog.SCD2_COLUMNS.values(), types, strict=True))
     whole: InlineTable = {"columns": table["columns"] + columns, "data": table["data"] + data}
     config = {"business_keys": keys, "compare_columns": [], "full_snapshot": False, **catalog.SCD2_COLUMNS}
     return {"format": "delta", "table": whole}, {"scd2_config": json.dumps(config)}
@@ -148,15 +146,13 @@ def merge_keys(g: Draw, table: Profile) -> list[str]:
 def earlier_rows(g: Draw, table: Profile) -> InlineTable:
     """What a table may hold before these rows are written to it: some of their keys, and perhaps another."""
     require_distinct_names(table.names)
-    columns: list[InlineColumn] = []
     data = []
     for column in table.columns:
         if column.dtype not in DELTA_TYPES:
             raise UnfitError
         others = [cell for cell in (g.cell(column.dtype), g.cell(column.dtype)) if cell not in column.values]
-        columns.append({"name": column.name, "data_type": column.dtype})
         data.append([g.value(column), others[0] if others else None])
-    return {"columns": columns, "data": data}
+    return {"columns": frames.inline_columns((column.name, column.dtype) for column in table.columns), "data": data}
 
 
 def partitions(g: Draw, table: Profile) -> list[str]:

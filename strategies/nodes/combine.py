@@ -12,7 +12,6 @@ MAX_PAIRS = 15_000  # of rows, so that a chain of joins stays quick
 _MEASURES = ("levenshtein", "jaro", "jaro_winkler", "hamming", "damerau_levenshtein", "indel")
 _SWITCHES = ("auto_generate_selection", "verify_integrity", "auto_keep_all", "auto_keep_left", "auto_keep_right")
 _Rows = list[Settings]
-_Keys = list[tuple[Column, Column]]
 
 
 def _untouched(table: Profile) -> _Rows:
@@ -72,7 +71,7 @@ def _shared_values(pair: tuple[Column, Column]) -> float:
     return len(left & right) / (len(left | right) or 1)
 
 
-def _keys(g: Draw, left: Profile, right: Profile) -> _Keys:
+def _keys(g: Draw, left: Profile, right: Profile) -> list[tuple[Column, Column]]:
     pairs = [(a, b) for a in left.columns for b in right.columns if a.base in (*SCALARS, "Categorical", "Enum")]
     comparable = [(a, b) for a, b in pairs if a.dtype == b.dtype or (a.base in INTEGERS and b.base in INTEGERS)]
     meeting = [pair for pair in comparable if _shared_values(pair)]

@@ -7,6 +7,7 @@ from typing import Any
 from more_itertools import all_unique
 
 from parity.flow.case import Settings
+from parity.flow.edits import columns_in
 from parity.flow.shapes import FileSpec, InlineTable
 from parity.strategies import frames
 from parity.strategies.draw import Draw, UnfitError, generates
@@ -38,7 +39,7 @@ def manual_input(g: Draw) -> Settings:
     if g.own_tables is not None:
         return {"raw_data_format": table}
     as_text = g.sometimes("values-as-text")  # the Designer's grid holds every cell as text
-    for column, cells in zip(table["columns"], table["data"], strict=True):
+    for column, cells in columns_in([table]):
         dtype = column["data_type"]
         if as_text and dtype in ("Int64", "Float64"):
             cells[:] = [None if cell is None else str(cell) for cell in cells]
@@ -146,15 +147,14 @@ def _csv_options(g: Draw, spec: FileSpec) -> Settings:
 
 
 def _put_in_a_text_cell(g: Draw, table: InlineTable, text: str) -> None:
-    pairs = zip(table["columns"], table["data"], strict=True)
-    columns = [cells for column, cells in pairs if column["data_type"] == "String" and cells]
+    columns = [cells for column, cells in columns_in([table]) if column["data_type"] == "String" and cells]
     if columns:
         g.pick(columns)[0] = text
 
 
 def _write_dates_otherwise(g: Draw, table: InlineTable) -> None:
     form = g.pick(DATE_FORMATS)
-    for column, cells in zip(table["columns"], table["data"], strict=True):
+    for column, cells in columns_in([table]):
         if column["data_type"] == "Date":
             column["data_type"] = "String"
             cells[:] = [cell and datetime.date.fromisoformat(cell).strftime(form) for cell in cells]

@@ -51,9 +51,8 @@ def _content(subflow: _Subflow) -> Settings:
     for place, name in enumerate(subflow.inputs or [""]):
         source, step, end = range(3 * place + 1, 3 * place + 4)
         sample = _SAMPLE if place == 0 or subflow.optional else None
-        nodes.append(
-            Node(source, "flow_input" if name else "manual_input", {"input_name": name, "raw_data_format": sample})
-        )
+        source_type = "flow_input" if name else "manual_input"
+        nodes.append(Node(source, source_type, {"input_name": name, "raw_data_format": sample}))
         nodes.append(Node(step, "formula", {"functions": _marks(subflow, place)}, [Edge(Port(source))]))
         if subflow.outputs:
             nodes.append(Node(end, "flow_output", {"output_name": subflow.outputs[place]}, [Edge(Port(step))]))

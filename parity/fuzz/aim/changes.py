@@ -67,12 +67,10 @@ class Changes:
         self.areas: set[Area] = set()
         self.is_traceable = True  # whether every case that the change can affect executes a line that shows it
         self.names_read: Counter[str] = Counter()  # near the change, weighted; many of them are settings
-        self.words_of: dict[Definition, set[Word]] = defaultdict(
-            set
-        )  # added or taken away, in it or in a table it reads
-        self.names_of: dict[Definition, set[str]] = defaultdict(
-            set
-        )  # read by a changed statement, or a condition above
+        # Added or taken away, in it or in a table that it reads.
+        self.words_of: dict[Definition, set[Word]] = defaultdict(set)
+        # Read by a changed statement, or by a condition above one.
+        self.names_of: dict[Definition, set[str]] = defaultdict(set)
         self.turning_values: set[tuple[str, float]] = set()  # of attributes that a changed statement compares
         self._changes: list[_Change] = []
         self._functions: dict[tuple[str, range], Definition] = {}  # to watch
