@@ -36,20 +36,20 @@ def repro_test(
     base: Worker | None = None,
 ) -> str:
     """`contents` are the case's carried files, if the caller has them. `base` gives what the engine used to give."""
-    if side is Side.SCRIPT:  # the flow beside the test carries the script
-        return render("test_script.py.j2", arguments='HERE / "flow.yaml"')
-    common = {"side": side, "symptom": symptom, "renamed": _literal(worker.about.renamed), "embed": Embedding().of}
+    if side is Side.SCRIPT:  # the flow beside the test refers to the script
+        return render("test_script.py.j2", arguments='HERE / "flow.yaml"', has_a_standalone=False)
+    common = {"side": side, "symptom": symptom, "renamed": literal(worker.about.renamed), "embed": Embedding().of}
     if side is Side.API:
-        return render("test_api.py.j2", program=_literal(case.program), **common)
+        return render("test_api.py.j2", program=literal(case.program), **common)
     focused = _focused(worker, case, side, symptom)
     if contents is None or focused.files != case.files:
         contents = worker.contents(focused)
     expected = (base or worker).tables(focused, list(map(Port, focused.returned()))) if side is Side.ENGINE else {}
-    common["expected"] = _literal(json.dumps({port.node: table for port, table in expected.items()}))
-    return render("test_flow.py.j2", files=_literal(contents), **_flow_values(worker, focused, side), **common)
+    common["expected"] = literal(json.dumps({port.node: table for port, table in expected.items()}))
+    return render("test_flow.py.j2", files=literal(contents), **_flow_values(worker, focused, side), **common)
 
 
-def _literal(value: Any) -> str:
+def literal(value: Any) -> str:
     return pprint.pformat(value, width=_WIDTH, sort_dicts=False)
 
 
@@ -104,7 +104,7 @@ def _flow_values(worker: Worker, case: Case, side: Side) -> dict[str, Any]:
         "may_read_clock": names_the_clock([flow, case.files]),
         "synonyms": SYNONYMS,
     }
-    return {name: _literal(value) for name, value in literals.items()} | {
+    return {name: literal(value) for name, value in literals.items()} | {
         "gates": {node.id: tuple(node.inputs[0].source) for node in gates},
         "remote": case.engine == "remote",
         "is_round_trip": side in ROUND_TRIPS,

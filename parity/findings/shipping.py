@@ -1,27 +1,38 @@
-"""What is handed over with a checked export: its requirements and its test."""
+"""What is handed over with a checked export: its requirements and its two tests."""
 
 import dis
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from importlib import metadata
+from itertools import islice
 from pathlib import Path
 from types import CodeType
 
 from packaging.utils import canonicalize_name
 
+from parity.errors import InputError
+from parity.findings.embedding import Embedding
+from parity.findings.inventing import Held, held_values, listed, parts_of
+from parity.findings.recording import Recording, recordings, spelled_parts
+from parity.findings.repro_test import literal
 from parity.flow import mirror
 from parity.flow.case import Case
 from parity.flow.code_reads import reading_calls
+from parity.flow.loading import load_case
 from parity.flow.setup import Setup
 from parity.flow.user_script import named_inputs
+from parity.flow.waiver_file import flow_digests
 from parity.rendering import render
-from parity.runner.client import Worker
+from parity.runner.client import KilledError, Worker, outcome_of
+from parity.sides import Side
 
 ENTRY = "pipeline.py"
 REQUIREMENTS = "requirements.txt"
 TEST = "test_pipeline.py"
+STANDALONE = "test_standalone.py"
 # What Polars imports only once one of these is called.
 _BEHIND_A_CALL = {
     "read_excel": "fastexcel",
@@ -35,25 +46,82 @@ _BEHIND_A_CALL = {
 _EXCEL_ENGINES = ("openpyxl", "xlsx2csv")
 
 
-def companions(flow: Path, out: Path, setup: Setup, files: Iterable[str], worker: Worker) -> dict[str, str]:
-    """The files that go beside an export, once its own `files` are in the folder `out`."""
-    sources = [(out / name).read_bytes() for name in files if name.endswith(".py")]
-    own_modules = {Path(name).parts[0].removesuffix(".py") for name in files}
-    packages = requirements(sources, own_modules, worker)
-    return {REQUIREMENTS: "".join(f"{package}\n" for package in packages), TEST: holding_test(flow, out, setup)}
+def companions(flow: Path, out: Path, setup: Setup, case: Case, worker: Worker) -> tuple[dict[str, str], list[str]]:
+    """The files that go beside an export, once its own are in the folder `out`, and what to say of them."""
+    packages = requirements(out, worker)
+    files = {REQUIREMENTS: "".join(f"{package}\n" for package in packages)}
+    lines = list(_needs_in_production(case, packages))
+    path = os.path.relpath(flow.resolve(), out.resolve())
+    real = [listed(held.name, held.texts) for held in held_values(case) if _is_handed_over(held, case)]
+    try:
+        found = recordings(worker.admit(lambda: load_case(flow, replace(setup, script=out / ENTRY))), worker)
+    except (InputError, KilledError) as error:
+        lines.append(f"There is no {STANDALONE}: {error}.")
+    else:
+        values = {"flow": path, "digests": flow_digests(flow), "sets": literal([one.inputs for one in found])}
+        files[STANDALONE] = render("test_standalone.py.j2", embed=Embedding().of, **values)
+        lines += _limits_of_the_test(found, worker)
+        if spelled := sorted(spelled_parts(found[0].case) & {part for one in found for part in _in_files(one.case)}):
+            real.append(listed("cells that the flow spells out", spelled))
+    files[TEST] = render("test_script.py.j2", arguments=_arguments(path, setup), has_a_standalone=STANDALONE in files)
+    return files, [*lines, *(f"Of your real values, {out} holds {line}" for line in real)]
 
 
-def requirements(sources: Iterable[bytes], own_modules: set[str], worker: Worker) -> list[str]:
-    """The packages that the sources import, each with the version that was tried wherever that is known."""
-    modules = {module for source in sources for module in _imported(source)} - own_modules - sys.stdlib_module_names
-    providers = metadata.packages_distributions()
-    names = {canonicalize_name(providers.get(module, [module])[0]) for module in modules}
+def _limits_of_the_test(found: list[Recording], worker: Worker) -> Iterator[str]:
+    if gaps := sorted(set.intersection(*(one.gaps for one in found))):
+        yield f"On its invented rows, {STANDALONE} cannot compare {', '.join(gaps)}."
+    outcomes = (outcome_of(worker.compare, one.case, Side.SCRIPT) for one in found)
+    if cause := next((outcome.cause for outcome in outcomes if outcome.verdict.diverges), None):
+        yield f"{STANDALONE} fails on its invented rows: {cause.describe()}"
+
+
+def _is_handed_over(held: Held, case: Case) -> bool:
+    """The script holds manual inputs and defaults, and the live test the arguments."""
+    return (held.is_in_script or held.holder is case.arguments) and bool(parts_of(*held.texts))
+
+
+def _in_files(case: Case) -> list[str]:
+    return parts_of(*(text for held in held_values(case) if not held.is_in_script for text in held.texts))
+
+
+def _arguments(flow: str, setup: Setup) -> str:
+    """Those of `assert_parity` in the live test."""
+    options = {"params": dict(setup.params), "engine": setup.engine}
+    given = [f"{name}={value!r}" for name, value in options.items() if value]
+    return ", ".join([f"HERE / {flow!r}", f"script=HERE / {ENTRY!r}", *given])
+
+
+def requirements(folder: Path, worker: Worker) -> list[str]:
+    """The installed packages that the script and its own modules import, each with the version that was tried."""
     elsewhere = worker.target.polars
     path = sys.path if elsewhere is None else [elsewhere.folder] if elsewhere.folder else []
-    found = [metadata.distributions(name=name, path=path) for name in names]
-    tried = {str(canonicalize_name(one.name)): one.version for several in found for one in reversed(list(several))}
-    tried |= {"polars": worker.about.script_polars, "flowfile": worker.about.version}
-    return [f"{name}=={tried[name]}" if name in tried else name for name in sorted(names)]
+    providers = metadata.packages_distributions()
+    modules = _foreign_modules(folder) - sys.stdlib_module_names
+    names = {module: str(canonicalize_name(providers.get(module, [module])[0])) for module in modules}
+    found = [one for name in names.values() for one in islice(metadata.distributions(name=name, path=path), 1)]
+    tried = {str(canonicalize_name(one.name)): one.version for one in found}
+    # pip would fetch a stranger's package for a module that is not installed, or is installed from a checkout.
+    own = {canonicalize_name(one.name) for one in found if '"dir_info"' in (one.read_text("direct_url.json") or "")}
+    pins = {name: "" for module, name in names.items() if module in providers or module in _BEHIND_A_CALL.values()}
+    pins = {name: version for name, version in (pins | tried).items() if name not in own}
+    pins |= {"polars": worker.about.script_polars} | (
+        {"flowfile": worker.about.version} if "flowfile" in modules else {}
+    )
+    return [f"{name}=={version}" if version else name for name, version in sorted(pins.items())]
+
+
+def _foreign_modules(folder: Path) -> set[str]:
+    modules, files = set(), [folder / ENTRY]
+    for file in files:
+        for module in _imported(file.read_bytes()):
+            own = [one for place in {folder, file.parent} for one in _files_of(module, place)]
+            files += [one for one in own if one not in files]
+            modules |= set() if own else {module}
+    return modules
+
+
+def _files_of(module: str, folder: Path) -> list[Path]:
+    return [*folder.glob(f"{module}.py"), *folder.glob(f"{module}/**/*.py")]
 
 
 def _imported(source: bytes) -> Iterator[str]:
@@ -69,17 +137,7 @@ def _imported(source: bytes) -> Iterator[str]:
         yield from (engine for engine in _EXCEL_ENGINES if engine in code.co_consts)
 
 
-def holding_test(flow: Path, out: Path, setup: Setup) -> str:
-    """A pytest file that holds the script beside it against the flow."""
-    arguments = [f"HERE / {os.path.relpath(flow.resolve(), out.resolve())!r}", f"script=HERE / {ENTRY!r}"]
-    if setup.params:
-        arguments.append(f"params={dict(setup.params)!r}")
-    if setup.engine:
-        arguments.append(f"engine={setup.engine!r}")
-    return render("test_script.py.j2", arguments=", ".join(arguments))
-
-
-def needs_in_production(case: Case, packages: list[str]) -> Iterator[str]:
+def _needs_in_production(case: Case, packages: list[str]) -> Iterator[str]:
     if others := [package for package in packages if package.partition("==")[0] != "polars"]:
         yield f"Besides Polars, the script needs {', '.join(others)}."
     read = [call.path for node in case.nodes for call in reading_calls(mirror.code_of(case, node)) if call.path]

@@ -105,3 +105,34 @@ def is_total(waiver: Waiver) -> bool:
 class FrozenFrame(NamedTuple):
     path: str
     spec: FileSpec
+
+
+class EngineOutputs(NamedTuple):
+    frames: dict[
+        int, InlineTable | bytes | None
+    ]  # by final node; as Arrow if no table can hold it, a writer's without rows
+    heights: dict[int, int]
+    files: dict[str, bytes]  # by their paths in scratch
+
+
+class Recorded(TypedDict):
+    """What the engine gave at one output: the `content` of a `file`, or else a `frame` that one of `nodes` names."""
+
+    name: str
+    nodes: list[int]
+    file: str | None
+    format: tuple[str, str]  # the file's type and its delimiter
+    content: bytes | None
+    frame: InlineTable | bytes | None
+    promise: Any  # an oracle.promise.Promise
+    waivers: list[Waiver]
+
+
+class InputSet(TypedDict):
+    """One run of an exported test."""
+
+    arguments: dict[str, Any]
+    now: str | None  # for a flow that reads the clock
+    places: dict[str, str]  # in scratch, for each real path. A relative one starts at the flow's folder
+    files: dict[str, bytes]
+    outputs: list[Recorded]

@@ -1,5 +1,6 @@
 """FLOW.parity.toml, in which a user says what counts as equal at the outputs of FLOW.yaml."""
 
+import hashlib
 import json
 import re
 from collections.abc import Iterator
@@ -34,6 +35,12 @@ class _WaiverFile(_ForAnOutput):
 
 def waiver_file_of(flow: Path) -> Path:
     return flow.with_suffix(".parity.toml")
+
+
+def flow_digests(flow: Path) -> list[str]:
+    """Of a flow and its waivers, whichever line ends a checkout gives them."""
+    contents = [file.read_bytes() if file.exists() else b"" for file in (flow, waiver_file_of(flow))]
+    return [hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16] for content in contents]
 
 
 def add_waivers(case: Case, file: Path) -> None:

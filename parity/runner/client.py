@@ -15,7 +15,7 @@ import psutil
 
 from parity.errors import HarnessError, InputError, MissingNameError
 from parity.flow.case import Case, Port
-from parity.flow.shapes import FrozenFrame, InlineTable
+from parity.flow.shapes import EngineOutputs, FrozenFrame, InlineTable
 from parity.flow.signatures import Api
 from parity.outcome import About, Arc, Behaviour, Outcome, Profile, Request, Result, Verdict
 from parity.runner.full_disk import messages_of, refuse_full_disk
@@ -179,6 +179,10 @@ class Worker:
     def sample(self, case: Case, few_rows: bool = True) -> tuple[Case, list[str]]:
         """The case on a few of its own rows, which it then carries as tables, and why any input stays as it is."""
         return self._ask("sample", case, few_rows)
+
+    def outputs(self, case: Case) -> EngineOutputs | None:
+        """What the engine gives and writes. None if it fails, or needs a service."""
+        return self._ask("outputs", case)
 
     def promises(self, case: Case) -> "dict[int, OutputTerms]":
         """What each final node leaves to chance, and the order that it defines."""

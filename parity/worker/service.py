@@ -16,8 +16,9 @@ from parity.adapter.introspection import public_api
 from parity.adapter.plan_texts import check_plan_texts
 from parity.flow.case import DRAFT_ID, FLOW_ID, SCRATCH, Case, Port
 from parity.flow.instants import RUN_TIME, run_time
-from parity.flow.shapes import FrozenFrame
+from parity.flow.shapes import EngineOutputs, FrozenFrame
 from parity.flow.signatures import Api
+from parity.flow.tables import to_carried_table
 from parity.oracle.promise import FREE, OutputTerms
 from parity.outcome import About, Arc, Behaviour, Outcome, Profile, Request, Result, Verdict
 from parity.sides import Side
@@ -132,6 +133,20 @@ class Service:
     def sample(self, case: Case, few_rows: bool) -> tuple[Case, list[str]]:
         self._begin(case)
         return sample(case, few_rows)
+
+    def outputs(self, case: Case) -> EngineOutputs | None:
+        opened = self._open(case)
+        if opened.services or any(map(opened.engine.fails_at, opened.finals)):
+            return None
+        written = [Path(file) for file in case.mirrored.values()]
+        outputs = EngineOutputs({}, {}, {str(file): file.read_bytes() for file in written if file.is_file()})
+        for port in opened.finals:
+            outputs.frames[port.node] = None
+            if isinstance(frame := opened.engine.value(port), pl.DataFrame):
+                outputs.heights[port.node] = frame.height
+                frame = frame.clear() if case.node(port.node).traits.writes else frame
+                outputs.frames[port.node] = to_carried_table(frame) or frame.write_ipc_stream(None).getvalue()
+        return outputs
 
     def promises(self, case: Case) -> dict[int, OutputTerms]:
         """What each final node promises to two sides that run in one folder."""

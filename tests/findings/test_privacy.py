@@ -14,7 +14,11 @@ from parity.flow.loading import load_case
 
 READ = {"received_file": {"path": "in.csv", "file_type": "csv", "table_settings": {"file_type": "csv"}}}
 COUNT = {"pivot_input": {"index_columns": ["k"], "pivot_column": "c", "value_col": "v", "aggregations": ["count"]}}
-ROWS = "k,c,v,unusedcolumn\nCANARYa,CANARYx,,CANARY@a.example\nCANARYa,CANARYx,7770001,CANARY@b.example\nCANARYb,CANARYy,7770002,\n"
+ROWS = """k,c,v,unusedcolumn
+CANARYa,CANARYx,,CANARY@a.example
+CANARYa,CANARYx,7770001,CANARY@b.example
+CANARYb,CANARYy,7770002,
+"""
 
 
 @pytest.mark.nightly
