@@ -99,12 +99,12 @@ def export(
         if not status:  # nothing is proved but by a run of the very files
             status = (batch := checked(as_handed_over)).exit_status()
 
-        beside = shipping.companions(flow, out, setup, files, worker)
+        beside, remarks = shipping.companions(flow, out, setup, case, as_handed_over, worker)
         kept += write_unless_edited(out, beside)
     batch.summarise()
     lines = [f"{out / name} was edited, and so stays as it is." for name in kept]
     lines.append(f"{out} holds {', '.join([*files, *beside])}.")
-    lines += shipping.needs_in_production(case, beside[shipping.REQUIREMENTS].split())
+    lines += remarks
     if status:
         lines.append(
             f"{out if side is Side.PROJECT else script} is not proved. Edit it or the flow, and run this command again."

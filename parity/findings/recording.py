@@ -85,7 +85,7 @@ def _recordings(case: Case, worker: Worker) -> list[Recording]:
     for real, place in case.script.places.items():
         # As seen from the flow, it is found in a clone too.
         places[os.path.relpath(real, folder) if real.startswith("/") else real] = place
-        if os.path.dirname(real) in case.script.text or folder in case.script.text:
+        if not real.startswith(f"{folder}/") or folder in case.script.text:
             places[real] = place
     files = {path: spec for path, spec in case.files.items() if "table" in spec}
     inputs = InputSet(

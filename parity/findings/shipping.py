@@ -3,9 +3,8 @@
 import dis
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from importlib import metadata
 from itertools import islice
 from pathlib import Path
@@ -13,6 +12,7 @@ from types import CodeType
 
 from packaging.utils import canonicalize_name
 
+from parity.adapter.layout import MAIN
 from parity.errors import InputError
 from parity.findings.embedding import Embedding
 from parity.findings.inventing import Held, held_values, listed, parts_of
@@ -21,13 +21,13 @@ from parity.findings.repro_test import literal
 from parity.flow import mirror
 from parity.flow.case import Case
 from parity.flow.code_reads import reading_calls
-from parity.flow.loading import load_case
 from parity.flow.setup import Setup
 from parity.flow.user_script import named_inputs
 from parity.flow.waiver_file import flow_digests
 from parity.rendering import render
 from parity.runner.client import KilledError, Worker, outcome_of
 from parity.sides import Side
+from parity.storage import read_data
 
 ENTRY = "pipeline.py"
 REQUIREMENTS = "requirements.txt"
@@ -46,7 +46,9 @@ _BEHIND_A_CALL = {
 _EXCEL_ENGINES = ("openpyxl", "xlsx2csv")
 
 
-def companions(flow: Path, out: Path, setup: Setup, case: Case, worker: Worker) -> tuple[dict[str, str], list[str]]:
+def companions(
+    flow: Path, out: Path, setup: Setup, case: Case, as_handed_over: Callable[[str], Case], worker: Worker
+) -> tuple[dict[str, str], list[str]]:
     """The files that go beside an export, once its own are in the folder `out`, and what to say of them."""
     packages = requirements(out, worker)
     files = {REQUIREMENTS: "".join(f"{package}\n" for package in packages)}
@@ -54,16 +56,21 @@ def companions(flow: Path, out: Path, setup: Setup, case: Case, worker: Worker) 
     path = os.path.relpath(flow.resolve(), out.resolve())
     real = [listed(held.name, held.texts) for held in held_values(case) if _is_handed_over(held, case)]
     try:
-        found = recordings(worker.admit(lambda: load_case(flow, replace(setup, script=out / ENTRY))), worker)
+        found = recordings(worker.admit(lambda: as_handed_over(str(flow))), worker)
     except (InputError, KilledError) as error:
         lines.append(f"There is no {STANDALONE}: {error}.")
     else:
+        script = found[0].case.script
+        assert script
         values = {"flow": path, "digests": flow_digests(flow), "sets": literal([one.inputs for one in found])}
+        values["program"] = Path(script.file).name
         files[STANDALONE] = render("test_standalone.py.j2", embed=Embedding().of, **values)
         lines += _limits_of_the_test(found, worker)
         if spelled := sorted(spelled_parts(found[0].case) & {part for one in found for part in _in_files(one.case)}):
             real.append(listed("cells that the flow spells out", spelled))
-    files[TEST] = render("test_script.py.j2", arguments=_arguments(path, setup), has_a_standalone=STANDALONE in files)
+    files[TEST] = render(
+        "test_script.py.j2", arguments=_arguments(flow, path, setup), has_a_standalone=STANDALONE in files
+    )
     return files, [*lines, *(f"Of your real values, {out} holds {line}" for line in real)]
 
 
@@ -84,11 +91,13 @@ def _in_files(case: Case) -> list[str]:
     return parts_of(*(text for held in held_values(case) if not held.is_in_script for text in held.texts))
 
 
-def _arguments(flow: str, setup: Setup) -> str:
+def _arguments(flow: Path, path: str, setup: Setup) -> str:
     """Those of `assert_parity` in the live test."""
-    options = {"params": dict(setup.params), "engine": setup.engine}
+    folder = str(flow.parent.resolve())
+    names_its_folder = folder in str([read_data(flow), setup.params])
+    options = {"params": dict(setup.params), "engine": setup.engine, "saved_in": names_its_folder and folder}
     given = [f"{name}={value!r}" for name, value in options.items() if value]
-    return ", ".join([f"HERE / {flow!r}", f"script=HERE / {ENTRY!r}", *given])
+    return ", ".join([f"HERE / {path!r}", f"script=HERE / {ENTRY!r}", *given])
 
 
 def requirements(folder: Path, worker: Worker) -> list[str]:
@@ -111,7 +120,7 @@ def requirements(folder: Path, worker: Worker) -> list[str]:
 
 
 def _foreign_modules(folder: Path) -> set[str]:
-    modules, files = set(), [folder / ENTRY]
+    modules, files = set(), [folder / ENTRY, *folder.glob(MAIN)]
     for file in files:
         for module in _imported(file.read_bytes()):
             own = [one for place in {folder, file.parent} for one in _files_of(module, place)]

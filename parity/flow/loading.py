@@ -13,7 +13,7 @@ from parity.flow.gathering import gather
 from parity.flow.home import Home
 from parity.flow.instants import names_the_clock
 from parity.flow.parsing import parse_flow
-from parity.flow.paths import files_read
+from parity.flow.paths import files_read, in_a_clone
 from parity.flow.setup import Setup
 from parity.flow.waiver_file import add_waivers, waiver_file_of
 from parity.storage import read_data
@@ -49,6 +49,8 @@ def case_from_flow(data: Any, folder: Path, setup: Setup | None = None) -> Case:
             user_script.read_script(setup.script, case.folder),
             user_script.named_inputs(replace(as_saved, arguments=case.arguments)),
         )
+        assert case.script
+        case.script.places = in_a_clone(case.script.places, case.script.folder, setup.saved_in)
     elif case.script and not case.script.text:  # a finding refers to its script
         case.script.text = user_script.read_script(Path(case.script.file), case.folder).text
     if case.today is None and _reads_the_users_data(case) and names_the_clock([case.nodes, case.files]):

@@ -10,6 +10,7 @@ from parity.flow.case import Case, Node
 from parity.flow.parsing import is_scratch_path
 
 WSL_MOUNTS = "/mnt"
+CLONE_DEPTH = 2  # folders between a flow and the top of its repository
 
 
 def find_input(case: Case, node: Node, folders: list[Path]) -> None:
@@ -46,16 +47,30 @@ def find_input(case: Case, node: Node, folders: list[Path]) -> None:
 
 
 def _on_this_computer(path: str, name: str, beside: Path, is_file: bool) -> Path | None:
-    """For an absolute path of another computer: its WSL mount, or else its last part beside the flow."""
+    """For an absolute path of another computer: its WSL mount, or else its end, as in a clone of its repository."""
     saved = PureWindowsPath(path)  # which takes both kinds of slash
     if not saved.root:
         return None
     if name and name not in saved.name:
         saved /= PureWindowsPath(name).name
-    places = [beside / saved.name] if saved.name else []
+    ends = [saved.parts[start:] for start in range(1, len(saved.parts))]
+    places = [beside.joinpath(*end) for end in ends]
+    places += [above.joinpath(*end) for end in ends[:-1] for above in beside.parents[:CLONE_DEPTH]]
     if saved.drive.endswith(":"):
         places.insert(0, Path(WSL_MOUNTS, saved.drive[0].lower(), *saved.parts[1:]))
     return next((place for place in places if (os.path.isfile if is_file else os.path.isdir)(place)), None)
+
+
+def in_a_clone(places: dict[str, str], folder: str, saved_in: str | None) -> dict[str, str]:
+    """A script's places under the paths that they have now, if the flow names the folder in which it once lay."""
+    moves = {saved_in: folder} if saved_in else {}
+    for old, new in places.items():
+        if new.startswith("/") and not os.path.exists(old):  # an input that was found here
+            while (name := os.path.basename(old)) and name == os.path.basename(new):
+                old, new = os.path.dirname(old), os.path.dirname(new)
+            moves[old] = new
+    below = [(old, real) for old in moves for real in places if real.startswith(f"{old}/")]
+    return {moves[old] + real.removeprefix(old): places[real] for old, real in below} | places
 
 
 def files_read(case: Case, node: Node) -> list[str]:

@@ -37,6 +37,7 @@ class Setup:
     params: Mapping[str, str] = field(default_factory=dict)  # as the user typed them
     engine: str | None = None  # "local" or "remote", in place of the one that the flow was saved for
     script: Path | None = None  # to be checked in place of the exports
+    saved_in: str | None = None  # the flow's folder when that script was exported
 
     def apply(self, case: Case) -> None:
         """Change the case in place."""

@@ -45,6 +45,7 @@ def assert_parity(
     script: str | os.PathLike[str] | None = None,
     params: Mapping[str, str] | None = None,
     engine: str | None = None,
+    saved_in: str | None = None,
 ) -> dict[str, str]:
     """Raise ParityError if an export disagrees with the engine. Returns the verdict of each exporter.
 
@@ -53,7 +54,8 @@ def assert_parity(
     or dies.
 
     With `script`, that Python file is held against the flow in place of the exports, and nothing in it is excused.
-    `params` and `engine` are what --param and --engine take.
+    `params` and `engine` are what --param and --engine take. `saved_in` is the folder from which the flow was moved or
+    cloned: where the flow names a file in it, the script may name that file in the flow's present folder.
     """
     __tracebackhide__ = True
     names = [exporters] if isinstance(exporters, str) else list(exporters)
@@ -66,7 +68,7 @@ def assert_parity(
     if engine not in (None, "local", "remote"):
         raise ValueError("engine must be local or remote")
     worker = shared_worker()
-    setup = Setup(params=params or {}, engine=engine, script=Path(script) if script else None)
+    setup = Setup(params=params or {}, engine=engine, script=Path(script) if script else None, saved_in=saved_in)
     flow = case if isinstance(case, Case) else worker.admit(lambda: _as_case(case, setup, worker))
     if flow.holds_code:
         worker.renew()  # the code of an earlier case can have left globals behind
