@@ -74,6 +74,18 @@ FLOWS = {
 }
 
 
+# Linux 5.15 has only Landlock's first rules, under which no file can be linked or renamed into another folder.
+ON_LINUX_5_15 = """
+import ctypes, os, sys
+from parity.cli import main
+
+libc, only_block_devices = ctypes.CDLL(None), ctypes.c_uint64(1 << 11)
+libc.prctl(38, 1, 0, 0, 0)  # no new privileges
+assert libc.syscall(446, libc.syscall(444, ctypes.byref(only_block_devices), 8, 0), 0) == 0
+main()
+"""
+
+
 def contents(folder):
     return {path: path.read_bytes() if path.is_file() else None for path in folder.rglob("*")}
 
@@ -220,3 +232,22 @@ def test_a_damaged_catalog_is_named(tmp_path):
     (tmp_path / ".flowfile/database/flowfile_catalog.db").write_text("no database" * 100)
     with pytest.raises(InputError, match=r"flowfile_catalog\.db cannot be read"):
         load(FLOWS["sqlite"], tmp_path, tmp_path)
+
+
+@pytest.mark.nightly
+@pytest.mark.skipif(sys.platform != "linux", reason="Landlock is Linux's")
+def test_a_catalog_flow_needs_no_link_across_folders(user, tmp_path):
+    flow = save(FLOWS["into the catalog"], tmp_path / "flow.yaml")
+    words = ["check", flow, "--exporter", "flowframe", "--flowfile-home", user / ".flowfile"]
+    done = subprocess.run([sys.executable, "-c", ON_LINUX_5_15, *words], capture_output=True, text=True)
+    assert (done.returncode, "flowframe  match" in done.stdout) == (0, True), done.stdout + done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", FLOWS)
+def test_a_script_of_the_users_finds_the_private_catalog(worker, user, tmp_path, name):
+    case = load(FLOWS[name], user, tmp_path)
+    (script := tmp_path / "mine.py").write_text(worker.exported(case, Side.FLOWFRAME)["pipeline.py"])
+    case = load_case(tmp_path / "flow.yaml", Setup(home=user / ".flowfile", script=script))
+    outcome = worker.diagnose(case, Request((Side.SCRIPT,))).outcomes[Side.SCRIPT]
+    assert outcome.verdict == "match", outcome.reason

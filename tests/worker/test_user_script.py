@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import polars as pl
@@ -174,3 +176,32 @@ def test_a_path_that_is_a_value_never_changes(worker, disk, source, folder, repl
     wrong = f"pl.read_csv({source!r}).filter(pl.col('path') != {texts[dropped]!r}).write_csv({texts[1]!r})"
     verdicts = [checked(worker, disk, code, copying(source, folder), replaced).verdict for code in (right, wrong)]
     assert verdicts == ["match", "mismatch"]
+
+
+WITHOUT_PTRACE = """
+import errno, pyseccomp
+from parity.cli import main
+
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO(errno.EPERM), "ptrace")
+rules.load()
+main()
+"""
+
+
+@pytest.mark.nightly
+@pytest.mark.parametrize(
+    ("written", "options", "status", "words"),
+    [
+        ("o.csv", [], 0, "match"),
+        ("{}/flows/o.csv", [], 2, "which was refused"),
+        ("o.csv", ["--input", "1=../other.csv"], 2, "where ptrace is allowed"),
+    ],
+)
+def test_without_ptrace_a_script_runs_in_the_mirror_or_is_refused(disk, written, options, status, words):
+    save(copying(disk / "data/in.csv", "."), disk / "flows/flow.yaml")
+    (disk / "flows/mine.py").write_text(f"{HEAD}pl.read_csv('../data/in.csv').write_csv({written.format(disk)!r})")
+    command = [sys.executable, "-c", WITHOUT_PTRACE, "check", "flow.yaml", "--script", "mine.py", *options]
+    done = subprocess.run(command, cwd=disk / "flows", capture_output=True, text=True)
+    assert (done.returncode, words in done.stdout) == (status, True), done.stdout + done.stderr
+    assert not (disk / "flows/o.csv").exists()

@@ -9,6 +9,7 @@ from enum import Enum
 from pathlib import Path
 
 _SYSTEM = re.compile(r"/(proc|sys|dev(?!/shm/))(/|$)")
+_LIBRARY = re.compile(r"/.*/lib/python3\.\d+/(?!.*\.\.)")  # an import looks at thousands of these
 _ON_A_DRIVE = re.compile(r"(?:^|/)([A-Za-z]:(?:[\\/].*|$))")  # to Linux it is relative, so a folder may stand before it
 
 
@@ -46,7 +47,7 @@ class Overlay:
 
     def place_of(self, start: str, path: str, access: Access) -> str | None:
         """None if the path is right as it is. `start` is the folder of a relative one."""
-        if _SYSTEM.match(path):
+        if _SYSTEM.match(path) or (access in (Access.STAT, Access.READ) and _LIBRARY.match(path)):
             return None
         real = self._real(os.path.join(self._given_for.get(start, start), path), follows=access is not Access.NAME)
         if self.is_private(real) or _SYSTEM.match(real):

@@ -126,7 +126,7 @@ class Scratch:
         self._link(beside, self.folder, written | {self.folder / name for name in _OURS})
         for name in ("files", "out"):
             self._link(beside / name, self.folder / name, written)
-        if any(".." in str(node.settings) for node in case.nodes if node.traits.holds_code):
+        if case.script or any(".." in str(node.settings) for node in case.nodes if node.traits.holds_code):
             self._link(beside.parent, self.folder.parent, {self._originals, self.folder})
         self._linked_for = _layout(case)
 
