@@ -33,7 +33,7 @@ def find_input(case: Case, node: Node, folders: list[Path]) -> None:
                 source["path"] = str(folder / os.path.expanduser(written))
             source.pop("abs_file_path", None)
             return
-    if place_here := _on_this_computer(path, name, folders[0], is_file):
+    if place_here := on_this_computer(path, name, folders[0], is_file):
         case.notes.append(f"node {node.id} reads {path}, which does not exist here, so {place_here} was used")
         source["path"] = str(place_here)
         source.pop("abs_file_path", None)
@@ -46,7 +46,7 @@ def find_input(case: Case, node: Node, folders: list[Path]) -> None:
     raise InputError(problem)
 
 
-def _on_this_computer(path: str, name: str, beside: Path, is_file: bool) -> Path | None:
+def on_this_computer(path: str, name: str, beside: Path, is_file: bool) -> Path | None:
     """For an absolute path of another computer: its WSL mount, or else its end, as in a clone of its repository."""
     saved = PureWindowsPath(path)  # which takes both kinds of slash
     if not saved.root:

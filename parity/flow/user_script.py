@@ -51,7 +51,13 @@ def attach(case: Case, script: UserScript, as_saved: dict[int, str]) -> None:
         if not takes(script, name):
             raise InputError(f"--param {name}: the script has no function {FUNCTION} that takes this argument")
     now = named_inputs(case)
-    script.places = {_absolute(path, script.folder): now[node] for node, path in as_saved.items() if node in now}
+    saved = {_absolute(path, script.folder): now[node] for node, path in as_saved.items() if node in now}
+    # A script may name an input as the flow does, or by the file that was found for it here.
+    script.places = {place: place for place in now.values() if os.path.isabs(place)}
+    for path, place in saved.items():
+        if not os.path.exists(path) and (here := paths.on_this_computer(path, "", Path(script.folder), is_file=True)):
+            script.places[str(here)] = place
+    script.places |= saved
     script.places |= {spec["source"]: path for path, spec in case.files.items() if "source" in spec}
     script.places |= case.mirrored
     case.script = script

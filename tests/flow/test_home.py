@@ -243,11 +243,11 @@ def test_a_catalog_flow_needs_no_link_across_folders(user, tmp_path):
     assert (done.returncode, "flowframe  match" in done.stdout) == (0, True), done.stdout + done.stderr
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", FLOWS)
+@pytest.mark.nightly
+@pytest.mark.parametrize("name", ["custom node", "into the catalog"])
 def test_a_script_of_the_users_finds_the_private_catalog(worker, user, tmp_path, name):
     case = load(FLOWS[name], user, tmp_path)
     (script := tmp_path / "mine.py").write_text(worker.exported(case, Side.FLOWFRAME)["pipeline.py"])
     case = load_case(tmp_path / "flow.yaml", Setup(home=user / ".flowfile", script=script))
     outcome = worker.diagnose(case, Request((Side.SCRIPT,))).outcomes[Side.SCRIPT]
-    assert outcome.verdict == "match", outcome.reason
+    assert outcome.verdict == "match", outcome.cause

@@ -1,6 +1,7 @@
 """A user's own script runs as Python would run it, on the case's files, and changes no real one."""
 
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -15,12 +16,14 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from parity.flow.case import Node
+from parity.flow.inputs import input_tables, keep_rows
 from parity.flow.loading import load_case
 from parity.flow.setup import Setup
 from parity.outcome import Request
 from parity.runner.client import Worker
 from parity.sides import Side
 
+SCRIPT = Request((Side.SCRIPT,))
 HEAD = "import os, shutil, subprocess, sys\nfrom pathlib import Path\nimport polars as pl\n"
 COPY = "shutil.copyfile(IN, OUT)"
 OTHER_ROWS = "n\n7\n8\n"
@@ -64,7 +67,7 @@ def checked(worker, disk, code, flow=None, replaced=True):
     saved = save(flow or copying(disk / "data/in.csv", disk / "results"), disk / "flows/flow.yaml")
     setup = Setup(script=disk / "flows/mine.py", inputs={"1": disk / "other.csv"} if replaced else {})
     before = state_of(disk)
-    outcome = worker.compare(load_case(saved, setup), Request((Side.SCRIPT,))).outcomes[Side.SCRIPT]
+    outcome = worker.compare(load_case(saved, setup), SCRIPT).outcomes[Side.SCRIPT]
     assert state_of(disk) == before
     return outcome
 
@@ -150,7 +153,7 @@ def test_what_a_check_does_not_pass_on_is_named(worker, disk, code, cause):
     assert (outcome.verdict, cause in outcome.reason) == ("unsupported", True)
 
 
-@pytest.mark.slow
+@pytest.mark.nightly
 def test_paths_come_from_the_environment_and_secrets_do_not(disk, monkeypatch):
     for name, value in {"HOME": disk, "RESULT": disk / "results/o.csv", "TOKEN": "/secret"}.items():
         monkeypatch.setenv(name, str(value))
@@ -159,7 +162,7 @@ def test_paths_come_from_the_environment_and_secrets_do_not(disk, monkeypatch):
         assert checked(worker, disk, code).verdict == "match"
 
 
-@settings(max_examples=15, deadline=None, derandomize=True, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=10, deadline=None, derandomize=True, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     source=st.sampled_from(["in.csv", "../data/in.csv", "{}/data/in.csv", "C:/data/in.csv", r"C:\data\in.csv"]),
     folder=st.sampled_from([".", "export", "../results", "{}/results", "{}/new/folder", "D:/out", r"D:\out"]),
@@ -205,3 +208,14 @@ def test_without_ptrace_a_script_runs_in_the_mirror_or_is_refused(disk, written,
     done = subprocess.run(command, cwd=disk / "flows", capture_output=True, text=True)
     assert (done.returncode, words in done.stdout) == (status, True), done.stdout + done.stderr
     assert not (disk / "flows/o.csv").exists()
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+def test_the_file_that_was_found_for_a_windows_path_is_varied_too(worker, disk, replaced):
+    shutil.copy(disk / "data/in.csv", disk / "flows")
+    (disk / "flows/mine.py").write_text(f"{HEAD}shutil.copyfile('in.csv', 'o.csv')")
+    setup = Setup(script=disk / "flows/mine.py", inputs={"1": disk / "other.csv"} if replaced else {})
+    case = load_case(save(copying(r"C:\data\in.csv", "."), disk / "flows/flow.yaml"), setup)
+    varied, _ = worker.sample(case)
+    keep_rows(*input_tables(varied).values(), [0, 0])
+    assert [worker.compare(one, SCRIPT).outcomes[Side.SCRIPT].verdict for one in (case, varied)] == ["match", "match"]

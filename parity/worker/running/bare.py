@@ -9,11 +9,13 @@ import os
 import sys
 import traceback
 import types
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import datetime
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 if __name__ == "__main__":
     # Our package alone: the folder that holds it also holds packages that this environment must be seen to lack.
@@ -31,10 +33,22 @@ import polars as pl
 from parity.adapter.layout import USERS_PATHS
 from parity.failure import Failure
 from parity.worker.running import clock, redirection
+from parity.worker.running.overlay import Overlay
 from parity.worker.running.scripts import Returned, Script, packed, run_script
 
 VERSION = "version"  # the one request that is no script
 _RENEWED = 86  # the exit status of a fork that was asked to end; a script's own exit is unlikely to choose it
+
+
+@dataclass
+class Job:
+    script: Script
+    overlay: Overlay | None = None
+    needs_flowfile: bool = False
+    preparations: Sequence[Callable[[], None]] = ()
+    ticks: bool = False  # whether the clock goes on
+    folder: str = field(default_factory=os.getcwd)
+    now: datetime = field(default_factory=lambda: datetime.now())  # the stopped clock replaces this method
 
 
 def serve(channel: Connection) -> NoReturn:
@@ -56,7 +70,7 @@ def _answer(channel: Connection) -> int:
     try:
         while (request := channel.recv()) is not None:
             try:
-                channel.send(("ok", _answer_to(request)))
+                channel.send(("ok", pl.__version__ if request == VERSION else _run(request)))
             except BaseException:
                 channel.send(("crash", traceback.format_exc()))
     except (EOFError, OSError):
@@ -64,16 +78,16 @@ def _answer(channel: Connection) -> int:
     return _RENEWED
 
 
-def _answer_to(request: Any) -> object:
-    if request == VERSION:
-        return pl.__version__
-    folder, now, script, overlay, ticks = request
-    if overlay:
-        if not redirection.begin(overlay):
+def _run(job: Job) -> tuple[Returned, dict[int, bytes]] | None:
+    """None if this system cannot put the overlay in place."""
+    for prepare in job.preparations:
+        prepare()
+    if job.overlay:
+        if not redirection.begin(job.overlay):
             return None
         os.environ.update(json.loads(os.environ[USERS_PATHS]))
-    os.chdir(overlay.folder if overlay else folder)
-    return packed(_run_at(now, ticks, script))
+    os.chdir(job.overlay.folder if job.overlay else job.folder)
+    return packed(_run_at(job.now, job.ticks, job.script))
 
 
 def _run_at(now: datetime, ticks: bool, script: Script) -> Returned:

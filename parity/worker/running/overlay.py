@@ -29,7 +29,6 @@ class Overlay:
     disk: str  # stands for all other folders
     reserved: tuple[str, ...]  # names in `scratch` that stand for nothing
     temporary: str  # a folder that is emptied after the run, and not compared
-    inputs: set[str] = field(default_factory=set)  # places that no run may change
     home: str = field(default_factory=lambda: str(Path.home()))  # the worker's, in which a path stays as it is
     _moved: dict[str, str] = field(default_factory=dict)  # places by real path, each with all that lies below it
     _listings: dict[str, str] = field(default_factory=dict)  # for each real folder in which something has moved
@@ -53,7 +52,7 @@ class Overlay:
         if self.is_private(real) or _SYSTEM.match(real):
             return None
         place = self._found(real)
-        is_own = self.is_private(place) and place not in self.inputs
+        is_own = self.is_private(place) and not place.startswith(f"{self.scratch}/files/")  # no run may change an input
         if access in (Access.WRITE, Access.NAME):
             place = place if is_own else self._own_copy(real)
         elif access is Access.MODE and not is_own and os.path.exists(place):

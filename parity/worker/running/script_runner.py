@@ -6,7 +6,6 @@ import re
 import sys
 import traceback
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from importlib.util import find_spec
 from multiprocessing.connection import Connection, Pipe
@@ -18,7 +17,6 @@ from parity.errors import HarnessError
 from parity.failure import Failure
 from parity.worker import sandbox
 from parity.worker.running import bare, clock
-from parity.worker.running.overlay import Overlay
 from parity.worker.running.scripts import Returned, Script, unpacked
 
 _MODULE_NAME = re.compile(r"'(\w+)[\w.]*'")
@@ -121,15 +119,13 @@ def polars_version() -> str:
 
 
 def run(script: Script, engines_seed: bool = False) -> Returned:
-    runner = _runners[ENGINES_SEED if engines_seed else PLAIN]
-    return _received(runner.ask((os.getcwd(), datetime.now(), script, None, False)))
+    return _received(_runners[ENGINES_SEED if engines_seed else PLAIN].ask(bare.Job(script)))
 
 
-def run_afresh(script: Script, overlay: Overlay | None, needs_flowfile: bool, ticks: bool) -> Returned | None:
-    """None if this system cannot put the overlay in place."""
+def run_afresh(job: bare.Job) -> Returned | None:
+    """None if this system cannot put its overlay in place."""
     renew()
-    runner = _runners[WITH_FLOWFILE if needs_flowfile and not chosen else PLAIN]
-    answer = runner.ask((os.getcwd(), datetime.now(), script, overlay, ticks))
+    answer = _runners[WITH_FLOWFILE if job.needs_flowfile else PLAIN].ask(job)
     renew()  # which ends whatever the script has started
     return _received(answer) if answer else None
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
+from parity.adapter.catalog import load_custom_node
 from parity.adapter.layout import ENTRY
 from parity.failure import Failure
 from parity.flow.case import Port, UserScript
@@ -21,6 +22,7 @@ from parity.worker.judging.outputs import compare_outputs
 from parity.worker.judging.repeating import engine_agrees_with_itself
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.running import script_runner
+from parity.worker.running.bare import Job
 from parity.worker.running.runs import Run, Value
 from parity.worker.running.scripts import UNNAMED, Returned, Script, imports_flowfile
 from parity.worker.sides import judge_class
@@ -116,15 +118,17 @@ class Judge(SideJudge):
 
     def _returned(self, ticks: bool) -> Returned:
         case, scratch, own = self.opened.live, self.opened.scratch, self._script
-        script = Script({ENTRY: own.text}, case.arguments, [], origin=own.file)
-        run = partial(script_runner.run_afresh, script, needs_flowfile=self._needs_flowfile, ticks=ticks)
-        scratch.reset_outputs(case, links=False)
-        if returned := run(scratch.overlay(case, own)):
+        job = Job(Script({ENTRY: own.text}, case.arguments, [], origin=own.file), ticks=ticks)
+        if self._needs_flowfile and not script_runner.chosen:
+            nodes = [scratch.folder / name for name, spec in case.files.items() if spec["format"] == "custom_node"]
+            job.needs_flowfile, job.preparations = True, [partial(load_custom_node, node) for node in nodes]
+        scratch.reset_outputs(case)
+        if returned := script_runner.run_afresh(replace(job, overlay=scratch.overlay(case, own))):
             return returned
         if any(place != real and place.startswith(("/", "files/")) for real, place in own.places.items()):
             raise _CannotRunError("your script can be given other rows only on Linux, where ptrace is allowed")
         scratch.link_neighbours(case, Path(own.folder))  # so relative paths work, and the sandbox refuses other writes
-        return run(None) or Returned()
+        return script_runner.run_afresh(job) or Returned()
 
     @cached_property
     def _needs_flowfile(self) -> bool:

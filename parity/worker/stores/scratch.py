@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from parity.flow import carried, catalog, mirror, needs, paths
@@ -17,6 +18,7 @@ from parity.worker.stores.files import write_file
 from parity.worker.stores.private_catalog import PrivateCatalog, prepare_stores
 
 _KEPT = ("files", "flow.json", "flow.yaml")  # from one side's run to the next
+_JOURNALS = ("-wal", "-shm", "-journal", ".wal")  # those of a real database hold real rows
 _OURS = (*_KEPT, "out", "export", "contents")  # names that no file beside the user's flow may take
 
 
@@ -44,12 +46,10 @@ class Scratch:
             _remove(self.folder / "files")
         self._fill(case)
 
-    def reset_outputs(self, case: Case, links: bool = True) -> None:
+    def reset_outputs(self, case: Case) -> None:
         """Undo what the last side wrote."""
         self._clear(kept=self._links_that_fit(case))
         self._fill(case)
-        if not links:
-            self._unlink()
 
     def add_inputs(self, case: Case) -> None:
         """Make the frozen frames that a part of the prepared case brings along."""
@@ -86,11 +86,12 @@ class Scratch:
             if not name.startswith("files/"):
                 _restore(self._originals / name, self.folder / name)
         prepare_stores(case, new, self._catalog, may_serve=bool(sandbox.open_ports))
-        if case.folder and case.holds_code:
+        if case.folder and replace(case, script=None).holds_code:
             self.link_neighbours(case, case.folder)
 
     def overlay(self, case: Case, script: UserScript) -> Overlay:
         """For one run of a user's own script."""
+        self._unlink()
         (temporary := self.folder / "contents").mkdir(exist_ok=True)
         overlay = Overlay(script.folder, str(self.folder), str(self.folder / mirror.DISK), OUR_NAMES, str(temporary))
         made = {name for inner in carried.all_nodes(case) for name in mirror.written_files(*inner)}
@@ -98,8 +99,9 @@ class Scratch:
         for real, place in places.items():
             if place != real:
                 overlay.add(real, str(self.folder / place))
-                if place.startswith(("/", "files/")):
-                    overlay.inputs.add(str(self.folder / place))
+            if place in case.files and case.files[place]["format"] in carried.DATABASE_FORMATS:
+                for suffix in _JOURNALS:
+                    overlay.add(real + suffix, str(self.folder / place) + suffix)
         return overlay
 
     def _make(self, name: str, spec: FileSpec) -> None:
