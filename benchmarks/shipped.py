@@ -132,7 +132,7 @@ def markers_in(folder: Path) -> set[str]:
 @with_flows
 @click.option("--cases", default=10, show_default=True, help="Of each `fuzz`.")
 def markers(folder: Path, templates: Path | None, names: tuple[str, ...], cases: int) -> None:
-    leaks = 0
+    leaks = crashes = 0
     for flow in chosen(folder, templates, names):
         mark_cells(flow.parent)
         given = [flow.name, *mark_an_argument(flow)]
@@ -152,11 +152,12 @@ def markers(folder: Path, templates: Path | None, names: tuple[str, ...], cases:
             held = markers_in(flow.parent / out)
             unlisted = sorted(marker for marker in held if marker not in done.stdout.lower())
             leaks += len(unlisted)
+            crashes += done.returncode > 2
             findings = len(list(flow.parent.glob(f"{out}/*/*/finding.json")))
             counts = f"exit status {done.returncode}, {findings} findings, {len(held)} markers"
             click.echo(f"{flow.stem} {out}: {counts}, not listed: {unlisted[:5]}")
-    click.echo(f"{leaks} markers were left without being listed")
-    sys.exit(bool(leaks))
+    click.echo(f"{leaks} markers were left without being listed, and {crashes} commands crashed")
+    sys.exit(bool(leaks or crashes))
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ def find_input(case: Case, node: Node, folders: list[Path]) -> None:
             source.pop("abs_file_path", None)
             return
     if place_here := on_this_computer(path, name, folders[0], is_file):
-        case.notes.append(f"node {node.id} reads {path}, which does not exist here, so {place_here} was used")
+        case.notes.append(f"node {node.id} reads {path}, which is not on this computer, so {place_here} was used")
         source["path"] = str(place_here)
         source.pop("abs_file_path", None)
         if is_file:

@@ -92,6 +92,7 @@ def _stop_the_clock(instant: datetime.datetime) -> None:
     def now(zone: datetime.tzinfo | None = None) -> datetime.datetime:
         return instant.astimezone(zone) if zone else instant
 
+    pl.select(pl.lit(instant), day=instant.date()).rows()  # Polars looks up the real types once, on first use
     readings: dict[type, dict[str, Any]] = {
         datetime.datetime: {"now": now, "today": now},
         datetime.date: {"today": instant.date},
