@@ -1,6 +1,5 @@
 """Invented values in the place of a user's own. Equal parts stay equal, so keys still match."""
 
-import calendar
 import random
 import re
 from bisect import bisect
@@ -17,12 +16,13 @@ LOOKS_FOR_UNUSED = 10  # draws. Past these, the real values fill their range, an
 DAYS_AROUND = 400  # a date that the flow names
 MAX_LISTED = 200  # real values of one column
 _DATE = r"\d{4}-\d\d-\d\d"
-_CALENDAR = r"\d\d?[./-]\d\d?[./-]\d{2,4}|\d{4}[./]\d\d?[./]\d\d?|\d\d?:\d\d(?::\d\d)?"
+_MONTH = r"\b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?i:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?"
+_WORDED = rf"\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}}|"
+_CALENDAR = _WORDED + r"\d\d?[./-]\d\d?[./-]\d{2,4}|\d{4}[./]\d\d?[./]\d\d?|\d\d?:\d\d(?::\d\d)?"
 _NUMBER = r"(?:[1-9]\d*|0(?=\.0*[1-9]))(?:\.\d*[1-9])?"
 _PART = re.compile(rf"{_DATE}|{_CALENDAR}|{_NUMBER}|[^\W\d_]+")
-_MONTHS = " ".join([*calendar.month_name, *calendar.month_abbr]).lower()
 # These say what type a text has, or are the shrinker's own. They tell nothing about anyone.
-_NEUTRAL = {*f"true false null none nan na n inf e t z utc am pm a b 1 2 2024-01-05 {_MONTHS}".split()}
+_NEUTRAL = {*"true false null none nan na n inf e t z utc am pm a b 1 2 2024-01-05".split()}
 _LIMITS = (12, 28, 127, 255, 1990, 2040, 2**15, 2**16, 2**31, 2**32, 2**63)  # of a month, a day, a year and the types
 
 

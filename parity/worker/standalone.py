@@ -31,8 +31,11 @@ from parity.worker.running.scripts import UNNAMED, Script, run_script
 from parity.worker.stores.written_files import SETTINGS, Tables, read_file
 
 
-def problems_on(inputs: InputSet, script: Path, folder: Path, home: Path) -> list[str]:
-    """For a process of its own. The script runs in `folder`, and each file that it changes is one below `home`."""
+def problems_on(inputs: InputSet, script: Path, folder: Path, home: Path) -> list[str] | None:
+    """For a process of its own. The script runs in `folder`, and each file that it changes is one below `home`.
+
+    None if it cannot be kept from the real files here.
+    """
     scratch = home / "work"
     overlay = Overlay(str(folder), str(scratch), str(home / "disk"), ("files",), str(home / "tmp"), home=str(home))
     scratch.mkdir()
@@ -48,7 +51,7 @@ def problems_on(inputs: InputSet, script: Path, folder: Path, home: Path) -> lis
         sys.modules["pyseccomp"] = _seccomp()
     if not begin(overlay):
         if any(Path(real).is_absolute() or ":" in real or ".." in Path(real).parts for real in inputs["places"]):
-            return ["paths outside the flow's folder can be redirected only on Linux, with libseccomp and ptrace"]
+            return None
         for real, place in inputs["places"].items():
             if real != place and place in inputs["files"]:
                 (scratch / real).parent.mkdir(parents=True, exist_ok=True)

@@ -108,6 +108,18 @@ def test_two_clones_pass_in_one_run_and_leave_the_real_files_alone(original, clo
     assert not (clone / "out").exists()
 
 
+def without_redirection(folder):
+    (folder / "hidden").mkdir(exist_ok=True)
+    (folder / "hidden/sitecustomize.py").write_text("import platform\nplatform.machine = lambda: 'another'")
+    return in_production(folder)
+
+
+def test_where_absolute_paths_cannot_be_redirected_the_script_is_not_run(original, clone):
+    assert "1 passed, 3 skipped" in without_redirection(clone)
+    assert (original[0].parent / "share/paid.csv").read_text() == "the real output"
+
+
+@pytest.mark.nightly
 def test_the_live_test_passes_in_a_clone(clone):
     live_test(clone)
 
@@ -152,4 +164,6 @@ def test_a_folder_of_the_last_release_passes_and_can_be_exported_into(tmp_path):
     live_test(folder)
     assert "was edited" not in export(folder)
     live_test(folder)
-    assert "3 passed, 1 skipped" in in_production(folder)
+    (folder / "in.csv").unlink()
+    assert "3 passed, 1 skipped" in without_redirection(folder)  # relative paths need none
+    assert not (folder / "o.csv").exists()

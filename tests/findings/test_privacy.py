@@ -52,6 +52,7 @@ def test_invented_values_keep_ties_types_and_shapes():
     assert not new[7].isascii()
     assert numbers[0] == numbers[1] == int(keys[0]) != 17
     assert numbers[2] < 0 == numbers[3]
+    assert re.fullmatch(r"\d\d Mar 2024,[A-Z](?!pril)\w{4}", *invented(a=["25 Mar 1987,April"])[0])
     assert keys[1] == new[0][:3].upper()
 
 
