@@ -96,6 +96,8 @@ RIGHT = {
     "log": f"import logging\nlogging.basicConfig(filename='../data/run.log')\nlogging.error('x')\n{COPY}",
     "times and modes": f"{COPY}\nPath('places.py').touch()\nos.chmod(IN, 0o600)\nos.utime('..')\nos.chmod('.', 0o700)",
     "timed": f"from datetime import datetime\nt = datetime.now()\n{COPY}\n1 / (datetime.now() - t).total_seconds()",
+    "status file": f"{COPY}\nPath('status.json').write_text('{{}}')",
+    "early exit": f"def run_etl_pipeline():\n    {COPY}\n    sys.exit(0)",
     "at exit": "import atexit\natexit.register(shutil.copyfile, IN, OUT)",
     "unjoined thread": "import threading\nthreading.Timer(0.1, shutil.copyfile, (IN, OUT)).start()",
     "reader": "import duckdb\ndef run_etl_pipeline():\n    return duckdb.read_csv(IN).to_arrow_reader()\n"

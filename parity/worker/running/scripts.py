@@ -154,6 +154,8 @@ class _ScriptRun:
                 if self._script.origin:
                     return self._noting_frames(result)
             except CAUGHT as error:
+                if self._script.origin and isinstance(error, SystemExit):
+                    raise
                 self._fail(Failure.of(error, _line_of(error, str(self._path))))
             self._collect(lambda node: result[f"node_{node}"] if len(self._script.outputs) > 1 else result)
             return _not_to_be_computed_again(result, self.returned)

@@ -13,7 +13,7 @@ from parity.worker.stores.written_files import Tables, read_file
 
 ORIGINALS = "../originals"  # where the files lie that are put back before each run
 _NOT_LEFT = {*mirror.NOT_LEFT, ORIGINALS, "../work"}
-_LOG = re.compile(r"(?<![a-z])logs?(?![a-z])|\.txt$", re.IGNORECASE)
+_LOG = re.compile(r"(?<![a-z])logs?(?![a-z])|\.(txt|json)$", re.IGNORECASE)
 
 
 def files_below(folder: str, is_skipped: Callable[[str], bool]) -> Iterator[str]:
@@ -77,7 +77,7 @@ def read_left(case: Case, besides: dict[int, Tables] | None = None) -> dict[int,
 
 
 def _holds_results(file: str) -> bool:
-    """A log, a marker or a working database does not."""
+    """A log, a status file or a working database does not."""
     return Path(file).suffix.lower() in FILE_TYPES and not _LOG.search("/".join(Path(file).parts[-2:]))
 
 
