@@ -17,7 +17,7 @@ entries:
     in_script:
     - advice: write {name} for each __FF_PARAM_name__
       replace:
-        __FF_PARAM_(\w+?)__: '{\1}'
+        __FF_PARAM_(<% for name in parameters|sort(reverse=true) %>${name|word}|<% endfor %>(?!))__: '{\1}'
       scope: script
     flows:
       known/adjacent-parameters.yaml: [polars, flowframe, project]
@@ -27,7 +27,7 @@ entries:
     in_script:
     - advice: write {name} for each __FF_PARAM_name__
       replace:
-        __FF_PARAM_(\w+?)__: '{\1}'
+        __FF_PARAM_(<% for name in parameters|sort(reverse=true) %>${name|word}|<% endfor %>(?!))__: '{\1}'
       scope: script
     flows:
       known/group-by-parameter-in-default-name.yaml: [polars, flowframe, project]
@@ -1273,7 +1273,7 @@ entries:
     - advice: cast the Date columns to Datetime after read_excel
       replace:
         (?s)\A(\w+) = (pl|ff)\.read_excel\(.*\): \g<0>\n\1 = \1.with_columns([\2.col(name).cast(\2.Datetime) for name,
-          kind in \1.collect_schema().items() if kind == \2.Date])
+          kind in \1.collect_schema().items() if kind in (\2.Date, \2.Datetime)])
     flows:
       known/excel-type-inference-ignored.yaml: [polars, flowframe, project, notebook]
 
@@ -1313,8 +1313,8 @@ entries:
     in_script:
     - advice: write the limits as True and False
       replace:
-        ([<>]=) "(false|0)": \1 False
-        ([<>]=) "(true|1)": \1 True
+        (?<=>= )<text>: ${value.strip().lower() in ("true", "1")}
+        (?<=<= )<text>: ${value2.strip().lower() in ("true", "1")}
     flows:
       known/filter-between-boolean.yaml: [polars, flowframe, project, notebook]
 
@@ -1344,6 +1344,11 @@ entries:
     symptoms: [code-error/*, mismatch/*]
     when: {operator: [in, not_in]}
     undo: {edit: cast, types: Boolean, setting: field}
+    in_script:
+    - advice: write the members as True and False
+      replace:
+        is_in\(\[<arguments>\]\): is_in([<% for member in value.split(",") %>${member.strip().lower() in ("true", "1")},
+          <% endfor %>])
     flows:
       known/filter-boolean-list.yaml: [polars, flowframe, project, notebook]
 
@@ -1460,10 +1465,11 @@ entries:
     - advice: split the parameter at its commas, and hand the parts to is_in
       replace:
         is_in\(\[("[^"\n]*__FF_PARAM_[^"\n]*")\]\): is_in([part.strip() for part in str(\1).split(",")])
-        (?<=is_in\(\[)part\.strip\(\): <% set kind = types.get(field, "") %><% if kind == "Date" %>datetime.date.fromisoformat(\g<0>)<%
+        (?<=is_in\(\[)part\.strip\(\): <% set kind = types.get(resolved.field, "") %><% if kind == "Date" %>datetime.date.fromisoformat(\g<0>)<%
           elif kind == "Datetime" %>datetime.datetime.fromisoformat(\g<0>)<% elif "Int" in kind %>int(\g<0>)<% elif "Float"
           in kind %>float(\g<0>)<% else %>\g<0><% endif %>
-        \A: "<% set kind = types.get(field, \"\") %><% if kind.startswith(\"Date\") %>import datetime\n<% endif %>"
+        \A: "<% set kind = types.get(resolved.field, \"\") %><% if kind.startswith(\"Date\") %>import datetime\n<% endif\
+          \ %>"
       always: true
     flows:
       known/filter-list-parameter.yaml: [polars, flowframe, project]
@@ -1479,6 +1485,11 @@ entries:
     symptoms: [code-error/TypeError unexpected value*, code-error/InvalidOperationError*]
     when: {operator: [in, not_in]}
     undo: {edit: text, holding: fraction, setting: value}
+    in_script:
+    - advice: write each member as a float
+      sides: [polars]
+      replace:
+        is_in\((\[<arguments>\])\): is_in([float(member) for member in \1])
     flows:
       known/filter-mixed-number-list.yaml: [polars, flowframe, project, notebook]
   - nodes: filter
@@ -1549,10 +1560,11 @@ entries:
       replace:
         (?<=[=!]= )False\b: <% if "__FF_PARAM_" in value %>(str($value).strip().lower() in ("true", "1"))<% else %>\g<0><%
           endif %>
-        (?<=[=<>] )("[^"\n]*__FF_PARAM_[^"\n]*"): <% set kind = types.get(field, "") %><% if kind == "Date" %>datetime.date.fromisoformat(\1)<%
+        (?<=[=<>] )("[^"\n]*__FF_PARAM_[^"\n]*"): <% set kind = types.get(resolved.field, "") %><% if kind == "Date" %>datetime.date.fromisoformat(\1)<%
           elif kind == "Datetime" %>datetime.datetime.fromisoformat(\1)<% elif "Int" in kind %>int(\1)<% elif "Float"
           in kind %>float(\1)<% else %>\1<% endif %>
-        \A: "<% set kind = types.get(field, \"\") %><% if kind.startswith(\"Date\") %>import datetime\n<% endif %>"
+        \A: "<% set kind = types.get(resolved.field, \"\") %><% if kind.startswith(\"Date\") %>import datetime\n<% endif\
+          \ %>"
       always: true
     flows:
       known/filter-parameter-not-converted.yaml: [polars, flowframe, project]
@@ -2523,7 +2535,27 @@ entries:
     undo: {edit: inline}
     workaround: Write the value out in place of the parameter.
     in_script:
+    - advice: select and rename each input's columns as the node lists them, and join on copies of the keys
+      sides: [polars]
+      replace:
+        ? (?s)\A(?=.*?(?:_join_\d+_left = (\w+)|= \(?(\w+)\.join\())(?=.*?(?:(?:df_right|_join_\d+_right) = (\w+)|\.join\(\s*(\w+))).*?(\w+)
+          = \(?\w+\.join\(.*
+        : "<% set taken = [] %><% for side, frame, listed, today, columns in [(\"left\", \"\\\\1\\\\2\", left_select.select,\
+          \ resolved.left_select.select, types), (\"right\", \"\\\\3\\\\4\", right_select.select, resolved.right_select.select,\
+          \ right_types)] %><% set rows = [] %><% for row in today if row.old_name in columns and row.keep %><% set own\
+          \ = listed[today.index(row)] %><% set _ = rows.append((own.old_name, own.new_name or own.old_name, row.new_name\
+          \ or row.old_name)) %><% endfor %><% set named = today|map(attribute=\"old_name\")|list %><% for name in columns\
+          \ if name not in named %><% set _ = rows.append((name, name, name)) %><% endfor %>_${side|word} = ${frame|safe}.select(\n\
+          <% for old, new, name in rows %><% set suffix = \"\" if side == \"left\" or name not in taken else \"_right\"\
+          \ if name ~ \"_right\" not in taken else \"_right_right\" %><% if side == \"left\" %><% set _ = taken.append(name)\
+          \ %><% endif %>    pl.col(${old})<% if new ~ suffix != old %>.alias(${new ~ suffix})<% endif %>,\n<% endfor\
+          \ %>    pl.exclude(${(named + columns|list)|unique(true)|list}),\n<% for pair in join_mapping %>    pl.col(${pair.left_col\
+          \ if side == \"left\" else pair.right_col or pair.left_col}).alias(${\"_join_key_\" ~ loop.index}),\n<% endfor\
+          \ %>)\n<% endfor %>_keys = [<% for pair in join_mapping %>${\"_join_key_\" ~ loop.index}<% if not loop.last\
+          \ %>, <% endif %><% endfor %>]\n\\5 = <% if how == \"right\" %>_right.join(_left<% else %>_left.join(_right<%\
+          \ endif %>, on=_keys, how=${{\"right\": \"left\", \"outer\": \"full\"}.get(how, how)}, coalesce=True).drop(_keys)\n"
     - advice: give right_on the key's name after the rename above the join
+      sides: [flowframe, project]
       replace:
         right_on=\[('__FF_PARAM_\w+')\]: right_on=[\1 + "_right"]
     flows:
@@ -2557,6 +2589,26 @@ entries:
   - nodes: join
     undo: {edit: set, setting: right_select.new_name, row: {is_key: true, keep: false, renamed: true}}
     steer: false
+    in_script:
+    - advice: select and rename each input's columns as the node lists them, and join on copies of the keys
+      sides: [polars]
+      replace:
+        ? (?s)\A(?=.*?(?:_join_\d+_left = (\w+)|= \(?(\w+)\.join\())(?=.*?(?:(?:df_right|_join_\d+_right) = (\w+)|\.join\(\s*(\w+))).*?(\w+)
+          = \(?\w+\.join\(.*
+        : "<% set taken = [] %><% for side, frame, listed, today, columns in [(\"left\", \"\\\\1\\\\2\", left_select.select,\
+          \ resolved.left_select.select, types), (\"right\", \"\\\\3\\\\4\", right_select.select, resolved.right_select.select,\
+          \ right_types)] %><% set rows = [] %><% for row in today if row.old_name in columns and row.keep %><% set own\
+          \ = listed[today.index(row)] %><% set _ = rows.append((own.old_name, own.new_name or own.old_name, row.new_name\
+          \ or row.old_name)) %><% endfor %><% set named = today|map(attribute=\"old_name\")|list %><% for name in columns\
+          \ if name not in named %><% set _ = rows.append((name, name, name)) %><% endfor %>_${side|word} = ${frame|safe}.select(\n\
+          <% for old, new, name in rows %><% set suffix = \"\" if side == \"left\" or name not in taken else \"_right\"\
+          \ if name ~ \"_right\" not in taken else \"_right_right\" %><% if side == \"left\" %><% set _ = taken.append(name)\
+          \ %><% endif %>    pl.col(${old})<% if new ~ suffix != old %>.alias(${new ~ suffix})<% endif %>,\n<% endfor\
+          \ %>    pl.exclude(${(named + columns|list)|unique(true)|list}),\n<% for pair in join_mapping %>    pl.col(${pair.left_col\
+          \ if side == \"left\" else pair.right_col or pair.left_col}).alias(${\"_join_key_\" ~ loop.index}),\n<% endfor\
+          \ %>)\n<% endfor %>_keys = [<% for pair in join_mapping %>${\"_join_key_\" ~ loop.index}<% if not loop.last\
+          \ %>, <% endif %><% endfor %>]\n\\5 = <% if how == \"right\" %>_right.join(_left<% else %>_left.join(_right<%\
+          \ endif %>, on=_keys, how=${{\"right\": \"left\", \"outer\": \"full\"}.get(how, how)}, coalesce=True).drop(_keys)\n"
     flows:
       known/join-dropped-key-takes-new-name.yaml: [polars, flowframe, project, notebook]
       known/join-dropped-key-takes-new-name-6049.yaml: [polars, flowframe, project, notebook]
@@ -2573,7 +2625,27 @@ entries:
     when: {how: [inner, left, outer], left_select: {is_key: true, keep: false, clashes: true}}
     undo: {edit: distinct-names}
     in_script:
+    - advice: select and rename each input's columns as the node lists them, and join on copies of the keys
+      sides: [polars]
+      replace:
+        ? (?s)\A(?=.*?(?:_join_\d+_left = (\w+)|= \(?(\w+)\.join\())(?=.*?(?:(?:df_right|_join_\d+_right) = (\w+)|\.join\(\s*(\w+))).*?(\w+)
+          = \(?\w+\.join\(.*
+        : "<% set taken = [] %><% for side, frame, listed, today, columns in [(\"left\", \"\\\\1\\\\2\", left_select.select,\
+          \ resolved.left_select.select, types), (\"right\", \"\\\\3\\\\4\", right_select.select, resolved.right_select.select,\
+          \ right_types)] %><% set rows = [] %><% for row in today if row.old_name in columns and row.keep %><% set own\
+          \ = listed[today.index(row)] %><% set _ = rows.append((own.old_name, own.new_name or own.old_name, row.new_name\
+          \ or row.old_name)) %><% endfor %><% set named = today|map(attribute=\"old_name\")|list %><% for name in columns\
+          \ if name not in named %><% set _ = rows.append((name, name, name)) %><% endfor %>_${side|word} = ${frame|safe}.select(\n\
+          <% for old, new, name in rows %><% set suffix = \"\" if side == \"left\" or name not in taken else \"_right\"\
+          \ if name ~ \"_right\" not in taken else \"_right_right\" %><% if side == \"left\" %><% set _ = taken.append(name)\
+          \ %><% endif %>    pl.col(${old})<% if new ~ suffix != old %>.alias(${new ~ suffix})<% endif %>,\n<% endfor\
+          \ %>    pl.exclude(${(named + columns|list)|unique(true)|list}),\n<% for pair in join_mapping %>    pl.col(${pair.left_col\
+          \ if side == \"left\" else pair.right_col or pair.left_col}).alias(${\"_join_key_\" ~ loop.index}),\n<% endfor\
+          \ %>)\n<% endfor %>_keys = [<% for pair in join_mapping %>${\"_join_key_\" ~ loop.index}<% if not loop.last\
+          \ %>, <% endif %><% endfor %>]\n\\5 = <% if how == \"right\" %>_right.join(_left<% else %>_left.join(_right<%\
+          \ endif %>, on=_keys, how=${{\"right\": \"left\", \"outer\": \"full\"}.get(how, how)}, coalesce=True).drop(_keys)\n"
     - advice: rename the right column back, without its _right, after the left key is dropped
+      sides: [flowframe, project, notebook]
       replace:
         (?m)^\s*\.drop\(\[(<text>)\]\): '\g<0>.rename({\1 + "_right": \1})'
     flows:
@@ -2584,7 +2656,27 @@ entries:
     undo: {edit: distinct-names}
     steer: false
     in_script:
+    - advice: select and rename each input's columns as the node lists them, and join on copies of the keys
+      sides: [polars]
+      replace:
+        ? (?s)\A(?=.*?(?:_join_\d+_left = (\w+)|= \(?(\w+)\.join\())(?=.*?(?:(?:df_right|_join_\d+_right) = (\w+)|\.join\(\s*(\w+))).*?(\w+)
+          = \(?\w+\.join\(.*
+        : "<% set taken = [] %><% for side, frame, listed, today, columns in [(\"left\", \"\\\\1\\\\2\", left_select.select,\
+          \ resolved.left_select.select, types), (\"right\", \"\\\\3\\\\4\", right_select.select, resolved.right_select.select,\
+          \ right_types)] %><% set rows = [] %><% for row in today if row.old_name in columns and row.keep %><% set own\
+          \ = listed[today.index(row)] %><% set _ = rows.append((own.old_name, own.new_name or own.old_name, row.new_name\
+          \ or row.old_name)) %><% endfor %><% set named = today|map(attribute=\"old_name\")|list %><% for name in columns\
+          \ if name not in named %><% set _ = rows.append((name, name, name)) %><% endfor %>_${side|word} = ${frame|safe}.select(\n\
+          <% for old, new, name in rows %><% set suffix = \"\" if side == \"left\" or name not in taken else \"_right\"\
+          \ if name ~ \"_right\" not in taken else \"_right_right\" %><% if side == \"left\" %><% set _ = taken.append(name)\
+          \ %><% endif %>    pl.col(${old})<% if new ~ suffix != old %>.alias(${new ~ suffix})<% endif %>,\n<% endfor\
+          \ %>    pl.exclude(${(named + columns|list)|unique(true)|list}),\n<% for pair in join_mapping %>    pl.col(${pair.left_col\
+          \ if side == \"left\" else pair.right_col or pair.left_col}).alias(${\"_join_key_\" ~ loop.index}),\n<% endfor\
+          \ %>)\n<% endfor %>_keys = [<% for pair in join_mapping %>${\"_join_key_\" ~ loop.index}<% if not loop.last\
+          \ %>, <% endif %><% endfor %>]\n\\5 = <% if how == \"right\" %>_right.join(_left<% else %>_left.join(_right<%\
+          \ endif %>, on=_keys, how=${{\"right\": \"left\", \"outer\": \"full\"}.get(how, how)}, coalesce=True).drop(_keys)\n"
     - advice: rename the right column back, without its _right, after the left key is dropped
+      sides: [flowframe, project, notebook]
       replace:
         (?m)^\s*\.drop\(\[(<text>)\]\): '\g<0>.rename({\1 + "_right": \1})'
     flows:
@@ -2627,6 +2719,26 @@ entries:
     when: {how: [inner, left]}
     undo: {edit: distinct-names}
     steer: false
+    in_script:
+    - advice: select and rename each input's columns as the node lists them, and join on copies of the keys
+      sides: [polars]
+      replace:
+        ? (?s)\A(?=.*?(?:_join_\d+_left = (\w+)|= \(?(\w+)\.join\())(?=.*?(?:(?:df_right|_join_\d+_right) = (\w+)|\.join\(\s*(\w+))).*?(\w+)
+          = \(?\w+\.join\(.*
+        : "<% set taken = [] %><% for side, frame, listed, today, columns in [(\"left\", \"\\\\1\\\\2\", left_select.select,\
+          \ resolved.left_select.select, types), (\"right\", \"\\\\3\\\\4\", right_select.select, resolved.right_select.select,\
+          \ right_types)] %><% set rows = [] %><% for row in today if row.old_name in columns and row.keep %><% set own\
+          \ = listed[today.index(row)] %><% set _ = rows.append((own.old_name, own.new_name or own.old_name, row.new_name\
+          \ or row.old_name)) %><% endfor %><% set named = today|map(attribute=\"old_name\")|list %><% for name in columns\
+          \ if name not in named %><% set _ = rows.append((name, name, name)) %><% endfor %>_${side|word} = ${frame|safe}.select(\n\
+          <% for old, new, name in rows %><% set suffix = \"\" if side == \"left\" or name not in taken else \"_right\"\
+          \ if name ~ \"_right\" not in taken else \"_right_right\" %><% if side == \"left\" %><% set _ = taken.append(name)\
+          \ %><% endif %>    pl.col(${old})<% if new ~ suffix != old %>.alias(${new ~ suffix})<% endif %>,\n<% endfor\
+          \ %>    pl.exclude(${(named + columns|list)|unique(true)|list}),\n<% for pair in join_mapping %>    pl.col(${pair.left_col\
+          \ if side == \"left\" else pair.right_col or pair.left_col}).alias(${\"_join_key_\" ~ loop.index}),\n<% endfor\
+          \ %>)\n<% endfor %>_keys = [<% for pair in join_mapping %>${\"_join_key_\" ~ loop.index}<% if not loop.last\
+          \ %>, <% endif %><% endfor %>]\n\\5 = <% if how == \"right\" %>_right.join(_left<% else %>_left.join(_right<%\
+          \ endif %>, on=_keys, how=${{\"right\": \"left\", \"outer\": \"full\"}.get(how, how)}, coalesce=True).drop(_keys)\n"
     flows:
       known/join-key-suffix-clash.yaml: [polars, flowframe, project, notebook]
 
@@ -2656,7 +2768,27 @@ entries:
     when: {how: outer, right_select: {is_key: true, keep: false, clashes: true}}
     undo: {edit: distinct-names}
     in_script:
+    - advice: select and rename each input's columns as the node lists them, and join on copies of the keys
+      sides: [polars]
+      replace:
+        ? (?s)\A(?=.*?(?:_join_\d+_left = (\w+)|= \(?(\w+)\.join\())(?=.*?(?:(?:df_right|_join_\d+_right) = (\w+)|\.join\(\s*(\w+))).*?(\w+)
+          = \(?\w+\.join\(.*
+        : "<% set taken = [] %><% for side, frame, listed, today, columns in [(\"left\", \"\\\\1\\\\2\", left_select.select,\
+          \ resolved.left_select.select, types), (\"right\", \"\\\\3\\\\4\", right_select.select, resolved.right_select.select,\
+          \ right_types)] %><% set rows = [] %><% for row in today if row.old_name in columns and row.keep %><% set own\
+          \ = listed[today.index(row)] %><% set _ = rows.append((own.old_name, own.new_name or own.old_name, row.new_name\
+          \ or row.old_name)) %><% endfor %><% set named = today|map(attribute=\"old_name\")|list %><% for name in columns\
+          \ if name not in named %><% set _ = rows.append((name, name, name)) %><% endfor %>_${side|word} = ${frame|safe}.select(\n\
+          <% for old, new, name in rows %><% set suffix = \"\" if side == \"left\" or name not in taken else \"_right\"\
+          \ if name ~ \"_right\" not in taken else \"_right_right\" %><% if side == \"left\" %><% set _ = taken.append(name)\
+          \ %><% endif %>    pl.col(${old})<% if new ~ suffix != old %>.alias(${new ~ suffix})<% endif %>,\n<% endfor\
+          \ %>    pl.exclude(${(named + columns|list)|unique(true)|list}),\n<% for pair in join_mapping %>    pl.col(${pair.left_col\
+          \ if side == \"left\" else pair.right_col or pair.left_col}).alias(${\"_join_key_\" ~ loop.index}),\n<% endfor\
+          \ %>)\n<% endfor %>_keys = [<% for pair in join_mapping %>${\"_join_key_\" ~ loop.index}<% if not loop.last\
+          \ %>, <% endif %><% endfor %>]\n\\5 = <% if how == \"right\" %>_right.join(_left<% else %>_left.join(_right<%\
+          \ endif %>, on=_keys, how=${{\"right\": \"left\", \"outer\": \"full\"}.get(how, how)}, coalesce=True).drop(_keys)\n"
     - advice: drop the right key under its name with _right
+      sides: [flowframe, project, notebook]
       replace:
         (?m)^(\s*\.drop\(\[(?:<text>, )*'[^']+)'\]\): \1_right'])
     flows:
@@ -2674,7 +2806,27 @@ entries:
     when: {how: right, right_select: {is_key: true, keep: false, clashes: true}}
     undo: {edit: distinct-names}
     in_script:
+    - advice: select and rename each input's columns as the node lists them, and join on copies of the keys
+      sides: [polars]
+      replace:
+        ? (?s)\A(?=.*?(?:_join_\d+_left = (\w+)|= \(?(\w+)\.join\())(?=.*?(?:(?:df_right|_join_\d+_right) = (\w+)|\.join\(\s*(\w+))).*?(\w+)
+          = \(?\w+\.join\(.*
+        : "<% set taken = [] %><% for side, frame, listed, today, columns in [(\"left\", \"\\\\1\\\\2\", left_select.select,\
+          \ resolved.left_select.select, types), (\"right\", \"\\\\3\\\\4\", right_select.select, resolved.right_select.select,\
+          \ right_types)] %><% set rows = [] %><% for row in today if row.old_name in columns and row.keep %><% set own\
+          \ = listed[today.index(row)] %><% set _ = rows.append((own.old_name, own.new_name or own.old_name, row.new_name\
+          \ or row.old_name)) %><% endfor %><% set named = today|map(attribute=\"old_name\")|list %><% for name in columns\
+          \ if name not in named %><% set _ = rows.append((name, name, name)) %><% endfor %>_${side|word} = ${frame|safe}.select(\n\
+          <% for old, new, name in rows %><% set suffix = \"\" if side == \"left\" or name not in taken else \"_right\"\
+          \ if name ~ \"_right\" not in taken else \"_right_right\" %><% if side == \"left\" %><% set _ = taken.append(name)\
+          \ %><% endif %>    pl.col(${old})<% if new ~ suffix != old %>.alias(${new ~ suffix})<% endif %>,\n<% endfor\
+          \ %>    pl.exclude(${(named + columns|list)|unique(true)|list}),\n<% for pair in join_mapping %>    pl.col(${pair.left_col\
+          \ if side == \"left\" else pair.right_col or pair.left_col}).alias(${\"_join_key_\" ~ loop.index}),\n<% endfor\
+          \ %>)\n<% endfor %>_keys = [<% for pair in join_mapping %>${\"_join_key_\" ~ loop.index}<% if not loop.last\
+          \ %>, <% endif %><% endfor %>]\n\\5 = <% if how == \"right\" %>_right.join(_left<% else %>_left.join(_right<%\
+          \ endif %>, on=_keys, how=${{\"right\": \"left\", \"outer\": \"full\"}.get(how, how)}, coalesce=True).drop(_keys)\n"
     - advice: drop the right key under its name with _right
+      sides: [flowframe, project, notebook]
       replace:
         (?m)^(\s*\.drop\(\[(?:<text>, )*'[^']+)'\]\): \1_right'])
     flows:
@@ -2694,7 +2846,27 @@ entries:
     undo: {edit: distinct-names}
     steer: false
     in_script:
+    - advice: select and rename each input's columns as the node lists them, and join on copies of the keys
+      sides: [polars]
+      replace:
+        ? (?s)\A(?=.*?(?:_join_\d+_left = (\w+)|= \(?(\w+)\.join\())(?=.*?(?:(?:df_right|_join_\d+_right) = (\w+)|\.join\(\s*(\w+))).*?(\w+)
+          = \(?\w+\.join\(.*
+        : "<% set taken = [] %><% for side, frame, listed, today, columns in [(\"left\", \"\\\\1\\\\2\", left_select.select,\
+          \ resolved.left_select.select, types), (\"right\", \"\\\\3\\\\4\", right_select.select, resolved.right_select.select,\
+          \ right_types)] %><% set rows = [] %><% for row in today if row.old_name in columns and row.keep %><% set own\
+          \ = listed[today.index(row)] %><% set _ = rows.append((own.old_name, own.new_name or own.old_name, row.new_name\
+          \ or row.old_name)) %><% endfor %><% set named = today|map(attribute=\"old_name\")|list %><% for name in columns\
+          \ if name not in named %><% set _ = rows.append((name, name, name)) %><% endfor %>_${side|word} = ${frame|safe}.select(\n\
+          <% for old, new, name in rows %><% set suffix = \"\" if side == \"left\" or name not in taken else \"_right\"\
+          \ if name ~ \"_right\" not in taken else \"_right_right\" %><% if side == \"left\" %><% set _ = taken.append(name)\
+          \ %><% endif %>    pl.col(${old})<% if new ~ suffix != old %>.alias(${new ~ suffix})<% endif %>,\n<% endfor\
+          \ %>    pl.exclude(${(named + columns|list)|unique(true)|list}),\n<% for pair in join_mapping %>    pl.col(${pair.left_col\
+          \ if side == \"left\" else pair.right_col or pair.left_col}).alias(${\"_join_key_\" ~ loop.index}),\n<% endfor\
+          \ %>)\n<% endfor %>_keys = [<% for pair in join_mapping %>${\"_join_key_\" ~ loop.index}<% if not loop.last\
+          \ %>, <% endif %><% endfor %>]\n\\5 = <% if how == \"right\" %>_right.join(_left<% else %>_left.join(_right<%\
+          \ endif %>, on=_keys, how=${{\"right\": \"left\", \"outer\": \"full\"}.get(how, how)}, coalesce=True).drop(_keys)\n"
     - advice: take the __jk_ off the name of the helper column after the join
+      sides: [flowframe, project, notebook]
       replace:
         (?s)how="right".*?\): '\g<0>.rename({"__jk_a": "a"})'
     flows:
@@ -2714,7 +2886,9 @@ entries:
     - advice: pass strict=False to each drop and rename above the join
       sides: [polars]
       replace:
-        (\.(?:drop|rename)\((?!<arguments>strict=)<arguments>)\): \1, strict=False)
+        (\.(?:drop|rename)\((?!<arguments>strict=)<arguments>)\): <% if types or "pivot" in above %>\1, strict=False)<%
+          else %>\g<0><% endif %>
+      always: true
     flows:
       known/join-stale-column.yaml: [polars, flowframe, project, notebook]
 
@@ -2731,7 +2905,27 @@ entries:
     undo: {edit: list-columns, which: unlisted}
     workaround: Open the node and save it again, so that it lists the columns of its input.
     in_script:
+    - advice: select and rename each input's columns as the node lists them, and join on copies of the keys
+      sides: [polars]
+      replace:
+        ? (?s)\A(?=.*?(?:_join_\d+_left = (\w+)|= \(?(\w+)\.join\())(?=.*?(?:(?:df_right|_join_\d+_right) = (\w+)|\.join\(\s*(\w+))).*?(\w+)
+          = \(?\w+\.join\(.*
+        : "<% set taken = [] %><% for side, frame, listed, today, columns in [(\"left\", \"\\\\1\\\\2\", left_select.select,\
+          \ resolved.left_select.select, types), (\"right\", \"\\\\3\\\\4\", right_select.select, resolved.right_select.select,\
+          \ right_types)] %><% set rows = [] %><% for row in today if row.old_name in columns and row.keep %><% set own\
+          \ = listed[today.index(row)] %><% set _ = rows.append((own.old_name, own.new_name or own.old_name, row.new_name\
+          \ or row.old_name)) %><% endfor %><% set named = today|map(attribute=\"old_name\")|list %><% for name in columns\
+          \ if name not in named %><% set _ = rows.append((name, name, name)) %><% endfor %>_${side|word} = ${frame|safe}.select(\n\
+          <% for old, new, name in rows %><% set suffix = \"\" if side == \"left\" or name not in taken else \"_right\"\
+          \ if name ~ \"_right\" not in taken else \"_right_right\" %><% if side == \"left\" %><% set _ = taken.append(name)\
+          \ %><% endif %>    pl.col(${old})<% if new ~ suffix != old %>.alias(${new ~ suffix})<% endif %>,\n<% endfor\
+          \ %>    pl.exclude(${(named + columns|list)|unique(true)|list}),\n<% for pair in join_mapping %>    pl.col(${pair.left_col\
+          \ if side == \"left\" else pair.right_col or pair.left_col}).alias(${\"_join_key_\" ~ loop.index}),\n<% endfor\
+          \ %>)\n<% endfor %>_keys = [<% for pair in join_mapping %>${\"_join_key_\" ~ loop.index}<% if not loop.last\
+          \ %>, <% endif %><% endfor %>]\n\\5 = <% if how == \"right\" %>_right.join(_left<% else %>_left.join(_right<%\
+          \ endif %>, on=_keys, how=${{\"right\": \"left\", \"outer\": \"full\"}.get(how, how)}, coalesce=True).drop(_keys)\n"
     - advice: copy the left key to a column of its own before a right join, and join on the copy
+      sides: [flowframe, project, notebook]
       replace:
         (\w+)\.join\((\s*\w+,\s*)left_on=\['b'\]: \1.with_columns((pl if "pl" in globals() else ff).col("b").alias("copy")).join(\2left_on=['copy']
     flows:
@@ -4132,7 +4326,9 @@ entries:
     in_script:
     - advice: take the column that the parameter names out of the rest of the select
       replace:
-        (?m)^ +(?:pl|ff)\.col\((?:<% for name in arguments.values() %>${name|quoted}|<% endfor %>(?!))\),\n: ''
+        ? (?m)^ +(?:pl|ff)\.col\((?:<% for row in resolved.select_input if row not in select_input %>${row.old_name|quoted}|<%
+          endfor %>(?!))\),\n
+        : ''
     flows:
       known/select-column-parameter.yaml: [polars, flowframe, project]
 
@@ -4521,7 +4717,9 @@ entries:
     in_script:
     - advice: hand str.split the column, as in pl.col("separator"), in place of the fixed text
       replace:
-        \.str\.split\((?:<text>|null)\): .str.split(pl.col($split_by_column))
+        \.str\.split\((?:<text>|null)\): <% if not split_by_fixed_value %>.str.split(pl.col($split_by_column))<% else
+          %>\g<0><% endif %>
+      always: true
     flows:
       known/text-to-rows-by-column-ignored.yaml: [polars]
       known/text-to-rows-by-column-ignored-ba96.yaml: [polars]
@@ -4727,6 +4925,11 @@ entries:
   - nodes: unpivot
     when: {data_type_selector_mode: column}
     undo: {edit: set, setting: value_columns, from: [[]], to: [$column]}
+    in_script:
+    - advice: pass on=[] to unpivot
+      sides: [polars]
+      replace:
+        variable_name=: "<% if data_type_selector_mode != \"data_type\" %>on=[],\n    \\g<0><% else %>\\g<0><% endif %>"
     flows:
       known/unpivot-no-columns.yaml: [polars]
 

@@ -179,6 +179,17 @@ def test_a_cross_join_gets_its_own_renames(shipped):
     assert run().collect().columns == ["it's", "c"]
 
 
+@pytest.mark.parametrize("how", ["inner", "right", "outer"])
+def test_a_join_gets_the_engines_columns(shipped, how):
+    left = {"select": [{"old_name": "k", "keep": False}, {"old_name": "v"}]}
+    right = {"select": [{"old_name": "k"}, {"old_name": "j", "keep": False}]}
+    join = {"join_mapping": [{"left_col": "k", "right_col": "j"}], "left_select": left, "right_select": right}
+    tables = [source(k=[1, 2], v=[3, 4]), Node(2, "manual_input", source(k=[5, 6], j=[2, 7], v=[8, 9]).settings)]
+    joined = Node(3, "join", {"join_input": join | {"how": how}}, [Edge(Port(1)), Edge(Port(2), "right")])
+    shipped(Case([*tables, joined]))
+    assert run().collect().filter(v=4).to_dicts() == [{"v": 4, "k": 5, "v_right": 8}]
+
+
 @pytest.mark.parametrize(
     ("written", "advice"),
     [

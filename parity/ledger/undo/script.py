@@ -14,7 +14,7 @@ from markupsafe import Markup
 from pydantic import Field
 
 from parity.adapter.layout import PARAMETER_MARK
-from parity.flow.case import PARAMETER, SCRATCH, Case, CodeChange, map_text, places
+from parity.flow.case import SCRATCH, Case, CodeChange, Settings, places
 from parity.flow.edits import Edit
 from parity.flow.paths import with_name
 from parity.ledger.node_view import NodeView
@@ -78,23 +78,23 @@ def with_changed_code(view: NodeView, replacements: Mapping[str, str], scope: Sc
 
 
 def _rendered(text: str, names: dict[str, Any]) -> str:
-    return _template(re.sub(r"\$(\w+)", lambda name: f"${{{name[1]}}}" if name[1] in names else name[0], text)).render(
-        names
-    )
+    in_braces = re.sub(r"\$(\w+)", lambda name: f"${{{name[1]}}}" if name[1] in names else name[0], text)
+    return _template(in_braces).render(names)
 
 
 def _names(view: NodeView, keeps_parameters: bool) -> dict[str, Any]:
     """What a replacement may use. The exporter turns each marked parameter into an argument of the script."""
-    case, texts = view.case, view.case.parameter_texts()
-    if keeps_parameters:
-        texts = {name: PARAMETER_MARK.format(name) for name in texts}
-    settings = map_text(view.settings, lambda text: PARAMETER.sub(lambda name: texts.get(name[1], name[0]), text))
-    names = {place.name: place.value for place in reversed(list(places(settings)))}
+    case = view.case
+    kinds = {parameter["name"]: parameter.get("type", "string") for parameter in case.parameters}
+    marked = replace(case, arguments={name: PARAMETER_MARK.format(name) for name in kinds})
+    names, resolved = (_by_name(one.resolve(view.settings)) for one in (marked if keeps_parameters else case, case))
+    names["parameters"] = kinds
     if view.node.traits.has_folder:
         names["path"] = f"{SCRATCH}/{with_name(Path(names.get('directory') or ''), names.get('name') or '')}"
-    return names | {
-        "types": {column.name: column.base for table in view.inputs[:1] for column in table.columns},
-        "above": [node.kind for node in case.upstream(view.node.depends_on).nodes],
-        "arguments": case.parameter_texts(),
-        "parameters": {parameter["name"]: parameter.get("type", "string") for parameter in case.parameters},
-    }
+    types = [{column.name: column.base for column in table.columns} for table in view.inputs] or [{}]
+    above = [node.kind for node in case.upstream(view.node.depends_on).nodes]
+    return names | {"resolved": resolved, "types": types[0], "right_types": types[-1], "above": above}
+
+
+def _by_name(settings: Settings) -> dict[str, Any]:
+    return {place.name: place.value for place in reversed(list(places(settings)))}
