@@ -82,7 +82,8 @@ def _recordings(case: Case, worker: Worker) -> list[Recording]:
     if (outputs := worker.outputs(case)) is None:
         return []
     folder, places = case.script.folder, {}
-    for real, place in case.script.places.items():
+    in_scratch = {real: place for real, place in case.script.places.items() if not place.startswith("/")}
+    for real, place in in_scratch.items():
         # As seen from the flow, it is found in a clone too.
         places[os.path.relpath(real, folder) if real.startswith("/") else real] = place
         if not real.startswith(f"{folder}/") or folder in case.script.text:

@@ -19,7 +19,7 @@ import polars as pl
 
 from parity.failure import CAUGHT, Failure
 from parity.flow import carried, mirror
-from parity.flow.case import Case, Node, Settings
+from parity.flow.case import Case, Node, Settings, UserScript
 from parity.flow.code_reads import ReadingCall, reading_calls
 from parity.flow.inputs import flow_words, input_tables, keep_rows
 from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
@@ -103,8 +103,8 @@ def _read_by_node(case: Case, node: Node, received: Settings) -> _Reading | None
     path = _first_file(settings)
     if "table" in case.files.get(str(path), {}):
         return None
-    if case.script and str(path) not in case.script.places.values():
-        raise CannotSampleError("the files of a folder or a pattern cannot be varied for a script of your own")
+    if case.script and str(path) not in case.script.places.values() and not _scans_of(path, case.script):
+        raise CannotSampleError("for a script of your own, a folder can be varied only if it holds nothing but inputs")
 
     def lead_to(folder: str) -> None:
         """The last part stays as it was written, since it may hold a parameter or a pattern."""
@@ -153,7 +153,16 @@ def _carry(case: Case, reading: _Reading, first_reader: Node) -> None:
     reading.lead_to(folder)
     if case.script:
         places = {real: file for real, place in case.script.places.items() if place == path}
-        case.script.places |= places or {path: file}
+        case.script.places |= (places or {path: file}) | dict.fromkeys(_scans_of(reading.path, case.script), folder)
+
+
+def _scans_of(file: Path, script: UserScript) -> list[str]:
+    """The script's paths for the folder of a file, if the flow scans that folder and it can be replaced whole."""
+    if any(Path(own).is_relative_to(file.parent) for own in (script.folder, script.file)):
+        return []
+    scanned = [(real, place) for real, place in script.places.items() if not os.path.isfile(place)]
+    folders = [map(os.path.dirname, pair) if glob.has_magic(pair[1]) else pair for pair in scanned]
+    return [real for real, place in folders if place == str(file.parent)]
 
 
 def _first_file(settings: Settings) -> Path:

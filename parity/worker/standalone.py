@@ -53,7 +53,9 @@ def problems_on(inputs: InputSet, script: Path, folder: Path, home: Path) -> lis
         if any(Path(real).is_absolute() or ":" in real or ".." in Path(real).parts for real in inputs["places"]):
             return None
         for real, place in inputs["places"].items():
-            if real != place and place in inputs["files"]:
+            if real != place and (scratch / place).is_dir():
+                shutil.copytree(scratch / place, scratch / real, dirs_exist_ok=True)
+            elif real != place and place in inputs["files"]:
                 (scratch / real).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(scratch / place, scratch / real)
         within = script.relative_to(folder) if script.is_relative_to(folder) else script.name

@@ -148,6 +148,22 @@ def test_waivers_and_the_day_of_the_export_hold(tmp_path, name, kind):
     assert "2 failed" in in_production(tmp_path)
 
 
+@pytest.mark.nightly
+@pytest.mark.parametrize("path", ["in", "in/*.csv"])
+def test_a_folder_of_inputs_is_replaced_whole(tmp_path, path):
+    (tmp_path / "in").mkdir()
+    for name in "ab":
+        (tmp_path / f"in/{name}.csv").write_text(f"k\nCANARY{name}\n")
+    scan = reader("in.csv")
+    scan.settings["received_file"] |= {"path": path, "scan_mode": "directory"}
+    save(chain(scan, writer(".", "o.csv", "csv")), tmp_path / "flow.yaml")
+    assert "fails" not in export(tmp_path)
+    assert "CANARY" not in (tmp_path / "shipped/test_standalone.py").read_text()
+    (tmp_path / "in/later.csv").write_text("k\nCANARYc\n")
+    assert "3 passed" in in_production(tmp_path)
+    assert "3 passed" in without_redirection(tmp_path)
+
+
 def test_the_requirements_follow_the_users_own_modules_and_name_none(worker, tmp_path):
     (tmp_path / "helpers").mkdir()
     (tmp_path / "pipeline.py").write_text("import json, shared, utils_from_elsewhere\nfrom helpers import dates")
