@@ -139,6 +139,7 @@ def test_a_sample_that_diverges_alone_does_not_end_the_search(folder):
     done = parity("fuzz", "flow.yaml", "--script", "mine.py", "--cases", 3, "--jobs", 1, "--seed", 1, cwd=folder)
     assert "agrees on all its rows, but not on a sample of them" in done.stdout, done.stdout + done.stderr
     assert "2 variations" in done.stdout
+    assert "`n` in `rows.csv`" not in done.stdout  # no real value had to stay
 
 
 def test_a_file_of_the_same_type_stands_in_and_others_are_refused(worker, folder):

@@ -17,7 +17,7 @@ from parity.flow import edits
 from parity.flow.case import Case
 from parity.flow.inputs import flow_words, words_in
 from parity.flow.user_script import named_inputs
-from parity.fuzz.flows.shrinking import Breakage, if_it_still_breaks
+from parity.fuzz.flows.shrinking import Breakage, breaks_unchanged, if_alike, if_it_still_breaks
 from parity.outcome import Verdict
 from parity.sides import Side
 from parity.storage import to_yaml
@@ -68,9 +68,10 @@ def _fewest(checker: Checker, start: _Attempt, keeping: Callable[[list[str]], Br
         )
 
     def accept(_: _Attempt, kept: list[str]) -> _Attempt | None:
-        breakage = if_it_still_breaks(checker, keeping(kept))
+        breakage = check(checker, keeping(kept))
         return _Attempt(breakage, kept) if breakage else None
 
+    check = if_alike if start.kept and breaks_unchanged(checker, start.breakage) else if_it_still_breaks
     runs, most = count(), 1 if start.breakage.cause.verdict is Verdict.KILLED else MAX_RUNS
     return reduce(start, [fewer], accept, lambda: next(runs) >= most)
 

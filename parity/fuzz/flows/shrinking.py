@@ -29,7 +29,7 @@ class Breakage:
 
 
 def mildest(checker: Checker, breakage: Breakage, stop: Callable[[], bool]) -> Breakage:
-    return reduce(breakage, [_milder], lambda _, attempt: _if_alike(checker, attempt), stop)
+    return reduce(breakage, [_milder], lambda _, attempt: if_alike(checker, attempt), stop)
 
 
 def fewest_rows(checker: Checker, breakage: Breakage, stop: Callable[[], bool]) -> Breakage:
@@ -41,20 +41,24 @@ def fewest_rows(checker: Checker, breakage: Breakage, stop: Callable[[], bool]) 
 
 def if_it_still_breaks(checker: Checker, attempt: Breakage) -> Breakage | None:
     """And needs its changes for that, or the repro would show a bug that they have nothing to do with."""
-    alike = _if_alike(checker, attempt)
-    return None if alike and attempt.changes and _cause_in(checker, attempt.own, attempt.cause) else alike
+    alike = if_alike(checker, attempt)
+    return None if alike and breaks_unchanged(checker, attempt) else alike
+
+
+def breaks_unchanged(checker: Checker, breakage: Breakage) -> bool:
+    return bool(breakage.changes and _cause_in(checker, breakage.own, breakage.cause))
 
 
 def on_fewest_rows(checker: Checker, failure: FailingCase) -> Breakage:
     """For a user's own script, which stands for the whole graph, so that only the rows can shrink."""
     for few_rows in (True, False):
         sampled, _ = checker.worker.sample(failure.flow, few_rows)
-        if breakage := _if_alike(checker, Breakage(sampled, [], failure.cause)):
+        if breakage := if_alike(checker, Breakage(sampled, [], failure.cause)):
             return fewest_rows(checker, breakage, lambda: False)
     return Breakage(failure.flow, [], failure.cause)
 
 
-def _if_alike(checker: Checker, attempt: Breakage) -> Breakage | None:
+def if_alike(checker: Checker, attempt: Breakage) -> Breakage | None:
     cause = _cause_in(checker, attempt.case, attempt.cause)
     return replace(attempt, cause=cause) if cause and cause.same_as(attempt.cause, Likeness.WORDING) else None
 
