@@ -6,6 +6,7 @@ from bisect import bisect
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from datetime import date, timedelta
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from parity.flow.case import Case, places
@@ -14,6 +15,7 @@ from parity.flow.inputs import INLINE, flow_words, input_tables
 DRAWS = 200  # for one part at most. The one with the fewest faults is taken
 LOOKS_FOR_UNUSED = 10  # draws. Past these, the real values fill their range, and another of them will do
 DAYS_AROUND = 400  # a date that the flow names
+LIKENESS = 0.75  # of two spellings of a word, which a fuzzy match must go on pairing
 MAX_LISTED = 200  # real values of one column
 _DATE = r"\d{4}-\d\d-\d\d"
 _MONTH = r"\b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?i:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?"
@@ -90,6 +92,7 @@ class Inventor:
         self._days = sorted(part for part in self.spelled if _as_day(part))
         years = [f"{part}-07-01" for part in self.spelled if re.fullmatch(r"20[0-3]\d", part)]
         self._centres = [*filter(None, map(_as_day, self._days or years))] or [case.today or date(2024, 7, 1)]
+        self._keeps_likeness = any(node.type == "fuzzy_match" for node in case.nodes)
         self._new: dict[str, str] = {}
         self._taken = {*_NEUTRAL, *self.spelled}
 
@@ -154,6 +157,8 @@ class Inventor:
             return part
         if part[0].isdecimal():
             return re.sub(r"[1-9]\d*", lambda n: str(dice.randrange(10 ** (len(n[0]) - 1), 10 ** len(n[0]))), part)
+        if self._keeps_likeness and (like := get_close_matches(part, filter(str.isalpha, self._new), 1, LIKENESS)):
+            return self._new[like[0]][:-1] + self._letter(part[-1], 0)
         # What the flow may search for stays within a longer word.
         pieces = [word for word in self.spelled if len(word) > 2 and word in part and word != part]
         letters = re.compile("|".join([*map(re.escape, pieces), "(.)"]))

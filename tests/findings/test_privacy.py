@@ -65,6 +65,12 @@ def test_invented_values_stay_distinct_and_on_their_side_of_a_filter():
     assert not set(days) & set(new_days)
 
 
+def test_two_spellings_of_a_word_stay_alike_for_a_fuzzy_match():
+    ((right, wrong, other),) = invented(("fuzzy_match", {}), a=["keyboard", "keybord", "monitor"])
+    assert right != wrong
+    assert right[:-1] == wrong[:-1] != other[:-1]
+
+
 @pytest.mark.slow
 def test_a_shrunk_flow_holds_no_real_cell_or_argument(tmp_path):
     (tmp_path / "in.csv").write_text(ROWS)
