@@ -1,9 +1,10 @@
 """What a worker reports about a case. Plain data, shared by both ends of the pipe."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from parity.sides import EXPORTERS, Side, TextEnum
 
@@ -76,6 +77,25 @@ class Profile:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+
+class Condition(NamedTuple):
+    """A place at which a flow's result turns. Its sides are formulas over the input of its node."""
+
+    node: int
+    text: str
+    left: str
+    right: str
+    kind: Literal["comparison", "filter", "rounding"]  # "filter" is a basic one, whose text is no formula
+
+
+@dataclass
+class Probe:
+    """What the engine makes of a case's rows."""
+
+    digests: dict[int, int] = field(default_factory=dict)  # of the rows of each node that can drop one, or is final
+    truths: Counter[tuple[Condition, bool]] = field(default_factory=Counter)  # of rows
+    margins: dict[Condition, list[float]] = field(default_factory=dict)  # for each row, its left side less its right
 
 
 @dataclass

@@ -59,7 +59,7 @@ def variations(
     setup = Setup(Path(home) if home else None, stand_ins, params or {})
     worker = shared_worker()
     case = worker.admit(lambda: flow if isinstance(flow, Case) else load_case(flow, setup))
-    return Variations.of(case, worker).cases()
+    return Variations(case, worker).cases()
 
 
 def programs(features: Iterable[str] | None = None) -> SearchStrategy[Case]:

@@ -33,8 +33,8 @@ def _as_list(patterns):
     return [patterns] if isinstance(patterns, str) else patterns
 
 
-def assert_gives_its_result(folder, tmp_path):
-    wanted = json.loads((folder / "case.json").read_text())
+def assert_gives_its_result(folder, tmp_path, wanted=None):
+    wanted = wanted or json.loads((folder / "case.json").read_text())
     copy = shutil.copytree(folder, tmp_path / "case")
     for path in list(copy.rglob("*.py.txt")):
         path.rename(path.with_suffix(""))

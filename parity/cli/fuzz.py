@@ -124,6 +124,7 @@ def fuzz(
         checkers = [Checker(worker, ledger, its_base) for worker, its_base in zip(workers, bases, strict=True)]
         about = RunSummary(seed=seed, cases=cases, against=against, engine=setup.engine, flows=files)
         about.shard, about.shards = shard
+        about.script = str(setup.script) if setup.script else None
         record = RunRecord(assembly.new_board(workers[0], about), out, started, max_findings)
         budget = Budget(time_limit, cases)
         if flows:

@@ -25,6 +25,7 @@ from parity.flow.loading import load_case
 from parity.flow.program_text import modules_named
 from parity.ledger.deriving import derive
 from parity.ledger.entries import Entry
+from parity.ledger.mending import what_to_do
 from parity.ledger.naming import cause_id, cause_title
 from parity.ledger.rules import Rule
 from parity.ledger.undo.context import Underived
@@ -213,8 +214,11 @@ def _name(checker: Checker, cause: Divergence, assessed: FailingCase, finding: F
     if assessed.known:
         finding.regression, known = False, assessed.explained
         name_after(checker, finding, known[0].entry)
+        finding.workaround = what_to_do(known, checker.experiments())
         changes = [step.change for step in known]
         return [Edit(known[-1].experiment.edit.case, " and ".join(changes))] if all(changes) else []
+    if cause.case.script:  # no change to the flow would change the script
+        return []
     experiments = checker.experiments()
     rule = finding.rule = derive(experiments, cause)
     finding.id, finding.title = cause_id(rule, cause), cause_title(rule, cause)

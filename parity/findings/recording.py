@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from more_itertools import divide
+
 from parity.errors import InputError
 from parity.findings.inventing import Inventor, held_values, parts_of, real_parts
 from parity.flow import carried, mirror
@@ -15,10 +17,17 @@ from parity.flow.inputs import INLINE, input_tables, keep_rows
 from parity.flow.instants import names_the_clock, run_time
 from parity.flow.setup import FILE_TYPES
 from parity.flow.shapes import EngineOutputs, InputSet, Recorded
+from parity.flow.waiver_file import WaiverFile
 from parity.oracle.promise import UNORDERED
-from parity.runner.client import Worker
+from parity.runner.client import Worker, outcome_of
+from parity.sides import Side
+from parity.strategies.edges.columns import input_columns
+from parity.strategies.edges.facts import Facts
+from parity.strategies.edges.tables import EdgeTables
+from parity.strategies.nearby.changes import Added, changed
 
 LENGTHS = (120, 120, 300, 1_000)  # of each input. The next is tried while an output has no rows, or is left to chance
+HALVINGS = 3  # of a table of edge cases on which the script differs
 _UNSEEN_READ = re.compile(r"\b(read_\w+|open)\s*\(")
 _MADE_AS_FILES = {*FILE_TYPES.values(), "flow", "custom_node"}
 
@@ -30,7 +39,10 @@ class Recording(NamedTuple):
 
 
 def recordings(case: Case, worker: Worker) -> list[Recording]:
-    """One of a few telling rows, and a longer one. Raises InputError if the engine would read anything real."""
+    """One of a few telling rows, a longer one, and the edge cases on which the script agrees with the engine.
+
+    Raises InputError if the engine would read anything real.
+    """
     few, left_alone = worker.sample(case)
     left_alone += [f"node {one.id} reads files of its own" for _, one in carried.all_nodes(few) if _reads_unseen(one)]
     if any(spec["format"] not in _MADE_AS_FILES for spec in few.files.values()):
@@ -42,13 +54,33 @@ def recordings(case: Case, worker: Worker) -> list[Recording]:
         longer += _recordings(_invented(many, case, rows, seed), worker)
         if longer and not longer[-1].gaps:
             break
-    found = _recordings(_invented(few, case, LENGTHS[0], seed=0), worker)
+    found = _recordings(few := _invented(few, case, LENGTHS[0], seed=0), worker)
     found += sorted(longer, key=lambda one: len(one.gaps))[:1]
     if case.engine != "local":  # which is too slow to try several
         found = [again for one in found for again in _recordings(replace(one.case, settings=case.settings), worker)]
+    for edges in _edge_tables(few, worker) if found else ():
+        if agreeing := _agreeing(few, edges, worker, HALVINGS):
+            found += _recordings(changed(few, agreeing), worker)
     if not found:
         raise InputError("the engine fails on invented rows")
     return found
+
+
+def _edge_tables(case: Case, worker: Worker) -> list[list[Added]]:
+    columns = input_columns(case)
+    # A range or a set of values is about real rows, and need not hold of invented ones.
+    given = WaiverFile.read(case.waiver_file).input
+    facts = Facts({name: one.model_copy(update={"range": {}, "values": {}}) for name, one in given.items()}, columns)
+    return EdgeTables(case, worker, columns, facts).tables
+
+
+def _agreeing(case: Case, edges: list[Added], worker: Worker, halvings: int) -> list[Added]:
+    """`parity fuzz` is there to report the others."""
+    outcome = outcome_of(worker.compare, changed(case, edges), Side.SCRIPT)
+    if outcome.verdict.agrees and not outcome.leaves_a_gap:
+        return edges
+    halves = map(list, divide(2, edges)) if halvings and len(edges) > 1 else ()
+    return [edge for half in halves for edge in _agreeing(case, half, worker, halvings - 1)]
 
 
 def _reads_unseen(node: Node) -> bool:

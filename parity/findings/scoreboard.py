@@ -82,6 +82,7 @@ class FindingSummary(_Open):
     rows: int = 0
     until: str = ""  # for a user's own flow: the data or the argument on which it stops agreeing
     real_data: list[str] = []  # and what it still holds of that flow
+    waiver_file: str = ""  # in which its user can accept it
     seconds: float = 0  # into the run
 
     @property
@@ -168,6 +169,7 @@ class RunSummary(_Open):
     against: str | None = None
     engine: str | None = None  # what --engine named
     flows: list[str] = []  # the user's own, if the run varied those
+    script: str | None = None  # what --script named
     varied: list[str] = []  # lines that say what was varied in them, and what was not
     seconds: float = 0
     interrupted: bool = False  # it did not use up its budget: it was stopped, killed, or it crashed

@@ -169,6 +169,9 @@ class Case:
         """Which of Flowfile's engines runs it: "local", in the process, or "remote", with Flowfile's worker."""
         return str(self.settings.get("execution_location", "local"))
 
+    def on_engine(self, engine: str) -> "Case":
+        return self if engine == self.engine else replace(self, settings=self.settings | {"execution_location": engine})
+
     @property
     def holds_code(self) -> bool:
         """Whether running it runs any Python or SQL that its author wrote, also in a subflow."""

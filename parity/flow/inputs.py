@@ -18,6 +18,11 @@ class Input(NamedTuple):
     format: str  # that of its file, or INLINE
     place: str  # tells apart two files of one name
 
+    @property
+    def short_name(self) -> str:
+        """Its file, its table or the id of its node."""
+        return self.name.split("`")[1] if "`" in self.name else self.name.split()[-1]
+
 
 def input_tables(case: Case) -> dict[Input, InlineTable]:
     """The case's own tables, not copies."""

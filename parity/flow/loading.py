@@ -43,7 +43,11 @@ def case_from_flow(data: Any, folder: Path, setup: Setup | None = None) -> Case:
     as_saved = case.copy() if setup.script else case
     setup.apply(case)
     gather(case, Home(setup.home), [case.folder, Path.cwd()])
-    if setup.script:
+    if setup.script and case.script:  # a finding knows where its script looks for the files that it carries
+        case.script = replace(
+            user_script.read_script(setup.script, Path(case.script.folder)), places=case.script.places
+        )
+    elif setup.script:
         user_script.attach(
             case,
             user_script.read_script(setup.script, case.folder),

@@ -1,11 +1,12 @@
-"""FLOW.parity.toml, in which a user says what counts as equal at the outputs of FLOW.yaml."""
+"""FLOW.parity.toml, in which a user says what holds of the inputs of FLOW.yaml, and what counts as equal."""
 
 import hashlib
 import json
 import re
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -13,6 +14,8 @@ from parity.errors import InputError, first_problem
 from parity.flow.case import WAIVERS_KEY, Case, Node
 from parity.flow.shapes import Waiver
 from parity.storage import read_toml
+
+ENGINE_FAILURES = "engine-failures"
 
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
@@ -29,8 +32,34 @@ class _ForAnOutput(_ForAColumn):
     column: dict[str, _ForAColumn] = {}
 
 
-class _WaiverFile(_ForAnOutput):
+class InputFacts(BaseModel):
+    """`true` in place of a list stands for all the columns of which it holds today."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    never_empty: bool = False
+    never_null: list[str] | bool = False
+    typed: list[str] | bool = False  # always a number, or always a date
+    unique: list[str] = []
+    range: dict[str, Annotated[list[float | date], Field(min_length=2, max_length=2)]] = {}
+    values: dict[str, list[str | int | float | bool | date]] = {}
+
+    def column_names(self) -> set[str]:
+        lists = (names for names in (self.never_null, self.typed, self.unique) if isinstance(names, list))
+        return {*self.range, *self.values}.union(*lists)
+
+
+class WaiverFile(_ForAnOutput):
     output: dict[str, _ForAnOutput] = {}
+    input: dict[str, InputFacts] = {}
+    accept: dict[str, Literal[True]] = {}  # the ids of findings, or ENGINE_FAILURES
+
+    @classmethod
+    def read(cls, file: Path | None) -> "WaiverFile":
+        try:
+            return cls.model_validate(read_toml(file)) if file and file.exists() else cls()
+        except ValidationError as error:
+            raise InputError(f"{file}: {first_problem(error)}. The keys are {', '.join(cls.model_fields)}.") from error
 
 
 def waiver_file_of(flow: Path) -> Path:
@@ -48,11 +77,7 @@ def add_waivers(case: Case, file: Path) -> None:
     case.waiver_file = file
     if not file.exists():
         return
-    try:
-        given = _WaiverFile.model_validate(read_toml(file))
-    except ValidationError as error:
-        keys = ", ".join(_WaiverFile.model_fields)
-        raise InputError(f"{file}: {first_problem(error)}. The keys are {keys}.") from error
+    given = WaiverFile.read(file)
     finals = case.finals()
     for name in given.output:
         if not any(name in _names_of(node) for node in finals):

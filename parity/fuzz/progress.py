@@ -1,8 +1,10 @@
 """What a fuzz run prints: how far it is while it runs, and one screen when it ends."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+from more_itertools import map_reduce, partition
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -20,7 +22,9 @@ from parity.findings.wording import (
     undated_sentence,
     unexecuted_lines,
 )
+from parity.flow.waiver_file import ENGINE_FAILURES
 from parity.fuzz.run import RecordedRun
+from parity.outcome import Verdict
 from parity.rendering import command_line, counted, one_line
 from parity.reporting.comment import Source
 from parity.reporting.page import write_page
@@ -76,7 +80,7 @@ def summarise(board: Scoreboard, page: Path, console: Console | None = None) -> 
     console = console or _console()
     findings = by_importance(board.findings)
     above = [Text(), *_totals(board)]
-    below = [*_notes(board, page.parent), Text(), Text(f"Report: {one_line(page)}")]
+    below = [*_how_to_accept(findings), *_notes(board, page.parent), Text(), Text(f"Report: {one_line(page)}")]
     if findings:
         below.append(Text.assemble("Next:   ", (_next_command(board, findings[0], page.parent), "bold")))
     if board.run and board.run.against and findings:
@@ -89,13 +93,27 @@ def summarise(board: Scoreboard, page: Path, console: Console | None = None) -> 
     listed = findings if of_own_flows else findings[:room]  # whoever ships a flow must hear of each
     for line in above:
         console.print(line, soft_wrap=True)
-    if listed:
-        console.print()
-        _list(listed, console, whole_titles=of_own_flows or len(findings) <= LEAST_LISTED)
+    wrong, in_the_engine = map(list, partition(_is_an_engine_failure, listed))
+    for heading, group in (("", wrong), ("\nInputs on which the engine itself fails:", in_the_engine)):
+        if group:
+            console.print(heading)
+            _list(group, console, whole_titles=of_own_flows or len(findings) <= LEAST_LISTED)
     if len(listed) < len(findings):
         console.print(f"  … and {len(findings) - len(listed):,} more in the report", style="dim")
     for line in below:
         console.print(line, soft_wrap=True)
+
+
+def _is_an_engine_failure(finding: FindingSummary) -> bool:
+    return bool(finding.until) and f"/{Verdict.ENGINE_ERROR}/" in finding.signature
+
+
+def _how_to_accept(findings: list[FindingSummary]) -> Iterator[Text]:
+    for file, own in map_reduce(findings, lambda finding: finding.waiver_file).items():
+        names = dict.fromkeys(ENGINE_FAILURES if _is_an_engine_failure(one) else one.id for one in own)
+        if file:
+            yield Text(one_line(f"To accept a finding, put its line at the top of {file}:"))
+            yield from (Text(f"  accept.{name} = true") for name in names)
 
 
 def _totals(board: Scoreboard) -> list[Text]:
@@ -189,5 +207,6 @@ def _next_command(board: Scoreboard, finding: FindingSummary, out: Path) -> str:
     """A maintainer wants the bug report. Whoever fuzzed a flow of their own wants what `check` says of it."""
     flow = out / finding.flow
     if board.run and board.run.flows:
-        return one_line(command_line("check", flow, *board.options))
+        script = ["--script", board.run.script] if board.run.script else []
+        return one_line(command_line("check", flow, *script, *board.options))
     return one_line(command_line("show", flow.parent))

@@ -128,7 +128,7 @@ class FuzzRun(RecordedRun):
         if engine != "remote":
             return drawn
         # Only now, since drawing asks the engine about every node, and the local one answers a hundred times as fast.
-        return replace(drawn, case=replace(drawn.case, settings=drawn.case.settings | {"execution_location": "remote"}))
+        return replace(drawn, case=drawn.case.on_engine("remote"))
 
     def examine(self, drawn: Drawn, checker: Checker) -> Examination | None:
         sides = sides_for(drawn.case, self.source.plan.exporters)

@@ -12,7 +12,7 @@ from parity.ledger.experiments import Experiment, Experiments
 from parity.ledger.node_view import NodeView
 from parity.ledger.rules import Rule, ScriptChange
 from parity.ledger.undo.script import with_changed_code
-from parity.outcome import Divergence, Profile
+from parity.outcome import Divergence, Likeness, Profile, Verdict
 from parity.sides import Side
 
 
@@ -75,9 +75,12 @@ def causes_in_script(cause: Divergence, ledger: Ledger, experiments: Experiments
     fresh = experiments.diagnosis(replace(cause.case, script=None), _exporter(cause))
     for found in fresh.causes:
         steps += [replace(step, experiment=trial) for step in classify(found, ledger.suspects, experiments)[0]]
-    steps = [step for step in steps if mended(cause.case, _mends_for([step])) != cause.case]
+    listed, steps = steps, [step for step in steps if mended(cause.case, _mends_for([step])) != cause.case]
     if not cure(steps, experiments):
-        return next(([step] for step in steps if cure([step], experiments)), [])
+        # A script that was written by hand has no such text to change, but may give the very same wrong result.
+        outputs = experiments.comparison(replace(cause.case, script=None), _exporter(cause))
+        is_alike = cause.verdict is Verdict.MISMATCH and outputs.find(cause, Likeness.VALUES)
+        return next(([step] for step in steps if cure([step], experiments)), listed if is_alike else [])
     for step in list(steps):
         if cure(rest := [other for other in steps if other is not step], experiments):
             steps = rest

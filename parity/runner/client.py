@@ -17,7 +17,7 @@ from parity.errors import HarnessError, InputError, MissingNameError
 from parity.flow.case import Case, Port
 from parity.flow.shapes import EngineOutputs, FrozenFrame, InlineTable
 from parity.flow.signatures import Api
-from parity.outcome import About, Arc, Behaviour, Outcome, Profile, Request, Result, Verdict
+from parity.outcome import About, Arc, Behaviour, Condition, Outcome, Probe, Profile, Request, Result, Verdict
 from parity.runner.full_disk import messages_of, refuse_full_disk
 from parity.runner.process import WorkerProcess
 from parity.runner.support import lacking
@@ -183,6 +183,10 @@ class Worker:
     def outputs(self, case: Case) -> EngineOutputs | None:
         """What the engine gives and writes. None if it fails, or needs a service."""
         return self._ask("outputs", case)
+
+    def probe(self, case: Case, conditions: list[Condition]) -> Probe:
+        self._count_case()
+        return self._ask("probe", case, conditions)
 
     def promises(self, case: Case) -> "dict[int, OutputTerms]":
         """What each final node leaves to chance, and the order that it defines."""

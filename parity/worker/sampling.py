@@ -7,11 +7,11 @@ import io
 import json
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import islice, permutations
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -22,6 +22,7 @@ from parity.flow import carried, mirror
 from parity.flow.case import Case, Node, Settings, UserScript
 from parity.flow.code_reads import ReadingCall, reading_calls
 from parity.flow.inputs import flow_words, input_tables, keep_rows
+from parity.flow.keys import key_groups
 from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
 from parity.flow.tables import to_frame, to_table
 from parity.worker.stores.databases import connect, read_tables
@@ -29,7 +30,7 @@ from parity.worker.stores.databases import connect, read_tables
 SCANNED_ROWS = 10_000  # of each input: as many as the engine infers a CSV file's types from
 FIRST_ROWS = 8
 MAX_ROWS = 40
-MATCHES_PER_COLUMN = 4  # rows kept for holding a value that the flow or another input has too
+MATCHES_PER_COLUMN = 4  # rows kept for holding a value that the flow names
 _SUFFIXES = {"csv": ("*.csv", "*.CSV"), "parquet": ("*.parquet",), "ipc": ("*.arrow", "*.ipc", "*.feather")}
 _DECLARED = {
     "DATETIME": "Datetime",
@@ -326,16 +327,30 @@ def _cells(column: InlineColumn, values: pl.Series) -> list[Any]:
 
 def _keep_few_rows(case: Case) -> None:
     """Rows of different inputs must still meet in a join, and some must still pass a filter."""
-    words = flow_words(case)
-    wanted = set(words)
-    for table in input_tables(case).values():
-        named = [
-            cells for column, cells in zip(table["columns"], table["data"], strict=True) if column["name"] in words
-        ]
-        keep_rows(table, _telling_rows(table["data"], named, wanted))
-        for column, cells in zip(table["columns"], table["data"], strict=True):
-            if column["name"] in words:
-                wanted.update(map(str, cells))
+    words, tables = set(flow_words(case)), list(input_tables(case).values())
+    by_name = [dict(zip((one["name"] for one in table["columns"]), table["data"], strict=True)) for table in tables]
+    kept = []
+    for table, columns in zip(tables, by_name, strict=True):
+        kept.append(_telling_rows(table["data"], [cells for name, cells in columns.items() if name in words], words))
+    for names in key_groups(case, joins_only=True) * 2:  # a partner needs partners of its own
+        keys = [(place, own[name]) for place, own in enumerate(by_name) for name in sorted(names) if name in own]
+        for (ours, our_keys), (theirs, their_keys) in permutations(keys, 2):
+            wanted = [our_keys[row] for row in kept[ours] if our_keys[row] is not None]
+            kept[theirs] = sorted({*kept[theirs], *_partners(tables[theirs], their_keys, wanted)})
+    for table, rows in zip(tables, kept, strict=True):
+        keep_rows(table, rows)
+
+
+def _partners(table: InlineTable, keys: list[Any], wanted: list[Any]) -> Iterator[int]:
+    """The first row with each wanted key. Where that may lie past the rows that were read, one is made up."""
+    firsts = {str(key): row for row, key in reversed(list(enumerate(keys)))}
+    for key in wanted:
+        if str(key) not in firsts and len(keys) >= SCANNED_ROWS and isinstance(keys[0], str | type(key)):
+            for cells in table["data"]:
+                cells.append(type(keys[0])(key) if cells is keys else cells[0])
+            firsts[str(key)] = len(keys) - 1
+        if str(key) in firsts:
+            yield firsts[str(key)]
 
 
 def _telling_rows(data: list[list[Any]], named: list[list[Any]], wanted: set[str]) -> list[int]:

@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,13 +14,14 @@ from parity.adapter.about import about
 from parity.adapter.graphs import release_graphs
 from parity.adapter.introspection import public_api
 from parity.adapter.plan_texts import check_plan_texts
+from parity.errors import InputError
 from parity.flow.case import DRAFT_ID, FLOW_ID, SCRATCH, Case, Port
 from parity.flow.instants import RUN_TIME, run_time
 from parity.flow.shapes import EngineOutputs, FrozenFrame
 from parity.flow.signatures import Api
 from parity.flow.tables import to_carried_table
 from parity.oracle.promise import FREE, OutputTerms
-from parity.outcome import About, Arc, Behaviour, Outcome, Profile, Request, Result, Verdict
+from parity.outcome import About, Arc, Behaviour, Condition, Outcome, Probe, Profile, Request, Result, Verdict
 from parity.sides import Side
 from parity.worker import program_promises, sandbox, screening
 from parity.worker.draft import Draft
@@ -30,6 +31,7 @@ from parity.worker.judging.scenarios import other_orders, other_roundings
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.judging.waiving import note_waivers
 from parity.worker.open_case import OpenCase
+from parity.worker.probing import probe
 from parity.worker.running import clock, exports, opening, programs, remote, script_runner
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.running.remote_tracing import traced_remotely
@@ -148,9 +150,14 @@ class Service:
                 outputs.frames[port.node] = to_carried_table(frame) or frame.write_ipc_stream(None).getvalue()
         return outputs
 
+    def probe(self, case: Case, conditions: list[Condition]) -> Probe:
+        with suppress(InputError):  # as where a file's format cannot hold a value
+            return probe(self._open(case).engine, conditions)
+        return Probe()
+
     def promises(self, case: Case) -> dict[int, OutputTerms]:
         """What each final node promises to two sides that run in one folder."""
-        engine = self._open(case).run_engine(replace(case, settings=case.settings | {"execution_location": "local"}))
+        engine = self._open(case).run_engine(case.on_engine("local"))
         return {node.id: _terms(engine, Port(node.id)) for node in case.finals()}
 
     def peek(self, case: Case) -> list[Profile] | None:

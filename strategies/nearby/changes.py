@@ -14,6 +14,7 @@ from parity.flow.shapes import FileSpec, InlineTable, Row
 
 LATE_ROWS = (100, 1_000, 10_000)  # how many rows readers look at to infer a type
 MAX_CHARACTERS_TRIED = 8  # of a text that breaks a flow, each on its own
+MAX_TOLD = 4  # changes
 MAX_QUOTED = 40  # characters of a value
 
 
@@ -35,16 +36,32 @@ class Change(ABC):
         """The same for changes that most likely break a node for the same reason."""
         return type(self).__name__
 
+    @property
+    def subject(self) -> str:
+        """The same for changes to one input, one column or one key."""
+        return ""
+
 
 def changed(case: Case, changes: Iterable[Change]) -> Case:
     case = case.copy()
     for change in changes:
-        deepcopy(change).apply(case)  # a change may hand its own table to the case
+        change.apply(case)
     return case
 
 
 def in_words(case: Case, changes: Iterable[Change]) -> str:
-    return " and ".join(dict.fromkeys(change.words(case) for change in changes))
+    words = list(dict.fromkeys(change.words(case) for change in changes))
+    if len(words) > MAX_TOLD:
+        words[MAX_TOLD - 1 :] = [f"there are {len(words) - MAX_TOLD + 1:,} more edge cases"]
+    return " and ".join(words)
+
+
+def subject_of_column(source: Input, place: int) -> str:
+    return f"{source.name} {place}"
+
+
+def _holds(column: str, value: Any) -> str:
+    return f"{column} holds {'a null' if value is None else _quoted(value)}"
 
 
 def _quoted(value: Any) -> str:
@@ -71,6 +88,37 @@ class Argument(Change):
 
 
 @dataclass(frozen=True)
+class Added(Change):
+    """An edge case, as a few more rows in some of the inputs."""
+
+    rows: dict[Input, list[list[Any]]]
+    kind: str = ""  # those of one kind share a table
+    subject: str = ""
+    sentence: str = ""  # what it is, unless it is a `value` in the column with that `label`
+    label: str = ""
+    value: Any = None
+    plain: "Added | None" = None  # the same rows without the edge case
+
+    def apply(self, case: Case) -> None:
+        tables = input_tables(case)
+        for source, rows in self.rows.items():
+            for cells, more in zip(tables[source]["data"], zip(*rows, strict=True), strict=True):
+                cells.extend(more)
+
+    def words(self, case: Case) -> str:
+        return self.sentence or _holds(self.label, self.value)
+
+    def milder(self, case: Case) -> Iterator[Change]:
+        yield from filter(None, [self.plain])
+
+    @property
+    def sort(self) -> str:
+        if self.kind == "key":
+            return self.subject.split()[0]
+        return "null" if self.kind == "null" else "value"
+
+
+@dataclass(frozen=True)
 class _Exists(Change):
     table: InlineTable  # what an earlier run wrote
 
@@ -87,7 +135,7 @@ class FileExists(_Exists):
     spec: FileSpec
 
     def apply(self, case: Case) -> None:
-        case.files[self.path] = {**self.spec, "table": self.table}
+        case.files[self.path] = {**self.spec, "table": deepcopy(self.table)}
 
     def words(self, case: Case) -> str:
         return f"`{PurePosixPath(self.path).name}` already exists"
@@ -99,7 +147,7 @@ class TableExists(_Exists):
     name: str
 
     def apply(self, case: Case) -> None:
-        case.files[self.database].setdefault("tables", {})[self.name] = self.table
+        case.files[self.database].setdefault("tables", {})[self.name] = deepcopy(self.table)
 
     def words(self, case: Case) -> str:
         return f"table `{self.name}` already exists"
@@ -110,7 +158,7 @@ class CatalogTableExists(_Exists):
     record: Row  # of the catalog's own database
 
     def apply(self, case: Case) -> None:
-        case.files[self.record["file_path"]] = {"format": "delta", "table": self.table}
+        case.files[self.record["file_path"]] = {"format": "delta", "table": deepcopy(self.table)}
         add_record(case, "catalog_tables", self.record)
 
     def words(self, case: Case) -> str:
@@ -126,6 +174,10 @@ class _OfRows(Change):
 
     def height(self, case: Case) -> int:
         return height(self.table(case))
+
+    @property
+    def subject(self) -> str:
+        return self.input.name
 
 
 @dataclass(frozen=True)
@@ -188,6 +240,10 @@ class _OfColumn(_OfRows):
         name = f"`{self.table(case)['columns'][self.column]['name']}`"
         return name if len(input_tables(case)) == 1 else f"{name} in {self.input.name}"
 
+    @property
+    def subject(self) -> str:
+        return subject_of_column(self.input, self.column)
+
 
 @dataclass(frozen=True)
 class Holds(_OfColumn):
@@ -204,13 +260,9 @@ class Holds(_OfColumn):
                 cells[row] = self.value
 
     def words(self, case: Case) -> str:
-        if self.value is None:
-            return f"{self.name(case)} holds {'only nulls' if self._everywhere else 'a null'}"
-        return f"{self.name(case)} holds {'only ' if self._everywhere else ''}{_quoted(self.value)}"
-
-    @property
-    def _everywhere(self) -> bool:
-        return (self.row, self.step) == (0, 1)
+        if (self.row, self.step) == (0, 1):
+            return f"{self.name(case)} holds only {'nulls' if self.value is None else _quoted(self.value)}"
+        return _holds(self.name(case), self.value)
 
     def milder(self, case: Case) -> Iterator[Change]:
         if self.step:
@@ -221,20 +273,9 @@ class Holds(_OfColumn):
 
     @property
     def sort(self) -> str:
-        return "null" if self.value is None else type(self.value).__name__
-
-
-@dataclass(frozen=True)
-class SameValue(_OfColumn):
-    """Each second row gets the value of the row above, as when a key is no longer unique."""
-
-    def apply(self, case: Case) -> None:
-        cells = self.cells(case)
-        for row in range(1, len(cells), 2):
-            cells[row] = cells[row - 1]
-
-    def words(self, case: Case) -> str:
-        return f"two rows have the same {self.name(case)}"
+        if (self.row, self.step, self.value) == (0, 1, None):
+            return "only nulls"
+        return "null" if self.value is None else "value"
 
 
 @dataclass(frozen=True)

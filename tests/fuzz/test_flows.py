@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import sqlite3
 import time
 from contextlib import closing
@@ -40,7 +41,7 @@ COUNT = (
     {"pivot_input": {"index_columns": ["k"], "pivot_column": "c", "value_col": "v", "aggregations": ["count"]}},
 )
 ROWS = {"v": [1, 2, 3], "k": ["a", "b", "a"], "c": ["x", "x", "y"]}
-CASES = 6  # the single changes come first and find each of these bugs, so no test rests on its seed
+CASES = 6  # the edge cases come first and find each of these bugs, so no test rests on its seed
 
 
 @pytest.fixture
@@ -80,7 +81,9 @@ def test_a_latent_bug_is_found_told_in_words_and_shrunk_in_its_data_alone(fuzz, 
     assert finding.title.startswith(f"{name}.yaml agrees until {until}: then node 2")
     repro = tmp_path / "run" / finding.flow
     assert graph_of(load_case(repro)) == graph_of(load_case(flow))
-    assert set(map(height, input_tables(load_case(repro)).values())) == {1}
+    assert set(map(height, input_tables(load_case(repro)).values())) == {
+        1 + ("null" in until)
+    }  # which is a further row
     for path, diverges in ((repro, True), (repro.with_name("passing.yaml"), False)):
         assert worker.diagnose(load_case(path), Request((Side.POLARS,))).outcomes["polars"].verdict.diverges == diverges
 
@@ -94,7 +97,8 @@ def test_a_sound_flow_passes_every_plain_change_and_invented_ones(fuzz, tmp_path
     board = fuzz(flow, cases=50, sides=(Side.POLARS, Side.FLOWFRAME))
     assert (board.findings, board.flaky, board.gaps) == ([], [], [])
     assert board.stats.verdicts["match"] >= 90
-    assert board.run.varied == [f"{flow}: 49 variations of the rows of node 1"]
+    assert board.run.varied[0] == f"{flow}: 49 variations of the rows of node 1"
+    assert re.fullmatch(r"  (\d+) of \1 systematic runs, with \d+ edge cases", *board.run.varied[1:])
 
 
 @pytest.mark.parametrize("file_type", ["csv", "parquet", "excel", "ndjson"])
@@ -103,7 +107,7 @@ def test_the_rows_of_a_large_file_are_varied_and_the_file_stays_as_it_is(fuzz, w
     getattr(pl.concat([pl.DataFrame(ROWS)] * 400), f"write_{file_type}")(data)
     before = data.read_bytes()
     flow = save(chain(reading(data, file_type), COUNT), tmp_path / "flow.yaml")
-    (table,) = input_tables(Variations.of(load_case(flow), worker).case).values()
+    (table,) = input_tables(Variations(load_case(flow), worker).case).values()
     assert 3 <= height(table) <= 40
     assert [finding.until for finding in fuzz(flow, most=1).findings] == ["`v` holds a null"]
     assert data.read_bytes() == before
@@ -118,7 +122,7 @@ def test_the_rows_of_a_database_are_varied_under_their_declared_types(fuzz, work
     reader = {"connection_mode": "reference", "database_connection_name": "shop", "table_name": "sales"}
     case = chain(Node(1, "database_reader", {"database_settings": reader}), COUNT)
     case.files["files/shop.sqlite"] = {"format": "sqlite", "source": str(tmp_path / "shop.db")}
-    small = Variations.of(case, worker).case
+    small = Variations(case, worker).case
     assert list(small.files["files/shop.sqlite"]["tables"]) == ["sales"]
     assert worker.tables(small, [Port(1)]) == worker.tables(case, [Port(1)])
     assert [finding.until for finding in fuzz(save(case, tmp_path / "f.yaml"), most=1).findings] == ["`v` holds a null"]
@@ -133,7 +137,7 @@ def test_a_catalog_table_a_stand_in_and_nested_columns_are_sampled_too(worker, t
     case.files["out/catalog/1"] = {"format": "delta", "source": str(tmp_path / "orders")}
     add_record(case, "catalog_tables", {"id": 1, "name": "orders", "file_path": "out/catalog/1"})
     Setup(inputs={"2": tmp_path / "rows.parquet"}).apply(case)
-    found = Variations.of(case, worker)
+    found = Variations(case, worker)
     assert found.left_alone == []
     assert [source.name for source in found.inputs] == ["catalog table `orders`", "the stand-in for node 2"]
     for table in input_tables(found.case).values():
@@ -150,7 +154,7 @@ def test_a_table_that_exists_already_is_a_variation(worker, where):
     case.files[CATALOG_FILE] = {"format": "catalog", "records": {}}
     add_record(case, "catalog_namespaces", {"id": 1, "name": "General", "level": 0})
     add_record(case, "catalog_namespaces", {"id": 2, "name": "default", "level": 1, "parent_id": 1})
-    found = Variations.of(case, worker)
+    found = Variations(case, worker)
     assert in_words(found.case, found.existing_outputs).endswith("table `log` already exists")
     first, second = (changed(found.case, changes) for changes in ([], found.existing_outputs))
     verdicts = [worker.diagnose(run, Request((Side.ENGINE,))).outcomes["engine"].verdict for run in (first, second)]
@@ -159,7 +163,7 @@ def test_a_table_that_exists_already_is_a_variation(worker, where):
 
 def test_an_input_that_cannot_be_varied_is_named(worker, tmp_path):
     (tmp_path / "data.csv.gz").write_bytes(gzip.compress(b"a\n1\n"))
-    found = Variations.of(chain(reading(tmp_path / "data.csv.gz", "csv")), worker)
+    found = Variations(chain(reading(tmp_path / "data.csv.gz", "csv")), worker)
     assert [reason.partition(":")[0] for reason in found.left_alone] == ["the file of node 1"]
     assert worker.tables(found.case, [Port(1)])[Port(1)]["data"] == [[1]]
 
@@ -175,7 +179,7 @@ def test_an_input_that_cannot_be_varied_is_named(worker, tmp_path):
 def test_a_csv_file_as_users_save_it_gives_the_engine_the_same_rows(worker, tmp_path, content, options):
     (tmp_path / "data.csv").write_bytes(content)
     case = chain(reading(tmp_path / "data.csv", "csv", **options))
-    found = Variations.of(case, worker)
+    found = Variations(case, worker)
     assert [source.name for source in found.inputs] == ["`data.csv`"]
     assert worker.tables(found.case, [Port(1)])[Port(1)] == worker.tables(case, [Port(1)])[Port(1)]
 
@@ -191,7 +195,7 @@ def test_the_few_rows_still_meet_in_a_join_and_keep_a_late_type(worker, tmp_path
     }
     join = Node(3, "join", {"join_input": mapping}, [Edge(Port(1)), Edge(Port(2), "right")])
     case = Case([reading(tmp_path / "left.csv", "csv"), reading(tmp_path / "right.parquet", "parquet", 2), join])
-    joined = worker.tables(Variations.of(case, worker).case, [Port(3)])[Port(3)]
+    joined = worker.tables(Variations(case, worker).case, [Port(3)])[Port(3)]
     assert 4 <= height(joined) <= 40
     assert joined["columns"][1] == {"name": "price", "data_type": "Float64"}
 
@@ -206,7 +210,7 @@ def test_a_parameter_that_names_a_file_keeps_its_value(worker, tmp_path):
     (tmp_path / "may.csv").write_text("a\n1\n")
     case = chain(reading(tmp_path / "${month}.csv", "csv"))
     case.settings["parameters"] = [{"name": "month", "default_value": "may"}, {"name": "free", "default_value": ""}]
-    found = Variations.of(case, worker)
+    found = Variations(case, worker)
     assert [parameter["name"] for parameter in found.parameters] == ["free"]
     assert found.case.node(1).settings["received_file"]["path"] == "files/1/${month}.csv"
     assert worker.tables(found.case, [Port(1)])[Port(1)]["data"] == [[1]]
@@ -264,7 +268,7 @@ def test_the_command_exits_1_for_a_known_bug_and_writes_nothing_beside_the_flow(
     (flows / "out/log.csv").write_text("k,v\nz,9\n")
     (flows / "append.yaml").write_bytes((LATENT / "append-to-new-file.yaml").read_bytes())
     before = {path: path.read_bytes() for path in flows.rglob("*.*")}
-    done = parity("fuzz", "flows", "--cases", 3, "--jobs", 1, "--exporter", "polars", "--out", "run", cwd=tmp_path)
+    done = parity("fuzz", "flows", "--cases", 2, "--jobs", 1, "--exporter", "polars", "--out", "run", cwd=tmp_path)
     assert done.returncode == 1, done.stderr
     assert done.stdout.count("append.yaml agrees until `log.csv` already exists") == 1
     assert {path: path.read_bytes() for path in flows.rglob("*.*")} == before

@@ -21,7 +21,7 @@ from parity.fuzz.flows.shrinking import Breakage, breaks_unchanged, if_alike, if
 from parity.outcome import Verdict
 from parity.sides import Side
 from parity.storage import to_yaml
-from parity.strategies.nearby.changes import Change
+from parity.strategies.nearby.changes import Added, Change
 
 ROUNDS = 4  # each with other invented values, since a failure may need its values in a certain order
 MAX_RUNS = 300  # of one search for what a failure needs. One that hangs gets a single run
@@ -35,12 +35,19 @@ class _Attempt(NamedTuple):
 def private_evidence(
     checker: Checker, breakage: Breakage, own: Case, sides: tuple[Side, ...]
 ) -> tuple[Breakage, Evidence]:
-    """Also gives the breakage on invented values. `own` is the flow with all the rows that it was varied from."""
+    """Also gives the breakage on invented values. `own` is the flow with all the rows that it was varied from.
+
+    The finding is confirmed on the engine of `own`.
+    """
     earlier = texts_of([vars(change).get("table", {}).get("data") for change in breakage.changes])
-    invented, kept = _with_invented_values(checker, breakage, [*real_parts(own), *parts_of(*earlier)], own)
+    # A new key and a row on a limit are worked out from real values.
+    added = [change for change in breakage.changes if isinstance(change, Added)]
+    derived = {part for change in added for part in parts_of(*texts_of(list(change.rows.values())))}
+    derived -= set(parts_of(*texts_of([change.value for change in added])))
+    real = [*real_parts(own), *parts_of(*earlier), *sorted(derived)]
+    invented, kept = _with_invented_values(checker, breakage, real, own)
     failing, drop = _without_what_it_does_not_need(checker, Breakage(invented.case, [], invented.cause))
-    name_it = not own.script  # no change to the flow would change the script
-    evidence = confirm(checker, Shrunk(failing.own, failing.cause), sides, name_it)
+    evidence = confirm(checker, Shrunk(failing.own.on_engine(own.engine), failing.cause), sides)
     cases = [failing.own]
     if invented.changes:
         cases.append(drop(invented.own))
@@ -79,12 +86,17 @@ def _fewest(checker: Checker, start: _Attempt, keeping: Callable[[list[str]], Br
 def _with_invented_values(checker: Checker, breakage: Breakage, real: list[str], own: Case) -> _Attempt:
     def keeping(before: Breakage, inventor: Inventor, kept: list[str]) -> Breakage:
         changes = [_with_values(change, lambda value: inventor.value(value, kept)) for change in before.changes]
-        return Breakage(inventor.case(before.own, kept, held), changes, before.cause)
+        return replace(before, own=inventor.case(before.own, kept, held), changes=changes)
 
     held = partial(_held_with_arguments, own=own)
     present = parts_of(*(text for case in (breakage.own, breakage.case) for one in held(case) for text in one.texts))
     best = _Attempt(breakage, sorted(set(present).intersection(real)))
-    for seed in range(1 if breakage.cause.verdict is Verdict.KILLED else ROUNDS):
+    # Mostly the rows need only what the flow itself spells out, to get through its filters.
+    inventor = Inventor(own, best.kept)
+    for kept in ([], [part for part in best.kept if part in inventor.spelled]):
+        if kept != best.kept and (invented := if_it_still_breaks(checker, keeping(breakage, inventor, kept))):
+            return _fewest(checker, _Attempt(invented, kept), partial(keeping, breakage, inventor))
+    for seed in range(ROUNDS if breakage.cause.verdict is not Verdict.KILLED else 0):
         best = _fewest(checker, best, partial(keeping, best.breakage, Inventor(own, best.kept, seed)))
     return best
 
@@ -101,6 +113,8 @@ def _held_with_arguments(case: Case, own: Case) -> Iterator[Held]:
 def _with_values(change: Any, invented: Callable[[Any], Any]) -> Change:
     if "table" in vars(change):  # what an earlier run wrote
         change = replace(change, table=change.table | {"data": invented(change.table["data"])})
+    if isinstance(change, Added):
+        change = replace(change, rows=invented(change.rows), plain=None)
     changed: Change = replace(change, value=invented(change.value)) if "value" in vars(change) else change
     return changed
 

@@ -1,23 +1,25 @@
 """A run over users' own flows. Each flow in turn gets an equal share of what is left of the budget."""
 
 import math
+import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from parity.check.checker import Checker
 from parity.check.examination import Examination, FailingCase
 from parity.errors import InputError
 from parity.flow.case import Case
 from parity.fuzz.flows.privacy import private_evidence
-from parity.fuzz.flows.shrinking import Breakage, fewest_rows, mildest
+from parity.fuzz.flows.shrinking import Breakage, fewest_rows, if_it_still_breaks, mildest
+from parity.fuzz.flows.sifting import Part, Sieve
 from parity.fuzz.flows.subject import Subject
 from parity.fuzz.loop import Budget
 from parity.fuzz.plan import Drawn, Order
 from parity.fuzz.record import RunRecord
 from parity.fuzz.run import OnTick, RecordedRun
-from parity.fuzz.search import check_drawn
 from parity.fuzz.shrink_queue import CompleteQueue, SignatureHistory
 from parity.outcome import Request, Verdict, why_uncompared
+from parity.rendering import counted
 from parity.runner.client import KilledError
 from parity.sides import Side, sides_for
 from parity.strategies.nearby.changes import Change, changed
@@ -30,6 +32,12 @@ _NO_RESULT = (Verdict.REFUSED, Verdict.UNSUPPORTED, Verdict.EXPORT_ERROR, Verdic
 
 @dataclass
 class _Varied(Drawn):
+    changes: list[Change] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+
+
+@dataclass
+class _VariedFailure(FailingCase):
     changes: list[Change] = field(default_factory=list)
 
 
@@ -65,12 +73,12 @@ class FlowsRun(RecordedRun):
             checker.worker.renew()  # a flow's own code can leave globals and Polars settings behind
         worker = self.loop.checkers[0].worker
         whole = worker.admit(lambda: self._load(name))
-        subject = self._subject = Subject(name, Variations.of(whole, worker))
+        subject = self._subject = Subject(name, Variations(whole, worker), whole.engine)
         self._exporters = sides_for(whole) if whole.script else self._chosen
         self._check_own_rows(self.loop.checkers[0], whole)
         if not self._sides:
             return
-        if not subject.variations.single_changes:
+        if not subject.variations.systematic:
             reasons = "; ".join(subject.variations.left_alone) or "it has no table, parameter or output"
             raise InputError(f"nothing in it can be varied: {reasons}")
         self.loop.run(self, share, on_tick)
@@ -79,6 +87,10 @@ class FlowsRun(RecordedRun):
             raise InputError(f"none of its inputs could be varied: {'; '.join(subject.variations.left_alone)}")
         if not subject.tried and not subject.findings:
             raise InputError("the run ended before it varied this flow")
+        if subject.runs_left and self.loop.is_past(share.seconds):
+            raise InputError(
+                f"the time ran out with {counted(subject.runs_left, 'systematic run')} left; give more --time"
+            )
 
     def _share_of_the_budget(self, flows_left: int) -> Budget:
         share, now = Budget(), self.loop.elapsed
@@ -91,11 +103,19 @@ class FlowsRun(RecordedRun):
     def _check_own_rows(self, checker: Checker, whole: Case) -> None:
         subject, case = self._subject, self._subject.variations.case
         examination = checker.check(case, Request(self._exporters))
+        # The engines give a row number other types.
+        if case.engine != whole.engine and (_failures(examination) or any(n.kind == "record_id" for n in case.nodes)):
+            local, examination = (
+                examination,
+                checker.check(case := case.on_engine(whole.engine), Request(self._exporters)),
+            )
+            subject.engines_differ = local.statuses != examination.statuses
         outcomes = list(examination.result.outcomes.values())
         if not _failures(examination) and not any(outcome.compared for outcome in outcomes):
             raise InputError(f"nothing could be compared: {why_uncompared(outcomes)}")
         for reason in dict.fromkeys(outcome.reason for outcome in outcomes if outcome.leaves_a_gap):
             self.record.board.gaps.append(f"{subject.name}: a part was not checked: {reason}")
+            subject.has_a_gap = True
         on_all_rows = examination
         if _failures(examination) and (case.nodes, case.files) != (whole.nodes, whole.files):
             on_all_rows = checker.check(whole, Request(self._exporters))
@@ -103,7 +123,7 @@ class FlowsRun(RecordedRun):
         subject.left_out = {outcome.side: outcome.verdict for outcome in outcomes if outcome.verdict in _NO_RESULT}
         subject.diverging = {(failure.cause.side, failure.cause.node) for failure in _failures(on_all_rows)}
         subject.on_the_sample = [failure.cause for failure in _failures(examination)]
-        self._take(_Varied(OWN_ROWS, case, Order()), examination)
+        self._take(OWN_ROWS, case, [Part([], examination)])
         self.follow_up(checker, 0)
 
     @property
@@ -117,44 +137,52 @@ class FlowsRun(RecordedRun):
 
     def draw(self, number: int, checker: Checker) -> Drawn:
         changes = self._subject.variation(self.record.run.seed, number)
-        return _Varied(number, changed(self._subject.variations.case, changes), Order(), changes=changes)
+        return _Varied(number, changed(self._subject.case_for(changes), changes), Order(), changes=changes)
 
     def examine(self, drawn: Drawn, checker: Checker) -> Examination:
-        return check_drawn(checker, drawn.case, Request(self._sides, warnings=False))
+        assert isinstance(drawn, _Varied)
+        request = Request(self._sides, warnings=False)
+        drawn.parts = Sieve(checker, self._subject, request, self.is_overdue).parts(drawn.changes)
+        return drawn.parts[-1].examination
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         assert isinstance(drawn, _Varied)
-        assert examination is not None
-        self._subject.tried += 1
-        self._take(drawn, examination)
+        if len(drawn.changes) == 1 or not self.is_overdue():  # or else some of its edge cases were never told apart
+            self._subject.tried.add(drawn.number)
+        self._take(drawn.number, drawn.case, drawn.parts)
 
-    def _take(self, varied: _Varied, examination: Examination) -> None:
-        self._subject.waived += [line for line in examination.waived if line not in self._subject.waived]
-        self.count(self.record.board.stats.cases, varied.case, examination.with_known_as_new())
-        is_killed = any(outcome.verdict is Verdict.KILLED for outcome in examination.result.outcomes.values())
-        if is_killed and not _failures(examination):
-            self.record.board.gaps.append(f"{self._subject.name}: a variation passed a limit, and was not checked")
-        for outcome in examination.result.outcomes.values():
-            gap = f"{self._subject.name}: a variation was not checked: {outcome.reason}"
-            if outcome.verdict is Verdict.UNSUPPORTED and varied.changes and gap not in self.record.board.gaps:
-                self.record.board.gaps.append(gap)
-        self.queue.offer(varied.number, _failures(examination))
+    def _take(self, number: int, case: Case, parts: list[Part]) -> None:
+        subject, gaps = self._subject, self.record.board.gaps
+        worst = max((part.examination for part in parts), key=lambda examination: len(_failures(examination)))
+        self.count(self.record.board.stats.cases, case, worst.with_known_as_new())
+        for changes, examination in parts:
+            subject.waived += [line for line in examination.waived if line not in subject.waived]
+            failures = [_VariedFailure(**vars(failure), changes=changes) for failure in _failures(examination)]
+            for outcome in examination.result.outcomes.values():
+                is_lost = outcome.verdict is Verdict.KILLED and not failures
+                gap = f"{subject.name}: a variation was not checked: {outcome.reason}"
+                if (is_lost or (outcome.verdict is Verdict.UNSUPPORTED and changes)) and gap not in gaps:
+                    gaps.append(gap)
+            self.queue.offer(number, list(failures))
 
     def report(self, checker: Checker, number: int, failure: FailingCase, history: SignatureHistory) -> None:
         subject, began = self._subject, self.loop.elapsed
-        changes = [] if number == OWN_ROWS else subject.variation(self.record.run.seed, number)
-        first = Breakage(subject.variations.case, changes, failure.cause)
-        if subject.is_repeat(first):
+        assert isinstance(failure, _VariedFailure)
+        first = Breakage(subject.case_for(failure.changes), failure.changes, failure.cause, failure.known)
+        if subject.is_accepted(first) or subject.is_repeat(first):
             return
         is_killed = first.cause.verdict is Verdict.KILLED  # then each step of shrinking would take seconds
         breakage = first if is_killed else mildest(checker, first, self.is_overdue)
-        if subject.is_repeat(breakage):
+        if subject.is_accepted(breakage) or subject.is_repeat(breakage):
             return
+        own = first.own.on_engine(subject.engine)
+        if own is not first.own and not if_it_still_breaks(checker, replace(breakage, own=own)):
+            return  # only the local engine, which the flow does not use, differs
         subject.seen.append(breakage)
         small = breakage if is_killed else fewest_rows(checker, breakage, self.is_overdue)
-        breakage, evidence = private_evidence(checker, small, first.own, self._exporters)
+        breakage, evidence = private_evidence(checker, small, own, self._exporters)
         if not evidence.confirmed and small is not first:  # on few rows, a wrong result is often right by luck
-            breakage, evidence = private_evidence(checker, first, first.own, self._exporters)
+            breakage, evidence = private_evidence(checker, first, own, self._exporters)
         finding = evidence.finding
         if subject.has_reported(finding):
             return
@@ -163,6 +191,7 @@ class FlowsRun(RecordedRun):
             subject.findings.append(finding)
             summary = next(summary for summary in self.record.board.findings if summary.id == finding.id)
             summary.until = subject.until(breakage)
+            summary.waiver_file = os.path.relpath(own.waiver_file) if own.waiver_file else ""
 
 
 def _failures(examination: Examination) -> list[FailingCase]:

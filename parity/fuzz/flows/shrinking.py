@@ -12,7 +12,8 @@ from parity.findings.reducing import reduce, spans, without
 from parity.flow.case import Case
 from parity.flow.inputs import Input, height, input_tables, keep_rows
 from parity.outcome import Divergence, Likeness, Request
-from parity.strategies.nearby.changes import Change, changed
+from parity.strategies.nearby.changes import Added, Change, changed
+from parity.strategies.varying import MAX_CHANGES
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Breakage:
     own: Case
     changes: list[Change]
     cause: Divergence
+    known: str | None = None  # the ledger's entry for it
 
     @property
     def case(self) -> Case:
@@ -77,17 +79,16 @@ def _cause_in(checker: Checker, case: Case, wanted: Divergence) -> Divergence | 
 
 def _milder(breakage: Breakage) -> Iterator[Breakage]:
     changes = breakage.changes
-    if len(changes) > 1:
-        for place in range(len(changes)):
-            yield replace(breakage, changes=without(changes, slice(place, place + 1)))
-    for place, change in enumerate(changes):
+    yield from (replace(breakage, changes=without(changes, span)) for span in spans(len(changes)))
+    for place, change in enumerate(changes[:MAX_CHANGES]):
         for milder in change.milder(breakage.own):
             yield replace(breakage, changes=[*changes[:place], milder, *changes[place + 1 :]])
 
 
 def _fewer_rows(breakage: Breakage, source: Input) -> Iterator[Breakage]:
     rows = range(height(input_tables(breakage.own)[source]))
-    for span in spans(len(rows)):
+    has_added_rows = any(isinstance(change, Added) and source in change.rows for change in breakage.changes)
+    for span in [*([slice(0, len(rows))] if rows and has_added_rows else []), *spans(len(rows))]:
         own = breakage.own.copy()
         keep_rows(input_tables(own)[source], without(rows, span))
         yield replace(breakage, own=own)

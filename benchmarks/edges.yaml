@@ -1,0 +1,31 @@
+# For edges.py, and model-labelled.
+
+# The lines of each FLOW.parity.toml. The scripts write a null in their own way, and infer types from fewer rows.
+every_flow:
+- by_value = true
+- accept.engine-failures = true
+- input."*".typed = true
+- input."*".never_empty = true
+one_flow:
+  revenue: input."sales.csv".never_null = ["order_id"]
+  best_customers: input."sales.csv".never_null = ["order_id"]
+
+# The mutants that no rows can tell from the right script: the start of each change, with the reason.
+equivalent:
+  best_customers:
+    "line 3: True -> False": Dates as text have the same latest one, and are written alike.
+  commissions:
+    "line 3: True -> False": No date is used.
+  payroll:
+    "line 11: pl.col('hours') > 40 -> pl.col('hours') >= 40": At 40 hours, both branches give 0.
+    "line 16: pl.col('pay').sum().round(2) ->": It adds whole cents, so only the last digits of a sum differ.
+    "line 16: 2 -> 3": It adds whole cents.
+  product_fuzzy_match:
+    "line 8: 80": The filter below it keeps no row.
+    "line 10: 80": A score is at most 1, so the filter keeps no row.
+    "line 10: nal_name_vs_supplier_name_levenshtein') >= 80 -> rnal_name_vs_supplier_name_levenshtein') > 80": Likewise.
+  receivables:
+    "line 18: pl.col('balance').sum().round(2) ->": It adds whole cents, so only the last digits of a sum differ.
+    "line 18: 2 -> 3": It adds whole cents.
+  survey_results_pivot:
+    "line 6: True -> False": It changes the order of a frame's columns, which is no part of parity.

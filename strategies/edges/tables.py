@@ -1,0 +1,135 @@
+"""The edge cases of one flow, each as a few rows that are added to its inputs, and the tables that hold them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from more_itertools import chunked, map_reduce
+
+from parity.flow.case import Case
+from parity.flow.inputs import Input
+from parity.outcome import Condition
+from parity.runner.client import Worker
+from parity.strategies.edges.cells import Literals, edge_cells
+from parity.strategies.edges.columns import InputColumn
+from parity.strategies.edges.conditions import columns_in, conditions_of
+from parity.strategies.edges.facts import Facts
+from parity.strategies.edges.limits import Solver
+from parity.strategies.edges.rows import Keys, RowSet
+from parity.strategies.nearby.changes import Added
+
+STARTS = 6  # of today's rows, among which the one that gets furthest is taken
+GROUP_ROWS = 4  # that share a key, so that a sum, a mean and a maximum all differ
+_SMALL_KINDS = ("key", "limit")
+
+
+class EdgeTables:
+    def __init__(self, case: Case, worker: Worker, columns: list[InputColumn], facts: Facts) -> None:
+        self._case, self._columns, self._facts = case, columns, facts
+        self._conditions = conditions_of(case)
+        self._literals = Literals.of(case, {column.name for column in columns})
+        turning = [one for one in self._conditions if one.kind != "rounding"]
+        tested = {name for one in turning for name in columns_in(f"{one.left} {one.right}")}
+        self._keys = Keys(case, columns, tested, facts)
+        self._solver = Solver(case, worker, self._conditions, columns, self._keys)
+        self._on_limits: dict[Condition, list[Added]] = {}
+
+    @cached_property
+    def tables(self) -> list[list[Added]]:
+        """One for each kind of edge case, so that one kind does not drown another in a total."""
+        edges = [edge for inputs in self._keys.connected_inputs() for edge in self._edges_of(inputs)]
+        by_kind = map_reduce(self._facts.allowed(edges), lambda edge: edge.kind)
+        limits, tables = by_kind.get("limit", []), []
+        # Rows that fall into one group move each other's totals off the limit.
+        margins = self._solver.probe(limits).margins
+        for condition, own in self._on_limits.items():
+            if 0 not in margins.get(condition, ()):
+                tables += [[edge] for edge in own if edge in limits]
+        # Below a sample of the first rows, only a short table shows.
+        sizes = [int((node.settings or {}).get("sample_size") or 0) for node in self._case.nodes]
+        most = min((size // 2 + 1 for size in sizes if size), default=None)
+        chunks = (chunked(own, most if kind in _SMALL_KINDS else None) for kind, own in by_kind.items())
+        return [*(table for tables_of_a_kind in chunks for table in tables_of_a_kind), *tables]
+
+    @cached_property
+    def one_sided_conditions(self) -> list[str]:
+        """Those that no row made both true and false, in words."""
+        truths = self._solver.probe([edge for table in self.tables for edge in table]).truths
+        sentences = []
+        for condition in (one for one in self._conditions if one.kind != "rounding"):
+            if missing := [str(truth).lower() for truth in (True, False) if not truths[condition, truth]]:
+                sentences.append(f"`{condition.text}` in node {condition.node} was never {' or '.join(missing)}")
+        return list(dict.fromkeys(sentences))
+
+    def _edges_of(self, inputs: list[Input]) -> Iterator[Added]:
+        starts = self._starts(inputs)
+        if not starts:
+            return
+        usual = self._solver.let_through(self._furthest(starts))
+        plain = self._added(usual, f"{inputs[0].name} has a row with new keys", "key", "new")
+        for edge in (*self._of_cells(usual), plain, *self._of_keys(usual, starts), *self._of_limits(usual)):
+            yield edge if edge is plain else replace(edge, plain=plain)
+
+    def _starts(self, inputs: list[Input]) -> list[RowSet]:
+        """Today's rows, with those first that are complete and hold what the flow mentions."""
+
+        def promise(row: list[Any]) -> tuple[int, int]:
+            return row.count(None), -sum(cell in self._literals.texts for cell in row)
+
+        tables = {}
+        for source in inputs:
+            cells = [column.cells for column in self._columns if column.input == source]
+            if rows := sorted(map(list, zip(*cells, strict=False)), key=promise):
+                tables[source] = rows
+        count = min(STARTS, max(map(len, tables.values()), default=0))
+        return [RowSet({source: [rows[n % len(rows)]] for source, rows in tables.items()}) for n in range(count)]
+
+    def _furthest(self, starts: list[RowSet]) -> RowSet:
+        return next(filter(self._solver.reaches_all, starts), None) or max(starts, key=self._solver.progress)
+
+    def _added(self, rows: RowSet, words: str, kind: str, subject: str) -> Added:
+        return Added(self._keys.renew(rows).rows, kind, subject, words)
+
+    def _of_cells(self, usual: RowSet) -> Iterator[Added]:
+        for column in (column for column in self._columns if column.input in usual.rows):
+            partners = [other for other in self._keys.group_of(column) if other.input in usual.rows]
+            for kind, cell in edge_cells(column, self._literals, usual.cell(column)):
+                rows = self._keys.renew(usual).with_cell(column, cell)
+                yield Added(rows.rows, kind, column.subject, label=column.label, value=cell)
+            if len({other.input for other in partners}) > 1:
+                yield from self._of_a_join_key(usual, column, partners)
+
+    def _of_a_join_key(self, usual: RowSet, column: InputColumn, partners: list[InputColumn]) -> Iterator[Added]:
+        rows = self._keys.renew(usual)
+        alone = {column.input: rows.rows[column.input]}
+        yield Added(alone, "key", f"unmatched {column.subject}", f"a key {column.label} has no match")
+        for spelled in (str.swapcase, " {} ".format) if column.base == "String" else ():
+            rows = self._keys.renew(usual)
+            rows = rows.with_cell(column, spelled(str(rows.cell(column))))
+            words = f"a key {column.label} differs from its match in its case or its spaces"
+            yield Added(rows.rows, "key", f"respelled {column.subject}", words)
+        if column is partners[0]:
+            rows = self._keys.renew(usual)
+            for partner in partners:
+                rows = rows.with_cell(partner, None)
+            yield Added(rows.rows, "key", f"null {column.subject}", f"the key `{column.name}` is null on both sides")
+
+    def _of_keys(self, usual: RowSet, starts: list[RowSet]) -> Iterator[Added]:
+        for source, rows in usual.rows.items():
+            twice = self._keys.renew(usual)
+            twice = twice.with_rows(source, twice.rows[source] * 2)
+            yield Added(twice.rows, "key", f"twice {source.name}", f"a row of {source.name} occurs twice")
+            if names := [f"`{one.name}`" for group in self._keys.groups for one in group if one.input == source]:
+                others = [start.rows[source][0] for start in starts[:GROUP_ROWS]]
+                words = f"a key is repeated in {source.name} ({', '.join(names)})"
+                yield self._added(usual.with_rows(source, [*rows, *others]), words, "key", f"repeated {source.name}")
+
+    def _of_limits(self, usual: RowSet) -> Iterator[Added]:
+        for condition in self._conditions:
+            place = f"`{condition.text}` in node {condition.node}"
+            for number, rows in enumerate(self._solver.around(usual, condition)):
+                limit = "a half" if condition.kind == "rounding" else "the limit"
+                words = f"a row lies {'next to' if number else 'on'} {limit} of {place}"
+                self._on_limits.setdefault(condition, []).append(edge := self._added(rows, words, "limit", place))
+                yield edge

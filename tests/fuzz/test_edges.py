@@ -1,0 +1,188 @@
+"""The edge cases of a user's flow, the facts that limit them, and the lines that accept a finding."""
+
+import json
+import re
+
+import pytest
+from case_folders import assert_gives_its_result, each_case_in
+from flows import formula, group_by, read_csv, where, write_csv
+from helpers import chain, parity, save
+
+from parity.errors import InputError
+from parity.flow.case import Case, Edge, Node, Port
+from parity.flow.inputs import input_tables
+from parity.flow.loading import load_case
+from parity.flow.setup import Setup
+from parity.strategies import example
+from parity.strategies.edges.conditions import conditions_of
+from parity.strategies.nearby.changes import changed
+from parity.strategies.varying import Variations
+
+ROWS = "id,k,x,day\n" + "".join(f"{n},{'abc'[n % 3]},{n * 1.25 + 0.1},2024-01-{n + 1:02}\n" for n in range(1, 10))
+READ = "import polars as pl\nrows = pl.read_csv('in.csv', try_parse_dates=True, infer_schema_length=10_000)\n"
+WRITE = ".write_csv('out.csv', quote_style='always')\n"
+
+
+def flow_in(folder, *steps, script="rows", facts=""):
+    (folder / "in.csv").write_text(ROWS)
+    (folder / "mine.py").write_text(READ + script + WRITE)
+    (folder / "flow.parity.toml").write_text(facts)
+    return save(chain(read_csv("in.csv"), *steps, write_csv(folder / "out.csv")), folder / "flow.yaml")
+
+
+def varied(worker, flow):
+    return Variations(load_case(flow, Setup()), worker)
+
+
+def advanced(text):
+    return "filter", {"filter_input": {"mode": "advanced", "advanced_filter": text}}
+
+
+def fuzz(folder, *words):
+    words = words or ("--cases", 11)
+    done = parity("fuzz", "flow.yaml", "--script", "mine.py", "--seed", 1, "--jobs", 1, *words, cwd=folder)
+    return done.returncode, done.stdout
+
+
+@pytest.mark.nightly
+@each_case_in("rows")
+def test_a_case_gives_its_result(folder, tmp_path):
+    assert_gives_its_result(folder, tmp_path)
+
+
+@pytest.mark.slow
+@each_case_in("rows")
+def test_the_first_finding_of_a_case_comes_from_its_first_runs(folder, tmp_path):
+    case = json.loads((folder / "case.json").read_text())
+    case["run"] = re.sub(r"--cases \d+", "--cases 12 --max-findings 1", case["run"])
+    assert_gives_its_result(folder, tmp_path, case)
+
+
+@pytest.mark.parametrize(
+    ("text", "sides"),
+    [
+        ('[a] > 1 and ([b] + 2 <= 3 or [c] = "x > y")', [("[a]", "1"), ("[b] + 2", "3"), ("[c]", '"x > y"')]),
+        (
+            "if abs([a]) != 2 then [b] < 1 else between([a], 1, 2) endif",
+            [("abs([a])", "2"), ("[b]", "1"), ("[a]", "1"), ("[a]", "2")],
+        ),
+        ("round([a] * 2, 2)", [("[a] * 2", "0.1250000000")]),
+    ],
+)
+def test_each_comparison_and_each_rounding_is_a_condition(text, sides):
+    found = conditions_of(chain(read_csv("in.csv"), formula("y", text)))
+    assert [(condition.left, condition.right) for condition in found] == sides
+
+
+@pytest.mark.parametrize(
+    ("steps", "column", "limit"),
+    [
+        ([formula("y", "[x] * [id] * 0.85"), where("y", "greater_than", "1000")], "y", 1000),
+        ([advanced('[k] = "z" and [x] > 70'), formula("y", "[x] / 3"), where("y", "less_than", "41")], "y", 41),
+        ([group_by("k", x="sum"), advanced("[x] >= 4500.5")], "x", 4500.5),
+        ([group_by("k", id="count"), advanced("[id] >= 17")], "id", 17),
+        ([formula("y", 'date_diff_days(to_date("2025-01-01"), [day])'), advanced("[y] <= 90")], "y", 90),
+    ],
+)
+def test_some_row_lands_exactly_on_a_limit_below_formulas_filters_and_groups(worker, tmp_path, steps, column, limit):
+    found, above = varied(worker, flow_in(tmp_path, *steps)), Port(len(steps))
+    limits = [table for table in found.edges.tables if table[0].kind == "limit"]
+    reaching = (worker.tables(changed(found.case, table), [above])[above] for table in limits)
+    cells = [cell for one in reaching for cell in one["data"][[c["name"] for c in one["columns"]].index(column)]]
+    assert limit in cells
+    assert found.edges.one_sided_conditions == []
+
+
+def test_a_condition_that_no_row_meets_is_told(worker, tmp_path):
+    found = varied(worker, flow_in(tmp_path, advanced("[x] > 3"), formula("y", "if [x] < 2 then 1 else 0 endif")))
+    assert found.edges.one_sided_conditions == ["`[x] < 2` in node 3 was never true"]
+
+
+def test_each_edge_case_finds_its_partner_in_a_join_and_no_other(worker, tmp_path):
+    (tmp_path / "in.csv").write_text(ROWS)
+    (tmp_path / "names.csv").write_text("key,name\na,first\nb,second\nc,third\n")
+    pairs = {"join_mapping": [{"left_col": "k", "right_col": "key"}], "left_select": [], "right_select": []}
+    join = Node(3, "join", {"join_input": pairs | {"how": "inner"}}, [Edge(Port(1)), Edge(Port(2), "right")])
+    names = Node(2, "read", read_csv("names.csv").settings)
+    found = varied(worker, save(Case([read_csv("in.csv"), names, join]), tmp_path / "flow.yaml"))
+    (dates,) = (table for table in found.edges.tables if table[0].kind == "date")
+    assert len(worker.tables(changed(found.case, dates), [Port(3)])[Port(3)]["data"][0]) == 9 + len(dates)
+    words = [edge.words(found.case) for table in found.edges.tables for edge in table]
+    assert {"a key `k` in `in.csv` has no match", "a key is repeated in `names.csv` (`key`)"} <= set(words)
+
+
+def test_no_variation_breaks_a_fact(worker, tmp_path):
+    facts = """\ufeff[input."in.csv"]\r
+        never_empty = true\r
+        never_null = ["x"]
+        typed = ["id"]
+        unique = ["id"]
+        range = { x = [0, 50], day = [2024-01-01, 2024-06-30] }
+        values.k = ["a", "b", "c", "d"]
+    """
+    found = varied(worker, flow_in(tmp_path, advanced('[x] > 3 and [id] < 99 and [k] != "d"'), facts=facts))
+    drawn = [*found.systematic, *(example(found.changes(at_least=1), seed) for seed in range(40))]
+    tables = [table["data"] for changes in drawn for table in input_tables(changed(found.case, changes)).values()]
+    for ids, keys, amounts, days in tables:
+        assert len(set(ids)) == len(ids) > 0
+        assert all(cell is None or str(cell).lstrip("-").isdecimal() for cell in ids)
+        assert set(keys) <= {"a", "b", "c", "d", None}
+        assert all(0 <= float(amount) <= 50 for amount in amounts)
+        assert all(day is None or "2024-01-01" <= day <= "2024-06-30" for day in days)
+    assert {"d", None} <= {key for table in tables for key in table[1]}
+    assert "3.0" in {amount for table in tables for amount in table[2]}
+
+
+@pytest.mark.parametrize(
+    ("facts", "message"),
+    [
+        ('input."In.csv".typed = true', "The inputs are 'in.csv'"),
+        ('input."in.csv".unique = ["key"]', "has no column 'key'"),
+        ('input."in.csv".unique = ["k"]', "`unique` does not hold of today's rows of `k`"),
+        ('input."*".range.x = [2, 5]', "`range` does not hold"),
+        ('input."*".never_nul = true', "never_nul"),
+    ],
+)
+def test_a_fact_that_names_nothing_or_does_not_hold_is_refused(worker, tmp_path, facts, message):
+    with pytest.raises(InputError, match=message):
+        varied(worker, flow_in(tmp_path, facts=facts))
+
+
+@pytest.mark.slow
+def test_one_cause_is_one_finding_whose_line_accepts_it_and_no_other(tmp_path):
+    script = "rows.filter(pl.col('x').fill_null(9) > 3)"
+    flow_in(tmp_path, advanced("[x] > 3"), script=script, facts='input."*".typed = true\n')
+    status, said = fuzz(tmp_path)
+    assert (status, re.findall("agrees until (.*): then", said)) == (1, ["`x` holds a null"])
+    again = re.search("Next: +parity (.*--script mine.py)", said)[1]
+    assert "mismatch" in parity(*again.split(), cwd=tmp_path).stdout
+    with (tmp_path / "flow.parity.toml").open("a") as file:
+        file.write(re.search(r"accept\.\S+ = true", said)[0])
+    assert fuzz(tmp_path)[0] == 0
+    (tmp_path / "mine.py").write_text(READ + script.replace(">", ">=") + WRITE)
+    status, said = fuzz(tmp_path)
+    assert (status, re.findall("agrees until (.*): then", said)) == (1, ["`x` holds '3.0'"])
+
+
+@pytest.mark.nightly
+def test_an_input_on_which_the_engine_fails_is_listed_apart_and_hides_no_wrong_result(tmp_path):
+    script = "rows.with_columns(y=pl.col('id').cast(pl.Int8, strict=False)).filter(pl.col('id') >= -1)"
+    strict = (
+        "polars_code",
+        {"polars_code_input": {"polars_code": "input_df.with_columns(y=pl.col('id').cast(pl.Int8))"}},
+    )
+    flow_in(tmp_path, strict, advanced("[id] > -1"), script=script, facts='input."*".typed = true')
+    wrong, in_the_engine = fuzz(tmp_path)[1].split("Inputs on which the engine itself fails:")
+    assert "`id` holds '-1'" in wrong
+    assert "`id` holds '2147483648'" in in_the_engine
+    assert "accept.engine-failures = true" in in_the_engine
+    facts = 'input."*".typed = true\naccept.engine-failures = true'
+    flow_in(tmp_path, strict, advanced("[id] >= -1"), script=script, facts=facts)
+    assert fuzz(tmp_path)[0] == 0
+
+
+@pytest.mark.slow
+def test_a_run_whose_time_ends_before_its_systematic_part_is_incomplete(tmp_path):
+    flow_in(tmp_path, advanced("[x] > 3"), script="rows.filter(pl.col('x') > 3)")
+    status, said = fuzz(tmp_path, "--time", 0.01)
+    assert (status, bool(re.search(r"Incomplete: .* with \d+ systematic runs left", said))) == (2, True)
