@@ -137,7 +137,7 @@ def test_a_sample_that_diverges_alone_does_not_end_the_search(folder):
     code = "rows = pl.read_csv('rows.csv')\nassert rows['n'].max() > 100\nrows.write_csv('sorted.csv')"
     with_script(folder, chain(reader("rows.csv"), writer(".")), code)
     done = parity("fuzz", "flow.yaml", "--script", "mine.py", "--cases", 3, "--jobs", 1, "--seed", 1, cwd=folder)
-    assert "agrees on all its rows, but not on a sample of them" in done.stdout, done.stdout + done.stderr
+    assert "agrees until its inputs have only a few rows" in done.stdout, done.stdout + done.stderr
     assert "2 variations" in done.stdout
     assert "`n` in `rows.csv`" not in done.stdout  # no real value had to stay
 

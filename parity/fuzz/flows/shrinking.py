@@ -66,10 +66,11 @@ def if_alike(checker: Checker, attempt: Breakage) -> Breakage | None:
 
 
 def _cause_in(checker: Checker, case: Case, wanted: Divergence) -> Divergence | None:
-    """The graph stays whole, so only a diagnosis can tell whether the same node is at fault."""
+    """The graph stays whole, so only a diagnosis can tell whether the same node is at fault. A script has no nodes."""
+    ask = checker.compare if case.script else checker.diagnose
     try:
         with patience_for(checker.worker, wanted):
-            outcome = checker.diagnose(case, Request((wanted.side,), quick=True, warnings=False)).outcomes[wanted.side]
+            outcome = ask(case, Request((wanted.side,), quick=True, warnings=False)).outcomes[wanted.side]
     except InputError:
         return None
     if isinstance(wanted, Stop):
