@@ -3,14 +3,14 @@
 import math
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from parity.check.checker import Checker
 from parity.check.examination import Examination, FailingCase
 from parity.errors import InputError
 from parity.flow.case import Case
 from parity.fuzz.flows.privacy import private_evidence
-from parity.fuzz.flows.shrinking import Breakage, fewest_rows, if_it_still_breaks, mildest
+from parity.fuzz.flows.shrinking import Breakage, fewest_rows, mildest
 from parity.fuzz.flows.sifting import Part, Sieve
 from parity.fuzz.flows.subject import Subject
 from parity.fuzz.loop import Budget
@@ -20,7 +20,7 @@ from parity.fuzz.run import OnTick, RecordedRun
 from parity.fuzz.shrink_queue import CompleteQueue, SignatureHistory
 from parity.outcome import Request, Verdict, why_uncompared
 from parity.rendering import counted
-from parity.runner.client import KilledError
+from parity.runner.client import KilledError, outcome_of
 from parity.sides import Side, sides_for
 from parity.strategies.nearby.changes import Change, changed
 from parity.strategies.varying import Variations
@@ -176,8 +176,10 @@ class FlowsRun(RecordedRun):
         if subject.is_accepted(breakage) or subject.is_repeat(breakage):
             return
         own = first.own.on_engine(subject.engine)
-        if own is not first.own and not if_it_still_breaks(checker, replace(breakage, own=own)):
-            return  # only the local engine, which the flow does not use, differs
+        if own is not first.own:
+            verdict = outcome_of(checker.compare, changed(own, breakage.changes), breakage.cause.side).verdict
+            if verdict.agrees or verdict is Verdict.BOTH_ERROR:
+                return  # only the local engine, which the flow does not use, differs
         subject.seen.append(breakage)
         small = breakage if is_killed else fewest_rows(checker, breakage, self.is_overdue)
         breakage, evidence = private_evidence(checker, small, own, self._exporters)
@@ -191,7 +193,7 @@ class FlowsRun(RecordedRun):
             subject.findings.append(finding)
             summary = next(summary for summary in self.record.board.findings if summary.id == finding.id)
             summary.until = subject.until(breakage)
-            summary.waiver_file = os.path.relpath(own.waiver_file) if own.waiver_file else ""
+            summary.waiver_file = os.path.relpath(own.waiver_file) if own.waiver_file and breakage.changes else ""
 
 
 def _failures(examination: Examination) -> list[FailingCase]:

@@ -64,9 +64,12 @@ class Subject:
         return not (cause.is_warning or is_old or (cause.side, cause.node) in self.diverging)
 
     def is_accepted(self, breakage: Breakage) -> bool:
-        in_the_engine = breakage.changes and breakage.cause.verdict is Verdict.ENGINE_ERROR
-        names = [self.finding_id(breakage), *([ENGINE_FAILURES] if in_the_engine else [])]
-        self.accepted.update(used := self.variations.given.accept.keys() & names)
+        """A difference without any change cannot be, since it hides all others."""
+        names = {self.finding_id(breakage)} if breakage.changes else set()
+        if names and breakage.cause.verdict is Verdict.ENGINE_ERROR:
+            names.add(ENGINE_FAILURES)
+        used = names.intersection(self.variations.given.accept)
+        self.accepted |= used
         return bool(used)
 
     @cached_property
