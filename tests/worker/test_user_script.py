@@ -212,6 +212,17 @@ def test_without_ptrace_a_script_runs_in_the_mirror_or_is_refused(disk, written,
     assert not (disk / "flows/o.csv").exists()
 
 
+@pytest.mark.nightly
+@pytest.mark.parametrize(("path", "status"), [("in.csv", 0), ("{}/flows/in.csv", 2)])
+def test_without_ptrace_only_an_input_with_a_relative_path_is_replaced(disk, path, status):
+    shutil.copy(disk / "data/in.csv", disk / "flows")
+    save(copying(disk / "flows/in.csv", "."), disk / "flows/flow.yaml")
+    (disk / "flows/mine.py").write_text(f"{HEAD}pl.read_csv({path.format(disk)!r}).write_csv('o.csv')")
+    words = ["check", "flow.yaml", "--script", "mine.py", "--input", "1=../other.csv"]
+    done = subprocess.run([sys.executable, "-c", WITHOUT_PTRACE, *words], cwd=disk / "flows", capture_output=True)
+    assert done.returncode == status, done.stdout + done.stderr
+
+
 @pytest.mark.parametrize("replaced", [False, True])
 def test_the_file_that_was_found_for_a_windows_path_is_varied_too(worker, disk, replaced):
     shutil.copy(disk / "data/in.csv", disk / "flows")

@@ -125,10 +125,18 @@ class Judge(SideJudge):
         scratch.reset_outputs(case)
         if returned := script_runner.run_afresh(replace(job, overlay=scratch.overlay(case, own))):
             return returned
-        if any(place != real and place.startswith(("/", "files/")) for real, place in own.places.items()):
-            raise _CannotRunError("your script can be given other rows only on Linux, where ptrace is allowed")
-        scratch.link_neighbours(case, Path(own.folder))  # so relative paths work, and the sandbox refuses other writes
-        return script_runner.run_afresh(job) or Returned()
+        moved = {real: at for real, at in own.places.items() if at != real and at.startswith(("/", "files/"))}
+
+        def run_with(places: dict[str, str]) -> Returned:
+            scratch.link_inputs(case, own.folder, places)
+            return script_runner.run_afresh(job) or Returned()
+
+        for real in moved:  # a script that runs without the file reads the real one
+            if not real.startswith(f"{own.folder}/") or not run_with(moved | {real: "files/nowhere"}).failure:
+                raise _CannotRunError(
+                    f"{real} can be replaced only by a relative path, or on Linux where ptrace is allowed"
+                )
+        return run_with(moved)
 
     @cached_property
     def _needs_flowfile(self) -> bool:

@@ -132,6 +132,16 @@ class Scratch:
             self._link(beside.parent, self.folder.parent, {self._originals, self.folder})
         self._linked_for = _layout(case)
 
+    def link_inputs(self, case: Case, folder: str, places: dict[str, str]) -> None:
+        """Where there is no overlay, a relative path leads to what stands in for a real file by a link."""
+        self.reset_outputs(case)
+        self._unlink()
+        for real, place in places.items():
+            (link := self.folder / os.path.relpath(real, folder)).parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(self.folder / place)
+            self._links.append(link)
+        self.link_neighbours(case, Path(folder))  # and the sandbox refuses a write by any other path
+
     def _link(self, source: Path, target: Path, skipped: set[Path]) -> None:
         try:
             names = os.listdir(source)
