@@ -19,6 +19,7 @@ from parity.flow.setup import FILE_TYPES
 from parity.flow.shapes import EngineOutputs, InputSet, Recorded
 from parity.flow.waiver_file import WaiverFile
 from parity.oracle.promise import UNORDERED
+from parity.outcome import Outcome
 from parity.runner.client import Worker, outcome_of
 from parity.sides import Side
 from parity.strategies.edges.columns import input_columns
@@ -38,11 +39,14 @@ class Recording(NamedTuple):
     gaps: set[str]  # what it says little or nothing about
 
 
-def recordings(case: Case, worker: Worker) -> list[Recording]:
-    """One of a few telling rows, a longer one, and the edge cases on which the script agrees with the engine.
+class Recordings(NamedTuple):
+    samples: list[Recording]  # one of a few telling rows, and a longer one
+    edges: list[Recording]  # the edge cases on which the script agrees with the engine
+    differs: bool  # on other edge cases
 
-    Raises InputError if the engine would read anything real.
-    """
+
+def recordings(case: Case, worker: Worker) -> Recordings:
+    """Raises InputError if the engine would read anything real."""
     few, left_alone = worker.sample(case)
     left_alone += [f"node {one.id} reads files of its own" for _, one in carried.all_nodes(few) if _reads_unseen(one)]
     if any(spec["format"] not in _MADE_AS_FILES for spec in few.files.values()):
@@ -58,12 +62,13 @@ def recordings(case: Case, worker: Worker) -> list[Recording]:
     found += sorted(longer, key=lambda one: len(one.gaps))[:1]
     if case.engine != "local":  # which is too slow to try several
         found = [again for one in found for again in _recordings(replace(one.case, settings=case.settings), worker)]
-    for edges in _edge_tables(few, worker) if found else ():
-        if agreeing := _agreeing(few, edges, worker, HALVINGS):
-            found += _recordings(changed(few, agreeing), worker)
     if not found:
         raise InputError("the engine fails on invented rows")
-    return found
+    of_edges, outcomes = [], list[Outcome]()
+    for edges in _edge_tables(few, worker):
+        if agreeing := _agreeing(few, edges, worker, outcomes):
+            of_edges += _recordings(changed(few, agreeing), worker)
+    return Recordings(found, of_edges, any(outcome.verdict.diverges for outcome in outcomes))
 
 
 def _edge_tables(case: Case, worker: Worker) -> list[list[Added]]:
@@ -74,13 +79,18 @@ def _edge_tables(case: Case, worker: Worker) -> list[list[Added]]:
     return EdgeTables(case, worker, columns, facts).tables
 
 
-def _agreeing(case: Case, edges: list[Added], worker: Worker, halvings: int) -> list[Added]:
-    """`parity fuzz` is there to report the others."""
-    outcome = outcome_of(worker.compare, changed(case, edges), Side.SCRIPT)
-    if outcome.verdict.agrees and not outcome.leaves_a_gap:
-        return edges
-    halves = map(list, divide(2, edges)) if halvings and len(edges) > 1 else ()
-    return [edge for half in halves for edge in _agreeing(case, half, worker, halvings - 1)]
+def _agreeing(case: Case, edges: list[Added], worker: Worker, outcomes: list[Outcome]) -> list[Added]:
+    """Each part is tried with those kept so far, since rows of two parts can meet in a join. Adds to `outcomes`."""
+    kept: list[Added] = []
+    pending = [(edges, HALVINGS)]
+    while pending:
+        part, halvings = pending.pop()
+        outcomes.append(outcome := outcome_of(worker.compare, changed(case, kept + part), Side.SCRIPT))
+        if outcome.verdict.agrees and not outcome.leaves_a_gap:
+            kept += part
+        elif halvings and len(part) > 1:
+            pending += [(list(half), halvings - 1) for half in reversed(divide(2, part))]
+    return kept
 
 
 def _reads_unseen(node: Node) -> bool:

@@ -16,7 +16,7 @@ from parity.adapter.layout import MAIN
 from parity.errors import InputError
 from parity.findings.embedding import Embedding
 from parity.findings.inventing import Held, held_values, listed, parts_of
-from parity.findings.recording import Recording, recordings, spelled_parts
+from parity.findings.recording import Recordings, recordings, spelled_parts
 from parity.findings.repro_test import literal
 from parity.flow import mirror
 from parity.flow.case import Case
@@ -60,13 +60,13 @@ def companions(
     except (InputError, KilledError) as error:
         lines.append(f"There is no {STANDALONE}: {error}.")
     else:
-        script = found[0].case.script
-        assert script
-        values = {"flow": path, "digests": flow_digests(flow), "sets": literal([one.inputs for one in found])}
-        values["program"] = Path(script.file).name
+        samples = [one.case for one in found.samples]
+        assert samples[0].script
+        values = {"flow": path, "digests": flow_digests(flow), "program": Path(samples[0].script.file).name}
+        values["sets"] = literal([one.inputs for one in (*found.samples, *found.edges)])
         files[STANDALONE] = render("test_standalone.py.j2", embed=Embedding().of, **values)
         lines += _limits_of_the_test(found, worker)
-        if spelled := sorted(spelled_parts(found[0].case) & {part for one in found for part in _in_files(one.case)}):
+        if spelled := sorted(spelled_parts(samples[0]) & {part for one in samples for part in _in_files(one)}):
             real.append(listed("cells that the flow spells out", spelled))
     files[TEST] = render(
         "test_script.py.j2", arguments=_arguments(flow, path, setup), has_a_standalone=STANDALONE in files
@@ -74,12 +74,14 @@ def companions(
     return files, [*lines, *(f"Of your real values, {out} holds {line}" for line in real)]
 
 
-def _limits_of_the_test(found: list[Recording], worker: Worker) -> Iterator[str]:
-    if gaps := sorted(set.intersection(*(one.gaps for one in found))):
+def _limits_of_the_test(found: Recordings, worker: Worker) -> Iterator[str]:
+    if gaps := sorted(set.intersection(*(one.gaps for one in (*found.samples, *found.edges)))):
         yield f"On its invented rows, {STANDALONE} cannot compare {', '.join(gaps)}."
-    outcomes = (outcome_of(worker.compare, one.case, Side.SCRIPT) for one in found)
+    outcomes = (outcome_of(worker.compare, one.case, Side.SCRIPT) for one in found.samples)
     if cause := next((outcome.cause for outcome in outcomes if outcome.verdict.diverges), None):
         yield f"{STANDALONE} fails on its invented rows: {cause.describe()}"
+    if found.differs:
+        yield f"The script differs from the engine on edge cases that {STANDALONE} leaves out: see `parity fuzz`."
 
 
 def _is_handed_over(held: Held, case: Case) -> bool:

@@ -62,9 +62,22 @@ def _margin(waivers: Sequence[Waiver], column: str, dtype: pl.DataType) -> Margi
 
 
 def _as_floats(columns: list[pl.Series]) -> list[pl.Series]:
-    """Unless they differ in type, or some cell is no number."""
-    have_one_type = len({column.dtype for column in columns}) == 1
-    return _unless_lossy(columns, list(map(as_numbers, columns))) if have_one_type else columns
+    """Unless they differ in type, or in the cells that are no numbers."""
+    if len({column.dtype for column in columns}) > 1:
+        return columns
+    numbers = list(map(as_numbers, columns))
+    texts = [text for column in columns if (text := texts_in(column)) is not None]
+    words = [set(text.filter(number.is_null()).drop_nulls()) for text, number in zip(texts, numbers, strict=False)]
+    if not any(words) or any(own != words[0] for own in words):
+        return _unless_lossy(columns, numbers)
+    # A file spells a null as "", or NaN as #NUM!. Each such word becomes a value that no other cell holds.
+    cells = pl.concat(texts)
+    held = as_numbers(cells.filter(cells.is_null() | ~cells.is_in(words[0])))
+    unused = [spare for spare in (None, "NaN", "inf", "-inf") if not held.eq_missing(spare and float(spare)).any()]
+    if len(unused) < len(words[0]):
+        return columns
+    stand_ins = dict(zip(sorted(words[0]), unused, strict=False))
+    return [as_numbers(text.replace(stand_ins)) for text in texts]
 
 
 def _unless_lossy(columns: list[pl.Series], converted: list[pl.Series]) -> list[pl.Series]:

@@ -20,7 +20,7 @@ _YEAR = 2024  # a leap year, whose last days lie in the next year's first week
 _TIMES_OF_DAY = (timedelta(0), timedelta(hours=2, minutes=30), timedelta(hours=12), timedelta(seconds=DAY - 1))
 _DATE = re.compile(r"\b([12]\d{3})(?:[-/]|, ?)(\d\d?)(?:[-/]|, ?)(\d\d?)")  # also in `date(2024, 1, 31)`
 _NUMBER = re.compile(r"(?<![\w.])-?\d[\d_]{0,14}(?:\.\d+)?(?![\w.])")
-_QUOTED = re.compile(r"""(?=["]([^"\n]+)["]|[']([^'\n]+)['])""")  # also a text within a text, as in SQL
+_QUOTED = re.compile(r"""(["'])(.*?)\1""")
 
 
 @dataclass
@@ -38,9 +38,16 @@ class Literals:
             with suppress(ValueError):
                 dates.append(datetime(int(year), int(month), int(day)))
         numbers = [float(number.replace("_", "")) for number in _NUMBER.findall(_DATE.sub("", whole))]
-        texts = [*(text for text in typed if "[" not in text), *map("".join, _QUOTED.findall(whole))]
-        texts = [text for text in texts if text not in column_names and len(text) <= _LONGEST_LITERAL]
+        texts = [*(text for text in typed if "[" not in text), *_quoted_in(whole)]
+        names = {"", "__main__", *column_names, *(case.script.places if case.script else ())}
+        texts = [text for text in texts if text not in names and len(text) <= _LONGEST_LITERAL]
         return cls(*(list(dict.fromkeys(found))[:MAX_LITERALS] for found in (numbers, dates, texts)))  # type: ignore[arg-type]
+
+
+def _quoted_in(code: str) -> Iterator[str]:
+    for _, text in _QUOTED.findall(code):
+        yield text
+        yield from _quoted_in(text)  # as in SQL
 
 
 def _typed_in(case: Case) -> Iterator[str]:

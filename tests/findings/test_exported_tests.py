@@ -1,6 +1,7 @@
 """The two tests that `parity export` hands over."""
 
 import os
+import re
 import runpy
 import shutil
 import subprocess
@@ -55,6 +56,19 @@ def in_production(folder, *words):
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True).stdout
 
 
+def counts(said):
+    return {word: int(number) for number, word in re.findall(r"(\d+) (\w+)", said.splitlines()[-1].split(" in ")[0])}
+
+
+def input_sets(folder):
+    return (folder / "shipped/test_standalone.py").read_text().count("{'arguments': ")
+
+
+def all_passed(folder):
+    """Each input set, and the test of the flow file. The live test is skipped."""
+    return {"passed": input_sets(folder) + 1, "skipped": 1}
+
+
 def live_test(folder):
     runpy.run_path(folder / "shipped/test_pipeline.py")["test_the_script_gives_what_the_flow_gives"]()
 
@@ -98,12 +112,20 @@ def test_the_only_real_value_in_the_folder_is_listed(original):
     ]
     assert "7770001" not in (folder / "shipped/test_standalone.py").read_text()
     assert "the argument `skipped`: 'CANARYtoken'" in said
+    assert "cells that the flow spells out: 'paid'\n" in said
+
+
+def test_edge_cases_that_the_script_gets_wrong_are_not_left_out_in_silence(original):
+    """The export of a parameter in quotes is wrong only for a cell that equals it."""
+    assert "differs from the engine on edge cases" in original[1]
+    assert "fails on its invented rows" not in original[1]
 
 
 def test_two_clones_pass_in_one_run_and_leave_the_real_files_alone(original, clone):
     shutil.copytree(clone, clone.parent / "second")
     (clone / "data/orders.csv").write_text("no table")
-    assert "6 passed, 2 skipped" in in_production(clone.parent, "clone", "second")
+    ended = counts(in_production(clone.parent, "clone", "second"))
+    assert ended == {"passed": 2 * (input_sets(clone) + 1), "skipped": 2}
     assert (original[0].parent / "share/paid.csv").read_text() == "the real output"
     assert not (clone / "out").exists()
 
@@ -115,7 +137,7 @@ def without_redirection(folder):
 
 
 def test_where_absolute_paths_cannot_be_redirected_the_script_is_not_run(original, clone):
-    assert "1 passed, 3 skipped" in without_redirection(clone)
+    assert counts(without_redirection(clone)) == {"passed": 1, "skipped": input_sets(clone) + 1}
     assert (original[0].parent / "share/paid.csv").read_text() == "the real output"
 
 
@@ -128,7 +150,7 @@ def test_a_spoiled_script_and_a_changed_flow_are_noticed(clone):
     edit(clone / "shipped/pipeline.py", '"semi"', '"anti"')
     edit(clone / "flow.yaml", "semi", "anti")
     said = in_production(clone)
-    assert "3 failed" in said
+    assert counts(said)["failed"] >= 3
     assert "flow.yaml or its waivers have changed" in said
 
 
@@ -143,9 +165,9 @@ def test_waivers_and_the_day_of_the_export_hold(tmp_path, name, kind):
     (tmp_path / "flow.parity.toml").write_text("column.price.tolerance = 0.01")
     export(tmp_path)
     edit(tmp_path / "shipped/pipeline.py", '"in.parquet")', '"in.parquet").with_columns(pl.col("price") + 0.001)')
-    assert "3 passed" in in_production(tmp_path)
+    assert counts(in_production(tmp_path)) == all_passed(tmp_path)
     edit(tmp_path / "shipped/pipeline.py", "0.001", "0.1")
-    assert "2 failed" in in_production(tmp_path)
+    assert counts(in_production(tmp_path))["failed"] >= 2
 
 
 @pytest.mark.nightly
@@ -160,8 +182,7 @@ def test_a_folder_of_inputs_is_replaced_whole(tmp_path, path):
     assert "fails" not in export(tmp_path)
     assert "CANARY" not in (tmp_path / "shipped/test_standalone.py").read_text()
     (tmp_path / "in/later.csv").write_text("k\nCANARYc\n")
-    assert "3 passed" in in_production(tmp_path)
-    assert "3 passed" in without_redirection(tmp_path)
+    assert counts(in_production(tmp_path)) == counts(without_redirection(tmp_path)) == all_passed(tmp_path)
 
 
 def test_the_requirements_follow_the_users_own_modules_and_name_none(worker, tmp_path):
@@ -181,5 +202,5 @@ def test_a_folder_of_the_last_release_passes_and_can_be_exported_into(tmp_path):
     assert "was edited" not in export(folder)
     live_test(folder)
     (folder / "in.csv").unlink()
-    assert "3 passed, 1 skipped" in without_redirection(folder)  # relative paths need none
+    assert counts(without_redirection(folder)) == all_passed(folder)  # relative paths need none
     assert not (folder / "o.csv").exists()

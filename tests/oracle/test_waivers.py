@@ -44,3 +44,22 @@ def are_equal(ours, theirs, dtype=None):
 )
 def test_by_value_lets_go_of_the_spelling_and_keeps_the_value(dtype, ours, theirs, expected):
     assert are_equal(ours, theirs, dtype) == expected
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "expected"),
+    [
+        (["1.0", ""], ["1.001", ""], True),
+        (["1.0", "", None, "#NUM!"], ["1.001", "", None, "#NUM!"], True),
+        (["1.0", ""], ["1.1", ""], False),
+        (["1.0", ""], ["1.0", None], False),
+        (["1.0", "", None], ["1.0", None, ""], False),
+        (["", "NaN", None], ["NaN", "", None], False),
+        (["", "#NUM!"], ["#NUM!", ""], False),
+    ],
+)
+def test_a_tolerance_holds_beside_written_cells_that_are_no_numbers(ours, theirs, expected):
+    tables = [pl.DataFrame({"a": cells}) for cells in (ours, theirs)]
+    tolerance = [{"kind": "tolerance", "value": 0.01, "column": "a", "line": ""}]
+    converted, promise = with_waivers(tables, EXACT, tolerance, {"a": pl.Float64()}, is_text=True)
+    assert agrees(*converted, promise) == expected
