@@ -9,6 +9,7 @@ every_flow:
 one_flow:
   revenue: input."sales.csv".never_null = ["order_id"]
   best_customers: input."sales.csv".never_null = ["order_id"]
+  subscriptions: accept.subscriptions-flow-1e174c = true  # the script refuses an `as_of` that is no date
 
 # The mutants that no rows can tell from the right script: the start of each change, with the reason.
 equivalent:
