@@ -54,6 +54,7 @@ def causes(board: dict) -> list[str]:
 
 def hidden_mutants(flow: Path, pool: ThreadPoolExecutor) -> list[Mutant]:
     right, mutants = outputs_of(right_script(flow), flow.parent), mutants_of(right_script(flow))
+    assert right, f"the right script of {flow.name} fails"
     given = pool.map(lambda mutant: outputs_of(mutant.text, flow.parent), mutants)
     same = (are_the_same(right, outputs, flow.stem in TEMPLATES, LAST_DIGITS) for outputs in given)
     return [mutant for mutant, is_the_same in zip(mutants, same, strict=True) if is_the_same]

@@ -43,7 +43,7 @@ _RUN = """
 import pathlib, pickle, runpy, polars as pl
 names = runpy.run_path("script.py")
 result = names["run_etl_pipeline"]() if "run_etl_pipeline" in names else {}
-frames = result if isinstance(result, dict) else {"only": result}
+frames = result if isinstance(result, dict) else {} if result is None else {"only": result}
 for path in set(pathlib.Path().iterdir()) - {pathlib.Path("script.py")}:
     if not path.is_symlink():
         frames[path.name] = pl.read_csv(path) if path.suffix == ".csv" else pl.read_parquet(path)
