@@ -15,6 +15,10 @@ one_flow:
 equivalent:
   best_customers:
     "line 3: True -> False": Dates as text have the same latest one, and are written alike.
+  claims:
+    "line 19: 'inner' -> 'left'": A claim without a policy has no cover, so the next filter drops it.
+    "line 32: pl.col('payable').sum().round(2) ->": It adds whole cents, so only the last digits of a sum differ.
+    "line 32: 2 -> 3": It adds whole cents.
   commissions:
     "line 3: True -> False": No date is used.
   payroll:

@@ -54,7 +54,7 @@ _PLACE_SETTINGS = ("path", "directory", "table_name", "schema_name", "sheet_name
 class Variations:
     """All that can vary about one flow."""
 
-    def __init__(self, case: Case, worker: Worker) -> None:
+    def __init__(self, case: Case, worker: Worker, *more_workers: Worker) -> None:
         """Here `case` becomes the flow on a few of its own rows, and on the local engine."""
         self.case, self.left_alone = worker.sample(case.on_engine("local"))  # with why each input stays as it is
         self.existing_outputs = existing_outputs(self.case, worker)
@@ -65,7 +65,7 @@ class Variations:
         ]
         with blaming(case.waiver_file):
             self.facts = Facts(self.given.input, self._columns)
-        self.edges = EdgeTables(self.case, worker, self._columns, self.facts)
+        self.edges = EdgeTables(self.case, [worker, *more_workers], self._columns, self.facts)
 
     @cached_property
     def inputs(self) -> list[Input]:

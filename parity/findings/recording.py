@@ -76,7 +76,7 @@ def _edge_tables(case: Case, worker: Worker) -> list[list[Added]]:
     # A range or a set of values is about real rows, and need not hold of invented ones.
     given = WaiverFile.read(case.waiver_file).input
     facts = Facts({name: one.model_copy(update={"range": {}, "values": {}}) for name, one in given.items()}, columns)
-    return EdgeTables(case, worker, columns, facts).tables
+    return EdgeTables(case, [worker], columns, facts).tables
 
 
 def _agreeing(case: Case, edges: list[Added], worker: Worker, outcomes: list[Outcome]) -> list[Added]:

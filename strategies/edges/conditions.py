@@ -21,6 +21,19 @@ def conditions_of(case: Case) -> list[Condition]:
     return list(dict.fromkeys(found for node in nodes if node.inputs for found in _in_node(node)))
 
 
+def replacements_of(case: Case) -> list[tuple[str, str]]:
+    """Each text that a formula replaces, with what it puts in its place."""
+    formulas = (formula for node in case.nodes for formula in _formulas(node))
+    calls = [term for formula in formulas for term in walk(parse(formula)) if term.token.lower() == "replace("]
+    texts = ([run[0].token[1:-1] for run in call.arguments[1:] if run and run[0].token[0] in "\"'"] for call in calls)
+    return list(dict.fromkeys((pair[0], pair[1]) for pair in texts if len(pair) == 2))
+
+
+def _formulas(node: Node) -> list[str]:
+    found = (place for place in places(respelled(node)) if holds_formula(node.type, place.name))
+    return [place.value for place in found if isinstance(place.value, str)]
+
+
 def columns_in(formula: str) -> list[str]:
     return [term.token[1:-1] for term in walk(parse(formula)) if term.kind == "column"]
 
@@ -30,9 +43,8 @@ def _in_node(node: Node) -> Iterator[Condition]:
     if node.kind == "filter" and (given := settings.get("filter_input") or {}).get("mode") != "advanced":
         yield from _in_basic_filter(node, given.get("basic_filter") or {})
         return
-    for place in places(settings):
-        if isinstance(place.value, str) and holds_formula(node.type, place.name):
-            yield from _in_formula(node, place.value)
+    for formula in _formulas(node):
+        yield from _in_formula(node, formula)
 
 
 def _in_basic_filter(node: Node, basic: Settings) -> Iterator[Condition]:

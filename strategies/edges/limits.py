@@ -7,10 +7,15 @@ with them and does not give without them.
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
-from typing import Protocol
+from queue import SimpleQueue
+from typing import Protocol, TypeVar
+
+from more_itertools import chunked, consume
 
 from parity.flow.case import Case
 from parity.flow.inputs import Input
@@ -25,6 +30,9 @@ MAX_STEPS = 5  # of the secant method, which needs one for a straight line
 MAX_COPIES = 120
 _HOUR = 3_600
 
+T = TypeVar("T")
+U = TypeVar("U")
+
 
 class Lever(Protocol):
     """One number about a set of rows that can be changed."""
@@ -38,7 +46,7 @@ class Lever(Protocol):
         """Raises OverflowError if it cannot go there."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Cell:
     column: InputColumn
     step: float
@@ -53,7 +61,7 @@ class _Cell:
         return rows.with_cell(self.column, short if is_new else self.column.cell(position, ALL_DIGITS))
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Copies:
     source: Input
     step: float = 1
@@ -69,51 +77,98 @@ class _Copies:
 
 class Solver:
     def __init__(
-        self, case: Case, worker: Worker, conditions: list[Condition], columns: list[InputColumn], keys: Keys
+        self, case: Case, workers: Sequence[Worker], conditions: list[Condition], columns: list[InputColumn], keys: Keys
     ) -> None:
         self._case = case.without(node.id for node in case.nodes if node.traits.writes)
-        self._worker, self._conditions, self._columns, self._keys = worker, conditions, columns, keys
+        self._conditions, self._columns, self._keys = conditions, columns, keys
+        self._jobs, self._idle = len(workers), SimpleQueue[Worker]()
+        consume(map(self._idle.put, workers))
         self._probes: dict[str, Probe] = {}
+        self._slopes: dict[Lever, dict[Condition, float]] = {}  # by how much a lever moves each margin
         self._without_rows = self.probe([])
 
     def probe(self, additions: list[Added]) -> Probe:
-        return self._worker.probe(changed(self._case, additions), self._conditions)
+        worker = self._idle.get()
+        try:
+            return worker.probe(changed(self._case, additions), self._conditions)
+        finally:
+            self._idle.put(worker)
+
+    def _at_once(self, work: Callable[[T], U], items: Iterable[T]) -> list[U]:
+        with ThreadPoolExecutor(self._jobs) as pool:
+            return list(pool.map(work, items))
 
     def _effect(self, rows: RowSet) -> Probe:
         if (key := repr(rows)) not in self._probes:
-            self._probes[key] = self.probe([Added(self._keys.renew(rows).rows)])
+            self._probes[key] = self.probe([Added(self._keys.renew(rows, for_good=False).rows)])
         return self._probes[key]
 
     def reached(self, rows: RowSet) -> set[int]:
         """Among the nodes that can drop a row, and the last ones."""
         return {node for node, digest in self._effect(rows).digests.items() - self._without_rows.digests.items()}
 
-    def reaches_all(self, rows: RowSet) -> bool:
-        return self.reached(rows) >= self._without_rows.digests.keys()
+    def furthest(self, candidates: list[RowSet]) -> RowSet:
+        """The first that reaches every output, or else the one with the most progress."""
+        for batch in chunked(candidates, self._jobs):
+            for rows, reached in zip(batch, self._at_once(self.reached, batch), strict=True):
+                if reached >= self._without_rows.digests.keys():
+                    return rows
+        return max(candidates, key=self._progress)
 
-    def progress(self, rows: RowSet) -> tuple[int, int]:
+    def _progress(self, rows: RowSet) -> tuple[int, int]:
         """The nodes that they reach, and the conditions that they meet."""
         met = self._effect(rows).truths - self._without_rows.truths
         return len(self.reached(rows)), sum(is_true for _, is_true in met)
 
-    def let_through(self, rows: RowSet) -> RowSet:
-        """Changed so that they pass as many filters as they can."""
+    def let_through(self, rows: RowSet, kept: Condition | None = None) -> RowSet:
+        """Changed so that they pass as many filters as they can, but stay as near to the limit of `kept`."""
         for condition in self._conditions:
             if self._case.node(condition.node).kind == "filter" and condition.node not in self.reached(rows):
-                others = [*self.around(rows, condition), *self._with_its_texts(rows, condition)]
-                rows = max([rows, *others], key=self.progress)
+                others = [*self._around(rows, condition, kept), *self._with_its_texts(rows, condition)]
+                rows = self.furthest([rows, *others])
         return rows
 
     def _with_its_texts(self, rows: RowSet, condition: Condition) -> Iterator[RowSet]:
         texts = re.findall(r"""["']([^"',]*)|\b(true|false)\b""", condition.right)[:1]
         for column in self._columns:
-            if column.input in rows.rows and column.name in columns_in(condition.left) and column.base == "String":
+            is_a_text = column.base == "String" and not column.step
+            if column.input in rows.rows and column.name in columns_in(condition.left) and is_a_text:
                 yield from (rows.with_cell(column, "".join(text)) for text in texts)
 
-    def around(self, rows: RowSet, condition: Condition) -> list[RowSet]:
+    def at_the_limits(self, rows: RowSet) -> dict[Condition, list[RowSet]]:
+        def alone(condition: Condition) -> list[RowSet]:
+            solver = copy(self)  # so that what it finds does not depend on which thread was first
+            solver._slopes = {lever: dict(slopes) for lever, slopes in self._slopes.items()}
+            return solver._at_the_limit(rows, condition)
+
+        for condition in self._conditions:
+            self._levers(rows, condition, None)
+        return dict(zip(self._conditions, self._at_once(alone, self._conditions), strict=True))
+
+    def _at_the_limit(self, rows: RowSet, condition: Condition) -> list[RowSet]:
+        """As `_around`, and otherwise such that the condition decides about them and that they reach the outputs."""
+        found = self._around(rows, condition)
+        for other in self._conditions:
+            if found and other.node == condition.node and other != condition and not self._decides(found, condition):
+                flipped = (self._around(side, condition) for side in self._around(rows, other, condition)[1:])
+                found = next((again for again in flipped if self._decides(again, condition)), found)
+        furthest = self.furthest(found or [rows])
+        if (
+            self.reached(furthest) >= self.reached(rows)
+            or (further := self.let_through(furthest, condition)) == furthest
+        ):
+            return found
+        return self._around(further, condition) or found
+
+    def _decides(self, around: list[RowSet], condition: Condition) -> bool:
+        """In a filter, another part of the formula can let them all through, or none."""
+        is_a_filter = self._case.node(condition.node).kind == "filter" and condition.kind != "rounding"
+        return not is_a_filter or len({condition.node in self.reached(rows) for rows in around}) > 1
+
+    def _around(self, rows: RowSet, condition: Condition, kept: Condition | None = None) -> list[RowSet]:
         """The rows on the condition's limit, or else as near as they get, and one step to either side of it."""
         attempts: list[tuple[float, Lever, RowSet]] = []
-        for lever in self._levers(rows) if self._margin(rows, condition) is not None else ():
+        for lever in self._levers(rows, condition, kept):
             attempts += self._approach(rows, condition, lever)
             if attempts and attempts[-1][0] == 0:
                 break
@@ -126,29 +181,50 @@ class Solver:
                 found.append(lever.moved(nearest, lever.position(nearest) + step))
         return found
 
-    def _levers(self, rows: RowSet) -> list[Lever]:
-        """Floats come first, since they can hit any limit."""
+    def _levers(self, rows: RowSet, condition: Condition, kept: Condition | None) -> list[Lever]:
+        """Those that move the condition and leave `kept` alone. Floats come first, since they can hit any limit."""
+        if self._margin(rows, condition) is None:
+            return []
+        levers: list[Lever] = [_Cell(column, column.step) for column in self.free_columns(rows) if column.step]
+        levers += map(_Copies, rows.rows)
+        self._at_once(lambda lever: self._measure(lever, rows, condition), levers)
+        moved = {lever: {one for one, slope in self._slopes[lever].items() if slope} for lever in levers}
+        fitting = [lever for lever, own in moved.items() if condition in own and kept not in own]
+        return sorted(fitting, key=lambda lever: (isinstance(lever, _Copies), min(lever.step, 1), len(moved[lever])))
+
+    def free_columns(self, rows: RowSet) -> list[InputColumn]:
         own = [column for column in self._columns if column.input in rows.rows and column.is_named]
-        free = [column for column in own if not any(column in group for group in self._keys.renewed)]
-        cells = [_Cell(column, column.step) for column in free if column.step]
-        return [*sorted(cells, key=lambda cell: cell.step), *map(_Copies, rows.rows)]
+        return [column for column in own if not any(column in group for group in self._keys.renewed)]
+
+    def _measure(self, lever: Lever, rows: RowSet, asked: Condition) -> None:
+        """A lever is tried once, on the first rows that get as far as the condition asked about."""
+        slopes = self._slopes.setdefault(lever, {})
+        if asked in slopes:
+            return
+        slopes[asked] = 0
+        with suppress(ValueError, OverflowError, ZeroDivisionError):
+            is_a_time = isinstance(lever, _Cell) and lever.column.date_format and lever.step == 1
+            other = lever.moved(rows, lever.position(rows) + (_HOUR if is_a_time else max(lever.step, 1)))
+            for condition in self._conditions:
+                old, new = self._margin(rows, condition), self._margin(other, condition)
+                if old is not None and new is not None:
+                    slopes[condition] = (new - old) / (lever.position(other) - lever.position(rows))
 
     def _approach(self, rows: RowSet, condition: Condition, lever: Lever) -> Iterator[tuple[float, Lever, RowSet]]:
-        """Each attempt with its distance from the limit. There are none if the lever does not move it."""
-        with suppress(ValueError, OverflowError):
-            last_position, last = lever.position(rows), self._margin(rows, condition)
-            is_a_time = isinstance(lever, _Cell) and lever.column.date_format and lever.step == 1
-            position = last_position + (_HOUR if is_a_time else max(lever.step, 1))
-            for _ in range(MAX_STEPS):
-                rows = lever.moved(rows, position)
-                position, margin = lever.position(rows), self._margin(rows, condition)
-                if margin is None or last is None or margin == last:
+        """Each attempt with its distance from the limit."""
+        with suppress(ValueError, OverflowError, ZeroDivisionError):
+            position, margin = lever.position(rows), self._margin(rows, condition)
+            slope = self._slopes[lever][condition]
+            for step in range(MAX_STEPS + 1):
+                if margin is None:
                     return
                 yield abs(margin), lever, rows
-                if margin == 0:
+                if margin == 0 or step == MAX_STEPS:
                     return
-                slope = (margin - last) / (position - last_position or 1)
-                last_position, last, position = position, margin, position - margin / slope
+                last_position, last = position, margin
+                rows = lever.moved(rows, position - margin / slope)
+                position, margin = lever.position(rows), self._margin(rows, condition)
+                slope = ((margin or 0) - last) / (position - last_position)
 
     def _margin(self, rows: RowSet, condition: Condition) -> float | None:
         """How far they are from the limit. None if they do not get there, or it compares no numbers."""

@@ -1,8 +1,8 @@
 """A few rows that belong together: one of each input that a key connects, with keys that no other row has."""
 
-import itertools
 import math
-from collections.abc import Iterator
+import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -52,8 +52,11 @@ class Keys:
             if column in facts.unique
             or (column.name in sorted_by and are_distinct(column.cells) and self._can_be_renewed(column))
         ]
-        self._identifiers = {column: _numbers_after([column]) for column in identifiers if column.present}
-        self._numbers = _numbers_after([column for group in self.renewed for column in group])
+        self._identifiers = [column for column in identifiers if column.present]
+        # The last number in use: of each identifier, and of all keys.
+        self._last = Counter[InputColumn | None]({column: _highest([column]) for column in self._identifiers})
+        self._last[None] = _highest([column for group in self.renewed for column in group])
+        self._stems = {column: stem for group in self.groups for column, stem in _matching_cells(group).items()}
 
     def _can_be_renewed(self, column: InputColumn) -> bool:
         is_free = column.name not in self._tested and column not in self._facts.limited
@@ -70,33 +73,51 @@ class Keys:
             parts = merged(parts, {column.input for column in group})
         return [sorted(part, key=inputs.index) for part in parts]
 
-    def renew(self, old: RowSet) -> RowSet:
+    def renew(self, old: RowSet, for_good: bool = True) -> RowSet:
+        """Unless `for_good`, the next rows get the same keys."""
+        last = self._last if for_good else self._last.copy()
         new = RowSet({source: [list(row) for row in rows] for source, rows in old.rows.items()})
         for group in self.groups:
-            own, number = [column for column in group if column.input in new.rows], next(self._numbers)
+            own = [column for column in group if column.input in new.rows]
+            last[None] += 1
             for column in own:
-                key = _key(column, group, number) if group in self.renewed else new.cell(own[0])
+                key = self._key(column, group, last[None]) if group in self.renewed else new.cell(own[0])
                 for row in new.rows[column.input] if column.dtype == own[0].dtype or group in self.renewed else ():
                     row[column.place] = key
-        for column, numbers in self._identifiers.items():
+        for column in self._identifiers:
             for row in new.rows.get(column.input, []):
+                last[column] += 1
                 with suppress(OverflowError):
-                    row[column.place] = _key(column, [column], next(numbers))
+                    row[column.place] = self._key(column, [column], last[column])
         return new
+
+    def _key(self, column: InputColumn, group: list[InputColumn], number: int) -> Any:
+        if column.step:
+            return column.cell(number * column.step)
+        if any(other.base != "String" for other in group):
+            return str(number)
+        return with_suffix(self._stems.get(column, column.present[0]), f"{number:04}")
+
+
+def with_suffix(key: str, suffix: str) -> str:
+    """Before the spaces at its end, which a flow may trim."""
+    return key.rstrip() + suffix + key[len(key.rstrip()) :]
+
+
+def _matching_cells(group: list[InputColumn]) -> dict[InputColumn, str]:
+    """One of each column. They are equal, or at best equal in their letters, since a flow may clean a key."""
+    for spelling in (str, lambda cell: re.sub(r"[\W_]", "", str(cell)).lower()):
+        cells = [{spelling(cell): str(cell) for cell in reversed(column.present)} for column in group]
+        if shared := [key for key in cells[0] if all(key in own for own in cells)]:
+            return {column: own[shared[-1]] for column, own in zip(group, cells, strict=True)}
+    return dict.fromkeys(group, str(group[0].present[0])) if group[0].present else {}
 
 
 def _is_a_sort_key(path: tuple[object, ...]) -> bool:
     return path[-1] == "column" and not {"sort_input", "order_by"}.isdisjoint(path)
 
 
-def _numbers_after(columns: list[InputColumn]) -> Iterator[int]:
-    """In steps of each column, past all that it holds today."""
+def _highest(columns: list[InputColumn]) -> int:
+    """In steps of each column."""
     held = [one.number(cell) / one.step for one in columns if one.step for cell in one.present]
-    return itertools.count(int(max(filter(math.isfinite, held), default=0)) + 1)
-
-
-def _key(column: InputColumn, group: list[InputColumn], number: int) -> Any:
-    if column.step:
-        return column.cell(number * column.step)
-    has_numbers = any(other.base != "String" for other in group)
-    return str(number) if has_numbers else f"{group[0].present[0]}-{number}"
+    return int(max(filter(math.isfinite, held), default=0))

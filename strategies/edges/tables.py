@@ -1,6 +1,7 @@
 """The edge cases of one flow, each as a few rows that are added to its inputs, and the tables that hold them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -13,10 +14,10 @@ from parity.outcome import Condition
 from parity.runner.client import Worker
 from parity.strategies.edges.cells import Literals, edge_cells
 from parity.strategies.edges.columns import InputColumn
-from parity.strategies.edges.conditions import columns_in, conditions_of
+from parity.strategies.edges.conditions import columns_in, conditions_of, replacements_of
 from parity.strategies.edges.facts import Facts
 from parity.strategies.edges.limits import Solver
-from parity.strategies.edges.rows import Keys, RowSet
+from parity.strategies.edges.rows import Keys, RowSet, with_suffix
 from parity.strategies.nearby.changes import Added
 
 STARTS = 6  # of today's rows, among which the one that gets furthest is taken
@@ -25,14 +26,14 @@ _SMALL_KINDS = ("key", "limit")
 
 
 class EdgeTables:
-    def __init__(self, case: Case, worker: Worker, columns: list[InputColumn], facts: Facts) -> None:
+    def __init__(self, case: Case, workers: Sequence[Worker], columns: list[InputColumn], facts: Facts) -> None:
         self._case, self._columns, self._facts = case, columns, facts
         self._conditions = conditions_of(case)
         self._literals = Literals.of(case, {column.name for column in columns})
         turning = [one for one in self._conditions if one.kind != "rounding"]
         tested = {name for one in turning for name in columns_in(f"{one.left} {one.right}")}
         self._keys = Keys(case, columns, tested, facts)
-        self._solver = Solver(case, worker, self._conditions, columns, self._keys)
+        self._solver = Solver(case, workers, self._conditions, columns, self._keys)
         self._on_limits: dict[Condition, list[Added]] = {}
 
     @cached_property
@@ -66,7 +67,7 @@ class EdgeTables:
         starts = self._starts(inputs)
         if not starts:
             return
-        usual = self._solver.let_through(self._furthest(starts))
+        usual = self._solver.let_through(self._solver.furthest(starts))
         plain = self._added(usual, f"{inputs[0].name} has a row with new keys", "key", "new")
         for edge in (*self._of_cells(usual), plain, *self._of_keys(usual, starts), *self._of_limits(usual)):
             yield edge if edge is plain else replace(edge, plain=plain)
@@ -84,9 +85,6 @@ class EdgeTables:
                 tables[source] = rows
         count = min(STARTS, max(map(len, tables.values()), default=0))
         return [RowSet({source: [rows[n % len(rows)]] for source, rows in tables.items()}) for n in range(count)]
-
-    def _furthest(self, starts: list[RowSet]) -> RowSet:
-        return next(filter(self._solver.reaches_all, starts), None) or max(starts, key=self._solver.progress)
 
     def _added(self, rows: RowSet, words: str, kind: str, subject: str) -> Added:
         return Added(self._keys.renew(rows).rows, kind, subject, words)
@@ -109,6 +107,12 @@ class EdgeTables:
             rows = rows.with_cell(column, spelled(str(rows.cell(column))))
             words = f"a key {column.label} differs from its match in its case or its spaces"
             yield Added(rows.rows, "key", f"respelled {column.subject}", words)
+        for old, new in replacements_of(self._case) if column.base == "String" else ():
+            rows = self._keys.renew(usual)
+            for one in (one for one in partners if one.base == "String"):
+                text = old if one is column else new
+                rows = rows.with_cell(one, with_suffix(str(rows.cell(one)), f"{text}1{text}2"))
+            yield Added(rows.rows, "key", f"respelled {column.subject}", f"a key {column.label} holds {old!r} twice")
         if column is partners[0]:
             rows = self._keys.renew(usual)
             for partner in partners:
@@ -124,11 +128,18 @@ class EdgeTables:
                 others = [start.rows[source][0] for start in starts[:GROUP_ROWS]]
                 words = f"a key is repeated in {source.name} ({', '.join(names)})"
                 yield self._added(usual.with_rows(source, [*rows, *others]), words, "key", f"repeated {source.name}")
+        for column in self._solver.free_columns(usual):
+            with suppress(ValueError, OverflowError):  # it holds no numbers, or no larger one
+                first = self._keys.renew(usual)
+                second = first.with_cell(column, column.cell(column.number(first.cell(column)) + (column.step or 0)))
+                both = first.with_rows(column.input, [first.rows[column.input][0], second.rows[column.input][0]])
+                words = f"two rows differ only in {column.label}"
+                yield Added(both.rows, "key", f"twice {column.input.name}", words)
 
     def _of_limits(self, usual: RowSet) -> Iterator[Added]:
-        for condition in self._conditions:
+        for condition, found in self._solver.at_the_limits(usual).items():
             place = f"`{condition.text}` in node {condition.node}"
-            for number, rows in enumerate(self._solver.around(usual, condition)):
+            for number, rows in enumerate(found):
                 limit = "a half" if condition.kind == "rounding" else "the limit"
                 words = f"a row lies {'next to' if number else 'on'} {limit} of {place}"
                 self._on_limits.setdefault(condition, []).append(edge := self._added(rows, words, "limit", place))

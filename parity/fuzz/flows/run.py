@@ -71,9 +71,9 @@ class FlowsRun(RecordedRun):
         share = self._share_of_the_budget(flows_left)
         for checker in self.loop.checkers:
             checker.worker.renew()  # a flow's own code can leave globals and Polars settings behind
-        worker = self.loop.checkers[0].worker
-        whole = worker.admit(lambda: self._load(name))
-        subject = self._subject = Subject(name, Variations(whole, worker), whole.engine)
+        workers = [checker.worker for checker in self.loop.checkers]
+        whole = workers[0].admit(lambda: self._load(name))
+        subject = self._subject = Subject(name, Variations(whole, *workers), whole.engine)
         self._exporters = sides_for(whole) if whole.script else self._chosen
         self._check_own_rows(self.loop.checkers[0], whole)
         if not self._sides:
