@@ -32,5 +32,15 @@ equivalent:
   receivables:
     "line 18: pl.col('balance').sum().round(2) ->": It adds whole cents, so only the last digits of a sum differ.
     "line 18: 2 -> 3": It adds whole cents.
+  shipping:
+    "line 29: 'inner' -> 'left'": A parcel without a tariff has no freight, so both filters on the freight drop it.
+    "line 44: pl.col('freight').sum().round(2) ->": It adds whole cents, so only the last digits of a sum differ.
+    "line 44: 2 -> 3": It adds whole cents.
+  subscriptions:
+    "line 17: True -> False": The text means the same as a regular expression.
+    "line 25: pl.col('mrr').sum().round(2) ->": It adds whole cents, so only the last digits of a sum differ.
+    "line 25: 2 -> 3": It adds whole cents.
+    "line 30: 2 -> 3": It adds whole cents.
+    "line 30: pl.col('mrr').sum().round(2) ->": It adds whole cents, so only the last digits of a sum differ.
   survey_results_pivot:
     "line 6: True -> False": It changes the order of a frame's columns, which is no part of parity.

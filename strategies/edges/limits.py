@@ -123,10 +123,18 @@ class Solver:
     def let_through(self, rows: RowSet, kept: Condition | None = None) -> RowSet:
         """Changed so that they pass as many filters as they can, but stay as near to the limit of `kept`."""
         for condition in self._conditions:
-            if self._case.node(condition.node).kind == "filter" and condition.node not in self.reached(rows):
-                others = [*self._around(rows, condition, kept), *self._with_its_texts(rows, condition)]
-                rows = self.furthest([rows, *others])
+            for one in self._behind(condition, rows) if self._case.node(condition.node).kind == "filter" else ():
+                if condition.node not in self.reached(rows):
+                    rows = self.furthest([rows, *self._around(rows, one, kept)[:3], *self._with_its_texts(rows, one)])
         return rows
+
+    def _behind(self, condition: Condition, rows: RowSet) -> list[Condition]:
+        """Itself. If it compares no numbers, it may test a text that the `if` of an earlier formula has chosen."""
+        is_of_inputs = set(columns_in(condition.left)) <= {column.name for column in self._columns}
+        if is_of_inputs or self._margin(rows, condition) is not None:
+            return [condition]
+        above = {node.id for node in self._case.upstream([condition.node]).nodes if node.kind != "filter"}
+        return [condition, *(one for one in self._conditions if one.node in above and one.kind == "comparison")]
 
     def _with_its_texts(self, rows: RowSet, condition: Condition) -> Iterator[RowSet]:
         texts = re.findall(r"""["']([^"',]*)|\b(true|false)\b""", condition.right)[:1]
@@ -135,24 +143,28 @@ class Solver:
             if column.input in rows.rows and column.name in columns_in(condition.left) and is_a_text:
                 yield from (rows.with_cell(column, "".join(text)) for text in texts)
 
-    def at_the_limits(self, rows: RowSet) -> dict[Condition, list[RowSet]]:
+    def at_the_limits(self, starts: list[RowSet]) -> dict[Condition, list[RowSet]]:
+        """For each condition, from the first of these that gets as far."""
+
         def alone(condition: Condition) -> list[RowSet]:
             solver = copy(self)  # so that what it finds does not depend on which thread was first
             solver._slopes = {lever: dict(slopes) for lever, slopes in self._slopes.items()}
-            return solver._at_the_limit(rows, condition)
+            rows = next((rows for rows in starts if self._margin(rows, condition) is not None), None)
+            return solver._at_the_limit(rows, condition) if rows else []
 
         for condition in self._conditions:
-            self._levers(rows, condition, None)
+            self._levers(starts[0], condition, None)
         return dict(zip(self._conditions, self._at_once(alone, self._conditions), strict=True))
 
     def _at_the_limit(self, rows: RowSet, condition: Condition) -> list[RowSet]:
         """As `_around`, and otherwise such that the condition decides about them and that they reach the outputs."""
         found = self._around(rows, condition)
-        for other in self._conditions:
-            if found and other.node == condition.node and other != condition and not self._decides(found, condition):
-                flipped = (self._around(side, condition) for side in self._around(rows, other, condition)[1:])
+        beside = [one for one in self._conditions if one.node == condition.node and one != condition]
+        for other in (other for one in beside for other in self._behind(one, rows)):
+            if found and not self._decides(found, condition):
+                flipped = (self._around(side, condition) for side in self._around(rows, other, condition)[1:3])
                 found = next((again for again in flipped if self._decides(again, condition)), found)
-        furthest = self.furthest(found or [rows])
+        furthest = self.furthest(found[:3] or [rows])
         if (
             self.reached(furthest) >= self.reached(rows)
             or (further := self.let_through(furthest, condition)) == furthest
@@ -163,10 +175,10 @@ class Solver:
     def _decides(self, around: list[RowSet], condition: Condition) -> bool:
         """In a filter, another part of the formula can let them all through, or none."""
         is_a_filter = self._case.node(condition.node).kind == "filter" and condition.kind != "rounding"
-        return not is_a_filter or len({condition.node in self.reached(rows) for rows in around}) > 1
+        return not is_a_filter or len({condition.node in self.reached(rows) for rows in around[:3]}) > 1
 
     def _around(self, rows: RowSet, condition: Condition, kept: Condition | None = None) -> list[RowSet]:
-        """The rows on the condition's limit, or else as near as they get, and one step to either side of it."""
+        """The rows on the condition's limit, or else as near as they get, one step to either side of it, and more."""
         attempts: list[tuple[float, Lever, RowSet]] = []
         for lever in self._levers(rows, condition, kept):
             attempts += self._approach(rows, condition, lever)
@@ -176,7 +188,11 @@ class Solver:
             return []
         _, lever, nearest = min(attempts, key=lambda attempt: attempt[0])
         found = [nearest]
-        for step in () if condition.kind == "rounding" else (-lever.step, lever.step):
+        steps = [-lever.step, lever.step]
+        # A limit that is off by one may matter only halfway to the right one.
+        if (half := abs(0.5 / self._slopes[lever][condition])) > lever.step:
+            steps += [-half, half]
+        for step in () if condition.kind == "rounding" else steps:
             with suppress(OverflowError):
                 found.append(lever.moved(nearest, lever.position(nearest) + step))
         return found

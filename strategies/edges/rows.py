@@ -37,7 +37,8 @@ class Keys:
 
     def __init__(self, case: Case, columns: list[InputColumn], tested: set[str], facts: Facts) -> None:
         """`tested` are the columns that a condition reads. With another value there, a row might not get through."""
-        self._columns, self._facts, self._tested = columns, facts, tested
+        self._columns, self._facts = columns, facts
+        self._tested = tested.union(*(names for names in key_groups(case) if names & tested))
         groups = ([column for column in columns if column.name in names] for names in key_groups(case))
         self.groups = list(filter(None, groups))  # the columns of each group hold one key
         self.renewed = [group for group in self.groups if all(map(self._can_be_renewed, group))]
@@ -80,28 +81,33 @@ class Keys:
         for group in self.groups:
             own = [column for column in group if column.input in new.rows]
             last[None] += 1
-            for column in own:
-                key = self._key(column, group, last[None]) if group in self.renewed else new.cell(own[0])
+            # A key can be worked out from a date or an amount, of which each row keeps its own.
+            for column in own[1:] if group[0].step and group not in self.renewed else own:
+                key = (
+                    self._key(column, group, last[None], new.cell(column))
+                    if group in self.renewed
+                    else new.cell(own[0])
+                )
                 for row in new.rows[column.input] if column.dtype == own[0].dtype or group in self.renewed else ():
                     row[column.place] = key
         for column in self._identifiers:
             for row in new.rows.get(column.input, []):
                 last[column] += 1
                 with suppress(OverflowError):
-                    row[column.place] = self._key(column, [column], last[column])
+                    row[column.place] = self._key(column, [column], last[column], row[column.place])
         return new
 
-    def _key(self, column: InputColumn, group: list[InputColumn], number: int) -> Any:
+    def _key(self, column: InputColumn, group: list[InputColumn], number: int, old: Any) -> Any:
         if column.step:
             return column.cell(number * column.step)
         if any(other.base != "String" for other in group):
             return str(number)
-        return with_suffix(self._stems.get(column, column.present[0]), f"{number:04}")
+        return with_suffix(self._stems[column] if len(group) > 1 else str(old or ""), str(number))
 
 
 def with_suffix(key: str, suffix: str) -> str:
-    """Before the spaces at its end, which a flow may trim."""
-    return key.rstrip() + suffix + key[len(key.rstrip()) :]
+    """Before the spaces at its end, which a flow may trim. A real number stays whole, for a finding to replace it."""
+    return f"{key.rstrip()}#{suffix}{key[len(key.rstrip()) :]}"
 
 
 def _matching_cells(group: list[InputColumn]) -> dict[InputColumn, str]:

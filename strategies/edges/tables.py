@@ -1,9 +1,11 @@
 """The edge cases of one flow, each as a few rows that are added to its inputs, and the tables that hold them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from more_itertools import chunked, map_reduce
@@ -13,7 +15,7 @@ from parity.flow.inputs import Input
 from parity.outcome import Condition
 from parity.runner.client import Worker
 from parity.strategies.edges.cells import Literals, edge_cells
-from parity.strategies.edges.columns import InputColumn
+from parity.strategies.edges.columns import DAY, InputColumn
 from parity.strategies.edges.conditions import columns_in, conditions_of, replacements_of
 from parity.strategies.edges.facts import Facts
 from parity.strategies.edges.limits import Solver
@@ -22,6 +24,8 @@ from parity.strategies.nearby.changes import Added
 
 STARTS = 6  # of today's rows, among which the one that gets furthest is taken
 GROUP_ROWS = 4  # that share a key, so that a sum, a mean and a maximum all differ
+DAYS_IN_A_ROW = 7  # so that a rolling window is full
+_BLIND_TO_A_SUFFIX = re.compile(r"contains|starts.with|is.(not.)?(null|empty)|not (in|equals)|!=")
 _SMALL_KINDS = ("key", "limit")
 
 
@@ -30,7 +34,9 @@ class EdgeTables:
         self._case, self._columns, self._facts = case, columns, facts
         self._conditions = conditions_of(case)
         self._literals = Literals.of(case, {column.name for column in columns})
-        turning = [one for one in self._conditions if one.kind != "rounding"]
+        turning = [
+            one for one in self._conditions if one.kind != "rounding" and not _BLIND_TO_A_SUFFIX.search(one.text)
+        ]
         tested = {name for one in turning for name in columns_in(f"{one.left} {one.right}")}
         self._keys = Keys(case, columns, tested, facts)
         self._solver = Solver(case, workers, self._conditions, columns, self._keys)
@@ -128,16 +134,39 @@ class EdgeTables:
                 others = [start.rows[source][0] for start in starts[:GROUP_ROWS]]
                 words = f"a key is repeated in {source.name} ({', '.join(names)})"
                 yield self._added(usual.with_rows(source, [*rows, *others]), words, "key", f"repeated {source.name}")
-        for column in self._solver.free_columns(usual):
+        for column, larger in self._with_a_larger_cell(usual):
+            first = self._keys.renew(usual)
+            second = first.with_cell(column, larger.cell(column))
+            both = first.with_rows(column.input, [first.rows[column.input][0], second.rows[column.input][0]])
+            yield Added(both.rows, "key", f"twice {column.input.name}", f"two rows differ only in {column.label}")
+        for column, *partners in self._keys.renewed if len(self._keys.renewed) > 1 else ():
+            if column.input in usual.rows:
+                yield self._tied(usual, [column, *partners])
+
+    def _with_a_larger_cell(self, rows: RowSet) -> Iterator[tuple[InputColumn, RowSet]]:
+        for column in self._solver.free_columns(rows):
             with suppress(ValueError, OverflowError):  # it holds no numbers, or no larger one
-                first = self._keys.renew(usual)
-                second = first.with_cell(column, column.cell(column.number(first.cell(column)) + (column.step or 0)))
-                both = first.with_rows(column.input, [first.rows[column.input][0], second.rows[column.input][0]])
-                words = f"two rows differ only in {column.label}"
-                yield Added(both.rows, "key", f"twice {column.input.name}", words)
+                yield column, rows.with_cell(column, column.cell(column.number(rows.cell(column)) + (column.step or 0)))
+
+    def _tied(self, usual: RowSet, shared: list[InputColumn]) -> Added:
+        """Two equal groups and some others, all with one key in common."""
+        first, *others = map(self._keys.renew, [usual, usual, *(rows for _, rows in self._with_a_larger_cell(usual))])
+        for column in (column for column in shared if column.input in usual.rows):
+            others = [rows.with_cell(column, first.cell(column)) for rows in others]
+        rows = {source: [one.rows[source][0] for one in (first, *others)] for source in usual.rows}
+        return Added(rows, "key", f"tied {shared[0].subject}", f"rows are tied within one {shared[0].label}")
+
+    def _on_days_in_a_row(self, usual: RowSet) -> Iterator[RowSet]:
+        """They start or end on its own day, as either may pass a filter. The latest comes first, and is moved."""
+        dates = [column for column in self._solver.free_columns(usual) if column.date_format]
+        for column, last in product(dates, (DAYS_IN_A_ROW, 0)):
+            with suppress(ValueError, OverflowError):
+                days = [column.number(usual.cell(column)) + (last - back) * DAY for back in range(DAYS_IN_A_ROW + 1)]
+                rows = [usual.with_cell(column, column.cell(day)).rows[column.input][0] for day in days]
+                yield usual.with_rows(column.input, rows)
 
     def _of_limits(self, usual: RowSet) -> Iterator[Added]:
-        for condition, found in self._solver.at_the_limits(usual).items():
+        for condition, found in self._solver.at_the_limits([usual, *self._on_days_in_a_row(usual)]).items():
             place = f"`{condition.text}` in node {condition.node}"
             for number, rows in enumerate(found):
                 limit = "a half" if condition.kind == "rounding" else "the limit"

@@ -3,6 +3,7 @@
 import json
 import re
 
+import polars as pl
 import pytest
 from case_folders import assert_gives_its_result, each_case_in
 from flows import formula, group_by, read_csv, where, write_csv
@@ -13,6 +14,7 @@ from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.inputs import input_tables
 from parity.flow.loading import load_case
 from parity.flow.setup import Setup
+from parity.flow.tables import to_frame
 from parity.strategies import example
 from parity.strategies.edges.conditions import conditions_of
 from parity.strategies.nearby.changes import changed
@@ -91,6 +93,43 @@ def test_some_row_lands_exactly_on_a_limit_below_formulas_filters_and_groups(wor
     cells = [cell for one in reaching for cell in one["data"][[c["name"] for c in one["columns"]].index(column)]]
     assert limit in cells
     assert found.edges.one_sided_conditions == []
+
+
+def outputs_on_edges(worker, flow, kind):
+    found = varied(worker, flow)
+    last = Port(max(node.id for node in found.case.nodes if not node.traits.writes))
+    tables = (changed(found.case, table) for table in found.edges.tables if table[0].kind == kind)
+    return pl.concat(to_frame(worker.tables(table, [last])[last]) for table in tables)
+
+
+LABEL = formula("y", 'if [id] > 500 then "big" else "small" endif')
+ROLLING = {"function": "rolling_mean", "column": "x", "new_column_name": "y", "window_size": 3}
+BY_DAY = {"partition_by": ["k"], "order_by": [{"column": "day", "how": "asc"}], "window_functions": [ROLLING]}
+
+
+@pytest.mark.parametrize(
+    ("steps", "sought"),
+    [
+        ([advanced("[x] >= 0"), advanced("[x] > 5 or [id] > 40")], "x = 0"),
+        ([advanced("[x] > 5 or [id] >= 40")], "id = 40 and x <= 5"),
+        ([LABEL, advanced('[y] != "small" and [x] >= 77')], "x = 77"),
+        ([advanced('not(contains([k], "z"))'), group_by("k", x="sum"), advanced("[x] >= 900")], "x = 900"),
+        ([("window_functions", {"window_input": BY_DAY}), advanced("[x] >= [y] * 1.5")], "x = y * 1.5 and x > 0"),
+    ],
+)
+def test_a_row_on_a_limit_reaches_the_output_because_of_that_limit(worker, tmp_path, steps, sought):
+    assert outputs_on_edges(worker, flow_in(tmp_path, *steps), "limit").filter(pl.sql_expr(sought)).height
+
+
+def test_new_keys_still_match_after_the_flow_has_cleaned_them(worker, tmp_path):
+    (tmp_path / "in.csv").write_text("k,x\nTeam Plus ,1\nSolo,2\n")
+    (tmp_path / "names.csv").write_text("key,name\nteam_plus,first\nsolo,second\n")
+    case = chain(read_csv("in.csv"), formula("k", 'replace(lowercase(trim([k])), " ", "_")'))
+    pairs = {"join_mapping": [{"left_col": "k", "right_col": "key"}], "left_select": [], "right_select": []}
+    join = Node(4, "join", {"join_input": pairs | {"how": "inner"}}, [Edge(Port(2)), Edge(Port(3), "right")])
+    case.nodes += [Node(3, "read", read_csv("names.csv").settings), join]
+    joined = outputs_on_edges(worker, save(case, tmp_path / "flow.yaml"), "key")
+    assert joined["k"].str.ends_with("_1_2").any()
 
 
 def test_a_condition_that_no_row_meets_is_told(worker, tmp_path):
