@@ -19,7 +19,7 @@ from parity.flow.setup import FILE_TYPES
 from parity.flow.shapes import EngineOutputs, InputSet, Recorded
 from parity.flow.waiver_file import WaiverFile
 from parity.oracle.promise import UNORDERED
-from parity.outcome import Outcome
+from parity.outcome import Outcome, Verdict
 from parity.runner.client import Worker, outcome_of
 from parity.sides import Side
 from parity.strategies.edges.columns import input_columns
@@ -29,6 +29,8 @@ from parity.strategies.nearby.changes import Added, changed
 
 LENGTHS = (120, 120, 300, 1_000)  # of each input. The next is tried while an output has no rows, or is left to chance
 HALVINGS = 3  # of a table of edge cases on which the script differs
+MAX_CHARACTERS = 150_000  # of one such table with its outputs. A pivot makes a column of each text
+STRIDES = (1, 3, 9)  # by which a larger one is thinned out
 _UNSEEN_READ = re.compile(r"\b(read_\w+|open)\s*\(")
 _MADE_AS_FILES = {*FILE_TYPES.values(), "flow", "custom_node"}
 
@@ -66,9 +68,14 @@ def recordings(case: Case, worker: Worker) -> Recordings:
         raise InputError("the engine fails on invented rows")
     of_edges, outcomes = [], list[Outcome]()
     for edges in _edge_tables(few, worker):
-        if agreeing := _agreeing(few, edges, worker, outcomes):
-            of_edges += _recordings(changed(few, agreeing), worker)
-    return Recordings(found, of_edges, any(outcome.verdict.diverges for outcome in outcomes))
+        for stride in STRIDES:
+            agreeing = _agreeing(few, edges[::stride], worker, outcomes)
+            recorded = _recordings(changed(few, agreeing), worker) if agreeing else []
+            if len(repr([one.inputs for one in recorded])) <= MAX_CHARACTERS:
+                of_edges += recorded
+                break
+    differs = any(one.verdict.diverges and one.verdict is not Verdict.ENGINE_ERROR for one in outcomes)
+    return Recordings(found, of_edges, differs)
 
 
 def _edge_tables(case: Case, worker: Worker) -> list[list[Added]]:

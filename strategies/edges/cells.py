@@ -20,6 +20,7 @@ _YEAR = 2024  # a leap year, whose last days lie in the next year's first week
 _TIMES_OF_DAY = (timedelta(0), timedelta(hours=2, minutes=30), timedelta(hours=12), timedelta(seconds=DAY - 1))
 _DATE = re.compile(r"\b([12]\d{3})(?:[-/]|, ?)(\d\d?)(?:[-/]|, ?)(\d\d?)")  # also in `date(2024, 1, 31)`
 _NUMBER = re.compile(r"(?<![\w.])-?\d[\d_]{0,14}(?:\.\d+)?(?![\w.])")
+_NAME_OR_OPTION = re.compile(r"""(?:\bcol\(|\balias\(|\b(?:how|encoding|quote_style|strategy|method)=)["']([^"']*)""")
 _QUOTED = re.compile(r"""(["'])(.*?)\1""")
 
 
@@ -39,7 +40,13 @@ class Literals:
                 dates.append(datetime(int(year), int(month), int(day)))
         numbers = [float(number.replace("_", "")) for number in _NUMBER.findall(_DATE.sub("", whole))]
         texts = [*(text for text in typed if "[" not in text), *_quoted_in(whole)]
-        names = {"", "__main__", *column_names, *(case.script.places if case.script else ())}
+        names = {
+            "",
+            "__main__",
+            *column_names,
+            *_NAME_OR_OPTION.findall(whole),
+            *(case.script.places if case.script else ()),
+        }
         texts = [text for text in texts if text not in names and len(text) <= _LONGEST_LITERAL]
         return cls(*(list(dict.fromkeys(found))[:MAX_LITERALS] for found in (numbers, dates, texts)))  # type: ignore[arg-type]
 
