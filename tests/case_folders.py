@@ -24,9 +24,11 @@ import pytest
 from helpers import ROOT, copy_flowfile, parity
 
 
-def each_case_in(kind):
+def each_case_in(kind, nightly=()):
+    """`nightly` names those that take too long for every run."""
     folders = sorted(path.parent for path in (ROOT / "tests/cases" / kind).glob("*/case.json"))
-    return pytest.mark.parametrize("folder", folders, ids=lambda folder: folder.name)
+    cases = [pytest.param(one, id=one.name, marks=[pytest.mark.nightly] * (one.name in nightly)) for one in folders]
+    return pytest.mark.parametrize("folder", cases)
 
 
 def _as_list(patterns):

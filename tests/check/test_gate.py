@@ -210,6 +210,7 @@ def test_half_a_fix_is_not_called_fixed_though_every_pin_passes(worker, mended, 
     assert "file_type is 'ipc'" in pin.describe()
 
 
+@pytest.mark.nightly
 def test_wrong_rows_that_vary_from_run_to_run_are_not_flaky(worker, tmp_path):
     status, board = varied(Checker(worker), tmp_path, "missing-month-called-flaky", 1)
     assert (status, board.flaky) == (1, [])

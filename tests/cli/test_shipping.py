@@ -36,7 +36,7 @@ SORTED = "pl.read_csv('rows.csv').sort('n', descending=True)"
 
 
 @pytest.mark.slow
-@each_case_in("ship")
+@each_case_in("ship", nightly=["input-read-by-code"])
 def test_a_case_gives_its_result(folder, tmp_path):
     assert_gives_its_result(folder, tmp_path)
 
@@ -131,6 +131,7 @@ def test_a_script_in_another_folder_finds_its_input_from_that_of_the_flow(worker
     assert [outcome(worker, one).verdict for one in (case, varied)] == ["match", "match"]
 
 
+@pytest.mark.nightly
 def test_a_sample_that_diverges_alone_does_not_end_the_search(folder):
     """Beyond its first rows, the sample keeps only rows of a new shape. So it has none above 100."""
     (folder / "rows.csv").write_text("\n".join(["n", *map(str, range(200))]))

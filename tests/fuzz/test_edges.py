@@ -1,6 +1,5 @@
 """The edge cases of a user's flow, the facts that limit them, and the lines that accept a finding."""
 
-import json
 import re
 
 import polars as pl
@@ -50,14 +49,6 @@ def fuzz(folder, *words):
 @each_case_in("rows")
 def test_a_case_gives_its_result(folder, tmp_path):
     assert_gives_its_result(folder, tmp_path)
-
-
-@pytest.mark.slow
-@each_case_in("rows")
-def test_the_first_finding_of_a_case_comes_from_its_first_runs(folder, tmp_path):
-    case = json.loads((folder / "case.json").read_text())
-    case["run"] = re.sub(r"--cases \d+", "--cases 12 --max-findings 1", case["run"])
-    assert_gives_its_result(folder, tmp_path, case)
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ OTHER_ROWS = "n\n7\n8\n"
 
 
 @pytest.mark.slow
-@each_case_in("script")
+@each_case_in("script", nightly=["script-helper-kept-between-cases"])
 def test_a_case_gives_its_result(folder, tmp_path):
     assert_gives_its_result(folder, tmp_path)
 
