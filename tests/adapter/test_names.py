@@ -10,6 +10,7 @@ from parity.oracle.experiment import PLAN_TEXTS
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_a_missing_name_is_said_once_and_a_plugin_supplies_it(tmp_path):
     head = copy_flowfile(tmp_path / "head", ("*", "latest_run_info", "last_run"))
     flows = [save(sorted_rows(), tmp_path / f"{name}.yaml") for name in "ab"]

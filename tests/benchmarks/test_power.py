@@ -26,6 +26,7 @@ def result_of(results, fault, seconds):
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_every_fault_is_a_valid_edit_of_its_release(benchmark_module):
     module = benchmark_module("faults")
     if importlib.metadata.version("flowfile") != module.read_data(module.FAULTS)["flowfile"]:

@@ -45,6 +45,7 @@ def checkout(tmp_path_factory):
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_commits_are_bisected_and_the_checkout_stays_as_it_was(checkout, tmp_path):
     def state():
         return {path: path.stat().st_mtime_ns for path in checkout.rglob("*")}

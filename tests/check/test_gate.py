@@ -165,6 +165,7 @@ def test_a_script_that_hangs_where_the_engine_finishes_is_a_finding(broken, tmp_
     assert (status, [finding.signature for finding in board.findings]) == (1, ["filter/killed/no-result"])
 
 
+@pytest.mark.nightly
 def test_a_script_that_is_right_only_by_luck_is_a_finding(mended, tmp_path):
     status, board = varied(Checker(mended), tmp_path, "seed-lost", 2)
     assert (status, board.flaky) == (1, [])
@@ -192,6 +193,7 @@ def test_another_draw_than_the_bases_is_no_change_of_the_engine(worker, mended, 
     assert [(outcome.verdict, outcome.causes) for outcome in outcomes] == [("undetermined", [])] * 5
 
 
+@pytest.mark.nightly
 def test_other_variable_names_neither_fix_a_clash_nor_are_a_regression(worker, mended, ledger):
     flow, checker = "known/polars-code-function-shadows-variable.yaml", Checker(mended, ledger)
     scored = ScoredFlow.of(checker, flow, ledger.load_flow(flow), POLARS)

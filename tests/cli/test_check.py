@@ -112,6 +112,7 @@ def test_a_flow_on_which_nothing_is_compared_is_never_fine(uncomparable):
     assert "service.yaml: nothing could be compared: node 1 (kafka_source) needs" in uncomparable.stderr
 
 
+@pytest.mark.nightly
 def test_a_flow_that_hangs_is_stopped(project):
     save(chain(source(a=[1]), code("while True:\n    pass\noutput_df = input_df")), project / "hangs.yaml")
     done = parity("check", "hangs.yaml", "--timeout", 2, cwd=project)
@@ -142,6 +143,7 @@ def test_an_error_says_which_side_raised_it_and_which_exports_are_right(checked)
     assert "right on this flow: flowframe, project, notebook" in checked[0].stdout
 
 
+@pytest.mark.nightly
 def test_no_flow_keeps_the_later_ones_from_being_checked_and_a_divergence_wins(project):
     (project / "deep.json").write_text('{"nodes": ' + "[" * 600 + "]" * 600 + "}")
     messages = ROOT / "tests/cases/messages"

@@ -209,6 +209,7 @@ def test_an_edited_script_gets_only_advice_that_cures_it(checker, tmp_path, writ
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_an_export_can_be_handed_over_unmended(tmp_path):
     (tmp_path / "in.csv").write_text(SALES)
     save(chain(reader("in.csv")), tmp_path / "flow.yaml")

@@ -216,6 +216,7 @@ def test_a_full_disk_is_not_blamed_on_a_carried_file(folder):
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_the_manual_leads_from_a_wrong_export_to_a_proved_script(tmp_path):
     shutil.copytree(ROOT / "docs/example", tmp_path, dirs_exist_ok=True)
     page = (ROOT / "docs/your-flow.md").read_text("utf-8")
@@ -244,6 +245,7 @@ def test_a_script_needs_a_saved_flow():
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_an_interrupted_check_keeps_its_scoreboard(tmp_path):
     endless = Node(1, "polars_code", {"polars_code_input": {"polars_code": "while True:\n    pass\noutput_df = None"}})
     save(chain(source(n=[1]), SORT), tmp_path / "a.yaml")

@@ -166,6 +166,7 @@ def pytest_sessionfinish():
 """
 
 
+@pytest.mark.nightly
 def test_under_pytest_it_writes_only_to_its_own_folder(worker, faulty, tmp_path):
     """Of a flow that stores a connection, and whose other branch writes to the user's home."""
     project, home = tmp_path / "project", tmp_path / "home"
@@ -193,6 +194,7 @@ def test_no_test_holds_an_output_that_leads_elsewhere(worker, tmp_path):
         _flow_values(worker, case, Side.POLARS)
 
 
+@pytest.mark.nightly
 def test_a_finding_on_another_polars_asks_for_that_polars(worker, monkeypatch, tmp_path):
     monkeypatch.setattr(worker.about, "script_polars", "2.2.0")
     text = repro_test(worker, chain(source(a=[1])), Side.POLARS, "mismatch/values")

@@ -50,6 +50,7 @@ def test_every_reversed_sort_ends_in_the_same_repro(edited_worker, steps):
 
 @settings(max_examples=8)
 @given(st.data())
+@pytest.mark.nightly
 def test_a_generated_failure_shrinks_to_two_nodes_and_two_rows(edited_worker, data):
     case = data.draw(cases(["sort", "union"], ["nulls", "descriptions", "groups", "shuffled-ids"]))
     cause = edited_worker.diagnose(case, Request(("polars",))).outcomes["polars"].cause

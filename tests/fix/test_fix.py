@@ -201,6 +201,7 @@ def test_an_envelope_says_where_to_look(prepared):
     assert "Both sides run without an error" in envelope["explanation"]
 
 
+@pytest.mark.nightly
 def test_prepare_needs_the_gap_to_reproduce(fix, corpus, tmp_path):
     """On a plain folder of packages. The failed step leaves the earlier baseline as it was."""
     (tmp_path / "fixed").mkdir()
@@ -226,6 +227,7 @@ def test_prepare_writes_only_to_a_folder_of_its_own(prepared, corpus, tmp_path):
     assert os.listdir(tmp_path) == ["package"]
 
 
+@pytest.mark.nightly
 def test_a_patch_for_the_repros_values_is_refused(fix):
     edits = zero_special_cased('v in ("007", "07", "00") and field_dtype == "String"')
     found = problems(fix, ZERO, edits, "--variants", 10)
@@ -233,6 +235,7 @@ def test_a_patch_for_the_repros_values_is_refused(fix):
     assert re.search("passes, but it still fails if .* SyntaxError", found["survivor", "polars"])
 
 
+@pytest.mark.nightly
 def test_a_patch_that_breaks_another_exporter_is_refused(fix):
     found = problems(fix, COUNT, COUNT_FIX + FLOWFRAME_PIVOT_BROKEN)
     assert set(found) == {("lost", side) for side in FLOWFRAME_SIDES}
@@ -245,6 +248,7 @@ def test_a_patch_that_breaks_another_exporter_is_refused(fix):
     assert not proof.model_copy(update={"waivers": {name: "A reason"}}).problems
 
 
+@pytest.mark.nightly
 def test_a_patch_that_breaks_a_corpus_flow_is_refused(fix):
     found = problems(fix, COUNT, [*COUNT_FIX, REVERSED_SORT])
     assert "corpus/regression/sorted.yaml was passed (match) and is now failed" in found["lost", "polars"]
@@ -256,6 +260,7 @@ def test_a_patch_that_breaks_only_generated_flows_is_refused(fix):
     assert "cannot be exported to the Polars script" in found["lost", "polars"]
 
 
+@pytest.mark.nightly
 def test_an_exporter_patch_that_reaches_into_the_engine_is_refused(fix):
     found = problems(fix, COUNT, ENGINE_FROM_EXPORTER)
     assert "claims the exporter, but the engine changed at node 2 (pivot)" in found["engine", None]
@@ -304,6 +309,7 @@ def test_failing_where_the_engine_already_failed_is_agreement(prepared, tmp_path
     assert Ledger.load([fix.folder / "applied/corpus/1"]).entries == []
 
 
+@pytest.mark.nightly
 def test_an_error_on_both_sides_is_no_fix_for_a_bug_of_the_engine(fix):
     assert "is both-error" in problems(fix, NULL_KEY, NULL_KEY_FAILS_TOO)["hidden", "polars"]
 

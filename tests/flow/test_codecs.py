@@ -43,6 +43,7 @@ def essence(case):
 
 @settings(max_examples=80)
 @given(st.data())
+@pytest.mark.nightly
 def test_a_generated_case_survives_its_flow_file(folder, data):
     case = data.draw(cases())
     assert essence(load_case(save(case, folder / "flow.yaml"))) == essence(case)

@@ -100,6 +100,7 @@ def first_finding(search, head, base, folder):
     return record.board, finding, load_case(record.out / finding.flow)
 
 
+@pytest.mark.nightly
 def test_a_conjunction_of_settings_and_rows_is_caught_and_handed_on(other_exporter, worker, tmp_path):
     search = search_for(other_exporter, worker)
     board, finding, case = first_finding(search, other_exporter, worker, tmp_path)
@@ -121,6 +122,7 @@ def test_a_case_is_left_unrun_only_where_the_base_exports_the_same_code(other_ex
     assert Side.POLARS in differing(other_exporter, worker, numbered, EXPORTERS)
 
 
+@pytest.mark.nightly
 def test_a_change_of_the_python_api_is_judged_only_where_a_result_differs(worker, tmp_path):
     def computing(formula):
         return chain(source(a=[12], b=[2]), ("formula", {"function": {"field": {"name": "c"}, "function": formula}}))
@@ -179,6 +181,7 @@ def test_a_wrong_handler_for_a_node_that_the_base_refuses_is_caught(edited_worke
     assert finding.signature == "sort/mismatch/order"
 
 
+@pytest.mark.nightly
 def test_a_wrong_new_setting_that_no_generator_knows_is_caught(worker, tmp_path):
     with started(tmp_path / "head", *NEW_SETTING) as head:
         search = search_for(head, worker)

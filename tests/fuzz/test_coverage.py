@@ -54,6 +54,7 @@ def test_a_case_reaches_the_branches_of_its_own_handlers(worker):
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_the_command_prints_what_it_writes(tmp_path):
     done = parity("coverage", "--cases", 20, "--jobs", 1, "--no-ledger", "--json", "coverage.json", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")

@@ -55,6 +55,7 @@ def test_each_finding_reproduces_and_the_run_ends_with_one_screen(worker, runs):
         assert finding["signature"] in [outcome.cause.signature for outcome in outcomes]
 
 
+@pytest.mark.nightly
 def test_a_findings_own_test_fails(runs):
     folder, _, board = runs[0]
     first = (folder / "run" / board["findings"][0]["flow"]).parent
@@ -72,6 +73,7 @@ def plan_for(worker, seed):
     return Plan(seed, weights_for(worker.about), EXPORTERS, Ledger(), worker.about)
 
 
+@pytest.mark.nightly
 def test_a_case_depends_only_on_its_seed_and_number(worker):
     numbers = [*range(0, 30, 3), *range(1001, 1031)]
     forward = [repr(plan_for(worker, 5).draw(number, worker)) for number in numbers]

@@ -61,6 +61,7 @@ def test_one_excel_bug_does_not_excuse_another(worker, name):
     assert Checker(worker, others).check(case, POLARS).known == {}
 
 
+@pytest.mark.nightly
 def test_each_place_to_mend_is_one_definition_in_flowfile(worker):
     for bug in LEDGER.entries:
         for side in bug.exporters:

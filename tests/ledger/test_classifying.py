@@ -195,6 +195,7 @@ def worse_worker(tmp_path_factory):
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_other_wrong_values_than_the_pinned_release_gives_are_not_known(worker, worse_worker):
     ledger = ledger_of(entry(), pinned_on=release_of(worker.about))
     assert worse_worker.about.version == worker.about.version

@@ -60,6 +60,7 @@ def statuses(worker, flow):
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_five_faults_in_one_handler_get_five_ids_whatever_the_repro(tmp_path):
     faults = [
         ('{col} >= {render(value)}"', '{col} > {render(value)}"'),
@@ -200,6 +201,7 @@ def test_an_intended_difference_counts_apart_and_is_still_strict(worker, edited_
     assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "xpassed"
 
 
+@pytest.mark.nightly
 def test_moving_to_a_new_release_dates_what_is_fixed_and_lists_what_is_new(worker, project):
     fixed = entry(
         rule(nodes="sort", undo={"edit": "fill"}, flows={"known/fixed.yaml": ["polars"]}), id="fixed", releases=">=0.12"

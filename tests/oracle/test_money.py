@@ -145,6 +145,7 @@ def test_a_waiver_lets_go_of_what_it_names_alone(worker, tmp_path, waivers, writ
     assert examined(worker, flow_in(tmp_path, CENTS, written, waivers))[0] is status
 
 
+@pytest.mark.nightly
 def test_used_unused_and_misspelt_waivers_are_all_told(tmp_path):
     flow = flow_in(tmp_path, CENTS, "k,x a,0.60 b,0.6 c,30.12 d,7.77", "by_value = true\ncolumn.y.ignore = true")
     for command in (["check"], ["fuzz", "--cases", 2, "--jobs", 1]):
@@ -181,6 +182,7 @@ def test_a_difference_is_shown_by_its_key_and_the_cells_that_differ(worker, tmp_
     assert (cause.engine.rows, cause.other.rows) == ([["'b'", "'0.6'"], ["'d'", "'7.77'"]], [["'b'", "'0.7'"]])
 
 
+@pytest.mark.nightly
 def test_a_rewrite_in_duckdb_passes_with_two_waivers_and_not_with_a_cent_too_much(worker, tmp_path):
     flow, text = write_flows(tmp_path)[0], (SCRIPTS / "revenue_in_duckdb.py").read_text()
     flow.with_suffix(".parity.toml").write_text(WAIVERS)

@@ -58,6 +58,7 @@ def publish(github, run_id, *findings, run=None, **inputs):
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_issues_follow_ids_and_respect_how_they_were_closed(github):
     marker = "<!-- flowfile-parity finding: a -->"
     others = [

@@ -81,6 +81,7 @@ def test_a_broken_lock_on_the_base_does_not_stop_the_pull_request_that_mends_it(
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_a_flowfile_that_starts_on_neither_side_fails_the_pull_request(github, tmp_path):
     repository = tmp_path / "repository"
     own_ledger(repository, CORPUS)
@@ -95,6 +96,7 @@ def test_a_flowfile_that_starts_on_neither_side_fails_the_pull_request(github, t
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_the_baseline_is_read_from_the_base_and_other_failing_tests_are_told(github, tmp_path):
     repository = tmp_path / "repository"
     write_board(repository / "baseline.json", [result(f"{CORPUS}/gone.yaml", "passed", verdict="match")])

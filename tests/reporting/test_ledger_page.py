@@ -11,6 +11,7 @@ from parity.reporting.ledger_page import ledger_page
 pytestmark = pytest.mark.slow
 
 
+@pytest.mark.nightly
 def test_the_ledger_has_the_same_page_ranked_and_by_family(open_page, worker, tmp_path):
     ledger = Ledger.load().for_worker(worker)
     bugs = ledger.ranked()[:8]

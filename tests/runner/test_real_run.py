@@ -259,6 +259,7 @@ def test_a_remote_worker_that_is_killed_is_no_divergence_and_is_replaced():
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_a_standalone_test_shows_what_the_check_shows(worker, faulty_folder, tmp_path):
     with_main = {"parameters": [{"name": "unused", "type": "string", "default_value": ""}]}
     stamped = chain(ROWS, formula("t", "now()"))

@@ -196,6 +196,7 @@ def test_the_record_of_the_newest_release_is_what_that_release_says(worker):
     assert json.loads(support.newest_release_text(worker.about))["paths"] == record["paths"]
 
 
+@pytest.mark.nightly
 def test_fuzzing_an_old_release_draws_only_what_it_has(cache, tmp_path):
     words = ("--node", "sample", "--node", "database_reader", "--cases", 12, "--seed", 1, "--jobs", 1, "--no-ledger")
     environment = os.environ | {releases.CACHE_VARIABLE: str(cache)}

@@ -194,6 +194,7 @@ with Worker() as worker:
 
 @on_linux
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_without_confinement_a_users_own_code_needs_their_consent():
     flows = [FLOWS / "sql-count.yaml", FLOWS / "record-id.yaml"]
     done = subprocess.run([sys.executable, "-c", WITHOUT_LANDLOCK, *flows], capture_output=True, text=True)

@@ -23,11 +23,13 @@ def test_a_table_shrinks_to_one_cell():
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_a_formula_shrinks_to_one_operator():
     assert smallest(formulas({"n": "Int64"}), lambda text: "*" in text) == "[n] * [n]"
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_a_flow_shrinks_to_one_node_on_one_cell():
     def sorts_downward(case):
         return any(place.value == "desc" for node in case.nodes for place in places(node.settings))

@@ -130,6 +130,7 @@ def test_a_wrong_argument_names_the_right_ones():
 
 
 @pytest.mark.slow
+@pytest.mark.nightly
 def test_a_flowframe_is_checked_up_to_its_node_and_a_graph_as_a_whole(edited, tmp_path):
     (tmp_path / "user.py").write_text(FLOWFRAME_USER)
     private = {name: value for name, value in os.environ.items() if not name.startswith(("FLOWFILE_", "XDG_"))}

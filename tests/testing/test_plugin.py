@@ -63,6 +63,7 @@ def test_each_flow_and_exporter_is_a_test_with_a_row(serial):
     assert "fails in another way than own-pivot" in done.stdout
 
 
+@pytest.mark.nightly
 def test_after_the_head_only_rows_that_were_not_as_expected_are_run(project, serial, tmp_path):
     head = json.loads(serial[1])
     for row in head["results"]:
@@ -96,6 +97,7 @@ def test_the_case_of_a_crashed_pytest_worker_is_on_the_scoreboard(tmp_path, wiri
     assert rows == dict.fromkeys(EXPORTERS, ("match", "passed")) | {"polars": ("killed", "failed")}
 
 
+@pytest.mark.nightly
 def test_a_corpus_file_that_is_no_flow_fails_alone_and_another_projects_scoreboard_stays(tmp_path):
     (own_project(tmp_path) / "broken.yaml").write_text("nodes: [")
     (tmp_path / "test_other.py").write_text("def test_other():\n    pass\n")
@@ -163,6 +165,7 @@ def test_the_plugin_leaves_another_project_alone(tmp_path, place):
     assert set(tmp_path.rglob("*")) == before
 
 
+@pytest.mark.nightly
 def test_the_long_options_work_where_a_project_has_the_short_ones(tmp_path):
     save(sorted_rows(), own_project(tmp_path) / "agrees.yaml")
     (tmp_path / "conftest.py").write_text(THEIR_CONFTEST)
@@ -173,6 +176,7 @@ def test_the_long_options_work_where_a_project_has_the_short_ones(tmp_path):
     assert not (tmp_path / "their.json").exists()
 
 
+@pytest.mark.nightly
 def test_the_script_runs_on_the_polars_that_is_named(tmp_path):
     save(sorted_rows(), own_project(tmp_path) / "agrees.yaml")
     done = run_pytest("--polars=no-such-python", cwd=tmp_path)
@@ -203,6 +207,7 @@ def test_properties_run_beside_the_bundled_corpus_and_catch_a_regression(edited,
     assert "type: sort" in done.stdout
 
 
+@pytest.mark.nightly
 def test_an_expected_failure_names_its_entry_and_costs_no_traceback(project):
     done = run_pytest("-rx", "--xfail-tb", "--scoreboard", "one.json", "corpus/xfails.yaml::polars", cwd=project)
     assert "own-pivot" in done.stdout.partition("XFAILURES")[2]
