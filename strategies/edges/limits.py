@@ -8,7 +8,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
@@ -21,6 +20,7 @@ from parity.flow.case import Case
 from parity.flow.inputs import Input
 from parity.outcome import Condition, Probe
 from parity.runner.client import Worker
+from parity.runner.parallel import thread_pool
 from parity.strategies.edges.columns import ALL_DIGITS, SHORT_DIGITS, InputColumn
 from parity.strategies.edges.conditions import columns_in
 from parity.strategies.edges.rows import Keys, RowSet
@@ -95,7 +95,7 @@ class Solver:
             self._idle.put(worker)
 
     def _at_once(self, work: Callable[[T], U], items: Iterable[T]) -> list[U]:
-        with ThreadPoolExecutor(self._jobs) as pool:
+        with thread_pool(self._jobs) as pool:
             return list(pool.map(work, items))
 
     def _effect(self, rows: RowSet) -> Probe:
