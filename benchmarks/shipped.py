@@ -13,7 +13,9 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 from pathlib import Path
 
@@ -22,8 +24,11 @@ import yaml
 from exports import SHIPPED, all_flows, standing
 from mutants import mutants_of
 
+from parity.cli.options import jobs_option
+
 MARKER = re.compile(r"zqx[a-z]+|7357\d{4}|1871-\d\d-\d\d", re.IGNORECASE)
 SCRIPT = f"{SHIPPED}/pipeline.py"
+_INSTALLING = threading.Lock()
 
 
 def run(*command: object, cwd: Path) -> subprocess.CompletedProcess[str]:
@@ -38,6 +43,7 @@ def with_flows(command: Callable[..., None]) -> click.Command:
     templates = click.Path(exists=True, path_type=Path)
     command = click.option("--templates", type=templates, help="Flowfile's folder data/templates.")(command)
     command = click.option("--flow", "names", multiple=True, help="Only these flows. Repeatable.")(command)
+    command = jobs_option(command)
     return main.command()(click.argument("folder", type=click.Path(file_okay=False, path_type=Path))(command))
 
 
@@ -54,10 +60,12 @@ def main() -> None:
 
 def fresh_python(requirements: Path, folder: Path, made: dict[str, Path]) -> Path:
     """Exports with the same requirements share one."""
-    if (text := requirements.read_text()) not in made:
-        subprocess.run([sys.executable, "-m", "venv", environment := folder / f"environment-{len(made)}"], check=True)
-        made[text] = environment / "bin/python"
-        subprocess.run([made[text], "-m", "pip", "install", "-q", "pytest", "-r", requirements], check=True)
+    with _INSTALLING:
+        if (text := requirements.read_text()) not in made:
+            environment = folder / f"environment-{len(made)}"
+            subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+            made[text] = environment / "bin/python"
+            subprocess.run([made[text], "-m", "pip", "install", "-q", "pytest", "-r", requirements], check=True)
     return made[text]
 
 
@@ -71,27 +79,32 @@ def spoiled_scripts(flow: Path) -> Iterator[str]:
 
 @with_flows
 @click.option("--spoiled", default=3, show_default=True, help="Scripts for each flow.")
-def standalone(folder: Path, templates: Path | None, names: tuple[str, ...], spoiled: int) -> None:
+def standalone(folder: Path, templates: Path | None, names: tuple[str, ...], jobs: int, spoiled: int) -> None:
     environments: dict[str, Path] = {}
     passed, caught = [], []
-    for flow in chosen(folder, templates, names):
+
+    def measure(flow: Path) -> None:
         if (words := standing(flow, ())) != "proved":
             click.echo(f"{flow.stem}: {words}")
-            continue
+            return
         python = fresh_python(flow.parent / SHIPPED / "requirements.txt", folder.resolve(), environments)
         shutil.copytree(flow.parent / SHIPPED, (clone := flow.parent / "clone") / SHIPPED)
         shutil.copy(flow, clone)
         done = run(python, "-m", "pytest", "-q", "--basetemp", "../temporary", SHIPPED, cwd=clone)
         flow.with_name("standalone.log").write_text(done.stdout)
-        passed.append(done.returncode == 0 and (clone / SHIPPED / "test_standalone.py").exists())
+        passes = done.returncode == 0 and (clone / SHIPPED / "test_standalone.py").exists()
+        passed.append(passes)
         own = []
-        for text in islice(spoiled_scripts(flow), spoiled if passed[-1] else 0):
+        for text in islice(spoiled_scripts(flow), spoiled if passes else 0):
             (clone / SCRIPT).write_text(text)
             own.append(
                 run(python, "-m", "pytest", "-q", "--basetemp", "../temporary", SHIPPED, cwd=clone).returncode == 1
             )
-        caught += own
-        click.echo(f"{flow.stem}: {'passes' if passed[-1] else 'FAILS'}, and catches {sum(own)} of {len(own)}")
+        caught.extend(own)
+        click.echo(f"{flow.stem}: {'passes' if passes else 'FAILS'}, and catches {sum(own)} of {len(own)}")
+
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(measure, chosen(folder, templates, names)))
     click.echo(f"{sum(passed)} of {len(passed)} tests pass, and catch {sum(caught)} of {len(caught)} spoiled scripts")
 
 
@@ -131,11 +144,12 @@ def markers_in(folder: Path) -> set[str]:
 
 @with_flows
 @click.option("--cases", default=10, show_default=True, help="Of each `fuzz`.")
-def markers(folder: Path, templates: Path | None, names: tuple[str, ...], cases: int) -> None:
-    leaks = crashes = 0
-    for flow in chosen(folder, templates, names):
+def markers(folder: Path, templates: Path | None, names: tuple[str, ...], jobs: int, cases: int) -> None:
+    leaks, crashes = [], []
+
+    def measure(flow: Path) -> None:
         if "train_model" in flow.read_text():  # on marked labels, Flowfile's training does not end
-            continue
+            return
         mark_cells(flow.parent)
         given = [flow.name, *mark_an_argument(flow)]
         fuzz = ["fuzz", *given, "--cases", cases, "--seed", 1, "--jobs", 1]
@@ -153,13 +167,16 @@ def markers(folder: Path, templates: Path | None, names: tuple[str, ...], cases:
             flow.with_name(f"{out}.log").write_text(done.stdout)
             held = markers_in(flow.parent / out)
             unlisted = sorted(marker for marker in held if marker not in done.stdout.lower())
-            leaks += len(unlisted)
-            crashes += done.returncode > 2
+            leaks.extend(unlisted)
+            crashes.append(done.returncode > 2)
             findings = len(list(flow.parent.glob(f"{out}/*/*/finding.json")))
             counts = f"exit status {done.returncode}, {findings} findings, {len(held)} markers"
             click.echo(f"{flow.stem} {out}: {counts}, not listed: {unlisted[:5]}")
-    click.echo(f"{leaks} markers were left without being listed, and {crashes} commands crashed")
-    sys.exit(bool(leaks or crashes))
+
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(measure, chosen(folder, templates, names)))
+    click.echo(f"{len(leaks)} markers were left without being listed, and {sum(crashes)} commands crashed")
+    sys.exit(bool(leaks) or any(crashes))
 
 
 if __name__ == "__main__":

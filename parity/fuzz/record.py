@@ -1,5 +1,6 @@
 """What a run leaves in its folder: the scoreboard, the findings, and the cases that could not be judged."""
 
+import re
 import threading
 import time
 import traceback
@@ -15,8 +16,10 @@ from parity.findings.wording import compared_nothing
 from parity.flow.case import Case
 from parity.sides import Side
 from parity.storage import to_yaml, write_text
+from parity.terminal import say
 
 MAX_BROKEN = 20  # kept cases. Further ones nearly always show the same fault of ours
+_FRAME = re.compile(r'^  File ".*\.py", line \d+, in \S+$', re.MULTILINE)
 
 
 class RunRecord:
@@ -101,7 +104,11 @@ class RunRecord:
         with self._lock:
             if len(self.board.broken) >= MAX_BROKEN or any(name.startswith(f"{stem}.") for name in self.board.broken):
                 return
-            write_text(self.out / f"{stem}.txt", "".join(traceback.format_exception(error)))
+            text = "".join(traceback.format_exception(error))
+            if self.run.flows:  # a message can quote the user's data, so only the terminal gets it
+                say(text)
+                text = "\n".join([*_FRAME.findall(text), type(error).__name__, ""])
+            write_text(self.out / f"{stem}.txt", text)
             self.board.broken.append(self._keep(f"{stem}.yaml", case) if case else f"{stem}.txt")
 
     def _keep(self, name: str, case: Case) -> str:

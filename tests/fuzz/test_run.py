@@ -142,3 +142,16 @@ def test_a_damaged_flow_in_a_state_is_named(tmp_path):
     SearchState(kept=[{"nodes": 1}]).write(tmp_path / "state.json")
     with pytest.raises(InputError, match=r"state\.json: a kept flow is damaged"):
         SearchState.read(tmp_path / "state.json")
+
+
+def test_the_traceback_that_is_kept_for_a_users_flow_quotes_no_data(worker, tmp_path, capsys):
+    board = new_board(worker, RunSummary(seed=7, flows=["sales.yaml"]))
+    try:
+        int("Ann Example")
+    except ValueError as error:
+        RunRecord(board, tmp_path, time.monotonic()).keep_broken(1, None, error)
+    kept = (tmp_path / board.broken[0]).read_text()
+    assert "Ann Example" in capsys.readouterr().err
+    assert "Ann" not in kept
+    assert "test_run.py" in kept
+    assert kept.endswith("ValueError\n")
