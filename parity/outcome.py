@@ -285,6 +285,7 @@ class Behaviour:
 
     code: str = ""  # as exported, or the predicted schemas
     result: str = ""  # empty if the side was not run
+    handed_on: dict[int, str] = field(default_factory=dict, compare=False)  # by each node of the engine, besides rows
 
 
 @dataclass(eq=False)  # hashed by identity, so that what follows from it can be cached
@@ -297,7 +298,8 @@ class About:
     functions: list[str]
     # Node type, or "flow" -> the dotted path of a setting -> its "default" and its "options", where it has them.
     paths: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
-    abilities: frozenset[str] = frozenset()  # what no setting shows: arguments, custom_node
+    inputs: dict[str, int | None] = field(default_factory=dict)  # of each node type; None for any number
+    abilities: frozenset[str] = frozenset()  # what no setting shows: arguments, custom_node, frame_parameters
     polars: str = ""  # the release on which the engine runs
     script_polars: str = ""  # the release on which the Polars script runs
     source_hash: str = ""  # of its Python files: a patched copy still gives the same version

@@ -13,7 +13,7 @@ from parity.outcome import Column, Profile
 from parity.runner.shared_worker import shared_worker
 from parity.strategies import frames, grammar
 from parity.strategies.api.statements import ProgramRecipe, statements
-from parity.strategies.draw import NODE_KINDS, strategy_of
+from parity.strategies.draw import NODE_KINDS, generates, strategy_of
 from parity.strategies.features import FEATURES, check_features
 from parity.strategies.graphs import flows
 from parity.strategies.novel import novelties
@@ -22,7 +22,18 @@ from parity.strategies.seeded import example
 from parity.strategies.values import cells
 from parity.strategies.varying import Variations
 
-__all__ = ["FEATURES", "NODE_TYPES", "cases", "cells", "example", "formulas", "programs", "tables", "variations"]
+__all__ = [
+    "FEATURES",
+    "NODE_TYPES",
+    "cases",
+    "cells",
+    "example",
+    "formulas",
+    "generates",
+    "programs",
+    "tables",
+    "variations",
+]
 
 NODE_TYPES = tuple(sorted(NODE_KINDS))
 
@@ -65,7 +76,7 @@ def variations(
 def programs(features: Iterable[str] | None = None) -> SearchStrategy[Case]:
     """Flows built with Flowfile's Python API. `case.program` holds the statements."""
     worker = shared_worker()
-    drawn = statements(ProgramRecipe(worker.api, worker.peek_program), features)
+    drawn = statements(ProgramRecipe(worker.api, worker.peek_program, abilities=worker.about.abilities), features)
     built = drawn.map(lambda program: case_from_program(program, worker.build(program)))
     return built.filter(lambda case: case is not None)  # type: ignore[return-value]
 

@@ -14,7 +14,7 @@ from parity.strategies.novel import add_novelty
 from parity.strategies.recipes import Recipe
 
 ROUNDS = 6  # of candidates for one node, before the flow goes on without it
-PEEKS = 3  # for one node. A peek costs ten times what a candidate does.
+PEEKS = 3  # for one node, apart from guesses. A peek costs ten times what a candidate does.
 KEEP_REJECTED = 0.04  # the engine may be the side that is wrong, but mostly both sides fail
 KEEP_STALE = 0.25  # of the rejected nodes: an export must refuse these, or fail as the engine does
 KEEP_EMPTY = 0.1
@@ -35,7 +35,7 @@ class Output:
 class _Candidate:
     case: Case  # with the node as its last
     plain: Node  # the same node without parameter references, which the engine's draft runs
-    guessed: bool = False  # it holds a novelty
+    guessed: bool = False  # it holds a guess at a setting
     spoiled: bool = False  # it holds a mistake on purpose
 
 
@@ -74,7 +74,7 @@ class Builder:
                     if results is None:
                         return self._keep_rejected(candidate, inputs)
                     return self._keep(candidate, inputs, results)
-                peeks += 1
+                peeks += not candidate.guessed
                 if peeks == PEEKS:
                     return None
         return None
@@ -119,10 +119,11 @@ class Builder:
         g.slots = ["right" if place and kind.sides else "main" for place in range(len(inputs))]
         settings = kind.draw(g, *profiles)
         novelties = [novelty for novelty in self.recipe.novelties if novelty.node_type == kind.type]
-        guessed = bool(novelties) and g.chance(0.5)
-        if guessed:
+        guessed = kind.is_guessed
+        if novelties and g.chance(0.5):
+            guessed = True
             for novelty in g.some(novelties, 1, 2):
-                add_novelty(g, novelty, settings, first)
+                add_novelty(g, novelty, settings, profiles)
         spoiled = bool(profiles) and g.sometimes("invalid-settings", 0.4) and mistakes.spoil(g, settings, first)
         if profiles and not node_type(kind.type).ends_flow and g.sometimes("field-config"):
             settings["output_field_config"] = surroundings.field_config(g, first)

@@ -21,6 +21,7 @@ Word = str | int | float  # a constant from changed code
 
 _FEW_ITEMS = 8
 MAX_COUNT = 20_000  # as a count of rows, a larger number is too slow
+MAX_ROWS = 250_000  # of a file that is made to lie past a limit in changed code
 _LONGEST_TEXT, _LONGEST_LIST = 300, 30  # that are made to measure
 _WORD_SHARE = 0.12  # of the texts, names and numbers, where a run has words of its own
 
@@ -151,6 +152,11 @@ class Draw:
         if self._numbers and self.chance(_WORD_SHARE):
             return max(low, self.pick(self._numbers) + self.between(-1, 1))
         return self.between(low, high)
+
+    def past_a_limit(self, rows: int) -> int:
+        """So many rows, or enough for a higher limit that the changed code has."""
+        limits = [word for word in self._amounts if isinstance(word, int) and rows < word <= MAX_ROWS]
+        return self.pick(limits) + 20 if limits and self.chance(0.7) else rows
 
     def length(self, most: int = _LONGEST_TEXT, share: float = _WORD_SHARE / 2) -> int | None:
         """Now and then, one at which a condition of the changed code may turn."""
@@ -300,6 +306,7 @@ class NodeKind:
     sure: bool = False  # the engine accepts it on ordinary input, and it leaves rows
     below: str | None = None  # a node type that must stand somewhere above it
     available: Callable[[], bool] | None = None  # whether what it needs is installed
+    is_guessed: bool = False  # its generator knows only its settings model
     passes_through: bool = False  # it usually ends a flow, but here a node is to stand below it
 
     @property

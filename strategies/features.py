@@ -46,6 +46,12 @@ FEATURES = {  # each with the share of cases that have it
     "development-mode": 0.25,
 }
 
+# Each of these brings values of one awkward kind into settings or tables.
+AWKWARD_FEATURES = (
+    *("awkward-text", "foreign-text", "messy-text", "awkward-names", "similar-names", "parameters", "boundaries"),
+    *("values-as-text", "rare-types", "old-spellings", "empty-frames", "long-frames"),
+)
+
 # With one of these, the engine may reject even a node whose generator is sure of it.
 RISKY = frozenset(
     {"boundaries", "rare-types", "nested-types", "awkward-names", "stale-settings", "invalid-settings", "field-config"}

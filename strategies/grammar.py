@@ -1,7 +1,8 @@
 """A typed grammar of Flowfile's formula language."""
 
 import datetime
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -31,6 +32,17 @@ _TEXT_FORMATS = {"date_text": DATE_FORMATS, "datetime_text": DATETIME_FORMATS}
 _COMPARISONS = ("=", "!=", ">", "<", ">=", "<=", "==")
 _OPERATORS = {"text": ("+",), "int": ("+", "-", "*", "%", "-"), "float": ("+", "-", "*", "/")}
 _LAYOUTS = ("({})", " {} ", "{}\n", "// a note\n{}", "{} // (a note", "(({}))")
+_TEXT_OR_COLUMN = r"""("[^"]*"|'[^']*'|\[[^\]]*\])"""
+# How people type what stands between those.
+_HABITS: tuple[tuple[str, Callable[[str], str]], ...] = (
+    (r"\b(?:if|then|elseif|else|endif|and|or|not|in)\b", str.upper),
+    (r"\b(?:true|false)\b", str.title),
+    (r"\w+\(", str.upper),
+    (r" [-+*/=<>!]+ |, ", str.strip),
+    (r"[(,]", "{} ".format),
+    (r", | (?=and |or |then )", "{}\r\n\t".format),
+    (r"!=", lambda _: "<>"),
+)
 _TREE_SHARE = 0.2  # of the formulas hold only operators and conditions
 _WANTED_SHARE = 0.6  # of the formulas that are one call, where the search wants certain functions
 _SMALL = 100  # a count may be a number of repeats or of years
@@ -46,6 +58,9 @@ def formula(g: Draw, table: Profile, result: str | None = None) -> str:
         text = grammar.call(_outer_function(g), g.pick(grammar.types), min(depth, 2))
     else:
         text = grammar.expression(result or g.pick(grammar.types), depth)
+    if g.chance(0.12):
+        pattern, habit = g.pick(_HABITS)
+        text = re.sub(f"{_TEXT_OR_COLUMN}|{pattern}", lambda found: found[1] or habit(found[0]), text)
     return g.pick(_LAYOUTS).format(text) if g.chance(0.12) else text
 
 

@@ -116,7 +116,11 @@ class _Flow:
         g.repeat(lambda last: self.step(swarm, last), MAX_STEPS, again=0.75)
 
     def vary(self, start: Case) -> None:
-        rebuild(self.builder, start, self.aim.redraw, see_all=self.aim.grow > 0)
+        rebuild(self.builder, start, self.aim.redraw, see_all=bool(self.aim.grow or self.aim.consumers))
+        last = [output for output in self.builder.outputs if output.port.node == start.nodes[-1].id]
+        for kind in [NODE_KINDS[name] for name in self.aim.consumers if last]:
+            if inputs := self.choose_inputs(kind, first=self.g.pick(last), new_source=1):
+                self.builder.add(kind, inputs, leaf=True)
         swarm = self.swarm() if self.aim.grow else []
         for _ in range(self.aim.grow if swarm else 0):
             self.step(swarm)

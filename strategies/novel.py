@@ -1,7 +1,7 @@
-"""Settings, options and formula functions that a Flowfile declares, whether or not a generator knows them."""
+"""Node types, settings, options and formula functions that a Flowfile declares, and no generator knows."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import NoneType
 from typing import Any
 
@@ -9,8 +9,9 @@ from parity.flow.case import Case, Node, Settings, holders, places
 from parity.flow.vocabulary import WIRING_SETTINGS
 from parity.outcome import About, Profile
 from parity.runner.support import newest_release
-from parity.strategies.draw import Draw
+from parity.strategies.draw import NODE_KINDS, Draw, NodeKind
 from parity.strategies.grammar import unknown_call
+from parity.strategies.guessing import Guesser, Model
 
 _EVERY_NODE = "*"
 _FORMULA_PATH = "function.function"
@@ -21,8 +22,8 @@ class Novelty:
     node_type: str
     path: str  # as in `About.paths`
     options: tuple[Any, ...] = ()  # the new ones, if the setting has a fixed set
-    default: Any = None
     function: str | None = None  # a formula function to call there
+    model: Model = field(default_factory=dict, compare=False)  # all the settings of its node type
 
     def used_by(self, node: Node) -> bool:
         if self.function:
@@ -51,7 +52,7 @@ def novelties(flowfile: About) -> list[Novelty]:
             options = tuple(option for option in setting.get("options", ()) if option not in old_options)
             is_group = any(other.startswith(f"{path}.") for other in paths)
             if not is_group and (options or path not in known):
-                found.append(Novelty(node_type, path, options, setting.get("default")))
+                found.append(Novelty(node_type, path, options, model=paths))
     functions = [name for name in flowfile.functions if name not in newest["functions"]]
     return found + [Novelty("formula", _FORMULA_PATH, function=name) for name in functions]
 
@@ -59,7 +60,7 @@ def novelties(flowfile: About) -> list[Novelty]:
 def declared_options(flowfile: About, node_type: str) -> list[Novelty]:
     """Each value that a setting of this node type lists."""
     own = _own_settings(flowfile, node_type)
-    return [Novelty(node_type, path, (option,)) for path in own for option in own[path].get("options", ())]
+    return [Novelty(node_type, path, (option,), model=own) for path in own for option in own[path].get("options", ())]
 
 
 def settings_taking(flowfile: About, numbers: Collection[tuple[str, float]]) -> list[Novelty]:
@@ -71,49 +72,43 @@ def settings_taking(flowfile: About, numbers: Collection[tuple[str, float]]) -> 
             values = sorted(number for wanted, number in numbers if wanted == name)
             may_be_a_number = type(setting.get("default")) in (int, float, NoneType) and "options" not in setting
             if values and may_be_a_number and name not in WIRING_SETTINGS:
-                found.append(Novelty(node_type, path, tuple(values)))
+                found.append(Novelty(node_type, path, tuple(values), model=flowfile.paths[node_type]))
     return found
 
 
-def _own_settings(flowfile: About, node_type: str) -> dict[str, dict[str, Any]]:
+def _own_settings(flowfile: About, node_type: str) -> Model:
     """Without those that all node types share."""
     shared = newest_release()["paths"][_EVERY_NODE]
     return {path: setting for path, setting in flowfile.paths.get(node_type, {}).items() if path not in shared}
 
 
-def add_novelty(g: Draw, novelty: Novelty, settings: Settings, table: Profile) -> None:
+def add_novelty(g: Draw, novelty: Novelty, settings: Settings, tables: Sequence[Profile]) -> None:
+    guesser = Guesser(g, novelty.model, tables)
     *steps, name = novelty.path.split(".")
-    _add_missing_groups(settings, steps)
-    found = list(holders(settings, steps))
-    for holder in g.some(found, 1, len(found)):
-        holder[name] = _value(g, novelty, name, table)
-
-
-def _add_missing_groups(settings: Settings, steps: list[str]) -> None:
-    """A path does not say whether a group is a list. Where a mapping is the wrong guess, the engine turns it down."""
     for place, step in enumerate(steps):
         for holder in holders(settings, steps[:place]) if "=" not in step else ():
             if step == "renames" and "select" in holder:  # a join's rows are saved under another name
                 holder[step] = holder.pop("select")
-            holder.setdefault(step, {})
+            if not holder.get(step):
+                holder[step] = {} if novelty.function else guesser.setting(".".join(steps[: place + 1]))
+    found = list(holders(settings, steps))
+    for holder in g.some(found, 1, len(found)):
+        if novelty.function:
+            holder[name] = unknown_call(g, guesser.table_for(name), novelty.function)
+        else:
+            holder[name] = guesser.setting(novelty.path, novelty.options)
 
 
-def _value(g: Draw, novelty: Novelty, name: str, table: Profile) -> Any:
-    """A guess from the setting's default and name. The engine turns down the guesses that do not fit."""
-    default = novelty.default
-    if novelty.function:
-        return unknown_call(g, table, novelty.function)
-    if novelty.options:
-        return g.pick(novelty.options)
-    if isinstance(default, bool):
-        return not default
-    if isinstance(default, int | float):
-        return g.count(0, 5)
-    names_columns = "col" in name or "field" in name or name.endswith("_by")
-    if isinstance(default, list) or (names_columns and name.endswith("s")):
-        return g.names(table, 1, 2) if table.columns and g.chance(0.8) else [g.text()]
-    if names_columns and table.columns:
-        return g.column(table).name if g.chance(0.7) else g.new_name(table.names)
-    if isinstance(default, str):
-        return g.text()
-    return g.pick((True, g.count(0, 5), g.text()))
+def register_new_node_types(flowfile: About) -> None:
+    """Each gets a generator that follows its settings model and its template, unless a plugin has given it one."""
+    for name, count in flowfile.inputs.items():
+        if name not in newest_release()["paths"] and (name not in NODE_KINDS or NODE_KINDS[name].is_guessed):
+            model = _own_settings(flowfile, name)
+            NODE_KINDS[name] = NodeKind(
+                name,
+                lambda g, *tables, model=model: Guesser(g, model, tables).group(""),
+                inputs=(2, 1, 3) if count is None else (count,),
+                sides=count == 2,
+                needs=("String", "Int64", "Float64"),
+                is_guessed=True,
+            )

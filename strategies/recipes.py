@@ -11,7 +11,7 @@ from parity.flow.shapes import InlineTable
 from parity.outcome import About, Profile
 from parity.strategies import nodes  # noqa: F401 - registers the generators
 from parity.strategies.draw import NODE_KINDS, Word
-from parity.strategies.novel import Novelty
+from parity.strategies.novel import Novelty, register_new_node_types
 
 
 @dataclass
@@ -39,6 +39,7 @@ class Aim:
     start: Case | None = None  # this flow, with the nodes in `redraw` drawn anew and `grow` nodes added
     redraw: Collection[int] = ()
     grow: int = 0
+    consumers: Sequence[str] = ()  # these types are added too, each directly below the last node of `start`
     features: Collection[str] | None = None  # in the place of a drawn mix
     also: Collection[str] = ()  # features on top of the mix
     types: Sequence[str] = ()  # of columns that the sources must have
@@ -47,6 +48,7 @@ class Aim:
 
 def weights_for(flowfile: About, focus: Sequence[str] = ()) -> dict[str, float]:
     """The node types that can be drawn for this Flowfile, or those of them that a run is to focus on."""
+    register_new_node_types(flowfile)
     offered = {*flowfile.settings, "custom_node"}
     kinds = [kind for name, kind in sorted(NODE_KINDS.items()) if name in offered]
     known = {kind.type: kind.weight for kind in kinds if kind.available is None or kind.available()}

@@ -17,7 +17,9 @@ _ARGUMENTS_SINCE = Version("0.12.8")  # the exported function takes the flow's p
 
 _core_version = Name("flowfile_core.__version__")
 _flow_settings = Name("flowfile_core.schemas.schemas.FlowfileSettings")
-_is_custom = Name("flowfile_core.schemas.schemas.NodeTemplate").member("custom_node")
+_template = Name("flowfile_core.schemas.schemas.NodeTemplate")
+_is_custom, _inputs, _takes_any_number = map(_template.member, ("custom_node", "input", "multi"))
+_frame_parameter = Name("flowfile.add_flow_parameter", since="0.21.0")
 _formula_functions = Name("polars_expr_transformer.get_all_expressions")
 
 
@@ -28,13 +30,20 @@ def about() -> About:
         for name, model in graphs.settings_models.value.items()
         if name in templates and not _is_custom.of(templates[name])
     }
-    abilities = {"arguments": Version(version()) >= _ARGUMENTS_SINCE, "custom_node": catalog.load_node_file.exists}
+    abilities = {
+        "arguments": Version(version()) >= _ARGUMENTS_SINCE,
+        "custom_node": catalog.load_node_file.exists,
+        "frame_parameters": _frame_parameter.exists,
+    }
     return About(
         version=version(),
         root=str(_folder_of(layout.CORE)),
         settings={name: options_by_name(model) for name, model in models.items()},
         functions=sorted(_formula_functions()),
         paths={name: setting_paths(model) for name, model in (models | {WHOLE_FLOW: _flow_settings.value}).items()},
+        inputs={
+            name: None if _takes_any_number.of(templates[name]) else _inputs.of(templates[name]) for name in models
+        },
         abilities=frozenset(name for name, has_it in abilities.items() if has_it),
         source_hash=_source_hash(),
         renamed=RENAMED,

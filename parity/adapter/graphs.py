@@ -116,6 +116,13 @@ def output_of(graph: Graph, node_id: int, handle: int = 0) -> Frame:
     return frame
 
 
+def handed_on(graph: Graph, node_id: int) -> str:
+    """What a node that has run gives the next one besides its rows, such as being lazy, or a count of them."""
+    table = _first_output(get_node(graph, node_id))
+    flags = {name: value for name, value in vars(table).items() if isinstance(value, int | None)}
+    return f"{type(_frame_of.of(table)).__name__} {flags}"
+
+
 def node_function(graph: Graph, node_id: int, handle: int) -> Callable[[Sequence[Frame | None]], Frame]:
     """The engine's own function for a node, from plain frames to a plain frame. An input may be left open."""
     function = _function.of(get_node(graph, node_id))

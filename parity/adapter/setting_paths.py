@@ -19,18 +19,25 @@ from pydantic_core import to_jsonable_python
 class _Setting:
     field: FieldInfo
     options: list[Any]  # the values that its type lists
-    takes_others: bool  # as a setting of the type `Literal["a"] | str` does
+    others: list[Any]  # the types that it takes besides, as `Literal["a"] | str` takes `str`
 
 
 def setting_paths(model: type) -> dict[str, dict[str, Any]]:
-    """By path, a setting's "default" if it has one, and its "options" if it accepts nothing else."""
+    """By path, a setting's "default" if it has one, and its "options" if it accepts nothing else.
+
+    Any other has its "type", if that is a plain one. "list" marks one that holds several values.
+    """
     paths: dict[str, dict[str, Any]] = {}
     for path, setting in _walk(model).items():
         paths[path] = {}
         if not setting.field.is_required():
             paths[path]["default"] = _default(setting.field)
-        if not setting.takes_others:
+        if not setting.others:
             paths[path]["options"] = setting.options
+        elif setting.others[0] in (str, int, float, bool):
+            paths[path]["type"] = setting.others[0].__name__
+        if _is_a_list(setting.field.annotation):
+            paths[path]["list"] = True
     return paths
 
 
@@ -81,17 +88,22 @@ def _members(annotation: Any) -> Iterator[Any]:
             yield from _members(argument)
 
 
+def _is_a_list(annotation: Any) -> bool:
+    origin = typing.get_origin(annotation)
+    return origin in (list, set) or (origin is not dict and any(map(_is_a_list, typing.get_args(annotation))))
+
+
 def _setting(field: FieldInfo, members: list[Any]) -> _Setting:
     options: list[Any] = []
-    takes_others = False
+    others = []
     for member in members:
         if typing.get_origin(member) is typing.Literal:
             options += typing.get_args(member)
         elif isinstance(member, type) and issubclass(member, enum.Enum):
             options += [item.value for item in member]
         elif member is not type(None):
-            takes_others = True
-    return _Setting(field, list(dict.fromkeys(options)), takes_others)
+            others.append(member)
+    return _Setting(field, list(dict.fromkeys(options)), others)
 
 
 def _default(field: FieldInfo) -> Any:
@@ -104,6 +116,6 @@ def _default(field: FieldInfo) -> Any:
 def _tag(model: type) -> str | None:
     """The setting that tells a model from its alternatives."""
     for name, setting in _walk(model).items():
-        if len(setting.options) == 1 and not setting.takes_others:
+        if len(setting.options) == 1 and not setting.others:
             return f"{name}={setting.options[0]}"
     return None

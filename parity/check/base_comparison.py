@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from parity.check.judgement import Judgement, NodeState, judge, worst
 from parity.check.renames import with_replaced_names
 from parity.check.stops import Stop, engine_seconds, nodes_alone, stop_in, stoppage, waiting_less
 from parity.flow.case import Case
-from parity.ledger.classifying import classify_on
+from parity.ledger.classifying import classify_on, known_causes
 from parity.ledger.entries import Ledger
 from parity.ledger.experiments import Experiments
 from parity.ledger.undo.context import Drop
-from parity.outcome import Divergence, Likeness, Outcome, Request, Verdict
+from parity.outcome import WHOLE_FLOW, Divergence, Likeness, Outcome, Verdict
 from parity.reruns import EVEN, always
 from parity.runner.client import Worker, outcome_of, outcomes_of
 from parity.sides import Side, sides_for
@@ -25,36 +26,42 @@ class BaseComparison:
     ledger: Ledger
     shared: Experiments | None = None  # on the base, for the sides that fail alike
 
+    def worse_as_a_whole(self, case: Case, failing: list[Outcome]) -> dict[Side, Outcome]:
+        """The sides on which the base gets the flow right, and none of its small cases. Those show other bugs."""
+        isolated = [one for one in failing if all(cause.case != case for cause in one.causes)]
+        on_base = outcomes_of(self.base.compare, case, tuple(one.side for one in isolated)) if isolated else {}
+        found = {}
+        for ours in (one for one in isolated if _is_right(on_base[one.side])):
+            small_cases = [cause.case for cause in ours.causes if not cause.is_warning]
+            if any(_is_right(outcome_of(self.base.compare, small, ours.side)) for small in small_cases):
+                continue
+            whole = outcome_of(self.head.compare, case, ours.side)
+            if whole.verdict.diverges and always(partial(self._is_worse, case, ours.side), EVEN):
+                cause = replace(whole.causes[0], node=None, node_type=WHOLE_FLOW)
+                found[ours.side] = replace(ours, verdict=cause.verdict, reason=cause.message, causes=[cause])
+        return found
+
+    def _is_worse(self, case: Case, side: Side) -> bool:
+        theirs, ours = (outcome_of(worker.compare, case, side) for worker in (self.base, self.head))
+        return _is_right(theirs) and ours.verdict.diverges
+
     def judge(self, cause: Divergence) -> Judgement:
         """The divergence's small case is the witness, so no neighbour's bug has a say."""
         if cause.side is Side.ENGINE:
             return self._judge_engine(cause)
-        theirs, state = self._on_base(cause)
+        theirs, state = _standing(self.shared or Experiments(self.base), cause)
         if cause.side is Side.SCHEMA and state.verdict is Verdict.UNDETERMINED:
             return Judgement.CHANGED  # the base had no result to hold its prediction against
         judgement = judge(state, NodeState.of(cause))
         if judgement is Judgement.SAME and theirs and self._has_other_values(cause, theirs):
             return Judgement.CHANGED
-        if judgement is Judgement.REGRESSION and not isinstance(cause, Stop):
-            is_old = self._lay_behind(theirs, cause) if theirs else self._has_another_name(cause)
-            return Judgement.CHANGED if is_old else judgement
-        return judgement
-
-    def _on_base(self, cause: Divergence) -> tuple[Divergence | None, NodeState]:
-        """What diverges there at the same node or above it, and how the base stands there."""
-        outcome = (self.shared or Experiments(self.base)).comparison(cause.case, cause.side)
-        if outcome.verdict is Verdict.UNDETERMINED:
-            outcome = self.base.diagnose(cause.case, Request((cause.side,))).outcomes[cause.side]
-        part = cause.case if cause.node is None else cause.case.upstream([cause.node])
-        concerned = {None, *(node.id for node in part.nodes)}
-        causes = [found for found in outcome.causes if found.node in concerned]
-        causes.sort(key=lambda found: found.node != cause.node)
-        if causes and not causes[0].is_warning:
-            return causes[0], NodeState.of(causes[0])
-        if outcome.verdict.diverges:  # only beside the node
-            fails = any(note.verdict is Verdict.BOTH_ERROR and note.node in concerned for note in outcome.unchecked)
-            return None, NodeState(Verdict.BOTH_ERROR if fails else Verdict.MATCH)
-        return None, NodeState.of_flow(replace(outcome, causes=causes))
+        if isinstance(cause, Stop) or judgement in (Judgement.SAME, Judgement.NEW_AND_WRONG):
+            return judgement
+        if judgement is not Judgement.REGRESSION:  # the small case may show more than the flow did, on both
+            return Judgement.SAME if _standing(Experiments(self.head), cause)[1] == state else judgement
+        if theirs:
+            return self._judge_behind_error(theirs, cause)
+        return Judgement.CHANGED if self._has_another_name(cause) else judgement
 
     def _has_other_values(self, ours: Divergence, theirs: Divergence) -> bool:
         """Wrong values that differ from run to run are alike only if they do so on both."""
@@ -62,16 +69,19 @@ class BaseComparison:
             return False
         return not (_varies(self.base, theirs) and _varies(self.head, ours))
 
-    def _lay_behind(self, error: Divergence, wrong: Divergence) -> bool:
-        """Whether a wrong result has a cause of its own, which the base's error only kept from showing."""
-        known, left = classify_on(self.head, self.ledger, wrong)
-        is_undone = known and not left and not isinstance(known[-1].rule.undo, Drop)
-        if is_undone and outcome_of(self.base.compare, known[-1].experiment.edit.case, wrong.side).verdict.is_an_error:
-            return True
+    def _judge_behind_error(self, error: Divergence, wrong: Divergence) -> Judgement:
+        """A wrong result is no regression if it has a cause of its own, which the base's error kept from showing."""
         inputs = wrong.inputs if error.node == wrong.node else []
-        known, left = classify_on(self.base, self.ledger, replace(error, inputs=inputs))
-        behind = [*(step.cause for step in known), left]
-        return any(found is not None and found.verdict is Verdict.MISMATCH for found in behind)
+        mended, left = classify_on(self.base, self.ledger, replace(error, inputs=inputs))
+        others = [entry for entry in self.ledger.entries if all(entry is not step.entry for step in mended)]
+        known = known_causes(self.head, self.ledger.of_entries(others), wrong)
+        if known and not isinstance(known[-1].rule.undo, Drop):
+            undone = known[-1].experiment.edit.case
+            if (mended and not left) or outcome_of(self.base.compare, undone, wrong.side).verdict.is_an_error:
+                return Judgement.IMPROVED
+        behind = [*(step.cause for step in mended), left]
+        was_wrong = any(found is not None and found.verdict is Verdict.MISMATCH for found in behind)
+        return Judgement.CHANGED if was_wrong else Judgement.REGRESSION
 
     def _has_another_name(self, cause: Divergence) -> bool:
         """Whether a clash of names has only moved: with the old name, the base fails and the head does not."""
@@ -129,6 +139,27 @@ class BaseComparison:
                 elif stop and judgement is not Judgement.SAME:
                     harmless.setdefault(side, (stop, judgement))
         yield from (found for side, found in harmless.items() if side in sides)
+
+
+def _is_right(outcome: Outcome) -> bool:
+    return outcome.compared and not outcome.is_in_doubt
+
+
+def _standing(flowfile: Experiments, cause: Divergence) -> tuple[Divergence | None, NodeState]:
+    """What diverges on a Flowfile at the same node of the small case or above it, and how it stands there."""
+    outcome = flowfile.comparison(cause.case, cause.side)
+    if outcome.verdict is Verdict.UNDETERMINED:
+        outcome = flowfile.diagnosis(cause.case, cause.side)
+    part = cause.case if cause.node is None else cause.case.upstream([cause.node])
+    concerned = {None, *(node.id for node in part.nodes)}
+    causes = [found for found in outcome.causes if found.node in concerned]
+    causes.sort(key=lambda found: found.node != cause.node)
+    if causes and not causes[0].is_warning:
+        return causes[0], NodeState.of(causes[0])
+    if outcome.verdict.diverges:  # only beside the node
+        fails = any(note.verdict is Verdict.BOTH_ERROR and note.node in concerned for note in outcome.unchecked)
+        return None, NodeState(Verdict.BOTH_ERROR if fails else Verdict.MATCH)
+    return None, NodeState.of_flow(replace(outcome, causes=causes))
 
 
 def _varies(worker: Worker, cause: Divergence) -> bool:

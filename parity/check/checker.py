@@ -55,7 +55,11 @@ class Checker:
     # What differs
 
     def diagnose(self, case: Case, request: Request) -> Result:
-        return self._with_snapshot(self.worker.diagnose, case, request)
+        result = self._with_snapshot(self.worker.diagnose, case, request)
+        failing = [one for one in result.outcomes.values() if one.verdict.diverges and one.side is not Side.ENGINE]
+        if failing and self.reference:
+            result.outcomes |= BaseComparison(self.worker, self.reference, self.ledger).worse_as_a_whole(case, failing)
+        return result
 
     def compare(self, case: Case, request: Request) -> Result:
         return self._with_snapshot(self.worker.compare, case, request)
@@ -144,7 +148,7 @@ class Checker:
         if judgement is None:
             return None
         if judgement.blocks:
-            return "base" if self.base and accepted.covers(self._accepted, cause) else None
+            return "base" if self.base and any(one.covers(cause) for one in self._accepted) else None
         if self.base:
             return "base"
         if isinstance(cause, Stop):
@@ -159,14 +163,14 @@ class Checker:
             return None
 
     @cached_property
-    def _accepted(self) -> list[Divergence]:
+    def _accepted(self) -> list[accepted.Acceptance]:
         """What the witnesses in the corpus show against this base."""
         without_ledger = replace(self, ledger=Ledger())
         shown = []
         for case in map(load_case, accepted.witnesses(self.ledger.folders)):
             sides = sides_for(case, (side for side in Side if side is not Side.API))
             shown += [failure.cause for failure in without_ledger.check(case, Request(sides)).failures]
-        return shown
+        return [accepted.Acceptance(cause, self.experiments()) for cause in shown]
 
     # Better or worse
 

@@ -72,7 +72,8 @@ def case_from_program(program: list[str], flow: dict[str, Any] | None) -> Case |
     if flow is None:
         return None
     case = case_from_flow(flow, Path.cwd()) if flow else Case([])
-    return replace(case.renumbered(), settings={}, program=program, folder=None)
+    settings = {"parameters": case.parameters} if case.parameters else {}
+    return replace(case.renumbered(), settings=settings, program=program, folder=None)
 
 
 def named_flows(names: Iterable[str]) -> list[str]:

@@ -12,6 +12,8 @@ SELECTORS = frozenset(
     }
 )
 
+DECLARING = "add_flow_parameter"  # it takes a frame and a parameter, and gives that parameter as a value
+
 _BINARY = {
     **{"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**"},
     **{"and": "&", "or": "|", "xor": "^"},
@@ -69,6 +71,9 @@ def respell_for_polars(tree: ast.AST) -> None:
             call.keywords = [keyword for keyword in call.keywords if keyword.arg != "description"]
             if call.func.attr == "from_dict":
                 call.func.attr = "LazyFrame"
+            elif call.func.attr == DECLARING and isinstance(parameter := call.args[-1], ast.Call):
+                call.func.attr = "lit"
+                call.args = [keyword.value for keyword in parameter.keywords if keyword.arg == "default"]
             elif is_selector(call):
                 call.func.value = ast.Attribute(call.func.value, "selectors", ast.Load())
                 call.func.attr = call.func.attr.removesuffix("_")

@@ -1,9 +1,13 @@
 """Putting a run together: its search, its plan and its empty scoreboard."""
 
+import runpy
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from parity.adapter.layout import PACKAGES
 from parity.check.checker import Checker
+from parity.errors import InputError
 from parity.findings.scoreboard import RunSummary, Scoreboard
 from parity.fuzz.aim.against import Against
 from parity.fuzz.aim.aimer import Aimer
@@ -47,10 +51,24 @@ def generated_run(
     changes = Changes.between(head.target, base.target) if base else None
     # By the base's bugs: one that the base lacks is what the run is after.
     steering = Ledger([], ledger.folders) if known_as_new else ledger.for_worker(base or head)
+    exempt = [*_load_plugin(head.target.plugin), *(name for name in head.about.inputs if nodes and name not in nodes)]
     weights, has_all_sides = weights_for(head.about, nodes), exporters == EXPORTERS
-    plan = Plan(record.run.seed, weights, exporters, steering, head.about, has_all_sides, programs=not nodes)
+    plan = Plan(record.run.seed, weights, exporters, steering, head.about, has_all_sides, not nodes, exempt)
     search = choose_search(plan, budget, state or SearchState(), base, changes)
     return FuzzRun(search, budget, checkers, record, known_as_new)
+
+
+def _load_plugin(file: str | None) -> list[str]:
+    """Running it registers its generators. Returns the node types that it says no case can compare."""
+    absent = dict.fromkeys(set(PACKAGES).difference(sys.modules))
+    sys.modules.update(absent)  # type: ignore[arg-type]  # here, importing Flowfile would migrate the user's home
+    try:
+        return list(runpy.run_path(file).get("UNCOMPARED", ())) if file else []
+    except ImportError as error:
+        raise InputError(f"{file}: a plugin may not import Flowfile: {error}") from error
+    finally:
+        for name in absent:
+            del sys.modules[name]
 
 
 def new_board(worker: Worker, run: RunSummary) -> Scoreboard:

@@ -1,7 +1,7 @@
 """From a seed and a case's number to the case. No other case, and no timing, has a say in it."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
@@ -82,6 +82,7 @@ class Plan:
     flowfile: About  # under test: nothing is drawn that it lacks
     extra_sides: bool = True  # predicted schemas, saving, the push, and programs against plain Polars
     programs: bool = True
+    exempt: Collection[str] = ()  # node types that need not be compared, though they are new or changed
 
     @cached_property
     def novelties(self) -> tuple[Novelty, ...]:
@@ -228,7 +229,9 @@ class Plan:
             view = NodeView.of_program(Case([], program=[statement]))
             return bool(order.guarded) and self.steering.triggered(view.case, view.node, [], (Side.API,))
 
-        programs = ProgramRecipe(worker.api, partial(_peek_program, worker), avoid, recipe.words)
+        programs = ProgramRecipe(
+            worker.api, partial(_peek_program, worker), avoid, recipe.words, self.flowfile.abilities
+        )
         program = example(statements(programs, also=order.aim.also, wanted=order.calls), f"{self.seed} {number}")
         has_polars_as_oracle = all(is_in_polars(key, worker.api) for key in keys_used(program, worker.api))
         if has_polars_as_oracle and not order.builds:

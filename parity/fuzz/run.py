@@ -116,6 +116,7 @@ class FuzzRun(RecordedRun):
             self.loop.run(self, self.budget, on_tick)
         finally:
             self.record.board.changed = self.source.changed_lines()
+            self.record.board.gaps += [] if self.record.is_full else self.source.gaps()
 
     def draw(self, number: int, checker: Checker) -> Drawn:
         try:

@@ -50,6 +50,10 @@ class Search:
     def changed_lines(self) -> ChangedLines | None:
         return None
 
+    def gaps(self) -> list[str]:
+        """What it had to compare, and has not."""
+        return []
+
     def handed_on(self) -> SearchState:
         return self.state
 

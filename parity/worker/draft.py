@@ -5,7 +5,7 @@ import pickle
 import polars as pl
 
 from parity.adapter import drafts
-from parity.adapter.graphs import read_settings
+from parity.adapter.graphs import get_node, read_settings
 from parity.failure import CAUGHT
 from parity.flow.case import Case, Node, Port, Settings
 from parity.oracle.experiment import Code
@@ -58,7 +58,8 @@ class Draft:
         """Take back the last node, if the case replaces it with another."""
         if self._added and len(case.nodes) == len(self._added):
             node_id = pickle.loads(self._added.pop()).id
-            drafts.delete_node(self._graph, node_id)
+            if get_node(self._graph, node_id):  # a base has no node of a type that is new
+                drafts.delete_node(self._graph, node_id)
             self._model.forget(node_id)
             self._frames = {port: frame for port, frame in self._frames.items() if port.node != node_id}
 

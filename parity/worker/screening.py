@@ -1,6 +1,7 @@
 """What each side does with a case, unjudged. A side that does the same as on the base cannot show a regression."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from parity.adapter.exporters import Export
 from parity.adapter.introspection import python_api
@@ -27,13 +28,14 @@ def behaviours(
             finals = programs.results(opened.asked.program, python_api.value).values()
             behaviour = Behaviour(result=str([content_of(value) for value in finals]))
         elif side is Side.ENGINE:
-            behaviour = Behaviour(result=summary(opened.engine.as_run(all_ports(opened.engine.case))))
+            engine = opened.engine
+            behaviour = Behaviour("", summary(engine.as_run(all_ports(engine.case))), engine.handed_on())
         elif side is Side.SCHEMA:
             schemas = [opening.predicted_schema(opened.unrun_graph(), Port(node.id)) for node in opened.live.nodes]
             behaviour = Behaviour(code=str(schemas))
         else:
             behaviour = _of_exporter(side, opened, run_exports)
-        found[side] = Behaviour(portable(behaviour.code), portable(behaviour.result))
+        found[side] = replace(behaviour, code=portable(behaviour.code), result=portable(behaviour.result))
     return found
 
 

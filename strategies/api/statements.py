@@ -4,13 +4,14 @@ Plain Polars makes that run, so a call that Flowfile gets wrong is not turned do
 tried on Flowfile.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from hypothesis.strategies import SearchStrategy
 
+from parity.flow.program_syntax import DECLARING
 from parity.flow.program_text import branch
 from parity.flow.signatures import (
     FACT,
@@ -37,6 +38,9 @@ MAX_FAN = 8
 _FAN_SHARE = 0.4
 _OWN_SHARE = 0.15  # of the programs use what plain Polars lacks
 _WRITTEN_OUT_WEIGHT = 12  # Flowfile has code of its own for such a method, and only hands the others on to Polars
+_CONSUMED_SHARE = 0.3  # of the frames that a wanted method gives
+_MERGES = (f"{FRAME}.join", f"{MODULE}.concat")
+_PARAMETER_TYPES = {"Int64": "integer", "Float64": "float", "String": "string"}
 _TRIES = 4  # for a method that was drawn by chance
 _TRIES_WHEN_WANTED = 10
 # Where an expression stands decides which node Flowfile makes of it.
@@ -59,6 +63,7 @@ class ProgramRecipe:
     peek: Callable[[list[str], bool], Profile | None]  # as `Worker.peek_program`
     avoid: Callable[[str], bool] = lambda statement: False
     words: Sequence[Word] = ()
+    abilities: Collection[str] = ()  # as in `About`
 
     @cached_property
     def callable(self) -> list[Method]:
@@ -120,7 +125,9 @@ class _Program:
                 self._add_view(method, tries)
                 continue
             is_below = method.owner == FRAME and self.g.chance(0.2)
-            self._add_call(method, self.g.pick(self._frames) if is_below else first, tries)
+            made = self._add_call(method, self.g.pick(self._frames) if is_below else first, tries)
+            if made and self.wanted and method.owner in (FRAME, GROUPS) and self.g.chance(_CONSUMED_SHARE):
+                self._add_consumer(made)
             if not self.wanted or (method.function and method.owner not in (FRAME, GROUPS) and self.g.chance(0.5)):
                 self._add_operators(first)
 
@@ -152,19 +159,33 @@ class _Program:
     def _other_frame(self) -> Frame:
         """A second table shares the first one's types, and some or all of its names."""
         g = self.g
-        if len(self._frames) > 1 or g.chance(0.15):
+        if g.chance(0.6 if len(self._frames) > 1 else 0.15):
             return g.pick(self._frames)
-        names = self._frames[0].table.names
-        return self._add_source(sources.column_names(g, len(names), kept=names[: g.pick((1, 2, len(names)))]))
+        return self._new_branch()
+
+    def _new_branch(self) -> Frame:
+        """It has a graph of its own, which a merge must take over with all that it holds."""
+        g, names = self.g, self._frames[0].table.names
+        source = self._add_source(sources.column_names(g, len(names), kept=names[: g.pick((1, 2, len(names)))]))
+        return (g.chance(0.5) and self._add_operators(source)) or source
 
     # Statements
 
-    def _add_call(self, method: Method, frame: Frame, tries: int) -> Frame | None:
+    def _add_consumer(self, made: Frame) -> None:
+        """What a frame holds besides its rows shows only further on, above all on either branch of a merge."""
+        g = self.g
+        if g.chance(0.5):
+            self._add_call(self.any_method(on_a_frame=True), made, _TRIES)
+            return
+        left, right = g.shuffled([made, self._new_branch()])
+        self._add_call(g.pick([self.recipe.api[key] for key in _MERGES if key in self.recipe.api]), left, _TRIES, right)
+
+    def _add_call(self, method: Method, frame: Frame, tries: int, other: Frame | None = None) -> Frame | None:
         keys = (method.key, *(key for key in self.wanted if method_key(key) == method.key))
         on_polars = frame.is_on_polars and all(is_in_polars(key, self.recipe.api) for key in keys)
         for attempt in range(tries):
             wanted = self.wanted if attempt < tries - 2 else ()  # the method is worth a call without them too
-            drawer = CallDrawer(self.g, self.recipe.api, frame, self._other_frame, on_polars, wanted)
+            drawer = CallDrawer(self.g, self.recipe.api, frame, lambda: other or self._other_frame(), on_polars, wanted)
             drawer.keyword_factor = 1 - attempt / tries
             with suppress(UnfitError):
                 code, term = self._call(method, drawer)
@@ -220,6 +241,8 @@ class _Program:
         with suppress(UnfitError):
             dtype = g.pick((*PLAIN_TYPES, "Boolean"))
             expression = frame.expressions.of(dtype, g.weighted({1: 1, 2: 3, 3: 2}))
+            if "frame_parameters" in self.recipe.abilities and g.sometimes("parameters", 0.8):
+                dtype, expression = "Boolean", self._compared_with_a_parameter(frame)
             if dtype == "Boolean" and g.chance(0.6):
                 code = f"{frame.name}.filter({expression})"
             else:
@@ -227,6 +250,13 @@ class _Program:
             if table := self._accepted(code, on_polars=True):
                 return self._keep(code, table)
         return None
+
+    def _compared_with_a_parameter(self, frame: Frame) -> str:
+        column = self.g.column(frame.table, *_PARAMETER_TYPES)
+        name, default = f"p{len(self.statements) + 1}", frame.expressions.constant(column.base)
+        declared = f"ff.Parameter({name!r}, default={default}, type={_PARAMETER_TYPES[column.base]!r})"
+        comparison = self.g.pick(("==", "!=", ">="))
+        return f"(ff.col({column.name!r}) {comparison} ff.{DECLARING}({frame.name}, {declared}))"
 
     def _accepted(self, code: str, on_polars: bool) -> Profile | None:
         """Not if its rows are left to chance, since no more than its schema could be compared."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from parity.flow.case import Settings
 from parity.outcome import Column, Profile
 from parity.strategies.draw import Draw, generates
+from parity.strategies.parameters import PARAMETER_VALUES, declare_parameter
 from parity.strategies.values import PLAIN_TYPES, is_finite
 
 # The ways to write one expression as a node's code. {names} are the inputs.
@@ -33,6 +34,28 @@ _FORMS = (
     "parts = [{code} for _ in range(2)]\noutput_df = pl.concat(parts[:2])",
     "output_df, n = {code}, 2\r\noutput_df = output_df.with_columns(n=n)\r\n",
     "output_df: pl.LazyFrame = {code}\nspare = output_df.head(0)",
+    "output_df={code}",
+    "\n\n{code}\n\n",
+    "output_df = \\\n    {code}",
+    "step = {code}; output_df = step",
+    "# it's a \"note\", with (a bracket\noutput_df = {code}  # don't\n# the end",
+    "if True:\n\toutput_df = {code}",
+    "output_df = {code}\noutput_df = (output_df\n    # why\n    .with_columns(\n        n=1,\n    )\n)",
+    "my_output_df = {code}\noutput_df = my_output_df\nprint(output_df)",
+    "output_df = {code}\nreturn output_df",
+    "input_df = {code}\noutput_df = input_df.lazy()",
+    "keep = lambda frame: frame\noutput_df = {code}.pipe(keep)",
+)
+# With the modules that the engine offers, and with texts that look like code.
+_CONSTANTS = (
+    *(
+        "decimal.Decimal('1.50')",
+        "base64.b64encode(b'a').decode()",
+        "time.gmtime(0).tm_year",
+        "len(BytesIO(b'a').read())",
+    ),
+    *("datetime.datetime(2024, 7, 2, tzinfo=zoneinfo.ZoneInfo('Asia/Kolkata'))", "datetime.timedelta(days=1)"),
+    *("'a # b'", '"output_df = input_df"', "'pl.LazyFrame ff.col'", "r'\\d+\\n'", "'a' 'b'", "1_000", "float('nan')"),
 )
 _BROKEN_FORMS = (
     "output_df = ({code}",
@@ -51,6 +74,9 @@ def _constant(g: Draw, column: Column) -> str:
 
 def _text_literal(g: Draw, table: Profile) -> str:
     """Each kind of literal takes a parameter in its own way."""
+    if g.sometimes("parameters") and g.features & {"awkward-text", "foreign-text"}:
+        reference = "${" + declare_parameter(g, "string", g.text(), PARAMETER_VALUES["string"]) + "}"
+        return f".with_columns(pl.lit({g.pick(('', 'a '))!r} + {reference!r}).alias({g.new_name(table.names)!r}))"
     prefix, quote = g.pick(("", "r", "f")), g.pick(("'", "'''"))
     return f".with_columns(pl.lit({prefix}{quote}text{quote}).alias({g.new_name(table.names)!r}))"
 
@@ -69,6 +95,8 @@ def _row_by_row(g: Draw, table: Profile) -> str:
         f".with_columns(pl.lit('''a\n\n  b''').alias({new}))",
         f".with_columns(df_1=pl.col({name}), df_2=pl.lit('df_1 pl.col'))",
         _text_literal(g, table),
+        f".with_columns(pl.lit({g.pick(_CONSTANTS)}).alias({new}))",
+        f".with_columns(pl.col({name}).map_elements(lambda x: f'#{{x}}', return_dtype=pl.Utf8).alias({new}))",
         f".with_columns(pl.lit(1 + {g.between(1, 9)}).alias({new}))",
         f".with_columns([pl.col(name).is_null().alias(name + '?') for name in [{name}]])",
         f".with_columns(pl.when(col({name}).is_null()).then(0).otherwise({{'k': 2}}['k']).alias({new}))",

@@ -2,9 +2,10 @@
 
 import datetime
 from collections.abc import Iterable
+from itertools import cycle
 from typing import Any
 
-from more_itertools import all_unique
+from more_itertools import all_unique, take
 
 from parity.flow.case import Settings
 from parity.flow.edits import columns_in
@@ -24,6 +25,11 @@ SUFFIXES = {
     "avro": "avro",
     "ipc_stream": "arrows",
 }
+_OTHER_SUFFIXES = {"csv": ("txt", "tsv", "csv.gz"), "parquet": ("pq",), "ipc": ("feather",), "ndjson": ("jsonl",)}
+_AWKWARD_STEMS = (
+    *("my data", "it's", "a[1]", "{x}", "a.b", "df_1", "Report (2)", "Q1 & Q2", "50%", "a#1", "$5", "~a", " a", "a,b"),
+    *('say "x"', "a\\new", "pl.col", "2024-01-05"),
+)
 DELIMITERS = (",", ";", "\t", "|")
 # The engine tells a CSV's types from its first 10,000 rows, and Polars from its first 100.
 PAST_ENGINE_INFERENCE = 10_020
@@ -55,12 +61,14 @@ def _without_zero_fraction(cell: float | None) -> Any:
 
 
 def file_name(g: Draw, file_type: str) -> str:
-    stem = "data"
+    stem, suffix = "data", SUFFIXES[file_type]
     if g.sometimes("awkward-text", 0.3):
-        stem = g.pick(("my data", "it's", "a[1]", "{x}", "a.b", "df_1"))
+        stem = g.pick(_AWKWARD_STEMS)
     elif g.sometimes("foreign-text"):
         stem = g.pick(("é", "日本", "🙂"))
-    return f"{stem}.{SUFFIXES[file_type]}"
+    if g.sometimes("old-spellings", 0.3):
+        suffix = g.pick((suffix.upper(), *_OTHER_SUFFIXES.get(file_type, ())))
+    return f"{stem}.{suffix}"
 
 
 def sheet_name(g: Draw) -> str:
@@ -98,7 +106,11 @@ def read(g: Draw) -> Settings:
 
 def typed_file(g: Draw) -> Settings:
     """The settings of a read node that brings in a table of any types, exactly as it is."""
-    path = g.carry(f"files/{g.node_id}/data.parquet", {"format": "parquet", "table": frames.table(g)})
+    table = frames.table(g)
+    if len(table["data"][0]) == frames.HUGE_ROWS:
+        rows = g.past_a_limit(frames.HUGE_ROWS)
+        table["data"] = [take(rows, cycle(cells)) for cells in table["data"]]
+    path = g.carry(f"files/{g.node_id}/data.parquet", {"format": "parquet", "table": table})
     return {"received_file": {"path": path, "file_type": "parquet", "table_settings": {"file_type": "parquet"}}}
 
 
@@ -140,9 +152,11 @@ def _csv_options(g: Draw, spec: FileSpec) -> Settings:
     if g.sometimes("values-as-text"):
         _write_dates_otherwise(g, spec["table"])
     if "huge-frames" in g.features and not g.case.nodes:
-        _change_type_late(g, spec["table"], PAST_ENGINE_INFERENCE)
+        _change_type_late(g, spec["table"], g.past_a_limit(PAST_ENGINE_INFERENCE))
     elif g.sometimes("long-frames"):
         _change_type_late(g, spec["table"], PAST_POLARS_INFERENCE)
+    elif g.chance(0.7 if options.get("infer_schema_length") == 1 else 0.1):  # past a short look, but not past Polars'
+        _change_type_late(g, spec["table"], frames.DRAWN_ROWS)
     return options
 
 

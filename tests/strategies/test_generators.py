@@ -256,6 +256,8 @@ def test_the_ledger_can_read_each_guess_at_a_declared_option(worker):
     for kind in sorted(set(NODE_TYPES) & set(worker.about.paths)):
         for option in {option.path: option for option in declared_options(worker.about, kind)}.values():
             node = Node(1, kind, {})
-            example(strategy_of(lambda g, option=option, node=node: add_novelty(g, option, node.settings, table)), "1")
+            example(
+                strategy_of(lambda g, option=option, node=node: add_novelty(g, option, node.settings, [table])), "1"
+            )
             assert option.used_by(node)
             ledger.triggered(Case([node]), node, [table])

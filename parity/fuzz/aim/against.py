@@ -6,10 +6,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
+from parity.adapter.layout import BUILDER, HANDLER
 from parity.check.checker import Checker
 from parity.check.examination import Examination
 from parity.findings.scoreboard import ChangedLines
-from parity.flow.case import Node, places
+from parity.flow.case import Case, Node, places
 from parity.flow.signatures import FRAME, Api
 from parity.flow.vocabulary import COLUMN_SETTINGS
 from parity.fuzz.aim.callers import Definition
@@ -19,10 +20,11 @@ from parity.fuzz.aim.mutations import Mutator
 from parity.fuzz.plan import Drawn, Order, Plan
 from parity.fuzz.search import Search
 from parity.fuzz.state import SearchState
-from parity.outcome import About, Profile, Request
+from parity.outcome import About, Outcome, Profile, Request
 from parity.runner.support import lacking
 from parity.sides import Side
 from parity.strategies.api.conventions import callable_methods
+from parity.strategies.features import AWKWARD_FEATURES
 from parity.strategies.novel import Novelty, settings_taking, uses
 from parity.strategies.recipes import Recipe
 from parity.strategies.values import COMMON_TYPES, base_of
@@ -54,7 +56,13 @@ class Against(Search):
         self.new_types = [name for name in plan.weights if self._is_new(name)]
         self.hints = Hints(changes, plan.flowfile, plan.weights)
         self.hinted_types = [*self.new_types, *self.hints.node_types]
+        changed = {name for name in plan.flowfile.inputs if self._is_new(name) or self._has_other_code(name)}
+        # The node types that are new or changed, until a case gets them compared.
+        self.uncompared = changed.difference(plan.exempt)
         self._turning_settings = settings_taking(plan.flowfile, changes.turning_values)
+
+    def _has_other_code(self, name: str) -> bool:
+        return any(function.last_name in (HANDLER + name, BUILDER + name) for function in self.changes.functions)
 
     def _is_new(self, name: str) -> bool:
         paths, old = self.plan.flowfile.paths.get(name, {}), self.base.paths.get(name, {})
@@ -155,7 +163,8 @@ class Against(Search):
     def features(self, rng: random.Random, inherited: Collection[str]) -> tuple[str, ...]:
         # A wide change hints at most features, and a case with all of them trips over the first known bug.
         hinted = rng.sample(self.hints.features, min(MAX_HINTED_FEATURES, len(self.hints.features)))
-        return tuple(name for name in dict.fromkeys((*hinted, *inherited)) if rng.random() < INHERITED_SHARE)
+        awkward = rng.choice(AWKWARD_FEATURES)  # the names in a shared helper seldom tell which values it gets wrong
+        return tuple(name for name in dict.fromkeys((*hinted, *inherited, awkward)) if rng.random() < INHERITED_SHARE)
 
     def on_column_type(self, dtype: str, order: Order, number: int, checker: Checker) -> Drawn:
         """The fan that was ordered, on columns of one type."""
@@ -203,8 +212,21 @@ class Against(Search):
         return novelty.node_type in self.new_types
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
-        if examination:
-            self.changes.note(examination.result.arcs)
+        kinds = {node.kind for node in drawn.case.nodes}
+        if examination is None:  # it does what it does on the base
+            self.uncompared -= kinds.difference(self.new_types)
+            return
+        self.changes.note(examination.result.arcs)
+        for outcome in examination.result.outcomes.values():
+            if outcome.side.is_exporter:
+                self.uncompared -= _compared_types(drawn.case, outcome)
+
+    def gaps(self) -> list[str]:
+        return [
+            f"no case got the new or changed node type {name} compared; the plugin can give it a generator, "
+            "or list it in UNCOMPARED"
+            for name in sorted(self.uncompared)
+        ]
 
     def changed_lines(self) -> ChangedLines | None:
         return self.changes.lines() if self.changes.is_read else None
@@ -215,6 +237,13 @@ def works_on(dtype: str, node: Node, inputs: list[Profile]) -> bool:
     named = [place.value for place in places(node.settings) if place.name in COLUMN_SETTINGS]
     columns = [column for table in inputs for column in table.columns if column.name in named or not named]
     return any(column.base == base_of(dtype) for column in columns)
+
+
+def _compared_types(case: Case, outcome: Outcome) -> set[str]:
+    if outcome.verdict.diverges:
+        return {cause.node_type for cause in outcome.causes}
+    left_out = {note.node for note in outcome.unchecked if note.is_a_gap and note.node is not None}
+    return {node.kind for node in case.without(left_out).nodes if outcome.compared and node.settings is not None}
 
 
 def _options(setting: dict[str, list[object]]) -> set[object]:

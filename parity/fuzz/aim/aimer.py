@@ -21,7 +21,7 @@ from parity.fuzz.aim.changes import Area, Changes, Line
 from parity.fuzz.aim.goals import Goal, Goals
 from parity.fuzz.aim.hints import COLUMN_TYPES
 from parity.fuzz.aim.pool import Depth, Seed
-from parity.fuzz.aim.screen import screen
+from parity.fuzz.aim.screen import Screened, screen
 from parity.fuzz.plan import Drawn, Order, Plan, is_slow
 from parity.fuzz.state import SearchState
 from parity.outcome import About, Arc, Profile, Request
@@ -30,6 +30,7 @@ from parity.strategies.api.conventions import left_out
 from parity.strategies.recipes import Aim, Recipe
 
 FIRST_TRIES = 3  # of the lead to a function with changed lines that no case has reached, before anything else
+TRIES_OF_A_TYPE = 6  # that is new or changed, and that no case has got compared
 FIRST_SHARE = 0.75  # of the cases, while there are such tries to make
 # Where the others come from: before any has come near the change, while the first round of the sweep lasts, and after.
 _SEARCHING = {"survey": 0.55, "lead": 0.45}
@@ -38,6 +39,8 @@ _CLOSING_IN = {"survey": 0.12, "lead": 0.08, "near": 0.8}
 SURVEY_CASES = 60
 TYPED_SHARE = 0.15  # of the cases near a seed, until its node type has met every column type
 MUTANT_SHARE = 0.55  # of the cases near a seed; the others are fresh ones like it
+# Of the cases near a seed: a line that ran may show its effect only in some later nodes.
+CONSUMERS_SHARES = {Depth.NEAR: 0, Depth.EXECUTED: 0.2, Depth.DIFFERS: 0.15, Depth.INSIDE: 0.7}
 MAX_FAILING = 10  # cases that showed something new, handed on to the next run
 MAX_PIECES = 6  # of a seed that is split
 # Some small cases are checked on every side whatever the change, since a package that Flowfile uses can differ too.
@@ -55,8 +58,7 @@ class _Aimed(Drawn):
     goal: Goal
     drawn_at: float = 0  # on the aimer's clock
     whole: Seed | None = None  # of a piece
-    arcs: set[Arc] = field(default_factory=set)  # taken while it was screened
-    differs: bool = False
+    screened: Screened = field(default_factory=Screened)
 
 
 class Aimer(Against):
@@ -71,6 +73,7 @@ class Aimer(Against):
         self._goals = Goals(changes)
         self._lock = threading.Lock()
         self._replays = deque(case for case in self.kept if self._is_wanted(case))
+        self._untried = deque([name for name in sorted(self.uncompared) if name in plan.weights] * TRIES_OF_A_TYPE)
         self._survey = itertools.count()
         self._surveyed = 0
         self._failing: deque[Case] = deque(maxlen=MAX_FAILING)
@@ -99,10 +102,13 @@ class Aimer(Against):
             if self._replays and rng.random() < KEPT_SHARE:
                 return _Aimed(number, self._replays.popleft(), Order(), goal=goal)
             seed = goal.pool.pick(rng) if goal.pool else None
+            untried = self._untried.popleft() if self._untried and number % 2 else None
+        if untried and untried in self.uncompared:
+            return self._fresh(goal, Order(self.plan.fan(untried, number), self.plan.exporters), number, checker)
         source = self._source(goal, rng)
         if source == "near" and self._is_called_by_name(goal, api) and rng.random() < CALLED_SHARE:
             source = "lead"
-        elif seed and (source == "near" or (source == "lead" and not goal.unreached_lines)):
+        elif seed and (source == "near" or (source == "lead" and self._has_followed_its_lead(goal, api))):
             return self._near(goal, seed, number, checker, rng)
         order = None
         if source == "lead":
@@ -128,6 +134,11 @@ class Aimer(Against):
             return self.below_a_mentioned_type(function, api, rng)
         return None
 
+    def _has_followed_its_lead(self, goal: Goal, api: Api) -> bool:
+        """A helper that many node types share may be wrong for only one of them."""
+        callers = self.hints.lead(goal.function, api).node_types if goal.function else ()
+        return not goal.unreached_lines and len(callers) <= 1
+
     def _is_called_by_name(self, goal: Goal, api: Api) -> bool:
         """Whether known methods run it. No seed then comes closer to it than a fresh call."""
         return bool(goal.function and self.plan.programs and self.hints.lead(goal.function, api).calls)
@@ -145,6 +156,9 @@ class Aimer(Against):
 
     def _near(self, goal: Goal, seed: Seed, number: int, checker: Checker, rng: random.Random) -> _Aimed:
         """The next column type for the seed's node type, a mutant of the seed, or a fresh case that is like it."""
+        if seed.case.nodes and rng.random() < CONSUMERS_SHARES[seed.depth]:
+            target = seed.case.nodes[-1] if seed.depth is Depth.INSIDE else self._target(seed.case, rng)
+            return _Aimed(number, self.mutator(number, checker).consumed(seed.case, target), seed.order, goal=goal)
         if not seed.case.program:
             kind = self._target(seed.case, rng).kind
             if kind in self.plan.weights and self._typed[kind] < len(COLUMN_TYPES) and rng.random() < TYPED_SHARE:
@@ -176,7 +190,8 @@ class Aimer(Against):
 
         def peek(case: Case) -> list[Profile] | None:
             last = case.nodes[-1]
-            goes_unseen = last.kind == order.aim.fan and not last.routes and Area.FRAME not in self.changes.areas
+            is_familiar = last.kind == order.aim.fan and last.kind not in self.new_types
+            goes_unseen = is_familiar and not last.routes and Area.FRAME not in self.changes.areas
             return [] if goes_unseen else recipe.peek(case)
 
         drawn = self.plan.fill(number, order, checker.worker, replace(recipe, peek=peek))
@@ -242,8 +257,7 @@ class Aimer(Against):
         # A screen runs both engines, which is nearly all that a remote case costs.
         if is_sample or drawn.case.engine == "remote" or not self._same_polars:
             return full
-        screened = screen(checker.worker, checker.base, drawn.case, full.sides, self.changes, rng)
-        drawn.arcs, drawn.differs = screened.arcs, screened.code_differs
+        screened = drawn.screened = screen(checker.worker, checker.base, drawn.case, full.sides, self.changes, rng)
         self._screened_lines |= self.changes.executed_by(screened.arcs)
         round_trips = [side for side in full.sides if side in ROUND_TRIPS]
         differing = [side for side in round_trips if self._differs_after_a_round_trip(drawn, side, checker)]
@@ -260,17 +274,18 @@ class Aimer(Against):
             result = checker.compare(drawn.case, Request((side,), trace=self.changes.watched))
         except InputError:
             return False
-        drawn.arcs = drawn.arcs | result.arcs
+        drawn.screened.arcs |= result.arcs
         self._lines_of[side] = self._lines_of[side] | self.changes.executed_by(result.arcs)
         return bool(result.outcomes[side].causes)
 
     def learn(self, drawn: Drawn, examination: Examination | None) -> None:
         assert isinstance(drawn, _Aimed)
-        arcs = drawn.arcs | (examination.result.arcs if examination else set())
+        super().learn(drawn, examination)
+        arcs = drawn.screened.arcs | (examination.result.arcs if examination else set())
         has_failed = examination is not None and any(not one.cause.is_warning for one in examination.failures)
         with self._lock:
             drawn.goal.seconds += self._clock() - drawn.drawn_at
-            reached = self._goals.note(arcs, drawn.differs)
+            reached = self._goals.note(arcs, drawn.screened.code_differs)
             depth = reached[drawn.goal].depth if drawn.goal in reached else 0
             if drawn.whole and depth >= drawn.whole.depth > Depth.NEAR:
                 self._pieces = [piece for piece in self._pieces if piece.whole is not drawn.whole]
@@ -282,6 +297,9 @@ class Aimer(Against):
             seeds = {depth: Seed(drawn.case, drawn.order, depth, _is_sound(examination)) for depth in Depth}
             for goal, reach in reached.items():
                 goal.pool.add(seeds[reach.depth], self._marks(seeds[reach.depth], reach.arcs))
+            if (node := drawn.screened.differs_inside) is not None:
+                head = replace(drawn.case.upstream([node]), program=[])
+                drawn.goal.pool.add(Seed(head, drawn.order, Depth.INSIDE), [head.node(node).kind])
             for changed in examination.changed if examination else ():
                 small = freezing.with_editable_frames(changed.cause.case) or changed.cause.case
                 drawn.goal.pool.add(Seed(small, Order(), Depth.DIFFERS), [changed.cause.signature])

@@ -115,7 +115,7 @@ class CallerSearch:
         """With the offset at which each one starts."""
         starts, definitions = [0], [Definition(file, "")]
         class_name = ""
-        for head in _HEAD.finditer(self._sources[file]):
+        for head in _HEAD.finditer(self._sources.get(file, b"")):
             name = (head["function"] or head["type"] or head["other"]).decode()
             if not head["indent"]:
                 class_name = name if head["type"] else ""

@@ -3,18 +3,24 @@
 import ast
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property
-from importlib.machinery import PathFinder
-from importlib.util import find_spec
-from pathlib import Path
 
 from parity.adapter.layout import PACKAGES, PYTHON_API, REMOTE_ENGINE, is_exporter_source
 from parity.findings.scoreboard import ChangedLines
-from parity.fuzz.aim.callers import CallerSearch, Definition
-from parity.fuzz.aim.constants import compared_constants, constants_on_own_lines, turning_values, usable
+from parity.fuzz.aim.callers import MAX_FILES_OF_A_NAME, CallerSearch, Definition
+from parity.fuzz.aim.constants import compared_constants, constants_on_own_lines, limits_in, turning_values, usable
+from parity.fuzz.aim.packages import (
+    Folders,
+    SourceFile,
+    compiled_sizes,
+    importers,
+    names_imported,
+    package_folders,
+    source_files,
+)
 from parity.fuzz.aim.statements import Scope, Statement, differing, names_read, scopes
 from parity.outcome import Arc
 from parity.runner.target import Target
@@ -23,6 +29,7 @@ from parity.strategies.draw import Word
 Line = tuple[str, int]
 
 MAX_FILES = 150  # past this, as between distant releases, comparing them would take longer than a run
+MAX_DEPENDENCY_FILES = 20  # Flowfile uses only a part of a dependency, so most of a larger change is out of reach
 MAX_FUNCTIONS = 200  # past this, nearly every case executes the change
 MAX_READING_FILES = 12  # a name that more files hold is a common word, and is followed only in its own file
 MAX_FOLLOWED_NAMES = 40  # between two releases, following every constant would take longer than the run
@@ -44,13 +51,6 @@ class Area(Enum):
         return cls.FRAME if name.startswith((f"{PYTHON_API}/", "flowfile/")) else cls.ENGINE
 
 
-@dataclass(frozen=True)
-class _File:
-    name: str  # from its package on, as in flowfile_core/schemas/schemas.py
-    path: str
-    source: bytes
-
-
 @dataclass
 class _Change:
     """A changed statement. It has been executed once one of the proofs has."""
@@ -62,8 +62,8 @@ class _Change:
 
 
 class Changes:
-    def __init__(self, head: Mapping[str, str], base: Mapping[str, str]) -> None:
-        """Each gives the folder of every package of one Flowfile."""
+    def __init__(self, head: Folders, base: Folders) -> None:
+        """Each gives the folder of every package of one Flowfile, and perhaps of some dependencies."""
         self.areas: set[Area] = set()
         self.is_traceable = True  # whether every case that the change can affect executes a line that shows it
         self.names_read: Counter[str] = Counter()  # near the change, weighted; many of them are settings
@@ -80,18 +80,23 @@ class Changes:
         self._executed: set[Line] = set()
         self._followed = 0
         self._scopes = cache(scopes)
-        self._files = list(_read(head))
-        before = {file.name: file.source for file in _read(base)}
+        self.imported: list[Definition] = []  # what Flowfile takes from the dependencies that differ
+        self._files = [file for name in sorted(head) if name in PACKAGES for file in source_files(name, head[name])]
+        before = {f.name: f.source for name in base if name in PACKAGES for f in source_files(name, base[name])}
         changed = [file for file in self._files if file.source != before.get(file.name)]
         self.is_read = len(changed) <= MAX_FILES
         for file in changed if self.is_read else []:
             self._compare(file, before.get(file.name, b""))
+        own = list(self._files)
+        for name in sorted(head.keys() - PACKAGES):
+            if users := importers(name, own):
+                self._compare_dependency(name, head[name], base[name], users)
         self._scopes.cache_clear()
         self.callers = cache(CallerSearch({file.name: file.source for file in self._files}).callers)
 
     @classmethod
     def between(cls, head: Target, base: Target) -> "Changes":
-        return cls(_package_folders(head), _package_folders(base))
+        return cls(*package_folders(head, base))
 
     @property
     def can_be_aimed_at(self) -> bool:
@@ -178,7 +183,23 @@ class Changes:
                 unreachable[file] += 1
         return ChangedLines(total=len(every) - unreachable.total(), unexecuted=unexecuted, unreachable=unreachable)
 
-    def _compare(self, file: _File, old_source: bytes) -> None:
+    def _compare_dependency(self, package: str, folder: str, old_folder: str, users: list[SourceFile]) -> None:
+        """A small change in pure Python is read like Flowfile's own. Any other only leads to the code that uses it."""
+        files = list(source_files(package, folder))
+        before = {file.name: file.source for file in source_files(package, old_folder)}
+        changed = [file for file in files if file.source != before.get(file.name)]
+        if not changed and compiled_sizes(folder) == compiled_sizes(old_folder):
+            return
+        self.areas.add(Area.ENGINE)
+        if len(users) <= MAX_FILES_OF_A_NAME:  # or else every node uses it
+            names = {name for file in users for name in names_imported(package, file)}
+            self.imported += [Definition(f"{package}/__init__.py", name) for name in sorted(names)]
+        self._files += files if len(changed) <= MAX_DEPENDENCY_FILES else []
+        for file in changed if len(changed) <= MAX_DEPENDENCY_FILES else []:
+            self._compare(file, before.get(file.name, b""))
+        self.is_traceable = False  # Flowfile may keep its answers, and compiled code leaves no trace
+
+    def _compare(self, file: SourceFile, old_source: bytes) -> None:
         new, old = self._scopes(file.source), scopes(old_source)
         if old.keys() - new.keys():  # a method that is gone may have overridden another
             self.areas.add(Area.of(file.name))
@@ -206,12 +227,13 @@ class Changes:
             for function in affected:
                 self.words_of[function] |= set(usable(new_words)) ^ set(usable(old_words))
 
-    def _watch(self, file: _File, function: Scope, statement: Statement) -> dict[Line, Definition]:
+    def _watch(self, file: SourceFile, function: Scope, statement: Statement) -> dict[Line, Definition]:
         """Trace a function, and return the lines which show that one of its statements ran."""
         assert function.lines is not None
         watched = Definition(file.name, function.name)
         if (file.path, function.lines) not in self._functions:
             self._functions[file.path, function.lines] = watched
+            self._nearby_words += limits_in(function, _on_import(self._scopes(file.source).values()))
             self._nearby_words += compared_constants(function)
             self.names_read |= Counter(names_read(function.statements))
         deciding = names_read(_with_conditions(function, statement))
@@ -221,7 +243,7 @@ class Changes:
         leaves_no_trace = statement is function.statements[0] or _compiles_to_nothing(statement.node)
         return {(file.path, line): watched for line in (function.lines if leaves_no_trace else statement.lines)}
 
-    def _readers(self, file: _File, statement: Statement) -> dict[Line, Definition]:
+    def _readers(self, file: SourceFile, statement: Statement) -> dict[Line, Definition]:
         """A constant, or a setting's default, takes effect where a function reads it."""
         names = statement.defines()
         for later in _on_import(self._scopes(file.source).values()):
@@ -242,30 +264,10 @@ class Changes:
                             proofs |= self._watch(other, function, reader)
         return proofs
 
-    def _holding(self, names: set[str], mention: re.Pattern[str], own: _File) -> list[_File]:
+    def _holding(self, names: set[str], mention: re.Pattern[str], own: SourceFile) -> list[SourceFile]:
         likely = [file for file in self._files if any(name.encode() in file.source for name in names)]
         files = [file for file in likely if mention.search(file.source.decode(errors="replace"))]
         return files if len(files) <= MAX_READING_FILES else [own]
-
-
-def _package_folders(target: Target) -> dict[str, str]:
-    """Where a worker will find each package."""
-    folders = {}
-    for name in PACKAGES:
-        found = PathFinder.find_spec(name, list(target.packages))
-        if not (found and found.origin):
-            found = find_spec(name)
-        if found and found.origin:
-            folders[name] = str(Path(found.origin).parent)
-    return folders
-
-
-def _read(packages: Mapping[str, str]) -> Iterator[_File]:
-    for package, folder in sorted(packages.items()):
-        for path in sorted(Path(folder).rglob("*.py")):
-            inner = path.relative_to(folder)
-            if "tests" not in inner.parts:
-                yield _File(f"{package}/{inner.as_posix()}", str(path), path.read_bytes())
 
 
 def _runs_for_each_case(scope: Scope, in_its_file: Iterable[Scope]) -> bool:

@@ -4,10 +4,11 @@ import ast
 from collections.abc import Iterable
 from itertools import product
 
-from parity.fuzz.aim.statements import Scope, Statement
-from parity.strategies.draw import MAX_COUNT, Word
+from parity.fuzz.aim.statements import Scope, Statement, names_read
+from parity.strategies.draw import MAX_COUNT, MAX_ROWS, Word
 
 MAX_WORD_LENGTH = 24  # longer texts are messages and templates
+LEAST_LIMIT = 100
 MAX_BITS = 64
 WELL_PAST = 10  # times a limit
 _DRAWN_ALL_THE_TIME = (-1, 0, 1, 2)
@@ -25,6 +26,14 @@ def constants_on_own_lines(statements: list[Statement], source: bytes, other: by
 def compared_constants(function: Scope) -> list[object]:
     comparisons = [node for node in ast.walk(function.body[0]) if isinstance(node, ast.Compare)]
     return [_value(node) for found in comparisons for node in ast.walk(found) if isinstance(node, ast.expr)]
+
+
+def limits_in(function: Scope, on_import: list[Statement]) -> list[object]:
+    """The large numbers in a function, and in the constants of its file that it reads."""
+    read = names_read(function.statements)
+    statements = [*function.statements, *(statement for statement in on_import if statement.defines() & read)]
+    values = [_value(node) for statement in statements for node in statement.walk() if isinstance(node, ast.expr)]
+    return [value for value in values if isinstance(value, int) and LEAST_LIMIT <= value <= MAX_ROWS]
 
 
 def turning_values(statements: Iterable[Statement]) -> set[tuple[str, float]]:

@@ -16,6 +16,8 @@ from parity.fuzz.aim.changes import DECIDING, Area, Changes
 from parity.outcome import About
 from parity.sides import Side
 from parity.strategies.api.conventions import callable_methods
+from parity.strategies.draw import MAX_ROWS
+from parity.strategies.frames import LONG_ROWS
 from parity.strategies.values import NESTED_TYPES, RARE_TYPES, base_of
 
 MAX_SHARING = 2  # a setting that more node types have points to none of them
@@ -34,7 +36,7 @@ _NAMES_BY_FEATURE = {
     "nulls": "*null*",
     "boundaries": "*nan* isfinite isinf round *overflow*",
     "empty-frames": "height *empty*",
-    "long-frames": "*infer* n_rows *batch* *chunk* *sample*",
+    "long-frames": "*infer* n_rows *batch* *chunk* *sample* *limit* max_*",
     "detours": "*passthrough* *output_handle* *duplicate*",
     "long-lists": "*chain* fromkeys",
 }
@@ -61,11 +63,15 @@ class Hints:
         self.functions = (words | last_names) & set(flowfile.functions)  # of the formula language
         self.names_its_node_type = all(_named_in([function.name], node_types) for function in watched)
         named = self._named_by(watched) + [name for name in node_types if name in words]
+        users = (found for name in changes.imported for level in changes.callers(name).levels[1:3] for found in level)
+        named += [*self._named_by(users), *("formula" for _ in self.functions if "formula" in node_types)]
         self.node_types = named or self._by_their_settings(flowfile)
         bases = {dtype: base_of(dtype) for dtype in COLUMN_TYPES}
         self.column_types = [dtype for dtype, base in bases.items() if base.lower() in words or base in read]
         deciding = [name for name, weight in read.items() if weight >= DECIDING]
         self.features = _features_for([*deciding, *last_names, *(function.module for function in watched)])
+        if any(isinstance(word, int) and max(LONG_ROWS) < word <= MAX_ROWS for word in changes.words):
+            self.features.append("huge-frames")
 
     def _named_by(self, functions: Iterable[Definition]) -> list[str]:
         """The node types in their own names, or in those of their files."""

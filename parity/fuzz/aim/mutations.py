@@ -16,6 +16,7 @@ from parity.strategies.seeded import example
 CUT_SHARE = 0.7  # of the mutants keep only the target and what it reads
 DETOUR_SHARE = 0.5  # of the nodes that are put above the target: one that an export leaves out, or a split
 STEPS = (1, 1, 1, 2, 2, 3)  # mutations in one mutant
+CONSUMERS = (1, 4, 6)  # an export chains a lone one to the node above, and gives several a variable
 MAX_EDITS = 40  # that are made to choose one from, since each copies the case
 
 
@@ -41,12 +42,19 @@ class Mutator:
             self._other_setting: 3,
             self._other_type: 1,
             self._node_above: 2,
-            self._node_below: 1,
         }
         for mutate in self._rng.choices(list(mutations), list(mutations.values()), k=self._rng.choice(STEPS)):
             if any(node.id == target.id for node in case.nodes):
                 case = mutate(case, target.id)
         return case
+
+    def consumed(self, case: Case, target: Node) -> Case:
+        """The target with nodes of several other types below it. One that merges gets it on either branch."""
+        kinds = [name for name in self._plan.steps if name in self._recipe.weights]
+        consumers = self._rng.sample(kinds, min(len(kinds), self._rng.choice(CONSUMERS)))
+        if target.traits.ends_flow and target.inputs:
+            target = case.node(target.inputs[0].source.node)
+        return self._generated(Aim(start=replace(case.upstream([target.id]), program=[]), consumers=consumers))
 
     def _generated(self, aim: Aim) -> Case:
         return example(flows(self._recipe, replace(aim, also=(*aim.also, *self._features))), self._rng.random())
@@ -67,9 +75,6 @@ class Mutator:
 
     def _other_type(self, case: Case, target: int) -> Case:
         return self._one_of(other_types(case, case.node(target)), case)
-
-    def _node_below(self, case: Case, target: int) -> Case:
-        return self._generated(Aim(start=case.upstream([target]), grow=1))
 
     def _node_above(self, case: Case, target: int) -> Case:
         """Put a new node between the target and one of its inputs."""

@@ -23,9 +23,10 @@ class Depth(IntEnum):
     NEAR = 1  # it ran a changed function, but none of its changed lines
     EXECUTED = 2
     DIFFERS = 3  # its exported code is not the base's
+    INSIDE = 4  # its last node gives the base's rows, but hands on something else with them
 
 
-_DEPTH_WEIGHTS = {Depth.NEAR: 1, Depth.EXECUTED: 4, Depth.DIFFERS: 16}
+_DEPTH_WEIGHTS = {Depth.NEAR: 1, Depth.EXECUTED: 4, Depth.DIFFERS: 16, Depth.INSIDE: 16}
 
 
 @dataclass(eq=False)
@@ -72,7 +73,7 @@ class Pool:
 
     def best(self) -> list[Case]:
         """The smallest case of each mark, the deepest first."""
-        by_mark = [*self._marks[Depth.DIFFERS].values(), *self._marks[Depth.EXECUTED].values()]
+        by_mark = [seeds for depth in reversed(Depth) if depth > Depth.NEAR for seeds in self._marks[depth].values()]
         return [min((seed.case for seed in seeds), key=lambda case: len(repr(case))) for seeds in by_mark]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from parity.errors import InputError
 from parity.flow.case import Case
 from parity.fuzz.aim.changes import Area, Changes
-from parity.outcome import Arc, Request
+from parity.outcome import Arc, Behaviour, Request
 from parity.runner.client import KilledError, Worker
 from parity.runner.support import lacking
 from parity.sides import ROUND_TRIPS, Side
@@ -20,6 +20,7 @@ class Screened:
     differing: tuple[Side, ...] = ()
     arcs: set[Arc] = field(default_factory=set)  # the watched branches that the case took
     code_differs: bool = False  # unlike another result, other code is never due to chance
+    differs_inside: int | None = None  # the first node that hands on something else, though it has the same rows
 
 
 def screen(
@@ -50,7 +51,9 @@ def screen(
     if Side.ENGINE in differing and (run_exports or Side.ENGINE not in sides):
         differing = set(sides)
     code_differs = any(ours[side].code != theirs[side].code for side in watched)
-    return Screened(tuple(side for side in sides if side in differing), arcs, code_differs)
+    mine, other = (found.get(Side.ENGINE, Behaviour()).handed_on for found in (ours, theirs))
+    inside = next((node for node in mine if mine[node] != other.get(node, mine[node])), None)
+    return Screened(tuple(side for side in sides if side in differing), arcs, code_differs, inside)
 
 
 def _can_show(side: Side, changes: Changes) -> bool:

@@ -124,6 +124,10 @@ class EngineRun:
             holder = open_graph(replace(above, nodes=nodes))
         return node_code(self._graph, holder, port, inputs)
 
+    def handed_on(self) -> dict[int, str]:
+        ran = [node.id for node in self.case.nodes if isinstance(self.value(Port(node.id)), pl.DataFrame)]
+        return {node_id: graphs.handed_on(self._graph, node_id) for node_id in ran}
+
     def as_run(self, ports: list[Port]) -> Run:
         """These outputs, collected, for another engine to be compared with."""
         return Run({port: self.value(port) for port in ports}, self.written, left=self.left)

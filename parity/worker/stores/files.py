@@ -2,6 +2,7 @@
 
 import base64
 import csv
+import gzip
 import io
 import json
 import shutil
@@ -61,7 +62,8 @@ def _write(path: Path, spec: FileSpec) -> None:
         case "stand_in":
             read_stand_in(Path(spec["source"]), spec).write_parquet(path)
         case "csv":
-            path.write_bytes(_csv(spec).encode(spec.get("encoding", "utf-8"), "replace"))
+            text = _csv(spec).encode(spec.get("encoding", "utf-8"), "replace")
+            path.write_bytes(gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)
         case "excel":
             path.write_bytes(_excel(spec))
         case "sqlite" | "duckdb":
