@@ -158,12 +158,16 @@ class FaultyCopy:
 
     @contextmanager
     def holding(self, fault: Fault) -> Iterator[Target]:
-        path = self.folder / fault.file
+        with self.with_text(fault.file, fault.edit((self.folder / fault.file).read_text(encoding="utf-8"))):
+            yield find_target(str(self.folder))
+
+    @contextmanager
+    def with_text(self, file: str, edited: str) -> Iterator[None]:
+        path = self.folder / file
         text = path.read_text(encoding="utf-8")
-        edited = fault.edit(text)
         try:
             _replace(path, edited)
-            yield find_target(str(self.folder))
+            yield
         finally:
             _replace(path, text)
 

@@ -35,13 +35,14 @@ _LAYOUTS = ("({})", " {} ", "{}\n", "// a note\n{}", "{} // (a note", "(({}))")
 _TEXT_OR_COLUMN = r"""("[^"]*"|'[^']*'|\[[^\]]*\])"""
 # How people type what stands between those.
 _HABITS: tuple[tuple[str, Callable[[str], str]], ...] = (
-    (r"\b(?:if|then|elseif|else|endif|and|or|not|in)\b", str.upper),
+    (r"\b(?:and|or)\b", str.upper),
     (r"\b(?:true|false)\b", str.title),
-    (r"\w+\(", str.upper),
+    (r"\w+(?=\()", "{} ".format),
     (r" [-+*/=<>!]+ |, ", str.strip),
     (r"[(,]", "{} ".format),
     (r", | (?=and |or |then )", "{}\r\n\t".format),
-    (r"!=", lambda _: "<>"),
+    (r"\b0(?=\.)", lambda _: ""),
+    (r"(?<![\w.])\d+(?![\w.])", "{}e0".format),
 )
 _TREE_SHARE = 0.2  # of the formulas hold only operators and conditions
 _WANTED_SHARE = 0.6  # of the formulas that are one call, where the search wants certain functions
@@ -202,7 +203,7 @@ class Grammar:
         return self.constant(column) if self.g.chance(constant) else f"[{column.name}]"
 
     def constant(self, column: Column) -> str:
-        return literal(self.g.value(column), column.base)
+        return "null" if self.g.sometimes("nulls", 0.02) else literal(self.g.value(column), column.base)
 
     def operand(self, kind: str, depth: int, place: int) -> str:
         """Without parentheses, the operators' own precedence decides what the formula means."""

@@ -23,6 +23,7 @@ class Guesser:
     g: Draw
     model: Model
     tables: Sequence[Profile]
+    wanted: str = ""  # the path of a setting for which there must be room
 
     def table_for(self, path: str) -> Profile:
         tables = self.tables or [Profile((), None)]
@@ -32,7 +33,8 @@ class Guesser:
         """The settings whose paths start like this. Where that is one of several models, it chooses one."""
         steps = list(dict.fromkeys(p.removeprefix(prefix).split(".")[0] for p in self.model if p.startswith(prefix)))
         if tags := [step for step in steps if "=" in step]:
-            name, _, tag = self.g.pick(tags).partition("=")
+            fitting = [tag for tag in tags if self.wanted.startswith(f"{prefix}{tag}.")]
+            name, _, tag = self.g.pick(fitting or tags).partition("=")
             return self.group(f"{prefix}{name}={tag}.") | {name: tag}
         own = {name: prefix + name for name in steps if name not in WIRING_SETTINGS}
         return {name: self.setting(path) for name, path in own.items() if not self._keeps_its_default(path)}
@@ -52,6 +54,8 @@ class Guesser:
             return g.option(listed)
         if any(other.startswith(f"{path}.") for other in self.model):
             return self.group(f"{path}.")
+        if isinstance(default := setting.get("default"), bool):
+            return not default
         match setting.get("type") or g.pick(("bool", "int", "str")):
             case "bool":
                 return g.flag()

@@ -83,7 +83,7 @@ def _own_settings(flowfile: About, node_type: str) -> Model:
 
 
 def add_novelty(g: Draw, novelty: Novelty, settings: Settings, tables: Sequence[Profile]) -> None:
-    guesser = Guesser(g, novelty.model, tables)
+    guesser = Guesser(g, novelty.model, tables, novelty.path)
     *steps, name = novelty.path.split(".")
     for place, step in enumerate(steps):
         for holder in holders(settings, steps[:place]) if "=" not in step else ():

@@ -71,7 +71,7 @@ def edits_adding(new, is_right=True):
     model = "Node" + new.name.title().replace("_", "")
     template = (
         f"NodeTemplate(name={model!r}, item={new.name!r}, input={new.inputs}, output=1, transform_type='wide', "
-        f"node_type={'process' if new.inputs else 'input'!r}, image='sort.svg', node_group='transform', laziness='lazy')"
+        f"node_type={'process' if new.inputs else 'input'!r}, image='', node_group='transform', laziness='lazy')"
     )
     builder = f"""    def add_{new.name}(self, settings):
         import polars as pl
@@ -93,7 +93,10 @@ def edits_adding(new, is_right=True):
     insertions = {
         (f"{SCHEMAS}/input_schema.py", "class NodeRecordCount("): f"{new.model}\n\n",
         (f"{SCHEMAS}/schemas.py", '    "record_count": input_schema.'): f"    {new.name!r}: input_schema.{model},\n",
-        ("flowfile_core/configs/node_store/nodes.py", '        NodeTemplate(\n            name="Count r'): f"{template},\n",
+        (
+            "flowfile_core/configs/node_store/nodes.py",
+            '        NodeTemplate(\n            name="Count r',
+        ): f"{template},\n",
         ("flowfile_core/flowfile/flow_graph/builders/transforms.py", "    def add_record_count("): builder,
         ("flowfile_core/flowfile/code_generator/code_generator.py", "    def _handle_record_count("): handler,
     }

@@ -251,7 +251,7 @@ def test_every_carried_file_can_be_made(worker):
 
 
 def test_the_ledger_can_read_each_guess_at_a_declared_option(worker):
-    """A guess may make a group of settings that the node lacks, and so put a mapping where a list belongs."""
+    """A guess may have to make a group of settings that the node lacks."""
     ledger, table = Ledger.load(), Profile((Column("a", "Int64", (1,)),), 1)
     for kind in sorted(set(NODE_TYPES) & set(worker.about.paths)):
         for option in {option.path: option for option in declared_options(worker.about, kind)}.values():
