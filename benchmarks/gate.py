@@ -1,8 +1,8 @@
 """Whether the pull request check passes good changes to Flowfile, and refuses half and harmful fixes.
 
-    python benchmarks/gate.py [ID...] [--time 120 | --cases N] [--seed 1] [--flows N]
+    python benchmarks/gate.py [ID...] [--time 120 | --cases N] [--seed 1 2 3] [--flows N] [--together]
 
-Each patch in patches.yaml goes the way of a pull request: `fuzz --against` the installed release, `ledger retire`,
+Each patch in patches.yaml goes the way of a pull request: `ledger retire`, `fuzz --against` the installed release,
 and the corpus. For a quick run, --cases draws only the patch's node type, and --flows takes only a part of the corpus.
 
 | kind | is right if |
@@ -101,6 +101,11 @@ def load_patches() -> list[Patch]:
     return [Patch.model_validate(patch) for patch in read_data(PATCHES)["patches"]]
 
 
+def together(patches: list[Patch]) -> Patch:
+    edits = [edit for patch in patches if patch.kind == "fix" for edit in patch.edits]
+    return Patch(id="together", kind="fix", node="filter", edits=edits)
+
+
 @contextmanager
 def patched(copy: FaultyCopy, patch: Patch) -> Iterator[None]:
     sources = patch.sources(copy.folder)
@@ -118,10 +123,11 @@ def tried(patch: Patch, head: Worker, options: argparse.Namespace) -> PatchResul
     """In the current folder, which becomes a project with a corpus of its own."""
     Path("pyproject.toml").write_text('[tool.parity]\ncorpus = "corpus"\n')
     before = Ledger.load().for_worker(head)
-    record = searched(patch, head, before, options)
     chosen = flows_for(patch, before, options.flows)
     upkeep.retire([head], lambda _: None, [entry.id for entry in before.entries if chosen.keys() & entry.flows])
     ledger = Ledger.load().for_worker(head)
+    print(f"{patch.id}: {len(before.entries) - len(ledger.entries)} entries are retired", flush=True)
+    record = max((searched(patch, head, ledger, seed, options) for seed in options.seed), key=RunRecord.exit_status)
     chosen |= {name: path for name, path in corpus_flows(ledger).items() if path.is_relative_to(Path.cwd())}
     red = [row for name, path in chosen.items() for row in red_rows(Checker(head, ledger), name, path)]
     left = [entry.exporters for entry in ledger.entries if entry.id == patch.entry]
@@ -129,14 +135,14 @@ def tried(patch: Patch, head: Worker, options: argparse.Namespace) -> PatchResul
     return PatchResult(patch, record.exit_status(), record.board, red, is_retired)
 
 
-def searched(patch: Patch, head: Worker, ledger: Ledger, options: argparse.Namespace) -> RunRecord:
+def searched(patch: Patch, head: Worker, ledger: Ledger, seed: int, options: argparse.Namespace) -> RunRecord:
     base = Checker(head, ledger).reference
     assert base, "the installed Flowfile must be the release that the ledger describes"
     budget = Budget(cases=options.cases) if options.cases else Budget(seconds=options.time)
     weights = weights_for(head.about, [patch.node] if options.cases else [])
-    plan = Plan(options.seed, weights, EXPORTERS, ledger, head.about, programs=not options.cases)
+    plan = Plan(seed, weights, EXPORTERS, ledger, head.about, programs=not options.cases)
     search = choose_search(plan, budget, SearchState(), base, Changes.between(head.target, base.target))
-    record = RunRecord(new_board(head, RunSummary(seed=options.seed, against="base")), Path("run"), time.monotonic())
+    record = RunRecord(new_board(head, RunSummary(seed=seed, against="base")), Path(f"run-{seed}"), time.monotonic())
     FuzzRun(search, budget, [Checker(head, ledger, base)], record).run()
     return record
 
@@ -164,7 +170,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("ids", nargs="*", metavar="ID")
     parser.add_argument("--time", type=float, default=120, help="seconds for each search")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, nargs="+", default=[1])
+    parser.add_argument("--together", action="store_true", help="take all the correct fixes as one pull request")
     parser.add_argument("--cases", type=int, help="for each search, in the place of --time")
     parser.add_argument("--flows", type=int, help="of the corpus, beside the pins of the patch's entry")
     parser.add_argument("--out", type=Path, help="keep each patch's run and corpus in this new folder")
@@ -173,7 +180,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
         copy, out = FaultyCopy(Path(scratch, "head")), (options.out or Path(scratch)).resolve()
         head = Worker(find_target(str(copy.folder)), GENERATED)  # one for all, since its base ends with it
-        for patch in (patch for patch in load_patches() if patch.id in options.ids or not options.ids):
+        patches = [patch for patch in load_patches() if patch.id in options.ids or not options.ids]
+        for patch in [together(patches)] if options.together else patches:
             (out / patch.id).mkdir(parents=True)
             os.chdir(out / patch.id)
             with patched(copy, patch):

@@ -186,6 +186,66 @@ patches:
   entry: window-tile-null-order
   edits:
   - [transform_handlers.py, "{self._py_str(order_col)}).cum_count()", "{self._py_str(order_col)}).is_null().cum_count()"]
+- id: graph-solver-names-escaped
+  kind: fix
+  node: graph_solver
+  entry: graph-solver-name-unescaped
+  edits:
+  - [code_generator.py, 'solve_graph("{gs.col_from}", "{gs.col_to}", ', 'solve_graph({self._py_str(gs.col_from)}, {self._py_str(gs.col_to)}, ']
+  - [code_generator.py, 'output_column_name="{gs.output_column_name}")', 'output_column_name={self._py_str(gs.output_column_name)})']
+- id: formula-name-escaped
+  kind: fix
+  node: formula
+  entry: formula-name-unescaped
+  edits:
+  - [code_generator.py, '.alias("{entry.field.name}")', '.alias({self._py_str(entry.field.name)})']
+- id: written-sheet-escaped
+  kind: fix
+  node: output
+  entry: excel-sheet-name-unescaped
+  edits:
+  - [code_generator.py, 'worksheet="{output_settings.table_settings.sheet_name}"', 'worksheet={self._py_str(output_settings.table_settings.sheet_name)}']
+- id: read-sheet-escaped
+  kind: fix
+  node: read
+  entry: excel-read-sheet-name-unescaped
+  edits:
+  - [code_generator.py, 'sheet_name="{file_settings.table_settings.sheet_name}"', 'sheet_name={self._py_str(file_settings.table_settings.sheet_name)}']
+- id: query-escaped
+  kind: fix
+  node: database_reader
+  entry: database-query-unescaped
+  edits:
+  - - connector_handlers.py
+    - |2
+                  self._add_code('    query="""')
+                  for line in query.split("\n"):
+                      self._add_code(f"        {line}")
+                  self._add_code('    """,')
+    - |2
+                  self._add_code(f"    query={self._py_str(db_settings.query)},")
+- id: no-sort-without-windows
+  kind: fix
+  node: window_functions
+  entry: window-without-functions-sorts
+  edits:
+  - [transform_handlers.py, "        if window_input.order_by:\n", "        if window_input.order_by and window_input.window_functions:\n"]
+- id: csv-quoted
+  kind: fix
+  node: output
+  entry: csv-output-not-quoted
+  edits:
+  - - code_generator.py
+    - |-
+      self._add_code(f'    separator="{output_settings.table_settings.delimiter}"')
+    - |-
+      self._add_code(f'    separator="{output_settings.table_settings.delimiter}", quote_style="always"')
+- id: blank-delimiter
+  kind: fix
+  node: text_to_rows
+  entry: text-to-rows-blank-delimiter
+  edits:
+  - [code_generator.py, "text.split_fixed_value or ','", "',' if text.split_fixed_value is None else text.split_fixed_value"]
 
 - id: other-variable-names
   kind: refactor

@@ -1435,6 +1435,7 @@ entries:
   title: A filter value such as 007 is written as a Python number
   family: filter-values
   releases: '>=0.12.2'
+  engine_too: it drops every row, also those that hold the number
   reach: 0
   source: expression_helpers._is_number
   rules:

@@ -15,7 +15,7 @@ Arc = tuple[str, int, int]  # a step in traced code: the file, from which line, 
 
 
 class Verdict(TextEnum):
-    """docs/checking.md says what each one means."""
+    """docs/reference.md says what each one means."""
 
     MATCH = "match"
     MISMATCH = "mismatch"

@@ -1,4 +1,4 @@
-"""Hypothesis strategies for Flowfile. See docs/strategies.md."""
+"""Hypothesis strategies for Flowfile. See docs/reference.md."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path

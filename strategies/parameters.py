@@ -105,7 +105,7 @@ def parameterise(g: Draw, node: Node) -> None:
 def _with_references(g: Draw, node: Node, place: Place) -> str:
     text: str = place.value
     if place.name in CODE_SETTINGS:
-        return _in_literals(g, text, _CODE_LITERAL)
+        return _reference(g, text, as_text=True) if g.chance(0.1) else _in_literals(g, text, _CODE_LITERAL)
     if holds_formula(node.type, place.name):
         return _in_literals(g, text, _FORMULA_LITERAL)
     if len(text) > 1 and g.chance(0.4):

@@ -1,13 +1,15 @@
-"""The workflows that docs/ci.md gives a Flowfile repository, and the events that start them."""
+"""The workflows that docs/maintainers.md gives a Flowfile repository, and the events that start them."""
 
 import re
 
 import yaml
 from github_stand_in import Job, git
-from helpers import ROOT
+from helpers import GENERATOR, ROOT
 from programs import require
 
-EXAMPLES = dict(re.findall(r"```yaml\n# \S+/(\S+)\.yml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL))
+EXAMPLES = dict(
+    re.findall(r"```yaml\n# \S+/(\S+)\.yml\n(.*?)```", (ROOT / "docs/maintainers.md").read_text(), re.DOTALL)
+)
 CHECK, COMMENT, NIGHTLY = (yaml.safe_load(EXAMPLES[name]) for name in ("parity", "parity-comment", "parity-nightly"))
 ACTIONS = [ROOT / "action.yml", *sorted(ROOT.glob("actions/*/action.yml"))]
 CORPUS = "own-flows"
@@ -15,6 +17,11 @@ ONLY_OWN_FLOWS = {"PYTEST_ADDOPTS": f"-k '{CORPUS} and polars'", "PYTEST_XDIST_A
 FEW_SORTS = "--cases 4 --node sort --exporter polars --jobs 1"
 SOURCE = {"repo": {"full_name": "fork/flowfile"}, "ref": "topic"}
 LOCK = "poetry.lock"
+# Live in 0.23.3: the Polars export of a pivot counts nulls, and the engine does not.
+FIXED_PIVOT = [
+    (f"{GENERATOR}/transform_handlers.py", old, '"aggregate_function=" + {"count": "pl.element().count()"}.get(agg_func, repr(agg_func))')  # noqa: E501
+    for old in ("""f"    aggregate_function='{agg_func}'\"""", """f'        aggregate_function="{agg_func}"'""")
+]  # fmt: skip
 
 
 def commit(repository):

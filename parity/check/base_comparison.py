@@ -99,9 +99,21 @@ class BaseComparison:
         sides = sides_for(cause.case)
         before, after = (outcomes_of(worker.compare, cause.case, sides) for worker in (self.base, self.head))
         judgements = {judge(NodeState.of_flow(before[side]), NodeState.of_flow(after[side])) for side in sides}
-        if worst(judgements) is Judgement.REGRESSION or not any(_disputes(before[side], cause) for side in sides):
+        if worst(judgements) is Judgement.REGRESSION:
             return Judgement.REGRESSION
-        return Judgement.IMPROVED if Judgement.IMPROVED in judgements else Judgement.CHANGED
+        if any(_disputes(before[side], cause) and after[side].verdict.agrees for side in sides):
+            return Judgement.IMPROVED
+        is_in_doubt = any(self._doubts_the_engine(cause.case, side) for side in sides if before[side].verdict.diverges)
+        return Judgement.CHANGED if is_in_doubt else Judgement.REGRESSION
+
+    def _doubts_the_engine(self, case: Case, side: Side) -> bool:
+        """Whether a side diverges on the base for a cause that may lie in the engine. A bug of the export excuses none."""
+        for found in outcome_of(self.base.diagnose, case, side).causes:
+            entries = [step.entry for step in known_causes(self.base, self.ledger, found)]
+            is_unexplained = not entries and found.verdict in (Verdict.MISMATCH, Verdict.ENGINE_ERROR)
+            if is_unexplained or any(entry.wrong_side == "engine" or entry.engine_too for entry in entries):
+                return True
+        return False
 
     def stops(self, case: Case, outcomes: list[Outcome]) -> list[tuple[Stop, Judgement]]:
         """For these sides, which give no result: the worst node at which the base does otherwise."""

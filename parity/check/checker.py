@@ -24,6 +24,8 @@ from parity.outcome import Divergence, Outcome, Request, Result, Verdict
 from parity.runner.client import Ask, KilledError, Worker
 from parity.sides import Side, sides_for
 
+CANNOT_OPEN = "cannot open"  # the kind of a divergence on a flow that only the base opens
+
 
 @dataclass
 class Checker:
@@ -82,7 +84,7 @@ class Checker:
                 raise
             result = Result.all(others, Verdict.BOTH_ERROR, str(error))
             message = f"the base opens this flow: {error}"
-            cause = Divergence(Side.ENGINE, Verdict.ENGINE_ERROR, "cannot open", message, case)
+            cause = Divergence(Side.ENGINE, Verdict.ENGINE_ERROR, CANNOT_OPEN, message, case)
             result.outcomes[Side.ENGINE] = Outcome(Side.ENGINE, cause.verdict, message, [cause], compared=True)
             return result
 

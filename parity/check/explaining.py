@@ -142,10 +142,10 @@ def _advice(known: KnownCause, tried: Rule) -> list[str]:
         return [f"this is intended: {known.entry.intended}"]
     lines = [f"to avoid it, and keep the engine's result: {known.change}"] if tried.workaround else []
     lines += [f"in the script: {change.advice}" for change in tried.in_script]
-    if lines or known.cause.is_warning:
-        return lines
-    conditions = conditions_of(known.rule)
-    return [f"it occurs {conditions}; no workaround is known" if conditions else "no workaround is known"]
+    if not (lines or known.cause.is_warning):
+        conditions = conditions_of(known.rule)
+        lines = [f"it occurs {conditions}; no workaround is known" if conditions else "no workaround is known"]
+    return [*lines, known.entry.engine_fault] if known.entry.engine_too else lines
 
 
 def _right_exports(examination: Examination) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The one judgement of a head against a base, for one node on one side. docs/ci.md has it as a table."""
+"""The one judgement of a head against a base, for one node on one side. docs/maintainers.md has the table."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,6 +1,7 @@
 """parity show, and parity ledger with its subcommands."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +9,9 @@ from parity.cli.options import DEFAULT_OUT, flowfile_option, jobs_option, out_op
 from parity.errors import InputError
 from parity.rendering import grid, printable, render
 from parity.sides import Side
+
+if TYPE_CHECKING:
+    from parity.ledger.entries import Entry
 
 LEADING = 20  # entries, with which a listing starts
 _RECORD = "finding.json"
@@ -62,42 +66,62 @@ def ledger() -> None:
 @click.option("--node", metavar="TYPE", help="Only the entries about this node type.")
 @click.option("--side", type=click.Choice([side.value for side in Side if side != Side.ENGINE], case_sensitive=False))
 @click.option("--family", metavar="NAME", help="Only the entries of this family.")
-@click.option("--all", "everything", is_flag=True, help=f"Not only the first {LEADING}.")
+@click.option("--all", "everything", is_flag=True, help=f"Not only the first {LEADING}, and not only the exports.")
 @click.option("--markdown", is_flag=True, help="Print a docs page.")
 @click.option(
     "--by",
-    type=click.Choice(["entry", "source"]),
+    type=click.Choice(["entry", "change", "source"]),
     default="entry",
     show_default=True,
-    help="With source, group the entries by the function to mend.",
+    help="Group the entries by the change that would clear them, or by the function to mend.",
 )
 def list_entries(
     node: str | None, side: str | None, family: str | None, everything: bool, markdown: bool, by: str
 ) -> int:
-    """List the entries, what to fix first at the top."""
-    from parity.ledger.entries import FAMILIES, Ledger
-    from parity.ledger.grouping import listing_by_source
+    """List where the engine and the exports still diverge, with what to fix first at the top."""
+    from parity.ledger.entries import EXPORTS, FAMILIES, Ledger
+    from parity.ledger.grouping import apart, by_change, listing_by_source
     from parity.runner.support import newest_release
 
-    ranked = list(enumerate(Ledger.load().ranked(), start=1))
-    node_types = {*newest_release()["paths"], *(name for _, entry in ranked for name in entry.nodes)} - {"*", "flow"}
+    known = Ledger.load().live()
+    ranks = {entry.id: rank for rank, entry in enumerate(known.ranked(), start=1)}
+    node_types = {*newest_release()["paths"], *(name for entry in known.entries for name in entry.nodes)} - {
+        "*",
+        "flow",
+    }
     node, family = _chosen("--node", node, sorted(node_types)), _chosen("--family", family, list(FAMILIES))
-    ranked = [
-        (rank, entry)
-        for rank, entry in ranked
-        if node in (None, *entry.nodes) and side in (None, *entry.exporters) and family in (None, entry.family)
+    chosen = [
+        entry
+        for entry in known.ranked()
+        if node in (None, *entry.node_types) and side in (None, *entry.exporters) and family in (None, entry.family)
     ]
+    of_exports = [entry for entry in chosen if entry.scope == EXPORTS]
+    listed = chosen if everything or side or family else of_exports
+    values: dict[str, object] = {
+        "ranks": ranks,
+        "changes": by_change(chosen),
+        "apart": apart(chosen),
+        "of_exports": of_exports,
+    }
+    values["release"] = (known.pinned_on or "").partition("+")[0]
     if markdown:
-        click.echo(render("ledger.md.j2", ranked=ranked, leading=LEADING, families=FAMILIES), nl=False)
+        click.echo(render("ledger.md.j2", **values, leading=LEADING), nl=False)
         return 0
+
+    def table(entries: "list[Entry]") -> str:
+        rows = [(str(ranks[e.id]), e.id, e.label, "" if e.reach is None else str(e.reach), e.title) for e in entries]
+        return grid([("rank", "id", "kind", "reach", "title"), *rows]) if rows else "No entry matches."
+
+    limit = None if everything else LEADING
     if by == "source":
-        _say("\n".join(listing_by_source([entry for _, entry in ranked], None if everything else LEADING)))
-        return 0
-    shown = ranked if everything else ranked[:LEADING]
-    rows = [(str(rank), e.id, e.label, "" if e.reach is None else str(e.reach), e.title) for rank, e in shown]
-    click.echo(grid([("rank", "id", "kind", "reach", "title"), *rows]) if rows else "No entry matches.")
-    if len(shown) < len(ranked):
-        click.echo(f"\nThese are the first {len(shown)} of {len(ranked)}; --all lists the rest.")
+        _say("\n".join(listing_by_source(listed, limit)))
+    elif by == "change":
+        _say("\n\n".join(f"{change} ({len(its)}):\n{table(its[:limit])}" for change, its in by_change(chosen).items()))
+    else:
+        _say(table(listed[:limit]))
+        if len(listed[:limit]) < len(listed):
+            click.echo(f"\nThese are the first {limit} of {len(listed)}; --all lists the rest.")
+    _say(render("ledger_totals.j2", **values))
     return 0
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
-from parity.check.checker import Checker
+from parity.check.checker import CANNOT_OPEN, Checker
 from parity.check.examination import Excuse, FailingCase
 from parity.check.judgement import Judgement
 from parity.check.stops import STOPPING, Stop, is_steady, patience_for, shown_again
@@ -26,7 +26,7 @@ from parity.flow.program_text import modules_named
 from parity.ledger.deriving import derive
 from parity.ledger.entries import Entry
 from parity.ledger.mending import what_to_do
-from parity.ledger.naming import cause_id, cause_title
+from parity.ledger.naming import cause_id, cause_title, conditions_of
 from parity.ledger.rules import Rule
 from parity.ledger.undo.context import Underived
 from parity.outcome import Divergence, Excerpt, Likeness, Outcome, Request, Verdict
@@ -86,7 +86,8 @@ class Finding(BaseModel):
     known: str | None = None  # its ledger entry
     regression: bool | None = None  # False if it is old; None if no other Flowfile was there to tell
     judgement: Judgement | None = None  # against that other Flowfile
-    source: str = ""  # where that entry says to mend it, with the file and the line
+    source: str = ""  # the line to look at: a changed one that the flow runs, or the one that its entry names
+    engine_fault: str = ""  # how the engine is wrong, where its entry says that it is
     workaround: str = ""
     real_data: list[str] = []  # what it still holds of a user's own flow
 
@@ -161,9 +162,16 @@ def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTER
     if shown and name_it:
         assessed = checker.assess(shown, case, finding.judgement)
         nearest, excuse = [*_name(checker, shown, assessed, finding), *nearest], assessed.excuse
+        causes = {side: outcomes[side].find(shown, Likeness.PLACE) for side in finding.exporters if side in outcomes}
+        others = [
+            side for side, cause in causes.items() if cause and _has_another_cause(checker, cause, shown, finding)
+        ]
+        finding.exporters = [side for side in finding.exporters if side not in others]
     finding.program = shrunk.program
     finding.nearest = list(dict.fromkeys(edit.words for edit in nearest))[:NEAREST_SHOWN]
     finding.setting = next((edit.setting for edit in nearest if edit.setting), "")
+    if finding.rule and finding.setting and not conditions_of(finding.rule):
+        finding.title += f", depending on its {finding.setting}"
     files: dict[str, str | bytes] = {"flow.yaml": flow}
     files |= {f"export_{name}.py": outcome.code for name, outcome in outcomes.items() if outcome.code}
     files.pop(f"export_{Side.SCRIPT}.py", None)  # the user's own, to which the flow refers
@@ -172,6 +180,14 @@ def confirm(checker: Checker, shrunk: Shrunk, sides: tuple[Side, ...] = EXPORTER
     if shrunk.program:
         files["program.py"] = program_text(shrunk.program)
     return Evidence(finding, case, files, shown is not None, excuse)
+
+
+def _has_another_cause(checker: Checker, cause: Divergence, shown: Divergence, finding: Finding) -> bool:
+    """For what another side does at the finding's node."""
+    if cause.same_as(shown, Likeness.VALUES):
+        return False
+    known = checker.assess(cause, cause.case, checker.judgement(cause)).explained
+    return finding.known != next((step.entry.id for step in known if step.experiment.had_effect), None)
 
 
 def program_text(program: list[str]) -> str:
@@ -213,7 +229,8 @@ def _name(checker: Checker, cause: Divergence, assessed: FailingCase, finding: F
         return []
     if assessed.known:
         finding.regression, known = False, assessed.explained
-        name_after(checker, finding, known[0].entry)
+        shown = next((step for step in known if step.experiment.had_effect), known[0])  # whose symptom it has
+        name_after(checker, finding, shown.entry)
         finding.workaround = what_to_do(known, checker.experiments())
         changes = [step.change for step in known]
         return [Edit(known[-1].experiment.edit.case, " and ".join(changes))] if all(changes) else []
@@ -230,7 +247,7 @@ def _name(checker: Checker, cause: Divergence, assessed: FailingCase, finding: F
 
 def name_after(checker: Checker, finding: Finding, entry: Entry) -> None:
     finding.id = finding.known = entry.id
-    finding.title, finding.workaround = entry.title, entry.workaround
+    finding.title, finding.engine_fault = entry.title, entry.engine_fault
     if source := entry.source_for(finding.side):
         finding.source = place_to_mend(checker.worker, source)
 
@@ -325,7 +342,7 @@ def save(checker: Checker, evidence: Evidence, folder: Path) -> None:
     finding, case = evidence.finding, evidence.case
     contents = dict(sorted(checker.worker.contents(case).items()))
     files = evidence.files | contents | {"report.md": report(finding, case, contents)}
-    if not finding.symptom.startswith(STOPPING):  # such a test compares two results
+    if not finding.symptom.startswith(STOPPING) and CANNOT_OPEN not in finding.symptom:  # a test compares two results
         test = repro_test(checker.worker, case, finding.side, finding.symptom, contents, checker.base)
         files[f"test_{finding.id.replace('-', '_')}.py"] = test
     with replacing_output(folder) as draft:

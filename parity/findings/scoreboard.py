@@ -78,6 +78,10 @@ class FindingSummary(_Open):
     signature: str = ""
     exporters: list[str] = []
     silent: bool = False
+    node: int | None = None  # of its flow
+    node_type: str = ""
+    source: str = ""  # the line to look at: a changed one that the flow runs, or the one that its entry names
+    handler: str = ""  # that exported the node
     nodes: int = 0
     rows: int = 0
     until: str = ""  # for a user's own flow: the data or the argument on which it stops agreeing

@@ -24,6 +24,7 @@ from parity.ledger.classifying import known_causes
 from parity.ledger.corpus_folders import own_corpus
 from parity.ledger.deriving import underived
 from parity.ledger.entries import Entry, Ledger, LedgerFile, newer, release_of
+from parity.ledger.mending import what_to_do
 from parity.ledger.undo.context import Drop
 from parity.outcome import Request
 from parity.rendering import counted
@@ -156,12 +157,14 @@ def retire(workers: Sequence[Worker], say: Say, ids: Sequence[str] = ()) -> list
         for entry in adopter.changed.values():
             say(_what_is_left(entry))
         if not any(pin.is_gone for pin in pins):
-            say("Every pinned flow still fails, so nothing was retired")
+            say("Nothing is fixed: every pinned flow still fails.")
     return pins
 
 
 def _what_is_left(entry: Entry) -> str:
-    return f"{entry.id} now holds for {', '.join(entry.exporters)}" if entry.rules else f"retired {entry.id}"
+    if not entry.rules:
+        return f"{entry.id} is fixed, and retired: neither its pinned flows nor those near them show it."
+    return f"{entry.id} stays: it still shows on {', '.join(entry.exporters)}, in {counted(len(entry.flows), 'flow')}."
 
 
 def _pin_survivors(adopter: Adopter, pins: list[Pin], say: Say) -> list[Pin]:
@@ -170,7 +173,7 @@ def _pin_survivors(adopter: Adopter, pins: list[Pin], say: Say) -> list[Pin]:
     for pin in (pin for pin in pins if pin.is_gone):
         entry, survivor = pin.entry, pin.survivor
         if survivor and survivor.kind != "survivor":  # a refusal or a regression cannot be pinned
-            say(f"{entry.id} stays on {pin.side}: {pin.describe()}")
+            say(f"{entry.id} is not fixed on {pin.side}: {pin.describe()}")
             continue
         gone.append(pin)
         if survivor is None:
@@ -182,7 +185,7 @@ def _pin_survivors(adopter: Adopter, pins: list[Pin], say: Say) -> list[Pin]:
         if flow not in written:
             written[flow] = survivor.edit.case
             write_text(adopter.corpus / flow, text)
-            say(f"{entry.id} is not fixed: {pin.describe()}\n  That flow is now pinned: {adopter.corpus / flow}")
+            say(f"{entry.id} is fixed only in part: {pin.describe()}\n  That flow is pinned: {adopter.corpus / flow}")
     for flow, case in written.items():
         adopter.pin_all(flow, case, [], adopt=False)
     return gone
@@ -297,4 +300,5 @@ def explain_entry(worker: Worker, ledger: Ledger, entry: Entry) -> Evidence:
     cause, nearest = known.cause, [known.experiment.edit] if known.change else []
     evidence = confirm(checker, Shrunk(case, cause, nearest, program=case.program), name_it=False)
     name_after(checker, evidence.finding, entry)
+    evidence.finding.workaround = what_to_do(examination.explained[side], checker.experiments())
     return evidence

@@ -157,7 +157,7 @@ def _finding_totals(findings: list[FindingSummary]) -> list[Text]:
 def _list(findings: list[FindingSummary], console: Console, whole_titles: bool) -> None:
     if not console.is_terminal:
         for finding in findings:
-            known = f" (known: {one_line(finding.known)})" if finding.known else ""
+            known = f" (known: {one_line(finding.known)})" if finding.known else " (new)"
             console.print(Text(f"  {_kind(finding):<11} {_title(finding)}{known}"), soft_wrap=True)
         return
     table = Table("kind", "finding", "ledger", box=box.SIMPLE_HEAD, show_edge=False, expand=True)

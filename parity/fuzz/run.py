@@ -170,6 +170,8 @@ class FuzzRun(RecordedRun):
         if failure.blocks and not (evidence.confirmed and evidence.finding.judgement is failure.judgement):
             as_met = Shrunk(failure.cause.case, failure.cause)  # the shrinking may have gone astray
             evidence = findings.confirm(checker, as_met, exporters)
+        if evidence.finding.regression and failure.cause.verdict is not Verdict.KILLED:
+            evidence.finding.source = self.source.changed_line_in(evidence.case, failure.cause.side, checker)
         is_excused = evidence.excuse == "base" or (evidence.excuse and not self._known_as_new)
         if is_excused or not self.record.add_finding(checker, evidence, began):
             history.fruitless += 1

@@ -10,6 +10,7 @@ from parity.flow.case import Case
 from parity.fuzz.plan import Drawn, Plan
 from parity.fuzz.state import SearchState
 from parity.outcome import Request, Result, Verdict
+from parity.sides import Side
 from parity.strategies.recipes import Recipe
 
 WARNINGS_SHARE = 0.25  # a deprecation or a column order shows in most cases of its node, and each costs an experiment
@@ -49,6 +50,10 @@ class Search:
 
     def changed_lines(self) -> ChangedLines | None:
         return None
+
+    def changed_line_in(self, case: Case, side: Side, checker: Checker) -> str:
+        """The first changed lines that a failing case runs, with their file. Empty if it is not known."""
+        return ""
 
     def gaps(self) -> list[str]:
         """What it had to compare, and has not."""

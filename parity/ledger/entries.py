@@ -16,6 +16,7 @@ from parity.ledger.advice import advice_on
 from parity.ledger.corpus_folders import LEDGER, corpus_folders, load_corpus_flow
 from parity.ledger.node_view import PROGRAM, NodeView
 from parity.ledger.rules import ANY_NODE, Rule, views_of
+from parity.ledger.undo.context import Freeze
 from parity.outcome import WHOLE_FLOW, About, Divergence, Profile
 from parity.runner.client import Worker
 from parity.sides import EXPORTERS, Side
@@ -43,6 +44,7 @@ FAMILIES = {
     "newer-polars": "The Polars script relies on something that a later Polars changed.",
     "other": "Causes that share nothing with another.",
 }
+EXPORTS = "the exports"
 Needs = Literal["odd-names", "stale-settings", "hand-edited-file"]
 # These exports run on the same FlowFrame code, so a cause that is pinned on one is tried on the others too.
 _ON_FLOWFRAME = {Side.FLOWFRAME, Side.PROJECT, Side.NOTEBOOK}
@@ -85,6 +87,7 @@ class Entry(BaseModel):
     polars: Specifier | None = None  # the versions of Polars under the Polars script on which it holds
     pinned_on: Release | None = None  # by default, the release that the ledger describes
     wrong_side: Literal["export", "engine"] = "export"
+    engine_too: str | None = None  # how the engine is wrong, where the export is the wrong side
     silent: bool = False
     needs: Needs | None = None
     reach: int | None = None  # of 1,000 plain generated flows, how many meet it
@@ -127,11 +130,36 @@ class Entry(BaseModel):
         return list(dict.fromkeys(node for rule in self.rules for node in rule.nodes))
 
     @property
+    def node_types(self) -> list[str]:
+        """Where it shows, and the node types above that cause it."""
+        above = (name for rule in self.rules if isinstance(rule.undo, Freeze) for name in rule.undo.above)
+        return list(dict.fromkeys([*self.nodes, *above]))
+
+    @property
     def kind(self) -> str:
         # Later symptoms may say what becomes of a deprecation on a newer Polars.
         verdict = next(iter(self.rules[0].symptoms), "").partition("/")[0]
         kinds = {side.finding_kind for side in self.exporters}
         return _KIND_OF_WARNING.get(verdict) or (kinds.pop() if len(kinds) == 1 else "divergence")
+
+    @property
+    def scope(self) -> str:
+        """What it is about. The goal is to have none of the first, EXPORTS."""
+        if self.intended or self.polars:
+            return "intended differences" if self.intended else "other versions of Polars"
+        if self.kind in _KIND_OF_WARNING.values():
+            return "deprecations and orders of columns"
+        if any(side.is_exporter for side in self.exporters):
+            return EXPORTS
+        return {Side.SCHEMA: "predicted schemas", Side.API: "the Python API"}.get(
+            self.exporters[0], "saving and pushing"
+        )
+
+    @property
+    def engine_fault(self) -> str:
+        if self.engine_too:
+            return f"The engine is wrong too: {self.engine_too}."
+        return "The engine is the wrong side." if self.wrong_side == "engine" and self.scope == EXPORTS else ""
 
     @property
     def workaround(self) -> str:
@@ -166,7 +194,7 @@ class Entry(BaseModel):
     def urgency(self) -> tuple[object, ...]:
         """What to fix first: bugs that ordinary flows meet, by their harm. What is intended comes last."""
         is_minor = self.kind in _MINOR_KINDS
-        return self.intended is not None, is_minor, self.needs is not None, -self.harm, self.id
+        return self.intended is not None, self.scope != EXPORTS, is_minor, self.needs is not None, -self.harm, self.id
 
     @property
     def label(self) -> str:
@@ -277,6 +305,10 @@ class Ledger:
 
     def for_release(self, version: str, polars: str | None = None) -> "Ledger":
         return Ledger([entry for entry in self.entries if entry.affects(version, polars)], self.folders, self.pinned_on)
+
+    def live(self) -> "Ledger":
+        """Without what was fixed before the release that it describes."""
+        return self.for_release(Version(self.pinned_on).public) if self.pinned_on else self
 
     def for_worker(self, worker: Worker) -> "Ledger":
         return self.for_release(worker.about.version, worker.about.script_polars)

@@ -1,13 +1,48 @@
-"""The ledger as a work list: the entries by the function of Flowfile that must be mended for them."""
+"""The ledger as a work list: the entries by the change, or by the function of Flowfile, that would clear them."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from parity.ledger.entries import Entry
+from more_itertools import map_reduce
+
+from parity.ledger.entries import EXPORTS, Entry
+from parity.ledger.node_view import PROGRAM
 from parity.rendering import counted
 from parity.sides import Side
 
 NO_PLACE = "no place is known"
+ONE_BY_ONE = "Mend each of the others in its own place"
+# An entry goes to the first change that has its family, or all of its node types. These are model-labelled.
+_CHANGES = {
+    "Pass parameters as values, in place of placeholders in the exported text": "parameters",
+    "Lower join, select and pivot to Polars once, for the engine and the exporters": "join cross_join select pivot",
+    "Write every name and text through one function that escapes it": "unescaped-text",
+    "Build the options of readers and writers once": "read output",
+    "Convert a filter's value in one place": "filter-values",
+    "Translate each formula function once": "formulas",
+    "Export gates, subflows and custom nodes by the rules that the engine follows": "gates-and-subflows",
+}
+
+
+def change_for(entry: Entry) -> str:
+    fitting = (change for change, words in _CHANGES.items() if entry.family in words.split() or _is_about(entry, words))
+    return next(fitting, ONE_BY_ONE)
+
+
+def _is_about(entry: Entry, words: str) -> bool:
+    node_types = set(entry.nodes) - {PROGRAM}
+    return bool(node_types) and node_types <= set(words.split())
+
+
+def by_change(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """The divergences of the exports. The change that would clear the most comes first."""
+    groups = map_reduce((entry for entry in entries if entry.scope == EXPORTS), change_for)
+    return dict(sorted(groups.items(), key=lambda group: (group[0] == ONE_BY_ONE, -len(group[1]))))
+
+
+def apart(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """The other entries, by what they are about."""
+    return map_reduce((entry for entry in entries if entry.scope != EXPORTS), lambda entry: entry.scope)
 
 
 @dataclass

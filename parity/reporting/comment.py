@@ -15,6 +15,7 @@ from parity.sides import Side
 
 MAX_QUOTED = 300  # characters of one name or message
 _SIGHTED_AS = {"changed": Kind.CHANGED, "improved": Kind.IMPROVED, "accepted": Kind.ACCEPTED}
+_FOUND_AS = (Kind.REGRESSION, Kind.NEW_AND_WRONG, Kind.FINDING)
 _ADVICE = {
     Kind.NEW_AND_WRONG: "The base cannot run these, and the ledger does not explain them.",
     Kind.CHANGED: "These failed on the base too, in another way.",
@@ -58,7 +59,7 @@ def diff_comment(old: Source | Path, new: Source, fuzz: Source | None = None) ->
         return Comment(" ".join([f"**Parity: no change.** {_totals(new.board.counts)}.", *notes]))
     verdict = " ".join([verdict, *_never_ran(boards)])
     if worse:
-        notes.insert(0, _how_to_accept(old, new, fuzz))
+        notes.append(_how_to_accept(old, new, fuzz))
     if baseline and baseline.flowfile != new.board.flowfile:
         notes.insert(0, f"Flowfile {_quoted(baseline.flowfile)} → {_quoted(new.board.flowfile)}.")
     return Comment(verdict, worse, _table(baseline, new.board), [*warnings, *notes], sections)
@@ -203,14 +204,15 @@ def _sections(
         items[_kind_of(finding)].append(_finding_item(finding, run))
     for run in runs:
         for seen in (sighting for sighting in run.board.sightings if sighting.why in _SIGHTED_AS):
-            line = f"{_quoted(seen.signature)} on {_sides(seen.exporters)}<br>{_quoted(seen.message)}"
-            items[_SIGHTED_AS[seen.why]].append(Item(line, partial(run_file, seen.flow, run.path)))
+            items[_SIGHTED_AS[seen.why]].append(Item(f"{_quoted(seen.signature)} on {_sides(seen.exporters)}"))
     sections = []
     for kind, searched in items.items():
         rows = sorted((change for change in changed if change.kind is kind), key=lambda change: not change.worse)
-        if searched or rows:
-            listed = searched + _case_items(rows, runs[0].path)
-            sections.append(Section(kind.value, len(searched) + len(rows), listed, _ADVICE.get(kind, "")))
+        is_folded = kind is Kind.STALE or not (kind in _FOUND_AS or any(change.worse for change in rows))
+        names = [Item(_quoted(name)) for name in dict.fromkeys(change.latest.case for change in rows)]
+        listed = searched + (names if is_folded else _case_items(rows, runs[0].path))
+        if listed:
+            sections.append(Section(kind.value, len(searched) + len(rows), listed, _ADVICE.get(kind, ""), is_folded))
     return sections
 
 
@@ -232,7 +234,8 @@ def _case_items(changed: list[RowChange], scoreboard: Path) -> list[Item]:
         sides = sorted((change.latest.exporter for change in group), key=side_order)
         item = Item(f"{_quoted(case)} on {_sides(sides)}: {states}")
         if first.new and first.new.reason:
-            item.line += f"<br>{_quoted(first.new.reason)}"
+            place = "" if first.new.node is None else f"at node {first.new.node}: "
+            item.line += f"<br>{place}{_quoted(first.new.reason)}"
         needs_repro = first.kind not in (Kind.ADDED, Kind.REMOVED) or first.latest.status == "failed"
         if first.new and first.new.witness:
             item.witness = first.new.witness
@@ -262,4 +265,8 @@ def _finding_item(finding: FindingSummary, source: Source) -> Item:
         line += ": a wrong result, with no error"
     if finding.title:
         line = f"{_quoted(finding.title)}<br>{line}"
+    if finding.node is not None:
+        line += f"<br>It starts at node {finding.node} ({_quoted(finding.node_type)})."
+    if place := finding.source or finding.handler:
+        line += f"<br>Look at {_quoted(place)}."
     return Item(line, partial(run_file, finding.flow, source.path))

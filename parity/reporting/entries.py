@@ -41,6 +41,7 @@ class PageEntry:
     is_new_and_wrong: bool = False  # the base cannot run it, so it is neither old nor a regression
     known: str | None = None
     family: str = ""
+    change: str = ""  # to Flowfile, that would clear it
     functions: list[str] = field(default_factory=list)  # of Flowfile, that must be mended
     # Each node type with each side on which it fails. By default, every node type fails on every side.
     failing_at: list[tuple[str, str]] | None = None
@@ -74,7 +75,7 @@ class PageEntry:
         self.views = evidence.views(finding)
         shown = {view.side for view in self.views}
         self.other_sides = {side: result for side, result in finding.sides.items() if side not in shown}
-        facts = {"What to do": finding.workaround, "Where to mend it": finding.source}
+        facts = {"What to do": finding.workaround, "Where to look": finding.source, "The engine": finding.engine_fault}
         self.facts |= {name: fact for name, fact in facts.items() if fact}
 
     def show_flow(self, path: Path | None) -> None:

@@ -1,6 +1,5 @@
 """The ledger as the same page that a run gets. The evidence comes from running each entry's pinned flows."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,8 +12,8 @@ from parity.findings.scoreboard import Stats
 from parity.findings.source_lines import place_to_mend
 from parity.flow.case import Case
 from parity.ledger.classifying import KnownCause
-from parity.ledger.entries import FAMILIES, Entry, Ledger
-from parity.ledger.grouping import by_source
+from parity.ledger.entries import EXPORTS, Entry, Ledger
+from parity.ledger.grouping import apart, by_change, by_source, change_for
 from parity.ledger.mending import what_to_do
 from parity.ledger.rules import ANY_NODE
 from parity.outcome import Divergence, Request, Verdict
@@ -47,8 +46,8 @@ def ledger_page(workers: Sequence[Worker], ledger: Ledger, bugs: Iterable[Entry]
         about=workers[0].about,
         totals=overview.totals(listed, always=(SILENT, LOUD)),
         groups=groups[:LEADING_FUNCTIONS],
-        families=Counter(entry.family for entry in listed),  # in the order of each one's highest entry
-        meanings=FAMILIES,
+        changes=by_change(map(ledger.entry, entries)),
+        apart=apart(map(ledger.entry, entries)),
     )
 
 
@@ -65,15 +64,17 @@ class PinnedEvidence:
 
 def _entry(checker: Checker, bug: Entry, options: list[str]) -> PageEntry:
     cells = [(node, side) for rule in bug.rules for node in rule.nodes for side in sorted(rule.sides)]
+    cells += [(node, side) for node in bug.node_types if node not in bug.nodes for side in bug.exporters]
     entry = PageEntry(
         name=bug.id,
         title=bug.title,
         label=bug.label,
         status="intended" if bug.intended else "known",
         sides=[str(side) for side in bug.exporters],
-        node_types=list(map(_node_label, bug.nodes)),
+        node_types=list(map(_node_label, bug.node_types)),
         failing_at=list(dict.fromkeys((_node_label(node), str(side)) for node, side in cells)),
         family=bug.family,
+        change=change_for(bug) if bug.scope == EXPORTS else f"Counted apart: {bug.scope}",
         facts=_facts(checker.worker, bug),
         commands={"Print a bug report": command_line("show", bug.id, *options)},
     )
@@ -143,9 +144,12 @@ def _facts(worker: Worker, bug: Entry) -> dict[str, str]:
         places[f"Where to mend it{whose}"] = place_to_mend(worker, source)
     facts = {
         "Why it is intended": bug.intended,
-        "Reach": "" if bug.reach is None else f"{bug.reach:g} of 1,000 plain generated flows meet it",
+        "Reach": ""
+        if bug.reach is None
+        else f"{bug.reach:g} of 1,000 generated flows with ordinary names and settings meet it",
         "It needs": (bug.needs or "").replace("-", " "),
         "The wrong side": f"the {bug.wrong_side}",
+        "The engine is wrong too": bug.engine_too,
         **places,
         "Flowfile releases": bug.releases,
         "Polars releases": bug.polars,

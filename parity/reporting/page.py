@@ -25,6 +25,7 @@ from parity.rendering import counted, one_line, printable, render
 from parity.reporting import drawing, overview
 from parity.reporting.comment import Source, side_order
 from parity.reporting.entries import PageEntry, run_entries
+from parity.reporting.evidence import side_label
 from parity.storage import write_text
 
 PAGE = "report.html"
@@ -69,6 +70,7 @@ def render_page(template: str, entries: list[PageEntry], stats: Stats, **values:
         entries=entries,
         grid=overview.grid(entries, stats),
         choices=_choices(entries),
+        side_label=side_label,
         drawing=drawing,
         counted=counted,
         line=one_line,
@@ -103,6 +105,7 @@ def _facets(entry: PageEntry) -> dict[str, list[str]]:
         "function": entry.functions,
         "status": [entry.status],
         "family": [entry.family] if entry.family else [],
+        "change": [entry.change] if entry.change else [],
     }
     return {name: [one_line(value) for value in values] for name, values in facets.items()}
 

@@ -1,6 +1,7 @@
 // The address holds the whole view, as in #kind=silent&node=join&open=ID, so links, Back and reloads all work.
 "use strict";
 const NARROW = "(max-width: 64rem)"; // as in report.css
+const ANY_NODE = "any node"; // as in overview.py
 const COPIED_MILLISECONDS = 2000;
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -17,6 +18,13 @@ const entries = all(".entry").map((element) => ({
 }));
 
 const currentView = () => new URLSearchParams(location.hash.slice(1));
+
+// A bug of any node can show at the chosen one too. It is listed, and counted apart.
+function matchesAsAnyNode(entry, view) {
+  const ofAnyNode = new URLSearchParams(view);
+  ofAnyNode.set("node", ANY_NODE);
+  return Boolean(view.get("node")) && view.get("node") !== "program" && matches(entry, ofAnyNode);
+}
 
 function matches(entry, view) {
   const words = (view.get("search") ?? "").toLowerCase().split(/\s+/);
@@ -46,19 +54,29 @@ function showView() {
     if (field.value !== value) field.value = value;
   }
   for (const entry of entries) {
-    entry.element.hidden = !matches(entry, view);
+    entry.element.hidden = !matches(entry, view) && !matchesAsAnyNode(entry, view);
     entry.element.open = view.getAll("open").includes(entry.name);
     const side = view.get(sideKey(entry)) ?? view.get("side");
     showSide(entry.element, side);
     const link = new URLSearchParams({ open: entry.name, ...(side && { [sideKey(entry)]: side }) });
     entry.element.querySelector(".permalink").setAttribute("href", `#${link}`);
   }
-  const missing = view.getAll("open").filter((name) => !entries.some((entry) => entry.name === name));
-  absent.hidden = missing.length === 0;
-  absent.querySelector("code").textContent = missing.join(", ");
-  const count = entries.filter((entry) => !entry.element.hidden).length;
-  document.getElementById("shown").textContent = `${count} of ${entries.length}`;
-  document.getElementById("nothing").hidden = count > 0;
+  absent.textContent = view.getAll("open").map((name) => whyNotShown(name, view)).join(" ").trim();
+  absent.hidden = !absent.textContent;
+  const count = entries.filter((entry) => matches(entry, view)).length;
+  const further = entries.filter((entry) => !entry.element.hidden).length - count;
+  document.getElementById("shown").textContent = `${count} of ${entries.length}${further ? `, and ${further} of any node` : ""}`;
+  document.getElementById("nothing").hidden = count + further > 0;
+}
+
+// Empty if the page shows what a link to this entry asks for.
+function whyNotShown(name, view) {
+  const entry = entries.find((entry) => entry.name === name);
+  if (!entry) return `This page has no ${absent.dataset.noun} called ${name}.`;
+  if (entry.element.hidden) return `The filters hide ${name}. Clear them to see it.`;
+  const side = view.get(sideKey(entry));
+  const hasSide = !side || all(".view", entry.element).some((view) => view.dataset.side === side);
+  return hasSide ? "" : `${name} has no evidence on the side ${side}.`;
 }
 
 // `isStep` makes it a place that Back returns from.
@@ -73,6 +91,7 @@ function setFilter(field, isStep) {
   changeView((view) => {
     if (field.value) view.set(field.name, field.value);
     else view.delete(field.name);
+    for (const entry of entries) if (!matches(entry, view)) view.delete("open", entry.name);
     if (field.name === "side") entries.forEach((entry) => view.delete(sideKey(entry)));
   }, isStep);
 }

@@ -140,6 +140,8 @@ class CallDrawer:
                 return repr(g.target_name(table) if g.chance(0.3) else g.new_name(table.names))
             case "key" | "other_key":
                 return repr(self._keys[word == "other_key"].name)
+            case "flag":
+                return g.pick(("False", "True"))
             case "this":
                 return self.frame.name
             case "frame":
@@ -204,7 +206,7 @@ def _templates(method: Method, parameter: MethodParameter) -> Templates:
     if parameter.options:
         return parameter.options
     if by_name := next((conventions.BY_NAME[key] for key in keys if key in conventions.BY_NAME), None):
-        return tuple(template for template in by_name if takes_expressions or not template.startswith("ff."))
+        return tuple(template for template in by_name if takes_expressions or not template.startswith(("ff.", "<sel")))
     if "timedelta" in parameter.types:  # its texts are lengths of time too
         return conventions.BY_TYPE["timedelta"]
     if {"int", "float"}.intersection(parameter.types):  # a column of counts can make Polars ask for all the memory

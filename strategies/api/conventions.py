@@ -44,7 +44,7 @@ RECEIVERS: dict[str, Templates] = {
 _ANY_RECEIVER = ("<Struct>", "<List>", "<String>", "<Datetime>", "<Int64>")  # for a namespace that is new
 
 _SCALAR_TYPES = ("ff.String", "ff.Float64", "ff.Int64", "ff.Int32", "ff.UInt8", "ff.Float32", "ff.Boolean")
-_KEYS = ("<column>", "<columns>", "ff.col(<column>)", "<column>")
+_KEYS = ("<column>", "<columns>", "ff.col(<column>)", "<column>", "<column>", "<columns>", "<selector>")
 _LENGTHS = ("'2i'", "'3i'", "'1d'", "'12h'", "'1mo'", "datetime.timedelta(days=2)")
 _PATTERNS = ("<text>", "'a.'", r"'(\\w)b'", "<String>", "'.'", "'[a-c]'")
 
@@ -84,11 +84,14 @@ BY_NAME: dict[str, Templates] = {
     "unpivot.on": (*_KEYS[:2], "<selector>"),
     "features": ("[<number_column>]",),
     **dict.fromkeys(("name", "variable_name", "value_name", "output_column", "output_column_name"), ("<new>",)),
+    "drop.columns": _KEYS,
     "mapping": ("{<column>: <new>}",),
     "cast.dtypes": ("{<column>: ff.String}", "{<number_column>: ff.Float32}", "ff.String"),
     "schema": ("{<number_column>: ff.Int64}", "<schema>"),
     # Expressions
-    **dict.fromkeys(("predicates", "predicate"), ("<Boolean>", "<Boolean>", "<Boolean>, <Boolean>")),
+    **dict.fromkeys(
+        ("predicates", "predicate"), ("<Boolean>", "<Boolean>", "<Boolean>, <Boolean>", "<Boolean>, <flag>")
+    ),
     "constraints": ("<constraint>",),
     "exprs": ("<made>", "<made>, <made>", "[<made>, <made>]"),
     "select.columns": ("<made>", "<column>, <made>", "*<columns>", "<columns>", "<retyped>, <column>", "<selector>"),

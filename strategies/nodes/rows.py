@@ -5,7 +5,7 @@ from parity.flow.vocabulary import DIRECTIONS, SCALARS
 from parity.outcome import Profile
 from parity.strategies.draw import Draw, generates
 
-_SHARES = ((80.0, 20.0), (50.0, 50.0), (100.0,), (33.3, 33.3, 33.4), (25.0, 25.0, 50.0), (10.0, 45.0, 37.5, 7.5))
+_SHARES = ((80.0, 20.0), (50.0, 50.0), (100.0,), (33.3, 33.3, 33.4), (0.5, 24.5, 75.0), (10.0, 45.0, 37.5, 7.5))
 _SPLIT_NAMES = ("train", "test", "check", "rest")
 _AWKWARD_SPLIT_NAMES = ("class", "df", "pl", "Source", "é", "source")
 

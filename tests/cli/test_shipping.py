@@ -220,7 +220,7 @@ def test_a_full_disk_is_not_blamed_on_a_carried_file(folder):
 def test_the_manual_leads_from_a_wrong_export_to_a_proved_script(tmp_path):
     shutil.copytree(ROOT / "docs/example", tmp_path, dirs_exist_ok=True)
     page = (ROOT / "docs/your-flow.md").read_text("utf-8")
-    command, output = re.search(r"```console\n\$ parity (export .*?)\n(.*?)```", page, re.DOTALL).groups()
+    command, output = re.search(r"```console\n\$ parity (export .*?)\n(.*?)\$ ", page, re.DOTALL).groups()
     script = tmp_path / "shipped/pipeline.py"
     done = parity(*shlex.split(command), cwd=tmp_path)
     assert doctest.OutputChecker().check_output(output, done.stdout, doctest.ELLIPSIS), done.stdout + done.stderr

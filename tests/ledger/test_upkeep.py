@@ -175,11 +175,11 @@ def test_a_fix_fails_the_corpus_until_its_entry_is_retired(worker, edited_worker
     save(counted_nulls(), project(with_an_index) / "known/own-pivot.yaml")
     said = []
     assert fix_state(upkeep.retire([worker], said.append)) == "not fixed"
-    assert said.pop() == "Every pinned flow still fails, so nothing was retired"
+    assert said.pop() == "Nothing is fixed: every pinned flow still fails."
     assert statuses(worker, "known/own-pivot.yaml")["polars"] == "xfailed"
     assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "xpassed"
     assert fix_state(upkeep.retire([edited_worker], said.append)) == "fixed"
-    assert said == ["retired own-pivot"]
+    assert said == ["own-pivot is fixed, and retired: neither its pinned flows nor those near them show it."]
     assert statuses(edited_worker, "known/own-pivot.yaml")["polars"] == "passed"
 
 

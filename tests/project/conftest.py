@@ -12,6 +12,7 @@ from programs import require
 from scoreboards import own_ledger
 from workflows import (
     CORPUS,
+    FIXED_PIVOT,
     LOCK,
     commit,
     start_repository,
@@ -23,11 +24,6 @@ NEEDS_FLAVOUR_1 = (
     "{self.framework}.len().alias('number_of_records')",
     "{self.framework}.len().alias('number_of_records{' ' * (__import__('flavour').VERSION - 1)}')",
 )
-# Live in 0.23.3: the Polars export of a pivot counts nulls, and the engine does not.
-FIXED_PIVOT = [
-    (f"{GENERATOR}/transform_handlers.py", old, '"aggregate_function=" + {"count": "pl.element().count()"}.get(agg_func, repr(agg_func))')  # noqa: E501
-    for old in ("""f"    aggregate_function='{agg_func}'\"""", """f'        aggregate_function="{agg_func}"'""")
-]  # fmt: skip
 PIVOT_ENTRY = {
     "id": "pivot-counts-nulls",
     "title": "A pivot counts nulls",

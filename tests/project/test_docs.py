@@ -1,33 +1,102 @@
-"""The manual shows what the commands really print, and its links lead somewhere."""
+"""The manual is short, shows what the commands really print, and its links lead somewhere."""
 
 import doctest
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 
+import click
 import pytest
-from helpers import ROOT, parity
+from helpers import REVERSED_SORT, ROOT, copy_flowfile, edit_file, parity
+from workflows import FIXED_PIVOT, start_repository
+
+from parity.cli import parity as commands
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
-# The others search for a minute, need another release or a checkout, or read an earlier command's output.
-QUICK_COMMAND = re.compile(r"parity (check (?!reports/)(?!.*--polars)|ledger list)")
+MANUAL = [ROOT / "README.md", *(page for page in sorted(ROOT.glob("docs/*.md")) if page.stem != "known-divergences")]
+MAX_WORDS = 10_000
+# The others search, need another release or a checkout, or read an earlier command's output. They run at night.
+QUICK_COMMAND = re.compile(r"parity (check (?!.*--(polars|flowfile))|ledger list)")
 
 
-def transcripts():
-    for page in PAGES:
-        for command, output in re.findall(r"```console\n\$ (.*?)\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
-            if QUICK_COMMAND.match(command):
-                yield pytest.param(command, output, id=f"{page.name}: {command}")
+def text_of(page):
+    return page.read_text("utf-8")
+
+
+def transcripts(page):
+    blocks = re.findall(r"```console\n(.*?)```", text_of(page), re.DOTALL)
+    return [step for block in blocks for step in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)]
+
+
+def with_the_examples(folder):
+    for copy in (folder, folder / "docs/example"):
+        shutil.copytree(ROOT / "docs/example", copy, dirs_exist_ok=True)
+    return folder
+
+
+def as_a_checkout(folder):
+    """Its branch mends the pivot and breaks the sort, as the maintainers' page supposes."""
+    copy_flowfile(folder)
+    (folder / "pyproject.toml").write_text(
+        re.search(r"```toml\n(.*?)```", text_of(ROOT / "docs/maintainers.md"), re.S)[1]
+    )
+    start_repository(folder)
+    for edit in (REVERSED_SORT, *FIXED_PIVOT):
+        edit_file(folder, *edit)
+    return folder
+
+
+def assert_prints(command, output, folder):
+    program, *words = shlex.split(command)
+    if program == "parity":
+        done = parity(*words, cwd=folder)
+    else:
+        done = subprocess.run([sys.executable, "-m", program, *words], cwd=folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout
+    printed = done.stdout + done.stderr
+    assert done.returncode in (0, 1, 2), printed
+    assert doctest.OutputChecker().check_output(output, printed, doctest.ELLIPSIS), printed
+
+
+def test_the_manual_stays_short():
+    assert sum(len(text_of(page).split()) for page in MANUAL) <= MAX_WORDS
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("command", "output"), list(transcripts()))
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [pytest.param(*step, id=step[0]) for page in MANUAL for step in transcripts(page) if QUICK_COMMAND.match(step[0])],
+)
 def test_a_command_prints_what_its_page_shows(tmp_path, command, output):
-    shutil.copytree(ROOT / "docs/example", tmp_path, dirs_exist_ok=True)
-    (tmp_path / "corpus").symlink_to(ROOT / "corpus")
-    done = parity(*shlex.split(command)[1:], cwd=tmp_path)
-    printed = done.stdout + done.stderr
-    assert doctest.OutputChecker().check_output(output, printed, doctest.ELLIPSIS), printed
+    assert_prints(command, output, with_the_examples(tmp_path))
+
+
+@pytest.mark.nightly
+@pytest.mark.parametrize("page", list(filter(transcripts, MANUAL)), ids=lambda page: page.name)
+def test_a_page_can_be_followed_from_top_to_bottom(tmp_path, page):
+    folder = as_a_checkout(tmp_path) if page.stem == "maintainers" else with_the_examples(tmp_path)
+    for command, output in transcripts(page):
+        assert_prints(command, output, folder)
+
+
+@pytest.mark.nightly
+def test_the_property_test_of_the_manual_passes():
+    names = {}
+    exec(re.findall(r"```python\n(.*?)```", text_of(ROOT / "docs/maintainers.md"), re.DOTALL)[-1], names)
+    names["test_exports_agree"]()
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_each_command_in_a_sentence_has_the_options_that_it_is_given(page):
+    for line in re.findall(r"`parity ([a-z][^`]*)`", text_of(page)):
+        command, words = commands, line.split()
+        while isinstance(command, click.Group) and words:
+            command = command.get_command(click.Context(command), words.pop(0))
+            assert command, line
+        options = {name for parameter in command.params for name in parameter.opts}
+        assert {word for word in words if word.startswith("--")} <= options, line
 
 
 def anchors(page):

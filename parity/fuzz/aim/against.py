@@ -3,12 +3,14 @@
 import random
 from collections import deque
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 
 from parity.adapter.layout import BUILDER, HANDLER
 from parity.check.checker import Checker
 from parity.check.examination import Examination
+from parity.errors import InputError
 from parity.findings.scoreboard import ChangedLines
 from parity.flow.case import Case, Node, places
 from parity.flow.signatures import FRAME, Api
@@ -220,6 +222,11 @@ class Against(Search):
         for outcome in examination.result.outcomes.values():
             if outcome.side.is_exporter:
                 self.uncompared -= _compared_types(drawn.case, outcome)
+
+    def changed_line_in(self, case: Case, side: Side, checker: Checker) -> str:
+        with suppress(InputError):
+            return self.changes.place_of(checker.compare(case, Request((side,), trace=self.changes.watched)).arcs)
+        return ""
 
     def gaps(self) -> list[str]:
         return [

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property
 
+from more_itertools import take, unique_everseen
+
 from parity.adapter.layout import PACKAGES, PYTHON_API, REMOTE_ENGINE, is_exporter_source
 from parity.findings.scoreboard import ChangedLines
 from parity.fuzz.aim.callers import MAX_FILES_OF_A_NAME, CallerSearch, Definition
@@ -34,6 +36,7 @@ MAX_FUNCTIONS = 200  # past this, nearly every case executes the change
 MAX_READING_FILES = 12  # a name that more files hold is a common word, and is followed only in its own file
 MAX_FOLLOWED_NAMES = 40  # between two releases, following every constant would take longer than the run
 DECIDING = 4  # the weight of a name that a changed statement reads, or a condition above it
+MAX_PLACES = 3
 MAX_WORDS = 40
 
 
@@ -157,6 +160,12 @@ class Changes:
 
     def executed_by(self, arcs: Iterable[Arc]) -> set[Line]:
         return {(path, end) for path, _, end in arcs} & self._changed_lines
+
+    def place_of(self, arcs: Iterable[Arc]) -> str:
+        """The first few changed statements that ran, as `file:line`."""
+        executed = self.executed_by(arcs)
+        ran = [f"{change.file}:{change.line}" for change in self._changes if not executed.isdisjoint(change.proofs)]
+        return ", ".join(take(MAX_PLACES, unique_everseen(ran)))
 
     def note(self, arcs: Iterable[Arc]) -> None:
         self._executed.update((path, end) for path, _, end in arcs)

@@ -98,7 +98,9 @@ class Hints:
         keys = {method.function: method.key for method in methods}
         by_level = ([keys[found.name] for found in level if found.name in keys] for level in levels)
         wrapped = [method.key for method in methods if method.wrapper_file == function.file]
-        callers = next(filter(None, by_level), wrapped)
+        # A module such as callable_utils serves the methods that take an argument of that type.
+        taking = [m.key for m in methods if any(function.module.split("_")[0].title() in p.types for p in m.parameters)]
+        callers = [*next(filter(None, by_level), wrapped), *taking]
         # A table of names, such as that of the methods which become formulas, changes what those methods do.
         named = [method.key for method in methods if method.name in self._changes.words_of[function]]
         named *= max(1, len(callers) // (len(named) or 1))  # so that they are drawn as often as all the callers

@@ -1,4 +1,4 @@
-"""The edits with which a ledger entry says how to undo its cause. docs/ledger.md lists them."""
+"""The edits with which a ledger entry says how to undo its cause. CONTRIBUTING.md lists them."""
 
 from typing import Annotated
 

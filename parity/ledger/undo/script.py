@@ -61,7 +61,7 @@ class ExportText(Undoing):
 
 
 def with_changed_code(view: NodeView, replacements: Mapping[str, str], scope: Scope) -> Case:
-    """The view's case, with these replacements in its exports or its user's script. See docs/ledger.md."""
+    """The view's case, with these replacements in its exports or its user's script. See CONTRIBUTING.md."""
     case, node = view.case, None if scope == "script" else view.node.id
     names, changes = _names(view, keeps_parameters=bool(node and not case.script)), list(case.export_changes)
     for pair in replacements.items():
