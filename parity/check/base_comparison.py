@@ -107,7 +107,7 @@ class BaseComparison:
         return Judgement.CHANGED if is_in_doubt else Judgement.REGRESSION
 
     def _doubts_the_engine(self, case: Case, side: Side) -> bool:
-        """Whether a side diverges on the base for a cause that may lie in the engine. A bug of the export excuses none."""
+        """Whether a side diverges on the base for a cause that may lie in the engine, and not just in the export."""
         for found in outcome_of(self.base.diagnose, case, side).causes:
             entries = [step.entry for step in known_causes(self.base, self.ledger, found)]
             is_unexplained = not entries and found.verdict in (Verdict.MISMATCH, Verdict.ENGINE_ERROR)

@@ -10,6 +10,10 @@ from parity.strategies.draw import Draw, generates
 _SOURCE = """{imports}
 
 
+class {name}Section({sdk}Section):
+    text: {sdk}TextInput = {sdk}TextInput(label="Text", default="")
+
+
 class {name}Settings({sdk}NodeSettings):
     main: {sdk}Section = {sdk}Section(
         title="Main",
@@ -17,6 +21,7 @@ class {name}Settings({sdk}NodeSettings):
         count={sdk}NumericInput(label="Count", default=3),
         on={sdk}ToggleSwitch(label="On", default=True),
     )
+    more: {name}Section = {name}Section(title="More")
 
 
 class {name}({sdk}CustomNodeBase):
@@ -27,8 +32,9 @@ class {name}({sdk}CustomNodeBase):
     settings_schema: {name}Settings = {name}Settings()
 
     def process(self, *inputs):
-        main = self.settings_schema.main
-        tagged = inputs[-1].with_columns(tag=pl.lit(f"{{main.text.value}} {{main.count.value}} {{main.on.value}}"))
+        main, more = self.settings_schema.main, self.settings_schema.more
+        tag = f"{{main.text.value}} {{main.count.value}} {{main.on.value}} {{more.text.value}}"
+        tagged = inputs[-1].with_columns(tag=pl.lit(tag))
 {body}
 """
 _SDK = "import polars as pl\n\nfrom flowfile import node_designer as nd"
@@ -80,8 +86,6 @@ def custom_node(g: Draw, *tables: Profile) -> Settings:
     chosen = {key: values[key] for key in g.some(list(values), 0, 3)}
     if g.sometimes("stale-settings"):  # from an earlier version of the node
         chosen["gone"] = 1
-    return {
-        "is_user_defined": True,
-        "output_names": list(custom.outputs),
-        "settings": {"main": chosen} if chosen else {},
-    }
+    sections = {"main": chosen, "more": {"text": g.text()} if g.chance(0.4) else {}}
+    settings = {name: section for name, section in sections.items() if section}
+    return {"is_user_defined": True, "output_names": list(custom.outputs), "settings": settings}

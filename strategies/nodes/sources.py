@@ -224,9 +224,9 @@ def require_distinct_names(names: Iterable[str]) -> None:
         raise UnfitError
 
 
-def connection(g: Draw, path: str, table: InlineTable, table_name: str) -> Settings:
+def connection(g: Draw, path: str, table: InlineTable, table_name: str, dialect: str = "sqlite") -> Settings:
     """Carry a database. Its stored connection has the name of the file."""
-    g.carry(f"{path}.sqlite", {"format": "sqlite", "table": table, "table_name": table_name})
+    g.carry(f"{path}.{dialect}", {"format": dialect, "table": table, "table_name": table_name})
     return {"connection_mode": "reference", "database_connection_name": path.rpartition("/")[2]}
 
 
@@ -235,7 +235,9 @@ def database_reader(g: Draw) -> Settings:
     table = frames.table(g, ("Int64", "String", "Float64"))
     require_distinct_names(column["name"] for column in table["columns"])
     mode = g.option(("table", "query"))
-    settings = connection(g, f"files/db{g.node_id}", table, "t") | {"query_mode": mode}
+    settings = connection(g, f"files/db{g.node_id}", table, "t", g.option(("sqlite", "sqlite", "duckdb"))) | {
+        "query_mode": mode
+    }
     if mode == "table" or g.sometimes("stale-settings"):
         settings |= {"table_name": "t", "schema_name": g.pick((None, None, "main"))}
     if mode == "query" or g.sometimes("stale-settings"):
