@@ -156,7 +156,7 @@ class Draw:
     def past_a_limit(self, rows: int) -> int:
         """So many rows, or enough for a higher limit that the changed code has."""
         limits = [word for word in self._amounts if isinstance(word, int) and rows < word <= MAX_ROWS]
-        return self.pick(limits) + 20 if limits and self.chance(0.7) else rows
+        return self.pick([rows, *(limit + 20 for limit in dict.fromkeys(limits))])
 
     def length(self, most: int = _LONGEST_TEXT, share: float = _WORD_SHARE / 2) -> int | None:
         """Now and then, one at which a condition of the changed code may turn."""

@@ -49,7 +49,7 @@ FEATURES = {  # each with the share of cases that have it
 # Each of these brings values of one awkward kind into settings or tables.
 AWKWARD_FEATURES = (
     *("awkward-text", "foreign-text", "messy-text", "awkward-names", "similar-names", "parameters", "boundaries"),
-    *("values-as-text", "rare-types", "old-spellings", "empty-frames", "long-frames"),
+    *("values-as-text", "rare-types", "old-spellings", "empty-frames", "long-frames", "awkward-text"),
 )
 
 # With one of these, the engine may reject even a node whose generator is sure of it.

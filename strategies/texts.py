@@ -41,7 +41,9 @@ _LOOKALIKES = (
     *("null", "NA", "2024-01-05", "pl.col", "ff.lit", "df_1", "df_2", "output_df", "return"),
     "a text that is longer than any line which an export would like to write, " * 2,
 )
-AWKWARD = st.one_of(st.sampled_from(_LOOKALIKES), _inside(_SYNTAX), _inside(st.integers(0x20, 0x7E).map(chr)))
+QUOTING = _inside("'\"\\\n")  # what ends or escapes a literal, and so is most often got wrong
+_PRINTABLE = _inside(st.integers(0x20, 0x7E).map(chr))
+AWKWARD = st.one_of(st.sampled_from(_LOOKALIKES), _inside(_SYNTAX), QUOTING, _PRINTABLE)
 
 ANY_TEXT = st.one_of(PLAIN, AWKWARD, MESSY, FOREIGN)
 NUMERALS = st.one_of(

@@ -12,6 +12,7 @@ SELECTORS = frozenset(
     }
 )
 
+PARAMETER = "Parameter"
 DECLARING = "add_flow_parameter"  # it takes a frame and a parameter, and gives that parameter as a value
 
 _BINARY = {
@@ -71,9 +72,10 @@ def respell_for_polars(tree: ast.AST) -> None:
             call.keywords = [keyword for keyword in call.keywords if keyword.arg != "description"]
             if call.func.attr == "from_dict":
                 call.func.attr = "LazyFrame"
-            elif call.func.attr == DECLARING and isinstance(parameter := call.args[-1], ast.Call):
-                call.func.attr = "lit"
-                call.args = [keyword.value for keyword in parameter.keywords if keyword.arg == "default"]
+            elif call.func.attr in (PARAMETER, DECLARING):  # either stands for the parameter's default
+                named = (node for node in ast.walk(call) if isinstance(node, ast.keyword))
+                call.args = [keyword.value for keyword in named if keyword.arg == "default"]
+                call.func.attr, call.keywords = "lit", []
             elif is_selector(call):
                 call.func.value = ast.Attribute(call.func.value, "selectors", ast.Load())
                 call.func.attr = call.func.attr.removesuffix("_")

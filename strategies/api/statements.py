@@ -11,7 +11,7 @@ from functools import cached_property
 
 from hypothesis.strategies import SearchStrategy
 
-from parity.flow.program_syntax import DECLARING
+from parity.flow.program_syntax import DECLARING, PARAMETER
 from parity.flow.program_text import branch
 from parity.flow.signatures import (
     FACT,
@@ -108,6 +108,7 @@ class _Program:
         self._frames: list[Frame] = []  # those that later statements may read
         self._newest: Frame  # whether or not they may
         self._types: list[str] = []  # of the first table
+        self._parameters: list[tuple[str, str]] = []  # each as code, after the type of its value
         self._style = g.pick(STYLES)
 
     def any_method(self, on_a_frame: bool) -> Method:
@@ -126,7 +127,9 @@ class _Program:
                 continue
             is_below = method.owner == FRAME and self.g.chance(0.2)
             made = self._add_call(method, self.g.pick(self._frames) if is_below else first, tries)
-            if made and self.wanted and method.owner in (FRAME, GROUPS) and self.g.chance(_CONSUMED_SHARE):
+            if made and self._inherited_parameters(made):
+                self._add_operators(made)
+            elif made and self.wanted and method.gives == FRAME and self.g.chance(_CONSUMED_SHARE):
                 self._add_consumer(made)
             if not self.wanted or (method.function and method.owner not in (FRAME, GROUPS) and self.g.chance(0.5)):
                 self._add_operators(first)
@@ -159,7 +162,7 @@ class _Program:
     def _other_frame(self) -> Frame:
         """A second table shares the first one's types, and some or all of its names."""
         g = self.g
-        if g.chance(0.6 if len(self._frames) > 1 else 0.15):
+        if g.chance(0.5 if len(self._frames) > 1 else 0.15):
             return g.pick(self._frames)
         return self._new_branch()
 
@@ -167,18 +170,20 @@ class _Program:
         """It has a graph of its own, which a merge must take over with all that it holds."""
         g, names = self.g, self._frames[0].table.names
         source = self._add_source(sources.column_names(g, len(names), kept=names[: g.pick((1, 2, len(names)))]))
-        return (g.chance(0.5) and self._add_operators(source)) or source
+        return ((g.chance(0.5) or "parameters" in g.features) and self._add_operators(source)) or source
 
     # Statements
 
     def _add_consumer(self, made: Frame) -> None:
         """What a frame holds besides its rows shows only further on, above all on either branch of a merge."""
         g = self.g
-        if g.chance(0.5):
+        if g.chance(0.3):
             self._add_call(self.any_method(on_a_frame=True), made, _TRIES)
             return
         left, right = g.shuffled([made, self._new_branch()])
-        self._add_call(g.pick([self.recipe.api[key] for key in _MERGES if key in self.recipe.api]), left, _TRIES, right)
+        merge = g.pick([self.recipe.api[key] for key in _MERGES if key in self.recipe.api])
+        if (merged := self._add_call(merge, left, _TRIES, right)) and g.chance(0.6):
+            self._add_operators(merged)
 
     def _add_call(self, method: Method, frame: Frame, tries: int, other: Frame | None = None) -> Frame | None:
         keys = (method.key, *(key for key in self.wanted if method_key(key) == method.key))
@@ -251,12 +256,22 @@ class _Program:
                 return self._keep(code, table)
         return None
 
+    def _inherited_parameters(self, frame: Frame) -> list[tuple[str, str]]:
+        above = "".join(branch([*self.statements, frame.name], len(self.statements)))
+        return [(base, parameter) for base, parameter in self._parameters if parameter in above]
+
     def _compared_with_a_parameter(self, frame: Frame) -> str:
-        column = self.g.column(frame.table, *_PARAMETER_TYPES)
-        name, default = f"p{len(self.statements) + 1}", frame.expressions.constant(column.base)
-        declared = f"ff.Parameter({name!r}, default={default}, type={_PARAMETER_TYPES[column.base]!r})"
-        comparison = self.g.pick(("==", "!=", ">="))
-        return f"(ff.col({column.name!r}) {comparison} ff.{DECLARING}({frame.name}, {declared}))"
+        """One that a statement above the frame has declared, if there is one. A merge must hand it on."""
+        g = self.g
+        if inherited := self._inherited_parameters(frame):
+            base, value = g.pick(inherited)
+        else:
+            base = g.column(frame.table, *_PARAMETER_TYPES).base
+            default, name = frame.expressions.constant(base), f"p{len(self.statements) + 1}"
+            parameter = f"ff.{PARAMETER}({name!r}, default={default}, type={_PARAMETER_TYPES[base]!r})"
+            self._parameters.append((base, parameter))
+            value = f"ff.{DECLARING}({frame.name}, {parameter})"
+        return f"(ff.col({g.column(frame.table, base).name!r}) {g.pick(('==', '!=', '>='))} {value})"
 
     def _accepted(self, code: str, on_polars: bool) -> Profile | None:
         """Not if its rows are left to chance, since no more than its schema could be compared."""

@@ -6,6 +6,7 @@ from parity.flow.case import Settings
 from parity.outcome import Column, Profile
 from parity.strategies.draw import Draw, generates
 from parity.strategies.parameters import PARAMETER_VALUES, declare_parameter
+from parity.strategies.texts import QUOTING
 from parity.strategies.values import PLAIN_TYPES, is_finite
 
 # The ways to write one expression as a node's code. {names} are the inputs.
@@ -74,8 +75,9 @@ def _constant(g: Draw, column: Column) -> str:
 
 def _text_literal(g: Draw, table: Profile) -> str:
     """Each kind of literal takes a parameter in its own way."""
-    if g.sometimes("parameters") and g.features & {"awkward-text", "foreign-text"}:
-        reference = "${" + declare_parameter(g, "string", g.text(), PARAMETER_VALUES["string"]) + "}"
+    if g.sometimes("parameters", 0.3):
+        value = g.draw(QUOTING) if g.chance(0.5) else g.text()
+        reference = "${" + declare_parameter(g, "string", value, PARAMETER_VALUES["string"]) + "}"
         return f".with_columns(pl.lit({g.pick(('', 'a '))!r} + {reference!r}).alias({g.new_name(table.names)!r}))"
     prefix, quote = g.pick(("", "r", "f")), g.pick(("'", "'''"))
     return f".with_columns(pl.lit({prefix}{quote}text{quote}).alias({g.new_name(table.names)!r}))"

@@ -62,7 +62,7 @@ def _without_zero_fraction(cell: float | None) -> Any:
 
 def file_name(g: Draw, file_type: str) -> str:
     stem, suffix = "data", SUFFIXES[file_type]
-    if g.sometimes("awkward-text", 0.3):
+    if g.sometimes("awkward-text", 0.6):
         stem = g.pick(_AWKWARD_STEMS)
     elif g.sometimes("foreign-text"):
         stem = g.pick(("é", "日本", "🙂"))

@@ -166,7 +166,8 @@ class Against(Search):
         # A wide change hints at most features, and a case with all of them trips over the first known bug.
         hinted = rng.sample(self.hints.features, min(MAX_HINTED_FEATURES, len(self.hints.features)))
         awkward = rng.choice(AWKWARD_FEATURES)  # the names in a shared helper seldom tell which values it gets wrong
-        return tuple(name for name in dict.fromkeys((*hinted, *inherited, awkward)) if rng.random() < INHERITED_SHARE)
+        likely = (name for name in dict.fromkeys((*hinted, *inherited)) if rng.random() < INHERITED_SHARE)
+        return (*likely, awkward)
 
     def on_column_type(self, dtype: str, order: Order, number: int, checker: Checker) -> Drawn:
         """The fan that was ordered, on columns of one type."""

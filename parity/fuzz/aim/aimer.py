@@ -42,7 +42,7 @@ MUTANT_SHARE = 0.55  # of the cases near a seed; the others are fresh ones like 
 # Of the cases near a seed: a line that ran may show its effect only in some later nodes.
 CONSUMERS_SHARES = {Depth.NEAR: 0, Depth.EXECUTED: 0.2, Depth.DIFFERS: 0.15, Depth.INSIDE: 0.7}
 MAX_FAILING = 10  # cases that showed something new, handed on to the next run
-MAX_PIECES = 6  # of a seed that is split
+MAX_PIECES = 8  # of a seed that is split
 # Some small cases are checked on every side whatever the change, since a package that Flowfile uses can differ too.
 FULL_SHARE, SMALL = 0.04, 8
 PROGRAM_SHARE = 0.6  # of the survey for a function of the Python API
@@ -51,6 +51,7 @@ CALLED_SHARE = 0.4  # of the cases near a seed give way to the lead, where that 
 ANY_CALLS_SHARE = 0.3  # of those: the change may lie in what joins the calls, such as a condition
 _SCAFFOLD = ("manual_input", "read", "explore_data")  # these stand around a node of any type
 SCAFFOLD_FACTOR = 1 / 8
+LAST_NODE_FACTOR = 3  # a seed is cut off below the first node that reaches the change
 
 
 @dataclass(kw_only=True)
@@ -77,7 +78,7 @@ class Aimer(Against):
         self._survey = itertools.count()
         self._surveyed = 0
         self._failing: deque[Case] = deque(maxlen=MAX_FAILING)
-        self._pieces: list[_Aimed] = []  # of wide seeds, each with one final node
+        self._pieces: list[_Aimed] = []  # of seeds, each with one final node
         self._typed: Counter[str] = Counter()  # how many column types each node type has met
         self._column_types = plan.rng(0, "types").sample(COLUMN_TYPES, len(COLUMN_TYPES))
         self._screened_lines: set[Line] = set()
@@ -172,12 +173,11 @@ class Aimer(Against):
         return self._fresh(goal, order, number, checker)
 
     def _mutant(self, goal: Goal, seed: Seed, number: int, checker: Checker, rng: random.Random) -> _Aimed:
-        if seed.is_wide and not seed.is_split:
+        if not seed.is_split and (heads := seed.heads()):
             seed.is_split = True
-            pieces = [seed.case.upstream([node.id]) for node in seed.case.finals()[-MAX_PIECES:]]
-            first, *others = (_Aimed(number, piece, seed.order, goal=goal, whole=seed) for piece in pieces)
+            first, *others = (_Aimed(number, head, seed.order, goal=goal, whole=seed) for head in heads[:MAX_PIECES])
             with self._lock:
-                self._pieces += others
+                self._pieces += reversed(others)
             return first
         target, features = self._target(seed.case, rng), self.features(rng, seed.order.aim.also)
         rows_matter = seed.depth == Depth.DIFFERS or self.changes.areas != {Area.EXPORTER}
@@ -242,7 +242,9 @@ class Aimer(Against):
     def _target(self, case: Case, rng: random.Random) -> Node:
         """A node of a case that may be what brings it near the change."""
         scaffold = set(_SCAFFOLD).difference(self.hinted_types)
-        return rng.choices(case.nodes, [SCAFFOLD_FACTOR if node.type in scaffold else 1 for node in case.nodes])[0]
+        weights = [SCAFFOLD_FACTOR if node.type in scaffold else 1.0 for node in case.nodes]
+        weights[-1] *= LAST_NODE_FACTOR
+        return rng.choices(case.nodes, weights)[0]
 
     def request(self, drawn: Drawn, checker: Checker) -> Request | None:
         assert isinstance(drawn, _Aimed)
@@ -294,7 +296,10 @@ class Aimer(Against):
                 return
             if drawn.order.is_remote:  # its mutants would take seconds each
                 return
-            seeds = {depth: Seed(drawn.case, drawn.order, depth, _is_sound(examination)) for depth in Depth}
+            seeds = {
+                depth: Seed(drawn.case, drawn.order, depth, _is_sound(examination), is_split=bool(drawn.whole))
+                for depth in Depth
+            }
             for goal, reach in reached.items():
                 goal.pool.add(seeds[reach.depth], self._marks(seeds[reach.depth], reach.arcs))
             if (node := drawn.screened.differs_inside) is not None:

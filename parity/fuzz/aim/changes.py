@@ -72,7 +72,7 @@ class Changes:
         self.names_read: Counter[str] = Counter()  # near the change, weighted; many of them are settings
         # Added or taken away, in it or in a table that it reads.
         self.words_of: dict[Definition, set[Word]] = defaultdict(set)
-        # Read by a changed statement, or by a condition above one.
+        # Read by a changed statement, by a condition above one, or by a function of the same file that those call.
         self.names_of: dict[Definition, set[str]] = defaultdict(set)
         self.turning_values: set[tuple[str, float]] = set()  # of attributes that a changed statement compares
         self._changes: list[_Change] = []
@@ -247,7 +247,8 @@ class Changes:
             self.names_read |= Counter(names_read(function.statements))
         deciding = names_read(_with_conditions(function, statement))
         self.names_read |= Counter(dict.fromkeys(deciding, DECIDING))
-        self.names_of[watched] |= deciding
+        called = [scope for name, scope in self._scopes(file.source).items() if name.rpartition(".")[2] in deciding]
+        self.names_of[watched] |= deciding.union(*(names_read(scope.statements) for scope in called))
         # A function's head runs on import, and some statements compile to nothing.
         leaves_no_trace = statement is function.statements[0] or _compiles_to_nothing(statement.node)
         return {(file.path, line): watched for line in (function.lines if leaves_no_trace else statement.lines)}

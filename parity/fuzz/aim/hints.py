@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from more_itertools import flatten
+from more_itertools import flatten, take
 
 from parity.adapter.layout import NOTEBOOK_FILE, PROJECT_FILES, PUSHING, SAVING
 from parity.flow.node_types import node_type
@@ -26,7 +26,7 @@ COLUMN_TYPES = tuple(dtype for dtype in dict.fromkeys((*SCALARS, *RARE_TYPES, *N
 _NAMES_BY_FEATURE = {
     "foreign-text": "encode decode *encoding* *ascii* *bytes* lower upper title casefold isdigit isal* normalize",
     "messy-text": "strip lstrip rstrip *split* *whitespace*",
-    "awkward-text": "replace sub *escape* *quote* *repr* dumps *_str",
+    "awkward-text": "replace sub *escape* *quote* *repr* dumps *_str *_path *literal*",
     "awkward-names": "*identifier* *keyword* *reserved* *sanitize*",
     "similar-names": "*suffix* *prefix* *rename*",
     "parameters": "*param* *sentinel*",
@@ -100,7 +100,7 @@ class Hints:
         wrapped = [method.key for method in methods if method.wrapper_file == function.file]
         # A module such as callable_utils serves the methods that take an argument of that type.
         taking = [m.key for m in methods if any(function.module.split("_")[0].title() in p.types for p in m.parameters)]
-        callers = [*next(filter(None, by_level), wrapped), *taking]
+        callers = [*(_nearest_two(by_level) or wrapped), *taking]
         # A table of names, such as that of the methods which become formulas, changes what those methods do.
         named = [method.key for method in methods if method.name in self._changes.words_of[function]]
         named *= max(1, len(callers) // (len(named) or 1))  # so that they are drawn as often as all the callers
@@ -134,6 +134,12 @@ class Hints:
         """The keys of those of its keywords that a changed statement reads, or a condition above it."""
         names = [parameter.name for parameter in method.parameters if parameter.is_keyword]
         return [method.keyword_key(name) for name in names if self._changes.names_read[name] >= DECIDING]
+
+
+def _nearest_two(levels: Iterable[list[str]]) -> list[str]:
+    """A helper may be wrong only for some callers. Those of the nearest level that has any are listed the most."""
+    nearest, further, *_ = [*take(2, filter(None, levels)), [], []]
+    return nearest * (1 + len(further) // (len(nearest) or 1)) + further
 
 
 def _features_for(names: list[str]) -> list[str]:

@@ -41,6 +41,13 @@ class Seed:
     def is_wide(self) -> bool:
         return len(self.case.finals()) > 1
 
+    def heads(self) -> list[Case]:
+        """Smaller cases that may reach as much, the shortest first. Each ends in one of the seed's nodes."""
+        if self.depth is Depth.NEAR and not self.is_wide:
+            return []
+        heads = [self.case.upstream([node.id]) for node in self.case.nodes if node.inputs]
+        return sorted((head for head in heads if len(head.nodes) < len(self.case.nodes)), key=lambda h: len(h.nodes))
+
     @property
     def weight(self) -> float:
         """In a small case, a mutation is more likely to fall on the node that matters. Files cost time."""
