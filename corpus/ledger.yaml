@@ -302,6 +302,22 @@ entries:
     flows:
       known/api-selector-aggregate-brackets.yaml: [api]
 
+- id: api-selector-as-key
+  title: FlowFrame takes a selector for the name of a column in group_by, and for a constant in sort
+  family: formulas
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowFrame.group_by
+  rules:
+  - nodes: program
+    symptoms: [engine-error/ColumnNotFoundError, engine-error/TypeError cannot create expression literal]
+    undo: {edit: text, pattern: '\.(?!select|with_columns|agg)\w+\((?:\w+=)?(?=[(~]*ff\.(?:numeric|float_|integer|string|temporal|datetime|date|time|duration|boolean|categorical|object_|list_|struct|all_|by_dtype|contains|starts_with|ends_with|matches)\().*',
+      by: '', called: a selector as a key, setting: program}
+    steer: false
+    flows:
+      known/api-selector-as-key.yaml: [api]
+      known/api-selector-as-key-38c9.yaml: [api]
+
 - id: api-selector-taken-for-constant
   title: FlowFrame.with_columns takes a selector for a constant, and fails
   family: formulas
@@ -316,6 +332,13 @@ entries:
     steer: false
     flows:
       known/api-selector-taken-for-constant.yaml: [api]
+  - nodes: program
+    symptoms: engine-error/TypeError an argument has no
+    undo: {edit: text, pattern: '\.(?:list|str|dt)\.\w+\((?:\w+=)?[(~]*ff\.(?:numeric|float_|integer|string|temporal|datetime|date|time|duration|boolean|categorical|object_|list_|struct|all_|by_dtype|contains|starts_with|ends_with|matches)\([^()]*\)\)',
+      by: '', called: a selector as the argument of an expression, setting: program}
+    steer: false
+    flows:
+      known/api-selector-taken-for-constant-b08c.yaml: [api]
 
 - id: api-serialize-fails
   title: FlowFrame.serialize always fails
@@ -737,6 +760,13 @@ entries:
       always: true
     flows:
       known/csv-inference-ignored-late.yaml: [polars]
+  - nodes: read
+    symptoms: code-error/ComputeError found more fields*
+    when: {file_type: csv}
+    undo: {edit: export, replace: {'\bscan_csv\((\s*".*",)': '\g<0> infer_schema_length=10000,'}}
+    steer: false
+    flows:
+      known/csv-inference-ignored-43c6.yaml: [polars]
 
 - id: csv-other-encoding-options
   title: A CSV file in another encoding than UTF-8 is read without its inference options and its file path column
@@ -1075,6 +1105,21 @@ entries:
     workaround: Clear the fields of the other rename modes.
     flows:
       known/dynamic-rename-stale-fields-first-row.yaml: [flowframe, project, notebook]
+
+- id: error-above-closed-gate
+  title: A broken node whose result only a closed gate would take fails in the engine, and the Polars script never runs
+    it
+  family: gates-and-subflows
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowGraphCodeConverter._handle_gate
+  rules:
+  - nodes: sort
+    symptoms: engine-error/unable to find column
+    undo: {edit: set, setting: sort_input, to: []}
+    steer: false
+    flows:
+      known/error-above-closed-gate.yaml: [polars]
 
 - id: excel-error-cell
   title: 'An error such as #DIV/0! in an Excel cell is read by the engine and makes the Polars script fail'
@@ -1430,6 +1475,19 @@ entries:
     undo: {edit: text, holding: fraction, setting: [value, value2]}
     flows:
       known/filter-fractional-seconds.yaml: [polars, flowframe, project, notebook]
+
+- id: filter-invalid-formula-drops-rows
+  title: A filter whose formula cannot be parsed fails in the engine, and silently gives no rows in FlowFrame
+  family: formulas
+  releases: '>=0.23.3'
+  source: FlowFrame.filter
+  rules:
+  - nodes: filter
+    symptoms: engine-error/Expected a single value
+    undo: {edit: call, name: NOT}
+    steer: false
+    flows:
+      known/filter-invalid-formula-drops-rows.yaml: [flowframe, project, notebook]
 
 - id: filter-leading-zero
   title: A filter value such as 007 is written as a Python number
@@ -2010,6 +2068,20 @@ entries:
     flows:
       known/formula-backslash-in-text.yaml: [flowframe, project, notebook]
 
+- id: formula-categorical-type
+  title: A formula with the type Categorical is exported to FlowFrame as Types.Categorical, which the script does not
+    import
+  family: settings
+  releases: '>=0.23.3'
+  source: FlowGraphToFlowFrameConverter._handle_formula
+  rules:
+  - nodes: formula
+    symptoms: code-error/NameError name is not defined
+    undo: {edit: set, setting: data_type, from: Categorical, to: Int8}
+    steer: false
+    flows:
+      known/formula-categorical-type.yaml: [flowframe, project, notebook]
+
 - id: formula-checked-against-first-output
   title: The engine checks a formula below a node's second output against the schema of its first
   family: predicted-schema
@@ -2115,6 +2187,19 @@ entries:
       known/formula-hashlib-missing.yaml: [flowframe, project]
       known/formula-hashlib-missing-a1fc.yaml: [flowframe]
       known/hash-below-deferred-node.yaml: [flowframe]
+
+- id: formula-infinite-number
+  title: A number too large for a float, such as 1e999, is exported to FlowFrame as the undefined name inf
+  family: formulas
+  releases: '>=0.23.3'
+  source: FlowGraphToFlowFrameConverter._handle_formula
+  rules:
+  - nodes: formula
+    symptoms: code-error/NameError*
+    undo: {edit: text, holding: odd-number, setting: function}
+    steer: false
+    flows:
+      known/formula-infinite-number.yaml: [flowframe, project]
 
 - id: formula-is-string
   title: is_string makes the engine fail
@@ -3161,6 +3246,7 @@ entries:
       known/select-cast-is-strict-df1a.yaml: [notebook]
       known/filter-trusts-predicted-type-parameter.yaml: [notebook]
       known/push-read-name-parameter.yaml: [notebook]
+      known/polars-code-parameter-unescaped.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
@@ -3697,6 +3783,20 @@ entries:
     flows:
       known/polars-code-other-variable.yaml: [polars]
 
+- id: polars-code-parameter-unescaped
+  title: A quote in a parameter of Polars code is pasted into the FlowFrame script's code unescaped
+  family: parameters
+  releases: '>=0.23.3'
+  source: FlowGraphToFlowFrameConverter._handle_polars_code
+  rules:
+  - nodes: polars_code
+    symptoms: code-error/NativeNodeError*Invalid Python*
+    undo: {edit: inline, setting: polars_code}
+    steer: false
+    workaround: Write the value out in place of the parameter.
+    flows:
+      known/polars-code-parameter-unescaped.yaml: [flowframe, project]
+
 - id: project-custom-node-below-gate
   title: In the project a custom node leaves a node that is not set up, so a gate below it cannot run
   family: gates-and-subflows
@@ -3849,6 +3949,20 @@ entries:
     undo: {edit: export, replace: {\AUInt64\Z: UInt32}}
     flows:
       known/schema-record-id.yaml: [schema]
+
+- id: record-id-negative-offset
+  title: A grouped record id with a negative offset is Int64 in the engine and UInt32 in the Polars script
+  family: settings
+  releases: '>=0.23.3'
+  silent: true
+  source: TransformHandlersMixin._handle_record_id
+  rules:
+  - nodes: record_id
+    symptoms: mismatch/types
+    undo: {edit: set, setting: offset, from: [-1, -3]}
+    steer: false
+    flows:
+      known/record-id-negative-offset.yaml: [polars]
 
 - id: record-id-overwrites
   title: A grouped record id that is named like a column fails in the engine, and replaces the column in the Polars script
@@ -4085,6 +4199,19 @@ entries:
     flows:
       known/schema-formula-narrow-float.yaml: [schema]
 
+- id: schema-formula-uint64
+  title: A formula that mixes a UInt64 column with a negative number is predicted as UInt64
+  family: predicted-schema
+  releases: '>=0.23.3'
+  wrong_side: engine
+  rules:
+  - nodes: formula
+    symptoms: mismatch/types
+    undo: {edit: cast, types: UInt64}
+    steer: false
+    flows:
+      known/schema-formula-uint64.yaml: [schema]
+
 - id: schema-fuzzy-match-name-clash
   title: A fuzzy match is predicted with one name twice where its suffix clashes with a column
   family: predicted-schema
@@ -4229,6 +4356,20 @@ entries:
     steer: false
     flows:
       known/subflow-result-typed-by-sample.yaml: [schema]
+
+- id: schema-window-output-type
+  title: A window function's output type is predicted, but the engine does not cast to it
+  family: predicted-schema
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: TransformBuildersMixin.add_window_functions
+  rules:
+  - nodes: window_functions
+    symptoms: mismatch/types
+    undo: {edit: set, setting: output_type}
+    steer: false
+    flows:
+      known/schema-window-output-type.yaml: [schema]
 
 - id: schema-window-overwrites
   title: A window function that overwrites a column is predicted as a second column of that name
