@@ -1,18 +1,10 @@
 """What a pull request has accepted, though it would block. It lies in a hidden folder of the user's corpus."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
-from parity.check.stops import Stop
 from parity.errors import InputError
-from parity.failure import Failure
 from parity.flow.case import Case
-from parity.ledger.deriving import derive
-from parity.ledger.experiments import Experiments
-from parity.ledger.rules import Rule
-from parity.outcome import Divergence, Likeness
 from parity.storage import read_data, refuse_newer, to_yaml, write_json, write_text
 
 ACCEPTED_FORMAT = 1
@@ -27,29 +19,6 @@ def witnesses(corpora: Iterable[Path]) -> list[Path]:
 
 def add_witness(corpus: Path, name: str, case: Case, version: str) -> None:
     write_text(corpus / FOLDER / f"{name}-{case.fingerprint().hex()[:4]}.yaml", to_yaml(case.to_flow(version)))
-
-
-@dataclass
-class Acceptance:
-    """One failure that a witness shows."""
-
-    shown: Divergence
-    experiments: Experiments
-
-    @cached_property
-    def _rule(self) -> Rule:
-        return derive(self.experiments, self.shown)
-
-    def covers(self, cause: Divergence) -> bool:
-        """Another seed shows it on other rows, and then often as another sort of difference. So its cause decides."""
-        is_of_its_kind = self.shown.side.finding_kind == cause.side.finding_kind
-        if not (is_of_its_kind and self.shown.same_as(cause, Likeness.VERDICT, by_type=True)):
-            return False
-        if isinstance(cause, Stop):  # it has no undoing
-            return Failure("", cause.message).kind == Failure("", self.shown.message).kind
-        if self._rule.undo.coarse and not self.shown.same_as(cause, Likeness.WORDING, by_type=True):
-            return False
-        return any(experiment.had_effect for experiment in self.experiments.of_rule(cause, self._rule))
 
 
 def row_name(case: str, exporter: str, verdict: str | None) -> str:

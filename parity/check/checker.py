@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from parity.check import accepted
+from parity.check.acceptance import Acceptance
 from parity.check.base_comparison import BaseComparison
 from parity.check.examination import Examination, Excuse, FailingCase
 from parity.check.judgement import Judgement
@@ -165,14 +166,14 @@ class Checker:
             return None
 
     @cached_property
-    def _accepted(self) -> list[accepted.Acceptance]:
+    def _accepted(self) -> list[Acceptance]:
         """What the witnesses in the corpus show against this base."""
         without_ledger = replace(self, ledger=Ledger())
         shown = []
         for case in map(load_case, accepted.witnesses(self.ledger.folders)):
             sides = sides_for(case, (side for side in Side if side is not Side.API))
             shown += [failure.cause for failure in without_ledger.check(case, Request(sides)).failures]
-        return [accepted.Acceptance(cause, self.experiments()) for cause in shown]
+        return [Acceptance(cause, self.experiments()) for cause in shown]
 
     # Better or worse
 

@@ -15,6 +15,7 @@ from parity.flow.shapes import InlineColumn, InlineTable
 from parity.flow.vocabulary import CODE_SETTINGS, COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, holds_formula
 
 PLAIN_PARAMETER = re.compile(r"p\d+")
+_PYTHON_TEXT = re.compile(r"""(?P<prefix>\w*)(?P<quote>["'])(?:\\.|(?!(?P=quote)).)*(?P=quote)""")
 CELL_TRAITS: dict[str, Callable[[Any], bool]] = {
     "null": lambda cell: cell is None,
     "falsy": lambda cell: not cell,
@@ -149,6 +150,8 @@ def written_out(case: Case, node: Node, place: Place, names: Collection[str]) ->
         if kind in ("string", "enum") and holds_formula(node.type, place.name):
             # Inside a column's name or a quoted text it needs no quotes of its own.
             text = re.sub(r"""\[[^\]]*\]|"[^"]*"|'[^']*'|\$\{\w+\}""", _quoting(parameter["name"], value), text)
+        elif kind in ("string", "enum") and place.name == "polars_code":
+            text = re.sub(_PYTHON_TEXT, _escaping(parameter["name"], value), text)
         elif kind != "string" and not value:
             value = "1"  # a number that was never filled in
         text = text.replace(f"${{{parameter['name']}}}", value)
@@ -157,6 +160,12 @@ def written_out(case: Case, node: Node, place: Place, names: Collection[str]) ->
 
 def _quoting(name: str, value: str) -> Callable[[re.Match[str]], str]:
     return lambda found: json.dumps(value, ensure_ascii=False) if found[0] == f"${{{name}}}" else found[0]
+
+
+def _escaping(name: str, value: str) -> Callable[[re.Match[str]], str]:
+    """Within a quoted text of Python code, the engine keeps the quotes and backslashes of a value as text."""
+    escaped = json.dumps(value, ensure_ascii=False)[1:-1].replace("'", "\\'")
+    return lambda found: found[0] if found["prefix"] else found[0].replace(f"${{{name}}}", escaped)
 
 
 def rename_parameter(case: Case, old: str) -> Case:

@@ -31,6 +31,7 @@ from parity.fuzz.state import SearchState
 from parity.ledger.entries import Ledger
 from parity.outcome import Result, Verdict
 from parity.reporting.comment import Source, diff_comment
+from parity.reporting.fitting import STATUSES
 from parity.runner.client import Worker
 from parity.runner.target import find_target
 from parity.sides import Side
@@ -152,7 +153,7 @@ def by_diff(checker, case, flow):
     old, new = (Scoreboard.on(checker.worker.about) for _ in range(2))
     new.add(row_of(checker, case, flow))
     comment = diff_comment(Source(old, Path("old.json")), Source(new, Path("new.json")))
-    (status,) = (status for word, status in BY_ROW.items() if f"on polars: {word}" in comment.markdown())
+    (status,) = (BY_ROW[word] for word, cell in zip(STATUSES, comment.table[0][1:], strict=True) if cell != "0")
     assert comment.worse == (status is Status.FAILED)
     return status
 

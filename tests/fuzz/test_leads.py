@@ -128,9 +128,9 @@ def test_a_lead_holds_the_methods_that_its_own_function_names(worker, tmp_path):
     leads = {function.name: hints.lead(function, worker.api).calls for function in changes.functions}
     through_the_table = leads.pop("DateTimeMethods._create_next_expr")
     assert through_the_table.count("dt.iso_year") == len(through_the_table) / 2
-    assert leads == {
-        "StringMethods.to_lowercase": ("str.to_lowercase", "Expr.cum_sum"),
-        "StringMethods.to_uppercase": ("str.to_uppercase",),
+    assert {name: set(calls) for name, calls in leads.items()} == {
+        "StringMethods.to_lowercase": {"str.to_lowercase", "name.to_lowercase", "Expr.cum_sum"},
+        "StringMethods.to_uppercase": {"str.to_uppercase", "name.to_uppercase"},
     }
 
 

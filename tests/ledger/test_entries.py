@@ -10,7 +10,7 @@ from parity.cli.ledger import list_entries, show
 from parity.errors import InputError
 from parity.findings.source_lines import source_line
 from parity.ledger.corpus_folders import bundled_corpus
-from parity.ledger.entries import Ledger, LedgerFile
+from parity.ledger.entries import EXPORTS, Ledger, LedgerFile
 from parity.storage import to_yaml
 
 
@@ -93,8 +93,8 @@ def test_the_list_leads_with_twenty_entries_and_can_be_filtered():
         lines = CliRunner().invoke(list_entries, options, catch_exceptions=False).output.splitlines()
         return [line.split()[1] for line in lines if line[:1].isdigit()]
 
-    ranked = Ledger.load().ranked()
-    assert listed() == [found.id for found in ranked[:20]]
+    ranked = Ledger.load().live().ranked()
+    assert listed() == [found.id for found in ranked if found.scope == EXPORTS][:20]
     assert len(listed("--all")) == len(ranked)
     chosen = listed("--node", "Pivot", "--side", "polars", "--family", "edge-values")
     assert {"pivot-count-includes-nulls", "pivot-null-key"} <= set(chosen)
@@ -125,5 +125,5 @@ def test_show_points_at_the_line_that_the_entry_names(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = CliRunner().invoke(show, ["zero"], catch_exceptions=False).output
     assert text.startswith("# A pivot counts nulls\n\n`zero` was seen on Flowfile `0.23.3` with Polars `1.")
-    assert "The place to mend it is `flowfile_core/flowfile/code_generator/expression_helpers.py:" in text
+    assert "The place to look at is `flowfile_core/flowfile/code_generator/expression_helpers.py:" in text
     assert "value is '1' rather than '001'" in text

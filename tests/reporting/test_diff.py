@@ -193,15 +193,15 @@ def test_five_thousand_changes_fit_and_keep_every_total(compare, name):
     cases = [(f"{number}-{name}.yaml", moves[number % 5]) for number in range(5_000)]
     status, text = compare(*([result(case, move[side]) for case, move in cases if move[side]] for side in (0, 1)))
     assert status == 1
-    assert COMMENT_LIMIT * 0.8 < len(text.encode()) < COMMENT_LIMIT
-    titles = ["Regressions", "Improved", "Stale xfails", "Cases added", "Cases removed"]
+    assert len(text.encode()) < COMMENT_LIMIT
+    titles = ["Regressions", "Cases removed", "Improved", "Stale xfails", "Cases added"]
     assert headings(text) == [f"{title} (1,000)" for title in titles]
     assert "| **total** | 2,000 | 1,000 | 1,000 → **0** | 0 → **1,000** | 0 |" in text
     left_out = [int(count) for count in re.findall(r"and (\d+) more", text)]
     assert len(re.findall("^- `", text, re.MULTILINE)) + sum(left_out) == 5_000
 
 
-def test_repros_are_dropped_before_any_case_is(compare, tmp_path):
+def test_each_case_is_listed_and_only_the_first_few_have_a_repro(compare, tmp_path):
     names = [f"{number}.yaml" for number in range(40)]
     for name in names:
         save(chain(source(a=list(range(3_000)))), tmp_path / name)
@@ -209,8 +209,25 @@ def test_repros_are_dropped_before_any_case_is(compare, tmp_path):
     page = Rendered(text)
     assert len(text.encode()) < COMMENT_LIMIT
     assert page.tags["li"] == 40
-    assert 0 < page.tags["details"] < 40
-    assert "Some repros are left out" in page.prose
+    assert page.tags["details"] == 3
+
+
+def test_one_regression_among_forty_improvements_leads_a_short_comment(compare, tmp_path):
+    pins = [f"known/a-pinned-flow-with-a-long-name-{number}.yaml" for number in range(40)]
+    (tmp_path / "known").mkdir()
+    for name in [*pins, "broken.yaml"]:
+        save(chain(source(a=list(range(20))), ("sort", {"sort_input": [{"column": "a"}]})), tmp_path / name)
+    sides = ("polars", "flowframe", "project", "notebook")
+
+    def rows(of_pins, of_the_other, **more):
+        pinned = [result(name, of_pins, side) for name in pins for side in sides]
+        return [*pinned, result("broken.yaml", of_the_other, **more)]
+
+    _, text = compare(rows("xfailed", "passed"), rows("passed", "failed", node=2, reason="the rows differ"))
+    assert len(text.encode()) < 6_000
+    assert headings(text) == ["Regressions (1)", "Improved (160)"]
+    assert text.count("Repro") == 1
+    assert text.index("at node 2") < text.index("Improved (160)") < text.index("ledger accept")
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.mark.nightly
-def test_the_ledger_has_the_same_page_ranked_and_by_family(open_page, worker, tmp_path):
+def test_the_ledger_has_the_same_page_ranked_and_by_change(open_page, worker, tmp_path):
     ledger = Ledger.load().for_worker(worker)
     bugs = ledger.ranked()[:8]
     (tmp_path / "ledger.html").write_text(ledger_page([worker], ledger, bugs, []), encoding="utf-8")
@@ -21,12 +21,12 @@ def test_the_ledger_has_the_same_page_ranked_and_by_family(open_page, worker, tm
     assert len(texts(page, ".headline")) == 1
     assert texts(page, ".command pre") == [f"parity show {bugs[0].id}"]
     assert page.find_elements("css selector", ".entry .warning") == []
-    families = page.find_elements("css selector", "#families a")
-    assert [link.text for link in families] == list(dict.fromkeys(bug.family for bug in bugs))
-    for link, count in zip(families, texts(page, "#families td"), strict=True):
+    grouped = []
+    for link, count in zip(page.find_elements("css selector", "#changes a"), texts(page, "#changes td"), strict=True):
         link.click()
-        assert listed(page) == [bug.id for bug in bugs if bug.family == link.text]
         assert len(listed(page)) == int(count)
+        grouped += listed(page)
+    assert sorted(grouped) == sorted(bug.id for bug in bugs)
 
 
 @pytest.fixture(scope="module")
@@ -60,12 +60,14 @@ def test_the_ledgers_grid_crosses_a_node_only_with_the_sides_on_which_it_fails(o
     assert rows["join"] == ["*", "1", "1", "1", "1"]
     for link in page.find_elements("css selector", "#grid a"):
         link.click()
-        assert len(listed(page)) == int(link.text)
+        of_this_node = set(listed(page)) - {"adjacent-parameters"}  # which every node's list holds
+        assert len(of_this_node) <= int(link.text) <= len(listed(page))
+    assert "adjacent-parameters" in listed(open_page(chosen_bugs, "#node=polars_code"))
 
 
 def test_the_ledgers_page_groups_by_function_and_gives_a_line_for_each_side(open_page, chosen_bugs):
     page = open_page(chosen_bugs, "#open=excel-header-ignored")
-    assert texts(page, "h1") == ["4 known bugs with what to fix first at the top, and 1 intended difference"]
+    assert texts(page, "h1") == ["3 divergences of the exports with what to fix first at the top, and 2 counted apart"]
     facts = dict(zip(texts(page, ".facts dt"), texts(page, ".facts dd"), strict=True))
     places = [facts[f"Where to mend it for {sides}"] for sides in ("polars", "flowframe, project, notebook")]
     assert len({re.match(r"flowfile_core/\S+\.py:(\d+) ", place)[1] for place in places}) == 2

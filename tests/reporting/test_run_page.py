@@ -197,7 +197,7 @@ def test_the_grid_is_one_early_stop_for_tab_and_arrows_move_in_it(visit):
     assert tab_to(page, "[name=search]") == 1
     page = visit()
     tab_to(page, "#grid a")
-    assert tab_to(page, "[name=search]") == 2  # past the heading of the chart
+    assert tab_to(page, "[name=search]") == 3  # past the headings of the legend and the chart
 
 
 def test_a_command_is_copied_by_keyboard(visit):

@@ -99,7 +99,8 @@ class Hints:
         by_level = ([keys[found.name] for found in level if found.name in keys] for level in levels)
         wrapped = [method.key for method in methods if method.wrapper_file == function.file]
         # A module such as callable_utils serves the methods that take an argument of that type.
-        taking = [m.key for m in methods if any(function.module.split("_")[0].title() in p.types for p in m.parameters)]
+        served = function.module.removesuffix("_utils").title() if function.module.endswith("_utils") else ""
+        taking = [m.key for m in methods if served and any(served in p.types for p in m.parameters)]
         callers = [*(_nearest_two(by_level) or wrapped), *taking]
         # A table of names, such as that of the methods which become formulas, changes what those methods do.
         named = [method.key for method in methods if method.name in self._changes.words_of[function]]

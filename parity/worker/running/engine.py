@@ -1,7 +1,6 @@
 """Running a case in Flowfile's engine."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -10,6 +9,7 @@ from parity.adapter import graphs
 from parity.adapter.graphs import Graph
 from parity.failure import CAUGHT, Failure
 from parity.flow.case import PARAMETER, Case, Edge, Node, Port, Settings
+from parity.flow.edits import inline_parameters
 from parity.flow.shapes import FrozenFrame
 from parity.flow.tables import to_frozen
 from parity.oracle.experiment import Code, Frame
@@ -118,10 +118,7 @@ class EngineRun:
         holder = self._graph
         # The engine resolves references only for the length of a run, and an experiment has no use for a worker.
         if self._is_remote or PARAMETER.search(str(node.settings)):
-            resolved = replace(node, settings=self.case.resolve(node.settings))
-            above = self.case.upstream([node.id]).with_arguments_as_defaults()
-            nodes = [resolved if other.id == node.id else other for other in above.nodes]
-            holder = open_graph(replace(above, nodes=nodes))
+            holder = open_graph(inline_parameters(self.case.upstream([node.id]), self.case.parameter_texts()))
         return node_code(self._graph, holder, port, inputs)
 
     def handed_on(self) -> dict[int, str]:

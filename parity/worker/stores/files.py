@@ -63,7 +63,7 @@ def _write(path: Path, spec: FileSpec) -> None:
             read_stand_in(Path(spec["source"]), spec).write_parquet(path)
         case "csv":
             text = _csv(spec).encode(spec.get("encoding", "utf-8"), "replace")
-            path.write_bytes(gzip.compress(text, mtime=0) if path.suffix == ".gz" else text)
+            path.write_bytes(gzip.compress(text, mtime=0) if path.suffix.lower() == ".gz" else text)
         case "excel":
             path.write_bytes(_excel(spec))
         case "sqlite" | "duckdb":
