@@ -4,16 +4,19 @@ first:
   span: [100, 8, 100, 63]
   old: self._probe = control if control is not None else frame
   new: pass
+  equivalent: Only Gate.is_open reads it, and that gives no frame.
 - file: flowfile_core/schemas/transform_schema.py
   function: data_type_selector_expr
   span: [1143, 15, 1143, 50]
   old: self.data_type_selector is not None
   new: 'True'
+  equivalent: Without a selector the lookup fails, and the fallback gives all columns as before.
 - file: flowfile_frame/group_frame.py
   function: _process_named_agg_expressions
   span: [184, 27, 184, 32]
   old: 'False'
   new: 'True'
+  equivalent: Only an aggregate that is no text gets here, and that fails either way.
 - file: flowfile_frame/expr.py
   function: __getattr__
   span: [454, 23, 456, 17]
@@ -24,6 +27,7 @@ first:
   span: [335, 36, 335, 76]
   old: target.source_hash == source.source_hash
   new: target.source_hash != source.source_hash
+  equivalent: It copies between two entries of a custom node's file, which exist only when the file changes during a run.
 - file: flowfile_frame/flow_frame.py
   function: sort
   span: [884, 28, 893, 13]
@@ -31,6 +35,7 @@ first:
     pos_y=150, is_setup=True, depending_on_id=self.node_id, description=description)
   new: input_schema.NodeSort(flow_id=self.flow_graph.flow_id, node_id=new_node_id, sort_input=sort_inputs_for_node, pos_x=200,
     is_setup=True, depending_on_id=self.node_id, description=description)
+  equivalent: It drops a place on the canvas or a default.
 - file: flowfile_core/schemas/input_schema.py
   function: _validate_splits
   span: [758, 31, 758, 32]
@@ -56,6 +61,7 @@ first:
   span: [510, 12, 510, 40]
   old: self._add_code('.collect()')
   new: pass
+  equivalent: This Polars renames the result of a right join alike, whether or not it is collected.
 - file: flowfile_core/flowfile/flow_data_engine/flow_data_engine.py
   function: do_cross_join
   span: [2045, 15, 2045, 56]
@@ -71,11 +77,13 @@ first:
   span: [2193, 11, 2193, 40]
   old: isinstance(path, os.PathLike)
   new: 'True'
+  equivalent: str() leaves a text as it is, and any other path is refused further on.
 - file: flowfile_core/flowfile/flow_graph/history.py
   function: _note_graph_write
   span: [260, 11, 260, 78]
   old: self._transaction_depth > 0 or self._history_manager.is_restoring()
   new: 'False'
+  equivalent: It only counts edits for the Designer's undo history.
 - file: flowfile_core/schemas/input_schema.py
   function: get_default_description
   span: [1672, 15, 1672, 35]
@@ -92,6 +100,7 @@ first:
   old: 'self.warnings.append(f''run_flow node {settings.node_id}: column-mapped parameter(s) have no data connected to
     the parameter input; the generated code uses defaults/constants.'')'
   new: pass
+  equivalent: It only adds a warning to the project's manifest.
 - file: flowfile_frame/flow_frame.py
   function: drop
   span: [1505, 33, 1505, 38]
@@ -112,6 +121,7 @@ first:
   span: [349, 4, 349, 68]
   old: refuse_cloud_path(received_table.path, received_table.file_type)
   new: pass
+  equivalent: A cloud path in this format fails when it is read anyway.
 - file: flowfile_core/flowfile/sources/external_sources/sql_source/sql_source.py
   function: get_flow_file_columns
   span: [309, 11, 309, 37]
@@ -127,6 +137,7 @@ first:
   span: [1852, 15, 1852, 24]
   old: not lines
   new: 'False'
+  equivalent: An emission without lines adds nothing to the script.
 - file: flowfile_frame/native.py
   function: _settings_class
   span: [1188, 7, 1188, 27]
@@ -167,6 +178,7 @@ first:
   span: [347, 11, 347, 47]
   old: input_node.node_schema.result_schema
   new: 'True'
+  equivalent: It only feeds the Designer's warnings about settings.
 - file: flowfile_core/flowfile/code_generator/code_generator.py
   function: _polars_code_to_flowframe
   span: [370, 15, 370, 110]
@@ -177,26 +189,31 @@ first:
   span: [2186, 12, 2186, 43]
   old: lines.append('    return None')
   new: pass
+  equivalent: The function returns None without that line too.
 - file: flowfile_core/flowfile/flow_data_engine/flow_data_engine.py
   function: lazy
   span: [2379, 20, 2379, 113]
   old: self.data_frame = self.data_frame.collect(engine='streaming' if self._streamable else 'auto')
   new: pass
+  equivalent: Only helpers that no node calls make a frame eager this way.
 - file: flowfile_core/flowfile/flow_graph/execution.py
   function: _record_deliberate_skips
   span: [884, 12, 884, 58]
   old: node.node_stats.has_completed_last_run = False
   new: pass
+  equivalent: It only decides whether the Designer shows the node as run.
 - file: flowfile_core/flowfile/code_generator/project_exporter.py
   function: convert_to_project
   span: [666, 65, 666, 93]
   old: pipeline_code.endswith('\n')
   new: 'True'
+  equivalent: It only decides whether pipeline.py ends in a line break.
 - file: flowfile_core/flowfile/user_defined/registry.py
   function: ensure_class
   span: [414, 16, 414, 47]
   old: current.node_class = node_class
   new: pass
+  equivalent: The class is returned all the same, and loaded again at the next use.
 - file: flowfile_core/schemas/transform_schema.py
   function: to_yaml_dict
   span: [208, 12, 208, 38]
@@ -207,6 +224,7 @@ first:
   span: [141, 19, 141, 48]
   old: column.new_name in left_names
   new: 'False'
+  missed: It needs a join whose suffixed name the left input holds too, while every other clash has that same suffix.
 - file: flowfile_core/flowfile/code_generator/code_generator.py
   function: get_manual_schema_input
   span: [1267, 29, 1267, 72]
@@ -217,6 +235,7 @@ first:
   span: [3412, 15, 3412, 42]
   old: prefix or suffix or formula
   new: suffix
+  missed: It removes a refusal, and a head that runs where the base fails counts as improved.
 - file: shared/delta_utils.py
   function: _scd2_canonical_expr
   span: [878, 10, 878, 23]
@@ -232,6 +251,7 @@ first:
   span: [1085, 7, 1085, 14]
   old: collide
   new: 'False'
+  missed: It removes a refusal, and a head that runs where the base fails counts as improved.
 - file: shared/delta_utils.py
   function: _scd2_guard_input
   span: [1093, 41, 1093, 76]
@@ -242,6 +262,7 @@ first:
   span: [2473, 8, 2473, 30]
   old: self._group_names = {}
   new: pass
+  equivalent: The dictionary is empty already.
 - file: flowfile_frame/custom_node.py
   function: _merge
   span: [532, 11, 532, 69]
@@ -272,6 +293,7 @@ first:
   span: [1758, 28, 1758, 56]
   old: self._fetch_cached_df = None
   new: pass
+  equivalent: The next round of the loop assigns it again.
 - file: flowfile_core/flowfile/code_generator/transform_handlers.py
   function: _handle_record_id
   span: [494, 12, 494, 55]
@@ -282,11 +304,13 @@ first:
   span: [1937, 12, 1937, 54]
   old: self._execution_state.result_schema = None
   new: pass
+  equivalent: Nothing reads this copy of the schema before the next run sets it.
 - file: flowfile_frame/native.py
   function: explore
   span: [1274, 12, 1274, 53]
   old: node.flow_graph.delete_node(node.node_id)
   new: pass
+  equivalent: It only tidies up after an error that is raised all the same.
 - file: flowfile_core/flowfile/flow_data_engine/flow_data_engine.py
   function: get_schema_column
   span: [1607, 15, 1607, 33]
@@ -307,6 +331,7 @@ first:
   span: [2643, 12, 2643, 36]
   old: self.last_node_var = var
   new: pass
+  equivalent: A notebook returns nothing, and only a notebook has such a node.
 - file: flowfile_core/flowfile/flow_data_engine/flow_data_engine.py
   function: _select_target_columns
   span: [2547, 51, 2547, 65]
@@ -317,16 +342,19 @@ first:
   span: [172, 14, 172, 24]
   old: dict(base)
   new: (base)
+  equivalent: The loop never changes the dictionary in place.
 - file: flowfile_frame/flow_frame.py
   function: _collect_filter_exprs
   span: [1628, 16, 1628, 45]
   old: exprs.append(lit(pred_input))
   new: pass
+  missed: filter_split has no counterpart in Polars, and a call that only FlowFrame has is not compared with the base.
 - file: flowfile_core/flowfile/flow_data_engine/subprocess_operations/subprocess_operations.py
   function: _fetch_cached_df
   span: [890, 28, 890, 59]
   old: self._handle_completion(status)
   new: pass
+  missed: The engine polls only when the worker's stream has broken off.
 - file: shared/node_designer/ui_components.py
   function: get_components
   span: [418, 15, 418, 93]
@@ -337,6 +365,7 @@ first:
   span: [815, 50, 815, 62]
   old: str(uuid4())
   new: (uuid4())
+  equivalent: Each caller gives the reference.
 - file: flowfile_core/flowfile/flow_data_engine/flow_data_engine.py
   function: _assert_rename_has_no_duplicates
   span: [2767, 56, 2767, 73]
@@ -347,11 +376,13 @@ first:
   span: [151, 8, 151, 34]
   old: probe.abs_file_path = None
   new: pass
+  equivalent: The next line but one computes the path again.
 - file: flowfile_core/flowfile/parameter_resolver.py
   function: _apply_recursive
   span: [249, 25, 249, 63]
   old: isinstance(item, str) and '${' in item
   new: isinstance(item, str)
+  equivalent: A text without a reference comes back unchanged.
 - file: flowfile_frame/callable_utils.py
   function: _extract_lambda_source
   span: [99, 15, 99, 47]
@@ -362,11 +393,13 @@ first:
   span: [1542, 12, 1542, 36]
   old: pass_df.collect_schema()
   new: pass_df
+  equivalent: The same error is raised when the frame is wrapped.
 - file: flowfile_core/flowfile/code_generator/project_exporter.py
   function: _unique_custom_module_name
   span: [652, 12, 652, 23]
   old: suffix += 1
   new: pass
+  missed: It needs three custom nodes of different classes whose module names clash.
 - file: flowfile_core/flowfile/code_generator/code_generator.py
   function: _handle_formula
   span: [2899, 12, 2899, 31]
@@ -382,6 +415,7 @@ first:
   span: [1080, 12, 1080, 36]
   old: bits.append('recursive')
   new: ('recursive')
+  equivalent: It only changes the description of a node.
 - file: flowfile_core/schemas/input_schema.py
   function: _validate_merge_keys
   span: [1953, 33, 1953, 61]
@@ -392,6 +426,7 @@ first:
   span: [197, 8, 197, 68]
   old: _propagate_errors_into_cycles(node_by_id, status, processed)
   new: pass
+  equivalent: Only a flow with a cycle gets here, and that cannot run.
 - file: flowfile_core/flowfile/code_generator/code_generator.py
   function: _handle_filter
   span: [1348, 24, 1348, 94]
@@ -403,6 +438,7 @@ first:
   old: len(columns_iterable) == 1 and isinstance(columns_iterable[0], Expr) and (str(columns_iterable[0]) in ("pl.len().alias('number_of_records')",
     "pl.Expr(len()).alias('number_of_records')"))
   new: 'False'
+  equivalent: The general path gives the same count.
 - file: flowfile_core/flowfile/flow_data_engine/flow_data_engine.py
   function: reorganize_order
   span: [2496, 13, 2496, 49]
@@ -413,6 +449,7 @@ first:
   span: [1343, 21, 1343, 25]
   old: 'True'
   new: 'False'
+  equivalent: Nothing reads this flag of a join that FlowFrame adds.
 - file: flowfile_core/flowfile/code_generator/code_generator.py
   function: _handle_explode_hierarchy
   span: [2950, 8, 2950, 87]
@@ -423,6 +460,7 @@ first:
   span: [223, 14, 223, 25]
   old: Expr(value)
   new: (value)
+  missed: No program passes a bare Polars expression to a method that only FlowFrame has.
 - file: shared/db_writer.py
   function: write_dataframe_to_database
   span: [172, 4, 172, 104]
@@ -443,6 +481,7 @@ first:
   span: [1442, 23, 1442, 54]
   old: handle != DEFAULT_OUTPUT_HANDLE
   new: 'True'
+  equivalent: The default output has the same schema either way.
 - file: flowfile_core/flowfile/flow_data_engine/flow_file_column/utils.py
   function: _build_dtype
   span: [88, 19, 88, 40]
@@ -453,6 +492,7 @@ first:
   span: [1198, 19, 1198, 119]
   old: self.data_frame.collect(engine='streaming' if self._streamable else 'auto').to_dict(as_series=False)
   new: self.data_frame.collect(engine='streaming' if self._streamable else 'auto').to_dict()
+  missed: Only FlowFrame's constructor gets here with a lazy frame, and programs start from from_dict.
 - file: flowfile_core/flowfile/flow_graph/connections.py
   function: _would_create_cycle
   span: [34, 18, 34, 29]
@@ -463,6 +503,7 @@ first:
   span: [3119, 26, 3119, 55]
   old: compression in (None, 'zstd')
   new: compression not in (None, 'zstd')
+  missed: The written rows are the same, and a Parquet file's compression is not compared.
 - file: flowfile_core/flowfile/flow_data_engine/flow_file_column/main.py
   function: generic_datatype
   span: [267, 11, 267, 78]
@@ -473,11 +514,13 @@ first:
   span: [659, 15, 659, 37]
   old: '''right_select'' in data'
   new: 'True'
+  equivalent: A join without this setting is refused either way.
 - file: flowfile_core/flowfile/flow_graph/builders/code.py
   function: add_polars_code
   span: [45, 12, 45, 92]
   old: polars_code_parser.validate_code(node_polars_code.polars_code_input.polars_code)
   new: (node_polars_code.polars_code_input.polars_code)
+  equivalent: Invalid code fails when the node runs anyway.
 - file: flowfile_core/flowfile/code_generator/code_generator.py
   function: _generate_node_code
   span: [2629, 39, 2629, 40]
@@ -488,11 +531,13 @@ first:
   span: [729, 23, 729, 27]
   old: 'True'
   new: 'False'
+  equivalent: The worker then computes again what it had cached.
 - file: flowfile_core/schemas/output_model.py
   function: finish
   span: [42, 77, 42, 81]
   old: '1000'
   new: '1001'
+  equivalent: It only changes the reported duration.
 - file: flowfile_core/schemas/transform_schema.py
   function: _parse_select
   span: [608, 23, 608, 43]

@@ -60,8 +60,7 @@ def test_the_ledgers_grid_crosses_a_node_only_with_the_sides_on_which_it_fails(o
     assert rows["join"] == ["*", "1", "1", "1", "1"]
     for link in page.find_elements("css selector", "#grid a"):
         link.click()
-        of_this_node = set(listed(page)) - {"adjacent-parameters"}  # which every node's list holds
-        assert len(of_this_node) <= int(link.text) <= len(listed(page))
+        assert texts(page, "#shown")[0].startswith(f"{link.text} of 5")
     assert "adjacent-parameters" in listed(open_page(chosen_bugs, "#node=polars_code"))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from more_itertools import flatten, take
+from more_itertools import flatten
 
 from parity.adapter.layout import NOTEBOOK_FILE, PROJECT_FILES, PUSHING, SAVING
 from parity.flow.node_types import node_type
@@ -139,7 +139,8 @@ class Hints:
 
 def _nearest_two(levels: Iterable[list[str]]) -> list[str]:
     """A helper may be wrong only for some callers. Those of the nearest level that has any are listed the most."""
-    nearest, further, *_ = [*take(2, filter(None, levels)), [], []]
+    filled = filter(None, levels)
+    nearest, further = next(filled, []), next(filled, [])
     return nearest * (1 + len(further) // (len(nearest) or 1)) + further
 
 
