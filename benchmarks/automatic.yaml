@@ -564,11 +564,13 @@ second:
   span: [72, 12, 72, 78]
   old: custom_node.environment == 'kernel' or custom_node.requires_kernel
   new: custom_node.requires_kernel
+  missed: No generated custom node asks for a kernel, which needs Docker.
 - file: flowfile_core/flowfile/flow_graph/canvas.py
   function: create_group
   span: [134, 16, 134, 52]
   old: self._recompute_group_bounds(new_id)
   new: pass
+  equivalent: It only sizes a group's box on the canvas.
 - file: flowfile_core/schemas/input_schema.py
   function: _already_named
   span: [57, 56, 57, 65]
@@ -634,6 +636,7 @@ second:
   span: [1162, 29, 1162, 36]
   old: v != ''
   new: v == ''
+  missed: No generated database node left the name of its schema blank.
 - file: flowfile_core/flowfile/flow_graph/builders/custom_nodes.py
   function: add_user_defined_node
   span: [81, 8, 81, 62]
@@ -674,6 +677,7 @@ second:
   span: [2643, 12, 2643, 36]
   old: self.last_node_var = var
   new: pass
+  equivalent: A notebook returns nothing, and only a notebook has such a node.
 - file: flowfile_frame/flow_frame.py
   function: _materialised_lazyframe
   span: [3121, 11, 3121, 38]
@@ -684,26 +688,31 @@ second:
   span: [133, 11, 133, 63]
   old: mode.sync and held_in_sync(node_type, setting_input)
   new: mode.sync
+  equivalent: A push then defers more nodes, and builds the same flow.
 - file: flowfile_frame/lazy_methods.py
   function: wrapper
   span: [164, 19, 164, 120]
   old: self.__class__(getattr(self.data, method_name)((arg.expr for arg in args)), flow_graph=self.flow_graph)
   new: self.__class__(getattr(self.data, method_name)((arg.expr for arg in args)))
+  missed: It needs an expression without a code form as the argument of a method that FlowFrame hands on to Polars.
 - file: shared/delta_utils.py
   function: _lists_from_fixed_size_arrays
   span: [169, 11, 169, 33]
   old: df.with_columns(casts)
   new: (casts)
+  missed: No column of fixed-size arrays reached a Delta table.
 - file: flowfile_core/flowfile/flow_data_engine/flow_data_engine.py
   function: lazy
   span: [2376, 25, 2376, 39]
   old: self.collect()
   new: self
+  equivalent: Only helpers that no node calls make a frame eager this way.
 - file: flowfile_core/flowfile/code_generator/code_generator.py
   function: _single_main_input_schema
   span: [1592, 19, 1592, 59]
   old: inputs[0].get_predicted_schema() or None
   new: inputs[0].get_predicted_schema()
+  missed: It needs an input whose predicted schema is empty, above one of the few nodes whose export reads it.
 - file: flowfile_core/flowfile/code_generator/code_generator.py
   function: _handle_cloud_storage_reader
   span: [2766, 8, 2766, 62]
@@ -714,6 +723,7 @@ second:
   span: [287, 19, 287, 35]
   old: Path(shared_dir)
   new: (shared_dir)
+  equivalent: Only a server that shares a folder with Docker kernels gets here.
 - file: flowfile_core/schemas/transform_schema.py
   function: _evaluate_operator
   span: [1240, 22, 1240, 41]
@@ -734,6 +744,7 @@ second:
   span: [670, 12, 670, 47]
   old: files['notebooks/__init__.py'] = ''
   new: pass
+  equivalent: Python imports a folder without __init__.py all the same.
 - file: flowfile_frame/flow_frame.py
   function: dynamic_rename
   span: [3446, 8, 3446, 59]
@@ -744,8 +755,10 @@ second:
   span: [158, 8, 158, 20]
   old: rows.close()
   new: pass
+  equivalent: The workbook is closed a moment later, when its reader is dropped.
 - file: flowfile_core/flowfile/flow_node/state.py
   function: reset_results_only
   span: [175, 8, 175, 42]
   old: self.example_data_generator = None
   new: pass
+  equivalent: It only keeps a preview that the Designer would show.

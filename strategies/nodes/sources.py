@@ -239,7 +239,7 @@ def database_reader(g: Draw) -> Settings:
         "query_mode": mode
     }
     if mode == "table" or g.sometimes("stale-settings"):
-        settings |= {"table_name": "t", "schema_name": g.pick((None, None, "main"))}
+        settings |= {"table_name": "t", "schema_name": g.pick((None, "", "main"))}
     if mode == "query" or g.sometimes("stale-settings"):
         queries = (
             "select * from t",
