@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import pytest
 from case_folders import assert_gives_its_result, each_case_in
-from flows import counted_nulls, formula, head, sort, sorted_rows
+from flows import counted_nulls, formula, head, sort, sorted_rows, where
 from helpers import ROOT, chain, copy_flowfile, source
 
 from parity.check.checker import Checker
@@ -147,6 +147,24 @@ def test_an_accepted_regression_blocks_no_longer(worker, broken, tmp_path, monke
     upkeep.accept(broken, [(tmp_path / "run" / finding.flow).parent for finding in board.findings], [], [], print)
     status, board = gate()
     assert (status, [sighting.why for sighting in board.sightings]) == (0, ["accepted", "accepted"])
+
+
+@pytest.mark.nightly
+def test_an_acceptance_covers_its_own_failure_and_no_other_of_that_node(worker, tmp_path, monkeypatch):
+    filters = "flowfile_core/flowfile/code_generator/expression_helpers.py"
+    slips = [(filters, f"{{col}} {sign} {{render", f"{{col}} {sign}= {{render") for sign in "<>"]
+    (tmp_path / "pyproject.toml").write_text('[tool.parity]\ncorpus = "mine"\n')
+    monkeypatch.chdir(tmp_path)
+    with Worker(find_target(str(copy_flowfile(tmp_path / "head", *slips)))) as slipped:
+
+        def gate(operator, cells):
+            case = chain(source(a=cells), where("a", operator, str(cells[0])))
+            return searched(Checker(slipped, Ledger.load().for_worker(slipped), worker), tmp_path / "run", case)
+
+        (finding,) = gate("greater_than", [1, 2])[1].findings
+        upkeep.accept(slipped, [(tmp_path / "run" / finding.flow).parent], [], [], print)
+        assert gate("greater_than", [7, 3, 9])[0] == 0
+        assert gate("less_than", [1, 2])[0] == 1
 
 
 def test_the_search_near_a_pin_meets_a_fix_that_overwrites(worker, broken, ledger):

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -12,10 +14,13 @@ import pytest
 from flows import run_pytest, sorted_rows
 from helpers import parity
 
+from parity.findings.finding import Finding
 from parity.flow.loading import load_case
 from parity.fuzz.plan import Plan
 from parity.ledger.entries import Ledger
 from parity.outcome import Request
+from parity.reporting.comment import Source
+from parity.reporting.entries import run_entries
 from parity.sides import EXPORTERS
 from parity.strategies.recipes import weights_for
 
@@ -142,3 +147,22 @@ def test_an_output_option_replaces_no_flow(tmp_path):
     for words in (("fuzz", "--state"), ("coverage", "--json")):
         done = parity(*words, "flow.json", "--cases", 1, cwd=tmp_path)
         assert (done.returncode, flow.read_bytes()) == (2, before)
+
+
+@pytest.mark.nightly
+def test_each_printed_command_reproduces_its_finding_and_each_piece_of_advice_cures_it(worker, tmp_path):
+    fuzzed(tmp_path, "--seed", 11, "--time", 60)
+    run = tmp_path / "run"
+    entries = [entry for entry in run_entries(Source.read(run / "scoreboard.json")) if entry.status == "new"]
+    assert len(entries) >= 20
+    for entry in entries:
+        folder = run / "findings" / entry.name
+        finding = Finding.read(folder)
+        reproduced, shown = (parity(*shlex.split(command)[1:], cwd=run) for command in entry.commands.values())
+        verdict = finding.symptom.partition("/")[0]
+        assert reproduced.returncode == 1 or finding.kind in ("deprecation", "column-order"), reproduced.stdout
+        assert re.search(rf"(?m)^  {finding.side} +{verdict}", reproduced.stdout), (entry.name, reproduced.stdout)
+        assert (shown.returncode, f"`{finding.id}`" in shown.stdout) == (0, True), shown.stderr
+        if finding.workaround:
+            advised = worker.diagnose(load_case(folder / "passing.yaml"), Request((finding.side,)))
+            assert finding.signature not in [cause.signature for cause in advised.outcomes[finding.side].causes]
