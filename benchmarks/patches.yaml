@@ -71,6 +71,13 @@ patches:
                       self.imports.add("import os")
                       write = f"os.path.exists({path}) or {write}"
                   self._add_code(write)
+  - - code_generator.py
+    - "        elif output.file_type == \"parquet\":\n            compression = getattr("
+    - |2-
+              elif output.file_type in ("ndjson", "ipc", "avro") and output.write_mode != "create":
+                  self._add_code(f"{var_name} = {source}.write_{output.file_type}({path}, compression={table.compression!r})")
+              elif output.file_type == "parquet":
+                  compression = getattr(
 - id: output-ndjson-only
   kind: half
   node: output
@@ -104,8 +111,11 @@ patches:
     - &unpivot "        if unpivot_input.value_columns:\n"
     - |2
               if unpivot_input.data_type_selector_mode == "data_type":
-                  self.imports.add("import polars.selectors as cs")
-                  self._add_code(f"    on=cs.{unpivot_input.data_type_selector_expr.__name__}(),")
+                  self.imports.add("import polars as pl")
+                  selector = f"pl.selectors.{unpivot_input.data_type_selector_expr.__name__}()"
+                  input_df += ".data" * (self.framework == "ff")
+                  chosen = selector if self.framework == "pl" else f"list(pl.selectors.expand_selector({input_df}, {selector}))"
+                  self._add_code(f"    on={chosen},")
               elif unpivot_input.value_columns:
 - id: unpivot-numeric-selector-only
   kind: half

@@ -20,6 +20,8 @@ def take(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
 
 
 def rows_at(frame: pl.DataFrame, places: pl.Series) -> pl.DataFrame:
+    if places.is_empty():  # Polars panics when it gathers nothing from an Array column of several chunks
+        return frame.clear()
     return pl.DataFrame({column.name: column.alias("c").gather(places) for column in frame})
 
 
