@@ -180,3 +180,10 @@ def test_large_frames_are_compared_as_small_ones_are():
     assert kind(engine, engine.reverse(), UNORDERED) is None
     assert kind(engine, engine.with_columns(pl.col("x").replace(0.0, -0.0)).reverse(), UNORDERED) is None
     assert kind(engine, pl.concat([engine.slice(1), engine.tail(1)]), UNORDERED) == "values"
+
+
+def test_a_missing_row_is_shown_beside_a_column_of_arrays_in_several_chunks():
+    row = pl.DataFrame({"key": [1], "pair": [[1, 2]]}, schema_overrides={"pair": pl.Array(pl.Int64, 2)})
+    fewer = pl.concat([row, row.with_columns(key=pl.col("key") + 1)], rechunk=False)
+    more = pl.concat([fewer, row.with_columns(key=pl.col("key") + 2)], rechunk=False)
+    assert compare(more, fewer, UNORDERED).kind == compare(fewer, more, UNORDERED).kind == "rows"
