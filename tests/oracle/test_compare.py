@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from parity.flow.tables import to_frame
 from parity.oracle.bounds import breach_of_bounds
 from parity.oracle.compare import compare
+from parity.oracle.frames import rows_at
 from parity.oracle.pools import strangers_to
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Promise
 from parity.oracle.tolerance import SIGN_OF_ZERO, Tolerance
@@ -182,8 +183,7 @@ def test_large_frames_are_compared_as_small_ones_are():
     assert kind(engine, pl.concat([engine.slice(1), engine.tail(1)]), UNORDERED) == "values"
 
 
-def test_a_missing_row_is_shown_beside_a_column_of_arrays_in_several_chunks():
-    row = pl.DataFrame({"key": [1], "pair": [[1, 2]]}, schema_overrides={"pair": pl.Array(pl.Int64, 2)})
-    fewer = pl.concat([row, row.with_columns(key=pl.col("key") + 1)], rechunk=False)
-    more = pl.concat([fewer, row.with_columns(key=pl.col("key") + 2)], rechunk=False)
-    assert compare(more, fewer, UNORDERED).kind == compare(fewer, more, UNORDERED).kind == "rows"
+def test_no_rows_can_be_shown_of_a_column_of_arrays_in_several_chunks():
+    pairs = pl.DataFrame({"pair": [[1, 2], None]}, schema={"pair": pl.Array(pl.Int64, 2)})
+    shown = rows_at(pl.concat([pairs, pairs], rechunk=False), pl.Series([], dtype=pl.UInt32))
+    assert (shown.height, shown.schema) == (0, pairs.schema)
