@@ -2490,6 +2490,20 @@ entries:
     flows:
       known/graph-solver-name-unescaped.yaml: [flowframe, project, notebook]
 
+- id: group-by-avg
+  title: An aggregate called avg or average fails in the engine, and is exported as the mean
+  family: settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowDataEngine.do_group_by
+  rules:
+  - nodes: group_by
+    symptoms: engine-error/module*
+    undo: {edit: set, setting: agg, from: [avg, average], to: mean}
+    steer: false
+    flows:
+      known/group-by-avg.yaml: [polars, flowframe, project, notebook]
+
 - id: group-by-len
   title: The aggregations "len" and "average" of a group by or a pivot fail in the engine and work in the export
   family: settings

@@ -41,7 +41,8 @@ def assert_gives_its_result(folder, tmp_path, wanted=None):
     for path in list(copy.rglob("*.py.txt")):
         path.rename(path.with_suffix(""))
     places = {"base": Path(importlib.util.find_spec("flowfile_core").origin).parents[1]}
-    if edits := [(edit["file"], edit["old"], edit["new"]) for edit in wanted.get("edits", [])]:
+    if "{head}" in wanted["run"]:
+        edits = [(edit["file"], edit["old"], edit["new"]) for edit in wanted.get("edits", [])]
         places["head"] = copy_flowfile(tmp_path / "head", *edits)
     first, *rest = (word.format(**places) for word in shlex.split(wanted["run"]))
     if first == "python":

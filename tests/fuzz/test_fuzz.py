@@ -153,7 +153,7 @@ def test_an_output_option_replaces_no_flow(tmp_path):
 def test_each_printed_command_reproduces_its_finding_and_each_piece_of_advice_cures_it(worker, tmp_path):
     fuzzed(tmp_path, "--seed", 11, "--time", 60)
     run = tmp_path / "run"
-    entries = [entry for entry in run_entries(Source.read(run / "scoreboard.json")) if entry.status == "new"]
+    entries = [entry for entry in run_entries(Source.read(run / "scoreboard.json")) if entry.status != "flaky"]
     assert len(entries) >= 20
     for entry in entries:
         folder = run / "findings" / entry.name
@@ -163,6 +163,7 @@ def test_each_printed_command_reproduces_its_finding_and_each_piece_of_advice_cu
         assert reproduced.returncode == 1 or finding.kind in ("deprecation", "column-order"), reproduced.stdout
         assert re.search(rf"(?m)^  {finding.side} +{verdict}", reproduced.stdout), (entry.name, reproduced.stdout)
         assert (shown.returncode, f"`{finding.id}`" in shown.stdout) == (0, True), shown.stderr
-        if finding.workaround:
+        # Advice on the script leaves no such flow. tests/ledger/test_advice.py tries that.
+        if finding.workaround and (folder / "passing.yaml").exists():
             advised = worker.diagnose(load_case(folder / "passing.yaml"), Request((finding.side,)))
             assert finding.signature not in [cause.signature for cause in advised.outcomes[finding.side].causes]

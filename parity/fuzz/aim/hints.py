@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from more_itertools import flatten
 
-from parity.adapter.layout import NOTEBOOK_FILE, PROJECT_FILES, PUSHING, SAVING
+from parity.adapter.layout import NOTEBOOK_FILE, PACKAGES, PROJECT_FILES, PUSHING, SAVING
 from parity.flow.node_types import node_type
 from parity.flow.signatures import Api, Method
 from parity.flow.vocabulary import SCALARS
@@ -107,11 +107,14 @@ class Hints:
         named *= max(1, len(callers) // (len(named) or 1))  # so that they are drawn as often as all the callers
         entered_through = {Area.of(entry.file) for entry in entries}
         needs_a_program = entered_through == {Area.FRAME} or Area.of(function.file) is Area.FRAME
+        # A formula calls its functions by name, so the callers in the source lead elsewhere.
+        is_in_formulas = function.last_name in self.functions and "formula" in self._all_node_types
+        is_in_formulas &= function.file.partition("/")[0] not in PACKAGES
         return Lead(
-            node_types=self._nearest_node_types(levels),
+            node_types=("formula",) if is_in_formulas else self._nearest_node_types(levels),
             mentioned_types=self._mentioned_types(nearest_first),
             calls=(*callers, *named) if needs_a_program else (),
-            needs_a_program=needs_a_program,
+            needs_a_program=needs_a_program and not is_in_formulas,
             sides=_sampled_sides(function, {entry.last_name for entry in entries}),
         )
 
