@@ -127,6 +127,7 @@ first:
   span: [309, 11, 309, 37]
   old: dialect_schema is not None
   new: 'False'
+  missed: Only a DuckDB source's predicted schema changes, and that gave no finding in the minute.
 - file: flowfile_core/schemas/input_schema.py
   function: get_default_description
   span: [586, 12, 586, 58]
@@ -268,6 +269,7 @@ first:
   span: [532, 11, 532, 69]
   old: settings is not None and (not isinstance(settings, Mapping))
   new: settings is not None
+  missed: The export passes settings= only for a custom node whose settings cannot be keywords, and none was drawn.
 - file: flowfile_core/flowfile/code_generator/native_handlers.py
   function: _keyed_vars
   span: [282, 30, 282, 43]

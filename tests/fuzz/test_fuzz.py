@@ -160,8 +160,11 @@ def test_each_printed_command_reproduces_its_finding_and_each_piece_of_advice_cu
         finding = Finding.read(folder)
         reproduced, shown = (parity(*shlex.split(command)[1:], cwd=run) for command in entry.commands.values())
         verdict = finding.symptom.partition("/")[0]
-        assert reproduced.returncode == 1 or finding.kind in ("deprecation", "column-order"), reproduced.stdout
-        assert re.search(rf"(?m)^  {finding.side} +{verdict}", reproduced.stdout), (entry.name, reproduced.stdout)
+        if finding.kind in ("schema", "deprecation", "column-order"):  # `check` gives these as notes
+            assert finding.message in reproduced.stdout
+        else:
+            assert reproduced.returncode == 1, reproduced.stdout
+            assert re.search(rf"(?m)^  {finding.side} +{verdict}", reproduced.stdout), reproduced.stdout
         assert (shown.returncode, f"`{finding.id}`" in shown.stdout) == (0, True), shown.stderr
         # Advice on the script leaves no such flow. tests/ledger/test_advice.py tries that.
         if finding.workaround and (folder / "passing.yaml").exists():
