@@ -67,6 +67,8 @@ class BaseComparison:
         """Wrong values that differ from run to run are alike only if they do so on both."""
         if ours.verdict is not Verdict.MISMATCH or ours.digest == theirs.digest:
             return False
+        if outcome_of(self.head.compare, ours.case, ours.side).find(theirs, Likeness.VALUES):
+            return False  # asked as the base was, the head gives the same values
         return not (_varies(self.base, theirs) and _varies(self.head, ours))
 
     def _judge_behind_error(self, error: Divergence, wrong: Divergence) -> Judgement:
