@@ -2039,6 +2039,12 @@ entries:
     flows:
       known/flowframe-no-op-is-its-input.yaml: [flowframe, project, notebook]
       known/flowframe-no-op-is-its-input-d743.yaml: [flowframe, project, notebook]
+  - nodes: union
+    symptoms: code-error/NativeNodeError concat cannot read*
+    undo: {edit: freeze, above: [select, union]}
+    steer: false
+    flows:
+      known/flowframe-no-op-is-its-input-split.yaml: [flowframe, project, notebook]
 
 - id: flowframe-two-outputs-of-one-split
   title: A node that reads two outputs of one random split fails in the FlowFrame script
@@ -3798,18 +3804,20 @@ entries:
       known/polars-code-other-variable.yaml: [polars]
 
 - id: polars-code-parameter-unescaped
-  title: A quote in a parameter of Polars code is pasted into the FlowFrame script's code unescaped
+  title: A quote or a backslash in a parameter of Polars code is pasted into the FlowFrame script's code unescaped
   family: parameters
   releases: '>=0.23.3'
+  silent: true
   source: FlowGraphToFlowFrameConverter._handle_polars_code
   rules:
   - nodes: polars_code
-    symptoms: code-error/NativeNodeError*Invalid Python*
+    symptoms: [code-error/NativeNodeError*Invalid Python*, mismatch/values]
     undo: {edit: inline, setting: polars_code}
     steer: false
     workaround: Write the value out in place of the parameter.
     flows:
       known/polars-code-parameter-unescaped.yaml: [flowframe, project]
+      known/polars-code-parameter-unescaped-silent.yaml: [flowframe, project]
 
 - id: project-custom-node-below-gate
   title: In the project a custom node leaves a node that is not set up, so a gate below it cannot run
