@@ -3267,6 +3267,7 @@ entries:
       known/filter-trusts-predicted-type-parameter.yaml: [notebook]
       known/push-read-name-parameter.yaml: [notebook]
       known/polars-code-parameter-unescaped.yaml: [notebook]
+      known/polars-code-parameter-unescaped-silent.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
