@@ -2496,22 +2496,8 @@ entries:
     flows:
       known/graph-solver-name-unescaped.yaml: [flowframe, project, notebook]
 
-- id: group-by-avg
-  title: An aggregate called avg or average fails in the engine, and is exported as the mean
-  family: settings
-  releases: '>=0.23.3'
-  wrong_side: engine
-  source: FlowDataEngine.do_group_by
-  rules:
-  - nodes: group_by
-    symptoms: engine-error/module*
-    undo: {edit: set, setting: agg, from: [avg, average], to: mean}
-    steer: false
-    flows:
-      known/group-by-avg.yaml: [polars, flowframe, project, notebook]
-
 - id: group-by-len
-  title: The aggregations "len" and "average" of a group by or a pivot fail in the engine and work in the export
+  title: The aggregations "len", "avg" and "average" of a group by or a pivot fail in the engine and work in the export
   family: settings
   releases: '>=0.23.2'
   wrong_side: engine
@@ -2527,10 +2513,11 @@ entries:
       known/group-by-len.yaml: [polars]
   - nodes: group_by
     symptoms: engine-error/module has no attribute
-    undo: {edit: set, setting: agg, from: average, to: sum}
+    undo: {edit: set, setting: agg, from: [average, avg], to: sum}
     steer: false
     flows:
       known/group-by-len-d52e.yaml: [polars, flowframe, project, notebook]
+      known/group-by-len-avg.yaml: [polars, flowframe, project, notebook]
   - nodes: pivot
     symptoms: engine-error/len takes positional arguments
     undo: {edit: set, setting: aggregations, from: len, to: sum}
