@@ -32,7 +32,7 @@ class Inline(Undoing):
     types: list[Literal["string", "integer", "float", "boolean", "enum"]] = Field(default=[])
     blank: bool = False  # only numbers that have no default
     whole: bool = False  # only where a parameter is all that a setting holds
-    adjacent: bool = False  # only where another one, or an underscore, follows it
+    adjacent: bool = False  # only where one follows right after another
     above: bool = False  # in the nodes above it instead
 
     def _names(self, case: Case) -> list[str]:
@@ -54,7 +54,7 @@ class Inline(Undoing):
             for node, place in found
             if isinstance(place.value, str)
             and names.intersection(PARAMETER.findall(place.value))
-            and (not self.adjacent or "}${" in place.value or "}_" in place.value)
+            and (not self.adjacent or "}${" in place.value)
             and (not self.whole or PARAMETER.fullmatch(place.value.strip()))
             and (not self.setting or place.name in self.setting)
         ]
@@ -73,7 +73,7 @@ class Inline(Undoing):
     def wording(self) -> Wording:
         advice = "Write the value out in place of the parameter."
         if self.adjacent:
-            return Wording("a parameter has another or an underscore right after it", "adjacent parameters", advice)
+            return Wording("one parameter follows right after another", "adjacent parameters", advice)
         subject = "a parameter without a default" if self.blank else "a parameter"
         if self.above:
             return Wording(f"{subject} stands in a node above it", "parameter above", advice)

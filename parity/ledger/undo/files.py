@@ -3,7 +3,6 @@
 import base64
 import io
 from collections.abc import Iterator
-from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -106,8 +105,8 @@ class FirstFile(Undoing):
     edit: Literal["first-file"] = "first-file"
 
     def targets(self, view: NodeView) -> list[str]:
-        folder = view.case.resolve((view.settings.get("received_file") or {}).get("path") or "")
-        return sorted(path for path in view.case.files if path.startswith(f"{folder}/") or fnmatch(path, folder))[1:]
+        folder = view.case.resolve((view.settings.get("received_file") or {}).get("path"))
+        return sorted(path for path in view.case.files if path.startswith(f"{folder}/"))[1:]
 
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
         draft = view.draft()
