@@ -7,6 +7,7 @@ standalone  each mutant, under the test that `export` hands over
 time        how long the systematic part takes, on the local and on the remote engine
 """
 
+import itertools
 import json
 import re
 import shutil
@@ -21,9 +22,11 @@ from pathlib import Path
 import click
 import yaml
 from money import LAST_DIGITS
-from mutants import Mutant, are_the_same, mutants_of, outputs_of
+from mutants import Mutant, Tables, are_the_same, mutants_of, outputs_of
 from realistic import TEMPLATES, right_script, write_flows
-from realistic_more import write_more_flows
+from realistic_fourth import FOURTH_FLOWS
+from realistic_more import MORE_FLOWS, write_each
+from realistic_third import THIRD_FLOWS
 
 from parity.cli.options import jobs_option
 
@@ -53,11 +56,21 @@ def causes(board: dict) -> list[str]:
 
 
 def hidden_mutants(flow: Path, pool: ThreadPoolExecutor) -> list[Mutant]:
-    right, mutants = outputs_of(right_script(flow), flow.parent), mutants_of(right_script(flow))
+    right, *again = (outputs_of(right_script(flow), flow.parent) for _ in range(3))
     assert right, f"the right script of {flow.name} fails"
-    given = pool.map(lambda mutant: outputs_of(mutant.text, flow.parent), mutants)
-    same = (are_the_same(right, outputs, flow.stem in TEMPLATES, LAST_DIGITS) for outputs in given)
-    return [mutant for mutant, is_the_same in zip(mutants, same, strict=True) if is_the_same]
+
+    def has_the_table(outputs: Tables | None, name: str, unordered: bool) -> bool:
+        return are_the_same({name: right[name]}, {name: outputs[name]}, unordered, LAST_DIGITS)
+
+    def is_hidden(mutant: Mutant) -> bool:
+        outputs = outputs_of(mutant.text, flow.parent)
+        has_its_tables = outputs is not None and outputs.keys() == right.keys()
+        return has_its_tables and all(has_the_table(outputs, name, name not in in_order) for name in right)
+
+    in_order = [name for name in right if all(has_the_table(outputs, name, False) for outputs in again)]
+    in_order = [] if flow.stem in TEMPLATES else in_order
+    mutants = mutants_of(right_script(flow))
+    return list(itertools.compress(mutants, pool.map(is_hidden, mutants)))
 
 
 def hidden(flows: list[Path], pool: ThreadPoolExecutor, other: str | None) -> None:
@@ -146,7 +159,8 @@ def main(
     jobs: int,
 ) -> None:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(jobs) as pool:
-        every = [*write_flows(Path(folder), templates and templates.resolve()), *write_more_flows(Path(folder))]
+        every = write_flows(Path(folder), templates and templates.resolve())
+        every += write_each(MORE_FLOWS | THIRD_FLOWS | FOURTH_FLOWS, Path(folder))
         flows = [with_facts(flow) for flow in every if not names or flow.stem in names]
         if "right" in modes:
             right(flows, pool, range(1, seeds + 1), cases)

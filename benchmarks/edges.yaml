@@ -21,6 +21,12 @@ equivalent:
     "line 32: 2 -> 3": It adds whole cents.
   commissions:
     "line 3: True -> False": No date is used.
+  hotel_stays:
+    "line 31: pl.col('net').sum().round(2) ->": It adds whole cents, so only the last digits of a sum differ.
+    "line 31: 2 -> 3": It adds whole cents.
+  library_fines:
+    "line 33: pl.col('fine').sum().round(2) ->": It adds whole cents, so only the last digits of a sum differ.
+    "line 33: 2 -> 3": It adds whole cents.
   payroll:
     "line 11: pl.col('hours') > 40 -> pl.col('hours') >= 40": At 40 hours, both branches give 0.
     "line 16: pl.col('pay').sum().round(2) ->": It adds whole cents, so only the last digits of a sum differ.

@@ -2,14 +2,19 @@
 
 import ast
 import copy
+import io
 import math
+import multiprocessing
+import os
 import pickle
-import subprocess
+import runpy
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+import polars as pl
 
 _OTHER_OPERATORS = {
     ast.Add: [ast.Sub],
@@ -39,19 +44,9 @@ _KINDRED = [
 ]
 _KINDS = ["inner left anti semi", "dense min ordinal"]
 _DROPPED = {"filter", "sort", "round", "over", "fill_null", "head", "abs", "cum_sum", "with_columns"}
-_RUN = """
-import pathlib, pickle, runpy, polars as pl
-names = runpy.run_path("script.py")
-result = names["run_etl_pipeline"]() if "run_etl_pipeline" in names else {}
-frames = result if isinstance(result, dict) else {} if result is None else {"only": result}
-for path in set(pathlib.Path().iterdir()) - {pathlib.Path("script.py")}:
-    if not path.is_symlink():
-        frames[path.name] = pl.read_csv(path) if path.suffix == ".csv" else pl.read_parquet(path)
-frames = {name: frame.lazy().collect() for name, frame in frames.items()}
-frames = {name: frame.select(sorted(frame.columns)) for name, frame in frames.items()}
-tables = {name: (str(frame.schema), frame.rows()) for name, frame in frames.items()}
-pathlib.Path("tables").write_bytes(pickle.dumps(tables))
-"""
+# A fork of a process that has imported Polars starts twenty times as quickly as a new Python.
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(["polars", "parity.check.checker", "parity.cli.options"])
 
 Tables = dict[str, tuple[str, list[tuple[object, ...]]]]
 
@@ -107,8 +102,31 @@ def outputs_of(script: str, inputs: Path) -> Tables | None:
         for table in inputs.glob("*.csv"):
             Path(name, table.name).symlink_to(table)
         Path(name, "script.py").write_text(script)
-        done = subprocess.run([sys.executable, "-c", _RUN], cwd=name, capture_output=True)
-        return None if done.returncode else pickle.loads(Path(name, "tables").read_bytes())
+        run = _FORKS.Process(target=_store_outputs, args=(name,))
+        run.start()
+        run.join()
+        return None if run.exitcode else pickle.loads(Path(name, "tables").read_bytes())
+
+
+def _store_outputs(folder: str) -> None:
+    os.chdir(folder)
+    sys.stdout = sys.stderr = io.StringIO()
+    has_a_function = "def run_etl_pipeline" in Path("script.py").read_text()
+    names = runpy.run_path("script.py", run_name="script" if has_a_function else "__main__")
+    result = names["run_etl_pipeline"]() if has_a_function else {}
+    frames = result if isinstance(result, dict) else {} if result is None else {"only": result}
+    for path in set(Path().iterdir()) - {Path("script.py")}:
+        if not path.is_symlink():
+            frames[path.name] = _read_csv(path) if path.suffix == ".csv" else pl.read_parquet(path)
+    frames = {name: frame.lazy().collect() for name, frame in frames.items()}
+    frames = {name: frame.select(sorted(frame.columns)) for name, frame in frames.items()}
+    Path("tables").write_bytes(pickle.dumps({name: (str(one.schema), one.rows()) for name, one in frames.items()}))
+
+
+def _read_csv(path: Path) -> pl.DataFrame:
+    """A column with a leading zero stays text."""
+    padded = [column.name for column in pl.read_csv(path, infer_schema=False) if column.str.contains(r"^0\d+$").any()]
+    return pl.read_csv(path, schema_overrides=dict.fromkeys(padded, pl.String))
 
 
 def are_the_same(right: Tables, other: Tables | None, unordered: bool, share: float = 0) -> bool:

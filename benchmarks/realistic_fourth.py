@@ -2,10 +2,8 @@
 
 import random
 from datetime import date, datetime, timedelta
-from pathlib import Path
 
-from realistic_more import Inputs, Step, _day, _parameter
-from realistic_third import Flows, write_each
+from realistic_more import Flows, Inputs, Step, _day, _parameter
 
 from parity.flow.case import Case, Edge
 
@@ -147,7 +145,3 @@ def donations_inputs(dice: random.Random) -> Inputs:
 
 
 FOURTH_FLOWS: Flows = {help_desk: help_desk_inputs, exam_marks: exam_marks_inputs, donations: donations_inputs}
-
-
-def write_fourth_flows(folder: Path) -> list[Path]:
-    return write_each(FOURTH_FLOWS, folder)

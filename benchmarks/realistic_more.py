@@ -15,6 +15,7 @@ from parity.flow.case import Case, Edge, Settings
 from parity.storage import to_yaml
 
 Inputs = dict[str, list[dict[str, object]]]
+Flows = dict[Callable[[Case], None], Callable[[random.Random], Inputs]]
 
 
 class Step(Table):
@@ -257,7 +258,7 @@ def meters_inputs(dice: random.Random) -> Inputs:
     return {"readings": readings + dice.sample(readings, 8), "sites": sites, "rates": rates}
 
 
-MORE_FLOWS: dict[Callable[[Case], None], Callable[[random.Random], Inputs]] = {
+MORE_FLOWS: Flows = {
     claims: claims_inputs,
     subscriptions: subscriptions_inputs,
     shipping: shipping_inputs,
@@ -265,15 +266,15 @@ MORE_FLOWS: dict[Callable[[Case], None], Callable[[random.Random], Inputs]] = {
 }
 
 
-def write_more_flows(folder: Path) -> list[Path]:
+def write_each(flows: Flows, folder: Path) -> list[Path]:
     """Each flow in a folder of its own, beside its inputs."""
-    flows = []
-    for build, invent in MORE_FLOWS.items():
+    paths = []
+    for build, invent in flows.items():
         build(case := Case([], {"execution_location": "local"}))
-        flows.append(flow := folder / build.__name__ / f"{build.__name__}.yaml")
+        paths.append(flow := folder / build.__name__ / f"{build.__name__}.yaml")
         flow.parent.mkdir(parents=True)
         for name, rows in invent(random.Random(1)).items():
             table = pl.DataFrame(rows, infer_schema_length=None)
             table.write_csv(flow.with_name(f"{name}.csv"), datetime_format="%Y-%m-%d %H:%M:%S")
         flow.write_text(to_yaml(case.to_flow()))
-    return flows
+    return paths

@@ -1,17 +1,11 @@
 """A laboratory's, a library's and a hotel's flow, with invented inputs and right scripts. All are model-written."""
 
 import random
-from collections.abc import Callable
 from datetime import date, datetime, timedelta
-from pathlib import Path
 
-import polars as pl
-from realistic_more import Inputs, Step, _day, _parameter
+from realistic_more import Flows, Inputs, Step, _day, _parameter
 
 from parity.flow.case import Case
-from parity.storage import to_yaml
-
-Flows = dict[Callable[[Case], None], Callable[[random.Random], Inputs]]
 
 
 def lab_results(case: Case) -> None:
@@ -166,21 +160,3 @@ THIRD_FLOWS: Flows = {
     library_fines: library_fines_inputs,
     hotel_stays: hotel_stays_inputs,
 }
-
-
-def write_each(flows: Flows, folder: Path) -> list[Path]:
-    """Each flow in a folder of its own, beside its inputs."""
-    paths = []
-    for build, invent in flows.items():
-        build(case := Case([], {"execution_location": "local"}))
-        paths.append(flow := folder / build.__name__ / f"{build.__name__}.yaml")
-        flow.parent.mkdir(parents=True)
-        for name, rows in invent(random.Random(1)).items():
-            table = pl.DataFrame(rows, infer_schema_length=None)
-            table.write_csv(flow.with_name(f"{name}.csv"), datetime_format="%Y-%m-%d %H:%M:%S")
-        flow.write_text(to_yaml(case.to_flow()))
-    return paths
-
-
-def write_third_flows(folder: Path) -> list[Path]:
-    return write_each(THIRD_FLOWS, folder)
