@@ -10,6 +10,7 @@ one_flow:
   revenue: input."sales.csv".never_null = ["order_id"]
   best_customers: input."sales.csv".never_null = ["order_id"]
   subscriptions: accept.subscriptions-flow-1e174c = true  # the script refuses an `as_of` that is no date
+  library_fines: accept.library-fines-flow-fe4e79 = true  # likewise
 
 # The mutants that no rows can tell from the right script: the start of each change, with the reason.
 equivalent:
@@ -21,6 +22,9 @@ equivalent:
     "line 32: 2 -> 3": It adds whole cents.
   commissions:
     "line 3: True -> False": No date is used.
+  help_desk:
+    "line 14: True -> False": The text means the same as a regular expression.
+    "line 23: True -> False": A split never gives an empty list.
   hotel_stays:
     "line 31: pl.col('net').sum().round(2) ->": It adds whole cents, so only the last digits of a sum differ.
     "line 31: 2 -> 3": It adds whole cents.

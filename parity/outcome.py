@@ -86,7 +86,7 @@ class Condition(NamedTuple):
     text: str
     left: str
     right: str
-    kind: Literal["comparison", "filter", "rounding"]  # "filter" is a basic one, whose text is no formula
+    kind: Literal["comparison", "filter", "rounding", "code"]  # only the text of a comparison is a formula
 
 
 @dataclass

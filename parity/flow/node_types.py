@@ -18,6 +18,11 @@ class NodeType:
     names_node: str | None = None  # the setting in which it refers to another node by id
     service: str | None = None  # what it needs, unless the case carries something in its place
 
+    @property
+    def needs_the_engine(self) -> bool:
+        """Whether its function cannot be called alone, on other frames."""
+        return bool(self.routes or self.names_node or self.service)
+
 
 NODE_TYPES = {
     "api_response": NodeType(ends_flow=True),

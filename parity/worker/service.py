@@ -31,7 +31,7 @@ from parity.worker.judging.scenarios import other_orders, other_roundings
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.judging.waiving import note_waivers
 from parity.worker.open_case import OpenCase
-from parity.worker.probing import probe
+from parity.worker.probing import Prober, probe
 from parity.worker.running import clock, exports, opening, programs, remote, script_runner
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.running.remote_tracing import traced_remotely
@@ -50,6 +50,7 @@ class Service:
         self._scratch = Scratch(folder)
         self._draft: Draft | None = None
         self._opened: OpenCase | None = None
+        self._prober: Prober | None = None
         self._judges: dict[Side, SideJudge] = {}  # of the open case
 
     def about(self) -> About:
@@ -95,7 +96,7 @@ class Service:
         return self._opened
 
     def _begin(self, case: Case) -> None:
-        self._draft = self._opened = None
+        self._draft = self._opened = self._prober = None
         self._judges = {}
         clock.set_to(run_time(case.today))
         release_graphs({FLOW_ID, DRAFT_ID})
@@ -152,7 +153,12 @@ class Service:
 
     def probe(self, case: Case, conditions: list[Condition]) -> Probe:
         with suppress(InputError):  # as where a file's format cannot hold a value
-            return probe(self._open(case).engine, conditions)
+            if self._prober and self._prober.can_run(case):
+                self._scratch.prepare(case)
+                return probe(case, self._prober.frames(case), conditions)
+            engine = self._open(case).engine
+            self._prober, self._opened = Prober(engine), None
+            return probe(engine.case, self._prober.frames(engine.case), conditions)
         return Probe()
 
     def promises(self, case: Case) -> dict[int, OutputTerms]:

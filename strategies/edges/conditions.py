@@ -8,11 +8,12 @@ from more_itertools import split_at
 from parity.flow.case import Case, Node, Settings, places
 from parity.flow.edits import inline_parameters
 from parity.flow.formula_text import Term, parse, walk
-from parity.flow.vocabulary import OPERATOR_SYMBOLS, holds_formula
+from parity.flow.vocabulary import CODE_SETTINGS, OPERATOR_SYMBOLS, holds_formula
 from parity.ledger.canonical import respelled
 from parity.outcome import Condition
 
 _BETWEEN_COMPARISONS = ("and", "or", "&", "|", "not", "if", "then", "elseif", "else", "endif")
+_COMPARED_IN_CODE = re.compile(r"""(\w+)["')]* *(?:[<>=!]=?|<>) *(-?\d[\d_]*(?:\.\d+)?)\b""")
 
 
 def conditions_of(case: Case) -> list[Condition]:
@@ -45,6 +46,9 @@ def _in_node(node: Node) -> Iterator[Condition]:
         return
     for formula in _formulas(node):
         yield from _in_formula(node, formula)
+    for place in (place for place in places(settings) if place.name in CODE_SETTINGS):
+        for name, number in _COMPARED_IN_CODE.findall(str(place.value)):
+            yield Condition(node.id, f"{name} against {number}", f"[{name}]", number.replace("_", ""), "code")
 
 
 def _in_basic_filter(node: Node, basic: Settings) -> Iterator[Condition]:
@@ -68,6 +72,9 @@ def _in_formula(node: Node, formula: str) -> Iterator[Condition]:
         name, (first, *others) = call.token[:-1].lower(), map(text_of, call.arguments)
         if name in ("between", "equals", "does_not_equal", "contains", "starts_with", "ends_with"):
             yield from (Condition(node.id, text_of([call]), first, other, "comparison") for other in others)
+        elif name in ("least", "greatest"):
+            yield from (Condition(node.id, f"{first} > {other}", first, other, "comparison") for other in others)
         elif name == "round" and re.fullmatch(r"\d?", digits := "".join(others)):
             half = 0.5 ** (int(digits or 0) + 1)  # which a float holds exactly
-            yield Condition(node.id, text_of([call]), first, f"{half:.10f}", "rounding")
+            for limit in (half, 1_000 + half):  # a filter below may keep only large amounts
+                yield Condition(node.id, text_of([call]), first, f"{limit:.10f}", "rounding")

@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from queue import SimpleQueue
 from typing import Protocol, TypeVar
 
-from more_itertools import chunked, consume
+from more_itertools import chunked, consume, take
 
 from parity.flow.case import Case
 from parity.flow.inputs import Input
@@ -28,6 +29,8 @@ from parity.strategies.nearby.changes import Added, changed
 
 MAX_STEPS = 5  # of the secant method, which needs one for a straight line
 MAX_COPIES = 120
+AROUND = 3  # sets of rows: the one on a limit, and one on either side of it
+_ROOM = 3  # steps
 _HOUR = 3_600
 
 T = TypeVar("T")
@@ -84,8 +87,8 @@ class Solver:
         self._jobs, self._idle = len(workers), SimpleQueue[Worker]()
         consume(map(self._idle.put, workers))
         self._probes: dict[str, Probe] = {}
-        self._slopes: dict[Lever, dict[Condition, float]] = {}  # by how much a lever moves each margin
         self._without_rows = self.probe([])
+        self._goals = set(self._without_rows.digests)  # the nodes that rows are to reach
 
     def probe(self, additions: list[Added]) -> Probe:
         worker = self._idle.get()
@@ -105,33 +108,50 @@ class Solver:
 
     def reached(self, rows: RowSet) -> set[int]:
         """Among the nodes that can drop a row, and the last ones."""
-        return {node for node, digest in self._effect(rows).digests.items() - self._without_rows.digests.items()}
+        return self._goals & {
+            node for node, _ in self._effect(rows).digests.items() - self._without_rows.digests.items()
+        }
+
+    def to_each_output(self, starts: list[RowSet]) -> list[RowSet]:
+        """One set of rows that gets as far as it can, and one more for each output that needs other rows."""
+        found = [self.let_through(self.furthest(starts))]
+        for final in self._case.finals():
+            if final.id in self._goals and not any(final.id in self.reached(rows) for rows in found):
+                solver = copy(self)
+                solver._goals = self._goals & {node.id for node in self._case.upstream([final.id]).nodes}
+                rows = solver.let_through(solver.furthest([*found, *starts]))
+                found += [rows] if final.id in self.reached(rows) else []
+        return found
 
     def furthest(self, candidates: list[RowSet]) -> RowSet:
         """The first that reaches every output, or else the one with the most progress."""
         for batch in chunked(candidates, self._jobs):
             for rows, reached in zip(batch, self._at_once(self.reached, batch), strict=True):
-                if reached >= self._without_rows.digests.keys():
+                if reached == self._goals:
                     return rows
         return max(candidates, key=self._progress)
 
-    def _progress(self, rows: RowSet) -> tuple[int, int]:
-        """The nodes that they reach, and the conditions that they meet."""
-        met = self._effect(rows).truths - self._without_rows.truths
-        return len(self.reached(rows)), sum(is_true for _, is_true in met)
+    def _progress(self, rows: RowSet) -> tuple[list[bool], int]:
+        """The nodes that they reach, of which an earlier one counts more, and the conditions that they meet."""
+        met, reached = self._effect(rows).truths - self._without_rows.truths, self.reached(rows)
+        return [node.id in reached for node in self._case.nodes], sum(is_true for _, is_true in met)
 
     def let_through(self, rows: RowSet, kept: Condition | None = None) -> RowSet:
-        """Changed so that they pass as many filters as they can, but stay as near to the limit of `kept`."""
-        for condition in self._conditions:
-            for one in self._behind(condition, rows) if self._case.node(condition.node).kind == "filter" else ():
-                if condition.node not in self.reached(rows):
-                    rows = self.furthest([rows, *self._around(rows, one, kept)[:3], *self._with_its_texts(rows, one)])
+        """Changed so that they pass as many filters and joins as they can, but stay as near to the limit of `kept`."""
+        for node in (node for node in self._case.nodes if node.id in self._goals):
+            if node.kind == "join" and node.id not in self.reached(rows):  # an anti join wants no partner
+                rows = self.furthest([rows, *map(rows.without, rows.rows)])
+            own = [condition for condition in self._conditions if condition.node == node.id and node.kind == "filter"]
+            for one in (one for condition in own for one in self._behind(condition, rows)):
+                if node.id not in self.reached(rows):
+                    with_most_room = reversed(self._around(rows, one, kept))  # so that a later step does not undo it
+                    rows = self.furthest([rows, *with_most_room, *self._with_its_texts(rows, one)])
         return rows
 
     def _behind(self, condition: Condition, rows: RowSet) -> list[Condition]:
         """Itself. If it compares no numbers, it may test a text that the `if` of an earlier formula has chosen."""
         is_of_inputs = set(columns_in(condition.left)) <= {column.name for column in self._columns}
-        if is_of_inputs or self._margin(rows, condition) is not None:
+        if is_of_inputs or self.margin(rows, condition) is not None:
             return [condition]
         above = {node.id for node in self._case.upstream([condition.node]).nodes if node.kind != "filter"}
         return [condition, *(one for one in self._conditions if one.node in above and one.kind == "comparison")]
@@ -145,16 +165,23 @@ class Solver:
 
     def at_the_limits(self, starts: list[RowSet]) -> dict[Condition, list[RowSet]]:
         """For each condition, from the first of these that gets as far."""
+        first = self._at_once(partial(self._from_the_best, starts), self._conditions)
+        # In another branch of an `if`, another column may count, and so hit a limit that these could not.
+        others = [rows for found in first for rows in found[:AROUND]]
 
-        def alone(condition: Condition) -> list[RowSet]:
-            solver = copy(self)  # so that what it finds does not depend on which thread was first
-            solver._slopes = {lever: dict(slopes) for lever, slopes in self._slopes.items()}
-            rows = next((rows for rows in starts if self._margin(rows, condition) is not None), None)
-            return solver._at_the_limit(rows, condition) if rows else []
+        def again(condition: Condition, found: list[RowSet]) -> list[RowSet]:
+            usual = set(self._levers(found[0], condition, None)) if found else set()
+            if found and (self.margin(found[0], condition) == 0 or any(lever.step < 1 for lever in usual)):
+                return found
+            fresh = (rows for rows in others if set(self._levers(rows, condition, None)) - usual)
+            return [*self._from_the_best(take(1, fresh), condition), *found]
 
-        for condition in self._conditions:
-            self._levers(starts[0], condition, None)
-        return dict(zip(self._conditions, self._at_once(alone, self._conditions), strict=True))
+        second = self._at_once(lambda pair: again(*pair), zip(self._conditions, first, strict=True))
+        return dict(zip(self._conditions, second, strict=True))
+
+    def _from_the_best(self, starts: list[RowSet], condition: Condition) -> list[RowSet]:
+        rows = next((rows for rows in starts if self.margin(rows, condition) is not None), None)
+        return self._at_the_limit(rows, condition) if rows else []
 
     def _at_the_limit(self, rows: RowSet, condition: Condition) -> list[RowSet]:
         """As `_around`, and otherwise such that the condition decides about them and that they reach the outputs."""
@@ -162,20 +189,20 @@ class Solver:
         beside = [one for one in self._conditions if one.node == condition.node and one != condition]
         for other in (other for one in beside for other in self._behind(one, rows)):
             if found and not self._decides(found, condition):
-                flipped = (self._around(side, condition) for side in self._around(rows, other, condition)[1:3])
+                flipped = (self._around(side, condition) for side in self._around(rows, other, condition)[1:AROUND])
                 found = next((again for again in flipped if self._decides(again, condition)), found)
-        furthest = self.furthest(found[:3] or [rows])
-        if (
-            self.reached(furthest) >= self.reached(rows)
-            or (further := self.let_through(furthest, condition)) == furthest
-        ):
+        furthest = self.furthest(found[:AROUND] or [rows])
+        further = self.let_through(furthest, condition)
+        if further == furthest:
             return found
-        return self._around(further, condition) or found
+        # Its copies carry a row through a filter on their total, but they also stand still when it is moved.
+        alone = self._around(further.firsts(), condition) if further.firsts() != further else []
+        return [rows.ahead_of(further) for rows in alone] or self._around(further, condition) or found
 
     def _decides(self, around: list[RowSet], condition: Condition) -> bool:
         """In a filter, another part of the formula can let them all through, or none."""
         is_a_filter = self._case.node(condition.node).kind == "filter" and condition.kind != "rounding"
-        return not is_a_filter or len({condition.node in self.reached(rows) for rows in around[:3]}) > 1
+        return not is_a_filter or len({condition.node in self.reached(rows) for rows in around[:AROUND]}) > 1
 
     def _around(self, rows: RowSet, condition: Condition, kept: Condition | None = None) -> list[RowSet]:
         """The rows on the condition's limit, or else as near as they get, one step to either side of it, and more."""
@@ -190,8 +217,9 @@ class Solver:
         found = [nearest]
         steps = [-lever.step, lever.step]
         # A limit that is off by one may matter only halfway to the right one.
-        if (half := abs(0.5 / self._slopes[lever][condition])) > lever.step:
+        if (half := abs(0.5 / self._slopes(lever, rows)[condition])) > lever.step:
             steps += [-half, half]
+        steps += [-_ROOM * lever.step, _ROOM * lever.step]
         for step in () if condition.kind == "rounding" else steps:
             with suppress(OverflowError):
                 found.append(lever.moved(nearest, lever.position(nearest) + step))
@@ -199,12 +227,11 @@ class Solver:
 
     def _levers(self, rows: RowSet, condition: Condition, kept: Condition | None) -> list[Lever]:
         """Those that move the condition and leave `kept` alone. Floats come first, since they can hit any limit."""
-        if self._margin(rows, condition) is None:
+        if self.margin(rows, condition) is None:
             return []
         levers: list[Lever] = [_Cell(column, column.step) for column in self.free_columns(rows) if column.step]
         levers += map(_Copies, rows.rows)
-        self._at_once(lambda lever: self._measure(lever, rows, condition), levers)
-        moved = {lever: {one for one, slope in self._slopes[lever].items() if slope} for lever in levers}
+        moved = {lever: self._slopes(lever, rows) for lever in levers}
         fitting = [lever for lever, own in moved.items() if condition in own and kept not in own]
         return sorted(fitting, key=lambda lever: (isinstance(lever, _Copies), min(lever.step, 1), len(moved[lever])))
 
@@ -212,25 +239,23 @@ class Solver:
         own = [column for column in self._columns if column.input in rows.rows and column.is_named]
         return [column for column in own if not any(column in group for group in self._keys.renewed)]
 
-    def _measure(self, lever: Lever, rows: RowSet, asked: Condition) -> None:
-        """A lever is tried once, on the first rows that get as far as the condition asked about."""
-        slopes = self._slopes.setdefault(lever, {})
-        if asked in slopes:
-            return
-        slopes[asked] = 0
+    def _slopes(self, lever: Lever, rows: RowSet) -> dict[Condition, float]:
+        """By how much a lever moves each margin that it moves at all."""
+        slopes = {}
         with suppress(ValueError, OverflowError, ZeroDivisionError):
             is_a_time = isinstance(lever, _Cell) and lever.column.date_format and lever.step == 1
             other = lever.moved(rows, lever.position(rows) + (_HOUR if is_a_time else max(lever.step, 1)))
             for condition in self._conditions:
-                old, new = self._margin(rows, condition), self._margin(other, condition)
-                if old is not None and new is not None:
+                old, new = self.margin(rows, condition), self.margin(other, condition)
+                if old is not None and new is not None and old != new:
                     slopes[condition] = (new - old) / (lever.position(other) - lever.position(rows))
+        return slopes
 
     def _approach(self, rows: RowSet, condition: Condition, lever: Lever) -> Iterator[tuple[float, Lever, RowSet]]:
         """Each attempt with its distance from the limit."""
         with suppress(ValueError, OverflowError, ZeroDivisionError):
-            position, margin = lever.position(rows), self._margin(rows, condition)
-            slope = self._slopes[lever][condition]
+            position, margin = lever.position(rows), self.margin(rows, condition)
+            slope = self._slopes(lever, rows)[condition]
             for step in range(MAX_STEPS + 1):
                 if margin is None:
                     return
@@ -238,11 +263,14 @@ class Solver:
                 if margin == 0 or step == MAX_STEPS:
                     return
                 last_position, last = position, margin
-                rows = lever.moved(rows, position - margin / slope)
-                position, margin = lever.position(rows), self._margin(rows, condition)
+                distance = -margin / slope
+                if lever.step >= 1:  # or the rounding to a whole step could take it back to where it is
+                    distance = math.copysign(max(abs(distance), lever.step), distance)
+                rows = lever.moved(rows, position + distance)
+                position, margin = lever.position(rows), self.margin(rows, condition)
                 slope = ((margin or 0) - last) / (position - last_position)
 
-    def _margin(self, rows: RowSet, condition: Condition) -> float | None:
+    def margin(self, rows: RowSet, condition: Condition) -> float | None:
         """How far they are from the limit. None if they do not get there, or it compares no numbers."""
         with_rows, without = (
             Counter(probe.margins.get(condition, ())) for probe in (self._effect(rows), self._without_rows)

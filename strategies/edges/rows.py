@@ -31,6 +31,16 @@ class RowSet:
     def with_rows(self, source: Input, rows: list[list[Any]]) -> "RowSet":
         return RowSet(self.rows | {source: rows})
 
+    def firsts(self) -> "RowSet":
+        return RowSet({source: rows[:1] for source, rows in self.rows.items()})
+
+    def ahead_of(self, other: "RowSet") -> "RowSet":
+        """With the rows of each input in which the other set has several."""
+        return RowSet(self.rows | {one: self.rows[one] + rows for one, rows in other.rows.items() if len(rows) > 1})
+
+    def without(self, source: Input) -> "RowSet":
+        return RowSet({other: rows for other, rows in self.rows.items() if other != source})
+
 
 class Keys:
     """With new keys, a set of rows is a group of its own and meets only itself in a join."""
@@ -62,9 +72,6 @@ class Keys:
     def _can_be_renewed(self, column: InputColumn) -> bool:
         is_free = column.name not in self._tested and column not in self._facts.limited
         return is_free and column.base in _RENEWABLE and bool(column.present) and not column.date_format
-
-    def group_of(self, column: InputColumn) -> list[InputColumn]:
-        return next((group for group in self.groups if column in group), [])
 
     def connected_inputs(self) -> list[list[Input]]:
         """The others find their partners among the rows that are there already."""

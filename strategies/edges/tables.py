@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from more_itertools import chunked, map_reduce
+from more_itertools import chunked, flatten, map_reduce, take
 
 from parity.flow.case import Case
 from parity.flow.inputs import Input
@@ -18,13 +18,15 @@ from parity.strategies.edges.cells import Literals, edge_cells
 from parity.strategies.edges.columns import DAY, InputColumn
 from parity.strategies.edges.conditions import columns_in, conditions_of, replacements_of
 from parity.strategies.edges.facts import Facts
-from parity.strategies.edges.limits import Solver
+from parity.strategies.edges.limits import AROUND, Solver
 from parity.strategies.edges.rows import Keys, RowSet, with_suffix
 from parity.strategies.nearby.changes import Added
 
 STARTS = 6  # of today's rows, among which the one that gets furthest is taken
 GROUP_ROWS = 4  # that share a key, so that a sum, a mean and a maximum all differ
 DAYS_IN_A_ROW = 7  # so that a rolling window is full
+CROSSINGS = 8  # values of each column, with which a row on a limit is tried too
+MAX_DISTINCT = 10  # keys in one group
 _BLIND_TO_A_SUFFIX = re.compile(r"contains|starts.with|is.(not.)?(null|empty)|not (in|equals)|!=")
 _SMALL_KINDS = ("key", "limit")
 
@@ -52,7 +54,7 @@ class EdgeTables:
         margins = self._solver.probe(limits).margins
         for condition, own in self._on_limits.items():
             if 0 not in margins.get(condition, ()):
-                tables += [[edge] for edge in own if edge in limits]
+                tables += [[edge] for edge in own if any(edge.rows == other.rows for other in limits)]
         # Below a sample of the first rows, only a short table shows.
         sizes = [int((node.settings or {}).get("sample_size") or 0) for node in self._case.nodes]
         most = min((size // 2 + 1 for size in sizes if size), default=None)
@@ -64,7 +66,7 @@ class EdgeTables:
         """Those that no row made both true and false, in words."""
         truths = self._solver.probe([edge for table in self.tables for edge in table]).truths
         sentences = []
-        for condition in (one for one in self._conditions if one.kind != "rounding"):
+        for condition in (one for one in self._conditions if one.kind in ("comparison", "filter")):
             if missing := [str(truth).lower() for truth in (True, False) if not truths[condition, truth]]:
                 sentences.append(f"`{condition.text}` in node {condition.node} was never {' or '.join(missing)}")
         return list(dict.fromkeys(sentences))
@@ -73,10 +75,16 @@ class EdgeTables:
         starts = self._starts(inputs)
         if not starts:
             return
-        usual = self._solver.let_through(self._solver.furthest(starts))
-        plain = self._added(usual, f"{inputs[0].name} has a row with new keys", "key", "new")
-        for edge in (*self._of_cells(usual), plain, *self._of_keys(usual, starts), *self._of_limits(usual)):
-            yield edge if edge is plain else replace(edge, plain=plain)
+        passing = self._solver.to_each_output(starts)
+        for usual in passing:
+            yield (plain := self._added(usual, f"{inputs[0].name} has a row with new keys", "key", "new"))
+            with_partners = RowSet(starts[0].rows | usual.rows)
+            edges = [*self._of_cells(usual), *self._of_join_keys(with_partners), *self._of_keys(usual, starts)]
+            if with_partners != usual:
+                edges.append(self._added(with_partners, "a key has a match in every input", "key", "matched"))
+            if usual is passing[0]:
+                edges += self._of_limits(passing, starts)
+            yield from (replace(edge, plain=edge.plain or plain) for edge in edges)
 
     def _starts(self, inputs: list[Input]) -> list[RowSet]:
         """Today's rows, with those first that are complete and hold what the flow mentions."""
@@ -97,11 +105,14 @@ class EdgeTables:
 
     def _of_cells(self, usual: RowSet) -> Iterator[Added]:
         for column in (column for column in self._columns if column.input in usual.rows):
-            partners = [other for other in self._keys.group_of(column) if other.input in usual.rows]
             for kind, cell in edge_cells(column, self._literals, usual.cell(column)):
                 rows = self._keys.renew(usual).with_cell(column, cell)
                 yield Added(rows.rows, kind, column.subject, label=column.label, value=cell)
-            if len({other.input for other in partners}) > 1:
+
+    def _of_join_keys(self, usual: RowSet) -> Iterator[Added]:
+        for group in self._keys.groups:
+            partners = [column for column in group if column.input in usual.rows]
+            for column in partners if len({one.input for one in partners}) > 1 else ():
                 yield from self._of_a_join_key(usual, column, partners)
 
     def _of_a_join_key(self, usual: RowSet, column: InputColumn, partners: list[InputColumn]) -> Iterator[Added]:
@@ -139,22 +150,23 @@ class EdgeTables:
             second = first.with_cell(column, larger.cell(column))
             both = first.with_rows(column.input, [first.rows[column.input][0], second.rows[column.input][0]])
             yield Added(both.rows, "key", f"twice {column.input.name}", f"two rows differ only in {column.label}")
-        for column, *partners in self._keys.renewed if len(self._keys.renewed) > 1 else ():
-            if column.input in usual.rows:
-                yield self._tied(usual, [column, *partners])
+        yield from self._sharing_a_key([usual, usual, *(rows for _, rows in self._with_a_larger_cell(usual))], "key")
 
     def _with_a_larger_cell(self, rows: RowSet) -> Iterator[tuple[InputColumn, RowSet]]:
         for column in self._solver.free_columns(rows):
             with suppress(ValueError, OverflowError):  # it holds no numbers, or no larger one
                 yield column, rows.with_cell(column, column.cell(column.number(rows.cell(column)) + (column.step or 0)))
 
-    def _tied(self, usual: RowSet, shared: list[InputColumn]) -> Added:
-        """Two equal groups and some others, all with one key in common."""
-        first, *others = map(self._keys.renew, [usual, usual, *(rows for _, rows in self._with_a_larger_cell(usual))])
-        for column in (column for column in shared if column.input in usual.rows):
-            others = [rows.with_cell(column, first.cell(column)) for rows in others]
-        rows = {source: [one.rows[source][0] for one in (first, *others)] for source in usual.rows}
-        return Added(rows, "key", f"tied {shared[0].subject}", f"rows are tied within one {shared[0].label}")
+    def _sharing_a_key(self, sets: list[RowSet], kind: str) -> Iterator[Added]:
+        """For each key in turn, the first rows of all these sets, with that key alone in common."""
+        for shared in self._keys.renewed if len(self._keys.renewed) > 1 else ():
+            first, *others = map(self._keys.renew, sets)
+            own = [column for column in shared if column.input in first.rows]
+            for column in own:
+                others = [rows.with_cell(column, first.cell(column)) for rows in others]
+            rows = {source: [one.rows[source][0] for one in (first, *others)] for source in first.rows}
+            if own:
+                yield Added(rows, kind, f"tied {own[0].subject}", f"{len(sets)} rows share one {own[0].label}")
 
     def _on_days_in_a_row(self, usual: RowSet) -> Iterator[RowSet]:
         """They start or end on its own day, as either may pass a filter. The latest comes first, and is moved."""
@@ -165,11 +177,32 @@ class EdgeTables:
                 rows = [usual.with_cell(column, column.cell(day)).rows[column.input][0] for day in days]
                 yield usual.with_rows(column.input, rows)
 
-    def _of_limits(self, usual: RowSet) -> Iterator[Added]:
-        for condition, found in self._solver.at_the_limits([usual, *self._on_days_in_a_row(usual)]).items():
+    def _of_limits(self, passing: list[RowSet], starts: list[RowSet]) -> Iterator[Added]:
+        single = [rows.firsts() for rows in passing]
+        solved = self._solver.at_the_limits([*single, *passing, *self._on_days_in_a_row(passing[0])])
+        donors = [*starts[:GROUP_ROWS], *flatten(solved.values())]
+        for condition, found in solved.items():
             place = f"`{condition.text}` in node {condition.node}"
             for number, rows in enumerate(found):
                 limit = "a half" if condition.kind == "rounding" else "the limit"
                 words = f"a row lies {'next to' if number else 'on'} {limit} of {place}"
-                self._on_limits.setdefault(condition, []).append(edge := self._added(rows, words, "limit", place))
-                yield edge
+                yield (edge := self._added(rows, words, "limit", place))
+                if number < AROUND and self._solver.margin(found[0], condition) == 0:
+                    self._on_limits.setdefault(condition, []).append(edge)
+                for other in self._crossed(rows, donors) if number < AROUND else ():
+                    yield self._added(other, words, "crossed", place)
+        # No single number about a set of rows moves a count of distinct keys.
+        counts = {int(n) + step for n in self._literals.numbers for step in (-1, 0, 1) if 2 < n <= MAX_DISTINCT}
+        for rows, count in product(
+            [passing[0], *(one for found in solved.values() for one in found[2:3])], sorted(counts)
+        ):
+            yield from self._sharing_a_key([rows] * count, "crossed")
+
+    def _crossed(self, rows: RowSet, donors: list[RowSet]) -> Iterator[RowSet]:
+        """With one cell of another set of rows. A limit often matters only where some other condition is false."""
+        yield from (rows.with_rows(source, own * 3) for source, own in rows.rows.items())  # a total adds roundings up
+        for column in self._solver.free_columns(rows):
+            cells = dict.fromkeys([None, *(donor.cell(column) for donor in donors if column.input in donor.rows)])
+            with suppress(ValueError):  # a rounding shows only on a float with more digits
+                cells = {column.cell(column.number(rows.cell(column)) + 0.0046): None} | cells
+            yield from (rows.with_cell(column, cell) for cell in take(CROSSINGS, cells) if cell != rows.cell(column))

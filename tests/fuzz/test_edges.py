@@ -59,7 +59,7 @@ def test_a_case_gives_its_result(folder, tmp_path):
             "if abs([a]) != 2 then [b] < 1 else between([a], 1, 2) endif",
             [("abs([a])", "2"), ("[b]", "1"), ("[a]", "1"), ("[a]", "2")],
         ),
-        ("round([a] * 2, 2)", [("[a] * 2", "0.1250000000")]),
+        ("round([a] * 2, 2)", [("[a] * 2", "0.1250000000"), ("[a] * 2", "1000.1250000000")]),
     ],
 )
 def test_each_comparison_and_each_rounding_is_a_condition(text, sides):

@@ -221,7 +221,7 @@ def other_orders(engine: EngineRun, port: Port, revision: int) -> OtherOrders | 
         if any(own.node == node.id and not model.promise(own).determined for own in wanted):
             nodes.append(node)
             wanted.update(edge.source for edge in node.inputs)
-    needs_the_engine = (one.traits.routes or one.traits.names_node or one.traits.service for one in nodes)
+    needs_the_engine = (one.traits.needs_the_engine for one in nodes)
     # One node alone is all that its own rule or experiment is about.
     if len(nodes) < 2 or not all(map(model.has_frame, wanted)) or any(needs_the_engine):
         return None
