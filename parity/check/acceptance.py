@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from parity.check.stops import Stop
 from parity.ledger.deriving import derive
 from parity.ledger.experiments import Experiments
-from parity.ledger.rules import Rule
+from parity.ledger.rules import Rule, views_of
+from parity.ledger.undo.settings import Set
 from parity.outcome import Divergence, Likeness
 
 
@@ -19,7 +21,19 @@ class Acceptance:
 
     @cached_property
     def _rule(self) -> Rule:
-        return derive(self.experiments, self.shown)
+        """A derived rule lists every option that fails. Another than the witness's may fail for a cause of its own."""
+        rule, views = derive(self.experiments, self.shown), views_of(self.shown)
+        held = {str(view.value(place)).partition("(")[0] for view in views for place in view.places}
+
+        def only_held(options: Any) -> Any:
+            if not isinstance(options, list):
+                return options
+            return [option for option in options if str(option) in held] or options
+
+        rule.when = {setting: only_held(options) for setting, options in rule.when.items()}
+        if isinstance(rule.undo, Set):
+            rule.undo.was = only_held(rule.undo.was)
+        return rule
 
     def covers(self, cause: Divergence) -> bool:
         """Another seed shows it on other rows, and then often as another sort of difference. So its cause decides."""

@@ -167,7 +167,8 @@ class FuzzRun(RecordedRun):
         began, exporters = self.loop.elapsed, self.source.plan.exporters
         shrunk = shrink(checker, failure, self.is_overdue)
         evidence = findings.confirm(checker, shrunk, exporters)
-        if failure.blocks and not (evidence.confirmed and evidence.finding.judgement is failure.judgement):
+        still_blocks = evidence.confirmed and evidence.finding.judgement is failure.judgement and not evidence.excuse
+        if failure.blocks and not still_blocks:
             as_met = Shrunk(failure.cause.case, failure.cause)  # the shrinking may have gone astray
             evidence = findings.confirm(checker, as_met, exporters)
         if evidence.finding.regression and failure.cause.verdict is not Verdict.KILLED:

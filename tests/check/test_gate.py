@@ -152,7 +152,7 @@ def test_an_accepted_regression_blocks_no_longer(worker, broken, tmp_path, monke
 @pytest.mark.nightly
 def test_an_acceptance_covers_its_own_failure_and_no_other_of_that_node(worker, tmp_path, monkeypatch):
     filters = "flowfile_core/flowfile/code_generator/expression_helpers.py"
-    slips = [(filters, "{col} > {render", "{col} >= {render"), (filters, "{col}.str.starts_", "{col}.str.ends_")]
+    slips = [(filters, "{col} > {render", "{col} >= {render"), (filters, "{col} < {render", "{col} <= {render")]
     (tmp_path / "pyproject.toml").write_text('[tool.parity]\ncorpus = "mine"\n')
     monkeypatch.chdir(tmp_path)
     with Worker(find_target(str(copy_flowfile(tmp_path / "head", *slips)))) as slipped:
@@ -164,7 +164,7 @@ def test_an_acceptance_covers_its_own_failure_and_no_other_of_that_node(worker, 
         (finding,) = gate("greater_than", [1, 2])[1].findings
         upkeep.accept(slipped, [(tmp_path / "run" / finding.flow).parent], [], [], print)
         assert gate("greater_than", [7, 3, 9])[0] == 0
-        assert gate("starts_with", ["a", "ab"])[0] == 1
+        assert gate("less_than", [7, 3, 9])[0] == 1
 
 
 def test_the_search_near_a_pin_meets_a_fix_that_overwrites(worker, broken, ledger):
