@@ -3,7 +3,6 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable
-from pathlib import Path
 
 import polars as pl
 
@@ -15,6 +14,7 @@ SHOWN_ROWS = 5
 SHOWN_CHARACTERS = 120  # of a cell
 _LEAD_CHARACTERS = 30  # shown before the place where two long cells part
 _DIGEST_LENGTH = 12
+_WORKERS_FOLDER = r"/parity-\w+/"  # a cell can hold a path, also one that another worker has read
 
 
 def excerpts(ours: pl.DataFrame, theirs: pl.DataFrame, our_height: int, their_height: int) -> tuple[Excerpt, Excerpt]:
@@ -99,8 +99,7 @@ def _fixed_content(frame: pl.DataFrame, promise: Promise) -> object:
     names = sorted(set(frame.columns) - promise.unstable)
     if not names:
         return schema, frame.height
-    # Each worker runs in a folder of its own, and a cell can hold a path.
-    rows = plain(frame, names).with_columns(pl.col(pl.String).str.replace_all(str(Path.cwd()), "", literal=True))
+    rows = plain(frame, names).with_columns(pl.col(pl.String).str.replace_all(_WORKERS_FOLDER, "/"))
     if promise.total:
         rows = rows.with_row_index()
     return schema, frame.height, rows.hash_rows().sum()

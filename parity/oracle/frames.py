@@ -33,15 +33,14 @@ def plain(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
 
 def _as_sortable(column: pl.Series) -> pl.Series:
     dtype = column.dtype
-    sortable = _sortable(dtype)
-    return column if sortable is dtype else column.cast(sortable)
+    return column if (other := sortable(dtype)) is dtype else column.cast(other)
 
 
-def _sortable(dtype: pl.DataType) -> pl.DataType:
+def sortable(dtype: pl.DataType) -> pl.DataType:
     if isinstance(dtype, pl.List | pl.Array):
-        return pl.List(_sortable(_instance(dtype.inner)))
+        return pl.List(sortable(_instance(dtype.inner)))
     if isinstance(dtype, pl.Struct):
-        return pl.Struct({field.name: _sortable(_instance(field.dtype)) for field in dtype.fields})
+        return pl.Struct({field.name: sortable(_instance(field.dtype)) for field in dtype.fields})
     return _SORTABLE.get(dtype.base_type().__name__, dtype)
 
 

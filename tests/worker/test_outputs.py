@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import polars as pl
 import pytest
 from flows import code, counted_nulls, formula, pivot, sort, where, write_csv
 from helpers import ROOT, chain, source
@@ -9,6 +10,8 @@ from helpers import ROOT, chain, source
 from parity.errors import HarnessError
 from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.loading import load_case
+from parity.oracle.evidence import digest
+from parity.oracle.promise import EXACT
 from parity.outcome import Request
 from parity.sides import Side
 
@@ -154,6 +157,19 @@ def test_the_same_failure_has_the_same_digest_and_another_does_not(worker):
         return outcome_of(worker, case).cause.digest
 
     assert counting([1, None, 2]) == counting([1, None, 2]) != counting([1, None, None])
+
+
+def test_a_digest_is_the_same_whichever_worker_has_read_a_path():
+    def of(folder):
+        return digest([pl.DataFrame({"path": [f"/tmp/{folder}/scratch/work/files/a.csv"]})], EXACT)
+
+    assert of("parity-f6gq6xo1") == of("parity-ly6_7nio") != of("other")
+
+
+def test_an_array_of_width_zero_is_compared(worker):
+    code = "input_df.with_columns(b=pl.lit([], pl.List(pl.Int64)).list.to_array(0))"
+    case = chain(source(a=[1, 2]), ("polars_code", {"polars_code_input": {"polars_code": code}}))
+    assert outcome_of(worker, case).verdict == "match"
 
 
 def test_a_failure_in_an_order_rule_is_a_failure_of_the_harness(worker):

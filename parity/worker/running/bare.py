@@ -34,7 +34,7 @@ from parity.adapter.layout import USERS_PATHS
 from parity.failure import Failure
 from parity.worker.running import clock, redirection
 from parity.worker.running.overlay import Overlay
-from parity.worker.running.scripts import Returned, Script, packed, run_script
+from parity.worker.running.scripts import Contents, Returned, Script, packed, run_script
 
 VERSION = "version"  # the one request that is no script
 _RENEWED = 86  # the exit status of a fork that was asked to end; a script's own exit is unlikely to choose it
@@ -78,7 +78,7 @@ def _answer(channel: Connection) -> int:
     return _RENEWED
 
 
-def _run(job: Job) -> tuple[Returned, dict[int, bytes]] | None:
+def _run(job: Job) -> tuple[Returned, Contents] | None:
     """None if this system cannot put the overlay in place."""
     for prepare in job.preparations:
         prepare()

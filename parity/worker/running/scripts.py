@@ -23,11 +23,13 @@ import polars as pl
 
 from parity.adapter.layout import ENTRY, FUNCTION, MAIN
 from parity.failure import CAUGHT, Failure
-from parity.oracle.frames import without_objects
+from parity.oracle.frames import sortable, without_objects
 
 UNNAMED = -1  # in place of a node, for a frame that a user's script returns without a node's name
 _IMPORT_OF_FLOWFILE = re.compile(r"^\s*(import|from) flowfile", re.MULTILINE)
 _PASSED_THROUGH = ("polars", "warnings", "_py_warnings", "typing_extensions")
+
+Contents = dict[int, tuple[bytes, dict[str, pl.DataType]]]  # by node: its frame, and the types to cast it back to
 
 
 @dataclass
@@ -47,21 +49,28 @@ class Returned:
     deprecation: str | None = None
 
 
-def packed(returned: Returned) -> tuple[Returned, dict[int, bytes]]:
+def packed(returned: Returned) -> tuple[Returned, Contents]:
     """For another process, with the frames apart and as Arrow. A pickled frame opens only in the same Polars."""
     contents = {}
     for node, frame in list(returned.frames.items()):
         if isinstance(frame, pl.DataFrame):
-            plain = without_objects(frame) if pl.Object in frame.dtypes else frame
+            # Polars cannot read an Array of width zero back, so that travels as a List.
+            arrays = {name: dtype for name, dtype in frame.schema.items() if "shape=(0" in str(dtype)}
+            plain = _cast(without_objects(frame), {name: sortable(dtype) for name, dtype in arrays.items()})
             plain.write_ipc_stream(content := io.BytesIO())
-            contents[node] = content.getvalue()
+            contents[node] = content.getvalue(), arrays
             del returned.frames[node]
     return returned, contents
 
 
-def unpacked(returned: Returned, contents: dict[int, bytes]) -> Returned:
-    returned.frames |= {node: pl.read_ipc_stream(content, rechunk=False) for node, content in contents.items()}
+def unpacked(returned: Returned, contents: Contents) -> Returned:
+    for node, (content, arrays) in contents.items():
+        returned.frames[node] = _cast(pl.read_ipc_stream(content, rechunk=False), arrays)
     return returned
+
+
+def _cast(frame: pl.DataFrame, types: dict[str, pl.DataType]) -> pl.DataFrame:
+    return frame.cast(pl.Schema(types)) if types else frame
 
 
 def imports_flowfile(code: str) -> bool:
