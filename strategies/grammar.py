@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
+from parity.flow.formula_text import TEXT_OR_COLUMN
 from parity.flow.vocabulary import FLOATS, INTEGERS
 from parity.outcome import Column, Profile
 from parity.strategies.draw import Draw
@@ -32,7 +33,6 @@ _TEXT_FORMATS = {"date_text": DATE_FORMATS, "datetime_text": DATETIME_FORMATS}
 _COMPARISONS = ("=", "!=", ">", "<", ">=", "<=", "==")
 _OPERATORS = {"text": ("+",), "int": ("+", "-", "*", "%", "-"), "float": ("+", "-", "*", "/")}
 _LAYOUTS = ("({})", " {} ", "{}\n", "// a note\n{}", "{} // (a note", "(({}))")
-_TEXT_OR_COLUMN = r"""("[^"]*"|'[^']*'|\[[^\]]*\])"""
 # How people type what stands between those.
 _HABITS: tuple[tuple[str, Callable[[str], str]], ...] = (
     (r"\b(?:and|or)\b", str.upper),
@@ -61,7 +61,7 @@ def formula(g: Draw, table: Profile, result: str | None = None) -> str:
         text = grammar.expression(result or g.pick(grammar.types), depth)
     if g.chance(0.12):
         pattern, habit = g.pick(_HABITS)
-        text = re.sub(f"{_TEXT_OR_COLUMN}|{pattern}", lambda found: found[1] or habit(found[0]), text)
+        text = re.sub(f"({TEXT_OR_COLUMN})|{pattern}", lambda found: found[1] or habit(found[0]), text)
     return g.pick(_LAYOUTS).format(text) if g.chance(0.12) else text
 
 

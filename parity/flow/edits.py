@@ -11,11 +11,12 @@ from typing import Any
 
 from parity.flow.carried import used_files
 from parity.flow.case import PARAMETER, Case, Node, Place, Port, map_text, places
+from parity.flow.formula_text import TEXT_OR_COLUMN
 from parity.flow.shapes import InlineColumn, InlineTable
 from parity.flow.vocabulary import CODE_SETTINGS, COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, holds_formula
 
 PLAIN_PARAMETER = re.compile(r"p\d+")
-_PYTHON_TEXT = re.compile(r"""(?P<prefix>\w*)(?P<quote>["'])(?:\\.|(?!(?P=quote)).)*(?P=quote)""")
+PYTHON_TEXT = re.compile(r"""(?P<prefix>\w*)(?P<quote>["'])(?:\\.|(?!(?P=quote)).)*(?P=quote)""")
 CELL_TRAITS: dict[str, Callable[[Any], bool]] = {
     "null": lambda cell: cell is None,
     "falsy": lambda cell: not cell,
@@ -149,9 +150,9 @@ def written_out(case: Case, node: Node, place: Place, names: Collection[str]) ->
         value, kind = values[parameter["name"]], parameter.get("type", "string")
         if kind in ("string", "enum") and holds_formula(node.type, place.name):
             # Inside a column's name or a quoted text it needs no quotes of its own.
-            text = re.sub(r"""\[[^\]]*\]|"[^"]*"|'[^']*'|\$\{\w+\}""", _quoting(parameter["name"], value), text)
+            text = re.sub(rf"{TEXT_OR_COLUMN}|\$\{{\w+\}}", _quoting(parameter["name"], value), text)
         elif kind in ("string", "enum") and place.name == "polars_code":
-            text = re.sub(_PYTHON_TEXT, _escaping(parameter["name"], value), text)
+            text = re.sub(PYTHON_TEXT, _escaping(parameter["name"], value), text)
         elif kind != "string" and not value:
             value = "1"  # a number that was never filled in
         text = text.replace(f"${{{parameter['name']}}}", value)

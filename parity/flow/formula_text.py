@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+TEXT_OR_COLUMN = r""""[^"]*"|'[^']*'|\[[^\]]*\]"""
 _TOKEN = re.compile(
     r"""
       \$\{\w+\}           # a parameter

@@ -11,15 +11,14 @@ from pydantic import Field
 
 from parity.flow import freezing
 from parity.flow.case import Place, map_text
-from parity.flow.edits import Edit, base_type, columns_in
+from parity.flow.edits import PYTHON_TEXT, Edit, base_type, columns_in
+from parity.flow.formula_text import TEXT_OR_COLUMN
 from parity.flow.vocabulary import holds_formula
 from parity.ledger.canonical import respelled
 from parity.ledger.node_view import PROGRAM, NodeView
 from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing, Values, Wording, Words, either
 
 FIRST_COLUMN = "$column"  # in the value that `set` gives, the first column of the node's input
-_FORMULA_TEXT = re.compile(r"""\[[^\]]*\]|"[^"]*"|'[^']*'""")
-_PYTHON_TEXT = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 
 
 def put(draft: NodeView, values: list[tuple[Place, Any]]) -> Edit:
@@ -112,12 +111,12 @@ class Text(TextUndoing):
         if not self.literals:
             return self.plain(text)
         if view.node.type == PROGRAM:
-            return _PYTHON_TEXT.sub(self._plain_python, text)
-        return _FORMULA_TEXT.sub(self._plain_literal, text)
+            return PYTHON_TEXT.sub(self._plain_python, text)
+        return re.sub(TEXT_OR_COLUMN, self._plain_literal, text)
 
     def _plain_python(self, found: re.Match[str]) -> str:
-        text = ast.literal_eval(found[0])
-        return repr(self.plain(text)) if self.is_odd(text) else found[0]
+        text = ast.literal_eval(found[0].removeprefix(found["prefix"]))
+        return found["prefix"] + repr(self.plain(text)) if self.is_odd(text) else found[0]
 
     def _plain_literal(self, found: re.Match[str]) -> str:
         quote, text = found[0][0], found[0][1:-1]
