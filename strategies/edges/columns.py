@@ -63,7 +63,7 @@ class InputColumn:
         named = re.search(r"time_zone='(.+)'", self.dtype)
         return ZoneInfo(named[1]) if named else None
 
-    @property
+    @cached_property
     def step(self) -> float | None:
         """From one of its numbers to the next. None if it holds neither numbers nor dates."""
         if self.date_format:

@@ -123,6 +123,9 @@ class Solver:
                 found += [rows] if final.id in self.reached(rows) else []
         return found
 
+    def reach_each_output(self, sets: list[RowSet]) -> bool:
+        return self._goals & {final.id for final in self._case.finals()} <= set().union(*map(self.reached, sets))
+
     def furthest(self, candidates: list[RowSet]) -> RowSet:
         """The first that reaches every output, or else the one with the most progress."""
         for batch in chunked(candidates, self._jobs):

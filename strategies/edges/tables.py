@@ -1,5 +1,6 @@
 """The edge cases of one flow, each as a few rows that are added to its inputs, and the tables that hold them."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -8,7 +9,7 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from more_itertools import chunked, flatten, map_reduce, take
+from more_itertools import divide, flatten, map_reduce, take
 
 from parity.flow.case import Case
 from parity.flow.inputs import Input
@@ -28,7 +29,9 @@ DAYS_IN_A_ROW = 7  # so that a rolling window is full
 CROSSINGS = 8  # values of each column, with which a row on a limit is tried too
 MAX_DISTINCT = 10  # keys in one group
 _BLIND_TO_A_SUFFIX = re.compile(r"contains|starts.with|is.(not.)?(null|empty)|not (in|equals)|!=")
-_SMALL_KINDS = ("key", "limit")
+MAX_TABLES = 24  # of one kind
+_FOR_A_CROWD = ("number", "limit", "text")
+_MANY_ALIKE = ("text", "date")  # kinds of which any few rows show as much as all
 
 
 class EdgeTables:
@@ -57,9 +60,10 @@ class EdgeTables:
                 tables += [[edge] for edge in own if any(edge.rows == other.rows for other in limits)]
         # Below a sample of the first rows, only a short table shows.
         sizes = [int((node.settings or {}).get("sample_size") or 0) for node in self._case.nodes]
-        most = min((size // 2 + 1 for size in sizes if size), default=None)
-        chunks = (chunked(own, most if kind in _SMALL_KINDS else None) for kind, own in by_kind.items())
-        return [*(table for tables_of_a_kind in chunks for table in tables_of_a_kind), *tables]
+        most = min((size // 2 + 1 for size in sizes if size), default=len(edges))
+        counts = {kind: 1 if kind in _MANY_ALIKE else math.ceil(len(own) / most) for kind, own in by_kind.items()}
+        parts = (divide(min(counts[kind], MAX_TABLES), own) for kind, own in by_kind.items())
+        return [*map(list, flatten(parts)), *tables]
 
     @cached_property
     def one_sided_conditions(self) -> list[str]:
@@ -76,6 +80,8 @@ class EdgeTables:
         if not starts:
             return
         passing = self._solver.to_each_output(starts)
+        # A filter on a count of distinct keys lets no set of rows through alone.
+        needs_a_crowd = not self._solver.reach_each_output(passing)
         for usual in passing:
             yield (plain := self._added(usual, f"{inputs[0].name} has a row with new keys", "key", "new"))
             with_partners = RowSet(starts[0].rows | usual.rows)
@@ -84,6 +90,7 @@ class EdgeTables:
                 edges.append(self._added(with_partners, "a key has a match in every input", "key", "matched"))
             if usual is passing[0]:
                 edges += self._of_limits(passing, starts)
+                edges += list(self._in_a_crowd(edges, usual)) if needs_a_crowd else []
             yield from (replace(edge, plain=edge.plain or plain) for edge in edges)
 
     def _starts(self, inputs: list[Input]) -> list[RowSet]:
@@ -167,6 +174,17 @@ class EdgeTables:
             rows = {source: [one.rows[source][0] for one in (first, *others)] for source in first.rows}
             if own:
                 yield Added(rows, kind, f"tied {own[0].subject}", f"{len(sets)} rows share one {own[0].label}")
+
+    def _in_a_crowd(self, edges: list[Added], usual: RowSet) -> Iterator[Added]:
+        """For each key in turn, the edge cases with that key alone their own."""
+        for number, distinct in enumerate(self._keys.renewed if len(self._keys.renewed) > 1 else ()):
+            crowd = self._keys.renew(usual)
+            shared = [one for one in flatten(self._keys.renewed) if one not in distinct and one.input in crowd.rows]
+            for edge in (edge for edge in edges if edge.kind in _FOR_A_CROWD):
+                rows = RowSet(edge.rows)
+                for column in (one for one in shared if one.input in rows.rows and one.subject != edge.subject):
+                    rows = rows.with_cell(column, crowd.cell(column))
+                yield replace(edge, rows=rows.rows, kind=f"crowd {number}")
 
     def _on_days_in_a_row(self, usual: RowSet) -> Iterator[RowSet]:
         """They start or end on its own day, as either may pass a filter. The latest comes first, and is moved."""
