@@ -5,8 +5,8 @@ import re
 import polars as pl
 import pytest
 from case_folders import assert_gives_its_result, each_case_in
-from flows import formula, group_by, read_csv, where, write_csv
-from helpers import chain, parity, save
+from flows import code, formula, group_by, head, read_csv, sort, sql, where, write_csv
+from helpers import chain, parity, save, source
 
 from parity.errors import InputError
 from parity.flow.case import Case, Edge, Node, Port
@@ -59,6 +59,7 @@ def test_a_case_gives_its_result(folder, tmp_path):
             "if abs([a]) != 2 then [b] < 1 else between([a], 1, 2) endif",
             [("abs([a])", "2"), ("[b]", "1"), ("[a]", "1"), ("[a]", "2")],
         ),
+        ("least([a] * 2, 150)", [("[a] * 2", "150")]),
         ("round([a] * 2, 2)", [("[a] * 2", "0.1250000000"), ("[a] * 2", "1000.1250000000")]),
     ],
 )
@@ -112,6 +113,69 @@ def test_a_row_on_a_limit_reaches_the_output_because_of_that_limit(worker, tmp_p
     assert outputs_on_edges(worker, flow_in(tmp_path, *steps), "limit").filter(pl.sql_expr(sought)).height
 
 
+@pytest.mark.parametrize(
+    "step", [code("input_df.filter(pl.col('y') >= 1_000)"), sql("select * from input_1 where y >= 1000")]
+)
+def test_a_row_lands_on_a_limit_in_code(worker, tmp_path, step):
+    flow = flow_in(tmp_path, formula("y", "[x] * 8"), step)
+    assert 1000 in outputs_on_edges(worker, flow, "limit")["y"]
+
+
+def test_a_row_on_a_limit_is_also_tried_with_a_null_beside_it(worker, tmp_path):
+    flow = flow_in(tmp_path, formula("y", "[x] * 8"), advanced("[y] >= 1000 or [id] > 700"))
+    assert outputs_on_edges(worker, flow, "crossed").filter(pl.col("id").is_null(), y=1000).height
+
+
+def test_the_smallest_edge_case_shows_below_the_largest_few_rows(worker, tmp_path):
+    assert -7 in outputs_on_edges(worker, flow_in(tmp_path, sort("x", how="desc"), head(20)), "number")["x"]
+
+
+def test_edge_cases_get_through_a_filter_on_distinct_keys_together(worker, tmp_path):
+    kind, settings = group_by("k", id="n_unique", x="min")
+    settings["groupby_input"]["agg_cols"][1]["new_name"] = "ids"
+    flow = flow_in(tmp_path, (kind, settings), advanced("[ids] > 4"))
+    (tmp_path / "in.csv").write_text("id,k,x\n1,a,1.5\n2,a,2.5\n3,b,3.5\n")
+    case = load_case(flow, Setup())
+    case.nodes.append(Node(9, *group_by("id", x="sum"), [Edge(Port(1))]))
+    found = varied(worker, save(case, flow))
+    crowds = (changed(found.case, table) for table in found.edges.tables if table[0].kind.startswith("crowd"))
+    assert any(-7 in to_frame(worker.tables(crowd, [Port(3)])[Port(3)])["x"] for crowd in crowds)
+
+
+def test_edge_cases_reach_outputs_that_need_different_rows(worker, tmp_path):
+    (tmp_path / "in.csv").write_text(ROWS)
+    case = chain(read_csv("in.csv"), advanced("[x] > 500"))
+    case.nodes.append(Node(3, *advanced("[x] < -500"), [Edge(Port(1))]))
+    found = varied(worker, save(case, tmp_path / "flow.yaml"))
+    (nulls,) = (changed(found.case, table) for table in found.edges.tables if table[0].kind == "null")
+    for table in worker.tables(nulls, [Port(2), Port(3)]).values():
+        assert to_frame(table)["day"].has_nulls()
+
+
+def joined_with_names(folder, how):
+    (folder / "in.csv").write_text(ROWS)
+    (folder / "names.csv").write_text("key,name\na,first\nb,second\nc,third\n")
+    pairs = {"join_mapping": [{"left_col": "k", "right_col": "key"}], "left_select": [], "right_select": []}
+    join = Node(3, "join", {"join_input": pairs | {"how": how}}, [Edge(Port(1)), Edge(Port(2), "right")])
+    names = Node(2, "read", read_csv("names.csv").settings)
+    return save(Case([read_csv("in.csv"), names, join]), folder / "flow.yaml")
+
+
+def test_an_edge_case_has_no_partner_in_an_anti_join(worker, tmp_path):
+    assert outputs_on_edges(worker, joined_with_names(tmp_path, "anti"), "null")["x"].has_nulls()
+
+
+def test_a_probe_gives_the_same_whether_or_not_it_reuses_the_last_run(worker, tmp_path):
+    found = varied(worker, flow_in(tmp_path, group_by("k", x="sum"), advanced("[x] > 20")))
+    case, conditions = changed(found.case, found.edges.tables[0]), conditions_of(found.case)
+    worker.probe(found.case, conditions)
+    reused = worker.probe(case, conditions)
+    worker.probe(chain(source(a=[1])), [])
+    afresh = worker.probe(case, conditions)
+    assert (reused.digests, reused.truths) == (afresh.digests, afresh.truths)
+    assert reused.digests != worker.probe(found.case, conditions).digests
+
+
 def test_new_keys_still_match_after_the_flow_has_cleaned_them(worker, tmp_path):
     (tmp_path / "in.csv").write_text("k,x\nTeam Plus ,1\nSolo,2\n")
     (tmp_path / "names.csv").write_text("key,name\nteam_plus,first\nsolo,second\n")
@@ -129,12 +193,7 @@ def test_a_condition_that_no_row_meets_is_told(worker, tmp_path):
 
 
 def test_each_edge_case_finds_its_partner_in_a_join_and_no_other(worker, tmp_path):
-    (tmp_path / "in.csv").write_text(ROWS)
-    (tmp_path / "names.csv").write_text("key,name\na,first\nb,second\nc,third\n")
-    pairs = {"join_mapping": [{"left_col": "k", "right_col": "key"}], "left_select": [], "right_select": []}
-    join = Node(3, "join", {"join_input": pairs | {"how": "inner"}}, [Edge(Port(1)), Edge(Port(2), "right")])
-    names = Node(2, "read", read_csv("names.csv").settings)
-    found = varied(worker, save(Case([read_csv("in.csv"), names, join]), tmp_path / "flow.yaml"))
+    found = varied(worker, joined_with_names(tmp_path, "inner"))
     (dates,) = (table for table in found.edges.tables if table[0].kind == "date")
     assert len(worker.tables(changed(found.case, dates), [Port(3)])[Port(3)]["data"][0]) == 9 + len(dates)
     words = [edge.words(found.case) for table in found.edges.tables for edge in table]
