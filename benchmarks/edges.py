@@ -74,20 +74,31 @@ def hidden_mutants(flow: Path, pool: ThreadPoolExecutor) -> list[Mutant]:
 
 
 def hidden(flows: list[Path], pool: ThreadPoolExecutor, other: str | None) -> None:
-    """A release without facts finds fault with right scripts too, so there only a further finding counts."""
-    tally: Counter[str] = Counter()
-    for flow in flows:
-        mutants = hidden_mutants(flow, pool)
-        tally["equivalent"] += sum(is_equivalent(flow, mutant) for mutant in mutants)
-        mutants = [mutant for mutant in mutants if not is_equivalent(flow, mutant)]
-        words = ("--time", 20, "--seed", 1, *(() if other else ("--max-findings", 1)))
-        anyway = causes(fuzzed(flow, right_script(flow), *words, python=other)[1]) if other and mutants else []
-        for mutant in mutants:
-            _, board = fuzzed(flow, mutant.text, *words, python=other or sys.executable)
-            found = [cause for cause in causes(board) if cause not in anyway]
-            tally["caught" if found else "missed"] += 1
-            click.echo(f"{flow.stem}, {mutant.change}: {found[0] if found else 'MISSED'}")
-    click.echo(dict(tally))
+    """One core gets through the first part of what all cores do. So only a mutant that it misses needs the machine."""
+    words = ("--time", 20, "--seed", 1, *(() if other else ("--max-findings", 1)))
+
+    def causes_of(flow: Path, script: str, *more: object) -> list[str]:
+        return causes(fuzzed(flow, script, *words, *more, python=other or sys.executable)[1])
+
+    def on_one_core(job: tuple[Path, Mutant]) -> list[str]:
+        found = [] if other else causes_of(job[0], job[1].text, "--jobs", 1)
+        return found and report(*job, found, "caught on one core")
+
+    def report(flow: Path, mutant: Mutant, found: list[str], result: str) -> list[str]:
+        results.append(result)
+        click.echo(f"{flow.stem}, {mutant.change}: {result} {found[:1]}")
+        return found
+
+    every = [(flow, mutant) for flow in flows for mutant in hidden_mutants(flow, pool)]
+    jobs = [job for job in every if not is_equivalent(*job)]
+    results = ["equivalent"] * (len(every) - len(jobs))
+    # A release without facts finds fault with right scripts too, so there only a further finding counts.
+    anyway = {flow: causes_of(flow, right_script(flow)) for flow in flows if other}
+    for (flow, mutant), is_caught in zip(jobs, list(pool.map(on_one_core, jobs)), strict=True):
+        if not is_caught:
+            found = [cause for cause in causes_of(flow, mutant.text) if cause not in anyway.get(flow, ())]
+            report(flow, mutant, found, "caught" if found else "missed")
+    click.echo(dict(Counter(results)))
 
 
 def right(flows: list[Path], pool: ThreadPoolExecutor, seeds: range, cases: int) -> None:
@@ -122,6 +133,7 @@ def standalone(flows: list[Path], pool: ThreadPoolExecutor) -> None:
         (flow.parent / "shipped/pipeline.py").write_text(right_script(flow))
         command = [sys.executable, "-m", "parity", "export", flow.name, "--out", "shipped"]
         subprocess.run(command, cwd=flow.parent, capture_output=True, check=True)
+        assert (flow.parent / "shipped/test_standalone.py").exists(), f"{flow.name} gets no standalone test"
         assert not fails(flow, right_script(flow)), flow
 
     list(pool.map(export, flows))

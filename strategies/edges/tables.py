@@ -13,6 +13,7 @@ from more_itertools import divide, flatten, map_reduce, take
 
 from parity.flow.case import Case
 from parity.flow.inputs import Input
+from parity.flow.keys import key_groups
 from parity.outcome import Condition
 from parity.runner.client import Worker
 from parity.strategies.edges.cells import Literals, edge_cells
@@ -176,10 +177,12 @@ class EdgeTables:
                 yield Added(rows, kind, f"tied {own[0].subject}", f"{len(sets)} rows share one {own[0].label}")
 
     def _in_a_crowd(self, edges: list[Added], usual: RowSet) -> Iterator[Added]:
-        """For each key in turn, the edge cases with that key alone their own."""
-        for number, distinct in enumerate(self._keys.renewed if len(self._keys.renewed) > 1 else ()):
+        """The edge cases in one group, with each key in turn still their own. A shared join key would multiply them."""
+        joined = set().union(*key_groups(self._case, joins_only=True))
+        free = [one for one in flatten(self._keys.renewed) if one.name not in joined and one.input in usual.rows]
+        choices = (tuple(one for one in free if one not in distinct) for distinct in self._keys.renewed)
+        for number, shared in enumerate(filter(None, dict.fromkeys(choices))):
             crowd = self._keys.renew(usual)
-            shared = [one for one in flatten(self._keys.renewed) if one not in distinct and one.input in crowd.rows]
             for edge in (edge for edge in edges if edge.kind in _FOR_A_CROWD):
                 rows = RowSet(edge.rows)
                 for column in (one for one in shared if one.input in rows.rows and one.subject != edge.subject):

@@ -165,6 +165,17 @@ def test_an_edge_case_has_no_partner_in_an_anti_join(worker, tmp_path):
     assert outputs_on_edges(worker, joined_with_names(tmp_path, "anti"), "null")["x"].has_nulls()
 
 
+def test_edge_cases_that_share_a_group_do_not_multiply_in_a_join(worker, tmp_path):
+    case = load_case(joined_with_names(tmp_path, "inner"), Setup())
+    case.nodes += [
+        Node(4, *group_by("id", x="sum"), [Edge(Port(3))]),
+        Node(5, *advanced("[x] != [x]"), [Edge(Port(4))]),
+    ]
+    found = varied(worker, save(case, tmp_path / "flow.yaml"))
+    (crowd,) = (table for table in found.edges.tables if table[0].kind.startswith("crowd"))
+    assert to_frame(worker.tables(changed(found.case, crowd), [Port(3)])[Port(3)]).height < 2 * len(crowd)
+
+
 def test_a_probe_gives_the_same_whether_or_not_it_reuses_the_last_run(worker, tmp_path):
     found = varied(worker, flow_in(tmp_path, group_by("k", x="sum"), advanced("[x] > 20")))
     case, conditions = changed(found.case, found.edges.tables[0]), conditions_of(found.case)
