@@ -11,8 +11,6 @@ one_flow:
   best_customers: input."sales.csv".never_null = ["order_id"]
   subscriptions: accept.subscriptions-flow-1e174c = true  # the script refuses an `as_of` that is no date
   library_fines: accept.library-fines-flow-fe4e79 = true  # likewise
-  exam_marks: accept.exam-marks-output-882d68 = true  # Polars rounds a division by a single row's value otherwise
-  meters: relative_tolerance = 1e-12  # likewise, where only a single reading is left
 
 # The mutants that no rows can tell from the right script: the start of each change, with the reason.
 equivalent:

@@ -161,7 +161,7 @@ def test_the_same_failure_has_the_same_digest_and_another_does_not(worker):
 
 def test_a_digest_is_the_same_whichever_worker_has_read_a_path():
     def of(folder):
-        return digest([pl.DataFrame({"path": [f"/tmp/{folder}/scratch/work/files/a.csv"]})], EXACT)
+        return digest([pl.DataFrame({"path": [f"/{folder}/scratch/work/files/a.csv"]})], EXACT)
 
     assert of("parity-f6gq6xo1") == of("parity-ly6_7nio") != of("other")
 
