@@ -14,7 +14,7 @@ SHOWN_ROWS = 5
 SHOWN_CHARACTERS = 120  # of a cell
 _LEAD_CHARACTERS = 30  # shown before the place where two long cells part
 _DIGEST_LENGTH = 12
-_WORKERS_FOLDER = r"/parity-\w+/"  # a cell can hold a path, also one that another worker has read
+_WORKERS_FOLDER = r"/parity-worker-\w{8}/"  # a cell can hold a path, also one that another worker has read
 
 
 def excerpts(ours: pl.DataFrame, theirs: pl.DataFrame, our_height: int, their_height: int) -> tuple[Excerpt, Excerpt]:

@@ -23,7 +23,7 @@ LOG_CHARACTERS = 2_000  # of what a worker printed, shown when it cannot start
 
 class WorkerProcess:
     def __init__(self, target: Target) -> None:
-        self._home = Path(tempfile.mkdtemp(prefix="parity-")).resolve()
+        self._home = Path(tempfile.mkdtemp(prefix="parity-worker-")).resolve()
         (self._home / "tmp").mkdir()
         self._log = (self._home / "log").open("a+b")  # kept open, since a worker that fails removes its home
         self.channel, theirs = Pipe()

@@ -163,7 +163,8 @@ def test_a_digest_is_the_same_whichever_worker_has_read_a_path():
     def of(folder):
         return digest([pl.DataFrame({"path": [f"/{folder}/scratch/work/files/a.csv"]})], EXACT)
 
-    assert of("parity-f6gq6xo1") == of("parity-ly6_7nio") != of("other")
+    assert of("parity-worker-f6gq6xo1") == of("parity-worker-ly6_7nio") != of("other")
+    assert of("parity-invoices") != of("parity-receipts")
 
 
 def test_an_array_of_width_zero_is_compared(worker):
