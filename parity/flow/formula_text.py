@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 TEXT_OR_COLUMN = r""""[^"]*"|'[^']*'|\[[^\]]*\]"""
@@ -71,6 +72,18 @@ def walk(terms: list[Term]) -> Iterator[Term]:
         yield term
         for argument in term.arguments:
             yield from walk(argument)
+
+
+def divisors(settings: object) -> list[str]:
+    """The text of each operand by which a formula, or any formula in a node's settings, divides."""
+    if isinstance(settings, dict):
+        return divisors(list(settings.values()))
+    if isinstance(settings, list):
+        return [text for value in settings for text in divisors(value)]
+    if not isinstance(settings, str) or "/" not in settings:
+        return []
+    terms = walk(parse(settings))
+    return [settings[term.start : term.end] for before, term in pairwise(terms) if before.token == "/"]
 
 
 @dataclass

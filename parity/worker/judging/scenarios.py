@@ -1,9 +1,10 @@
 """What else the engine can give for an output. The nodes above it are run again, on other inputs that the flow allows.
 
-In each scenario, every float sum takes another point of its range. For an output below chance, the rows can also come
-in other orders and the draws be made anew.
+In each scenario, every float sum takes another point of its range, and every quotient one of its two values. For an
+output below chance, the rows can also come in other orders and the draws be made anew.
 """
 
+import random
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,6 +21,7 @@ from parity.oracle.compare import agrees
 from parity.oracle.experiment import ROUNDING, Code, arranged, common_promise, result_of, rounded_otherwise
 from parity.oracle.promise import EXACT, UNORDERED, Flow, Promise
 from parity.oracle.tolerance import Margin
+from parity.worker.judging.quotients import batchings
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.running.runs import Run
 from parity.worker.stores.left_files import read_left, writers_of
@@ -38,6 +40,7 @@ class _Scenarios:
         self._engine, self._port, self._case = engine, port, engine.case.upstream([port.node, *writers])
         ends = [port, *map(Port, writers)]
         self.roundings = {at: columns for end in ends for at, columns in engine.model.roundings(end).items()}
+        self.dividing: dict[Port, list[Code]] = {}  # the nodes whose quotients depend on the size of a batch
         self._writers = writers
         self._shuffled: set[int] = set()  # the nodes that get their rows in another order each time
         self._code = cache(self._code_at)
@@ -57,7 +60,8 @@ class _Scenarios:
         for port in all_ports(self._case):
             node, frame = self._case.node(port.node), self._engine.value(port)
             sources = [edge.source for edge in node.inputs if not self._engine.skipped(edge.source)]
-            if node.id in (*self._writers, *self._shuffled) or not frames.keys().isdisjoint(sources):
+            is_varied = node.id in (*self._writers, *self._shuffled) or port in self.dividing
+            if is_varied or not frames.keys().isdisjoint(sources):
                 inputs = [frames[source] if source in frames else self._engine.value(source) for source in sources]
                 result = self._result_at(port, [one for one in inputs if isinstance(one, pl.DataFrame)])
                 if isinstance(frame, pl.DataFrame) and result is None:
@@ -71,6 +75,10 @@ class _Scenarios:
         node = self._case.node(port.node)
         if node.id in self._shuffled:
             inputs = [self._arranged(node, place, frame) for place, frame in enumerate(inputs)]
+        if port in self.dividing:
+            # The first two runs treat all nodes alike. In the others, each node has a batching of its own.
+            choice = self._tried if self._tried <= 2 else random.Random(f"{self._tried} {node.id}").randrange(2)
+            return result_of(self.dividing[port][choice % 2], inputs)
         return result_of(self._code(port), inputs) if self._engine.model.has_frame(port) else None
 
     def _arranged(self, node: Node, place: int, frame: pl.DataFrame) -> pl.DataFrame:
@@ -100,6 +108,7 @@ class OtherRoundings(_Scenarios):
             writers += [node.id for node in writers_of(engine.case, file)]
         super().__init__(engine, port, writers)
         self._shuffled = {at.node for at in engine.model.summing_code.intersection(self.roundings)}
+        self.dividing = {at: codes for at in all_ports(self._case) if (codes := batchings(engine, at))}
         self._gate_flips = False
 
     @cached_property
@@ -121,7 +130,7 @@ class OtherRoundings(_Scenarios):
     def promise(self) -> Promise:
         """What holds in all the scenarios. It leaves a whole column loose where one of its cells jumps."""
         promise = self._engine.model.promise(self._port)
-        if self.roundings.keys() == {self._port} and not self._shuffled:
+        if self.roundings.keys() == {self._port} and not self._shuffled and not self.dividing:
             return replace(promise, inexact=self.roundings[self._port])
         common = self._common_promise(self.few)
         if promise.rows_free or common.rows_free:
@@ -202,7 +211,10 @@ def other_roundings(engine: EngineRun, port: Port) -> OtherRoundings | None:
 @lru_cache(maxsize=4)  # the next side needs the same, unless an experiment has been extended
 def _other_roundings(engine: EngineRun, port: Port, revision: int) -> OtherRoundings | None:
     scenarios = OtherRoundings(engine, port)
-    return scenarios if scenarios.roundings and not engine.model.promise(port).columns_free else None
+    if engine.model.promise(port).columns_free:
+        return None
+    # Where the nodes below a quotient cannot be run again, the engine's own quotient is the one that counts.
+    return scenarios if scenarios.roundings or (scenarios.dividing and scenarios.few) else None
 
 
 @lru_cache(maxsize=4)
