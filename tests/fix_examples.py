@@ -5,6 +5,7 @@ import importlib.util
 import json
 import shutil
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -14,6 +15,7 @@ from parity.cli import parity
 from parity.sides import EXPORTERS
 from parity.storage import to_yaml
 
+ISSUE = "https://example.org/issues/1"
 COUNT, ZERO, NULL_KEY = "pivot-count-nulls", "filter-leading-zero", "pivot-null-key"
 HANDLERS, FILTERS = f"{GENERATOR}/transform_handlers.py", f"{GENERATOR}/expression_helpers.py"
 CONVERTERS = f"{GENERATOR}/code_generator.py"
@@ -243,3 +245,13 @@ ENGINE_FROM_EXPORTER = [
         f"{_MIXIN}",
     )
 ]
+
+
+@contextmanager
+def appended(path, text="\n# an edit\n"):
+    before = path.read_bytes()
+    path.write_bytes(before + text.encode())
+    try:
+        yield
+    finally:
+        path.write_bytes(before)
