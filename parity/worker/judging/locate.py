@@ -97,13 +97,19 @@ class Locator:
     def _wrong_in_head(self, head_ids: list[int], later_ids: list[int]) -> list[WrongOutput]:
         """Compares what leaves the head: its final nodes, and those that a later node reads."""
         head = self.rest.upstream(head_ids)
-        leaving = {node.id for node in head.finals()}
-        leaving |= {edge.source.node for node in self.rest.nodes if node.id in later_ids for edge in node.inputs}
+        final_ids = {node.id for node in head.finals()}
+        read_later = {edge.source.node for node in self.rest.nodes if node.id in later_ids for edge in node.inputs}
+        leaving = final_ids | read_later
         ports = [port for port in all_ports(head) if port.node in leaving and self.opened.is_own(port.node)]
         ports = [port for port in ports if not self.engine.fails_at(port)]
         if not ports:
             return []
-        return self.compare(self.other.run(head, ports), ports)
+        run = self.other.run(head, ports)
+        finals = [port for port in ports if port.node in final_ids]
+        # Asked for the frame of an inner node that has no code, an exporter can return a name that it never defined.
+        if run.failure and run.failure.kind.startswith("NameError") and finals and finals != ports:
+            return self.compare(self.other.run(head, finals), finals)
+        return self.compare(run, ports)
 
     def _go_past(self, suspect: Suspect) -> None:
         """The nodes below read the engine's frames. One for which there is none is gone past in turn."""
