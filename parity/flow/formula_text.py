@@ -13,6 +13,7 @@ _TOKEN = re.compile(
     | "[^"]*" | '[^']*'   # a text
     | \[[^\]]*\]          # a column
     | \w+\(               # the start of a call
+    | (?!(?i:and|or|not|in|if|then|elseif|else)\b)\w+\s+\(  # the same with a space, which a keyword may have too
     | [\d.]+e[-+]?\d+     # a number with an exponent
     | [\w.]+              # any other number, or a word
     | [<>=!]=?            # a comparison
@@ -54,7 +55,7 @@ def parse(text: str) -> list[Term]:
     for found in _TOKEN.finditer(text):
         if found[0].startswith("//"):
             continue
-        term = Term(found.start(), found.end(), found[0])
+        term = Term(found.start(), found.end(), re.sub(r"\s+\($", "(", found[0]))
         if term.token == ")" and len(stack) > 1:
             stack.pop().end = term.end
         elif term.token == ",":

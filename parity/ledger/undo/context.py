@@ -16,6 +16,7 @@ from parity.ledger.node_view import NodeView
 from parity.ledger.undo.base import FrameSource, Pattern, Undoing, Wording, Words, either
 
 _ALL_ROWS = 10**9
+_ADJACENT = re.compile(r"\$\{\w+\}(?:\$\{|_)")
 _NUMBERED_INPUT = re.compile(r"(?<=\binput_df_)\d+")
 
 
@@ -32,7 +33,7 @@ class Inline(Undoing):
     types: list[Literal["string", "integer", "float", "boolean", "enum"]] = Field(default=[])
     blank: bool = False  # only numbers that have no default
     whole: bool = False  # only where a parameter is all that a setting holds
-    adjacent: bool = False  # only where one follows right after another
+    adjacent: bool = False  # only where another one, or an underscore, follows right after it
     above: bool = False  # in the nodes above it instead
 
     def _names(self, case: Case) -> list[str]:
@@ -54,7 +55,7 @@ class Inline(Undoing):
             for node, place in found
             if isinstance(place.value, str)
             and names.intersection(PARAMETER.findall(place.value))
-            and (not self.adjacent or "}${" in place.value)
+            and (not self.adjacent or _ADJACENT.search(place.value))
             and (not self.whole or PARAMETER.fullmatch(place.value.strip()))
             and (not self.setting or place.name in self.setting)
         ]
@@ -73,7 +74,7 @@ class Inline(Undoing):
     def wording(self) -> Wording:
         advice = "Write the value out in place of the parameter."
         if self.adjacent:
-            return Wording("one parameter follows right after another", "adjacent parameters", advice)
+            return Wording("another parameter or an underscore follows a parameter", "adjacent parameters", advice)
         subject = "a parameter without a default" if self.blank else "a parameter"
         if self.above:
             return Wording(f"{subject} stands in a node above it", "parameter above", advice)
