@@ -21,6 +21,7 @@ entries:
       scope: script
     flows:
       known/adjacent-parameters.yaml: [polars, flowframe, project]
+      known/adjacent-parameters-underscore.yaml: [polars, flowframe, project]
   - nodes: group_by
     undo: {edit: inline, setting: old_name}
     workaround: Write the value out in place of the parameter.
@@ -317,6 +318,21 @@ entries:
     flows:
       known/api-selector-as-key.yaml: [api]
       known/api-selector-as-key-38c9.yaml: [api]
+
+- id: api-selector-in-comparison
+  title: An expression that has a selector as an argument cannot be compared with another
+  family: formulas
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: Expr._create_binary_op_expr
+  rules:
+  - nodes: program
+    symptoms: engine-error/ValueError Cannot perform binary operation
+    undo: {edit: text, pattern: 'ff\.(?:numeric|float_|integer|string|temporal|datetime|date|time|duration|boolean|categorical|object_|list_|struct|all_|by_dtype|contains|starts_with|ends_with|matches)\([^()]*\)',
+      by: ff.col('^$'), called: a selector, setting: program}
+    steer: false
+    flows:
+      known/api-selector-in-comparison.yaml: [api]
 
 - id: api-selector-taken-for-constant
   title: FlowFrame.with_columns takes a selector for a constant, and fails
@@ -706,6 +722,21 @@ entries:
     flows:
       known/cross-join-suffix-taken.yaml: [polars]
 
+- id: csv-compressed-other-encoding
+  title: A compressed CSV file in another encoding than UTF-8 is read by the engine, and the Polars script finds no rows
+    in it
+  family: settings
+  releases: '>=0.23.3'
+  source: FlowGraphCodeConverter._handle_read
+  rules:
+  - nodes: read
+    symptoms: code-error/NoDataError empty CSV
+    when: {file_type: csv, encoding: set}
+    undo: {edit: set, setting: encoding}
+    steer: false
+    flows:
+      known/csv-compressed-other-encoding.yaml: [polars]
+
 - id: csv-dates-not-parsed
   title: The engine parses dates in a CSV file, and the Polars script leaves them as text
   family: types
@@ -931,6 +962,7 @@ entries:
     - advice: hand ff.write_database the frame's .data
     flows:
       known/database-writer-takes-no-flowframe.yaml: [flowframe, project, notebook]
+      known/database-writer-takes-no-flowframe-beside-no-op.yaml: [flowframe, project]
 
 - id: deferred-eager-code
   title: Below a gate, FlowFrame hands Polars code an eager frame
@@ -944,6 +976,11 @@ entries:
     undo: {edit: freeze, above: [gate, run_flow]}
     flows:
       known/deferred-eager-code.yaml: [flowframe, project]
+  - nodes: catalog_writer
+    symptoms: code-error/AttributeError in main py object
+    undo: {edit: freeze, above: gate}
+    flows:
+      known/writer-below-gate-never-runs-catalog.yaml: [project]
 
 - id: deprecated-explode-default
   title: Text to rows, like explode in Polars code, relies on a default that Polars 2 changes
@@ -1120,6 +1157,20 @@ entries:
     steer: false
     flows:
       known/error-above-closed-gate.yaml: [polars]
+
+- id: evaluate-model-above-gate
+  title: Above a gate, the FlowFrame script scores a classifier with the metrics of a regression
+  family: composition
+  releases: '>=0.23.3'
+  silent: true
+  source: native_handlers._handle_gate
+  rules:
+  - nodes: gate
+    symptoms: mismatch/*
+    undo: {edit: freeze, above: evaluate_model}
+    steer: false
+    flows:
+      known/evaluate-model-above-gate.yaml: [flowframe, project, notebook]
 
 - id: excel-error-cell
   title: 'An error such as #DIV/0! in an Excel cell is read by the engine and makes the Polars script fail'
@@ -1475,6 +1526,20 @@ entries:
     undo: {edit: text, holding: fraction, setting: [value, value2]}
     flows:
       known/filter-fractional-seconds.yaml: [polars, flowframe, project, notebook]
+
+- id: filter-int128-from-parquet
+  title: Polars panics where the export hands two filters to the scan of a Parquet file, and one is on 128-bit integers
+  family: types
+  releases: '>=0.23.3'
+  source: FlowGraphCodeConverter._handle_filter
+  rules:
+  - nodes: filter
+    symptoms: code-error/PanicException*
+    types: {field: [Int128, UInt128]}
+    undo: {edit: freeze, above: filter}
+    steer: false
+    flows:
+      known/filter-int128-from-parquet.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-invalid-formula-drops-rows
   title: A filter whose formula cannot be parsed fails in the engine, and silently gives no rows in FlowFrame
@@ -2136,6 +2201,7 @@ entries:
       constant: true}
     flows:
       known/formula-constant-text-function.yaml: [polars, flowframe, project, notebook]
+      known/formula-constant-text-function-spaced.yaml: [polars, flowframe, project, notebook]
 
 - id: formula-date-trim-unit
   title: date_trim is exported with its unit word in the place of an interval
@@ -2251,6 +2317,19 @@ entries:
     undo: {edit: text, holding: [quote, backslash, control], setting: field.name}
     flows:
       known/formula-name-unescaped.yaml: [flowframe, project]
+
+- id: formula-overwritten-result-fails
+  title: A formula with a negative length fails in the engine, and the export skips it if a later one overwrites its result
+  family: formulas
+  releases: '>=0.23.3'
+  source: TransformHandlersMixin._handle_formula
+  rules:
+  - nodes: formula
+    symptoms: engine-error/Formula conversion from to
+    undo: {edit: call, name: '-'}
+    steer: false
+    flows:
+      known/formula-overwritten-result-fails.yaml: [polars, flowframe, project, notebook]
 
 - id: formula-parameter-in-column-name
   title: The engine quotes a text parameter that stands inside a column reference of a formula
@@ -2670,6 +2749,22 @@ entries:
     steer: false
     flows:
       known/join-dropped-column-claims-suffix.yaml: [polars, flowframe, project, notebook]
+
+- id: join-dropped-key-holds-suffix
+  title: The engine refuses a join whose dropped right key has the name that another column gets with _right
+  family: name-clashes
+  releases: '>=0.23.3'
+  wrong_side: engine
+  needs: odd-names
+  source: FlowDataEngine.join
+  rules:
+  - nodes: join
+    symptoms: engine-error/Join is not valid
+    when: {how: [inner, left]}
+    undo: {edit: distinct-names, suffixed: true}
+    steer: false
+    flows:
+      known/join-dropped-key-holds-suffix.yaml: [polars]
 
 - id: join-dropped-key-takes-new-name
   title: A right key that is both dropped and renamed still claims its new name, on one side only
@@ -3255,6 +3350,8 @@ entries:
       known/push-read-name-parameter.yaml: [notebook]
       known/polars-code-parameter-unescaped.yaml: [notebook]
       known/polars-code-parameter-unescaped-silent.yaml: [notebook]
+      known/select-trusts-predicted-order.yaml: [notebook]
+      known/adjacent-parameters-underscore.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
@@ -3282,6 +3379,20 @@ entries:
     steer: false
     flows:
       known/notebook-writes-in-another-order.yaml: [notebook]
+
+- id: output-appends-to-compressed-name
+  title: The engine appends plain text to a CSV file whose name ends in .gz, and the export fails on that name
+  family: settings
+  releases: '>=0.23.3'
+  source: FlowGraphCodeConverter._handle_output
+  rules:
+  - nodes: output
+    symptoms: code-error/InvalidOperationError*
+    when: {write_mode: append}
+    undo: {edit: text, pattern: \.(gz|zst|zlib)\Z, by: '', called: the ending of a compressed file, setting: name}
+    steer: false
+    flows:
+      known/output-appends-to-compressed-name.yaml: [polars, flowframe, project, notebook]
 
 - id: output-field-config-ignored
   title: A node's output field configuration is not exported
@@ -4465,6 +4576,21 @@ entries:
     flows:
       known/select-cast-is-strict-df1a.yaml: [flowframe]
 
+- id: select-column-listed-twice
+  title: A column that a select lists twice makes the engine fail
+  family: stale-settings
+  releases: '>=0.23.3'
+  wrong_side: engine
+  needs: hand-edited-file
+  source: FlowDataEngine.do_select
+  rules:
+  - nodes: select
+    symptoms: engine-error/projections contained duplicate output
+    undo: {edit: list-columns, which: reordered}
+    steer: false
+    flows:
+      known/select-column-listed-twice.yaml: [polars]
+
 - id: select-column-parameter
   title: A column that a select names through a parameter also counts as unlisted
   family: parameters
@@ -4602,6 +4728,12 @@ entries:
       known/select-trusts-predicted-columns-2.yaml: [polars, flowframe, project, notebook]
       known/parameter-in-column-name-flowframe.yaml: [polars]
       known/select-after-null-col-drop-sample.yaml: [polars]
+  - nodes: select
+    symptoms: match/column-order
+    undo: {edit: freeze, above: gate}
+    steer: false
+    flows:
+      known/select-trusts-predicted-order.yaml: [polars, flowframe, project]
 
 - id: select-unknown-type-becomes-text
   title: A cast to a type that the exporter does not list becomes a cast to String
@@ -5200,6 +5332,11 @@ entries:
     steer: true
     flows:
       known/writer-below-gate-never-runs.yaml: [flowframe]
+  - nodes: catalog_writer
+    symptoms: mismatch/file
+    undo: {edit: freeze, above: gate}
+    flows:
+      known/writer-below-gate-never-runs-catalog.yaml: [flowframe, notebook]
 
 - id: written-column-order
   title: A file that is written below a join, a pivot or a select gets its columns in another order
