@@ -151,6 +151,7 @@ class Adopter:
         self, experiments: Experiments, cause: Divergence, rule: Rule, polars: str | None
     ) -> Entry | None:
         entries = [e for e in self.checker.ledger.entries if e.polars == polars and e.may_show_on(cause.side)]
+        entries = [entry for entry in entries if any(_has_the_same_side_failing(old, cause) for old in entry.rules)]
         pairs = [(entry, old) for entry in entries for old in entry.rules if old.is_warning == cause.is_warning]
         for entry, old in sorted(pairs, key=lambda pair: pair[1].breadth):
             if _is_like(old, rule, cause) and _cures(experiments, cause, old.model_copy(update={"nodes": rule.nodes})):
@@ -217,6 +218,12 @@ def unexplained(examination: Examination) -> list[FailingCase]:
 
 def _cures(experiments: Experiments, cause: Divergence, rule: Rule) -> bool:
     return any(result.had_effect for result in experiments.of_rule(cause, rule))
+
+
+def _has_the_same_side_failing(rule: Rule, cause: Divergence) -> bool:
+    """One edit can cure two bugs, and an error of the engine is another bug than a fault of the export."""
+    engine_fails = [symptom.startswith(Verdict.ENGINE_ERROR) for symptom in rule.symptoms]
+    return not rule.symptoms or (cause.verdict == Verdict.ENGINE_ERROR) in engine_fails
 
 
 def _is_like(old: Rule, new: Rule, cause: Divergence) -> bool:

@@ -16,6 +16,7 @@ from parity.findings.adopting import AdoptionOptions
 from parity.findings.scoreboard import row_status
 from parity.findings.shrink import Shrunk, shrink
 from parity.findings.survival import check_entries, fix_state
+from parity.flow.loading import load_case
 from parity.ledger import corpus_folders, entries
 from parity.ledger.entries import Ledger, LedgerFile, release_of
 from parity.outcome import Request
@@ -121,6 +122,16 @@ def test_a_whole_run_is_adopted_and_findings_with_one_cause_share_an_entry(worke
     assert checker.check(counted_nulls(sort("k")), POLARS).known_id("polars") == nulls.id
     assert checker.check(chain(source(k=["a"], c=["x"], v=[1]), pivot("n_unique")), POLARS).known == {}
     assert set(statuses(worker, "known/filter-value-leading-zero.yaml").values()) <= {"xfailed", "passed"}
+
+
+@pytest.mark.slow
+def test_an_error_of_the_engine_joins_no_bug_of_the_export_that_the_same_edit_cures(worker, project, tmp_path):
+    project()
+    names = ("formula-repeat-negative", "formula-overwritten-result-fails")
+    folders = [found(worker, load_case(ROOT / f"corpus/known/{name}.yaml"), tmp_path / name) for name in names]
+    upkeep.adopt(worker, folders, AdoptionOptions(), print)
+    of_the_export, of_the_engine = sorted(Ledger.load().entries, key=lambda entry: entry.wrong_side == "engine")
+    assert of_the_export.rules[0].undo == of_the_engine.rules[0].undo
 
 
 @pytest.mark.slow
