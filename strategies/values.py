@@ -13,7 +13,7 @@ from zoneinfo import ZoneInfo
 
 from hypothesis import strategies as st
 
-from parity.flow.vocabulary import FLOATS, INTEGERS, SYNONYMS
+from parity.flow.vocabulary import FLOATS, INTEGERS, SYNONYMS, without_arguments
 from parity.strategies.texts import ANY_TEXT, PLAIN
 
 T = TypeVar("T")
@@ -67,7 +67,7 @@ def mostly(usual: st.SearchStrategy[T], other: st.SearchStrategy[T], share: floa
 
 
 def base_of(dtype: str) -> str:
-    base = dtype.partition("(")[0]
+    base = without_arguments(dtype)
     return _SYNONYMS.get(base, base)
 
 

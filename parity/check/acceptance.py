@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from parity.check.stops import Stop
+from parity.flow.vocabulary import without_arguments
 from parity.ledger.deriving import derive
 from parity.ledger.experiments import Experiments
 from parity.ledger.rules import Rule, views_of
@@ -23,7 +24,7 @@ class Acceptance:
     def _rule(self) -> Rule:
         """A derived rule lists every option that fails. Another than the witness's may fail for a cause of its own."""
         rule, views = derive(self.experiments, self.shown), views_of(self.shown)
-        held = {str(view.value(place)).partition("(")[0] for view in views for place in view.places}
+        held = {without_arguments(str(view.value(place))) for view in views for place in view.places}
 
         def only_held(options: Any) -> Any:
             if not isinstance(options, list):

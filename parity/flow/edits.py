@@ -13,7 +13,14 @@ from parity.flow.carried import used_files
 from parity.flow.case import PARAMETER, Case, Node, Place, Port, map_text, places
 from parity.flow.formula_text import TEXT_OR_COLUMN
 from parity.flow.shapes import InlineColumn, InlineTable
-from parity.flow.vocabulary import CODE_SETTINGS, COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, holds_formula
+from parity.flow.vocabulary import (
+    CODE_SETTINGS,
+    COLUMN_SETTINGS,
+    NEW_COLUMN_SETTINGS,
+    SCALARS,
+    holds_formula,
+    without_arguments,
+)
 
 PLAIN_PARAMETER = re.compile(r"p\d+")
 PYTHON_TEXT = re.compile(r"""(?P<prefix>\w*)(?P<quote>["'])(?:\\.|(?!(?P=quote)).)*(?P=quote)""")
@@ -66,7 +73,7 @@ def columns_in(tables: Iterable[InlineTable]) -> list[tuple[InlineColumn, list[A
 
 
 def base_type(column: InlineColumn) -> str:
-    return column.get("data_type", "String").partition("(")[0]
+    return without_arguments(column.get("data_type", "String"))
 
 
 def plain_cell(column: InlineColumn) -> Any:

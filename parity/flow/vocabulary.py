@@ -68,3 +68,8 @@ WIRING_SETTINGS = frozenset(
 def holds_formula(node_type: str, setting: str) -> bool:
     # A window's "function" is a choice from a list.
     return setting in FORMULA_SETTINGS and node_type != "window_functions"
+
+
+def without_arguments(dtype: str) -> str:
+    """As "Datetime" for "Datetime(time_unit='us')"."""
+    return dtype.partition("(")[0]

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, cast
 
 from parity.flow.case import Place
-from parity.flow.vocabulary import COLUMN_SETTINGS, TEXT_SETTINGS
+from parity.flow.vocabulary import COLUMN_SETTINGS, TEXT_SETTINGS, without_arguments
 from parity.ledger import candidates
 from parity.ledger.candidates import changed_from_default, label, options_of, own_places
 from parity.ledger.entries import Entry, Ledger
@@ -81,7 +81,7 @@ def _sorted_options(
 ) -> tuple[list[Any], list[Any]]:
     """The options of a choice with which the failure stays, and those with which it goes away."""
     value, options = view.value(place), options_of(view, place)
-    value = value.partition("(")[0] if isinstance(value, str) else value
+    value = without_arguments(value) if isinstance(value, str) else value
     failing, passing = [value], []
     for option in (option for option in options if option != value):
         result = experiments.run(cause, view.node.id, Set(setting=[label(place)], was=[value], to=option))

@@ -178,15 +178,17 @@ class EdgeTables:
 
     def _in_a_crowd(self, edges: list[Added], usual: RowSet) -> Iterator[Added]:
         """The edge cases in one group, with each key in turn still their own. A shared join key would multiply them."""
-        joined = set().union(*key_groups(self._case, joins_only=True))
-        free = [one for one in flatten(self._keys.renewed) if one.name not in joined and one.input in usual.rows]
-        choices = (tuple(one for one in free if one not in distinct) for distinct in self._keys.renewed)
-        for number, shared in enumerate(filter(None, dict.fromkeys(choices))):
+        join_keys = set().union(*key_groups(self._case, joins_only=True))
+        sharable = [key for key in flatten(self._keys.renewed) if key.name not in join_keys and key.input in usual.rows]
+        all_but_one = (tuple(key for key in sharable if key not in own) for own in self._keys.renewed)
+        members = [edge for edge in edges if edge.kind in _FOR_A_CROWD]
+        for number, shared in enumerate(filter(None, dict.fromkeys(all_but_one))):
             crowd = self._keys.renew(usual)
-            for edge in (edge for edge in edges if edge.kind in _FOR_A_CROWD):
+            for edge in members:
                 rows = RowSet(edge.rows)
-                for column in (one for one in shared if one.input in rows.rows and one.subject != edge.subject):
-                    rows = rows.with_cell(column, crowd.cell(column))
+                for key in shared:
+                    if key.input in rows.rows and key.subject != edge.subject:
+                        rows = rows.with_cell(key, crowd.cell(key))
                 yield replace(edge, rows=rows.rows, kind=f"crowd {number}")
 
     def _on_days_in_a_row(self, usual: RowSet) -> Iterator[RowSet]:

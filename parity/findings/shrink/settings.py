@@ -18,6 +18,7 @@ from parity.flow.vocabulary import (
     SYNONYMS,
     TEXT_SETTINGS,
     holds_formula,
+    without_arguments,
 )
 
 _PLAIN_TEXT = re.compile(r"[a-z]*|\d{4}-\d\d-\d\d.*")
@@ -50,7 +51,7 @@ def _simpler(name: str, value: Any) -> list[Any]:
         return []
     if name in SIMPLER:
         options = DIRECTIONS if value in DIRECTIONS else SIMPLER[name]
-        usual = OPERATOR_SYMBOLS.get(value) or SYNONYMS.get(value) or value.partition("(")[0]
+        usual = OPERATOR_SYMBOLS.get(value) or SYNONYMS.get(value) or without_arguments(value)
         return [option for option in options[: options.index(usual) + 1] if option != value] if usual in options else []
     if name in TEXT_SETTINGS and value not in ("1", "a"):
         return ["1", "a", *([part.strip() for part in value.split(",")] if "," in value else []), *shorter_texts(value)]

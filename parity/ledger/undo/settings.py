@@ -13,7 +13,7 @@ from parity.flow import freezing
 from parity.flow.case import Place, map_text
 from parity.flow.edits import PYTHON_TEXT, Edit, base_type, columns_in
 from parity.flow.formula_text import TEXT_OR_COLUMN
-from parity.flow.vocabulary import holds_formula
+from parity.flow.vocabulary import holds_formula, without_arguments
 from parity.ledger.canonical import respelled
 from parity.ledger.node_view import PROGRAM, NodeView
 from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing, Values, Wording, Words, either
@@ -51,7 +51,7 @@ class Set(Undoing):
         value = view.value(place)
         if self.was:
             # A type goes by its name, whatever its unit.
-            return value in self.was or (isinstance(value, str) and value.partition("(")[0] in self.was)
+            return value in self.was or (isinstance(value, str) and without_arguments(value) in self.was)
         return not view.is_default(place) if self.to is None else bool(value != self.to)
 
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:

@@ -7,7 +7,7 @@ import polars as pl
 from parity.flow.case import Node, Port
 from parity.flow.edits import consumed_ports
 from parity.flow.freezing import frozen_path, with_frames
-from parity.flow.vocabulary import SYNONYMS
+from parity.flow.vocabulary import SYNONYMS, without_arguments
 from parity.oracle.evidence import text_digest
 from parity.oracle.frames import OBJECTS
 from parity.outcome import Divergence, Excerpt, Outcome, Verdict
@@ -77,4 +77,4 @@ class Judge(SideJudge):
 
 def _same_type(predicted: str, actual: str) -> bool:
     # A bare "Datetime" promises no unit, and "Unknown" nothing at all.
-    return SYNONYMS.get(predicted, predicted) in (actual, actual.partition("(")[0], "Unknown")
+    return SYNONYMS.get(predicted, predicted) in (actual, without_arguments(actual), "Unknown")
