@@ -1,7 +1,7 @@
 """Automatic mutants of Flowfile, and how many of them a search against the release catches in a minute.
 
 `draw` adds a set to automatic.yaml. It takes lines at random from each function that some flow of the corpus enters,
-and makes one random slip in each. `search` runs a set. Each job takes one mutant at a time, and has one core for it.
+and makes one random slip in each. `search` runs a set, one mutant after the other. It needs the whole machine.
 
 A mutant that changes what no flow gives has the reason under `equivalent`. One that the search misses has it under
 `missed`. Both are model-labelled.
@@ -128,7 +128,7 @@ def mutated(source: bytes, mutant: Mutant) -> bytes:
 def search_for(copy: FaultyCopy, mutant: Mutant, seconds: int, seed: int) -> str:
     """How it was caught. Empty if it was not."""
     text = mutated((installed_folder() / mutant["file"]).read_bytes(), mutant).decode()
-    options = ["--against", installed_folder(), "--time", seconds, "--seed", seed, "--jobs", 1, "--max-findings", 1]
+    options = ["--against", installed_folder(), "--time", seconds, "--seed", seed, "--max-findings", 1]
     with copy.with_text(mutant["file"], text), tempfile.TemporaryDirectory(prefix="parity-") as out:
         command = [sys.executable, "-m", "parity", "fuzz", "--flowfile", copy.folder, "--out", out, *options]
         done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
@@ -166,8 +166,7 @@ def draw(counts: tuple[str, ...], jobs: int) -> None:
 @click.option("--time", "seconds", default=60, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 @click.option("--all", "everything", is_flag=True, help="Also those that are labelled as equivalent.")
-@jobs_option
-def search(name: str, numbers: tuple[int, ...], seconds: int, seed: int, everything: bool, jobs: int) -> None:
+def search(name: str, numbers: tuple[int, ...], seconds: int, seed: int, everything: bool) -> None:
     mutants = read_data(SETS)[name]
     chosen = numbers or [number for number, one in enumerate(mutants) if everything or "equivalent" not in one]
 
@@ -177,7 +176,8 @@ def search(name: str, numbers: tuple[int, ...], seconds: int, seed: int, everyth
         return bool(how)
 
     with tempfile.TemporaryDirectory(prefix="parity-") as scratch:
-        caught = in_parallel(is_caught, [FaultyCopy(Path(scratch, str(job))) for job in range(jobs)], chosen)
+        copy = FaultyCopy(Path(scratch, "head"))
+        caught = [is_caught(copy, number) for number in chosen]
     click.echo(f"{sum(caught)} of {len(caught)} were caught")
 
 

@@ -26,6 +26,7 @@ class Recipe:
     words: Sequence[Word] = ()  # mixed into names, texts and numbers
     functions: Collection[str] = ()  # that formulas are to call more often than the others
     tables: SearchStrategy[InlineTable] | None = None  # the user's own
+    peek_program: Callable[[list[str], bool], Profile | None] | None = None  # as `Worker.peek_program`
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,8 @@ class BaseComparison:
         theirs, state = _standing(self.shared or Experiments(self.base), cause)
         if cause.side is Side.SCHEMA and state.verdict is Verdict.UNDETERMINED:
             return Judgement.CHANGED  # the base had no result to hold its prediction against
+        if cause.side is Side.API and cause.verdict is Verdict.ENGINE_ERROR and state.verdict is Verdict.REFUSED:
+            return Judgement.REGRESSION  # only Polars refused, so the base ran the program
         judgement = judge(state, NodeState.of(cause))
         if judgement is Judgement.SAME and theirs and self._has_other_values(cause, theirs):
             return Judgement.CHANGED

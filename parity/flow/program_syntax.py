@@ -12,6 +12,7 @@ SELECTORS = frozenset(
     }
 )
 
+CONSTRUCTORS = ("from_dict", "FlowFrame")  # each makes a frame of a dictionary
 PARAMETER = "Parameter"
 DECLARING = "add_flow_parameter"  # it takes a frame and a parameter, and gives that parameter as a value
 
@@ -70,7 +71,7 @@ def respell_for_polars(tree: ast.AST) -> None:
     for call in ast.walk(tree):
         if isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute):
             call.keywords = [keyword for keyword in call.keywords if keyword.arg != "description"]
-            if call.func.attr == "from_dict":
+            if call.func.attr in CONSTRUCTORS:
                 call.func.attr = "LazyFrame"
             elif call.func.attr in (PARAMETER, DECLARING):  # either stands for the parameter's default
                 named = (node for node in ast.walk(call) if isinstance(node, ast.keyword))

@@ -193,13 +193,17 @@ class Plan:
         return any(rule.undo.whole_flow and rule.fits(view) for rule in rules)
 
     def recipe(self, worker: Worker, base: Worker | None = None) -> Recipe:
-        """With a base, a node is kept that only the base accepts: the engine under test may be what is broken."""
+        """With a base, a node or a call is kept that only the base accepts: the head may be what is broken."""
 
         def peek(case: Case) -> list[Profile] | None:
             profiles = _peek(worker, case)
             return _peek(base, case) if profiles is None and base else profiles
 
-        return Recipe(peek, self.weights, novelties=self.novelties)
+        def peek_program(program: list[str], on_polars: bool) -> Profile | None:
+            profile = _peek_program(worker, program, on_polars)
+            return _peek_program(base, program, on_polars) if profile is None and base and not on_polars else profile
+
+        return Recipe(peek, self.weights, novelties=self.novelties, peek_program=peek_program)
 
     def fill(self, number: int, order: Order, worker: Worker, recipe: Recipe | None = None) -> Drawn:
         """Draw a case of the kind that was ordered, or any flow if all such cases are too large."""
@@ -210,8 +214,8 @@ class Plan:
             return self._filled(number, Order(guarded=order.guarded), worker, recipe)
 
     def _filled(self, number: int, order: Order, worker: Worker, recipe: Recipe) -> Drawn:
-        if order.program and (case := self._program(number, order, worker, recipe)):
-            return Drawn(number, case, order)
+        if order.program:
+            return Drawn(number, self._program(number, order, worker, recipe), order)
         inputs: dict[int, list[Profile]] = {}
 
         def avoid(case: Case, node: Node, profiles: list[Profile]) -> bool:
@@ -224,20 +228,19 @@ class Plan:
         strategy = flows(replace(recipe, peek=peek, avoid=avoid), order.aim)
         return Drawn(number, example(strategy, f"{self.seed} {number}"), order, inputs)
 
-    def _program(self, number: int, order: Order, worker: Worker, recipe: Recipe) -> Case | None:
+    def _program(self, number: int, order: Order, worker: Worker, recipe: Recipe) -> Case:
         def avoid(statement: str) -> bool:
             view = NodeView.of_program(Case([], program=[statement]))
             return bool(order.guarded) and self.steering.triggered(view.case, view.node, [], (Side.API,))
 
-        programs = ProgramRecipe(
-            worker.api, partial(_peek_program, worker), avoid, recipe.words, self.flowfile.abilities
-        )
+        assert recipe.peek_program
+        programs = ProgramRecipe(worker.api, recipe.peek_program, avoid, recipe.words, self.flowfile.abilities)
         program = example(statements(programs, also=order.aim.also, wanted=order.calls), f"{self.seed} {number}")
         has_polars_as_oracle = all(is_in_polars(key, worker.api) for key in keys_used(program, worker.api))
         if has_polars_as_oracle and not order.builds:
             return Case([], program=program)
         try:
-            return case_from_program(program, worker.build(program))
+            return case_from_program(program, worker.build(program)) or Case([], program=program)
         except KilledError as error:
             raise DrawKilledError(Case([], program=program), str(error)) from error
 

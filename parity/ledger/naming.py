@@ -81,7 +81,7 @@ def _effect(cause: Divergence) -> str:
     if side == Side.SCHEMA:
         return f"{difference} than Flowfile predicts"
     if side == Side.API:
-        return f"{failing if cause.verdict == Verdict.ENGINE_ERROR else difference}, unlike plain Polars,"
+        return failing if cause.verdict == Verdict.ENGINE_ERROR else f"{difference}, unlike plain Polars,"
     if side == Side.ENGINE:
         effects = {Verdict.ENGINE_ERROR: "now fails in the engine", Verdict.CODE_ERROR: "no longer fails in the engine"}
         return effects.get(cause.verdict, f"now {difference} in the engine")

@@ -90,7 +90,7 @@ BY_NAME: dict[str, Templates] = {
     "schema": ("{<number_column>: ff.Int64}", "<schema>"),
     # Expressions
     **dict.fromkeys(
-        ("predicates", "predicate"), ("<Boolean>", "<Boolean>", "<Boolean>, <Boolean>", "<Boolean>, <flag>")
+        ("predicates", "predicate"), ("<Boolean>", "<Boolean>", "<Boolean>, <Boolean>", "<Boolean>, <flag>", "<flag>")
     ),
     "constraints": ("<constraint>",),
     "exprs": ("<made>", "<made>, <made>", "[<made>, <made>]"),

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from hypothesis.strategies import SearchStrategy
 
-from parity.flow.program_syntax import DECLARING, PARAMETER
+from parity.flow.program_syntax import CONSTRUCTORS, DECLARING, PARAMETER
 from parity.flow.program_text import branch
 from parity.flow.signatures import (
     FACT,
@@ -156,7 +156,7 @@ class _Program:
         return self._add_source(sources.column_names(g, len(self._types)))
 
     def _add_source(self, names: list[str]) -> Frame:
-        code = f"ff.from_dict({sources.table(self.g, names, self._types)!r})"
+        code = f"ff.{self.g.pick(CONSTRUCTORS)}({sources.table(self.g, names, self._types)!r})"
         return self._keep(code, self._peek(code, on_polars=True) or Profile((), 0))
 
     def _other_frame(self) -> Frame:

@@ -54,6 +54,11 @@ BYTES_FOR_CHARACTERS = (
     "right({field}, {len(value)})",
     "right({field}, {len(value.encode())})",
 )
+NO_OUTPUT_COLUMN = (  # in a method that Polars lacks
+    "flowfile_frame/flow_frame.py",
+    "        output_column = output_column or column_name\n",
+    "        output_column = output_column.strip()\n",
+)
 NO_SORT_HANDLER = (HANDLERS, "def _handle_sort(", "def _handle_sort_one_day(")
 NEW_SETTING = (  # which the engine obeys, and the exporters forget
     ("flowfile_core/schemas/transform_schema.py", '    how: str | None = "asc"\n', '    how: str | None = "asc"\n    blanks_last: bool = False\n'),  # noqa: E501
@@ -138,6 +143,18 @@ def test_a_change_of_the_python_api_is_judged_only_where_a_result_differs(worker
         assert differing(head, worker, computing("[a] / ([b] * 3)"), scripts) == (Side.FLOWFRAME,)
         assert differing(head, worker, program("ff.col('a') + (ff.col('b') * 3)"), (Side.API,)) == ()
         assert differing(head, worker, program("ff.col('a') / (ff.col('b') * 3)"), (Side.API,)) == (Side.API,)
+
+
+@pytest.mark.nightly
+def test_a_call_that_polars_lacks_is_caught_where_it_no_longer_runs(worker, tmp_path):
+    with started(tmp_path, NO_OUTPUT_COLUMN) as head:
+        plan = search_for(head, worker).plan
+        order = Order(program=True, calls=("FlowFrame.text_to_rows",) * 4, builds=False)
+        case = plan.fill(0, order, head, plan.recipe(head, worker)).case
+        failure, *_ = Checker(head, base=worker).check(case, Request((Side.API,))).failures
+        assert (failure.cause.verdict, failure.regression) == ("engine-error", True)
+        assert ".text_to_rows(" in failure.cause.case.program[-1]
+        assert Checker(head, base=head).check(case, Request((Side.API,))).failures == []
 
 
 def test_a_change_of_the_engine_is_judged_only_where_its_result_differs(worker, tmp_path):

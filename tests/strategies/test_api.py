@@ -105,6 +105,18 @@ def test_a_call_that_means_something_else_in_polars_is_no_divergence(worker):
     assert outcome_of(worker, own).verdict == "refused"
 
 
+def test_a_call_that_polars_lacks_must_still_run(worker):
+    assert outcome_of(worker, "df2 = df1.text_to_rows('b', delimiter=',')").verdict == "refused"
+    assert outcome_of(worker, "df2 = df1.text_to_rows('missing', delimiter=',')").verdict == "engine-error"
+
+
+def test_programs_start_from_either_constructor(worker):
+    recipe = ProgramRecipe(worker.api, worker.peek_program)
+    firsts = {example(statements(recipe, wanted=["FlowFrame.head"]), seed)[0].partition("(")[0] for seed in range(8)}
+    assert firsts == {"df1 = ff.from_dict", "df1 = ff.FlowFrame"}
+    assert outcome_of(worker, "df2 = ff.FlowFrame({'a': [1, 2]}).head(1)").verdict == "match"
+
+
 def test_a_frame_that_polars_cannot_make_is_viewed_too(worker):
     wanted = ["FlowFrame.text_to_rows", "FlowFrame.__repr__"]
     *_, made, viewed = example(statements(ProgramRecipe(worker.api, worker.peek_program), wanted=wanted), 0)

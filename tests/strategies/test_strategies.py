@@ -79,7 +79,7 @@ def test_a_formula_has_the_type_that_was_asked_for(worker, text):
 def test_a_program_comes_with_the_flow_that_it_builds(worker, data):
     case = data.draw(programs(features=[]))
     assume(case.nodes)
-    assert case.program[0].startswith("df1 = ff.from_dict(")
+    assert case.program[0].startswith(("df1 = ff.from_dict(", "df1 = ff.FlowFrame("))
     assert case_from_program(case.program, worker.build(case.program)).nodes == case.nodes
     # Only the first statement is free of Flowfile's known bugs.
     first = case.program[:1]

@@ -10,6 +10,7 @@ from pydantic import Field
 from parity.flow import edits, formula_text
 from parity.flow.case import Place
 from parity.flow.edits import Edit
+from parity.flow.program_syntax import CONSTRUCTORS
 from parity.flow.shapes import InlineColumn
 from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, holds_formula
 from parity.ledger.node_view import PROGRAM, NodeView
@@ -276,7 +277,7 @@ class Rows(Undoing):
         yield Edit(draft.finished(), f"each input of node {view.node.id} has {self._wanted()}")
 
     def _fitted_statement(self, statement: str) -> str:
-        if "from_dict" not in statement:
+        if not any(name in statement for name in CONSTRUCTORS):
             return statement
         tree = ast.parse(statement)
         columns = [value for node in ast.walk(tree) if isinstance(node, ast.Dict) for value in node.values]

@@ -42,6 +42,8 @@ def _of_final(program: list[str], place: int, ours: Value, theirs: Value) -> Out
         return Outcome(Side.API, Verdict.MATCH, compared=True)
     needed = branch(program, place)
     if lacking := sorted(key for key in keys_used(needed, public_api()) if not is_in_polars(key, public_api())):
+        if isinstance(ours, Failure):  # which is a regression if a base takes the call
+            return _diverging(needed, Verdict.ENGINE_ERROR, ours)
         return Outcome(Side.API, Verdict.REFUSED, f"Polars has no {lacking[0]}")
     outcome = _of_last(needed, ours, theirs)
     if outcome.cause or outcome.verdict is Verdict.UNDETERMINED:  # chance excuses none of the statements above it
