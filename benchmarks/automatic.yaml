@@ -127,7 +127,7 @@ first:
   span: [309, 11, 309, 37]
   old: dialect_schema is not None
   new: 'False'
-  missed: Only a DuckDB source's predicted schema changes, and that gave no finding in the minute.
+  equivalent: Flowfile then finds the columns of a DuckDB source in another way, and predicts the same for a table and for a query.
 - file: flowfile_core/schemas/input_schema.py
   function: get_default_description
   span: [586, 12, 586, 58]
@@ -225,7 +225,7 @@ first:
   span: [141, 19, 141, 48]
   old: column.new_name in left_names
   new: 'False'
-  missed: It needs a join whose suffixed name the left input holds too, while every other clash has that same suffix.
+  equivalent: The clashing names have been renamed just before, so no kept column of the right input has a name of the left one.
 - file: flowfile_core/flowfile/code_generator/code_generator.py
   function: get_manual_schema_input
   span: [1267, 29, 1267, 72]
@@ -269,7 +269,7 @@ first:
   span: [532, 11, 532, 69]
   old: settings is not None and (not isinstance(settings, Mapping))
   new: settings is not None
-  missed: The export passes settings= only for a custom node whose settings cannot be keywords, and none was drawn.
+  missed: Only a program that calls a custom node with settings= gets here, and no generated program calls one.
 - file: flowfile_core/flowfile/code_generator/native_handlers.py
   function: _keyed_vars
   span: [282, 30, 282, 43]
@@ -350,7 +350,6 @@ first:
   span: [1628, 16, 1628, 45]
   old: exprs.append(lit(pred_input))
   new: pass
-  missed: filter_split has no counterpart in Polars, and a call that only FlowFrame has is not compared with the base.
 - file: flowfile_core/flowfile/flow_data_engine/subprocess_operations/subprocess_operations.py
   function: _fetch_cached_df
   span: [890, 28, 890, 59]
@@ -462,7 +461,7 @@ first:
   span: [223, 14, 223, 25]
   old: Expr(value)
   new: (value)
-  missed: No program passes a bare Polars expression to a method that only FlowFrame has.
+  missed: Every caller wraps a Polars expression first, but for operators such as __radd__, and no program calls those by name.
 - file: shared/db_writer.py
   function: write_dataframe_to_database
   span: [172, 4, 172, 104]
@@ -494,7 +493,6 @@ first:
   span: [1198, 19, 1198, 119]
   old: self.data_frame.collect(engine='streaming' if self._streamable else 'auto').to_dict(as_series=False)
   new: self.data_frame.collect(engine='streaming' if self._streamable else 'auto').to_dict()
-  missed: Only FlowFrame's constructor gets here with a lazy frame, and programs start from from_dict.
 - file: flowfile_core/flowfile/flow_graph/connections.py
   function: _would_create_cycle
   span: [34, 18, 34, 29]

@@ -919,6 +919,22 @@ entries:
     flows:
       known/custom-node-whole-number.yaml: [flowframe, notebook]
 
+- id: custom-nodes-share-class-name
+  title: Of two custom nodes whose classes have one name, the export runs one for both
+  family: user-code
+  releases: '>=0.23.3'
+  silent: true
+  reach: 0
+  source: CustomNodeHandlersMixin._register_custom_node_source (class_name)
+  rules:
+  - nodes: custom_node
+    symptoms: [code-error/*, mismatch/*]
+    undo: {edit: node-code, pattern: 'class (\w+)(\(\S*CustomNodeBase\):\s+node_name: str = "(?!\1")(\w+)")', by: class
+        \3\2, called: a class that is not named after its node}
+    workaround: Give the class of each custom node a name of its own.
+    flows:
+      known/custom-nodes-share-class-name.yaml: [polars, project]
+
 - id: database-query-unescaped
   title: A database query of several lines is pasted into the script unescaped, so its backslashes are lost
   family: unescaped-text

@@ -52,9 +52,10 @@ def judge(base: NodeState, head: NodeState) -> Judgement:
         return Judgement.IMPROVED if base.kinds - head.kinds else Judgement.SAME
     if head.verdict.agrees and head.compared:
         return Judgement.IMPROVED
+    if head.verdict is Verdict.KILLED and base.verdict is not Verdict.KILLED:  # no fix makes a flow hang
+        return Judgement.REGRESSION if base.verdict.diverges else Judgement.NEW_AND_WRONG
     if not base.verdict.diverges:  # it cannot run the node
-        is_killed = head.verdict is Verdict.KILLED and base.verdict is not Verdict.KILLED
-        return Judgement.NEW_AND_WRONG if head.verdict.diverges or is_killed else Judgement.SAME
+        return Judgement.NEW_AND_WRONG if head.verdict.diverges else Judgement.SAME
 
     if base.verdict.is_an_error and head.verdict is Verdict.MISMATCH:
         return Judgement.REGRESSION

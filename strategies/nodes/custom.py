@@ -24,7 +24,7 @@ class {name}Settings({sdk}NodeSettings):
     more: {name}Section = {name}Section(title="More")
 
 
-class {name}({sdk}CustomNodeBase):
+class {class_name}({sdk}CustomNodeBase):
     node_name: str = "{name}"
     number_of_inputs: int = {inputs}
     number_of_outputs: int = {count}
@@ -73,6 +73,7 @@ def custom_node(g: Draw, *tables: Profile) -> Settings:
     custom = _CUSTOM_NODES[name]
     source = _SOURCE.format(
         name=name,
+        class_name="MyNode" if g.sometimes("similar-names", 0.9) else name,  # as in copies of one template
         inputs=custom.inputs,
         count=len(custom.outputs),
         outputs=list(custom.outputs),

@@ -20,6 +20,8 @@ def state(symptom):
         ("code-error/KeyError", "mismatch/values", "regression"),
         *((base, "mismatch/rows", "new-and-wrong") for base in ("refused", "unsupported", "both-error")),
         ("refused", "killed", "new-and-wrong"),
+        ("mismatch/rows", "killed", "regression"),
+        ("killed", "killed", "same"),
         ("refused", "deprecated/count", "improved"),
         *(("mismatch/rows", head, "improved") for head in ("match", "match/column-order", "code-error/KeyError")),
         ("deprecated/count", "match", "improved"),

@@ -47,7 +47,7 @@ class Judge(SideJudge):
         # The rest is checked from the engine's frames, so that one misprediction hides no other.
         frames = engine.frames(consumed_ports(engine.case, node.id))
         rest = with_frames(engine.case, frames, self.opened.first_free_id).without([node.id])
-        has_more = any(other.inputs for other in rest.nodes) and frozen_path(node) is None
+        has_more = frozen_path(node) is None and any(frozen_path(other) is None for other in rest.nodes)
         later = Judge(self.side, self.opened.part(rest)).diagnose().causes if has_more else []
         return replace(outcome, causes=[cause, *(found for found in later if self._is_own(found))])
 
