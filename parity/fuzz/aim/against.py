@@ -19,7 +19,7 @@ from parity.fuzz.aim.callers import Definition
 from parity.fuzz.aim.changes import Changes
 from parity.fuzz.aim.hints import COLUMN_TYPES, Hints
 from parity.fuzz.aim.mutations import Mutator
-from parity.fuzz.plan import Drawn, Order, Plan
+from parity.fuzz.plan import Drawn, Order, Plan, is_slow
 from parity.fuzz.search import Search
 from parity.fuzz.state import SearchState
 from parity.outcome import About, Outcome, Profile, Request
@@ -45,6 +45,7 @@ GUARDED_SHARE = 0.5  # the change may lie behind a known bug's trigger
 INHERITED_SHARE = 0.6  # of a seed's features in the cases drawn after it, and of those that the change hints at
 MAX_HINTED_FEATURES = 3  # in one case
 HINTED_TYPE_SHARE = 0.6  # of the cases get a column of a type that the changed code names
+LEAST_FAN = 3  # a counter in the changed code may go wrong only from the third node of a type on
 CANDIDATES = 6  # versions of each node, of which one that names a column of the wanted type is tried first
 
 
@@ -158,6 +159,8 @@ class Against(Search):
         if order.is_remote:  # many features add nodes
             return order
         aim = replace(order.aim, also=self.features(rng, inherited))
+        if aim.fan and not is_slow(aim.fan):
+            aim = replace(aim, width=max(aim.width, LEAST_FAN))
         if self.hints.column_types and rng.random() < HINTED_TYPE_SHARE:
             aim = replace(aim, types=(rng.choice(self.hints.column_types),))
         return replace(order, aim=aim, guarded=self.plan.guarded(rng, GUARDED_SHARE))
