@@ -29,11 +29,12 @@ def carried_records(case: Case) -> Records:
 
 
 def add_record(case: Case, table: str, row: Row) -> None:
-    """The file's spec is replaced and not changed, because copies of the case may share it."""
+    """It takes the place of any record with its id. The file's spec is replaced, since copies of the case share it."""
     records = carried_records(case)
     rows = records.get(table, [])
     if row not in rows:
-        case.files[CATALOG_FILE] = {"format": "catalog", "records": {**records, table: [*rows, row]}}
+        others = [other for other in rows if "id" not in row or other.get("id") != row["id"]]
+        case.files[CATALOG_FILE] = {"format": "catalog", "records": {**records, table: [*others, row]}}
 
 
 def namespace_names(records: Records) -> dict[int, str]:

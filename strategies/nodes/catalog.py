@@ -51,7 +51,9 @@ def _table_name(g: Draw) -> str:
 
 
 def _carry_table(g: Draw, name: str, namespace: int, spec: FileSpec, **more: object) -> int:
-    table_id = len(catalog.carried_records(g.case).get("catalog_tables", [])) + 1
+    tables = catalog.carried_records(g.case).get("catalog_tables", [])
+    ids = {(row["name"], row["namespace_id"]): row["id"] for row in tables}
+    table_id: int = ids.get((name, namespace), len(tables) + 1)  # a node that is drawn again replaces its table
     schema = [{"name": column["name"], "dtype": column["data_type"]} for column in spec["table"]["columns"]]
     row = {"id": table_id, "name": name, "namespace_id": namespace, "schema_json": json.dumps(schema)}
     row |= {"file_path": g.carry(f"out/catalog/{table_id}", spec), **more}

@@ -9,8 +9,10 @@ from dataclasses import replace
 import pytest
 from flows import sort
 from helpers import chain, source
+from more_itertools import all_unique
 
 from parity.flow.case import Case
+from parity.flow.catalog import carried_records
 from parity.flow.node_types import node_type
 from parity.strategies import NODE_TYPES, example, tables
 from parity.strategies.graphs import QUIET_STEP, flows
@@ -191,3 +193,14 @@ def test_only_the_file_of_a_redrawn_source_gets_other_rows(recipe):
     changed = [path for path in start.files if varied.files[path] != start.files[path]]
     assert changed
     assert all(path.startswith("files/1/") for path in changed)
+
+
+@pytest.mark.parametrize("kind", ["catalog_reader", "catalog_writer", "apply_model"])
+def test_a_node_that_is_drawn_again_leaves_a_catalog_that_flowfile_takes(worker, recipe, kind):
+    (case,) = examples(recipe, 1, fan=kind, features=())
+    target = case.nodes[-1].id
+    for seed in range(8):
+        case = example(flows(recipe, Aim(start=case, redraw=(target,), features=())), seed)
+        tables = carried_records(case).get("catalog_tables", [])
+        assert all_unique((row["name"], row["namespace_id"]) for row in tables)
+    assert worker.peek(case)
