@@ -400,7 +400,6 @@ first:
   span: [652, 12, 652, 23]
   old: suffix += 1
   new: pass
-  missed: It needs three custom nodes of different classes whose module names clash.
 - file: flowfile_core/flowfile/code_generator/code_generator.py
   function: _handle_formula
   span: [2899, 12, 2899, 31]
@@ -503,7 +502,6 @@ first:
   span: [3119, 26, 3119, 55]
   old: compression in (None, 'zstd')
   new: compression not in (None, 'zstd')
-  missed: The written rows are the same, and a Parquet file's compression is not compared.
 - file: flowfile_core/flowfile/flow_data_engine/flow_file_column/main.py
   function: generic_datatype
   span: [267, 11, 267, 78]

@@ -10,6 +10,7 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from parity.worker.stores.written import delta_tables
 from parity.worker.stores.written_files import RAW_BYTES, RAW_LINES, read_file
 
 cells = st.none() | st.text('ab,"\n\r é', max_size=4)
@@ -137,3 +138,11 @@ def test_a_parquet_type_is_data_where_another_reader_sees_it_otherwise():
     old_times = parquet(frame, use_pyarrow=True, pyarrow_options={"use_deprecated_int96_timestamps": True})
     assert old_times[""] == parquet(frame)[""]
     assert old_times != parquet(frame)
+
+
+def test_a_delta_table_that_cannot_be_opened_is_described_by_its_error(tmp_path):
+    pl.DataFrame({"a": [1]}).write_delta(tmp_path / "t")
+    assert list(delta_tables(tmp_path)) == ["table t", "settings of table t"]
+    next(tmp_path.rglob("*.json")).write_text("{}")
+    (described,) = delta_tables(tmp_path).values()
+    assert described.item().startswith("cannot be opened: ")

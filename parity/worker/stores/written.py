@@ -73,11 +73,22 @@ def _objects(folder: Path, target: Settings) -> Tables:
     if file_format != "delta":
         file_type = "ndjson" if file_format == "json" else file_format
         return read_folder(folder, file_type, target.get("csv_delimiter", ","))
+    return delta_tables(folder)
+
+
+def delta_tables(folder: Path) -> Tables:
+    """A table that cannot be opened is described by the error that its reader gets."""
     from deltalake import DeltaTable
+    from deltalake.exceptions import DeltaError
 
     tables = {}
     for log in sorted(folder.rglob("_delta_log")):
-        name, metadata = log.parent.relative_to(folder), DeltaTable(log.parent).metadata()
+        name = log.parent.relative_to(folder)
+        try:
+            metadata = DeltaTable(log.parent).metadata()
+        except DeltaError as error:
+            tables[f"settings of table {name}"] = settings_table({"cannot be opened": error})
+            continue
         tables[f"table {name}"] = _read_delta(log.parent)
         settings = {"partition_columns": metadata.partition_columns, **dict(sorted(metadata.configuration.items()))}
         tables[f"settings of table {name}"] = settings_table(settings)
