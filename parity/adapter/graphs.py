@@ -30,7 +30,10 @@ _is_correct = node_class.member("is_correct")
 _function = node_class.member("function")
 _first_output = node_class.member("get_resulting_data")
 _output_at = node_class.member("get_output")
+_kept_outputs = node_class.member("_named_outputs")
 _predict = node_class.member("get_predicted_schema")
+_field_config = Name("flowfile.node_interface.NodeBase").member("output_field_config")
+_apply_field_config = Name("flowfile_core.flowfile.flow_node.output_field_config_applier.apply_output_field_config")
 
 _steps = Name("flowfile_core.schemas.output_model.RunInformation").member("node_step_result")
 _step_class = Name("flowfile_core.schemas.output_model.NodeResult")
@@ -124,13 +127,23 @@ def handed_on(graph: Graph, node_id: int) -> str:
 
 
 def node_function(graph: Graph, node_id: int, handle: int) -> Callable[[Sequence[Frame | None]], Frame]:
-    """The engine's own function for a node, from plain frames to a plain frame. An input may be left open."""
-    function = _function.of(get_node(graph, node_id))
+    """What the engine does at a node, from plain frames to a plain frame. An input may be left open."""
+    node = get_node(graph, node_id)
+    function = _function.of(node)
 
     def run(frames: Sequence[Frame | None]) -> Frame:
-        result = function(*(None if frame is None else _table_class(frame) for frame in frames))
+        # A custom node leaves its outputs on the node, where those of the engine's own run must stay.
+        of_the_engine, outputs = _kept_outputs.of(node), dict[str, Any]()
+        _kept_outputs.set(node, outputs)
+        try:
+            result = function(*(None if frame is None else _table_class(frame) for frame in frames))
+        finally:
+            _kept_outputs.set(node, of_the_engine)
         if isinstance(result, _several_outputs.value):
-            result = _by_handle(result)[f"output-{handle}"]
+            outputs = _by_handle(result)
+        result = outputs.get(f"output-{handle}", result)
+        if handle == 0:  # the engine configures no other output
+            result = _apply_field_config(result, _field_config.of(settings_of.of(node)))
         output: Frame = _frame_of.of(result)
         return output
 

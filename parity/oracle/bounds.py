@@ -33,7 +33,11 @@ def breach_of_bounds(
     if not alike:
         is_fixed = all(dict(result.schema) == dict(results[0].schema) for result in results)
         return first_breach(results[0], other, promise) if is_fixed else _in_doubt("the columns differ")
-    return _Bounds(alike, other, promise, is_final).breach() or breach_in_draws(alike[0], other, promise)
+    breach = _Bounds(alike, other, promise, is_final).breach() or breach_in_draws(alike[0], other, promise)
+    if breach is None or breach.kind == UNBOUNDED_DOUBT or alike[0] is results[0]:
+        return breach
+    # The reader is shown the engine's own result, from which this side differs in its columns first of all.
+    return first_breach(results[0], other, promise)
 
 
 def _in_doubt(what: str) -> Breach:

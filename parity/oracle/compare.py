@@ -142,7 +142,8 @@ def _fault_in_draws(ours: pl.Series, theirs: pl.Series, limits: tuple[int, int])
 def _evidence(breach: Breach, compared: Pair, as_given: Pair, promise: Promise) -> Shown:
     engine, other = compared
     ours, theirs, counts = take(as_given[0], engine.columns), take(as_given[1], other.columns), ""
-    if breach.kind != "columns":
+    has_the_columns = set(engine.columns) == set(other.columns)
+    if has_the_columns:
         other, theirs = take(other, engine.columns), take(theirs, engine.columns)
     if breach.kind == "types":
         names = [name for name in engine.columns if engine.schema[name] != other.schema[name]]
@@ -150,7 +151,7 @@ def _evidence(breach: Breach, compared: Pair, as_given: Pair, promise: Promise) 
     elif breach.kind == "order":
         first = first_difference(engine, other, breach.columns)
         ours, theirs = ours.slice(first), theirs.slice(first)
-    elif breach.kind in ("rows", "values", UNBOUNDED_DOUBT):
+    elif breach.kind in ("rows", "values", UNBOUNDED_DOUBT) and has_the_columns:
         paired = paired_rows(engine, other, promise, breach.too_far)
         places = paired.places if paired else lonely_places(engine, other, breach.columns)
         names, counts = (paired.columns, paired.counts) if paired else (engine.columns, "")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from parity.flow.tables import to_frame
 from parity.oracle.bounds import breach_of_bounds
-from parity.oracle.compare import compare
+from parity.oracle.compare import UNBOUNDED_DOUBT, compare, evidence_for
 from parity.oracle.frames import rows_at
 from parity.oracle.pools import strangers_to
 from parity.oracle.promise import EXACT, FREE, ROWS_FREE, UNORDERED, Promise
@@ -174,6 +174,16 @@ def test_a_frame_lies_within_the_bounds_of_its_own_scenarios_and_a_spoiled_one_d
     assert breach_of_bounds(scenarios, shorter, promise) is None
     assert breach_of_bounds(scenarios, longer, promise).kind == "rows"
     assert breach_of_bounds([frame, frame], shorter, promise).kind == "rows"
+
+
+@pytest.mark.parametrize(
+    ("other", "kind"), [({"b": [9]}, "columns"), ({"c": [1]}, UNBOUNDED_DOUBT)], ids=["a scenario's", "no scenario's"]
+)
+def test_a_side_with_other_columns_than_the_engines_can_be_shown(other, kind):
+    engine, other = pl.DataFrame({"a": [1]}), pl.DataFrame(other)
+    breach = breach_of_bounds([engine, pl.DataFrame({"b": [1]}), pl.DataFrame({"b": [1]})], other, UNORDERED)
+    shown = evidence_for(breach, (engine, other), UNORDERED).shown
+    assert (breach.kind, list(shown.engine.schema), list(shown.other.schema)) == (kind, ["a"], other.columns)
 
 
 def test_large_frames_are_compared_as_small_ones_are():

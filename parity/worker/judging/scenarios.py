@@ -44,6 +44,7 @@ class _Scenarios:
         self._writers = writers
         self._shuffled: set[int] = set()  # the nodes that get their rows in another order each time
         self._code = cache(self._code_at)
+        self._schema_on_its_own = cache(self._find_schema_on_its_own)
         self._runs: list[Run] = []
         self._tried = 0
 
@@ -64,12 +65,24 @@ class _Scenarios:
             if is_varied or not frames.keys().isdisjoint(sources):
                 inputs = [frames[source] if source in frames else self._engine.value(source) for source in sources]
                 result = self._result_at(port, [one for one in inputs if isinstance(one, pl.DataFrame)])
-                if isinstance(frame, pl.DataFrame) and result is None:
+                if isinstance(frame, pl.DataFrame) and not self._could_be_the_engines(port, result):
                     return None
                 frames |= {} if result is None else {port: result}
             if port in self.roundings and isinstance(frame, pl.DataFrame):
                 frames[port] = rounded_otherwise(frames.get(port, frame), self.roundings[port], self._tried)
         return Run({self._port: frames.get(self._port)})
+
+    def _could_be_the_engines(self, port: Port, result: pl.DataFrame | None) -> bool:
+        """Other columns must come from the other inputs, as a pivot's do, and not from running the node on its own."""
+        if result is None:
+            return False
+        schema = self._engine.frame(port).schema
+        return result.schema == schema or self._schema_on_its_own(port) == schema
+
+    def _find_schema_on_its_own(self, port: Port) -> pl.Schema | None:
+        values = [self._engine.value(edge.source) for edge in self._case.node(port.node).inputs]
+        result = result_of(self._code(port), [value for value in values if isinstance(value, pl.DataFrame)])
+        return None if result is None else result.schema
 
     def _result_at(self, port: Port, inputs: list[pl.DataFrame]) -> pl.DataFrame | None:
         node = self._case.node(port.node)
