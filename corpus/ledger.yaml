@@ -935,6 +935,20 @@ entries:
     flows:
       known/custom-nodes-share-class-name.yaml: [polars, project]
 
+- id: database-query-indented
+  title: A database query of several lines is indented in the script, also inside its texts
+  family: unescaped-text
+  releases: '>=0.23.3'
+  silent: true
+  source: ConnectorHandlersMixin._handle_database_reader
+  rules:
+  - nodes: database_reader
+    symptoms: mismatch/*
+    undo: {edit: text, pattern: '(?m)^((?:[^''\n]*''[^''\n]*'')*[^''\n]*''[^''\n]*)\n', by: '\1 ', called: a text of several
+        lines, setting: query}
+    flows:
+      known/database-query-indented.yaml: [polars, flowframe, project, notebook]
+
 - id: database-query-unescaped
   title: A database query of several lines is pasted into the script unescaped, so its backslashes are lost
   family: unescaped-text
@@ -1187,6 +1201,19 @@ entries:
     steer: false
     flows:
       known/evaluate-model-above-gate.yaml: [flowframe, project, notebook]
+
+- id: evaluate-model-trainer-elsewhere
+  title: A model's evaluation fails in the FlowFrame script if its trainer stands in a branch from another source
+  family: composition
+  releases: '>=0.23.3'
+  source: FlowGraphToFlowFrameConverter._handle_evaluate_model
+  rules:
+  - nodes: evaluate_model
+    symptoms: code-error/ValueError must belong to the
+    undo: {edit: set, setting: upstream_train_node_id}
+    steer: false
+    flows:
+      known/evaluate-model-trainer-elsewhere.yaml: [flowframe, project, notebook]
 
 - id: excel-error-cell
   title: 'An error such as #DIV/0! in an Excel cell is read by the engine and makes the Polars script fail'
@@ -2126,6 +2153,12 @@ entries:
     steer: false
     flows:
       known/flowframe-no-op-is-its-input-split.yaml: [flowframe, project, notebook]
+  - nodes: cross_join
+    symptoms: code-error/NativeNodeError Node already reads node
+    undo: {edit: freeze, above: filter}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
+    flows:
+      known/flowframe-no-op-is-its-input-a19a.yaml: [flowframe, project]
 
 - id: flowframe-two-outputs-of-one-split
   title: A node that reads two outputs of one random split fails in the FlowFrame script
@@ -2164,7 +2197,7 @@ entries:
   rules:
   - nodes: formula
     symptoms: code-error/NameError name is not defined
-    undo: {edit: set, setting: data_type, from: Categorical, to: Int8}
+    undo: {edit: set, setting: data_type, from: Categorical, to: String}
     steer: false
     flows:
       known/formula-categorical-type.yaml: [flowframe, project, notebook]
@@ -2531,6 +2564,13 @@ entries:
     flows:
       known/fuzzy-match-empty-input.yaml: [polars]
       known/fuzzy-match-empty-input-2.yaml: [flowframe, project, notebook]
+  - nodes: fuzzy_match
+    symptoms: mismatch/columns
+    undo: {edit: export, replace: {fuzzy_match_dfs\(<arguments>\)\.lazy\(\): '\g<0>.rename({<% for row in join_mapping
+          %>${"fuzzy_score_" ~ row.left_col ~ "_" ~ (row.right_col or row.left_col)}: ${row.left_col ~ "_vs_" ~ (row.right_col
+          or row.left_col) ~ "_" ~ row.fuzzy_type}, <% endfor %>}, strict=False)'}}
+    flows:
+      known/fuzzy-match-empty-input-4091.yaml: [polars]
 
 - id: fuzzy-match-name-clash
   title: The engine and the export settle the clashing column names of a fuzzy match differently
@@ -2781,6 +2821,7 @@ entries:
     steer: false
     flows:
       known/join-dropped-key-holds-suffix.yaml: [polars]
+      known/join-dropped-key-holds-suffix-e375.yaml: [polars, flowframe, project, notebook]
 
 - id: join-dropped-key-takes-new-name
   title: A right key that is both dropped and renamed still claims its new name, on one side only
@@ -3459,6 +3500,11 @@ entries:
       known/output-format-not-written.yaml: [polars, flowframe, project, notebook, pushed]
       known/output-format-not-written-ipc.yaml: [polars, flowframe, project, notebook, pushed]
       known/output-format-not-written-avro.yaml: [polars, flowframe, project, notebook, pushed]
+  - nodes: output
+    undo: {edit: set, setting: file_type, from: [ipc, ndjson, avro], to: parquet}
+    steer: false
+    flows:
+      known/output-format-not-written-binary.yaml: [polars, flowframe, project, notebook]
 
 - id: output-write-mode-ignored
   title: A CSV or Parquet output always overwrites, also when set to append or to leave an existing file alone
@@ -3898,6 +3944,7 @@ entries:
         return \(\s*(input_df)\s*\): return \1
     flows:
       known/polars-code-multiline-text-indent.yaml: [flowframe, project]
+      known/reference-not-checked-d151.yaml: [flowframe, project]
   - nodes: polars_code
     symptoms: [code-error/IndentationError, mismatch/*]
     undo: {edit: text, pattern: '(?s)(''''''|\"\"\")[^''\"]*\n.*?\1', by: '''a''', called: a text of several lines, setting: polars_code}
@@ -3984,6 +4031,20 @@ entries:
     workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/push-join-on-unread-file-4c5a.yaml: [touched]
+
+- id: pushed-formula-loses-input
+  title: Pushing an unedited notebook rewires the nodes below a node with several formulas, and skips one of them
+  family: composition
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: reconcile.reconcile
+  rules:
+  - nodes: formula
+    symptoms: mismatch/*
+    undo: {edit: freeze, above: formula}
+    flows:
+      known/pushed-formula-loses-input.yaml: [pushed]
 
 - id: pushed-union-below-union
   title: Pushing an unedited notebook rewires a union below a union of one input, which then gets those rows twice
@@ -4132,6 +4193,7 @@ entries:
     workaround: Give the reference another name.
     flows:
       known/reference-not-checked.yaml: [polars, flowframe, project]
+      known/reference-not-checked-d151.yaml: [notebook, pushed]
   - nodes: '*'
     undo: {edit: plain-variables, of: reference, reserved: true, pattern: 'pl|ff|datetime|flow|df(_\w+)?'}
     workaround: Give the reference another name.
@@ -4591,6 +4653,21 @@ entries:
     workaround: Write the values out in place of the parameters in the nodes above it.
     flows:
       known/select-cast-is-strict-df1a.yaml: [flowframe]
+
+- id: select-cast-of-zoned-text
+  title: A cast to Datetime of a text with a time zone fails in the engine, and runs in the Polars script
+  family: types
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowDataEngine.change_column_types
+  rules:
+  - nodes: select
+    symptoms: engine-error/was called with no
+    types: {old_name: String}
+    undo: {edit: set, setting: data_type, from: Datetime, to: String}
+    steer: false
+    flows:
+      known/select-cast-of-zoned-text.yaml: [polars]
 
 - id: select-column-listed-twice
   title: A column that a select lists twice makes the engine fail

@@ -155,7 +155,7 @@ class _SideCheck:
             self.report.leave_out(Verdict.NEEDS_SERVICE, node, f"tries to {action}, which was refused")
             return
         cause = self._isolated(engine, suspect.flow, node, suspect.wrong.verdict)
-        if cause is None:
+        if cause is None or (failure and _is_a_neighbours_error(cause, failure)):
             self._blame_composition(suspect.flow)
         elif self._is_believed(cause, node):
             reason = self._later_error(engine, seen) if seen.failure and not failure else ""
@@ -356,6 +356,12 @@ def _as_far_as_it_is_placed(warning: Divergence) -> Divergence:
 def _is_the_same_error(cause: Divergence, failure: Failure) -> bool:
     """Below a gate, FlowFrame wraps an error in another, which quotes it."""
     return cause.kind == failure.kind or cause.message.partition(": ")[2][:_QUOTED_CHARACTERS] in str(failure)
+
+
+def _is_a_neighbours_error(cause: Divergence, failure: Failure) -> bool:
+    """An error ends a whole script, so in a case with other branches it shows at every output."""
+    has_other_branches = sum(not node.traits.only_shows for node in cause.case.finals()) > 1
+    return has_other_branches and not _is_the_same_error(cause, failure)
 
 
 def _why_not_believed(cause: Divergence) -> str:
