@@ -723,18 +723,18 @@ entries:
       known/cross-join-suffix-taken.yaml: [polars]
 
 - id: csv-compressed-other-encoding
-  title: A compressed CSV file in another encoding than UTF-8 is read by the engine, and the Polars script finds no rows
-    in it
+  title: A compressed CSV file in another encoding than UTF-8 is read by the engine, and fails in the Polars script
   family: settings
   releases: '>=0.23.3'
   source: FlowGraphCodeConverter._handle_read
   rules:
   - nodes: read
-    symptoms: code-error/NoDataError empty CSV
+    symptoms: [code-error/NoDataError empty CSV, code-error/UnicodeDecodeError*]
     when: {file_type: csv, encoding: set}
     undo: {edit: set, setting: encoding}
     steer: false
     flows:
+      known/csv-compressed-other-encoding-utf16.yaml: [polars]
       known/csv-compressed-other-encoding.yaml: [polars]
 
 - id: csv-dates-not-parsed
@@ -1296,7 +1296,7 @@ entries:
   - nodes: read
     symptoms: code-error/InvalidOperationError conversion from to failed
     when: {file_type: excel}
-    undo: {edit: fill, cells: huge}
+    undo: {edit: sheet, what: huge-number}
     steer: false
     flows:
       known/excel-huge-number.yaml: [polars]
@@ -2153,11 +2153,12 @@ entries:
     steer: false
     flows:
       known/flowframe-no-op-is-its-input-split.yaml: [flowframe, project, notebook]
-  - nodes: cross_join
+  - nodes: [cross_join, wait_for]
     symptoms: code-error/NativeNodeError Node already reads node
-    undo: {edit: freeze, above: filter}
+    undo: {edit: freeze, above: [filter, random_split]}
     workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
+      known/flowframe-no-op-is-its-input-wait.yaml: [flowframe, project]
       known/flowframe-no-op-is-its-input-a19a.yaml: [flowframe, project]
 
 - id: flowframe-two-outputs-of-one-split
@@ -3409,6 +3410,7 @@ entries:
       known/polars-code-parameter-unescaped-silent.yaml: [notebook]
       known/select-trusts-predicted-order.yaml: [notebook]
       known/adjacent-parameters-underscore.yaml: [notebook]
+      known/unique-lists-closed-branch.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
@@ -4316,6 +4318,7 @@ entries:
     steer: false
     flows:
       known/schema-directory-first-file.yaml: [schema]
+      known/schema-directory-first-file-pattern.yaml: [schema]
 
 - id: schema-excel-headerless
   title: The columns of an Excel sheet without a header are predicted from 0 and read from 1
@@ -5290,6 +5293,18 @@ entries:
     undo: {edit: set, setting: columns, from: [[]], to: [$column]}
     flows:
       regression/unique-empty-column-list.yaml: [polars, flowframe, project]
+
+- id: unique-lists-closed-branch
+  title: FlowFrame's unique on all columns also names those of a branch that a gate has closed, and fails
+  family: gates-and-subflows
+  releases: '>=0.23.3'
+  source: FlowFrame.unique
+  rules:
+  - nodes: unique
+    symptoms: code-error/NativeNodeError Running the flow failed
+    undo: {edit: freeze, above: union, input: mispredicted}
+    flows:
+      known/unique-lists-closed-branch.yaml: [flowframe, project]
 
 - id: unpivot-no-columns
   title: An unpivot with no value columns gives no rows in the engine and melts every column in the export

@@ -1,10 +1,11 @@
 """Known or new: what the ledger explains, and what it must not hide."""
 
+import gzip
 from pathlib import Path
 
 import pytest
-from flows import counted_nulls, formula, pivot, sort, sorted_rows, where
-from helpers import GENERATOR, chain, copy_flowfile, source
+from flows import counted_nulls, formula, pivot, read_csv, sort, sorted_rows, where
+from helpers import GENERATOR, chain, copy_flowfile, save, source
 from ledgers import LEADING_ZERO, POLARS, entry, leading_zero, ledger_of, rule, zero_entry
 
 from parity.check import references
@@ -17,6 +18,7 @@ from parity.ledger.entries import Ledger, release_of
 from parity.outcome import Profile, Request
 from parity.runner.client import Worker
 from parity.runner.target import find_target
+from parity.sides import Side
 
 CASES = Path(__file__).with_name("cases")
 
@@ -146,6 +148,22 @@ def test_dates_in_a_users_own_file_are_known_and_the_file_is_left_alone(worker, 
     reader = Node(1, "read", {"received_file": {"path": str(path), "file_type": "csv"}})
     assert Checker(worker, bundled).check(Case([reader]), POLARS).known_id("polars") == "csv-dates-not-parsed"
     assert path.read_bytes() == before
+
+
+def test_dates_in_a_compressed_file_are_known(worker, bundled, tmp_path):
+    (file := tmp_path / "days.csv.gz").write_bytes(gzip.compress(b"day\n2024-01-05\n"))
+    examination = Checker(worker, bundled).check(load_case(save(chain(read_csv(file)), tmp_path / "flow.yaml")), POLARS)
+    assert examination.known_id("polars") == "csv-dates-not-parsed"
+
+
+def test_no_node_is_blamed_for_the_error_of_a_branch_beside_it(worker, bundled):
+    """The hash fails only where its input has a second reader, and that reader's own error comes first."""
+    case = chain(source(a=[1]), formula("c", "sha256([a])"))
+    case.nodes.append(Node(3, *formula("d", "${p}"), [Edge(Port(1))]))
+    case.settings["parameters"] = [{"name": "p", "type": "string", "default_value": "B"}]
+    examination = Checker(worker, bundled).check(case, Request((Side.FLOWFRAME,)))
+    assert 2 not in [cause.node for cause in examination.result.outcomes[Side.FLOWFRAME].causes]
+    assert examination.status(Side.FLOWFRAME) is Status.KNOWN
 
 
 def test_a_workaround_is_marked_where_it_alters_the_engines_result(worker, bundled):

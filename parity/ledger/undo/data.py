@@ -1,6 +1,7 @@
 """Edits of the data that a node is given: its names, types, cells and rows."""
 
 import ast
+import gzip
 import re
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, ClassVar, Literal
@@ -20,6 +21,7 @@ from parity.outcome import Column
 
 TYPES = (*SCALARS, "Categorical", "Enum", "List", "Array", "Struct", "Null", "Object")
 _NAME_SETTINGS = sorted(COLUMN_SETTINGS | NEW_COLUMN_SETTINGS)
+_GZIP_MAGIC = b"\x1f\x8b"  # Polars goes by these first bytes, and not by a file's name
 _SUFFIX = re.compile(r"(_right)+\Z|\Aright_")
 
 
@@ -236,7 +238,10 @@ def _rewrite_csv(draft: NodeView, engine: FrameSource, change: Callable[[str], s
     # Latin-1 takes any bytes there and back.
     encoding = "utf-16" if any("16" in str(place.value) for place in draft.find(["encoding"])) else "latin-1"
     for path, content in contents_read(draft, engine).items():
-        carry(draft, path, change(content.decode(encoding, "replace")).encode(encoding))
+        is_compressed = content.startswith(_GZIP_MAGIC)
+        text = (gzip.decompress(content) if is_compressed else content).decode(encoding, "replace")
+        changed = change(text).encode(encoding)
+        carry(draft, path, gzip.compress(changed, mtime=0) if is_compressed else changed)
 
 
 class Rows(Undoing):

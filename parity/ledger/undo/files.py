@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -40,6 +41,7 @@ _SHEET_ODDITIES = {
     "repeated-header": "two columns with one header",
     "number-header": "a header that is no text",
     "error-cell": "a cell with an error such as #DIV/0!",
+    "huge-number": "a number past 64 bits",
 }
 
 
@@ -48,7 +50,7 @@ class Sheet(Undoing):
 
     family: ClassVar[str] = "edge-values"
     edit: Literal["sheet"] = "sheet"
-    what: Literal["blank-top", "blank-header", "repeated-header", "number-header", "error-cell"]
+    what: Literal["blank-top", "blank-header", "repeated-header", "number-header", "error-cell", "huge-number"]
 
     def applies(self, view: NodeView) -> bool:
         return file_type_read(view) == "excel"  # only `edits` opens the file
@@ -80,6 +82,9 @@ class Sheet(Undoing):
         elif self.what == "error-cell":
             for cell in (cell for cell in filled if cell.data_type == "e"):
                 cell.value = None
+        elif self.what == "huge-number":
+            for cell in (cell for cell in filled if cell.data_type == "n" and abs(cell.value) >= 2**63):
+                cell.value = 1
         else:
             self._name_headers([sheet.cell(top, column) for column in columns])
 
@@ -105,7 +110,8 @@ class FirstFile(Undoing):
     edit: Literal["first-file"] = "first-file"
 
     def targets(self, view: NodeView) -> list[str]:
-        folder = view.case.resolve((view.settings.get("received_file") or {}).get("path"))
+        pattern = view.case.resolve((view.settings.get("received_file") or {}).get("path") or "")
+        folder = re.sub(r"/[^/]*\*.*", "", pattern)
         return sorted(path for path in view.case.files if path.startswith(f"{folder}/"))[1:]
 
     def edits(self, view: NodeView, engine: FrameSource) -> Iterator[Edit]:
