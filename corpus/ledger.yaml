@@ -439,6 +439,7 @@ entries:
     workaround: Put a Wait For node above it, which waits for the node that it names.
     flows:
       known/apply-model-trainer-elsewhere.yaml: [flowframe, project, notebook]
+      known/schema-apply-model-overwrites-default.yaml: [flowframe, project, notebook]
 
 - id: apply-model-trainer-fused
   title: A model that is applied further below its trainer names a variable that chain fusion has removed
@@ -723,9 +724,11 @@ entries:
       known/cross-join-suffix-taken.yaml: [polars]
 
 - id: csv-compressed-other-encoding
-  title: A compressed CSV file in another encoding than UTF-8 is read by the engine, and fails in the Polars script
+  title: A compressed CSV file in another encoding than UTF-8 is read by the engine, and is not unpacked by the Polars
+    script
   family: settings
   releases: '>=0.23.3'
+  silent: true
   source: FlowGraphCodeConverter._handle_read
   rules:
   - nodes: read
@@ -736,6 +739,12 @@ entries:
     flows:
       known/csv-compressed-other-encoding-utf16.yaml: [polars]
       known/csv-compressed-other-encoding.yaml: [polars]
+  - nodes: read
+    symptoms: mismatch/columns
+    when: {file_type: csv, encoding: set}
+    undo: {edit: text, pattern: \.gz\Z, by: '', called: the ending .gz, setting: path}
+    flows:
+      known/csv-compressed-other-encoding-latin1.yaml: [polars]
 
 - id: csv-dates-not-parsed
   title: The engine parses dates in a CSV file, and the Polars script leaves them as text
@@ -2153,11 +2162,12 @@ entries:
     steer: false
     flows:
       known/flowframe-no-op-is-its-input-split.yaml: [flowframe, project, notebook]
-  - nodes: [cross_join, wait_for]
+  - nodes: [cross_join, wait_for, sql_query]
     symptoms: code-error/NativeNodeError Node already reads node
     undo: {edit: freeze, above: [filter, random_split]}
     workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
+      known/flowframe-no-op-is-its-input-query.yaml: [flowframe, project]
       known/flowframe-no-op-is-its-input-wait.yaml: [flowframe, project]
       known/flowframe-no-op-is-its-input-a19a.yaml: [flowframe, project]
 
@@ -3077,6 +3087,13 @@ entries:
         (?m)^(\s*\.drop\(\[(?:<text>, )*'[^']+)'\]\): \1_right'])
     flows:
       known/join-right-dropped-key-clash.yaml: [polars, flowframe, project, notebook]
+  - nodes: join
+    symptoms: code-error/DuplicateError column with name already
+    when: {how: right, left_select.new_name: set, right_select.keep: false}
+    undo: {edit: distinct-names, suffixed: true}
+    steer: false
+    flows:
+      known/join-right-dropped-key-clash-6a7b.yaml: [polars, flowframe, project, notebook]
 
 - id: join-right-leaks-renamed-key
   title: A right join whose left key is renamed to a dropped column's name returns the export's helper column
@@ -3411,6 +3428,7 @@ entries:
       known/select-trusts-predicted-order.yaml: [notebook]
       known/adjacent-parameters-underscore.yaml: [notebook]
       known/unique-lists-closed-branch.yaml: [notebook]
+      known/select-trusts-predicted-order-code.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
@@ -4284,9 +4302,10 @@ entries:
   rules:
   - nodes: apply_model
     symptoms: mismatch/columns
-    undo: {edit: set, setting: output_column}
+    undo: {edit: set, setting: output_column, to: new_prediction}
     steer: false
     flows:
+      known/schema-apply-model-overwrites-default.yaml: [schema]
       known/schema-apply-model-overwrites.yaml: [schema]
 
 - id: schema-cloud-folder-header
@@ -4387,7 +4406,7 @@ entries:
       known/schema-formula-huge-literal.yaml: [schema]
 
 - id: schema-formula-narrow-float
-  title: A formula that divides by a Float32 column of the same node is predicted as Float64
+  title: A formula that divides by a Float32 column is predicted as Float64
   family: predicted-schema
   releases: '>=0.23.2'
   wrong_side: engine
@@ -4400,6 +4419,12 @@ entries:
     steer: false
     flows:
       known/schema-formula-narrow-float.yaml: [schema]
+  - nodes: formula
+    symptoms: mismatch/types
+    undo: {edit: cast, types: Float32}
+    steer: false
+    flows:
+      known/schema-formula-narrow-float-input.yaml: [schema]
 
 - id: schema-formula-uint64
   title: A formula that mixes a UInt64 column with a negative number is predicted as UInt64
@@ -4830,6 +4855,11 @@ entries:
     steer: false
     flows:
       known/select-trusts-predicted-order.yaml: [polars, flowframe, project]
+  - nodes: select
+    symptoms: match/column-order
+    undo: {edit: freeze, input: mispredicted}
+    flows:
+      known/select-trusts-predicted-order-code.yaml: [polars, flowframe, project]
 
 - id: select-unknown-type-becomes-text
   title: A cast to a type that the exporter does not list becomes a cast to String
