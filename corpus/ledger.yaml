@@ -641,6 +641,20 @@ entries:
     flows:
       known/cross-join-column-order.yaml: [polars, flowframe, project, notebook]
 
+- id: cross-join-of-numbered-scan
+  title: A cross join of a Parquet file with its own numbered rows fails in the Polars script, which looks for the number
+    in the file
+  family: composition
+  releases: '>=0.23.3'
+  source: TransformHandlersMixin._handle_cross_join
+  rules:
+  - nodes: cross_join
+    symptoms: code-error/ColumnNotFoundError
+    undo: {edit: freeze, above: record_id}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
+    flows:
+      known/cross-join-of-numbered-scan.yaml: [polars]
+
 - id: cross-join-select-ignored
   title: The renames and drops of a cross join are not exported
   family: settings
@@ -1196,6 +1210,12 @@ entries:
     steer: false
     flows:
       known/error-above-closed-gate.yaml: [polars]
+  - nodes: group_by
+    symptoms: engine-error/unable to find column
+    undo: {edit: set, setting: agg_cols, to: []}
+    steer: false
+    flows:
+      known/error-above-closed-gate-group.yaml: [polars]
 
 - id: evaluate-model-above-gate
   title: Above a gate, the FlowFrame script scores a classifier with the metrics of a regression
@@ -1223,6 +1243,20 @@ entries:
     steer: false
     flows:
       known/evaluate-model-trainer-elsewhere.yaml: [flowframe, project, notebook]
+
+- id: excel-empty-sheet
+  title: The Polars script fails on an empty Excel sheet, which the engine reads
+  family: edge-values
+  releases: '>=0.23.3'
+  source: FlowGraphToPolarsConverter._handle_excel_read
+  rules:
+  - nodes: read
+    symptoms: code-error/NoDataError empty Excel sheet
+    when: {file_type: excel}
+    undo: {edit: rows, at_least: 1}
+    steer: false
+    flows:
+      known/excel-empty-sheet.yaml: [polars]
 
 - id: excel-error-cell
   title: 'An error such as #DIV/0! in an Excel cell is read by the engine and makes the Polars script fail'
@@ -3135,6 +3169,20 @@ entries:
     flows:
       known/join-right-leaks-renamed-key.yaml: [polars, flowframe, project, notebook]
 
+- id: join-sees-closed-branch
+  title: A join in the FlowFrame script clashes with the columns of a branch that a gate has closed
+  family: gates-and-subflows
+  releases: '>=0.23.3'
+  source: JoinHandlersMixin._handle_join
+  rules:
+  - nodes: join
+    symptoms: code-error/ValueError Select is not valid
+    when: {how: [inner, left], right_select.new_name: set}
+    undo: {edit: freeze, above: union, input: mispredicted}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
+    flows:
+      known/join-sees-closed-branch.yaml: [flowframe, project]
+
 - id: join-stale-column
   title: A join that lists a column removed upstream is skipped over by the engine and fails in the export
   family: stale-settings
@@ -3429,6 +3477,9 @@ entries:
       known/adjacent-parameters-underscore.yaml: [notebook]
       known/unique-lists-closed-branch.yaml: [notebook]
       known/select-trusts-predicted-order-code.yaml: [notebook]
+      known/sql-boolean-parameter.yaml: [notebook]
+      known/join-sees-closed-branch.yaml: [notebook]
+      known/error-above-closed-gate-group.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
@@ -4237,6 +4288,21 @@ entries:
     flows:
       known/remote-create-raises.yaml: [polars, flowframe, project, notebook]
 
+- id: rest-reader-saved-fields
+  title: The engine adds those saved fields of a REST reader that the response lacks, and the exports do not
+  family: stale-settings
+  releases: '>=0.23.3'
+  silent: true
+  needs: stale-settings
+  source: ConnectorHandlersMixin._handle_rest_api_reader
+  rules:
+  - nodes: rest_api_reader
+    symptoms: mismatch/columns
+    undo: {edit: set, setting: fields, to: []}
+    steer: false
+    flows:
+      known/rest-reader-saved-fields.yaml: [polars, flowframe, project, notebook]
+
 - id: right-join-column-order
   title: A right join is exported with its columns in another order than the engine's
   family: column-order
@@ -4558,7 +4624,7 @@ entries:
       known/schema-sqlite-types-query.yaml: [schema]
 
 - id: schema-stale-fields
-  title: A file's schema is predicted from the fields saved with the node
+  title: The schema of a file or a REST response is predicted from the fields saved with the node
   family: predicted-schema
   releases: '>=0.12.2'
   wrong_side: engine
@@ -4569,6 +4635,12 @@ entries:
     undo: {edit: set, setting: fields, to: []}
     flows:
       known/schema-stale-fields.yaml: [schema]
+  - nodes: rest_api_reader
+    symptoms: mismatch/columns
+    undo: {edit: set, setting: fields, to: []}
+    steer: false
+    flows:
+      known/rest-reader-saved-fields.yaml: [schema]
 
 - id: schema-subflow-sample
   title: A subflow's result is predicted from its sample data, not from its input
@@ -4914,6 +4986,19 @@ entries:
     flows:
       known/split-filter-rejoined-panics.yaml: [polars]
 
+- id: sql-boolean-parameter
+  title: A Boolean parameter in a SQL query is written as false by the engine, and as False by the exports
+  family: parameters
+  releases: '>=0.23.3'
+  silent: true
+  source: param_codegen._rewrite_string_token
+  rules:
+  - nodes: sql_query
+    undo: {edit: inline, setting: sql_code, types: [boolean]}
+    workaround: Write the value out in place of the parameter.
+    flows:
+      known/sql-boolean-parameter.yaml: [polars, flowframe, project]
+
 - id: sql-count-through-record-count
   title: COUNT(*) over a record count gives the rows above it when the script's query also counts those
   family: composition
@@ -5231,6 +5316,21 @@ entries:
     undo: {edit: freeze, above: union, input: skipped}
     flows:
       known/union-reads-closed-branch-80be.yaml: [polars]
+
+- id: union-repeated-input-ignores-gate
+  title: A union that gets one frame twice, once through a node that does nothing, gives no rows in the FlowFrame script
+    if a gate closes another input
+  family: gates-and-subflows
+  releases: '>=0.23.3'
+  silent: true
+  source: flow_frame_methods.concat
+  rules:
+  - nodes: union
+    symptoms: [mismatch/columns, mismatch/rows]
+    least_inputs: 3
+    undo: {edit: freeze, above: [explore_data, select], input: skipped}
+    flows:
+      known/union-repeated-input-ignores-gate.yaml: [flowframe, project]
 
 - id: union-repeated-input-panics
   title: A union of a frame, a random sample of it and an empty select of it makes Polars panic in the export
