@@ -130,18 +130,13 @@ def _rectangle(text: str, delimiter: str) -> pl.DataFrame | None:
         return None
     names = [name or "" for name in cells.row(0)]
     # Polars skips some blank lines and pads a short one, so count what stands between the cells.
-    between_lines = text.removesuffix("\n").count("\n") - _count_within(cells, "\n", text)
-    between_cells = text.count(delimiter) - _count_within(cells, delimiter, text)
+    within = "".join(column.str.join().item() for column in cells) if '"' in text else ""
+    between_lines = text.removesuffix("\n").count("\n") - within.count("\n")
+    between_cells = text.count(delimiter) - within.count(delimiter)
     regular = between_lines == cells.height - 1 and between_cells == cells.height * (cells.width - 1)
     if not regular or len(set(names)) < len(names):
         return None
     return pl.DataFrame(dict(zip(names, cells.slice(1), strict=True)))
-
-
-def _count_within(cells: pl.DataFrame, character: str, text: str) -> int:
-    if '"' not in text:
-        return 0
-    return sum(int(column.str.count_matches(character, literal=True).sum()) for column in cells)
 
 
 def _read_excel(content: bytes) -> Tables:
