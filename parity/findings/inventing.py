@@ -3,13 +3,13 @@
 import random
 import re
 from bisect import bisect
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from parity.flow.case import Case, places
+from parity.flow.case import Case
 from parity.flow.inputs import INLINE, flow_words, input_tables
 
 DRAWS = 200  # for one part at most. The one with the fewest faults is taken
@@ -43,8 +43,15 @@ class Held(NamedTuple):
 
 def texts_of(value: Any) -> list[str]:
     """Of each cell in nested data."""
-    cells = (place.value for place in places([value]) if not isinstance(place.value, dict | list | None))
-    return list(dict.fromkeys(map(str, cells)))
+    return list(dict.fromkeys(map(str, _cells_in([value]))))
+
+
+def _cells_in(values: Iterable[Any]) -> Iterator[Any]:
+    for value in values:
+        if isinstance(value, dict | list):
+            yield from _cells_in(value.values() if isinstance(value, dict) else value)
+        elif value is not None:
+            yield value
 
 
 def held_values(case: Case) -> Iterator[Held]:

@@ -8,15 +8,21 @@ from parity.adapter.layout import ENTRY
 from parity.check.checker import Checker
 from parity.findings.real_paths import export_with_real_paths
 from parity.flow.case import Case
+from parity.flow.inputs import keep_rows
 from parity.ledger.mending import Mend, mended
 from parity.rendering import one_line
 from parity.sides import Side
+
+MAX_ROWS = 1_000  # of an inline table. Each entry costs an export, which spends most of its time on a long one
 
 
 def mending_diff(checker: Checker, case: Case, side: Side, mends: list[Mend]) -> Iterator[str]:
     def lines_of(case: Case) -> list[str]:
         return export_with_real_paths(checker.worker, case, side).get(ENTRY, "").split("\n")
 
+    case = case.copy()
+    for table in case.tables():
+        keep_rows(table, range(MAX_ROWS))
     titles = {entry.id: entry.title for entry in checker.ledger.entries}
     before = lines_of(case) if mends else []
     for reason, group in groupby(mends, lambda mend: mend.reason):

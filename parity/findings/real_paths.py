@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from parity.findings.shipping import REQUIREMENTS
+from parity.flow.carried import all_nodes
 from parity.flow.case import SCRATCH, Case, CodeChange
 from parity.flow.mirror import DISK
 from parity.runner.client import Worker
@@ -16,10 +17,12 @@ _START_OF_FIRST_TEXT = r"""\A([^"']*["'])"""
 def export_with_real_paths(worker: Worker, case: Case, side: Side) -> dict[str, str]:
     """A file beside the flow gets a relative path, so both can move. No text but a node's own path is changed."""
     starts = {re.escape(f"{case.folder}/") + r"""(?=[^"'/])""": r"\1", f"{DISK}/": rf"\1{SCRATCH}/{DISK}/"}
+    # Without a change, the worker can give the export that it has just checked.
+    readers = sorted({node.type for _, node in all_nodes(case)} & {"read", "list_files"})
     relative = [
         CodeChange(_START_OF_FIRST_TEXT + start, replacement, node_type)
         for start, replacement in starts.items()
-        for node_type in ("read", "list_files")
+        for node_type in readers
     ]
     files = worker.exported(replace(case, export_changes=(*relative, *case.export_changes)), side)
     return {name: _out_of_scratch(case, text) for name, text in files.items() if name != REQUIREMENTS}

@@ -13,7 +13,7 @@ from parity.errors import InputError
 from parity.findings.inventing import Inventor, held_values, parts_of, real_parts
 from parity.flow import carried, mirror
 from parity.flow.case import Case, Node
-from parity.flow.inputs import INLINE, input_tables, keep_rows
+from parity.flow.inputs import INLINE, height, input_tables, keep_rows
 from parity.flow.instants import names_the_clock, run_time
 from parity.flow.setup import FILE_TYPES
 from parity.flow.shapes import EngineOutputs, InputSet, Recorded
@@ -30,6 +30,7 @@ from parity.strategies.nearby.changes import Added, changed
 LENGTHS = (120, 120, 300, 1_000)  # of each input. The next is tried while an output has no rows, or is left to chance
 HALVINGS = 3  # of a table of edge cases on which the script differs
 MAX_CHARACTERS = 150_000  # of one such table with its outputs. A pivot makes a column of each text
+MAX_INLINE_ROWS = 10_000  # the script holds such a table, so no shorter one can take its place
 STRIDES = (1, 3, 9)  # by which a larger one is thinned out
 _UNSEEN_READ = re.compile(r"\b(read_\w+|open)\s*\(")
 _MADE_AS_FILES = {*FILE_TYPES.values(), "flow", "custom_node"}
@@ -48,7 +49,9 @@ class Recordings(NamedTuple):
 
 
 def recordings(case: Case, worker: Worker) -> Recordings:
-    """Raises InputError if the engine would read anything real."""
+    """Raises InputError if the engine would read anything real, or the test would be huge."""
+    if any(source.format == INLINE and height(table) > MAX_INLINE_ROWS for source, table in input_tables(case).items()):
+        raise InputError(f"it would hold all the results of a manual input with over {MAX_INLINE_ROWS:,} rows")
     few, left_alone = worker.sample(case)
     left_alone += [f"node {one.id} reads files of its own" for _, one in carried.all_nodes(few) if _reads_unseen(one)]
     if any(spec["format"] not in _MADE_AS_FILES for spec in few.files.values()):

@@ -86,7 +86,7 @@ def _limits_of_the_test(found: Recordings, worker: Worker) -> Iterator[str]:
 
 def _is_handed_over(held: Held, case: Case) -> bool:
     """The script holds manual inputs and defaults, and the live test the arguments."""
-    return (held.is_in_script or held.holder is case.arguments) and bool(parts_of(*held.texts))
+    return (held.is_in_script or held.holder is case.arguments) and any(map(parts_of, held.texts))
 
 
 def _in_files(case: Case) -> list[str]:

@@ -19,6 +19,7 @@ from parity import assert_parity
 from parity.check.checker import Checker
 from parity.errors import HarnessError, InputError
 from parity.findings.real_paths import export_with_real_paths
+from parity.findings.recording import MAX_INLINE_ROWS, recordings
 from parity.flow import paths
 from parity.flow.case import Node
 from parity.flow.inputs import input_tables, keep_rows
@@ -237,6 +238,12 @@ def test_the_manual_leads_from_a_wrong_export_to_a_proved_script(tmp_path):
         script.write_text(spoiled)
         with pytest.raises(AssertionError, match="the script disagrees with its flow"):
             test()
+
+
+def test_a_long_manual_input_gets_no_standalone_test(worker, folder):
+    case = with_script(folder, chain(source(n=list(range(MAX_INLINE_ROWS + 1)))), "")
+    with pytest.raises(InputError, match="over 10,000 rows"):
+        recordings(case, worker)
 
 
 def test_a_script_needs_a_saved_flow():
