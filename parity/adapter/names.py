@@ -122,6 +122,6 @@ def _part_of(owner: Any, word: str) -> Any:
 def _declares(owner: type, word: str) -> bool:
     """An attribute of an instance is annotated in its class, or set by a constructor."""
     own = vars(owner)
-    constructors = [getattr(owner, name) for name in ("__init__", "__new__") if name in own]
+    constructors = [getattr(owner, name) for name in ("__init__", "__new__", "post_init") if name in own]
     set_there = (word in made.__code__.co_names for made in constructors if hasattr(made, "__code__"))
     return word in own or word in own.get("__annotations__", ()) or any(set_there)

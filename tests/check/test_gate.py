@@ -224,6 +224,7 @@ def test_other_variable_names_neither_fix_a_clash_nor_are_a_regression(worker, m
 
 def test_half_a_fix_is_not_called_fixed_though_every_pin_passes(worker, mended, ledger):
     entry = ledger.entry("output-format-not-written").model_copy(deep=True)
+    del entry.rules[1:]
     entry.rules[0].flows = {"known/output-format-not-written.yaml": [Side.POLARS]}
     (pin,) = check_entries([Checker(mended, Ledger([entry], ledger.folders, ledger.pinned_on))], [entry])
     assert (fix_state([pin]), pin.is_gone) == ("partly fixed", True)
