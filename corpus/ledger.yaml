@@ -4497,6 +4497,7 @@ entries:
   family: predicted-schema
   releases: '>=0.23.3'
   wrong_side: engine
+  source: formula_entries.apply_formula_entries
   rules:
   - nodes: formula
     symptoms: mismatch/types
