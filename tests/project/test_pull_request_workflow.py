@@ -16,8 +16,8 @@ from parity.sides import EXPORTERS
 
 
 def listed(body):
-    """For each section, the names that its lines start with."""
-    sections = (section.partition(" (") for section in body.split("\n### ")[1:])
+    """For each section, the names that its lines start with. The notes below the sections are left out."""
+    sections = (section.partition("\n**")[0].partition(" (") for section in body.split("\n### ")[1:])
     return {title: re.findall(r"^- `(.*?)`", text, re.MULTILINE) for title, _, text in sections}
 
 
