@@ -746,19 +746,19 @@ entries:
   source: FlowGraphCodeConverter._handle_read
   rules:
   - nodes: read
-    symptoms: [code-error/NoDataError empty CSV, code-error/UnicodeDecodeError*]
+    symptoms: code-error/NoDataError empty CSV
     when: {file_type: csv, encoding: set}
     undo: {edit: set, setting: encoding}
     steer: false
     flows:
-      known/csv-compressed-other-encoding-utf16.yaml: [polars]
       known/csv-compressed-other-encoding.yaml: [polars]
   - nodes: read
-    symptoms: mismatch/columns
+    symptoms: [mismatch/columns, code-error/UnicodeDecodeError*]
     when: {file_type: csv, encoding: set}
     undo: {edit: text, pattern: \.gz\Z, by: '', called: the ending .gz, setting: path}
     flows:
       known/csv-compressed-other-encoding-latin1.yaml: [polars]
+      known/csv-compressed-other-encoding-utf16.yaml: [polars]
 
 - id: csv-dates-not-parsed
   title: The engine parses dates in a CSV file, and the Polars script leaves them as text
@@ -966,7 +966,7 @@ entries:
   source: ConnectorHandlersMixin._handle_database_reader
   rules:
   - nodes: database_reader
-    symptoms: mismatch/*
+    symptoms: mismatch/values
     undo: {edit: text, pattern: '(?m)^((?:[^''\n]*''[^''\n]*'')*[^''\n]*''[^''\n]*)\n', by: '\1 ', called: a text of several
         lines, setting: query}
     flows:
@@ -1210,12 +1210,6 @@ entries:
     steer: false
     flows:
       known/error-above-closed-gate.yaml: [polars]
-  - nodes: group_by
-    symptoms: engine-error/unable to find column
-    undo: {edit: set, setting: agg_cols, to: []}
-    steer: false
-    flows:
-      known/error-above-closed-gate-group.yaml: [polars]
 
 - id: evaluate-model-above-gate
   title: Above a gate, the FlowFrame script scores a classifier with the metrics of a regression
@@ -3479,7 +3473,6 @@ entries:
       known/select-trusts-predicted-order-code.yaml: [notebook]
       known/sql-boolean-parameter.yaml: [notebook]
       known/join-sees-closed-branch.yaml: [notebook]
-      known/error-above-closed-gate-group.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
@@ -3572,7 +3565,8 @@ entries:
       known/output-format-not-written-ipc.yaml: [polars, flowframe, project, notebook, pushed]
       known/output-format-not-written-avro.yaml: [polars, flowframe, project, notebook, pushed]
   - nodes: output
-    undo: {edit: set, setting: file_type, from: [ipc, ndjson, avro], to: parquet}
+    symptoms: engine-error/*
+    undo: {edit: set, setting: file_type, from: ndjson, to: parquet}
     steer: false
     flows:
       known/output-format-not-written-binary.yaml: [polars, flowframe, project, notebook]
@@ -4112,7 +4106,7 @@ entries:
   source: reconcile.reconcile
   rules:
   - nodes: formula
-    symptoms: mismatch/*
+    symptoms: mismatch/columns
     undo: {edit: freeze, above: formula}
     flows:
       known/pushed-formula-loses-input.yaml: [pushed]
@@ -4472,7 +4466,7 @@ entries:
       known/schema-formula-huge-literal.yaml: [schema]
 
 - id: schema-formula-narrow-float
-  title: A formula that divides by a Float32 column is predicted as Float64
+  title: A formula that divides by a Float32 column of the same node is predicted as Float64
   family: predicted-schema
   releases: '>=0.23.2'
   wrong_side: engine
@@ -4485,12 +4479,6 @@ entries:
     steer: false
     flows:
       known/schema-formula-narrow-float.yaml: [schema]
-  - nodes: formula
-    symptoms: mismatch/types
-    undo: {edit: cast, types: Float32}
-    steer: false
-    flows:
-      known/schema-formula-narrow-float-input.yaml: [schema]
 
 - id: schema-formula-uint64
   title: A formula that mixes a UInt64 column with a negative number is predicted as UInt64
@@ -5327,9 +5315,9 @@ entries:
   source: flow_frame_methods.concat
   rules:
   - nodes: union
-    symptoms: [mismatch/columns, mismatch/rows]
+    symptoms: mismatch/columns
     least_inputs: 3
-    undo: {edit: freeze, above: [explore_data, select], input: skipped}
+    undo: {edit: freeze, above: explore_data, input: skipped}
     flows:
       known/union-repeated-input-ignores-gate.yaml: [flowframe, project]
 
