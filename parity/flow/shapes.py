@@ -5,6 +5,8 @@ from typing import Any, Literal, NamedTuple, TypedDict
 Row = dict[str, Any]
 Records = dict[str, list[Row]]  # rows of Flowfile's catalog database, by the name of their table
 
+GZIP_START = b"\x1f\x8b"  # Polars knows a compressed file by these bytes, and not by its name
+
 
 class InlineColumn(TypedDict):
     name: str

@@ -12,7 +12,7 @@ from parity.flow import edits, formula_text
 from parity.flow.case import Place
 from parity.flow.edits import Edit
 from parity.flow.program_syntax import CONSTRUCTORS
-from parity.flow.shapes import InlineColumn
+from parity.flow.shapes import GZIP_START, InlineColumn
 from parity.flow.vocabulary import COLUMN_SETTINGS, NEW_COLUMN_SETTINGS, SCALARS, holds_formula
 from parity.ledger.node_view import PROGRAM, NodeView
 from parity.ledger.undo.base import FrameSource, TextUndoing, Undoing, Wording, Words, all_among, either
@@ -21,7 +21,6 @@ from parity.outcome import Column
 
 TYPES = (*SCALARS, "Categorical", "Enum", "List", "Array", "Struct", "Null", "Object")
 _NAME_SETTINGS = sorted(COLUMN_SETTINGS | NEW_COLUMN_SETTINGS)
-_GZIP_MAGIC = b"\x1f\x8b"  # Polars goes by these first bytes, and not by a file's name
 _SUFFIX = re.compile(r"(_right)+\Z|\Aright_")
 
 
@@ -238,7 +237,7 @@ def _rewrite_csv(draft: NodeView, engine: FrameSource, change: Callable[[str], s
     # Latin-1 takes any bytes there and back.
     encoding = "utf-16" if any("16" in str(place.value) for place in draft.find(["encoding"])) else "latin-1"
     for path, content in contents_read(draft, engine).items():
-        is_compressed = content.startswith(_GZIP_MAGIC)
+        is_compressed = content.startswith(GZIP_START)
         text = (gzip.decompress(content) if is_compressed else content).decode(encoding, "replace")
         changed = change(text).encode(encoding)
         carry(draft, path, gzip.compress(changed, mtime=0) if is_compressed else changed)

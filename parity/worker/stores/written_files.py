@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from parity.failure import CAUGHT
+from parity.flow.shapes import GZIP_START
 from parity.oracle.frames import take
 from parity.oracle.json_keys import KEYS_IN_ORDER, with_sorted_fields
 
@@ -20,7 +21,6 @@ RAW_LINES = "line of the file"  # the one column of a written text that is no ta
 RAW_BYTES = "bytes of the file"  # the one column of a file that cannot be read as its type at all
 SETTINGS = "setting of what was written"  # the one column of a table that describes another, or a model
 STORED_TYPES, LINE_ENDS = "(stored types)", "(line ends)"  # how the names of such tables end, for Parquet and for CSV
-_GZIP_START = b"\x1f\x8b"
 _END_NAMES = {"\r\n": "CR LF", "\n": "LF", "\r": "CR"}
 
 
@@ -90,7 +90,7 @@ def _stored_types(content: bytes) -> pl.DataFrame:
 
 def _read_csv(content: bytes, delimiter: str) -> Tables:
     """The cells as text. One with nothing in it is null, and a pair of quotes is an empty text."""
-    if content.startswith(_GZIP_START):
+    if content.startswith(GZIP_START):
         content = gzip.decompress(content)
     text = content.decode("utf-8", "backslashreplace")
     table = _rectangle(text, delimiter)
