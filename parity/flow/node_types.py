@@ -12,7 +12,7 @@ class NodeType:
     routes: bool = False  # an export gives its frames only to a node below it
     can_close: bool = False  # it can hold back the nodes below it
     names_from_rows: bool = False  # which columns it gives can depend on the rows that it gets
-    keeps_rows: bool = False  # if it gives as many rows as it gets, each stays in its place
+    keeps_order: bool = False  # of its rows, unless its settings have it sort or draw them
     any_inputs: bool = False  # it still works with one input fewer
     holds_code: bool = False  # it runs Python or SQL that the user wrote
     names_node: str | None = None  # the setting in which it refers to another node by id
@@ -31,29 +31,33 @@ NODE_TYPES = {
     "cloud_storage_reader": NodeType(service="cloud storage"),
     "cloud_storage_writer": NodeType(writes=True, ends_flow=True, service="cloud storage"),
     "custom_node": NodeType(names_from_rows=True, holds_code=True),
-    "data_cleansing": NodeType(keeps_rows=True, names_from_rows=True),
+    "data_cleansing": NodeType(keeps_order=True, names_from_rows=True),
     "database_writer": NodeType(writes=True, ends_flow=True),
-    "dynamic_rename": NodeType(keeps_rows=True, names_from_rows=True),
+    "dynamic_rename": NodeType(keeps_order=True, names_from_rows=True),
     "evaluate_model": NodeType(names_node="upstream_train_node_id"),
-    "explore_data": NodeType(keeps_rows=True, ends_flow=True, only_shows=True),
+    "explore_data": NodeType(keeps_order=True, ends_flow=True, only_shows=True),
     "external_source": NodeType(service="an external web service"),
-    "filter": NodeType(keeps_rows=True),
-    "flow_output": NodeType(keeps_rows=True, ends_flow=True),
-    "formula": NodeType(keeps_rows=True),
+    "filter": NodeType(keeps_order=True),
+    "flow_output": NodeType(keeps_order=True, ends_flow=True),
+    "formula": NodeType(keeps_order=True),
     "gate": NodeType(routes=True, can_close=True, names_from_rows=True, any_inputs=True),
     "google_analytics_reader": NodeType(service="Google Analytics"),
+    "graph_solver": NodeType(keeps_order=True),
     "kafka_source": NodeType(service="a Kafka broker"),
-    "multi_field_formula": NodeType(keeps_rows=True),
-    "output": NodeType(keeps_rows=True, writes=True, has_folder=True, ends_flow=True),
+    "multi_field_formula": NodeType(keeps_order=True),
+    "output": NodeType(keeps_order=True, writes=True, has_folder=True, ends_flow=True),
     "pivot": NodeType(names_from_rows=True),
     "polars_code": NodeType(names_from_rows=True, any_inputs=True, holds_code=True),
     "python_script": NodeType(service="a kernel in Docker", holds_code=True),
-    "record_id": NodeType(keeps_rows=True),
+    "record_id": NodeType(keeps_order=True),
     "rest_api_reader": NodeType(service="a web service"),
     "run_flow": NodeType(routes=True),
-    "select": NodeType(keeps_rows=True),
+    "sample": NodeType(keeps_order=True),
+    "select": NodeType(keeps_order=True),
     "sql_query": NodeType(names_from_rows=True, any_inputs=True, holds_code=True),
+    "text_to_rows": NodeType(keeps_order=True),
     "union": NodeType(any_inputs=True),
+    "window_functions": NodeType(keeps_order=True),
 }
 _PLAIN = NodeType()
 

@@ -4,6 +4,7 @@ Whatever varies between the runs is certainly left to chance. What does not vary
 that rests on it is first put to a longer experiment.
 """
 
+import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +27,7 @@ _FURTHER_COLLECTS = 2  # of each lazy result: Polars draws a new order of groups
 # How Polars prints `unique` in a query plan, by its `maintain_order`. adapter/plan_texts.py tests both at the start.
 PLAN_TEXTS = {True: "maintain_order: true", False: "UNIQUE[maintain_order: false"}
 _SORTED_COLLECTS = 16
+_BY_A_COLUMN_EVERY = 4  # of the arrangements of rows, one in so many is no shuffle
 _LEAST_SOUND_SHARE = 0.25  # of the runs; where more of them raise, the rest are too few to tell what is fixed
 _MARGIN = 32  # a few runs do not show how far rounding can go, so their spread is widened by this factor
 ROUNDING = {"Float64": 1e-9, "Float32": 1e-4, "Float16": 1e-2}  # a larger relative spread is no rounding
@@ -204,6 +206,10 @@ def _free_order(frame: pl.DataFrame, keys: Sequence[str], number: int) -> pl.Ser
     """Places of rows, in an order that keeps them sorted by the keys."""
     places = pl.int_range(frame.height, eager=True)
     places = places.reverse() if number == 1 else places.shuffle(seed=number)
+    if number % _BY_A_COLUMN_EVERY == 0:  # as a rewrite may break ties. No shuffle would put a rare value first
+        dice = random.Random(number)
+        by_column = plain(frame, [dice.choice(frame.columns)]).with_row_index()
+        places = by_column.sort("c0", descending=dice.random() < 0.5)["index"]
     if not keys:
         return places
     ties = plain(frame, keys).to_struct().rle_id()

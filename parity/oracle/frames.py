@@ -78,11 +78,11 @@ def count_distinct(frame: pl.DataFrame, names: Sequence[str]) -> int:
 
 def lonely_places(ours: pl.DataFrame, theirs: pl.DataFrame, names: Sequence[str]) -> tuple[pl.Series, pl.Series]:
     """Where each frame has rows without a partner in the other, judged by the named columns."""
-    our_keys, their_keys = _row_keys(ours, names), _row_keys(theirs, names)
+    our_keys, their_keys = row_keys(ours, names), row_keys(theirs, names)
     return (~our_keys.is_in(their_keys.implode())).arg_true(), (~their_keys.is_in(our_keys.implode())).arg_true()
 
 
-def _row_keys(frame: pl.DataFrame, names: Sequence[str]) -> pl.Series:
+def row_keys(frame: pl.DataFrame, names: Sequence[str]) -> pl.Series:
     """A hash of each row, together with how many equal rows stand before it."""
     keys = pl.DataFrame({"row": row_hashes(frame, names)})
     copy = pl.lit(0) if keys["row"].n_unique() == keys.height else pl.int_range(pl.len()).over("row")

@@ -97,13 +97,40 @@ class Model:
         above = {node.id for node in self.case.upstream([port.node]).nodes} if found else set()
         return {at: self._roundings[at] for at in found if at.node in above}
 
+    def sort_keys(self, node: Node) -> list[Settings]:
+        """Empty unless the node sorts its rows."""
+        if node.kind == "sort":
+            return self._engine.settings(node.id).get("sort_input") or []
+        window = self._engine.settings(node.id).get("window_input") if node.kind == "window_functions" else None
+        return window.get("order_by") or [] if window and window.get("window_functions") else []
+
+    def _keeps_order(self, node: Node) -> bool:
+        if node.kind == "sample" and self._engine.settings(node.id).get("sample_method", "first") != "first":
+            return False
+        return node.traits.keeps_order and bool(node.inputs) and not self.sort_keys(node)
+
+    def sort_with_ties(self, port: Port) -> Node | None:
+        """The node whose sort gives this output its order, if it leaves some of that order open."""
+        while self._keeps_order(node := self.case.node(port.node)):
+            port = node.inputs[0].source
+        return node if self.sort_keys(node) and self.has_frame(port) and not self.promise(port).total else None
+
+    def hides_its_order(self, port: Port) -> bool:
+        """Whether it stands in the order of a sort whose keys neither its own columns nor `lost_sort` can show."""
+        sort = self.sort_with_ties(port)
+        if sort is None or not self.has_frame(port):
+            return False
+        has_all_rows = self._engine.frame(port).height == self._engine.frame(Port(sort.id)).height
+        promise = self.promise(Port(sort.id) if has_all_rows else port)
+        return not promise.total and len(promise.keys) < len(self.sort_keys(sort))
+
     def lost_sort(self, port: Port) -> pl.Series | None:
         """Each row's rank in a sort with ties, if a later node has dropped or replaced a key of that sort."""
         sorted_at, promise = port, self.promise(port)
         if promise.total or promise.rows_free or not self.has_frame(port):
             return None
         height, above = self._engine.frame(port).height, port
-        while (node := self.case.node(above.node)).traits.keeps_rows and node.inputs:
+        while self._keeps_order(node := self.case.node(above.node)):
             above = node.inputs[0].source
             if not self.has_frame(above) or self._engine.frame(above).height != height:
                 break

@@ -46,6 +46,10 @@ class Promise:
         """Columns from which nothing fixed can be computed."""
         return self.loose.union(self.inexact)
 
+    def fixes_more_than(self, other: "Promise") -> bool:
+        """Of the values, whatever their order."""
+        return not self.rows_free and (other.rows_free or self.loose < other.loose)
+
     def unordered(self) -> "Promise":
         return replace(self, total=False, keys=())
 

@@ -27,7 +27,8 @@ from parity.worker import program_promises, sandbox, screening
 from parity.worker.draft import Draft
 from parity.worker.judging.comparing import float_columns, pool_of
 from parity.worker.judging.exporting import ExportJudge
-from parity.worker.judging.scenarios import other_orders, other_roundings
+from parity.worker.judging.orders import other_orders
+from parity.worker.judging.scenarios import other_roundings
 from parity.worker.judging.side_judge import SideJudge
 from parity.worker.judging.waiving import note_waivers
 from parity.worker.open_case import OpenCase
@@ -234,7 +235,8 @@ def _terms(engine: EngineRun, port: Port) -> OutputTerms:
     scenarios, frame = other_roundings(engine, port), engine.value(port)
     promise = scenarios.promise if scenarios else engine.model.promise(port)
     if not promise.determined and (orders := other_orders(engine, port, engine.model.revision)):
-        promise = orders.promise_broken_by(lambda _: False) or promise  # what every order gives all the same
+        observed = orders.broken_by(lambda seen: not seen.promise.fixes_more_than(promise))
+        promise = observed.promise if observed else promise
     pool = pool_of(engine, promise)
     return OutputTerms(
         replace(promise, columns_in_any_order=not engine.model.fixes_column_order(port)),

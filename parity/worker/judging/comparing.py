@@ -25,7 +25,9 @@ from parity.oracle.evidence import excerpts, text_digest
 from parity.oracle.frames import CELLS, take, without_objects
 from parity.oracle.pools import strangers_to
 from parity.oracle.promise import EXACT, ROWS_FREE, UNORDERED, Promise
+from parity.oracle.steady import breach_of_steady
 from parity.oracle.waivers import by_value, ignored, with_waivers
+from parity.worker.judging.orders import Observed
 from parity.worker.judging.scenarios import other_roundings
 from parity.worker.judging.written_tables import promise_for, with_unsigned_zeros, without_waived_types
 from parity.worker.running.engine import EngineRun
@@ -45,20 +47,28 @@ def difference_at(
     other: Run,
     port: Port,
     is_final: bool = False,
-    promise: Promise | None = None,
+    observed: Observed | None = None,
     waivers: Sequence[Waiver] | None = None,
 ) -> Difference | None:
-    """For an output at which neither side fails. `promise` and `waivers` take the place of the flow's own."""
-    difference = next(_Comparison(engine, other, port, waivers).differences(is_final, promise), None)
+    """For an output at which neither side fails. `observed` and `waivers` take the place of what the flow has."""
+    difference = next(_Comparison(engine, other, port, waivers, observed).differences(is_final), None)
     if difference and (scenarios := other_roundings(engine, port)) and scenarios.bound_nothing:
         return replace(difference, kind=UNBOUNDED_DOUBT)
     return difference
 
 
 def is_identical(engine: EngineRun, other: Run, port: Port) -> bool:
-    """Whether both sides give the very same frame. Nobody then needs to ask what the flow promises."""
-    ours, theirs = engine.value(port), other.values.get(port)
-    if port.node in engine.written or not (isinstance(ours, pl.DataFrame) and isinstance(theirs, pl.DataFrame)):
+    """Whether both sides give and write the very same. Nobody then needs to ask what the flow promises."""
+    ours, theirs = engine.written.get(port.node, {}), other.written.get(port.node, {})
+    if ours.keys() != theirs.keys() or not all(_are_identical(ours[name], theirs[name]) for name in ours):
+        return False
+    if engine.case.node(port.node).traits.writes:
+        return bool(ours)
+    return _are_identical(engine.value(port), other.values.get(port))
+
+
+def _are_identical(ours: Value, theirs: Value) -> bool:
+    if not (isinstance(ours, pl.DataFrame) and isinstance(theirs, pl.DataFrame)):
         return False
     return ours.schema == theirs.schema and ours.equals(theirs)
 
@@ -70,7 +80,7 @@ def column_order_at(
     ours, theirs = engine.value(port), other.values.get(port)
     if not (isinstance(ours, pl.DataFrame) and isinstance(theirs, pl.DataFrame)):
         return None
-    return _Comparison(engine, other, port, waivers).in_another_order(ours, theirs)
+    return _Comparison(engine, other, port, waivers, None).in_another_order(ours, theirs)
 
 
 def plain_difference(kind: str, message: str, ours: pl.DataFrame, theirs: pl.DataFrame) -> Difference:
@@ -108,12 +118,14 @@ def float_columns(frame: Value) -> list[str]:
 
 
 class _Comparison:
-    def __init__(self, engine: EngineRun, other: Run, port: Port, waivers: Sequence[Waiver] | None) -> None:
-        self._engine, self._other, self._port = engine, other, port
+    def __init__(
+        self, engine: EngineRun, other: Run, port: Port, waivers: Sequence[Waiver] | None, observed: Observed | None
+    ) -> None:
+        self._engine, self._other, self._port, self._observed = engine, other, port, observed
         self._node = engine.case.node(port.node)
         self._waivers = self._node.waivers if waivers is None else waivers
 
-    def differences(self, is_final: bool, promise: Promise | None) -> Iterator[Difference]:
+    def differences(self, is_final: bool) -> Iterator[Difference]:
         engine, other, port = self._engine, self._other, self._port
         if any(engine.left.values()) or any(other.left.values()):
             # A file that is no single writer's own shows at every output below the node for which it counts.
@@ -121,7 +133,7 @@ class _Comparison:
                 yield from self._of_left_files(node)
         if is_identical(engine, other, port):
             return
-        promise = promise or engine.model.promise(port)
+        promise = self._observed.promise if self._observed else engine.model.promise(port)
         if promise.columns_free:
             return
         if port.node in engine.written and port.node in other.written:
@@ -198,7 +210,7 @@ class _Comparison:
             return with_waivers([ours, *others, theirs], promise, self._waivers, types, is_text)
 
         breach, tables, held = self._breach_in(converted)
-        if breach:
+        if breach := breach or self._breach_of_steady(converted, float_columns(frame)):
             return evidence_for(breach, (tables[0], tables[-1]), held, as_given=(ours, theirs))
         ranks = self._engine.model.lost_sort(self._port)
         if ranks is not None and ranks.len() == ours.height and self._breach_in(partial(_ranked, converted, ranks))[0]:
@@ -211,6 +223,16 @@ class _Comparison:
         strangers = strangers_to(pool, picked, held.inexact)
         shown = Shown(*excerpts(ours, strangers, ours.height, theirs.height))
         return Difference("values", "rows that the input does not hold", lambda: shown) if strangers.height else None
+
+    def _breach_of_steady(self, converted: Converter, floats: list[str]) -> Breach | None:
+        """Floats are left out, since another plan can give them other last digits."""
+        if self._observed is None:
+            return None
+        (*results, theirs), held = converted(self._observed.runs)
+        if len(results) <= len(self._observed.runs) or any(dict(one.schema) != dict(theirs.schema) for one in results):
+            return None
+        names = [name for name in results[0].columns if name not in floats and name not in held.inexact]
+        return breach_of_steady(results, theirs, names, held.loose, self._observed.is_sorted)
 
     def _breach_in(self, converted: Converter) -> tuple[Breach | None, list[pl.DataFrame], Promise]:
         """With the tables and the promise by which it was found."""

@@ -95,6 +95,7 @@ class _SideCheck:
             self.report.compared |= any(compares_values(engine, run, port) for port in ports)
             if not is_cut and not all(engine.model.promise(port).determined for port in ports):
                 self._see_past_chance(engine, ports)
+            if not is_cut:
                 self._check_what_is_fixed_anyway(engine, run, ports)
             self._note_unsteady_code(engine, ports)
             return
@@ -236,8 +237,12 @@ class _SideCheck:
 
     def _check_what_is_fixed_anyway(self, engine: EngineRun, run: Run, ports: list[Port]) -> None:
         """A cut can take apart the very nodes that the exporter joins up wrongly."""
-        for port in [port for port in ports if not engine.model.promise(port).determined]:
-            if not self.report.causes and (difference := fixed_anyway(self.opened, engine, run, port)):
+        for port in ports:
+            if self.report.causes or not (difference := fixed_anyway(self.opened, engine, run, port)):
+                continue
+            if engine.model.promise(port).determined:  # so no cut has had its nodes compared one by one
+                self._blame_nodes(engine, [WrongOutput(port, Verdict.MISMATCH, difference, run)])
+            else:
                 self.report.blame(divergence(self.other.side, Verdict.MISMATCH, difference, engine.case))
 
     def _check_draws(self, cut: chance.Cut, run: Run, ports: list[Port]) -> None:

@@ -89,7 +89,7 @@ def _wrong_without_diagnosis(opened: OpenCase, run: Run, ports: list[Port]) -> l
     unlike = [port for port in ports if not is_identical(engine, run, port)]
     by_chance = [port for port in unlike if not engine.model.promise(port).determined]
     found = lost_draws(engine, run, ports if is_small else by_chance) or {
-        port: difference for port in by_chance if (difference := fixed_anyway(opened, engine, run, port))
+        port: difference for port in unlike if (difference := fixed_anyway(opened, engine, run, port))
     }
     return [WrongOutput(port, Verdict.MISMATCH, difference, run) for port, difference in found.items()]
 

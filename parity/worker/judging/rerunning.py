@@ -11,13 +11,12 @@ from parity.flow.formula_text import draws_at_random
 from parity.oracle.compare import Difference
 from parity.oracle.draws import DRAWS, Aspect, aspects, runs_that_prove, seeded_draws
 from parity.oracle.frames import count_distinct, without_objects
-from parity.oracle.promise import Promise
 from parity.reruns import EVEN, always, runs_against
 from parity.worker.judging.comparing import difference_at, is_identical, plain_difference
-from parity.worker.judging.scenarios import other_orders
+from parity.worker.judging.orders import Observed, other_orders
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
-from parity.worker.running.runs import Run
+from parity.worker.running.runs import Run, summary
 
 NOT_RANDOM = "not-random"
 
@@ -120,25 +119,29 @@ def _not_random(engine: EngineRun, run: Run, port: Port, aspect: Aspect) -> Diff
 
 
 def fixed_anyway(opened: OpenCase, engine: EngineRun, run: Run, port: Port) -> Difference | None:
-    """For an output below chance: how the side departs from what the engine gives for every order and every draw."""
+    """How the side departs from what the engine gives for every order and every draw."""
     if run.again is None or is_identical(engine, run, port):
         return None
     orders = other_orders(engine, port, engine.model.revision)
-    promise = orders and orders.promise_broken_by(lambda promise: _keeps(engine, run, port, promise))
-    if not promise:
+    observed = orders and orders.broken_by(lambda observed: _keeps(engine, run, port, observed))
+    if not observed:
         return None
 
     def engine_keeps_it() -> bool:
         later = opened.run_engine(engine.case).as_run([port])
-        return not later.failure_at(port) and _keeps(engine, later, port, promise)
+        return not later.failure_at(port) and _keeps(engine, later, port, observed)
 
-    if not always(lambda: not _keeps(engine, next(reruns(run)), port, promise), EVEN, seen=1):
+    def side_breaks_it() -> bool:
+        later = next(reruns(run))
+        return summary(later) == summary(run) or not _keeps(engine, later, port, observed)
+
+    if not always(side_breaks_it, EVEN, seen=1):
         return None  # so it met a rare order
     if not always(engine_keeps_it, EVEN, seen=1):
         return None  # a lazy frame that two nodes read can be drawn twice
-    return difference_at(engine, run, port, promise=promise)
+    return difference_at(engine, run, port, observed=observed)
 
 
-def _keeps(engine: EngineRun, run: Run, port: Port, promise: Promise) -> bool:
+def _keeps(engine: EngineRun, run: Run, port: Port, observed: Observed) -> bool:
     """A run that fails shows no other result."""
-    return bool(run.failure_at(port)) or difference_at(engine, run, port, promise=promise) is None
+    return bool(run.failure_at(port)) or difference_at(engine, run, port, observed=observed) is None

@@ -1,12 +1,11 @@
 """What else the engine can give for an output. The nodes above it are run again, on other inputs that the flow allows.
 
-In each scenario, every float sum takes another point of its range, and every quotient one of its two values. For an
-output below chance, the rows can also come in other orders and the draws be made anew.
+In each scenario, every float sum takes another point of its range, and every quotient one of its two values. It also
+writes what the output writes, and reads it back. orders.py adds other orders of the rows, and other draws.
 """
 
 import random
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
@@ -17,10 +16,8 @@ from parity.adapter.graphs import as_expression
 from parity.failure import CAUGHT
 from parity.flow import mirror
 from parity.flow.case import Node, Port
-from parity.oracle.compare import agrees
-from parity.oracle.experiment import ROUNDING, Code, arranged, common_promise, result_of, rounded_otherwise
-from parity.oracle.promise import EXACT, UNORDERED, Flow, Promise
-from parity.oracle.tolerance import Margin
+from parity.oracle.experiment import Code, arranged, common_promise, result_of, rounded_otherwise
+from parity.oracle.promise import Flow, Promise
 from parity.worker.judging.quotients import batchings
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.running.runs import Run
@@ -29,20 +26,24 @@ from parity.worker.stores.written import read_written
 
 _FEW = 11  # the three fixed points and four pairs, which show whether any value jumps
 _MANY = 127
-_ORDERS = (3, 8, 32, 200)  # numbers of runs; most outputs below chance are seen to vary at the first
-_CPU_SECONDS = 3  # past this, the last number of runs is cut short
+CPU_SECONDS = 3  # past this, the last number of runs is cut short
 _HANDING_ON = ("gate", "train_model")  # they give their first input, and their own work must not be done again
 
 
-class _Scenarios:
-    def __init__(self, engine: EngineRun, port: Port, writers: list[int]) -> None:
-        """The `writers` are run again too, though they need not lie above the output."""
+class Scenarios:
+    def __init__(self, engine: EngineRun, port: Port) -> None:
+        above = engine.case.upstream([port.node]).nodes
+        writers = [node.id for node in above if node.id in engine.written or engine.left[node.id]]
+        if engine.left[port.node] and (file := mirror.output_file(engine.case, engine.case.node(port.node))):
+            writers += [node.id for node in writers_of(engine.case, file)]  # these need not lie above the output
         self._engine, self._port, self._case = engine, port, engine.case.upstream([port.node, *writers])
         ends = [port, *map(Port, writers)]
         self.roundings = {at: columns for end in ends for at, columns in engine.model.roundings(end).items()}
-        self.dividing: dict[Port, list[Code]] = {}  # the nodes whose quotients depend on the size of a batch
+        # The nodes whose quotients depend on the size of a batch.
+        self.dividing = {at: codes for at in all_ports(self._case) if (codes := batchings(engine, at))}
         self._writers = writers
-        self._shuffled: set[int] = set()  # the nodes that get their rows in another order each time
+        # The nodes that get their rows in another order each time.
+        self._shuffled = {at.node for at in engine.model.summing_code.intersection(self.roundings)}
         self._code = cache(self._code_at)
         self._schema_on_its_own = cache(self._find_schema_on_its_own)
         self._runs: list[Run] = []
@@ -57,6 +58,8 @@ class _Scenarios:
         return list(self._runs)
 
     def _run(self) -> Run | None:
+        if self._writers and self._engine.reset:
+            self._engine.reset()
         frames: dict[Port, pl.DataFrame] = {}  # those that may differ from the engine's own
         for port in all_ports(self._case):
             node, frame = self._case.node(port.node), self._engine.value(port)
@@ -70,7 +73,10 @@ class _Scenarios:
                 frames |= {} if result is None else {port: result}
             if port in self.roundings and isinstance(frame, pl.DataFrame):
                 frames[port] = rounded_otherwise(frames.get(port, frame), self.roundings[port], self._tried)
-        return Run({self._port: frames.get(self._port)})
+        run = Run({self._port: frames.get(self._port)})
+        if self._writers:
+            run.written, run.left = read_written(self._case), read_left(self._engine.case)
+        return run
 
     def _could_be_the_engines(self, port: Port, result: pl.DataFrame | None) -> bool:
         """Other columns must come from the other inputs, as a pivot's do, and not from running the node on its own."""
@@ -111,18 +117,8 @@ class _Scenarios:
         return common_promise([value for value in values if isinstance(value, pl.DataFrame)] or [pl.DataFrame()])
 
 
-class OtherRoundings(_Scenarios):
-    """Each scenario also writes what the output writes, and reads it back."""
-
-    def __init__(self, engine: EngineRun, port: Port) -> None:
-        above = engine.case.upstream([port.node]).nodes
-        writers = [node.id for node in above if node.id in engine.written or engine.left[node.id]]
-        if engine.left[port.node] and (file := mirror.output_file(engine.case, engine.case.node(port.node))):
-            writers += [node.id for node in writers_of(engine.case, file)]
-        super().__init__(engine, port, writers)
-        self._shuffled = {at.node for at in engine.model.summing_code.intersection(self.roundings)}
-        self.dividing = {at: codes for at in all_ports(self._case) if (codes := batchings(engine, at))}
-        self._gate_flips = False
+class OtherRoundings(Scenarios):
+    _gate_flips = False
 
     @cached_property
     def few(self) -> list[Run]:
@@ -132,7 +128,7 @@ class OtherRoundings(_Scenarios):
     def enough(self) -> list[Run]:
         """Many, if a value jumps, as it does at a rounding edge, at a filter's limit or in a rank."""
         jumps = self._shuffled or replace(self.promise, inexact={}) != self._engine.model.promise(self._port)
-        return self._run_until(_MANY, _CPU_SECONDS) if jumps else self.few
+        return self._run_until(_MANY, CPU_SECONDS) if jumps else self.few
 
     @property
     def bound_nothing(self) -> bool:
@@ -152,14 +148,6 @@ class OtherRoundings(_Scenarios):
         keeps_its_order = common.total or (not promise.total and common.keys[: len(promise.keys)] == promise.keys)
         return promise if keeps_its_order else promise.unordered()
 
-    def _run(self) -> Run | None:
-        if self._writers and self._engine.reset:
-            self._engine.reset()
-        run = super()._run()
-        if run and self._writers:
-            run.written, run.left = read_written(self._case), read_left(self._engine.case)
-        return run
-
     def _result_at(self, port: Port, inputs: list[pl.DataFrame]) -> pl.DataFrame | None:
         node = self._case.node(port.node)
         if node.traits.can_close and isinstance(control := self._engine.value(node.inputs[-1].source), pl.DataFrame):
@@ -175,47 +163,6 @@ class OtherRoundings(_Scenarios):
         return None
 
 
-class OtherOrders(_Scenarios):
-    """What an output below chance gives all the same, such as the count of the rows that a row number lets through."""
-
-    def __init__(self, engine: EngineRun, port: Port, nodes: list[Node]) -> None:
-        """The `nodes` are those that lie below chance."""
-        super().__init__(engine, port, [])
-        self._shuffled = {node.id for node in nodes}
-        # Chance that no run brings out, as in the ties of a sort, is chance all the same.
-        self._unseen_chance = {node.id for node in nodes if self._shuffled.isdisjoint(node.depends_on)}
-        self._promise_after = cache(self._promise_of_runs)
-
-    def promise_broken_by(self, keeps: Callable[[Promise], bool]) -> Promise | None:
-        """What all the runs keep, if a side does not."""
-        for count in _ORDERS:
-            if (promise := self._promise_after(count)) is None or keeps(promise):
-                return None
-        return None if self._unseen_chance else promise
-
-    def _promise_of_runs(self, count: int) -> Promise | None:
-        runs = self._run_until(count, _CPU_SECONDS) if count == _ORDERS[-1] else self._run_until(count)
-        if len(runs) < self._tried:
-            return None
-        promise = self._common_promise(runs).unordered()
-        for column in self._engine.frame(self._port):  # another plan may add in an order that no shuffle gives
-            if column.dtype.is_float() and column.name not in promise.unstable and not promise.rows_free:
-                promise = promise.overwriting(column.name, tolerance=Margin(relative=ROUNDING[str(column.dtype)]))
-        return promise
-
-    def _result_at(self, port: Port, inputs: list[pl.DataFrame]) -> pl.DataFrame | None:
-        result = super()._result_at(port, inputs)
-        is_in_doubt = port.node in self._unseen_chance
-        if is_in_doubt and result is not None and not agrees(self._engine.frame(port), result, UNORDERED):
-            self._unseen_chance.remove(port.node)
-        return result
-
-    def _order_into(self, node: Node, source: Port) -> Promise:
-        """Which duplicate is kept is open whatever the order, and so may be what a user's code does."""
-        promise = self._engine.model.promise(source)
-        return promise.unordered() if node.kind == "unique" or node.traits.holds_code else promise
-
-
 def other_roundings(engine: EngineRun, port: Port) -> OtherRoundings | None:
     """None if no rounding can move the output."""
     return _other_roundings(engine, port, engine.model.revision)
@@ -228,26 +175,3 @@ def _other_roundings(engine: EngineRun, port: Port, revision: int) -> OtherRound
         return None
     # Where the nodes below a quotient cannot be run again, the engine's own quotient is the one that counts.
     return scenarios if scenarios.roundings or (scenarios.dividing and scenarios.few) else None
-
-
-@lru_cache(maxsize=4)
-def other_orders(engine: EngineRun, port: Port, revision: int) -> OtherOrders | None:
-    """None if they can show no more than the rules do. `revision` is that of the engine's model."""
-    model, last = engine.model, engine.case.node(port.node)
-    if model.promise(port).columns_free:
-        return None
-    if last.traits.ends_flow:  # it hands on or writes what it gets
-        is_as_given = last.kind == "output" and engine.can_compare_written(last.id, EXACT.overwriting("", loose=True))
-        if not last.inputs or (last.traits.writes and not is_as_given):
-            return None
-        port = last.inputs[0].source
-    wanted, nodes = {port}, []
-    for node in reversed(engine.case.upstream([port.node]).nodes):
-        if any(own.node == node.id and not model.promise(own).determined for own in wanted):
-            nodes.append(node)
-            wanted.update(edge.source for edge in node.inputs)
-    needs_the_engine = (one.traits.needs_the_engine for one in nodes)
-    # One node alone is all that its own rule or experiment is about.
-    if len(nodes) < 2 or not all(map(model.has_frame, wanted)) or any(needs_the_engine):
-        return None
-    return OtherOrders(engine, port, nodes)
