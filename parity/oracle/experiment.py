@@ -71,7 +71,7 @@ def settle(
     may_lose_its_order = has_readers and effort.other_plans and promise.determined
     if may_lose_its_order and any(map(_sort_changes_its_rows, (first.lazy(), first.lazy().head(1)))):
         return ROWS_FREE  # the flow is then cut below the code, so that its rows and their order are still compared
-    return promise.unordered() if _has_no_order(first) else promise
+    return promise.unordered() if _has_no_order(first) else replace(promise, may_have_an_order=not promise.total)
 
 
 def varies_only_by_rounding(code: Code, inputs: Sequence[Flow], effort: Thoroughness) -> bool:

@@ -109,20 +109,24 @@ class Model:
             return False
         return node.traits.keeps_order and bool(node.inputs) and not self.sort_keys(node)
 
-    def sort_with_ties(self, port: Port) -> Node | None:
-        """The node whose sort gives this output its order, if it leaves some of that order open."""
+    def partly_ordered_by(self, port: Port) -> list[Node]:
+        """The nodes that fix a part of this output's order, the nearest first: a sort with ties, a union, or code."""
         while self._keeps_order(node := self.case.node(port.node)):
             port = node.inputs[0].source
-        return node if self.sort_keys(node) and self.has_frame(port) and not self.promise(port).total else None
+        if not self.has_frame(port) or self.promise(port).total:
+            return []
+        if node.kind == "union" or (node.traits.holds_code and self.promise(port).may_have_an_order):
+            return [node, *(above for edge in node.inputs for above in self.partly_ordered_by(edge.source))]
+        return [node] if self.sort_keys(node) else []
 
     def hides_its_order(self, port: Port) -> bool:
-        """Whether it stands in the order of a sort whose keys neither its own columns nor `lost_sort` can show."""
-        sort = self.sort_with_ties(port)
-        if sort is None or not self.has_frame(port):
+        """Whether it has an order that neither its own columns nor `lost_sort` can show."""
+        nodes = self.partly_ordered_by(port)
+        if not nodes or not self.has_frame(port) or self.promise(port).total:
             return False
-        has_all_rows = self._engine.frame(port).height == self._engine.frame(Port(sort.id)).height
-        promise = self.promise(Port(sort.id) if has_all_rows else port)
-        return not promise.total and len(promise.keys) < len(self.sort_keys(sort))
+        keys, sorted_at = self.sort_keys(nodes[0]), Port(nodes[0].id)
+        has_all_rows = self._engine.frame(port).height == self._engine.frame(sorted_at).height
+        return not keys or len(self.promise(sorted_at if has_all_rows else port).keys) < len(keys)
 
     def lost_sort(self, port: Port) -> pl.Series | None:
         """Each row's rank in a sort with ties, if a later node has dropped or replaced a key of that sort."""
@@ -240,7 +244,9 @@ class Model:
             self.summing_code.discard(port)
             return promise
         self.summing_code.add(port)
-        return Promise(promise.total, promise.keys, inexact=promise.inexact, may_fail=promise.may_fail)
+        return Promise(
+            promise.total, promise.keys, promise.may_have_an_order, inexact=promise.inexact, may_fail=promise.may_fail
+        )
 
     def _as_optimised(self, code: Code, inputs: list[Flow], place: int) -> Flow:
         """One input, without its order if Polars may skip the step that gave it. A source has no such step."""

@@ -19,6 +19,7 @@ class Promise:
 
     total: bool = True  # their order is fixed too
     keys: tuple[str, ...] = ()  # or else they are sorted by these columns, with free ties
+    may_have_an_order: bool = field(default=False, compare=False)  # for code, which can sort and then drop its keys
     loose: frozenset[str] = frozenset()  # columns whose values are left to chance
     shuffled: frozenset[str] = frozenset()  # loose columns with fixed values, in whichever rows
     drawn: frozenset[str] = frozenset()  # loose columns that hold a random draw or pick, with nothing computed from it
@@ -51,7 +52,7 @@ class Promise:
         return not self.rows_free and (other.rows_free or self.loose < other.loose)
 
     def unordered(self) -> "Promise":
-        return replace(self, total=False, keys=())
+        return replace(self, total=False, keys=(), may_have_an_order=False)
 
     def overwriting(self, name: str, *, loose: bool = False, tolerance: Tolerance | None = None) -> "Promise":
         """After a column is added or replaced."""

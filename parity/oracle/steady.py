@@ -19,7 +19,7 @@ Facts = Callable[[pl.DataFrame], pl.Series]  # a hash for each thing that is tru
 
 
 def breach_of_steady(
-    results: Sequence[pl.DataFrame], other: pl.DataFrame, names: list[str], loose: frozenset[str], is_sorted: bool
+    results: Sequence[pl.DataFrame], other: pl.DataFrame, names: list[str], loose: frozenset[str], has_an_order: bool
 ) -> Breach | None:
     """In the named columns. The first result is the engine's own."""
     if not names:
@@ -27,10 +27,14 @@ def breach_of_steady(
     if _lacking(partial(row_keys, names=names), results, other).len():
         return Breach("values", "the rows hold other values than any order or draw of the engine gives", names)
     fixed = tuple(name for name in names if name not in loose)
-    views = dict.fromkeys([fixed, tuple(names), *((name,) for name in names if name in loose)] if is_sorted else [])
+    views = dict.fromkeys([fixed, tuple(names), *((name,) for name in names if name in loose)] if has_an_order else [])
     for view in filter(None, views):
         if (places := _lacking(partial(_heads, names=view), results, other)).len():
-            return Breach("order", f"the first {places[0] + 1} rows are others than its sort allows", list(view))
+            return Breach(
+                "order",
+                f"the first {places[0] + 1} rows are others than in any order that the engine gives",
+                list(view),
+            )
     return None
 
 

@@ -167,6 +167,10 @@ def test_a_refusal_is_no_fix_unless_a_reviewer_waives_it(fix):
     (seen,) = json.loads((fix.folder / "applied/proof.json").read_text())["observations"]
     waive = ("--waive", f"{seen['name']}=Refusing is better than a wrong count. @someone")
     status, output = fix.run("apply", "--accept", fix.mark(COUNT), *TINY, *waive)
+    # The search now has its turn, and finds that a count without nulls was right before.
+    (lost,) = re.findall(r"--waive '(lost-\w+)=", output)
+    assert status == 1
+    status, output = fix.run("apply", "--accept", fix.mark(COUNT), *TINY, *waive, "--waive", f"{lost}=It is meant.")
     assert (status, "apart from what is waived" in output) == (0, True), output
 
     assert fix.json("package")["files"] == ["fix.patch", "ledger.patch", "pull_request.md"]

@@ -2,13 +2,14 @@
 
 import polars as pl
 import pytest
-from flows import code, formula, group_by, head, read_csv, record_id, sort, unique, where, write_csv
-from helpers import chain, save
+from flows import code, formula, group_by, head, read_csv, record_id, sort, sql, unique, where, write_csv
+from helpers import chain, save, source
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parity.check.checker import Checker
 from parity.check.status import Status
+from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.loading import load_case
 from parity.flow.setup import Setup
 from parity.oracle.steady import breach_of_steady
@@ -19,6 +20,7 @@ from parity.sides import Side
 ROWS = {"k": list("abcdefghijkl"), "g": list("xy" * 6), "v": [5, 9, 1, 7, 7, 3, 12, 1, 8, 2, 11, 4], "n": range(12)}
 SORT = sort("v", how="desc")
 DROP = ("select", {"select_input": [{"old_name": "v", "keep": False}], "keep_missing": True})
+ONLY = ("select", {"select_input": [{"old_name": "k"}], "keep_missing": False})
 ONLY_K = {"enabled": True, "validation_mode_behavior": "select_only", "fields": [{"name": "k", "data_type": "String"}]}
 RUNNING = {"column": "n", "function": "cum_sum", "new_column_name": "c"}
 WINDOW = {"order_by": [{"column": "v", "how": "desc"}], "window_functions": [RUNNING]}
@@ -34,6 +36,13 @@ FLOWS = {
     "the first key": ([SORT, DROP, group_by("g", k="first")], "group_by('g').agg(pl.col('k').first())"),
     "a sort that drops its key": ([("sort", SORT[1] | {"output_field_config": ONLY_K})], "select('k')"),
     "a running total": ([("window_functions", {"window_input": WINDOW})], "with_columns(c=pl.col('n').cum_sum())"),
+    "floats alone": ([SORT, formula("k", "[n] + 0.5"), ONLY, head(3)], "select(k=pl.col('n') + 0.5).head(3)"),
+    "code below the sort": ([SORT, DROP, code("input_df.head(3)")], "drop('v').head(3)"),
+    "code that drops the key": ([SORT, code("input_df.drop('v')")], "drop('v')"),
+    "an order in SQL": (
+        [sql("SELECT k FROM (SELECT k, MAX(v) AS m FROM input_1 GROUP BY k) AS t ORDER BY m DESC")],
+        "select('k')",
+    ),
     "a limit in code": ([code(LIMITED)], "head(5).select('k')"),
 }
 TIE_BREAKS = ("sort('v', 'k', descending=True)", "sort('v', 'k', descending=[True, False])")
@@ -62,6 +71,23 @@ def test_rows_are_numbered_after_their_sort(worker, tmp_path, values):
     assert status_of(worker, tmp_path, steps, f"with_row_index('id', 1).{TIE_BREAKS[0]}", rows) is Status.FAILED
 
 
+def test_a_total_stays_below_the_groups(worker, tmp_path):
+    total = Node(3, *code("input_df.select(g=pl.lit('all'), n=pl.col('n').sum())"), [Edge(Port(1))])
+    both = Node(4, "union", {"union_input": {"mode": "relaxed"}}, [Edge(Port(2)), Edge(Port(3))])
+    flow = Case([*chain(source(g=ROWS["g"], n=list(ROWS["n"])), group_by("g", n="sum")).nodes, total, both])
+
+    def verdict(rows):
+        (tmp_path / "mine.py").write_text(
+            f"import polars as pl\ndef run_etl_pipeline():\n    return pl.DataFrame({rows}, ['g', 'n'], orient='row')"
+        )
+        case = load_case(save(flow, tmp_path / "flow.yaml"), Setup(script=tmp_path / "mine.py"))
+        return worker.diagnose(case, Request((Side.SCRIPT,))).outcomes[Side.SCRIPT].verdict
+
+    x, y, everything = ("x", 30), ("y", 36), ("all", 66)
+    orders = ([x, y, everything], [y, x, everything], [everything, x, y])
+    assert list(map(verdict, orders)) == ["match", "match", "mismatch"]
+
+
 def test_a_rare_value_may_win_a_large_tie(worker, tmp_path):
     rows = {"k": ["b"] * 2_000 + ["a"] + ["b"] * 2_000, "v": [1] * 4_001}
     assert status_of(worker, tmp_path, [SORT, head(1)], "sort('v', 'k').head(1)", rows) is Status.PASSED
@@ -80,4 +106,4 @@ def test_one_more_order_of_the_ties_breaks_nothing_that_is_steady(values, limit,
         return rows.sort("v", maintain_order=True).head(limit).with_row_index("id").drop("v")
 
     results = list(map(result, range(200)))
-    assert breach_of_steady(results, result(200 + seed), ["id", "k"], frozenset("k"), is_sorted=True) is None
+    assert breach_of_steady(results, result(200 + seed), ["id", "k"], frozenset("k"), has_an_order=True) is None

@@ -210,7 +210,7 @@ class _Comparison:
             return with_waivers([ours, *others, theirs], promise, self._waivers, types, is_text)
 
         breach, tables, held = self._breach_in(converted)
-        if breach := breach or self._breach_of_steady(converted, float_columns(frame)):
+        if breach := breach or self._breach_of_steady(converted):
             return evidence_for(breach, (tables[0], tables[-1]), held, as_given=(ours, theirs))
         ranks = self._engine.model.lost_sort(self._port)
         if ranks is not None and ranks.len() == ours.height and self._breach_in(partial(_ranked, converted, ranks))[0]:
@@ -224,15 +224,17 @@ class _Comparison:
         shown = Shown(*excerpts(ours, strangers, ours.height, theirs.height))
         return Difference("values", "rows that the input does not hold", lambda: shown) if strangers.height else None
 
-    def _breach_of_steady(self, converted: Converter, floats: list[str]) -> Breach | None:
-        """Floats are left out, since another plan can give them other last digits."""
+    def _breach_of_steady(self, converted: Converter) -> Breach | None:
         if self._observed is None:
             return None
+        # Another plan can give a float other last digits, unless it is only picked from the input.
+        is_picked = self._engine.model.promise(self._port).pool and not self._engine.model.roundings(self._port)
+        floats = [] if is_picked else float_columns(self._engine.value(self._port))
         (*results, theirs), held = converted(self._observed.runs)
         if len(results) <= len(self._observed.runs) or any(dict(one.schema) != dict(theirs.schema) for one in results):
             return None
         names = [name for name in results[0].columns if name not in floats and name not in held.inexact]
-        return breach_of_steady(results, theirs, names, held.loose, self._observed.is_sorted)
+        return breach_of_steady(results, theirs, names, held.loose, self._observed.has_an_order)
 
     def _breach_in(self, converted: Converter) -> tuple[Breach | None, list[pl.DataFrame], Promise]:
         """With the tables and the promise by which it was found."""

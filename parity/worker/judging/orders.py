@@ -8,7 +8,7 @@ import polars as pl
 
 from parity.flow.case import Edge, Node, Port
 from parity.oracle.compare import agrees
-from parity.oracle.experiment import ROUNDING
+from parity.oracle.experiment import BEFORE_AN_ALARM, ROUNDING, settle
 from parity.oracle.promise import EXACT, UNORDERED, Promise
 from parity.oracle.steady import ENOUGH_RUNS
 from parity.oracle.tolerance import Margin
@@ -22,21 +22,22 @@ _STAGES = (3, 8, ENOUGH_RUNS, 200)  # numbers of runs; a side that is right seld
 class Observed(NamedTuple):
     runs: list[Run]
     promise: Promise  # that all of them keep
-    is_sorted: bool  # their order is that of a sort, whose ties alone differ
+    has_an_order: bool  # of which a part is fixed
 
 
 class OtherOrders(Scenarios):
     """A rule leaves a whole column open for the sake of one tie. These runs show which of its rows are certain."""
 
-    def __init__(self, engine: EngineRun, port: Port, below_chance: list[Node], sorts: set[int]) -> None:
+    def __init__(self, engine: EngineRun, port: Port, below_chance: list[Node], ordering: set[int]) -> None:
         super().__init__(engine, port)
-        self._shuffled |= sorts.union(node.id for node in below_chance)
+        self._shuffled |= ordering.union(node.id for node in below_chance)
         # Chance that no run brings out, as in the solver of a model, is chance all the same.
         self._unseen_chance = {node.id for node in below_chance if not any(map(self._is_varied, node.inputs))}
         self._observed_in = cache(self._observe)
+        self._only_follows_its_input = cache(self._follows_its_input)
 
     def _is_varied(self, edge: Edge) -> bool:
-        return edge.source.node in self._shuffled or self._engine.model.sort_with_ties(edge.source) is not None
+        return edge.source.node in self._shuffled or bool(self._engine.model.partly_ordered_by(edge.source))
 
     def broken_by(self, keeps: Callable[[Observed], bool]) -> Observed | None:
         """What all the runs keep, if a side does not."""
@@ -53,7 +54,7 @@ class OtherOrders(Scenarios):
         for column in self._engine.frame(self._port):  # another plan may add in an order that no shuffle gives
             if column.dtype.is_float() and column.name not in promise.unstable and not promise.rows_free:
                 promise = promise.overwriting(column.name, tolerance=Margin(relative=ROUNDING[str(column.dtype)]))
-        return Observed(runs, promise, self._engine.model.sort_with_ties(self._port) is not None)
+        return Observed(runs, promise, bool(self._engine.model.partly_ordered_by(self._port)))
 
     def _result_at(self, port: Port, inputs: list[pl.DataFrame]) -> pl.DataFrame | None:
         result = super()._result_at(port, inputs)
@@ -66,9 +67,17 @@ class OtherOrders(Scenarios):
         """Ties, any one of several duplicates and what a user's code does may be open whatever the order."""
         model = self._engine.model
         keeps_any = node.kind == "unique" and self._engine.settings(node.id)["unique_input"]["strategy"] == "any"
-        if keeps_any or node.traits.holds_code or model.sort_keys(node):
+        if keeps_any or model.sort_keys(node) or (node.traits.holds_code and not self._only_follows_its_input(node.id)):
             return UNORDERED
-        return EXACT if model.sort_with_ties(source) else model.promise(source)  # that sort has arranged them already
+        return EXACT if model.partly_ordered_by(source) else model.promise(source)  # they have been arranged already
+
+    def _follows_its_input(self, node_id: int) -> bool:
+        """For code below a sort: whether it leaves nothing open once the ties are broken."""
+        model, sources = self._engine.model, [edge.source for edge in self._case.node(node_id).inputs]
+        if not any(map(model.partly_ordered_by, sources)) or not all(map(model.has_frame, sources)):
+            return False
+        exact = [model.flow(source).under(EXACT) for source in sources]
+        return settle(self._code(Port(node_id)), exact, BEFORE_AN_ALARM).exact
 
 
 @lru_cache(maxsize=4)
@@ -88,4 +97,5 @@ def other_orders(engine: EngineRun, port: Port, revision: int) -> OtherOrders | 
             wanted.update(edge.source for edge in node.inputs)
     if not all(map(model.has_frame, wanted)) or any(node.traits.needs_the_engine for node in below_chance):
         return None
-    return OtherOrders(engine, port, below_chance, {sort.id for sort in map(model.sort_with_ties, wanted) if sort})
+    ordering = {node.id for own in wanted for node in model.partly_ordered_by(own)}
+    return OtherOrders(engine, port, below_chance, ordering)
