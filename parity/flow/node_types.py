@@ -25,7 +25,7 @@ class NodeType:
 
 
 NODE_TYPES = {
-    "api_response": NodeType(ends_flow=True),
+    "api_response": NodeType(keeps_order=True, ends_flow=True),
     "apply_model": NodeType(names_node="upstream_node_id"),
     "catalog_writer": NodeType(writes=True, ends_flow=True),
     "cloud_storage_reader": NodeType(service="cloud storage"),
@@ -40,7 +40,7 @@ NODE_TYPES = {
     "filter": NodeType(keeps_order=True),
     "flow_output": NodeType(keeps_order=True, ends_flow=True),
     "formula": NodeType(keeps_order=True),
-    "gate": NodeType(routes=True, can_close=True, names_from_rows=True, any_inputs=True),
+    "gate": NodeType(keeps_order=True, routes=True, can_close=True, names_from_rows=True, any_inputs=True),
     "google_analytics_reader": NodeType(service="Google Analytics"),
     "graph_solver": NodeType(keeps_order=True),
     "kafka_source": NodeType(service="a Kafka broker"),
@@ -57,6 +57,7 @@ NODE_TYPES = {
     "sql_query": NodeType(names_from_rows=True, any_inputs=True, holds_code=True),
     "text_to_rows": NodeType(keeps_order=True),
     "union": NodeType(any_inputs=True),
+    "wait_for": NodeType(keeps_order=True),
     "window_functions": NodeType(keeps_order=True),
 }
 _PLAIN = NodeType()
