@@ -31,7 +31,7 @@ _is_returned = Name("flowfile.node_interface.NodeBase").member("is_flow_output")
 _project_files = Name("flowfile_core.schemas.output_model.ProjectExportManifest").member("files")
 _file_path, _file_text = map(Name("flowfile_core.schemas.output_model.ProjectExportFile").member, ("path", "content"))
 _converter = Name(f"{_GENERATOR}.FlowGraphToPolarsConverter", optional=True)
-_emitted_lines, _imports, _converted_graph = map(_converter.member, ("code_lines", "imports", "flow_graph"))
+_emitted_lines, _imports, _assemble = map(_converter.member, ("code_lines", "imports", "_build_final_code"))
 
 notebook_class = Name("flowfile_core.notebook.render.NotebookRendering", NOTEBOOK_SINCE)
 cells_of, _variable_by_node = map(notebook_class.member, ("cells", "var_by_node"))
@@ -111,25 +111,27 @@ class Emission:
 
     node_id: int
     node_type: str
-    in_main_flow: bool
     handler: str  # as `file:line (name)`
     code: str
     input: str  # the variable of the node's main input
 
 
 @contextmanager
-def passing_emissions(graph: Graph, through: Callable[[Emission], str]) -> Iterator[None]:
-    """In an export, each node gets the code that `through` returns. Any import that this adds moves to the top."""
+def passing_emissions(through: Callable[[Emission], str]) -> Iterator[None]:
+    """In an export, each node of the main flow gets the code that `through` returns. New imports go to the top."""
     watched: FrameType | None = None
     start = 0
 
     def watch(frame: FrameType, event: str, _: Any) -> None:
         nonlocal watched, start
-        if event == "call" and watched is None and _handled_node(frame) is not None:
+        if watched is not None:
+            if event == "return" and frame is watched:
+                watched = None
+                _pass_on(frame, start, through)
+        elif event == "call" and _handled_node(frame) is not None:
             watched, start = frame, len(_emitted_lines.of(frame.f_locals["self"]))
-        elif event == "return" and frame is watched:
-            watched = None
-            _pass_on(frame, start, graph, through)
+        elif _assemble.exists and frame.f_code.co_name == _assemble.value:
+            sys.setprofile(None)  # no handler follows, and watching doubles the time that a long table takes
 
     sys.setprofile(watch if _emitted_lines.exists else None)
     try:
@@ -138,13 +140,12 @@ def passing_emissions(graph: Graph, through: Callable[[Emission], str]) -> Itera
         sys.setprofile(None)
 
 
-def _pass_on(frame: FrameType, start: int, graph: Graph, through: Callable[[Emission], str]) -> None:
+def _pass_on(frame: FrameType, start: int, through: Callable[[Emission], str]) -> None:
     converter, handler = frame.f_locals["self"], frame.f_code
     lines, file = _emitted_lines.of(converter), EXPORTER_FOLDER + handler.co_filename.rpartition(EXPORTER_FOLDER)[2]
     emission = Emission(
         _handled_node(frame),
         handler.co_name.removeprefix(HANDLER),
-        _converted_graph.of(converter) is graph,
         f"{file}:{handler.co_firstlineno} ({handler.co_name})",
         "\n".join(lines[start:]),
         frame.f_locals.get("input_vars", {}).get("main", ""),

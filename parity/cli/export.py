@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -76,6 +77,7 @@ def export(
                 raise click.Abort
             return batch
 
+        @cache
         def as_handed_over(name: str) -> "Case":
             """A project is run by its main.py."""
             shipped = load_case(name, replace(setup, script=script))

@@ -15,14 +15,14 @@ from packaging.utils import canonicalize_name
 from parity.adapter.layout import MAIN
 from parity.errors import InputError
 from parity.findings.embedding import Embedding
-from parity.findings.inventing import Held, held_values, listed, parts_of
+from parity.findings.inventing import held_values, listed, parts_of
 from parity.findings.recording import Recordings, recordings, spelled_parts
 from parity.findings.repro_test import literal
 from parity.flow import mirror
 from parity.flow.case import Case
 from parity.flow.code_reads import reading_calls
 from parity.flow.setup import Setup
-from parity.flow.user_script import named_inputs
+from parity.flow.user_script import compiled, named_inputs, read_script
 from parity.flow.waiver_file import flow_digests
 from parity.rendering import render
 from parity.runner.client import KilledError, Worker, outcome_of
@@ -54,7 +54,7 @@ def companions(
     files = {REQUIREMENTS: "".join(f"{package}\n" for package in packages)}
     lines = list(_needs_in_production(case, packages))
     path = os.path.relpath(flow.resolve(), out.resolve())
-    real = [listed(held.name, held.texts) for held in held_values(case) if _is_handed_over(held, case)]
+    real = list(_handed_over(case))
     try:
         found = recordings(worker.admit(lambda: as_handed_over(str(flow))), worker)
     except (InputError, KilledError) as error:
@@ -84,9 +84,11 @@ def _limits_of_the_test(found: Recordings, worker: Worker) -> Iterator[str]:
         yield f"The script differs from the engine on edge cases that {STANDALONE} leaves out: see `parity fuzz`."
 
 
-def _is_handed_over(held: Held, case: Case) -> bool:
+def _handed_over(case: Case) -> Iterator[str]:
     """The script holds manual inputs and defaults, and the live test the arguments."""
-    return (held.is_in_script or held.holder is case.arguments) and any(map(parts_of, held.texts))
+    for held in held_values(case):
+        if (held.is_in_script or held.holder is case.arguments) and any(map(parts_of, texts := held.texts)):
+            yield listed(held.name, texts)
 
 
 def _in_files(case: Case) -> list[str]:
@@ -124,7 +126,7 @@ def requirements(folder: Path, worker: Worker) -> list[str]:
 def _foreign_modules(folder: Path) -> set[str]:
     modules, files = set(), [folder / ENTRY, *folder.glob(MAIN)]
     for file in files:
-        for module in _imported(file.read_bytes()):
+        for module in _imported(file):
             own = [one for place in {folder, file.parent} for one in _files_of(module, place)]
             files += [one for one in own if one not in files]
             modules |= set() if own else {module}
@@ -135,11 +137,11 @@ def _files_of(module: str, folder: Path) -> list[Path]:
     return [*folder.glob(f"{module}.py"), *folder.glob(f"{module}/**/*.py")]
 
 
-def _imported(source: bytes) -> Iterator[str]:
-    """From the compiled code, since the syntax tree of a long inline table takes seconds to build."""
+def _imported(file: Path) -> Iterator[str]:
     pending = []
-    with suppress(SyntaxError, ValueError):  # the check has reported it
-        pending.append(compile(source, ENTRY, "exec", dont_inherit=True))
+    with suppress(InputError):  # the check has reported it
+        script = read_script(file, file.parent)
+        pending.append(compiled(script.text, script.file))
     for code in pending:
         pending += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
         imported = (step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME")

@@ -4,8 +4,10 @@ import ast
 import os
 import posixpath
 import tokenize
+import warnings
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
-from symtable import symtable
+from types import CodeType
 
 from parity.errors import InputError
 from parity.flow import paths
@@ -19,12 +21,20 @@ def read_script(file: Path, folder: Path) -> UserScript:
     try:
         with tokenize.open(file) as opened:
             text = opened.read()
-        symtable(text, str(file), "exec")  # which builds no tree of a script with a million rows in it
+        compiled(text, str(file.resolve()))
     except OSError as error:
         raise InputError(f"the script {file}: {error.strerror}") from error
     except (SyntaxError, ValueError) as error:
         raise InputError(f"the script {file} is not valid Python: {error}") from error
     return UserScript(text, str(file.resolve()), str(folder))
+
+
+@lru_cache(maxsize=2)
+def compiled(text: str, file: str) -> CodeType:
+    """A script with a million rows in it takes seconds, and its syntax tree would take more."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SyntaxWarning)
+        return compile(text, file, "exec", dont_inherit=True)
 
 
 def named_inputs(case: Case) -> dict[int, str]:

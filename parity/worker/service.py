@@ -193,7 +193,7 @@ class Service:
             found.setdefault(emission.node_id, emission)
             return emission.code
 
-        with exporters.passing_emissions(graph, note):
+        with exporters.passing_emissions(note):
             exports.export(graph, side, case.returned())
         if node_id not in found:
             return "", []

@@ -21,14 +21,14 @@ from parity.worker.stores.written import read_written
 def export(graph: Graph, side: Side, outputs: dict[int, int], changes: Iterable[CodeChange] = ()) -> Export:
     """With those of the changes that are for a node's own code."""
     at_nodes = [change for change in changes if change.node is not None]
-    changing = passing_emissions(graph, partial(_changed, at_nodes)) if at_nodes else nullcontext()
+    changing = passing_emissions(partial(_changed, at_nodes)) if at_nodes else nullcontext()
     with clock.stopped_at(EXPORT_TIME), changing:
         return export_graph(graph, side, outputs)
 
 
 def _changed(changes: list[CodeChange], emission: Emission) -> str:
     """Where a node has no code, a change finds the name of its input."""
-    names = (emission.node_type, emission.node_id if emission.in_main_flow else None)
+    names = (emission.node_type, emission.node_id)
     code = emission.code or emission.input
     changed = CodeChange.all_made([change for change in changes if change.node in names], code)
     return emission.code if changed == code else changed.replace(SCRATCH, os.getcwd())
