@@ -11,7 +11,7 @@ from parity.flow.formula_text import draws_at_random
 from parity.oracle.compare import Difference
 from parity.oracle.draws import DRAWS, Aspect, aspects, runs_that_prove, seeded_draws
 from parity.oracle.frames import count_distinct, without_objects
-from parity.reruns import EVEN, always, runs_against
+from parity.reruns import EVEN, UNSUSPECTED, always, runs_against
 from parity.worker.judging.comparing import difference_at, is_identical, plain_difference
 from parity.worker.judging.orders import Observed, other_orders
 from parity.worker.open_case import OpenCase
@@ -131,11 +131,8 @@ def fixed_anyway(opened: OpenCase, engine: EngineRun, run: Run, port: Port) -> D
         later = opened.run_engine(engine.case).as_run([port])
         return not later.failure_at(port) and _keeps(engine, later, port, observed)
 
-    def side_breaks_it() -> bool:
-        later = next(reruns(run))
-        return summary(later) == summary(run) or not _keeps(engine, later, port, observed)
-
-    if not always(side_breaks_it, EVEN, seen=1):
+    repeats_itself = always(lambda: summary(next(reruns(run))) == summary(run), UNSUSPECTED)
+    if not (repeats_itself or always(lambda: not _keeps(engine, next(reruns(run)), port, observed), EVEN, seen=1)):
         return None  # so it met a rare order
     if not always(engine_keeps_it, EVEN, seen=1):
         return None  # a lazy frame that two nodes read can be drawn twice
