@@ -242,8 +242,12 @@ class _SideCheck:
                 continue
             if engine.model.promise(port).determined:  # so no cut has had its nodes compared one by one
                 self._blame_nodes(engine, [WrongOutput(port, Verdict.MISMATCH, difference, run)])
-            else:
-                self.report.blame(divergence(self.other.side, Verdict.MISMATCH, difference, engine.case))
+                continue
+            above = engine.case.upstream([port.node]).nodes
+            by_chance = (node for node in above if not engine.model.promise(Port(node.id)).determined)
+            alone = (self._isolated(engine, engine.case, node, Verdict.MISMATCH) for node in by_chance)
+            whole = divergence(self.other.side, Verdict.MISMATCH, difference, engine.case)
+            self.report.blame(self._in_the_users_flow(next(filter(None, alone), whole)))
 
     def _check_draws(self, cut: chance.Cut, run: Run, ports: list[Port]) -> None:
         """A draw excuses its own value alone: the side must draw too, and get the rest of a formula right."""
