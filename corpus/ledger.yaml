@@ -2186,10 +2186,11 @@ entries:
       known/flowframe-no-op-is-its-input-d743.yaml: [flowframe, project, notebook]
   - nodes: union
     symptoms: code-error/NativeNodeError concat cannot read*
-    undo: {edit: freeze, above: [select, union]}
+    undo: {edit: freeze, above: [select, union, explore_data]}
     steer: false
     flows:
       known/flowframe-no-op-is-its-input-split.yaml: [flowframe, project, notebook]
+      known/flowframe-no-op-is-its-input-e717.yaml: [flowframe, project]
   - nodes: [cross_join, wait_for, sql_query]
     symptoms: code-error/NativeNodeError Node already reads node
     undo: {edit: freeze, above: [filter, random_split]}
@@ -2670,6 +2671,20 @@ entries:
     flows:
       known/graph-solver-name-unescaped.yaml: [flowframe, project, notebook]
 
+- id: group-by-key-name-blank
+  title: A group key with a blank name keeps its old name in the exports
+  family: settings
+  releases: '>=0.23.3'
+  silent: true
+  source: TransformHandlersMixin._handle_group_by
+  rules:
+  - nodes: group_by
+    symptoms: mismatch/columns
+    undo: {edit: set, setting: new_name, from: '', to: a, row: {agg: groupby}}
+    steer: false
+    flows:
+      known/group-by-key-name-blank.yaml: [polars, flowframe, project, notebook]
+
 - id: group-by-len
   title: The aggregations "len", "avg" and "average" of a group by or a pivot fail in the engine and work in the export
   family: settings
@@ -2790,6 +2805,7 @@ entries:
     flows:
       known/join-column-order.yaml: [polars, flowframe, project, notebook]
       known/join-column-order-right.yaml: [polars, flowframe, project, notebook]
+      known/select-trusts-predicted-columns-5161.yaml: [polars]
 
 - id: join-column-parameter
   title: A parameter among a join's column names is not matched with the names around it
@@ -3598,6 +3614,13 @@ entries:
       always: true
     flows:
       known/output-write-mode-ignored.yaml: [polars, flowframe, project, notebook]
+  - nodes: output
+    symptoms: code-error/ComputeError datatype binary cannot be
+    when: {write_mode: create}
+    undo: {edit: set, setting: file_type, from: csv, to: ipc}
+    steer: false
+    flows:
+      known/output-write-mode-ignored-749b.yaml: [polars, flowframe, project, notebook]
 
 - id: parameter-empty-number
   title: A number parameter without a default is exported with the default ""
@@ -3715,6 +3738,20 @@ entries:
       always: true
     flows:
       known/pivot-column-order.yaml: [polars]
+
+- id: pivot-computes-unused-column
+  title: The engine's pivot fails on a column above it that it does not need, and that the Polars script never computes
+  family: composition
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: FlowDataEngine.do_pivot
+  rules:
+  - nodes: pivot
+    symptoms: engine-error/Failed to fetch unique
+    undo: {edit: freeze, input: mispredicted}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
+    flows:
+      known/pivot-computes-unused-column.yaml: [polars]
 
 - id: pivot-count-includes-nulls
   title: A pivot is exported with the aggregation "count", which counts nulls, is deprecated, and is gone from Polars
@@ -4592,6 +4629,22 @@ entries:
     flows:
       known/schema-pivot-types.yaml: [schema]
 
+- id: schema-select-casts-struct
+  title: A select that casts a struct is predicted to give the plain type, and gives a struct of it
+  family: predicted-schema
+  releases: '>=0.23.3'
+  wrong_side: engine
+  source: TransformBuildersMixin.add_select
+  rules:
+  - nodes: select
+    symptoms: mismatch/types
+    when: {data_type: [Int64, Float64, Date, Datetime, Time, Duration, Int32, Int8, Int16, Int128, UInt8, UInt16, UInt32,
+        UInt64, UInt128, Float32, Float16, Binary]}
+    undo: {edit: cast, types: Struct, setting: old_name}
+    steer: false
+    flows:
+      known/schema-select-casts-struct.yaml: [schema]
+
 - id: schema-sqlite-types
   title: The types of an SQLite table are predicted differently from how they are read, and a query's as text
   family: predicted-schema
@@ -4921,6 +4974,12 @@ entries:
     undo: {edit: freeze, input: mispredicted}
     flows:
       known/select-trusts-predicted-order-code.yaml: [polars, flowframe, project]
+  - nodes: select
+    symptoms: match/column-order
+    undo: {edit: freeze, above: join}
+    steer: false
+    flows:
+      known/select-trusts-predicted-columns-5161.yaml: [flowframe, project, notebook]
 
 - id: select-unknown-type-becomes-text
   title: A cast to a type that the exporter does not list becomes a cast to String

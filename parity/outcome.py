@@ -132,6 +132,7 @@ class Divergence:
     engine: Excerpt | None = None
     other: Excerpt | None = None
     inputs: list[Profile] = field(default_factory=list)
+    inputs_by_node: dict[int, list[Profile]] = field(default_factory=dict)  # where no single node is to blame
     digest: str = ""  # of both sides' wrong values, or of the error: equal wherever it fails in just the same way
 
     def same_as(self, other: "Divergence", level: Likeness, by_type: bool = False) -> bool:

@@ -158,4 +158,5 @@ def views_of(cause: Divergence) -> list[NodeView]:
         return [NodeView.of_program(case)]
     if cause.node is not None:
         return [NodeView(case, case.node(cause.node), cause.inputs)]
-    return [NodeView(case, node, []) for node in reversed(case.nodes) if node.settings is not None]
+    nodes = (node for node in reversed(case.nodes) if node.settings is not None)
+    return [NodeView(case, node, cause.inputs_by_node.get(node.id, [])) for node in nodes]

@@ -143,6 +143,11 @@ class OpenCase:
             profiles[place] = replace(profiles[place], mispredicted=bool(collected) and predicted != collected)
         return profiles
 
+    def profiles_by_node(self) -> dict[int, list[Profile]]:
+        """What reaches each node. No input counts as skipped or mispredicted, as freezing it would cure too much."""
+        profiles = {port: replace(self._profile(port), skipped=False) for port in all_ports(self.live)}
+        return {node.id: [profiles[edge.source] for edge in node.inputs] for node in self.live.nodes}
+
     def _profile(self, port: Port) -> Profile:
         frame = self.engine.ungated(port)
         skipped = self.engine.value(port) is None

@@ -141,6 +141,12 @@ def test_a_listed_cause_is_known_in_another_form(worker, bundled, name, known):
     assert examination.new == {}
 
 
+def test_a_rule_that_needs_a_nodes_input_also_fits_where_no_single_node_is_to_blame(worker, bundled):
+    examination = Checker(worker, bundled).check(load_case(CASES / "stale-join-in-composition.yaml"), POLARS)
+    whole = examination.assessed[0]
+    assert (whole.cause.node, whole.known, examination.new) == (None, "join-stale-column", {})
+
+
 def test_dates_in_a_users_own_file_are_known_and_the_file_is_left_alone(worker, bundled, tmp_path):
     path = tmp_path / "orders.csv"
     path.write_text("id,day\n1,2024-01-05\n2,2024-02-29\n")

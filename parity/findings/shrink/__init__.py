@@ -168,7 +168,7 @@ class _Shrinker:
 def _as_seen_in(case: Case, cause: Divergence) -> Divergence:
     """A comparison gives no profiles. Where a node reads tables that the case holds, they are there for the taking."""
     if cause.node is None:
-        return replace(cause, case=case, node_type=WHOLE_FLOW, inputs=[])
+        return replace(cause, case=case, node_type=WHOLE_FLOW, inputs=[], inputs_by_node={})
     node = case.node(cause.node)
     sources = [case.node(edge.source.node) for edge in node.inputs]
     tables = [table for source in sources if freezing.is_table(source) for table in freezing.tables_of(case, source)]

@@ -185,9 +185,10 @@ class _SideCheck:
 
     def _blame_composition(self, flow: Case) -> None:
         """No node shows it in a smaller case, so the flow as a whole is to blame if it shows it again."""
-        cause = self.other.compare_part(self.opened.part(flow)).cause
+        part = self.opened.part(flow)
+        cause = self.other.compare_part(part).cause
         if cause and not cause.is_warning and self._is_believed(cause, None):
-            self.report.blame(replace(cause, node=None, node_type=WHOLE_FLOW))
+            self.report.blame(replace(cause, node=None, node_type=WHOLE_FLOW, inputs_by_node=part.profiles_by_node()))
 
     def _blame_single_run(self, engine: EngineRun, wrong: WrongOutput) -> None:
         """It did not show again. That is a rare draw if the engine can give it too, and else the side's own doing."""
