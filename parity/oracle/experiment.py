@@ -206,7 +206,7 @@ def _free_order(frame: pl.DataFrame, keys: Sequence[str], number: int) -> pl.Ser
     """Places of rows, in an order that keeps them sorted by the keys."""
     places = pl.int_range(frame.height, eager=True)
     places = places.reverse() if number == 1 else places.shuffle(seed=number)
-    if number % _BY_A_COLUMN_EVERY == 0:  # as a rewrite may break ties. No shuffle would put a rare value first
+    if frame.width and number % _BY_A_COLUMN_EVERY == 0:  # as a rewrite may break ties, with a rare value first
         dice = random.Random(number)
         by_column = plain(frame, [dice.choice(frame.columns)]).with_row_index()
         places = by_column.sort("c0", descending=dice.random() < 0.5)["index"]
