@@ -1652,6 +1652,20 @@ entries:
     flows:
       known/filter-leading-zero.yaml: [polars, flowframe, project, notebook]
 
+- id: filter-list-empty-item
+  title: An empty item in a filter's list of numbers, as after a last comma, makes the exports compare with texts
+  family: filter-values
+  releases: '>=0.23.3'
+  source: ExpressionHelpersMixin._create_basic_filter_expr (IN)
+  rules:
+  - nodes: filter
+    symptoms: code-error/InvalidOperationError cannot check for List
+    when: {operator: [in, not_in]}
+    undo: {edit: text, pattern: ',\s*(?=,|$)', by: '', called: an empty item, setting: value}
+    steer: false
+    flows:
+      known/filter-list-empty-item.yaml: [polars, flowframe, project, notebook]
+
 - id: filter-list-parameter
   title: A parameter that holds the list for "in" is exported as one member
   family: parameters

@@ -9,6 +9,7 @@ import sys
 
 import click
 import pytest
+from flows import run_pytest
 from helpers import REVERSED_SORT, ROOT, copy_flowfile, edit_file, parity
 from workflows import FIXED_PIVOT, start_repository
 
@@ -82,10 +83,12 @@ def test_a_page_can_be_followed_from_top_to_bottom(tmp_path, page):
 
 
 @pytest.mark.nightly
-def test_the_property_test_of_the_manual_passes():
-    names = {}
-    exec(re.findall(r"```python\n(.*?)```", text_of(ROOT / "docs/maintainers.md"), re.DOTALL)[-1], names)
-    names["test_exports_agree"]()
+def test_the_property_test_of_the_manual_passes(tmp_path):
+    """In a process of its own, since the examples of a seed depend on the modules that Hypothesis finds loaded."""
+    test = re.findall(r"```python\n(.*?)```", text_of(ROOT / "docs/maintainers.md"), re.DOTALL)[-1]
+    (tmp_path / "test_own.py").write_text(test)
+    done = run_pytest("--hypothesis-seed=1", cwd=tmp_path)
+    assert "1 passed" in done.stdout, done.stdout
 
 
 @pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)

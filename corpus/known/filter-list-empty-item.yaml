@@ -1,0 +1,30 @@
+flowfile_version: 0.23.3
+flowfile_id: 1
+flowfile_name: flow
+flowfile_settings:
+  execution_location: local
+nodes:
+- id: 1
+  type: manual_input
+  x_position: 0
+  is_start_node: true
+  outputs: [2]
+  setting_input:
+    raw_data_format:
+      columns:
+      - name: a
+        data_type: Int64
+      data:
+      - [1]
+- id: 2
+  type: filter
+  x_position: 200
+  input_ids: [1]
+  setting_input:
+    filter_input:
+      basic_filter:
+        field: a
+        operator: in
+        value: 1,
+_parity:
+  format: 1
