@@ -23,7 +23,7 @@ POLARS = Request((Side.POLARS,))
 LOST_SEED = (f"{GENERATOR}/transform_handlers.py", 'else f"seed={settings.seed}"', 'else ""')
 # For each case, the node at which the Polars script is wrong and how.
 DIVERGING = {
-    "chance-hides-a-fixed-result": (None, "values"),
+    "chance-hides-a-fixed-result": (3, "values"),
     "csv-line-ends": (2, "values"),
     "csv-null-row-is-blank-line": (2, "values"),
     "excel-date-as-text": (1, "types"),
