@@ -3,7 +3,6 @@
 import ast
 import re
 import sysconfig
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -41,7 +40,8 @@ def definitions(worker: Worker, source: str) -> list[SourceBlock]:
     *outer, name = source.partition(" ")[0].split(".")
     folders = (*map(Path, worker.target.packages), Path(worker.about.root).parent, Path(sysconfig.get_path("purelib")))
     files = _files(folders, worker.about.source_hash)
-    found = (place for file, text in files.items() if name in text for place in _definitions(file, text, name))
+    likely = [file for file, text in files.items() if name in text and name in _first_words(text)]
+    found = (place for file in likely for place in _by_name(file, files[file]).get(name, []))
     return [place for place in found if set(outer) <= set(place.scopes)]
 
 
@@ -56,9 +56,10 @@ def _files(folders: tuple[Path, ...], source_hash: str) -> dict[str, str]:
     return texts
 
 
-def _definitions(file: str, text: str, name: str) -> Iterator[SourceBlock]:
-    if re.search(rf"(?m)^[ \t]*(def |class )?{re.escape(name)}\b", text):
-        yield from _by_name(file, text).get(name, [])
+@lru_cache(maxsize=1_024)
+def _first_words(text: str) -> set[str]:
+    """Of its lines. They tell whether a file is worth parsing."""
+    return set(re.findall(r"(?m)^[ \t]*(?:def |class )?(\w+)", text))
 
 
 @lru_cache(maxsize=256)

@@ -105,6 +105,13 @@ def connection_name(path: str, spec: FileSpec) -> str:
     return spec.get("connection", PurePosixPath(path).stem)
 
 
+def table_written(case: Case, node: Node) -> str:
+    """By a database writer. Outside the main schema, it is "schema.table"."""
+    target = case.resolve(database_settings(node))
+    parts = [target.get("schema_name"), target.get("table_name")]
+    return ".".join(filter(None, parts)).removeprefix("main.")
+
+
 def database_file(case: Case, node: Node) -> str | None:
     settings = case.resolve(database_settings(node))
     if not settings:

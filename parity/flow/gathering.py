@@ -116,8 +116,11 @@ class _Gatherer:
 
     def _database(self, case: Case, node: Node, settings: Settings) -> None:
         path = carried.database_file(case, node) or self._carry_database(case, node, settings)
-        if path and node.traits.writes and path.startswith("files/") and "source" in case.files[path]:
-            # Only what lies below out/ is put back before each side runs.
+        if not (path and node.traits.writes and "source" in case.files[path]):
+            return
+        if case.resolve(settings.get("if_exists")) == "replace":
+            _note_overwritten(case.files[path], carried.table_written(case, node))
+        if path.startswith("files/"):  # only what lies below out/ is put back before each side runs
             case.files[path.replace("files/", "out/", 1)] = case.files.pop(path)
 
     def _carry_database(self, case: Case, node: Node, settings: Settings) -> str | None:
@@ -144,7 +147,7 @@ class _Gatherer:
         else:
             path = f"out/{_file_stem(str(file or address))}.{kind}"
             settings["database_connection"].update(database=path, database_type=kind)
-        case.files[path] = spec
+        case.files.setdefault(path, spec)
         return path
 
     def _catalog(self, case: Case, node: Node) -> None:
@@ -153,26 +156,35 @@ class _Gatherer:
             storage = ELSEWHERE if row.get("storage_uri") else None
             catalog.add_record(case, "catalog_namespaces", {**row, "storage_uri": storage})
         settings = case.resolve(node.settings)
+        mode = (settings.get("catalog_write_settings") or {}).get("write_mode", "overwrite")
         for row in catalog.tables_in_reach(self.home.records, node.type, settings):
-            self._table(case, row)
+            path = self._table(case, row)
+            if path in case.files and node.traits.writes and mode == "overwrite":
+                _note_overwritten(case.files[path], row["name"])
         for row in catalog.models_in_reach(self.home.records, node.type, settings):
             if file := self.home.model_file(row["storage_key"] or ""):
                 path = f"files/models/{row['id']}.json"
                 case.files[path] = {"format": "copy", "source": str(file)}
                 catalog.add_record(case, "global_artifacts", {**row, "storage_key": path})
 
-    def _table(self, case: Case, row: Row) -> None:
+    def _table(self, case: Case, row: Row) -> str | None:
+        """Returns where its copy lies."""
         path = ELSEWHERE if catalog.is_remote(row) else None
         if source := self.home.locate(row.get("file_path") or "", "catalog_tables"):
             if source.is_dir():
                 path, form = f"out/catalog/{row['id']}", "delta"
             else:
                 path, form = f"out/catalog/{row['id']}.parquet", "copy"
-            case.files[path] = {"format": form, "source": str(source)}
+            case.files.setdefault(path, {"format": form, "source": str(source)})
         catalog.add_record(case, "catalog_tables", {**row, "file_path": path})
         for cursor in self.home.records["catalog_cdc_cursors"]:
             if cursor["table_id"] == row["id"]:
                 catalog.add_record(case, "catalog_cdc_cursors", cursor)
+        return path
+
+
+def _note_overwritten(spec: FileSpec, table: str) -> None:
+    spec["overwritten"] = sorted({*spec.get("overwritten", []), table})
 
 
 def _file_stem(name: str) -> str:

@@ -60,6 +60,9 @@ class FileSpec(_Formatted, total=False):
     encoding: str
     fields: list[InlineColumn]
     replaces: str  # the node for which a file stands in, in words
+    # Tables at `source` that the flow overwrites. Each may hold today's result already, so that a side which writes
+    # nothing would agree. In the copy, one of its rows is therefore doubled.
+    overwritten: list[str]
 
     # CSV and Excel
     header: bool

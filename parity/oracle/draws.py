@@ -3,7 +3,6 @@
 import math
 import random
 import secrets
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import polars as pl
@@ -38,28 +37,30 @@ def aspects(frame: pl.DataFrame, promise: Promise) -> dict[Aspect, object]:
     return found
 
 
-def seeded_draws(code: Code, frames: Sequence[pl.DataFrame], promise: Promise) -> list[dict[Aspect, object]]:
-    """The code's result under many seeds. There are none if a seed does not fix it.
+def seeded_draws(code: Code, promise: Promise) -> list[dict[Aspect, object]]:
+    """What code without inputs gives under many seeds. There is nothing if a seed does not fix it.
 
     The order of a hash table varies too, but nobody is promised that it does.
     """
     state, draws = random.getstate(), []
     try:
         for seed in range(DRAWS):
-            first, second = (_result_with_seed(code, frames, seed) for _ in range(2))
-            if first is None or second is None or aspects(first, promise) != aspects(second, promise):
+            first, second = (_result_with_seed(code, seed) for _ in range(2))
+            if first is None or second is None:
                 return []
             draws.append(aspects(first, promise))
+            if aspects(second, promise) != draws[-1]:
+                return []
     finally:
         random.setstate(state)
         pl.set_random_seed(secrets.randbits(63))
     return draws
 
 
-def _result_with_seed(code: Code, frames: Sequence[pl.DataFrame], seed: int) -> pl.DataFrame | None:
+def _result_with_seed(code: Code, seed: int) -> pl.DataFrame | None:
     random.seed(seed)
     pl.set_random_seed(seed)
-    return result_of(code, frames)
+    return result_of(code, [])
 
 
 def runs_that_prove(equal_draws: int) -> int | None:

@@ -97,12 +97,24 @@ class Model:
         above = {node.id for node in self.case.upstream([port.node]).nodes} if found else set()
         return {at: self._roundings[at] for at in found if at.node in above}
 
+    def left_to_chance(self, port: Port) -> list[Port]:
+        """This output and those above it, as far up as they are not determined. The sources come first."""
+        wanted, found = {port}, list[Port]()
+        for node in reversed(self.case.upstream([port.node]).nodes):
+            if own := sorted(at for at in wanted if at.node == node.id and not self.promise(at).determined):
+                found = own + found
+                wanted.update(edge.source for edge in node.inputs)
+        return found
+
     def sort_keys(self, node: Node) -> list[Settings]:
         """Empty unless the node sorts its rows."""
         if node.kind == "sort":
             return self._engine.settings(node.id).get("sort_input") or []
-        window = self._engine.settings(node.id).get("window_input") if node.kind == "window_functions" else None
-        return window.get("order_by") or [] if window and window.get("window_functions") else []
+        if node.kind == "window_functions":
+            window = self._engine.settings(node.id).get("window_input") or {}
+            if window.get("window_functions"):
+                return window.get("order_by") or []
+        return []
 
     def _keeps_order(self, node: Node) -> bool:
         if node.kind == "sample" and self._engine.settings(node.id).get("sample_method", "first") != "first":

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import polars as pl
+from more_itertools import unique_everseen
 
 from parity.oracle.compare import Breach
 from parity.oracle.frames import row_hashes, row_keys
@@ -26,15 +27,13 @@ def breach_of_steady(
         return None
     if _lacking(partial(row_keys, names=names), results, other).len():
         return Breach("values", "the rows hold other values than any order or draw of the engine gives", names)
-    fixed = tuple(name for name in names if name not in loose)
-    views = dict.fromkeys([fixed, tuple(names), *((name,) for name in names if name in loose)] if has_an_order else [])
-    for view in filter(None, views):
+    if not has_an_order:
+        return None
+    fixed = [name for name in names if name not in loose]
+    each_loose = [[name] for name in names if name in loose]
+    for view in unique_everseen(filter(None, [fixed, names, *each_loose]), key=tuple):
         if (places := _lacking(partial(_heads, names=view), results, other)).len():
-            return Breach(
-                "order",
-                f"the first {places[0] + 1} rows are others than in any order that the engine gives",
-                list(view),
-            )
+            return Breach("order", f"no order that the engine gives has these rows down to row {places[0] + 1}", view)
     return None
 
 

@@ -29,6 +29,11 @@ def _head_of(config: pytest.Config) -> "Scoreboard":
     return Scoreboard.read(path) if path and path.exists() else Scoreboard(flowfile="unknown")
 
 
+@cache
+def _rows_on_the_head(config: pytest.Config) -> "dict[tuple[str, str], CaseResult]":
+    return {(row.case, row.exporter): row for row in _head_of(config).results if not row.judgement}
+
+
 class ScoredTest(pytest.Item):
     """A test that has a row in the scoreboard, however it ends."""
 
@@ -50,8 +55,7 @@ class ScoredTest(pytest.Item):
 
     def row_on_the_head(self) -> "CaseResult | None":
         """This test's row in --parity-after, unless it differs from what the ledger's release gives."""
-        rows = (row for row in _head_of(self.config).results if (row.case, row.exporter) == (self.case_name, self.side))
-        return next((row for row in rows if not row.judgement), None)
+        return _rows_on_the_head(self.config).get((self.case_name, self.side))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, MissingNameError):  # every other test would only say the same

@@ -33,7 +33,7 @@ from parity.worker.judging.side_judge import SideJudge
 from parity.worker.judging.waiving import note_waivers
 from parity.worker.open_case import OpenCase
 from parity.worker.probing import Prober, probe
-from parity.worker.running import clock, exports, opening, programs, remote, script_runner
+from parity.worker.running import clock, exports, programs, remote, script_runner
 from parity.worker.running.engine import EngineRun, all_ports
 from parity.worker.running.remote_tracing import traced_remotely
 from parity.worker.sampling import sample
@@ -96,6 +96,10 @@ class Service:
         self._opened = OpenCase(self._scratch, case, reference)
         return self._opened
 
+    def _kept_open(self, case: Case) -> OpenCase:
+        """The open case, if it is this one."""
+        return self._opened if self._opened and self._opened.asked == case else self._open(case)
+
     def _begin(self, case: Case) -> None:
         self._draft = self._opened = self._prober = None
         self._judges = {}
@@ -130,9 +134,7 @@ class Service:
         return pickle.dumps(engine.as_run(all_ports(engine.case)))
 
     def frames(self, case: Case, ports: list[Port]) -> dict[Port, FrozenFrame]:
-        is_open = self._opened is not None and self._opened.asked == case
-        opened = self._opened if self._opened and is_open else self._open(case)
-        return opened.frames(ports)
+        return self._kept_open(case).frames(ports)
 
     def sample(self, case: Case, few_rows: bool) -> tuple[Case, list[str]]:
         self._begin(case)
@@ -185,8 +187,7 @@ class Service:
         return program_promises.peek(program, on_polars)
 
     def emitted(self, case: Case, side: Side, node_id: int) -> tuple[str, list[str]]:
-        self._begin(case)
-        graph = opening.open_graph(case)
+        graph = self._kept_open(case).unrun_graph()
         found: dict[int, exporters.Emission] = {}
 
         def note(emission: exporters.Emission) -> str:
@@ -200,8 +201,8 @@ class Service:
         return found[node_id].handler, [line for line in self._portable(found[node_id].code).split("\n") if line]
 
     def exported(self, case: Case, side: Side) -> dict[str, str]:
-        judge = self._judges.get(side) if self._opened and self._opened.asked == case else None
-        judge = judge or _JUDGES[side](side, self._open(case))
+        opened = self._kept_open(case)
+        judge = self._judges.get(side) or _JUDGES[side](side, opened)
         assert isinstance(judge, ExportJudge)
         files = judge.whole.files.items() if judge.whole else ()
         return {name: case.changed_export(text).replace(str(self._scratch.folder), SCRATCH) for name, text in files}

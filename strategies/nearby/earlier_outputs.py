@@ -3,7 +3,7 @@
 import json
 
 from parity.flow import catalog, mirror
-from parity.flow.carried import database_file
+from parity.flow.carried import database_file, table_written
 from parity.flow.case import Case, Node, Settings
 from parity.flow.shapes import FileSpec, InlineTable
 from parity.runner.client import Worker
@@ -27,7 +27,7 @@ def _existing(case: Case, node: Node, table: InlineTable) -> Change | None:
         path = mirror.output_file(case, node)
         return _file(path, settings["output_settings"], table) if path and path not in case.files else None
     if database := database_file(case, node):
-        return _database_table(case.files[database], database, settings["database_write_settings"], table)
+        return _database_table(case.files[database], database, table_written(case, node), table)
     if catalog.uses_catalog(node):
         return _catalog_table(case, node, settings, table)
     return None
@@ -43,10 +43,7 @@ def _file(path: str, output: Settings, table: InlineTable) -> Change:
     return FileExists(table, path, spec)
 
 
-def _database_table(spec: FileSpec, path: str, target: Settings, table: InlineTable) -> Change | None:
-    name = target.get("table_name") or ""
-    if target.get("schema_name") not in (None, "", "main"):
-        name = f"{target['schema_name']}.{name}"
+def _database_table(spec: FileSpec, path: str, name: str, table: InlineTable) -> Change | None:
     there = [*spec.get("tables", {})]
     if "table" in spec:
         there.append(spec.get("table_name", "t"))

@@ -41,9 +41,9 @@ def database_reader(connection):
     return Node(1, "database_reader", {"database_settings": settings})
 
 
-def database_writer(connection):
+def database_writer(connection, mode="append"):
     settings = {"connection_mode": "reference", "database_connection_name": connection, "table_name": "orders"}
-    return "database_writer", {"database_write_settings": {**settings, "if_exists": "append"}}
+    return "database_writer", {"database_write_settings": {**settings, "if_exists": mode}}
 
 
 def catalog_reader(**settings):
@@ -140,6 +140,25 @@ def test_a_flow_that_uses_the_home_gets_a_real_verdict(worker, user, tmp_path, n
 def test_what_a_writer_wrote_is_compared(edited_worker, user, tmp_path, writer):
     case = load(chain(ROWS, sort("n"), ("sample", {"sample_size": 1}), writer), user, tmp_path)
     assert {outcome.verdict for outcome in outcomes(edited_worker, case).values()} == {"mismatch"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("rows", "writer"),
+    [
+        (source(n=[1, 2, 3], y=[2.0, 4.5, 6.0]), catalog_writer(mode="overwrite")),
+        (source(n=[1, 2]), database_writer("my shop", "replace")),
+        (source(n=[1, 2]), database_writer("lake", "replace")),
+    ],
+)
+def test_a_table_that_holds_the_result_already_must_still_be_written(worker, user, tmp_path, rows, writer):
+    before = contents(user)
+    exports = outcomes(worker, load(chain(rows, writer), user, tmp_path))
+    assert {outcome.verdict for outcome in exports.values()} == {"match"}
+    (idle := tmp_path / "mine.py").write_text("print('done')")
+    case = load_case(tmp_path / "flow.yaml", Setup(home=user / ".flowfile", script=idle))
+    assert worker.diagnose(case, Request((Side.SCRIPT,))).outcomes[Side.SCRIPT].verdict == "mismatch"
+    assert contents(user) == before
 
 
 @pytest.mark.slow

@@ -98,6 +98,13 @@ def test_a_file_that_is_the_engines_own_passes_though_a_tie_could_have_changed_i
     assert status_of(worker, tmp_path, steps, f"{TIE_BREAKS[0]}.with_row_index('id', 1).head(3)") is Status.PASSED
 
 
+@pytest.mark.parametrize("above", [[], [unique("k", keep="first")]], ids=["ordered", "unordered"])
+def test_a_random_sample_that_is_written_must_still_be_random(worker, tmp_path, above):
+    steps = [*above, head(6, sample_method="random"), DROP]
+    assert status_of(worker, tmp_path, steps, "sample(6).drop('v')") is Status.PASSED
+    assert status_of(worker, tmp_path, steps, "head(6).drop('v')") is Status.FAILED
+
+
 @settings(max_examples=10)
 @given(st.lists(st.integers(0, 4), min_size=1, max_size=12), st.integers(1, 12), st.integers(0, 10**6))
 def test_one_more_order_of_the_ties_breaks_nothing_that_is_steady(values, limit, seed):

@@ -90,11 +90,8 @@ def other_orders(engine: EngineRun, port: Port, revision: int) -> OtherOrders | 
     is_as_given = last.kind == "output" and engine.can_compare_written(last.id, EXACT.overwriting("", loose=True))
     if last.traits.writes and not is_as_given:
         return None
-    wanted, below_chance = {port}, []
-    for node in reversed(engine.case.upstream([port.node]).nodes):
-        if any(own.node == node.id and not model.promise(own).determined for own in wanted):
-            below_chance.append(node)
-            wanted.update(edge.source for edge in node.inputs)
+    below_chance = [engine.case.node(at.node) for at in model.left_to_chance(port)]
+    wanted = {port, *(edge.source for node in below_chance for edge in node.inputs)}
     if not all(map(model.has_frame, wanted)) or any(node.traits.needs_the_engine for node in below_chance):
         return None
     ordering = {node.id for own in wanted for node in model.partly_ordered_by(own)}

@@ -1,7 +1,8 @@
 """What only further runs of a side can show: a seed or a draw that was lost, and a result that no order gives."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from itertools import islice
 
 import polars as pl
@@ -10,6 +11,7 @@ from parity.flow.case import Node, Port
 from parity.flow.formula_text import draws_at_random
 from parity.oracle.compare import Difference
 from parity.oracle.draws import DRAWS, Aspect, aspects, runs_that_prove, seeded_draws
+from parity.oracle.experiment import Code
 from parity.oracle.frames import count_distinct, without_objects
 from parity.reruns import EVEN, UNSUSPECTED, always, runs_against
 from parity.worker.judging.comparing import difference_at, is_identical, plain_difference
@@ -61,7 +63,7 @@ def _runs_against_luck(engine: EngineRun, node: Node, ports: list[Port]) -> int:
 def lost_draws(engine: EngineRun, run: Run, ports: list[Port]) -> dict[Port, Difference]:
     """The outputs at which the engine draws at random, and this side gives the same on every run."""
     steady = {port: _aspects(engine, run, port) for port in ports if _may_draw(engine, port)}
-    needed: dict[tuple[Port, Aspect], int] = {}
+    needed: dict[Port, dict[Aspect, int]] = {}
     later_runs = reruns(run)
     for count in range(2, DRAWS + 1):
         if not any(steady.values()) or (later := next(later_runs, None)) is None:
@@ -69,41 +71,64 @@ def lost_draws(engine: EngineRun, run: Run, ports: list[Port]) -> dict[Port, Dif
         for port, first in steady.items():
             now = _aspects(engine, later, port) if first else {}
             steady[port] = {aspect: value for aspect, value in first.items() if now.get(aspect) == value}
-        if count == _REPEATS_IN_DOUBT:
-            needed = {key: runs for port in steady for key, runs in _runs_needed(engine, port, steady[port])}
-            for port, first in steady.items():
-                steady[port] = {aspect: value for aspect, value in first.items() if (port, aspect) in needed}
-        proven = [(port, aspect) for (port, aspect), runs in needed.items() if aspect in steady[port] and runs <= count]
+            if count == _REPEATS_IN_DOUBT:
+                needed[port] = _runs_needed(engine, port, steady[port])
+                steady[port] = {aspect: first[aspect] for aspect in needed[port]}
+        proven = [(port, aspect) for port in needed for aspect in steady[port] if needed[port][aspect] <= count]
         if proven:
             return {port: _not_random(engine, run, port, aspect) for port, aspect in reversed(proven)}
     return {}
 
 
 def _may_draw(engine: EngineRun, port: Port) -> bool:
-    node = engine.case.node(port.node)
-    if not (_picks_at_random(node) or node.traits.holds_code or draws_at_random(node.settings)):
+    """Whether a node at or above this output draws at random."""
+    model = engine.model
+    if model.promise(port).determined or model.promise(port).columns_free or not model.has_frame(port):
         return False
-    promise = engine.model.promise(port)
-    if promise.determined or promise.columns_free or not isinstance(engine.value(port), pl.DataFrame):
-        return False
-    return all(engine.model.is_exact(edge.source) and not engine.skipped(edge.source) for edge in node.inputs)
+
+    def draws(node: Node) -> bool:
+        has_exact_inputs = all(model.is_exact(edge.source) for edge in node.inputs)
+        return _picks_at_random(node) or draws_at_random(node.settings) or (node.traits.holds_code and has_exact_inputs)
+
+    return any(draws(engine.case.node(at.node)) for at in model.left_to_chance(port))
+
+
+def _drawn_again(engine: EngineRun, port: Port) -> Code:
+    """The work of all the nodes that leave this output to chance. It takes no inputs."""
+    steps = {at: engine.code(at) for at in engine.model.left_to_chance(port)}
+
+    def run(_: object) -> pl.DataFrame:
+        frames: dict[Port, pl.DataFrame] = {}
+        for at, code in steps.items():
+            node = engine.case.node(at.node)
+            sources = [edge.source for edge in node.inputs]
+            inputs = [frames[source] if source in frames else engine.frame(source) for source in sources]
+            frames[at] = inputs[0] if node.traits.writes else code(inputs).lazy().collect()
+        return frames[port]
+
+    return run
+
+
+def _table_at(run: Run, port: Port) -> pl.DataFrame | None:
+    """An output's frame, or the first table that it has written."""
+    tables = (*run.written.get(port.node, {}).values(), run.values.get(port))
+    return next((without_objects(table) for table in tables if isinstance(table, pl.DataFrame)), None)
 
 
 def _aspects(engine: EngineRun, run: Run, port: Port) -> dict[Aspect, object]:
-    frame = run.values.get(port)
-    return aspects(without_objects(frame), engine.model.promise(port)) if isinstance(frame, pl.DataFrame) else {}
+    table = _table_at(run, port)
+    return {} if table is None else aspects(table, engine.model.promise(port))
 
 
-def _runs_needed(
-    engine: EngineRun, port: Port, steady: dict[Aspect, object]
-) -> Iterator[tuple[tuple[Port, Aspect], int]]:
-    sources = [edge.source for edge in engine.case.node(port.node).inputs]
-    if not steady or any(engine.fails_at(source) for source in sources):
-        return
-    draws = seeded_draws(engine.code(port), list(map(engine.frame, sources)), engine.model.promise(port))
-    for aspect, value in steady.items():
-        if draws and (runs := runs_that_prove(sum(draw.get(aspect) == value for draw in draws))):
-            yield (port, aspect), runs
+def _runs_needed(engine: EngineRun, port: Port, steady: Collection[Aspect]) -> dict[Aspect, int]:
+    """The side is taken to repeat the engine's most frequent result, since a file need not hold the engine's types."""
+    draws = seeded_draws(_drawn_again(engine, port), engine.model.promise(port)) if steady else []
+    needed = {}
+    for aspect in steady if draws else ():
+        counts = Counter(draw[aspect] for draw in draws if aspect in draw)
+        if runs := runs_that_prove(max(counts.values(), default=0)):
+            needed[aspect] = runs
+    return needed
 
 
 def _not_random(engine: EngineRun, run: Run, port: Port, aspect: Aspect) -> Difference:
@@ -113,9 +138,9 @@ def _not_random(engine: EngineRun, run: Run, port: Port, aspect: Aspect) -> Diff
         message = f"the engine draws {aspect.column!r} for each row, and this side gives all rows one value"
     else:
         message = f"the engine draws {aspect.column!r} anew on each run, and this side always gives the same values"
-    theirs = run.values[port]
-    assert isinstance(theirs, pl.DataFrame)
-    return plain_difference(NOT_RANDOM, message, engine.frame(port), without_objects(theirs))
+    theirs = _table_at(run, port)
+    assert theirs is not None
+    return plain_difference(NOT_RANDOM, message, engine.frame(port), theirs)
 
 
 def fixed_anyway(opened: OpenCase, engine: EngineRun, run: Run, port: Port) -> Difference | None:

@@ -1,7 +1,7 @@
 """The SQLite and DuckDB files that a case carries."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,19 @@ def write_database(path: Path, spec: FileSpec) -> None:
         add_table = _add_to_sqlite if spec["format"] == "sqlite" else _add_to_duckdb
         for name, table in tables.items():
             add_table(database, name, table)
+        for name in spec.get("overwritten", []) if "source" in spec else []:
+            _double_a_row(database, _quoted(name) if spec["format"] == "sqlite" else _in_duckdb(name))
+
+
+def _double_a_row(database: Any, table: str) -> None:
+    """Where a key forbids that, a row is deleted. A table that is not there stays so."""
+    doubling = f"insert into {table} select * from {table} limit 1"
+    deleting = f"delete from {table} where rowid = (select min(rowid) from {table})"
+    for statement in (doubling, deleting):
+        with suppress(Exception):
+            database.execute(statement)
+            database.commit()
+            return
 
 
 def _add_to_sqlite(database: sqlite3.Connection, name: str, table: InlineTable) -> None:
@@ -74,7 +87,6 @@ def read_tables(path: Path, spec: FileSpec, limit: int) -> dict[str, pl.DataFram
 def read_written_table(path: Path, spec: FileSpec, name: str) -> pl.DataFrame | None:
     """One table, if it is there. A cell of SQLite's has a type of its own, so each is given as its `repr`."""
     with connect(path, spec) as database:
-        name = name.removeprefix("main.")
         if name.lower() not in map(str.lower, _table_names(database, spec)):
             return None
         if spec["format"] == "duckdb":

@@ -9,6 +9,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from parity.errors import InputError
 from parity.failure import CAUGHT, Failure
 from parity.flow.shapes import FileSpec
@@ -118,6 +120,8 @@ def _write_delta(path: Path, spec: FileSpec) -> None:
         shutil.copytree(spec["source"], path)
         for folder in (path, *filter(Path.is_dir, path.rglob("*"))):
             folder.chmod(0o700)  # the original may be read-only
+        if spec.get("overwritten"):
+            pl.scan_delta(path).head(1).collect().write_delta(path, mode="append")
         return
     mode = spec.get("history", "overwrite")
     options: dict[str, Any] = {"schema_mode": "overwrite" if mode == "overwrite" else "merge"}

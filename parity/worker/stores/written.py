@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from urllib.parse import quote
 
 import polars as pl
 
@@ -99,14 +98,13 @@ def _database_table(case: Case, node: Node, target: Settings) -> Tables:
     path = carried.database_file(case, node)
     if path is None:
         return {}
-    name = ".".join(filter(None, [target.get("schema_name"), target["table_name"]]))
-    table = databases.read_written_table(Path(path), case.files[path], name)
+    table = databases.read_written_table(Path(path), case.files[path], carried.table_written(case, node))
     return {} if table is None else {f"table {target['table_name']}": table}
 
 
 def _read_delta(folder: Path) -> pl.DataFrame:
-    # Polars' own reader does not find a table whose path holds anything that a URL escapes, such as a space.
-    return pl.read_delta(folder, use_pyarrow=quote(str(folder)) != str(folder))
+    # Polars' own reader cannot read back an Array column, nor find a table whose path holds a space.
+    return pl.read_delta(folder, use_pyarrow=True)
 
 
 def _catalog_tables(target: Settings) -> Tables:
