@@ -32,6 +32,11 @@ entries:
       scope: script
     flows:
       known/group-by-parameter-in-default-name.yaml: [polars, flowframe, project]
+  - nodes: select
+    symptoms: match/column-order
+    undo: {edit: inline, adjacent: true}
+    flows:
+      known/adjacent-parameters-column-order.yaml: [flowframe, project]
 
 - id: api-agg-taken-for-plain
   title: FlowFrame's agg makes a group by node of expressions that it cannot hold, keeping only the last aggregate or
@@ -350,11 +355,12 @@ entries:
       known/api-selector-taken-for-constant.yaml: [api]
   - nodes: program
     symptoms: engine-error/TypeError an argument has no
-    undo: {edit: text, pattern: '\.(?:list|str|dt)\.\w+\((?:\w+=)?[(~]*ff\.(?:numeric|float_|integer|string|temporal|datetime|date|time|duration|boolean|categorical|object_|list_|struct|all_|by_dtype|contains|starts_with|ends_with|matches)\([^()]*\)\)',
-      by: '', called: a selector as the argument of an expression, setting: program}
+    undo: {edit: text, pattern: '\.(?:list|str|dt)\.\w+\((?:\w+=)?[(~]*ff\.(?:numeric|float_|integer|string|temporal|datetime|date|time|duration|boolean|categorical|object_|list_|struct|all_|by_dtype|contains|starts_with|ends_with|matches)\([^()]*\)(?:,
+        [^()]*)?\)', by: '', called: a selector as the argument of an expression, setting: program}
     steer: false
     flows:
       known/api-selector-taken-for-constant-b08c.yaml: [api]
+      known/api-selector-before-a-keyword.yaml: [api]
 
 - id: api-serialize-fails
   title: FlowFrame.serialize always fails
@@ -456,7 +462,8 @@ entries:
       known/apply-model-trainer-fused.yaml: [flowframe, project, notebook]
 
 - id: broken-code-behind-closed-gate
-  title: Polars code with a syntax error breaks the whole script, also behind a closed gate where the engine skips it
+  title: A syntax error in Polars code or an unknown filter operator breaks the whole export, also behind a closed gate
+    where the engine skips it
   family: gates-and-subflows
   releases: '>=0.21.0'
   reach: 0
@@ -469,6 +476,11 @@ entries:
     undo: {edit: freeze, input: skipped}
     flows:
       known/broken-code-behind-closed-gate.yaml: [polars, flowframe, project]
+  - nodes: filter
+    symptoms: export-error/ValueError Unknown filter operator symbol
+    undo: {edit: freeze, input: skipped}
+    flows:
+      known/unknown-operator-behind-closed-gate.yaml: [polars, flowframe, project]
 
 - id: catalog-history-name-non-ascii
   title: The engine cannot read back a table with history (scd2) whose name holds a character outside ASCII
@@ -642,18 +654,19 @@ entries:
       known/cross-join-column-order.yaml: [polars, flowframe, project, notebook]
 
 - id: cross-join-of-numbered-scan
-  title: A cross join of a Parquet file with its own numbered rows fails in the Polars script, which looks for the number
-    in the file
+  title: A cross join or a union of a Parquet file with its own numbered rows fails in the Polars script, which looks
+    for the number in the file
   family: composition
   releases: '>=0.23.3'
   source: TransformHandlersMixin._handle_cross_join
   rules:
-  - nodes: cross_join
+  - nodes: [cross_join, union]
     symptoms: code-error/ColumnNotFoundError
     undo: {edit: freeze, above: record_id}
     workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/cross-join-of-numbered-scan.yaml: [polars]
+      known/union-of-numbered-scan.yaml: [polars]
 
 - id: cross-join-select-ignored
   title: The renames and drops of a cross join are not exported
@@ -817,10 +830,12 @@ entries:
   - nodes: read
     symptoms: code-error/ComputeError found more fields*
     when: {file_type: csv}
-    undo: {edit: export, replace: {'\bscan_csv\((\s*".*",)': '\g<0> infer_schema_length=10000,'}}
+    undo: {edit: export, replace: {'(\bscan_csv\((?!<arguments>infer_schema)<arguments>)separator=': '\1infer_schema_length=10000,
+          separator='}}
     steer: false
     flows:
       known/csv-inference-ignored-43c6.yaml: [polars]
+      known/csv-inference-ignored-folder.yaml: [polars]
 
 - id: csv-other-encoding-options
   title: A CSV file in another encoding than UTF-8 is read without its inference options and its file path column
@@ -1561,6 +1576,12 @@ entries:
     undo: {edit: freeze}
     flows:
       known/filter-datetime-with-zone.yaml: [polars, flowframe, project, notebook]
+  - nodes: filter
+    symptoms: engine-error/could not evaluate comparison
+    undo: {edit: cast, types: Datetime}
+    steer: false
+    flows:
+      known/filter-datetime-with-zone-column.yaml: [polars, flowframe, project, notebook]
 
 - id: filter-ends-with-blank
   title: '"ends with" a blank value keeps every row in the export and none in the engine'
@@ -2215,7 +2236,7 @@ entries:
       known/flowframe-no-op-is-its-input-a19a.yaml: [flowframe, project]
 
 - id: flowframe-two-outputs-of-one-split
-  title: A node that reads two outputs of one random split fails in the FlowFrame script
+  title: A node that reads two outputs of one other node fails in the FlowFrame script
   family: composition
   releases: '>=0.23.2'
   reach: 0
@@ -2228,6 +2249,13 @@ entries:
     workaround: 'Split the flow below the random_split node: write its result to a Parquet file, and read that.'
     flows:
       known/flowframe-two-outputs-of-one-split.yaml: [flowframe, project]
+  - nodes: '*'
+    symptoms: code-error/NativeNodeError Node already reads node
+    undo: {edit: freeze, above: [random_split, custom_node]}
+    workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
+    flows:
+      known/flowframe-two-outputs-into-custom-node.yaml: [flowframe]
+      known/flowframe-two-outputs-of-custom-node.yaml: [flowframe]
 
 - id: formula-backslash-in-text
   title: A text literal with a quote or a backslash is changed on its way through FlowFrame
@@ -2241,6 +2269,22 @@ entries:
     undo: {edit: text, holding: [quote, backslash], setting: [function, advanced_filter], literals: true}
     flows:
       known/formula-backslash-in-text.yaml: [flowframe, project, notebook]
+
+- id: formula-between-null
+  title: between() is false in the engine and null in the exports where one limit is null and the other is not met
+  family: formulas
+  releases: '>=0.23.3'
+  silent: true
+  source: code_gen.FUNCTION_CODE_GEN (between)
+  rules:
+  - nodes: [formula, filter, multi_field_formula]
+    symptoms: [mismatch/values, mismatch/rows]
+    undo: {edit: export, replace: {\.is_between\(: '.pipe(lambda value, low, high: (value >= low) & (value <= high), '}}
+    in_script:
+    - advice: compare with each limit, and join the two with &
+      sides: [polars]
+    flows:
+      known/formula-between-null.yaml: [polars, flowframe, project]
 
 - id: formula-categorical-type
   title: A formula with the type Categorical is exported to FlowFrame as Types.Categorical, which the script does not
@@ -3146,12 +3190,13 @@ entries:
     flows:
       known/join-right-dropped-key-clash.yaml: [polars, flowframe, project, notebook]
   - nodes: join
-    symptoms: code-error/DuplicateError column with name already
+    symptoms: [code-error/DuplicateError column with name already, code-error/DuplicateError column is duplicate]
     when: {how: right, left_select.new_name: set, right_select.keep: false}
     undo: {edit: distinct-names, suffixed: true}
     steer: false
     flows:
       known/join-right-dropped-key-clash-6a7b.yaml: [polars, flowframe, project, notebook]
+      known/join-right-dropped-key-meets-suffix.yaml: [polars, flowframe, project, notebook]
 
 - id: join-right-leaks-renamed-key
   title: A right join whose left key is renamed to a dropped column's name returns the export's helper column
@@ -3265,6 +3310,7 @@ entries:
         (\w+)\.join\((\s*\w+,\s*)left_on=\['b'\]: \1.with_columns((pl if "pl" in globals() else ff).col("b").alias("copy")).join(\2left_on=['copy']
     flows:
       known/join-unlisted-columns.yaml: [polars, flowframe, project, notebook]
+      known/schema-parameter-in-code-above.yaml: [flowframe, project]
 
 - id: list-files-eager
   title: A file listing is an eager frame in the export, and the nodes below it fail
@@ -3503,6 +3549,9 @@ entries:
       known/select-trusts-predicted-order-code.yaml: [notebook]
       known/sql-boolean-parameter.yaml: [notebook]
       known/join-sees-closed-branch.yaml: [notebook]
+      known/adjacent-parameters-column-order.yaml: [notebook]
+      known/schema-parameter-in-code-above.yaml: [notebook]
+      known/unknown-operator-behind-closed-gate.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
@@ -3532,18 +3581,20 @@ entries:
       known/notebook-writes-in-another-order.yaml: [notebook]
 
 - id: output-appends-to-compressed-name
-  title: The engine appends plain text to a CSV file whose name ends in .gz, and the export fails on that name
+  title: The export fails on a CSV file whose name ends in .gz, which the engine appends plain text to or leaves as it
+    is
   family: settings
   releases: '>=0.23.3'
   source: FlowGraphCodeConverter._handle_output
   rules:
   - nodes: output
     symptoms: code-error/InvalidOperationError*
-    when: {write_mode: append}
+    when: {write_mode: [append, create]}
     undo: {edit: text, pattern: \.(gz|zst|zlib)\Z, by: '', called: the ending of a compressed file, setting: name}
     steer: false
     flows:
       known/output-appends-to-compressed-name.yaml: [polars, flowframe, project, notebook]
+      known/output-keeps-compressed-name.yaml: [polars, flowframe, project, notebook]
 
 - id: output-field-config-ignored
   title: A node's output field configuration is not exported
@@ -3677,6 +3728,7 @@ entries:
     workaround: Write the value out in place of the parameter.
     flows:
       known/parameter-in-raw-text.yaml: [polars]
+      known/schema-parameter-in-code-above.yaml: [polars]
 
 - id: parameter-name-not-checked
   title: A parameter becomes an argument unchecked, even if it is named after a keyword, a module or a builtin
@@ -4420,7 +4472,7 @@ entries:
       known/schema-apply-model-overwrites.yaml: [schema]
 
 - id: schema-cloud-folder-header
-  title: The schema of a folder of CSV files in a bucket is predicted as if they had a header
+  title: The schema of a folder of CSV files in a bucket is predicted as if they had a header and commas
   family: predicted-schema
   releases: '>=0.23.2'
   wrong_side: engine
@@ -4433,6 +4485,13 @@ entries:
     steer: false
     flows:
       known/schema-cloud-folder-header.yaml: [schema]
+  - nodes: cloud_storage_reader
+    symptoms: mismatch/columns
+    when: {file_format: csv, scan_mode: directory}
+    undo: {edit: set, setting: csv_delimiter}
+    steer: false
+    flows:
+      known/schema-cloud-folder-delimiter.yaml: [schema]
 
 - id: schema-directory-first-file
   title: A folder's schema is predicted from its first file alone
@@ -4625,10 +4684,12 @@ entries:
     undo: {edit: inline}
     flows:
       known/schema-parameter-in-name.yaml: [schema]
-  - nodes: window_functions
+  - nodes: '*'
     undo: {edit: inline, above: true}
+    steer: false
     flows:
       known/schema-parameter-in-name-56c0.yaml: [schema]
+      known/schema-parameter-in-code-above.yaml: [schema]
 
 - id: schema-pivot-types
   title: A pivot's values are predicted as Float64, String or Datetime whatever they are
@@ -4858,6 +4919,7 @@ entries:
         : ''
     flows:
       known/select-column-parameter.yaml: [polars, flowframe, project]
+      known/adjacent-parameters-column-order.yaml: [polars]
 
 - id: select-nothing-keeps-all
   title: A select that keeps no column is exported as one that keeps them all

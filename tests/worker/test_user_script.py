@@ -232,3 +232,11 @@ def test_the_file_that_was_found_for_a_windows_path_is_varied_too(worker, disk, 
     varied, _ = worker.sample(case)
     keep_rows(*input_tables(varied).values(), [0, 0])
     assert [worker.compare(one, SCRIPT).outcomes[Side.SCRIPT].verdict for one in (case, varied)] == ["match", "match"]
+
+
+@pytest.mark.parametrize(("text", "verdict"), [("pl.read_csv('o.csv').write_csv('o.csv')", "match"), ("", "mismatch")])
+def test_a_file_that_holds_the_result_already_must_still_be_written(worker, tmp_path, text, verdict):
+    (tmp_path / "o.csv").write_text('"n"\n"1"\n')
+    (script := tmp_path / "mine.py").write_text(HEAD + text)
+    case = load_case(save(copying(tmp_path / "o.csv", tmp_path), tmp_path / "flow.yaml"), Setup(script=script))
+    assert worker.diagnose(case, SCRIPT).outcomes[Side.SCRIPT].verdict == verdict

@@ -5,6 +5,7 @@ import csv
 import gzip
 import io
 import json
+import os
 import shutil
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,7 @@ def _write(path: Path, spec: FileSpec) -> None:
             path.write_bytes(base64.b64decode(spec["base64"]))
         case "copy":
             shutil.copyfile(spec["source"], path)
+            os.utime(path, (0, os.path.getmtime(spec["source"])))  # which tells whether a side has written it again
         case "stand_in":
             read_stand_in(Path(spec["source"]), spec).write_parquet(path)
         case "csv":

@@ -1,6 +1,7 @@
 """What the nodes of a case have left in scratch, in a database, in the catalog or in a bucket."""
 
 import json
+import os
 from pathlib import Path
 
 import polars as pl
@@ -8,6 +9,7 @@ import polars as pl
 from parity.flow import carried, catalog, mirror
 from parity.flow.case import Case, Node, Settings
 from parity.worker.stores import databases, left_files, private_catalog, servers
+from parity.worker.stores.left_files import ORIGINALS
 from parity.worker.stores.written_files import Tables, read_folder, settings_table
 
 
@@ -63,7 +65,15 @@ def _output_files(case: Case, node: Node, output: Settings) -> Tables | None:
     *earlier, last = left_files.writers_of(case, file)
     if earlier:  # a file that several nodes write is among the left files, and counts for the last of them
         return {} if node is last else None
+    if output.get("write_mode", "overwrite") == "overwrite" and _is_the_users_old_file(case, file):
+        return {}
     return left_files.tables_of_output(case, node, file)
+
+
+def _is_the_users_old_file(case: Case, file: str) -> bool:
+    """It is there because the flow reads it too, and may hold today's result already."""
+    is_a_copy = case.files.get(file, {"format": ""})["format"] == "copy"
+    return is_a_copy and os.path.isfile(file) and os.path.getmtime(file) == os.path.getmtime(Path(ORIGINALS, file))
 
 
 def _objects(folder: Path, target: Settings) -> Tables:
