@@ -11,6 +11,8 @@ import polars as pl
 import psutil
 import pytest
 from case_folders import assert_gives_its_result, each_case_in
+from flows import code as polars_code
+from flows import read_csv, write_csv
 from helpers import chain, save
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -238,5 +240,6 @@ def test_the_file_that_was_found_for_a_windows_path_is_varied_too(worker, disk, 
 def test_a_file_that_holds_the_result_already_must_still_be_written(worker, tmp_path, text, verdict):
     (tmp_path / "o.csv").write_text('"n"\n"1"\n')
     (script := tmp_path / "mine.py").write_text(HEAD + text)
-    case = load_case(save(copying(tmp_path / "o.csv", tmp_path), tmp_path / "flow.yaml"), Setup(script=script))
+    in_place = chain(read_csv("o.csv"), polars_code("input_df.collect()"), write_csv(tmp_path / "o.csv"))
+    case = load_case(save(in_place, tmp_path / "flow.yaml"), Setup(script=script))
     assert worker.diagnose(case, SCRIPT).outcomes[Side.SCRIPT].verdict == verdict
