@@ -654,19 +654,20 @@ entries:
       known/cross-join-column-order.yaml: [polars, flowframe, project, notebook]
 
 - id: cross-join-of-numbered-scan
-  title: A cross join or a union of a Parquet file with its own numbered rows fails in the Polars script, which looks
+  title: A join or a union of a Parquet or IPC file with its own numbered rows fails in the Polars script, which looks
     for the number in the file
   family: composition
   releases: '>=0.23.3'
   source: TransformHandlersMixin._handle_cross_join
   rules:
-  - nodes: [cross_join, union]
+  - nodes: [cross_join, join, union]
     symptoms: code-error/ColumnNotFoundError
     undo: {edit: freeze, above: record_id}
     workaround: 'Split the flow above the node: write its input to a Parquet file, and read that.'
     flows:
       known/cross-join-of-numbered-scan.yaml: [polars]
       known/union-of-numbered-scan.yaml: [polars]
+      known/join-of-numbered-scan.yaml: [polars]
 
 - id: cross-join-select-ignored
   title: The renames and drops of a cross join are not exported
