@@ -37,6 +37,11 @@ entries:
     undo: {edit: inline, adjacent: true}
     flows:
       known/adjacent-parameters-column-order.yaml: [flowframe, project]
+  - nodes: select
+    symptoms: code-error/ColumnNotFoundError
+    undo: {edit: inline, adjacent: true}
+    flows:
+      known/adjacent-parameters-column-order.yaml: [polars]
 
 - id: api-agg-taken-for-plain
   title: FlowFrame's agg makes a group by node of expressions that it cannot hold, keeping only the last aggregate or
@@ -727,7 +732,8 @@ entries:
     in_script:
     - advice: give the right column its _right, as the engine does
       replace:
-        \.join\((\w+), how='cross'\): '\g<0>.rename({''a'': ''a_right''})'
+        \.join\(\w+, how='cross'\): '\g<0>.rename({<% for row in resolved.left_select.select if row.old_name in right_types
+          and row.old_name not in types %>${row.old_name}: ${row.old_name ~ "_right"}, <% endfor %>})'
     flows:
       known/cross-join-stale-column.yaml: [polars, flowframe, project, notebook]
 
@@ -3235,7 +3241,7 @@ entries:
     - advice: take the __jk_ off the name of the helper column after the join
       sides: [flowframe, project, notebook]
       replace:
-        (?s)how="right".*?\): '\g<0>.rename({"__jk_a": "a"})'
+        (?s)\.alias\("__jk_([^"]+)"\).*?how="right".*?\): '\g<0>.rename({"__jk_\1": "\1"})'
     flows:
       known/join-right-leaks-renamed-key.yaml: [polars, flowframe, project, notebook]
 
@@ -3308,10 +3314,10 @@ entries:
     - advice: copy the left key to a column of its own before a right join, and join on the copy
       sides: [flowframe, project, notebook]
       replace:
-        (\w+)\.join\((\s*\w+,\s*)left_on=\['b'\]: \1.with_columns((pl if "pl" in globals() else ff).col("b").alias("copy")).join(\2left_on=['copy']
+        (\w+)\.join\((\s*\w+,\s*)left_on=\[(<text>)\](?=<arguments>how=.right): \1.with_columns((pl if "pl" in globals()
+          else ff).col(\3).alias("copy")).join(\2left_on=['copy']
     flows:
       known/join-unlisted-columns.yaml: [polars, flowframe, project, notebook]
-      known/schema-parameter-in-code-above.yaml: [flowframe, project]
 
 - id: list-files-eager
   title: A file listing is an eager frame in the export, and the nodes below it fail
@@ -4920,7 +4926,6 @@ entries:
         : ''
     flows:
       known/select-column-parameter.yaml: [polars, flowframe, project]
-      known/adjacent-parameters-column-order.yaml: [polars]
 
 - id: select-nothing-keeps-all
   title: A select that keeps no column is exported as one that keeps them all

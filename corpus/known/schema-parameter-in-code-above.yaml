@@ -5,8 +5,7 @@ flowfile_settings:
   parameters:
   - name: p1
     type: string
-    default_value: 'input_df.with_columns(pl.lit(r''''''text'''''').alias(''y'')).with_columns(pl.col(''d'').n_unique().over(''e'').alias(''x''))  #
-      output_df = x'
+    default_value: input_df.select('a', y='d')
 nodes:
 - id: 1
   type: manual_input
@@ -44,8 +43,14 @@ nodes:
       join_mapping:
       - left_col: a
       left_select:
-        select: []
+        select:
+        - old_name: a
+        - old_name: y
       right_select:
-        select: []
+        select:
+        - old_name: a
+          keep: false
+        - old_name: d
+        - old_name: e
 _parity:
   format: 1

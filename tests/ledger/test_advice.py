@@ -100,6 +100,14 @@ def test_a_change_to_the_script_gives_the_engines_result(checker, causes_of, adv
             assert advised not in [other.rule for other in others], f"{left.side}: {left.message}"
 
 
+@rules_with("in_script")
+def test_a_change_to_the_script_is_not_fitted_to_the_columns_of_its_pins(advised):
+    tables = [table for flow in advised.flows for table in LEDGER.load_flow(flow).tables()]
+    quoted = [f"{quote}{column['name']}{quote}" for table in tables for column in table["columns"] for quote in "'\""]
+    texts = [text for change in advised.in_script for pair in change.replace.items() for text in pair]
+    assert [name for name in quoted if len(name) > 2 and any(name in text for text in texts)] == []
+
+
 def test_no_advice_shows_a_regular_expression():
     assert [bug.id for bug in LEDGER.entries if "\\" in bug.workaround or "a certain text" in bug.workaround] == []
 

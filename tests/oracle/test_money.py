@@ -40,10 +40,12 @@ FIRST_IN_CODE = [
 
 
 def flow_in(folder, steps, written, waivers=None):
-    """With a script that writes just these lines."""
+    """With a script that writes just these lines. It draws the number `t` and the row `large` anew on each run."""
     (folder / "in.csv").write_text("k,x\n" + "".join(f"{key},{x}\n" for key, xs in ROWS.items() for x in xs))
     text = "\n".join(written.split()).replace("_", " ") + "\n"
-    (folder / "mine.py").write_text(f"open('out.csv', 'w').write({text!r})\n")
+    large = [f"{key},{x}" for key, xs in ROWS.items() for x in xs if x > 4]
+    draws = f"import random\nt, large = random.randrange(1, 1000), random.choice({large})\n"
+    (folder / "mine.py").write_text(f"{draws}open('out.csv', 'w').write(f{text!r})\n")
     if waivers is not None:
         (folder / "flow.parity.toml").write_bytes(waivers.encode())
     return save(chain(read_csv("in.csv"), *steps, write_csv(folder / "out.csv")), folder / "flow.yaml")
@@ -102,11 +104,12 @@ def test_a_doubt_excuses_its_own_cell_or_row_and_no_other(worker, tmp_path, step
 @pytest.mark.parametrize(
     ("steps", "written", "status", "line"),
     [
-        (DRAWN, "k,x,t d,7.77,5", Status.PASSED, None),
-        (DRAWN, "k,x,t d,7.78,5", Status.FAILED, None),
-        ([*DRAWN, formula("p", "[t] * 2")], "k,x,t,p d,7.77,5,10", Status.INCOMPLETE, "column.p.ignore = true"),
-        ([*DRAWN, formula("t", "[t] * 2")], "k,x,t d,7.77,10", Status.INCOMPLETE, "column.t.ignore = true"),
-        ([where("x", "greater_than", "4"), head(1, sample_method="random")], "k,x d,4.44", Status.PASSED, None),
+        (DRAWN, "k,x,t d,7.77,{t}", Status.PASSED, None),
+        (DRAWN, "k,x,t d,7.77,5", Status.FAILED, None),
+        (DRAWN, "k,x,t d,7.78,{t}", Status.FAILED, None),
+        ([*DRAWN, formula("p", "[t] * 2")], "k,x,t,p d,7.77,{t},{t*2}", Status.INCOMPLETE, "column.p.ignore = true"),
+        ([*DRAWN, formula("t", "[t] * 2")], "k,x,t d,7.77,{t*2}", Status.INCOMPLETE, "column.t.ignore = true"),
+        ([where("x", "greater_than", "4"), head(1, sample_method="random")], "k,x {large}", Status.PASSED, None),
         ([where("x", "greater_than", "4"), head(1, sample_method="random")], "k,x d,4.45", Status.FAILED, None),
         ([TOTALS, head(1)], "k,x b,0.6000000000000001", Status.PASSED, None),
         ([TOTALS, head(1)], "k,x b,7.77", Status.FAILED, None),

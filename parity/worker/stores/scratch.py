@@ -86,8 +86,8 @@ class Scratch:
             if not name.startswith("files/"):
                 _restore(self._originals / name, self.folder / name)
         prepare_stores(case, new, self._catalog, may_serve=bool(sandbox.open_ports))
-        if case.folder and replace(case, script=None).holds_code:
-            self.link_neighbours(case, case.folder)
+        if case.folder and (flow := replace(case, script=None)).holds_code:
+            self.link_neighbours(flow, case.folder)
 
     def overlay(self, case: Case, script: UserScript) -> Overlay:
         """For one run of a user's own script."""
