@@ -960,7 +960,8 @@ entries:
     in_script:
     - advice: pass the whole number to the custom node, although it is the default
       replace:
-        (ff\.custom_nodes\.tag\(\w+)\): \1, count=3)
+        (ff\.custom_nodes\.\w+\(<arguments>)\): \1<% for section in settings.values() %><% for name, value in section.items()
+          if value is integer %>, ${name|word}=${value}<% endfor %><% endfor %>)
     flows:
       known/custom-node-whole-number.yaml: [flowframe, notebook]
 
@@ -1373,10 +1374,6 @@ entries:
     when: {file_type: excel}
     undo: {edit: sheet, what: number-header}
     steer: false
-    in_script:
-    - advice: rename the columns called __UNNAMED__0 and so on to their headers' texts
-      replace:
-        \)\.lazy\(\): '\g<0>.rename({"__UNNAMED__0": "2024-01-31 00:00:00", "__UNNAMED__1": "True"})'
     flows:
       known/excel-number-header.yaml: [polars]
 
@@ -4114,9 +4111,9 @@ entries:
     undo: {edit: text, pattern: '(?<=\()\n\s*|\n\s*(?=[.)])', by: '', called: a line break inside parentheses, setting: polars_code}
     steer: false
     in_script:
-    - advice: write the code's lines without a break inside the parentheses
+    - advice: put a closing parenthesis that starts a line at the end of the line above
       replace:
-        return \(\s*(input_df)\s*\): return \1
+        \n(?=\)): ''
     flows:
       known/polars-code-multiline-text-indent.yaml: [flowframe, project]
       known/reference-not-checked-d151.yaml: [flowframe, project]
