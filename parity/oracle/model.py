@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from itertools import takewhile
 from typing import Protocol
 
 import polars as pl
@@ -121,15 +122,22 @@ class Model:
             return False
         return node.traits.keeps_order and bool(node.inputs) and not self.sort_keys(node)
 
+    def _in_the_same_order(self, port: Port) -> list[Port]:
+        """This output, and each above it that hands its order on to it."""
+        ports = [port]
+        while self._keeps_order(node := self.case.node(ports[-1].node)):
+            ports.append(node.inputs[0].source)
+        return ports
+
     def partly_ordered_by(self, port: Port) -> list[Node]:
         """The nodes that fix a part of this output's order, the nearest first: a sort with ties, a union, or code."""
-        while self._keeps_order(node := self.case.node(port.node)):
-            port = node.inputs[0].source
-        if not self.has_frame(port) or self.promise(port).total:
+        port = self._in_the_same_order(port)[-1]
+        node, promise = self.case.node(port.node), self.promise(port)
+        combines = node.kind == "union" or (node.traits.holds_code and promise.may_have_an_order)
+        if promise.total or not (combines or self.sort_keys(node)) or not self.has_frame(port):
             return []
-        if node.kind == "union" or (node.traits.holds_code and self.promise(port).may_have_an_order):
-            return [node, *(above for edge in node.inputs for above in self.partly_ordered_by(edge.source))]
-        return [node] if self.sort_keys(node) else []
+        sources = [edge.source for edge in node.inputs if combines]
+        return [node, *(above for source in sources for above in self.partly_ordered_by(source))]
 
     def hides_its_order(self, port: Port) -> bool:
         """Whether it has an order that neither its own columns nor `lost_sort` can show."""
@@ -142,15 +150,13 @@ class Model:
 
     def lost_sort(self, port: Port) -> pl.Series | None:
         """Each row's rank in a sort with ties, if a later node has dropped or replaced a key of that sort."""
-        sorted_at, promise = port, self.promise(port)
-        if promise.total or promise.rows_free or not self.has_frame(port):
+        promise, ports = self.promise(port), self._in_the_same_order(port)
+        has_lost_a_key = any(len(self.promise(at).keys) > len(promise.keys) for at in ports)
+        if promise.total or promise.rows_free or not has_lost_a_key or not self.has_frame(port):
             return None
-        height, above = self._engine.frame(port).height, port
-        while self._keeps_order(node := self.case.node(above.node)):
-            above = node.inputs[0].source
-            if not self.has_frame(above) or self._engine.frame(above).height != height:
-                break
-            sorted_at = max(sorted_at, above, key=lambda at: len(self.promise(at).keys))
+        height = self._engine.frame(port).height
+        with_all_rows = takewhile(lambda at: self.has_frame(at) and self._engine.frame(at).height == height, ports)
+        sorted_at = max(with_all_rows, key=lambda at: len(self.promise(at).keys))
         if sorted_at == port:
             return None
         return plain(self._engine.frame(sorted_at), self.promise(sorted_at).keys).to_struct().rle_id()
