@@ -12,6 +12,7 @@ from parity.check.judgement import Judgement
 from parity.check.references import is_release, reference_for
 from parity.check.stops import Stop, killed_side, stoppage
 from parity.errors import InputError
+from parity.flow.carried import without_kept_outputs
 from parity.flow.case import Case
 from parity.flow.loading import load_case
 from parity.ledger.classifying import KnownCause, classify
@@ -59,6 +60,10 @@ class Checker:
 
     def diagnose(self, case: Case, request: Request) -> Result:
         result = self._with_snapshot(self.worker.diagnose, case, request)
+        agreeing = tuple(side for side, outcome in result.outcomes.items() if outcome.verdict.agrees)
+        if agreeing and (unwritten := without_kept_outputs(case)):  # so far, they only agree on writing nothing
+            outcomes = self._with_snapshot(self.worker.diagnose, unwritten, replace(request, sides=agreeing)).outcomes
+            result.outcomes |= {side: one for side, one in outcomes.items() if one.verdict is not Verdict.BOTH_ERROR}
         failing = [one for one in result.outcomes.values() if one.verdict.diverges and one.side is not Side.ENGINE]
         if failing and self.reference:
             result.outcomes |= BaseComparison(self.worker, self.reference, self.ledger).worse_as_a_whole(case, failing)

@@ -95,6 +95,17 @@ def custom_node_file(case: Case, node: Node) -> str | None:
     return None
 
 
+def without_kept_outputs(case: Case) -> Case | None:
+    """Without the user's files that keep an output in the mode "create" from being written. None if there are none."""
+    kept = set()
+    for flow, node in all_nodes(case):
+        file = mirror.output_file(flow, node)
+        if file and flow.resolve(node.settings)["output_settings"].get("write_mode") == "create":
+            kept.add(file)
+    files = {path: spec for path, spec in case.files.items() if not (path in kept and "source" in spec)}
+    return None if len(files) == len(case.files) else replace(case, files=files, carries_its_outputs=True)
+
+
 def database_settings(node: Node) -> Settings:
     """Empty for a node that is no database reader or writer."""
     settings = node.settings or {}

@@ -16,5 +16,5 @@ def run_time(today: date | None) -> datetime:
 
 
 def names_the_clock(flow: object) -> bool:
-    """A guess from its text, on which no comparison rests."""
+    """A guess from its text."""
     return _CLOCK_CALL.search(str(flow)) is not None

@@ -105,6 +105,14 @@ def test_an_output_without_rows_is_named(worker):
     assert "has no rows" in note.reason
 
 
+def test_an_output_behind_a_closed_gate_is_named(worker):
+    closed = ("gate", {"gate_input": {"condition_source": "formula", "formula": "[a] > 9"}})
+    outcome = outcome_of(worker, chain(source(a=[1]), closed, where("a", "equals", "1")))
+    (note,) = outcome.unchecked
+    assert (outcome.verdict, note.node) == ("match", 3)
+    assert "closed gate" in note.reason
+
+
 @pytest.mark.parametrize("above", [[], [code("input_df")]], ids=["alone", "below code"])
 def test_a_lost_seed_is_reported_though_the_script_is_often_right(faulty_worker, above):
     case = chain(source(a=[1, 2, 3]), *above, head(1, sample_method="random", seed=7), sort("a"))

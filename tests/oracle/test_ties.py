@@ -102,6 +102,8 @@ def test_a_file_that_is_the_engines_own_passes_though_a_tie_could_have_changed_i
 def test_a_random_sample_that_is_written_must_still_be_random(worker, tmp_path, above):
     steps = [*above, head(6, sample_method="random"), DROP]
     assert status_of(worker, tmp_path, steps, "sample(6).drop('v')") is Status.PASSED
+    by_the_clock = "sample(6, seed=int(__import__('time').time())).drop('v')"
+    assert status_of(worker, tmp_path, steps, by_the_clock) is Status.PASSED
     assert status_of(worker, tmp_path, steps, "head(6).drop('v')") is Status.FAILED
 
 

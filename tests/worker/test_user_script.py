@@ -13,10 +13,11 @@ import pytest
 from case_folders import assert_gives_its_result, each_case_in
 from flows import code as polars_code
 from flows import read_csv, write_csv
-from helpers import chain, save
+from helpers import chain, save, source
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from parity.check.checker import Checker
 from parity.flow.case import Node
 from parity.flow.inputs import input_tables, keep_rows
 from parity.flow.loading import load_case
@@ -37,11 +38,11 @@ def test_a_case_gives_its_result(folder, tmp_path):
     assert_gives_its_result(folder, tmp_path)
 
 
-def copying(source, folder):
+def copying(path, folder):
     table = {"file_type": "csv", "table_settings": {"file_type": "csv"}}
     output = {"name": "o.csv", "directory": str(folder), "write_mode": "overwrite"} | table
     return chain(
-        Node(1, "read", {"received_file": {"path": str(source)} | table}), ("output", {"output_settings": output})
+        Node(1, "read", {"received_file": {"path": str(path)} | table}), ("output", {"output_settings": output})
     )
 
 
@@ -243,3 +244,40 @@ def test_a_file_that_holds_the_result_already_must_still_be_written(worker, tmp_
     in_place = chain(read_csv("o.csv"), polars_code("input_df.collect()"), write_csv(tmp_path / "o.csv"))
     case = load_case(save(in_place, tmp_path / "flow.yaml"), Setup(script=script))
     assert worker.diagnose(case, SCRIPT).outcomes[Side.SCRIPT].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("condition", "factor", "verdict"),
+    [
+        ("not os.path.exists('o.csv')", 1, "match"),
+        ("not os.path.exists('o.csv')", 4, "mismatch"),
+        ("True", 1, "mismatch"),
+    ],
+)
+def test_an_output_that_is_only_created_is_checked_with_and_without_its_file(
+    worker, tmp_path, condition, factor, verdict
+):
+    (tmp_path / "in.csv").write_text(OTHER_ROWS)
+    (tmp_path / "o.csv").write_text("n\n0\n")
+    (script := tmp_path / "mine.py").write_text(
+        f"{HEAD}if {condition}: (pl.read_csv('in.csv') * {factor}).write_csv('o.csv')"
+    )
+    flow = save(chain(read_csv("in.csv"), write_csv(tmp_path / "o.csv", "create")), tmp_path / "flow.yaml")
+    result = Checker(worker).check(load_case(flow, Setup(script=script)), SCRIPT).result
+    assert result.outcomes[Side.SCRIPT].verdict == verdict
+
+
+def test_a_workbook_that_holds_the_result_already_must_still_be_updated(worker, tmp_path):
+    pl.DataFrame({"n": [7]}).write_excel(tmp_path / "o.xlsx")
+    output = {"name": "o.xlsx", "directory": str(tmp_path), "file_type": "excel", "write_mode": "update"}
+    flow = save(chain(source(n=[7]), ("output", {"output_settings": output})), tmp_path / "flow.yaml")
+    (idle := tmp_path / "mine.py").write_text("print('done')")
+    assert worker.diagnose(load_case(flow, Setup(script=idle)), SCRIPT).outcomes[Side.SCRIPT].verdict == "mismatch"
+
+
+def test_an_output_without_rows_is_said_to_show_little(worker, tmp_path):
+    (tmp_path / "in.csv").write_text("n\n")
+    (script := tmp_path / "mine.py").write_text(f"{HEAD}shutil.copyfile('in.csv', 'o.csv')")
+    case = load_case(save(copying(tmp_path / "in.csv", tmp_path), tmp_path / "flow.yaml"), Setup(script=script))
+    (note,) = worker.diagnose(case, SCRIPT).outcomes[Side.SCRIPT].unchecked
+    assert "has no rows" in note.reason

@@ -24,6 +24,7 @@ from parity.worker.judging.outputs import (
     compares_values,
     deprecated_outputs,
     divergence,
+    note_empty_outputs,
     reordered_outputs,
     wrong_on_some_run,
     wrong_outputs,
@@ -78,7 +79,7 @@ class _SideCheck:
         self._compare(engine, run, outputs)
         if not self.report.causes:
             self._add_warnings(engine, run, outputs)
-            self._note_empty_outputs(engine, outputs)
+            note_empty_outputs(self.report, engine, outputs)
 
     def _engine_on(self, case: Case, ports: list[Port]) -> tuple[EngineRun, list[Port]]:
         """The engine's run of what these outputs need, and those of them that it gives."""
@@ -219,13 +220,6 @@ class _SideCheck:
                 found = (self._isolated(engine, one.flow, one.node, one.wrong.verdict) for one in suspects)
                 for warning in list(filter(None, found)) or [seen[0].as_divergence(self.other.side, engine.case)]:
                     self.report.warn(_as_far_as_it_is_placed(warning))
-
-    def _note_empty_outputs(self, engine: EngineRun, outputs: list[Port]) -> None:
-        for port in outputs:
-            frame = engine.value(port)
-            if self.report.compared and isinstance(frame, pl.DataFrame) and frame.width and not frame.height:
-                reason = "has no rows, so only its columns and their types were compared"
-                self.report.leave_out(Verdict.MATCH, engine.case.node(port.node), reason)
 
     # Chance
 

@@ -116,6 +116,15 @@ def compares_values(engine: EngineRun, run: Run, port: Port) -> bool:
     return not promise.rows_free and isinstance(frame, pl.DataFrame) and not promise.loose.issuperset(frame.columns)
 
 
+def note_empty_outputs(report: SideReport, engine: EngineRun, outputs: list[Port]) -> None:
+    for port in outputs if report.compared else []:
+        node, frame = engine.case.node(port.node), engine.value(port)
+        if frame is None:
+            report.leave_out(Verdict.MATCH, node, "lies behind a closed gate, so none of its work was compared")
+        elif isinstance(frame, pl.DataFrame) and frame.width and not frame.height:
+            report.leave_out(Verdict.MATCH, node, "has no rows, so only its columns and their types were compared")
+
+
 def compare_outputs(opened: OpenCase, side: Side, run: Run) -> Outcome:
     """Each cause names the output at which it shows. `undetermined` means that only a diagnosis can tell."""
     engine, case = opened.engine, opened.asked
@@ -145,6 +154,7 @@ def compare_outputs(opened: OpenCase, side: Side, run: Run) -> Outcome:
         if not (promise := engine.model.promise(port)).determined:
             reason = f"{source_of_chance(engine, port)}, so {left_out(promise)} not compared"
             report.leave_out(Verdict.UNDETERMINED, opened.live.node(port.node), reason, is_the_draw(engine, port))
+    note_empty_outputs(report, engine, sound)
     for wrong in [*deprecated_outputs(run, sound), *reordered_outputs(engine, run, sound)]:
         report.warn(wrong.as_divergence(side, case, _shown_by(opened.live, wrong.port)))
     return report.outcome()

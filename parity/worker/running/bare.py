@@ -82,6 +82,8 @@ def _run(job: Job) -> tuple[Returned, Contents] | None:
     """None if this system cannot put the overlay in place."""
     for prepare in job.preparations:
         prepare()
+    if generator := sys.modules.get("numpy.random"):  # unlike Python's own, it would draw the same in every fork
+        generator.seed()
     if job.overlay:
         if not redirection.begin(job.overlay):
             return None

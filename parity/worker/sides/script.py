@@ -4,6 +4,7 @@ import math
 import re
 import time
 from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from parity.adapter.catalog import load_custom_node
 from parity.adapter.layout import ENTRY
 from parity.failure import Failure
 from parity.flow.case import Port, UserScript
+from parity.flow.instants import names_the_clock
 from parity.oracle.experiment import BEFORE_AN_ALARM
 from parity.outcome import WHOLE_FLOW, Likeness, Outcome, Unchecked, Verdict
 from parity.reruns import runs_against
@@ -100,25 +102,28 @@ class Judge(SideJudge):
     def _latest_run(self) -> Run:
         return self._run()
 
-    def _run(self) -> Run:
+    def _run(self, is_a_rerun: bool = False) -> Run:
         case = self.opened.live
         engine = self.opened.engine  # before the script, whose files it would clear away
-        returned = self._returned(ticks=False)
+        returned = self._returned(is_a_rerun, ticks=False)
         if returned.failure and returned.failure.error in _OF_A_STOPPED_CLOCK:
-            returned = self._returned(ticks=True)
+            returned = self._returned(is_a_rerun, ticks=True)
         if returned.failure and (lacking := _lacking_setting(self._script.text, returned.failure)):
             raise _CannotRunError(f"your script needs {lacking}, which a check does not pass on. Give it a default")
         run = Run(self._by_output(returned), read_written(case), returned.failure, returned.deprecation)
-        run.left, run.again = read_left(case, besides=engine.left), self._run
+        run.left = read_left(case, besides=engine.left)
+        run.again = partial(self._run, is_a_rerun=True)
         for port in self.opened.finals:  # code that only writes gives no frame on either side
             frame = engine.value(port)
             if isinstance(frame, pl.DataFrame) and not frame.width and any(engine.left.values()):
                 run.values.setdefault(port, None)
         return run
 
-    def _returned(self, ticks: bool) -> Returned:
+    def _returned(self, is_a_rerun: bool, ticks: bool) -> Returned:
         case, scratch, own = self.opened.live, self.opened.scratch, self._script
         job = Job(Script({ENTRY: own.text}, case.arguments, [], origin=own.file), ticks=ticks)
+        if is_a_rerun and not names_the_clock([case.nodes, case.files]):
+            job.now += timedelta(seconds=1)  # a script that takes its seed from the clock has not lost its randomness
         if self._needs_flowfile and not script_runner.chosen:
             nodes = [scratch.folder / name for name, spec in case.files.items() if spec["format"] == "custom_node"]
             job.needs_flowfile, job.preparations = True, [partial(load_custom_node, node) for node in nodes]

@@ -65,13 +65,13 @@ def _output_files(case: Case, node: Node, output: Settings) -> Tables | None:
     *earlier, last = left_files.writers_of(case, file)
     if earlier:  # a file that several nodes write is among the left files, and counts for the last of them
         return {} if node is last else None
-    if output.get("write_mode", "overwrite") == "overwrite" and _is_the_users_old_file(case, file):
+    if output.get("write_mode", "overwrite") in ("overwrite", "update") and _is_the_users_old_file(case, file):
         return {}
     return left_files.tables_of_output(case, node, file)
 
 
 def _is_the_users_old_file(case: Case, file: str) -> bool:
-    """It is there because the flow reads it too, and may hold today's result already."""
+    """A file that the flow reads too, or a workbook that it updates, may hold today's result already."""
     is_a_copy = case.files.get(file, {"format": ""})["format"] == "copy"
     return is_a_copy and os.path.isfile(file) and os.path.getmtime(file) == os.path.getmtime(Path(ORIGINALS, file))
 
