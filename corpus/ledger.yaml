@@ -570,7 +570,8 @@ entries:
       known/closed-union-keeps-schema-6f8e.yaml: [polars, flowframe, project]
 
 - id: code-reads-reordered-columns
-  title: Polars code that takes a column by its place gets another one below a join, whose export reorders them
+  title: Polars code that takes a column by its place gets another one below a join or a select, whose export reorders
+    them
   family: column-order
   releases: '>=0.23.2'
   silent: true
@@ -583,6 +584,12 @@ entries:
     workaround: 'Split the flow below the join node: write its result to a Parquet file, and read that.'
     flows:
       known/code-reads-reordered-columns.yaml: [polars, flowframe, project, notebook]
+  - nodes: polars_code
+    symptoms: mismatch/values
+    undo: {edit: freeze, above: select}
+    workaround: 'Split the flow below the select node: write its result to a Parquet file, and read that.'
+    flows:
+      known/code-reads-reordered-select.yaml: [polars, flowframe, project, notebook]
 
 - id: codeless-final-node-fused
   title: A final node that emits no code returns a variable that chain fusion has removed
@@ -843,6 +850,13 @@ entries:
     flows:
       known/csv-inference-ignored-43c6.yaml: [polars]
       known/csv-inference-ignored-folder.yaml: [polars]
+  - nodes: read
+    symptoms: code-error/ComputeError could not parse as
+    when: {file_type: csv}
+    undo: {edit: cells, holding: non-ascii}
+    steer: false
+    flows:
+      known/csv-inference-other-digits.yaml: [polars]
 
 - id: csv-other-encoding-options
   title: A CSV file in another encoding than UTF-8 is read without its inference options and its file path column
@@ -1039,6 +1053,7 @@ entries:
     flows:
       known/database-writer-takes-no-flowframe.yaml: [flowframe, project, notebook]
       known/database-writer-takes-no-flowframe-beside-no-op.yaml: [flowframe, project]
+      known/saved-select-position-written.yaml: [flowframe, project, notebook]
 
 - id: deferred-eager-code
   title: Below a gate, FlowFrame hands Polars code an eager frame
@@ -1181,6 +1196,12 @@ entries:
     undo: {edit: set, setting: selected_data_type, from: null, to: Numeric}
     flows:
       known/dynamic-rename-no-type-renames-all.yaml: [flowframe, project, notebook]
+  - nodes: dynamic_rename
+    symptoms: code-error/ValueError Dynamic rename got a
+    when: {selection_mode: data_type, rename_mode: first_row}
+    undo: {edit: set, setting: selected_data_type, from: null, to: String}
+    flows:
+      known/dynamic-rename-no-type-first-row.yaml: [flowframe, project, notebook]
 
 - id: dynamic-rename-stale-fields
   title: Fields left over from another rename mode are exported, and rejected
@@ -1274,6 +1295,13 @@ entries:
     steer: false
     flows:
       known/excel-empty-sheet.yaml: [polars]
+  - nodes: read
+    symptoms: code-error/NoDataError empty Excel sheet
+    when: {file_type: excel}
+    undo: {edit: fill}
+    steer: false
+    flows:
+      known/excel-sheet-of-nulls.yaml: [polars]
 
 - id: excel-error-cell
   title: 'An error such as #DIV/0! in an Excel cell is read by the engine and makes the Polars script fail'
@@ -2068,6 +2096,11 @@ entries:
     undo: {edit: set, setting: old_name, from: '', to: $column}
     flows:
       known/flowframe-blank-column-name.yaml: [flowframe, project, notebook]
+  - nodes: group_by
+    symptoms: code-error/ColumnNotFoundError
+    undo: {edit: set, setting: new_name, row: {old_name: ''}}
+    flows:
+      known/flowframe-blank-key-renamed.yaml: [flowframe, project, notebook]
 
 - id: flowframe-boolean-parameter-in-text
   title: A Boolean parameter inside a text of Polars code is spelled False in the FlowFrame script and false in the engine
@@ -2470,7 +2503,7 @@ entries:
       known/formula-name-unescaped.yaml: [flowframe, project]
 
 - id: formula-overwritten-result-fails
-  title: A formula with a negative length fails in the engine, and the export skips it if a later one overwrites its result
+  title: A formula that fails in the engine is skipped by the export if a later one overwrites its result
   family: formulas
   releases: '>=0.23.3'
   source: TransformHandlersMixin._handle_formula
@@ -2481,6 +2514,12 @@ entries:
     steer: false
     flows:
       known/formula-overwritten-result-fails.yaml: [polars, flowframe, project, notebook]
+  - nodes: formula
+    symptoms: engine-error/Formula failed to determine
+    undo: {edit: call, name: date_diff_days}
+    steer: false
+    flows:
+      known/formula-overwritten-date-difference.yaml: [polars, flowframe, project, notebook]
 
 - id: formula-parameter-in-column-name
   title: The engine quotes a text parameter that stands inside a column reference of a formula
@@ -2585,10 +2624,11 @@ entries:
       known/formula-text-function-on-number.yaml: [polars, flowframe, project]
   - nodes: [formula, filter]
     symptoms: code-error/InvalidOperationError expected String*
-    undo: {edit: call, name: [in, contains, right, replace]}
+    undo: {edit: call, name: [in, contains, right, replace, starts_with]}
     steer: false
     flows:
       known/formula-text-function-on-number-1817.yaml: [polars, flowframe, project]
+      known/formula-number-starts-with.yaml: [polars]
 
 - id: formula-text-parameter-unquoted
   title: A text parameter in a formula is pasted in without its quotes
@@ -2939,6 +2979,13 @@ entries:
     flows:
       known/join-dropped-key-holds-suffix.yaml: [polars]
       known/join-dropped-key-holds-suffix-e375.yaml: [polars, flowframe, project, notebook]
+  - nodes: join
+    symptoms: engine-error/Join is not valid
+    when: {how: [inner, left], right_select.new_name: set, right_select: {is_key: true, keep: false}}
+    undo: {edit: distinct-names}
+    steer: false
+    flows:
+      known/join-dropped-key-holds-new-name.yaml: [polars, flowframe, project, notebook]
 
 - id: join-dropped-key-takes-new-name
   title: A right key that is both dropped and renamed still claims its new name, on one side only
@@ -3955,6 +4002,12 @@ entries:
           \\1 = <% if loop.first %>\\1_part<% else %>\\1.join(\\1_part, on=$index_columns)<% endif %>\n<% endfor %>"
     flows:
       known/pivot-second-aggregation-dropped.yaml: [polars, flowframe, project, notebook]
+  - nodes: pivot
+    symptoms: engine-error/column with name has
+    undo: {edit: keep-first, setting: aggregations}
+    steer: false
+    flows:
+      known/pivot-aggregation-twice.yaml: [polars, flowframe, project, notebook]
 
 - id: pivot-stops-at-200-keys
   title: The engine keeps only the first 200 keys of a pivot, and the Polars script keeps them all
@@ -4446,6 +4499,11 @@ entries:
     undo: {edit: set, setting: position}
     flows:
       known/select-position-column-order.yaml: [saved]
+  - nodes: [output, database_writer, catalog_writer, cloud_storage_writer]
+    symptoms: mismatch/column-order
+    undo: {edit: freeze, above: select}
+    flows:
+      known/saved-select-position-written.yaml: [saved]
 
 - id: schema-aggregate-types
   title: The types of a group by's aggregates are predicted from a table that Polars does not follow
@@ -4456,9 +4514,10 @@ entries:
   rules:
   - nodes: group_by
     symptoms: mismatch/types
-    undo: {edit: set, setting: agg, from: [count, n_unique, sum, mean, median, std, var, concat], to: first}
+    undo: {edit: set, setting: agg, from: [count, n_unique, sum, mean, median, std, var, concat, implode], to: first}
     flows:
       known/schema-aggregate-types.yaml: [schema]
+      known/schema-aggregate-list.yaml: [schema]
 
 - id: schema-apply-model-overwrites
   title: A prediction that overwrites a column is predicted as a second column of that name
@@ -5722,3 +5781,4 @@ entries:
         \.(?:collect\(\)\.)?(?:sink|write)_(?:csv|parquet|excel|ipc|ndjson|avro)\(: .select(${types|list})\g<0>
     flows:
       known/written-column-order.yaml: [polars, flowframe, project, notebook]
+      known/saved-select-position-written.yaml: [polars]

@@ -141,8 +141,9 @@ def test_a_parquet_type_is_data_where_another_reader_sees_it_otherwise():
 
 
 def test_a_delta_table_with_an_array_is_read_back(tmp_path):
-    pl.DataFrame({"a": [[1, 2]]}, {"a": pl.Array(pl.Int64, 2)}).write_delta(tmp_path / "t")
-    assert delta_tables(tmp_path)["table t"]["a"].to_list() == [[1, 2]]
+    rows = pl.DataFrame({"a": [[1, 2], None], "part": ["x", "y"]}, {"a": pl.Array(pl.Int64, 2), "part": pl.String})
+    rows.write_delta(tmp_path / "t", delta_write_options={"partition_by": "part"})
+    assert delta_tables(tmp_path)["table t"].sort("part").rows() == rows.rows()
 
 
 def test_a_delta_table_that_cannot_be_opened_is_described_by_its_error(tmp_path):

@@ -3,9 +3,11 @@
 import json
 import os
 from pathlib import Path
+from urllib.parse import quote
 
 import polars as pl
 
+from parity.failure import CAUGHT
 from parity.flow import carried, catalog, mirror
 from parity.flow.case import Case, Node, Settings
 from parity.worker.stores import databases, left_files, private_catalog, servers
@@ -113,8 +115,13 @@ def _database_table(case: Case, node: Node, target: Settings) -> Tables:
 
 
 def _read_delta(folder: Path) -> pl.DataFrame:
-    # Polars' own reader cannot read back an Array column, nor find a table whose path holds a space.
-    return pl.read_delta(folder, use_pyarrow=True)
+    from deltalake import DeltaTable
+
+    try:
+        # Polars' own reader does not find a table whose path holds anything that a URL escapes, such as a space.
+        return pl.read_delta(folder, use_pyarrow=quote(str(folder)) != str(folder))
+    except CAUGHT:  # no reader of Delta takes every Array column that its writer does
+        return pl.read_parquet(DeltaTable(folder).file_uris(), hive_partitioning=True)
 
 
 def _catalog_tables(target: Settings) -> Tables:
