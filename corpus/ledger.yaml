@@ -2964,7 +2964,7 @@ entries:
       known/join-dropped-column-claims-suffix.yaml: [polars, flowframe, project, notebook]
 
 - id: join-dropped-key-holds-suffix
-  title: The engine refuses a join whose dropped right key has the name that another column gets with _right
+  title: The engine refuses a join whose dropped right key has the name that another column gets
   family: name-clashes
   releases: '>=0.23.3'
   wrong_side: engine
@@ -2981,7 +2981,7 @@ entries:
       known/join-dropped-key-holds-suffix-e375.yaml: [polars, flowframe, project, notebook]
   - nodes: join
     symptoms: engine-error/Join is not valid
-    when: {how: [inner, left], right_select.new_name: set, right_select: {is_key: true, keep: false}}
+    when: {how: [inner, left], right_select.new_name: set, right_select: {is_key: true, keep: false, renamed: false}}
     undo: {edit: distinct-names}
     steer: false
     flows:
@@ -5779,6 +5779,7 @@ entries:
     - advice: select the columns in the engine's order before they are written
       replace:
         \.(?:collect\(\)\.)?(?:sink|write)_(?:csv|parquet|excel|ipc|ndjson|avro)\(: .select(${types|list})\g<0>
+        ff\.write_\w+\(\s*\w+(?=,): \g<0>.select(${types|list})
     flows:
       known/written-column-order.yaml: [polars, flowframe, project, notebook]
       known/saved-select-position-written.yaml: [polars]

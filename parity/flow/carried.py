@@ -1,12 +1,13 @@
 """Which of a case's carried files belong to which node."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from parity.flow import catalog, mirror, paths
-from parity.flow.case import Case, Node, Settings, places
+from parity.flow.case import Case, Node, Settings, map_text, places
 from parity.flow.home import defined_node_types
 from parity.flow.parsing import parse_flow
 from parity.flow.shapes import FileSpec
@@ -116,11 +117,19 @@ def connection_name(path: str, spec: FileSpec) -> str:
     return spec.get("connection", PurePosixPath(path).stem)
 
 
-def table_written(case: Case, node: Node) -> str:
-    """By a database writer. Outside the main schema, it is "schema.table"."""
+def table_named(case: Case, node: Node) -> str:
+    """By a database reader or writer. Outside the main schema, it is "schema.table"."""
     target = case.resolve(database_settings(node))
     parts = [target.get("schema_name"), target.get("table_name")]
     return ".".join(filter(None, parts)).removeprefix("main.")
+
+
+def names_read(case: Case, node: Node) -> set[str]:
+    """All that may name a table of a database reader, in lower case."""
+    source = case.resolve(database_settings(node))
+    if source.get("query_mode") == "query":
+        return set(re.findall(r"\w+(?:\.\w+)?", str(source.get("query")).lower().replace('"', "")))
+    return {table_named(case, node).lower()}
 
 
 def database_file(case: Case, node: Node) -> str | None:
@@ -134,6 +143,14 @@ def database_file(case: Case, node: Node) -> str | None:
     inline = settings.get("database_connection") or {}
     path = inline.get("database")
     return str(path) if path in databases and inline.get("database_type") in DATABASE_FORMATS else None
+
+
+def with_absolute_databases(flow: Settings, case: Case) -> Settings:
+    """A flow file as Flowfile is to open it. Its SQLite reader finds no relative path, and waits for long."""
+    relative = [path for path, spec in case.files.items() if spec["format"] == "sqlite"]
+    if not relative:
+        return flow
+    return flow | {"nodes": map_text(flow["nodes"], lambda text: os.path.abspath(text) if text in relative else text)}
 
 
 def api_file(case: Case, node: Node) -> str | None:

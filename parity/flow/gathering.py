@@ -15,7 +15,7 @@ from parity.flow.case import Case, Node, Settings
 from parity.flow.home import Home
 from parity.flow.mirror import Mirror
 from parity.flow.parsing import parse_flow
-from parity.flow.shapes import FileSpec, Row
+from parity.flow.shapes import FileSpec, Row, note_overwritten
 from parity.storage import read_data
 
 MAIN_FLOW = "flow.json"  # where the worker saves the case for Flowfile to open
@@ -119,7 +119,7 @@ class _Gatherer:
         if not (path and node.traits.writes and "source" in case.files[path]):
             return
         if case.resolve(settings.get("if_exists")) == "replace":
-            _note_overwritten(case.files[path], carried.table_written(case, node))
+            note_overwritten(case.files[path], carried.table_named(case, node))
         if path.startswith("files/"):  # only what lies below out/ is put back before each side runs
             case.files[path.replace("files/", "out/", 1)] = case.files.pop(path)
 
@@ -160,7 +160,7 @@ class _Gatherer:
         for row in catalog.tables_in_reach(self.home.records, node.type, settings):
             path = self._table(case, row)
             if path in case.files and node.traits.writes and mode == "overwrite":
-                _note_overwritten(case.files[path], row["name"])
+                note_overwritten(case.files[path], row["name"])
         for row in catalog.models_in_reach(self.home.records, node.type, settings):
             if file := self.home.model_file(row["storage_key"] or ""):
                 path = f"files/models/{row['id']}.json"
@@ -181,10 +181,6 @@ class _Gatherer:
             if cursor["table_id"] == row["id"]:
                 catalog.add_record(case, "catalog_cdc_cursors", cursor)
         return path
-
-
-def _note_overwritten(spec: FileSpec, table: str) -> None:
-    spec["overwritten"] = sorted({*spec.get("overwritten", []), table})
 
 
 def _file_stem(name: str) -> str:

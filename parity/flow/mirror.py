@@ -17,6 +17,7 @@ from pathlib import Path, PureWindowsPath
 from parity.flow.case import Case, Node, Settings
 from parity.flow.parsing import is_mirrored
 from parity.flow.paths import first_existing, with_name
+from parity.flow.shapes import note_overwritten
 
 DISK = "out/disk"
 # In scratch, the harness's own files, and the stores that are compared by their tables.
@@ -123,6 +124,9 @@ class Mirror:
         # What is there already decides the result of the other modes, so both sides start from a copy of it.
         if output.get("write_mode", "overwrite") != "overwrite" and not self._case.carries_its_outputs:
             self._carry(real, file)
+        if output.get("write_mode") == "update" and "source" in self._case.files.get(file, {}):
+            sheet = (output.get("table_settings") or {}).get("sheet_name") or "Sheet1"
+            note_overwritten(self._case.files[file], flow.resolve(sheet))
 
     def add_other(self, flow: Case, node: Node) -> None:
         """A reader, or code."""
@@ -136,6 +140,8 @@ class Mirror:
             for real, written in self._written.items():
                 reads = self._lead_reader if node.type == "read" else self._lead_code
                 if reads(flow, node, real, written):
+                    if written.file in self._case.files:  # a workbook that is saved again loses its formulas' values
+                        self._case.files[written.file].pop("overwritten", None)
                     self._case.notes.append(
                         f"node {written.node.id} writes {real.name}, which node {node.id} reads. A run changes its own "
                         "input, so what it gives can depend on the order in which its nodes run"

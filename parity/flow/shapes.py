@@ -60,8 +60,8 @@ class FileSpec(_Formatted, total=False):
     encoding: str
     fields: list[InlineColumn]
     replaces: str  # the node for which a file stands in, in words
-    # Tables at `source` that the flow overwrites. Each may hold today's result already, so that a side which writes
-    # nothing would agree. In the copy, one of its rows is therefore doubled.
+    # Tables or sheets at `source` that the flow overwrites. Each may hold today's result already, so that a side which
+    # writes nothing would agree. In the copy, one of its rows is therefore doubled.
     overwritten: list[str]
 
     # CSV and Excel
@@ -141,3 +141,7 @@ class InputSet(TypedDict):
     places: dict[str, str]  # in scratch, for each real path. A relative one starts at the flow's folder
     files: dict[str, bytes]
     outputs: list[Recorded]
+
+
+def note_overwritten(spec: FileSpec, table: str) -> None:
+    spec["overwritten"] = sorted({*spec.get("overwritten", []), table})

@@ -3,7 +3,7 @@
 import json
 
 from parity.flow import catalog, mirror
-from parity.flow.carried import database_file, table_written
+from parity.flow.carried import database_file, table_named
 from parity.flow.case import Case, Node, Settings
 from parity.flow.shapes import FileSpec, InlineTable
 from parity.runner.client import Worker
@@ -27,7 +27,7 @@ def _existing(case: Case, node: Node, table: InlineTable) -> Change | None:
         path = mirror.output_file(case, node)
         return _file(path, settings["output_settings"], table) if path and path not in case.files else None
     if database := database_file(case, node):
-        return _database_table(case.files[database], database, table_written(case, node), table)
+        return _database_table(case.files[database], database, table_named(case, node), table)
     if catalog.uses_catalog(node):
         return _catalog_table(case, node, settings, table)
     return None

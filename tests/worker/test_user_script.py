@@ -6,10 +6,12 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from importlib import import_module
 
 import polars as pl
 import psutil
 import pytest
+import xlsxwriter
 from case_folders import assert_gives_its_result, each_case_in
 from flows import code as polars_code
 from flows import read_csv, write_csv
@@ -18,7 +20,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from parity.check.checker import Checker
-from parity.flow.case import Node
+from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.inputs import input_tables, keep_rows
 from parity.flow.loading import load_case
 from parity.flow.setup import Setup
@@ -243,7 +245,8 @@ def test_a_file_that_holds_the_result_already_must_still_be_written(worker, tmp_
     (script := tmp_path / "mine.py").write_text(HEAD + text)
     in_place = chain(read_csv("o.csv"), polars_code("input_df.collect()"), write_csv(tmp_path / "o.csv"))
     case = load_case(save(in_place, tmp_path / "flow.yaml"), Setup(script=script))
-    assert worker.diagnose(case, SCRIPT).outcomes[Side.SCRIPT].verdict == verdict
+    outcome = worker.diagnose(case, SCRIPT).outcomes[Side.SCRIPT]
+    assert outcome.verdict == verdict, outcome.reason
 
 
 @pytest.mark.parametrize(
@@ -273,6 +276,70 @@ def test_a_workbook_that_holds_the_result_already_must_still_be_updated(worker, 
     flow = save(chain(source(n=[7]), ("output", {"output_settings": output})), tmp_path / "flow.yaml")
     (idle := tmp_path / "mine.py").write_text("print('done')")
     assert worker.diagnose(load_case(flow, Setup(script=idle)), SCRIPT).outcomes[Side.SCRIPT].verdict == "mismatch"
+
+
+@pytest.mark.parametrize(("sheets", "verdict"), [("ab", "match"), ("a", "mismatch"), ("b", "mismatch")])
+def test_each_sheet_of_a_shared_workbook_must_be_written(worker, tmp_path, sheets, verdict):
+    update = (
+        "book = openpyxl.load_workbook('o.xlsx')\n"
+        f"for name in {sheets!r}:\n"
+        "    book[name].delete_rows(1, 9)\n"
+        "    book[name]['A1'], book[name]['A2'] = 'n', 7\n"
+        "book.save('o.xlsx')"
+    )
+    (script := tmp_path / "mine.py").write_text(f"import openpyxl\n{update}")
+    output = {"name": "o.xlsx", "directory": str(tmp_path), "file_type": "excel", "write_mode": "update"}
+    nodes = [source(n=[7])]
+    with xlsxwriter.Workbook(tmp_path / "o.xlsx") as book:
+        for node_id, name in enumerate("ab", start=2):
+            book.add_worksheet(name).write_column(0, 0, ["n", 7])
+            settings = output | {"table_settings": {"file_type": "excel", "sheet_name": name}}
+            nodes.append(Node(node_id, "output", {"output_settings": settings}, [Edge(Port(1))]))
+    case = load_case(save(Case(nodes), tmp_path / "flow.yaml"), Setup(script=script))
+    outcome = worker.diagnose(case, SCRIPT).outcomes[Side.SCRIPT]
+    assert outcome.verdict == verdict, outcome.reason
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "duckdb"])
+@pytest.mark.parametrize(
+    ("statement", "verdict"),
+    [
+        ("insert into runs values (2)", "match"),
+        ("create table staging as select 1 as n", "match"),
+        ("update orders set n = 0", "mismatch"),
+        ("drop table runs", "mismatch"),
+    ],
+)
+def test_a_script_may_keep_a_log_in_a_database_and_may_not_damage_it(worker, tmp_path, kind, statement, verdict):
+    library, file = "sqlite3" if kind == "sqlite" else kind, str(tmp_path / "shop.db")
+    with closing(import_module(library).connect(file)) as database:
+        for table in ("orders", "runs"):
+            database.execute(f"create table {table} as select 1 as n")
+    (script := tmp_path / "mine.py").write_text(
+        f"import {library}\ndb = {library}.connect('shop.db')\n"
+        f"open('o.csv', 'w').write('n\\n1\\n')\ndb.execute({statement!r})\ndb.commit()"
+    )
+    connection = {"database_type": kind, "database": file}
+    settings = {"connection_mode": "inline", "database_connection": connection, "table_name": "orders"}
+    flow = chain(Node(1, "database_reader", {"database_settings": settings}), write_csv(tmp_path / "o.csv"))
+    case = load_case(save(flow, tmp_path / "flow.yaml"), Setup(script=script))
+    outcome = worker.diagnose(case, SCRIPT).outcomes[Side.SCRIPT]
+    assert outcome.verdict == verdict, outcome.reason
+
+
+@pytest.mark.parametrize(("second", "verdict"), [("rows", "undetermined"), ("shuffled()", "mismatch")])
+def test_the_parts_of_a_random_split_may_not_share_a_row(worker, tmp_path, second, verdict):
+    pl.DataFrame({"n": range(200)}).write_csv(tmp_path / "in.csv")
+    (script := tmp_path / "mine.py").write_text(
+        f"{HEAD}shuffled = lambda: pl.read_csv('in.csv').sample(fraction=1, shuffle=True)\nrows = shuffled()\n"
+        f"rows.head(100).write_csv('0.csv')\n{second}.tail(100).write_csv('1.csv')"
+    )
+    halves = [{"name": name, "percentage": 50} for name in ("train", "test")]
+    split = chain(read_csv("in.csv"), ("random_split", {"splits": halves}))
+    writers = [Node(3 + part, *write_csv(tmp_path / f"{part}.csv"), [Edge(Port(2, part))]) for part in range(2)]
+    case = load_case(save(Case([*split.nodes, *writers]), tmp_path / "flow.yaml"), Setup(script=script))
+    outcome = worker.diagnose(case, SCRIPT).outcomes[Side.SCRIPT]
+    assert outcome.verdict == verdict, outcome.reason
 
 
 def test_an_output_without_rows_is_said_to_show_little(worker, tmp_path):

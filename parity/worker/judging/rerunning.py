@@ -12,10 +12,11 @@ from parity.flow.formula_text import draws_at_random
 from parity.oracle.compare import Difference
 from parity.oracle.draws import DRAWS, Aspect, aspects, runs_that_prove, seeded_draws
 from parity.oracle.experiment import Code
-from parity.oracle.frames import count_distinct, without_objects
+from parity.oracle.frames import count_distinct
 from parity.reruns import EVEN, UNSUSPECTED, always, runs_against
 from parity.worker.judging.comparing import difference_at, is_identical, plain_difference
 from parity.worker.judging.orders import Observed, other_orders
+from parity.worker.judging.splits import overlap_at
 from parity.worker.open_case import OpenCase
 from parity.worker.running.engine import EngineRun
 from parity.worker.running.runs import Run, summary
@@ -109,14 +110,8 @@ def _drawn_again(engine: EngineRun, port: Port) -> Code:
     return run
 
 
-def _table_at(run: Run, port: Port) -> pl.DataFrame | None:
-    """An output's frame, or the first table that it has written."""
-    tables = (*run.written.get(port.node, {}).values(), run.values.get(port))
-    return next((without_objects(table) for table in tables if isinstance(table, pl.DataFrame)), None)
-
-
 def _aspects(engine: EngineRun, run: Run, port: Port) -> dict[Aspect, object]:
-    table = _table_at(run, port)
+    table = run.table_at(port)
     return {} if table is None else aspects(table, engine.model.promise(port))
 
 
@@ -138,13 +133,15 @@ def _not_random(engine: EngineRun, run: Run, port: Port, aspect: Aspect) -> Diff
         message = f"the engine draws {aspect.column!r} for each row, and this side gives all rows one value"
     else:
         message = f"the engine draws {aspect.column!r} anew on each run, and this side always gives the same values"
-    theirs = _table_at(run, port)
+    theirs = run.table_at(port)
     assert theirs is not None
     return plain_difference(NOT_RANDOM, message, engine.frame(port), theirs)
 
 
 def fixed_anyway(opened: OpenCase, engine: EngineRun, run: Run, port: Port) -> Difference | None:
     """How the side departs from what the engine gives for every order and every draw."""
+    if overlap := overlap_at(engine, run, port, [output for output in opened.finals if not engine.fails_at(output)]):
+        return overlap
     if run.again is None or is_identical(engine, run, port):
         return None
     orders = other_orders(engine, port, engine.model.revision)

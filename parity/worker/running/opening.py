@@ -10,6 +10,7 @@ from parity.adapter import graphs
 from parity.adapter.graphs import Graph
 from parity.errors import InputError, first_problem
 from parity.failure import CAUGHT, Failure
+from parity.flow.carried import with_absolute_databases
 from parity.flow.case import Case, Port
 from parity.storage import to_yaml
 
@@ -19,7 +20,7 @@ def open_graph(case: Case) -> Graph:
     for node in case.nodes:
         if node.type not in graphs.node_templates.value and node.kind != "custom_node":
             raise InputError(f"node {node.id} has the unknown type {node.type!r}")
-    flow = case.to_flow()
+    flow = with_absolute_databases(case.to_flow(), case)
     try:
         path, text = Path("flow.json"), json.dumps(flow)
     except TypeError:  # YAML dates

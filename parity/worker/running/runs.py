@@ -36,6 +36,11 @@ class Run:
         value = self.values.get(port)
         return self.failure or (value if isinstance(value, Failure) else None)
 
+    def table_at(self, port: Port) -> pl.DataFrame | None:
+        """An output's frame, or the first table that it has written."""
+        tables = (*self.written.get(port.node, {}).values(), self.values.get(port))
+        return next((without_objects(table) for table in tables if isinstance(table, pl.DataFrame)), None)
+
 
 class Other(Protocol):
     """A side that can run any part of a flow, which is how a divergence is traced to its node."""

@@ -1,6 +1,7 @@
 """The SQLite and DuckDB files that a case carries."""
 
 import sqlite3
+from collections.abc import Collection
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -95,6 +96,28 @@ def read_written_table(path: Path, spec: FileSpec, name: str) -> pl.DataFrame | 
         columns = _sqlite_columns(database, f"select * from {_quoted(name)}")
     texts = {name: list(map(repr, cells)) for name, cells in columns.items()}
     return pl.DataFrame(texts, schema=dict.fromkeys(texts, pl.String))
+
+
+def damaged_tables(path: Path, original: Path, spec: FileSpec, read: Collection[str]) -> dict[str, str]:
+    """Each table that is gone, and each that has other rows and is among the lower-case names in `read`.
+
+    Any other table may be a log or a state of the script's own.
+    """
+    damage = {}
+    with connect(original, spec) as before, connect(path, spec) as after:
+        remaining = _table_names(after, spec)
+        for name in _table_names(before, spec):
+            if name not in remaining:
+                damage[name] = "dropped"
+            elif name.lower() in read and _checksum(before, spec, name) != _checksum(after, spec, name):
+                damage[name] = "changed"
+    return damage
+
+
+def _checksum(database: Any, spec: FileSpec, name: str) -> object:
+    if spec["format"] == "duckdb":
+        return database.execute(f"select sum(hash(whole_row)) from {_in_duckdb(name)} as whole_row").fetchone()
+    return sum(map(hash, database.execute(f"select * from {_quoted(name)}")))
 
 
 def _table_names(database: Any, spec: FileSpec) -> list[str]:

@@ -7,6 +7,7 @@ import io
 import json
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,8 @@ def _write(path: Path, spec: FileSpec) -> None:
             path.write_bytes(base64.b64decode(spec["base64"]))
         case "copy":
             shutil.copyfile(spec["source"], path)
+            if "overwritten" in spec:
+                _double_the_last_rows(path, spec["overwritten"])
             os.utime(path, (0, os.path.getmtime(spec["source"])))  # which tells whether a side has written it again
         case "stand_in":
             read_stand_in(Path(spec["source"]), spec).write_parquet(path)
@@ -80,6 +83,16 @@ def _write(path: Path, spec: FileSpec) -> None:
             path.write_bytes(content.getvalue())
         case unknown:
             raise ValueError(f"unknown format {unknown!r}")
+
+
+def _double_the_last_rows(workbook: Path, sheets: list[str]) -> None:
+    import openpyxl
+
+    with suppress(*CAUGHT):  # both sides then meet the file as it is
+        book = openpyxl.load_workbook(workbook)
+        for sheet in [book[name] for name in sheets if name in book]:
+            sheet.append([cell.value for cell in sheet[sheet.max_row]])
+        book.save(workbook)
 
 
 def _rows(spec: FileSpec, columns: list[list[Any]]) -> list[Any]:

@@ -6,9 +6,12 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import polars as pl
+
 from parity.flow import carried, mirror
 from parity.flow.case import Case, Node
 from parity.flow.setup import FILE_TYPES
+from parity.worker.stores import databases
 from parity.worker.stores.written_files import Tables, read_file
 
 ORIGINALS = "../originals"  # where the files lie that are put back before each run
@@ -56,6 +59,8 @@ def read_left(case: Case, besides: dict[int, Tables] | None = None) -> dict[int,
     For a user's script, `besides` is what the engine left. Any further file counts only if it is a table of results.
     """
     left: dict[int, Tables] = {node.id: {} for node in case.nodes}
+    for file, damage in _damaged_databases(case):
+        left[_likely_writer(case, file).id] |= damage
     files = [file for folder in (".", "..") for file in files_below(folder, _NOT_LEFT.__contains__)]
     if not files:
         return left
@@ -74,6 +79,21 @@ def read_left(case: Case, besides: dict[int, Tables] | None = None) -> dict[int,
         owner = writers[-1] if writers else _likely_writer(case, file)
         left[owner.id] |= {os.path.join(os.path.dirname(file), name): table for name, table in tables.items()}
     return left
+
+
+def _damaged_databases(case: Case) -> Iterator[tuple[str, Tables]]:
+    """What code has done to the tables that no writer names."""
+    for file, spec in case.files.items():
+        if spec["format"] not in carried.DATABASE_FORMATS or file.startswith("files/") or not case.holds_code:
+            continue
+        if os.path.isfile(file) and _is_as_it_was(file):
+            continue
+        users = [(flow, node) for flow, node in carried.all_nodes(case) if carried.database_file(flow, node) == file]
+        written = {carried.table_named(flow, node).lower() for flow, node in users if node.traits.writes}
+        read = {name for flow, node in users if not node.traits.writes for name in carried.names_read(flow, node)}
+        damage = databases.damaged_tables(Path(file), Path(ORIGINALS, file), spec, read - written)
+        others = [name for name in damage if name.lower() not in written]
+        yield file, {f"a {damage[name]} table {name}": pl.DataFrame({"table": [name]}) for name in others}
 
 
 def _holds_results(file: str) -> bool:

@@ -81,7 +81,7 @@ class Scratch:
     def _fill(self, case: Case) -> None:
         new = [name for name in case.files if self._made.get(name) != case.files[name]]
         for name in new:
-            self._make(name, case.files[name])
+            self._make(name, case)
         for name in case.files:
             if not name.startswith("files/"):
                 _restore(self._originals / name, self.folder / name)
@@ -104,13 +104,15 @@ class Scratch:
                     overlay.add(real + suffix, str(self.folder / place) + suffix)
         return overlay
 
-    def _make(self, name: str, spec: FileSpec) -> None:
+    def _make(self, name: str, case: Case) -> None:
         """Once for all sides, so that they start alike even if the user's own file changes meanwhile."""
-        path = self._home_of(name) / name
+        path, spec = self._home_of(name) / name, case.files[name]
         _remove(path)
         self._made[name] = {"format": "unfinished"}  # so that the next case clears it away, should this fail
+        if "flow" in spec:
+            spec = {**spec, "flow": carried.with_absolute_databases(spec["flow"], case)}
         write_file(path, spec)
-        self._made[name] = spec
+        self._made[name] = case.files[name]
 
     def _unmake(self, name: str) -> None:
         del self._made[name]

@@ -110,7 +110,7 @@ def _database_table(case: Case, node: Node, target: Settings) -> Tables:
     path = carried.database_file(case, node)
     if path is None:
         return {}
-    table = databases.read_written_table(Path(path), case.files[path], carried.table_written(case, node))
+    table = databases.read_written_table(Path(path), case.files[path], carried.table_named(case, node))
     return {} if table is None else {f"table {target['table_name']}": table}
 
 
