@@ -21,7 +21,7 @@ from parity.failure import CAUGHT, Failure
 from parity.flow import carried, mirror
 from parity.flow.case import Case, Node, Settings, UserScript
 from parity.flow.code_reads import ReadingCall, reading_calls
-from parity.flow.inputs import flow_words, input_tables, keep_rows
+from parity.flow.inputs import flow_words, input_tables, keep_rows, words_in
 from parity.flow.keys import key_groups
 from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
 from parity.flow.tables import to_frame, to_table
@@ -38,8 +38,8 @@ _DECLARED = {
     "DATE": "Date",
     "BOOL": "Boolean",
     "INT": "Int64",
-    "REAL": "Float64",
-    "TEXT": "String",
+    **dict.fromkeys(("REAL", "FLOA", "DOUB"), "Float64"),
+    **dict.fromkeys(("TEXT", "CHAR", "CLOB"), "String"),
 }
 
 
@@ -272,7 +272,7 @@ def _carry_stored(case: Case, path: str, spec: FileSpec) -> None:
     if "source" not in spec:
         return
     if spec["format"] in ("sqlite", "duckdb"):
-        used = {word.lower() for word in flow_words(case)}
+        used = {word.lower() for word in (*flow_words(case), *words_in(case.script.text if case.script else ""))}
         frames = read_tables(Path(path), spec, SCANNED_ROWS)
         names = [name for name in frames if set(re.findall(r"\w+", name.lower())) <= used]
         tables = {name: _table(frames[name]) for name in names}
@@ -285,10 +285,18 @@ def _carry_stored(case: Case, path: str, spec: FileSpec) -> None:
             raise CannotSampleError("the flow reads earlier versions of a catalog table")
         spec["table"] = _table(pl.scan_delta(path).head(SCANNED_ROWS).collect())
         del spec["source"]
+    elif case.script and "overwritten" in spec:  # a script may count on the sheets of a workbook that it updates
+        case.files[path] = {"format": "excel", "sheets_before": _sheet_names(path)}
     elif any(path == mirror.output_file(case, node) for node in case.nodes) and not _is_named_by_code(case, path):
         del case.files[path]  # an output that is there already is one of the variations
     elif spec["format"] == "copy" and path.endswith(".parquet"):
         case.files[path] = _read_head(Path(path), "parquet", {})
+
+
+def _sheet_names(workbook: str) -> list[str]:
+    import openpyxl
+
+    return list(openpyxl.load_workbook(workbook, read_only=True).sheetnames)
 
 
 def _is_named_by_code(case: Case, path: str) -> bool:

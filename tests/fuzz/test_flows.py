@@ -129,6 +129,35 @@ def test_the_rows_of_a_database_are_varied_under_their_declared_types(fuzz, work
     assert (tmp_path / "shop.db").read_bytes() == before
 
 
+def verdict_on_the_sample(worker, folder, flow, code):
+    (folder / "mine.py").write_text(code)
+    case = load_case(save(flow, folder / "flow.yaml"), Setup(script=folder / "mine.py"))
+    small = Variations(case, worker).case
+    assert not [spec for spec in small.files.values() if "source" in spec]
+    return worker.diagnose(small, Request((Side.SCRIPT,))).outcomes[Side.SCRIPT].verdict
+
+
+@pytest.mark.parametrize("declared", ["double", "decimal(10, 2)", ""])
+def test_a_sample_keeps_the_numbers_of_an_empty_table_and_the_scripts_own_tables(worker, tmp_path, declared):
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as database:
+        database.executescript(f"create table totals (x {declared}); create table runs (n integer)")
+    connection = {"database_type": "sqlite", "database": str(tmp_path / "shop.db")}
+    target = {"connection_mode": "inline", "database_connection": connection, "table_name": "totals"}
+    flow = chain(source(x=[1.5]), ("database_writer", {"database_write_settings": target | {"if_exists": "replace"}}))
+    statements = "delete from totals; insert into totals values (1.5); insert into runs values (1)"
+    code = f"import sqlite3\nsqlite3.connect('shop.db').executescript({statements!r})"
+    assert verdict_on_the_sample(worker, tmp_path, flow, code) == "match"
+
+
+def test_a_sample_keeps_the_sheets_of_a_workbook_that_a_script_updates(worker, tmp_path):
+    pl.DataFrame({"n": [1]}).write_excel(tmp_path / "o.xlsx")
+    output = {"name": "o.xlsx", "directory": str(tmp_path), "file_type": "excel", "write_mode": "update"}
+    cells = "sheet = book['Sheet1']\nsheet.delete_rows(1, 9)\nsheet['A1'], sheet['A2'] = 'n', 7"
+    code = f"import openpyxl\nbook = openpyxl.load_workbook('o.xlsx')\n{cells}\nbook.save('o.xlsx')"
+    flow = chain(source(n=[7]), ("output", {"output_settings": output}))
+    assert verdict_on_the_sample(worker, tmp_path, flow, code) == "match"
+
+
 def test_a_catalog_table_a_stand_in_and_nested_columns_are_sampled_too(worker, tmp_path):
     rows = pl.DataFrame({"n": range(100), "tags": [["a", "b"]] * 100})
     rows.write_delta(tmp_path / "orders")

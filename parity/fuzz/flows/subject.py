@@ -110,7 +110,8 @@ class Subject:
     def title(self, breakage: Breakage) -> str:
         name, result = Path(self.name).name, _result(breakage.cause)
         if not breakage.changes and (breakage.cause.side, breakage.cause.node) not in self.diverging:
-            return f"{name} agrees until its inputs have only a few rows: then {result}"
+            outputs = " and its outputs do not exist yet" if self.variations.existing_outputs else ""
+            return f"{name} agrees until its inputs have only a few rows{outputs}: then {result}"
         if not breakage.changes:
             return f"{name} diverges on its own rows: {result}"
         return f"{name} agrees until {self.until(breakage)}: then {result}"
@@ -121,7 +122,7 @@ class Subject:
         varied = [f"the rows of {source.name}" for source in variations.inputs]
         varied += [f"the parameter `{parameter['name']}`" for parameter in variations.parameters]
         varied += [f"whether {change.words(variations.case)}" for change in variations.existing_outputs]
-        lines = [f"{self.name}: {counted(len(self.tried), 'variation')} of {'; '.join(varied)}"]
+        lines = [f"{self.name}: {counted(len(self.tried), 'variation')} of {'; '.join(dict.fromkeys(varied))}"]
         edge_cases, runs = sum(map(len, variations.edges.tables)), len(variations.systematic)
         lines.append(f"  {runs - self.runs_left} of {runs} systematic runs, with {counted(edge_cases, 'edge case')}")
         lines += [f"  {sentence}" for sentence in variations.edges.one_sided_conditions]

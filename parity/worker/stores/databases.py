@@ -12,7 +12,14 @@ from parity.flow.database_copy import copy_database
 from parity.flow.shapes import FileSpec, InlineTable
 from parity.flow.tables import to_frame
 
-_SQLITE_TYPES = {"Int64": "INTEGER", "Float64": "REAL", "Boolean": "BOOLEAN", "Date": "DATE", "Datetime": "DATETIME"}
+_SQLITE_TYPES = {
+    "Int64": "INTEGER",
+    "Float64": "REAL",
+    "Boolean": "BOOLEAN",
+    "Date": "DATE",
+    "Datetime": "DATETIME",
+    "Null": "NUMERIC",  # a column of text would turn the numbers that are written into it into text
+}
 _LIST_TABLES = {
     "sqlite": "select name from sqlite_master where type in ('table', 'view') and name not like 'sqlite!_%' escape '!'",
     "duckdb": "select if(table_schema = 'main', table_name, table_schema || '.' || table_name) "

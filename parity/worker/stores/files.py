@@ -119,14 +119,15 @@ def _csv(spec: FileSpec) -> str:
 def _excel(spec: FileSpec) -> bytes:
     import xlsxwriter  # type: ignore[import-untyped]
 
-    typed_columns = [column.to_list() for column in to_frame(spec["table"])]
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, _EXCEL_OPTIONS) as book:
         for name in spec.get("sheets_before", []):
             book.add_worksheet(name).write_column(0, 0, ["other", 1])
-        sheet = book.add_worksheet(spec.get("sheet", "Sheet1"))
-        for place, row in enumerate(_rows(spec, typed_columns)):
-            sheet.write_row(place, 0, row)
+        if "table" in spec:
+            typed_columns = [column.to_list() for column in to_frame(spec["table"])]
+            sheet = book.add_worksheet(spec.get("sheet", "Sheet1"))
+            for place, row in enumerate(_rows(spec, typed_columns)):
+                sheet.write_row(place, 0, row)
     return content.getvalue()
 
 
