@@ -57,15 +57,15 @@ def test_a_long_cell_is_read_whole():
         b"a,b\r\n1,\r\n",
         b"a,b\n1,\r\n",
         b"a,b\r1,\r",
+        gzip.compress(b"a,b\n1,\n", mtime=0),
     ],
 )
 def test_what_a_lenient_reader_would_smooth_over_still_differs(other):
     assert seen(other) != seen(b"a,b\n1,\n")
 
 
-@pytest.mark.parametrize("other", [b'"a","b"\n"1",\n', gzip.compress(b"a,b\n1,\n", mtime=0)])
-def test_quoting_and_compression_are_not_data(other):
-    assert seen(other) == seen(b"a,b\n1,\n")
+def test_quoting_is_not_data():
+    assert seen(b'"a","b"\n"1",\n') == seen(b"a,b\n1,\n")
 
 
 def test_a_header_that_repeats_a_name_gives_lines():

@@ -1,4 +1,4 @@
-"""Reading a written file back as its reader sees it. Compression, and quotes that change no cell, are not data."""
+"""Reading a written file back as its reader sees it. A codec, and quotes that change no cell, are not data."""
 
 import gzip
 import hashlib
@@ -90,13 +90,14 @@ def _stored_types(content: bytes) -> pl.DataFrame:
 
 def _read_csv(content: bytes, delimiter: str) -> Tables:
     """The cells as text. One with nothing in it is null, and a pair of quotes is an empty text."""
-    if content.startswith(GZIP_START):
+    if is_compressed := content.startswith(GZIP_START):
         content = gzip.decompress(content)
     text = content.decode("utf-8", "backslashreplace")
     table = _rectangle(text, delimiter)
     if table is None:
         table = _raw_lines(_csv_rows(text, delimiter))
-    return {"": table, LINE_ENDS: _line_ends(text)}
+    compression = {"(compression)": settings_table({"compressed with": "gzip"})} if is_compressed else {}
+    return {"": table, LINE_ENDS: _line_ends(text), **compression}
 
 
 def _line_ends(text: str) -> pl.DataFrame:
