@@ -330,19 +330,24 @@ entries:
       known/api-selector-as-key-38c9.yaml: [api]
 
 - id: api-selector-in-comparison
-  title: An expression that has a selector as an argument cannot be compared with another
+  title: An expression that has a selector as an argument cannot be compared, called or used as a condition
   family: formulas
   releases: '>=0.23.3'
   wrong_side: engine
   source: Expr._create_binary_op_expr
   rules:
   - nodes: program
-    symptoms: engine-error/ValueError Cannot perform binary operation
+    symptoms: [engine-error/ValueError Cannot perform binary operation, engine-error/ValueError Cannot call on Expr,
+      engine-error/TypeError an argument has no]
     undo: {edit: text, pattern: 'ff\.(?:numeric|float_|integer|string|temporal|datetime|date|time|duration|boolean|categorical|object_|list_|struct|all_|by_dtype|contains|starts_with|ends_with|matches)\([^()]*\)',
       by: ff.col('^$'), called: a selector, setting: program}
     steer: false
     flows:
       known/api-selector-in-comparison.yaml: [api]
+      known/api-selector-before-a-call.yaml: [api]
+      known/api-selector-in-condition.yaml: [api]
+      known/api-selector-taken-for-constant-b08c.yaml: [api]
+      known/api-selector-before-a-keyword.yaml: [api]
 
 - id: api-selector-taken-for-constant
   title: FlowFrame.with_columns takes a selector for a constant, and fails
@@ -358,14 +363,6 @@ entries:
     steer: false
     flows:
       known/api-selector-taken-for-constant.yaml: [api]
-  - nodes: program
-    symptoms: engine-error/TypeError an argument has no
-    undo: {edit: text, pattern: '\.(?:list|str|dt)\.\w+\((?:\w+=)?[(~]*ff\.(?:numeric|float_|integer|string|temporal|datetime|date|time|duration|boolean|categorical|object_|list_|struct|all_|by_dtype|contains|starts_with|ends_with|matches)\([^()]*\)(?:,
-        [^()]*)?\)', by: '', called: a selector as the argument of an expression, setting: program}
-    steer: false
-    flows:
-      known/api-selector-taken-for-constant-b08c.yaml: [api]
-      known/api-selector-before-a-keyword.yaml: [api]
 
 - id: api-serialize-fails
   title: FlowFrame.serialize always fails
@@ -629,12 +626,13 @@ entries:
   reach: 0
   source: TransformHandlersMixin._handle_cross_join
   rules:
-  - nodes: [record_count, cross_join]
+  - nodes: [record_count, cross_join, explode_hierarchy]
     symptoms: [mismatch/rows, mismatch/values]
     undo: {edit: freeze, above: record_count}
     workaround: 'Split the flow below the record_count node: write its result to a Parquet file, and read that.'
     flows:
       known/count-through-cross-join.yaml: [polars]
+      known/count-through-cross-join-hierarchy.yaml: [polars]
 
 - id: cross-join-column-listed-twice
   title: A column that a cross join lists twice makes the engine fail
@@ -2129,6 +2127,11 @@ entries:
     undo: {edit: freeze, input: skipped}
     flows:
       known/flowframe-builds-closed-branch.yaml: [flowframe, project, notebook]
+  - nodes: join
+    symptoms: code-error/ValueError Join is not valid
+    undo: {edit: freeze, above: gate}
+    flows:
+      known/flowframe-builds-closed-join.yaml: [flowframe, project, notebook]
 
 - id: flowframe-dunder-name
   title: Polars code may hold no text with double underscores, and FlowFrame falls back to such code for a column of that
