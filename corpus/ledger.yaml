@@ -122,6 +122,22 @@ entries:
     flows:
       known/api-frame-argument-as-text.yaml: [api]
 
+- id: api-group-head-default
+  title: Without a number, FlowFrame's head fails on a frame and keeps 10 rows of a group, where Polars keeps 5
+  family: formulas
+  releases: '>=0.23.3'
+  wrong_side: engine
+  silent: true
+  source: GroupByFrame.head
+  rules:
+  - nodes: program
+    symptoms: [mismatch/rows, engine-error/TypeError FlowFrame head missing required]
+    undo: {edit: text, pattern: \.(head|tail)\(\), by: .\1(5), called: a head or a tail without a number, setting: program}
+    steer: false
+    flows:
+      known/api-group-head-default.yaml: [api]
+      known/api-head.yaml: [api]
+
 - id: api-group-mean-drops-columns
   title: A FlowFrame group's sum, mean and median drop every column that is not numeric, dates and Booleans too
   family: types
@@ -257,6 +273,12 @@ entries:
     steer: false
     flows:
       known/api-prefix-operator-brackets.yaml: [api]
+  - nodes: program
+    symptoms: engine-error/ShapeError unable to add a
+    undo: {edit: call, name: arg_true}
+    steer: false
+    flows:
+      known/api-prefix-operator-brackets-cf36.yaml: [api]
 
 - id: api-right-join-keys
   title: A right join in FlowFrame keeps the left key and drops the right one; Polars does the opposite
@@ -337,10 +359,10 @@ entries:
   source: Expr._create_binary_op_expr
   rules:
   - nodes: program
-    symptoms: [engine-error/ValueError Cannot perform binary operation, engine-error/ValueError Cannot call on Expr,
-      engine-error/TypeError an argument has no]
-    undo: {edit: text, pattern: 'ff\.(?:numeric|float_|integer|string|temporal|datetime|date|time|duration|boolean|categorical|object_|list_|struct|all_|by_dtype|contains|starts_with|ends_with|matches)\([^()]*\)',
-      by: ff.col('^$'), called: a selector, setting: program}
+    symptoms: [engine-error/ValueError Cannot perform binary operation, engine-error/ValueError Cannot call on Expr, engine-error/TypeError
+        an argument has no]
+    undo: {edit: text, pattern: 'ff\.(?:numeric|float_|integer|string|temporal|datetime|date|time|duration|boolean|categorical|object_|list_|struct|all_|by_dtype|contains|starts_with|ends_with|matches)\([^()]*\)(?:
+        [|&^-] ~?ff\.(?!col|lit)\w+\([^()]*\))*', by: ff.col('^$'), called: a selector, setting: program}
     steer: false
     flows:
       known/api-selector-in-comparison.yaml: [api]
@@ -462,6 +484,14 @@ entries:
     workaround: Put a Wait For node above it, which waits for the node that it names.
     flows:
       known/apply-model-trainer-fused.yaml: [flowframe, project, notebook]
+  - nodes: evaluate_model
+    symptoms: code-error/NameError name is not defined
+    when: {upstream_train_node_id: set}
+    undo: {edit: wait}
+    steer: false
+    workaround: Put a Wait For node above it, which waits for the node that it names.
+    flows:
+      known/apply-model-trainer-fused-3e31.yaml: [flowframe, project, notebook]
 
 - id: broken-code-behind-closed-gate
   title: A syntax error in Polars code or an unknown filter operator breaks the whole export, also behind a closed gate
@@ -2523,6 +2553,12 @@ entries:
     steer: false
     flows:
       known/formula-overwritten-date-difference.yaml: [polars, flowframe, project, notebook]
+  - nodes: formula
+    symptoms: engine-error/Formula could not evaluate
+    undo: {edit: cast, types: Datetime}
+    steer: false
+    flows:
+      known/formula-overwritten-result-fails-0fbc.yaml: [polars, flowframe, project, notebook]
 
 - id: formula-parameter-in-column-name
   title: The engine quotes a text parameter that stands inside a column reference of a formula
@@ -4630,7 +4666,7 @@ entries:
       known/schema-field-config.yaml: [schema]
 
 - id: schema-formula-huge-literal
-  title: A formula with a literal at the limit of Int64 is predicted with another type than it gets
+  title: A formula with a literal past Int32 or at the limit of Int64 is predicted with another type than it gets
   family: predicted-schema
   releases: '>=0.18.0'
   wrong_side: engine
@@ -4640,6 +4676,12 @@ entries:
     undo: {edit: text, holding: huge, setting: function}
     flows:
       known/schema-formula-huge-literal.yaml: [schema]
+  - nodes: formula
+    symptoms: mismatch/types
+    undo: {edit: text, pattern: '\b\d{10,}\b', by: '1', called: a number past Int32, setting: function}
+    steer: false
+    flows:
+      known/schema-formula-huge-literal-4cba.yaml: [schema]
 
 - id: schema-formula-narrow-float
   title: A formula that divides by a Float32 column of the same node is predicted as Float64

@@ -147,6 +147,7 @@ BY_NAME: dict[str, Templates] = {
     "patterns": ("[<text>, <text>]",),
     "replace_with": ("[<text>, <text>]", "[<text>]"),
     "fill_char": ("'*'", "'\\\\'"),
+    "serialize.file": ("None",),  # a plan that a flow writes is no data, and may differ where the rows agree
     "json_path": ("'$'",),
     "format": ("'%Y-%m-%d'", "'%Y-%m-%d %H:%M:%S%.f'", "'%H:%M:%S'", "'%Y-%m'", "'%Y-%d-%m'"),
     "fmt": ("'{}'",),
