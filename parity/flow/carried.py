@@ -145,6 +145,12 @@ def database_file(case: Case, node: Node) -> str | None:
     return str(path) if path in databases and inline.get("database_type") in DATABASE_FORMATS else None
 
 
+def make_writable(case: Case, database: str) -> None:
+    """In place. Only what lies outside files/ is put back before each side runs."""
+    if database.startswith("files/"):
+        case.files[database.replace("files/", "out/", 1)] = case.files.pop(database)
+
+
 def with_absolute_databases(flow: Settings, case: Case) -> Settings:
     """A flow file as Flowfile is to open it. Its SQLite reader finds no relative path, and waits for long."""
     relative = [path for path, spec in case.files.items() if spec["format"] == "sqlite"]

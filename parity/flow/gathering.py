@@ -120,8 +120,7 @@ class _Gatherer:
             return
         if case.resolve(settings.get("if_exists")) == "replace":
             note_overwritten(case.files[path], carried.table_named(case, node))
-        if path.startswith("files/"):  # only what lies below out/ is put back before each side runs
-            case.files[path.replace("files/", "out/", 1)] = case.files.pop(path)
+        carried.make_writable(case, path)
 
     def _carry_database(self, case: Case, node: Node, settings: Settings) -> str | None:
         stored = settings.get("connection_mode") == "reference"

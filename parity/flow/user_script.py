@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 from types import CodeType
 
 from parity.errors import InputError
-from parity.flow import paths
+from parity.flow import carried, paths
 from parity.flow.case import Case, UserScript
 
 FUNCTION = "run_etl_pipeline"  # as the manual asks of a user's script, whatever Flowfile comes to call its own
@@ -60,6 +60,8 @@ def attach(case: Case, script: UserScript, as_saved: dict[int, str]) -> None:
     for name in case.arguments:
         if not takes(script, name):
             raise InputError(f"--param {name}: the script has no function {FUNCTION} that takes this argument")
+    for path in [path for path, spec in case.files.items() if "connection" in spec and "source" in spec]:
+        carried.make_writable(case, path)
     now = named_inputs(case)
     saved = {_absolute(path, script.folder): now[node] for node, path in as_saved.items() if node in now}
     # A script may name an input as the flow does, or by the file that was found for it here.

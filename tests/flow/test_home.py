@@ -162,6 +162,15 @@ def test_a_table_that_holds_the_result_already_must_still_be_written(worker, use
 
 
 @pytest.mark.slow
+def test_a_script_may_not_empty_a_table_of_a_stored_connection(worker, user, tmp_path):
+    emptying = f"sqlite3.connect({str(user / 'data/shop.db')!r}).executescript('delete from orders')"
+    (script := tmp_path / "mine.py").write_text(f"import sqlite3\n{emptying}")
+    case = load_case(save(FLOWS["sqlite"], tmp_path / "flow.yaml"), Setup(home=user / ".flowfile", script=script))
+    outcome = worker.diagnose(case, Request((Side.SCRIPT,))).outcomes[Side.SCRIPT]
+    assert "a changed table orders" in outcome.cause.message
+
+
+@pytest.mark.slow
 def test_a_saved_case_needs_the_home_no_more(worker, user, tmp_path):
     case = load(FLOWS["nested subflows"], user, tmp_path)
     again = load_case(save(case, tmp_path / "again.yaml"), Setup(home=tmp_path))
