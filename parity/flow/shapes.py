@@ -40,7 +40,8 @@ class FileSpec(_Formatted, total=False):
 
     | format | made from |
     |---|---|
-    | csv, excel, parquet, ipc, ipc_stream, ndjson, avro | `table` |
+    | excel | `table`, or `tables` by their sheets |
+    | csv, parquet, ipc, ipc_stream, ndjson, avro | `table` |
     | stand_in | the table in the file `source`, cast to `fields`, as Parquet |
     | sqlite, duckdb | `table` and `tables`, or a copy of the database at `source` |
     | delta | `earlier` and `table` as its versions, or a copy of the table at `source` |
@@ -72,7 +73,7 @@ class FileSpec(_Formatted, total=False):
     newline: str
     ragged: list[list[Any]]  # further rows, of any length
     sheet: str
-    sheets_before: list[str]
+    sheets_before: list[str]  # one that holds a table keeps its place among them
 
     # Databases
     table_name: str  # of `table`; "t" by default

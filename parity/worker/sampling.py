@@ -1,15 +1,10 @@
 """A user's flow on a few of its own rows, which it then carries as tables. `parity fuzz FLOW` varies those."""
 
-import codecs
-import csv
 import glob
-import io
-import json
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, permutations
 from pathlib import Path, PurePosixPath
@@ -19,15 +14,14 @@ import polars as pl
 
 from parity.failure import CAUGHT, Failure
 from parity.flow import carried, mirror
-from parity.flow.case import Case, Node, Settings, UserScript
+from parity.flow.case import Case, Node, Settings, UserScript, places
 from parity.flow.code_reads import ReadingCall, reading_calls
 from parity.flow.inputs import flow_words, input_tables, keep_rows, words_in
 from parity.flow.keys import key_groups
-from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
-from parity.flow.tables import to_frame, to_table
+from parity.flow.shapes import FileSpec, InlineTable
+from parity.worker.file_heads import SCANNED_ROWS, CannotSampleError, as_table, read_head
 from parity.worker.stores.databases import connect, read_tables
 
-SCANNED_ROWS = 10_000  # of each input: as many as the engine infers a CSV file's types from
 FIRST_ROWS = 8
 MAX_ROWS = 40
 MATCHES_PER_COLUMN = 4  # rows kept for holding a value that the flow names
@@ -41,10 +35,6 @@ _DECLARED = {
     **dict.fromkeys(("REAL", "FLOA", "DOUB"), "Float64"),
     **dict.fromkeys(("TEXT", "CHAR", "CLOB"), "String"),
 }
-
-
-class CannotSampleError(Exception):
-    """A carried table cannot stand for this input."""
 
 
 @dataclass
@@ -71,6 +61,8 @@ def sample(case: Case, few_rows: bool) -> tuple[Case, list[str]]:
     for flow, node in carried.all_nodes(case):
         if flow is not case and (node.type == "read" or reading_calls(mirror.code_of(flow, node))):
             notes.append(f"the file of node {node.id} in a subflow: only the flow's own files are varied")
+    if case.script:
+        readings = [replace(reading, spec=_with_the_other_sheets(case, reading, readings)) for reading in readings]
     for reading in readings:
         same_file = [other for other in readings if other.path == reading.path]
         if case.script and any(other.spec != reading.spec for other in same_file):
@@ -102,7 +94,7 @@ def _read_by_node(case: Case, node: Node, received: Settings) -> _Reading | None
     if "://" in settings["path"]:
         raise CannotSampleError("it is not on this machine")
     path = _first_file(settings)
-    if "table" in case.files.get(str(path), {}):
+    if {"table", "tables"} & set(case.files.get(str(path), {})):
         return None
     if case.script and str(path) not in case.script.places.values() and not _scans_of(path, case.script):
         raise CannotSampleError("for a script of your own, a folder can be varied only if it holds nothing but inputs")
@@ -118,7 +110,7 @@ def _read_by_node(case: Case, node: Node, received: Settings) -> _Reading | None
             received["path"] = f"{folder}/{last}"
         received.pop("abs_file_path", None)
 
-    return _Reading(node, path, _read_head(path, settings["file_type"], settings.get("table_settings") or {}), lead_to)
+    return _Reading(node, path, read_head(path, settings["file_type"], settings.get("table_settings") or {}), lead_to)
 
 
 def _read_by_code(case: Case, node: Node, call: ReadingCall) -> _Reading | None:
@@ -136,7 +128,32 @@ def _read_by_code(case: Case, node: Node, call: ReadingCall) -> _Reading | None:
     def lead_to(folder: str) -> None:
         code["polars_code"] = code["polars_code"].replace(call.spelling, repr(f"{folder}/{path.name}"))
 
-    return _Reading(node, path, _read_head(path, call.file_type, call.options), lead_to)
+    return _Reading(node, path, read_head(path, call.file_type, call.options), lead_to)
+
+
+def _with_the_other_sheets(case: Case, reading: _Reading, readings: list[_Reading]) -> FileSpec:
+    """A script opens one workbook for all its sheets, and may find each by its name or by its place."""
+    own = reading.spec
+    if own["format"] != "excel":
+        return own
+    names = _sheet_names(case, reading.path)
+    layout: FileSpec = {"format": "excel", "header": own["header"], "preamble": own["preamble"]}
+    alike = [other.spec for other in readings if other.path == reading.path and layout.items() <= other.spec.items()]
+    tables = {spec.get("sheet", names[0]): spec["table"] for spec in alike}
+    if len(tables) > 1:
+        return {**layout, "sheets_before": names, "tables": tables}
+    return {**own, "sheets_before": names, "sheet": own.get("sheet", names[0])}
+
+
+def _sheet_names(case: Case, workbook: Path) -> list[str]:
+    """In their order. One that neither the flow nor the script spells out gets a name that gives nothing away."""
+    import fastexcel
+
+    settings = [case.resolve(node.settings) for node in case.nodes if node.type in ("read", "output")]
+    texts = [place.value for place in places(settings) if isinstance(place.value, str)]
+    spelled = "\n".join([*texts, case.script.text if case.script else ""])
+    names = fastexcel.read_excel(workbook).sheet_names
+    return [name if name in spelled else f"sheet {place}" for place, name in enumerate(names, start=1)]
 
 
 def _carry(case: Case, reading: _Reading, first_reader: Node) -> None:
@@ -182,91 +199,6 @@ def _first_file(settings: Settings) -> Path:
     return files[0]
 
 
-def _read_head(path: Path, file_type: str, options: Settings) -> FileSpec:
-    match file_type:
-        case "csv":
-            return _csv_head(path, options)
-        case "excel":
-            return _excel_head(path, options)
-        case "parquet":
-            frame = pl.read_parquet(path, n_rows=SCANNED_ROWS, glob=False)
-        case "ipc" | "ipc_stream" | "ndjson" | "avro":
-            with path.open("rb") as file:
-                frame = getattr(pl, f"read_{file_type}")(file, n_rows=SCANNED_ROWS)
-        case _:
-            raise CannotSampleError(f"{file_type} files cannot be varied")
-    return {"format": file_type, "table": _table(frame)}
-
-
-def _csv_head(path: Path, options: Settings) -> FileSpec:
-    """Cells stay the text that they are, so that each side still has to parse them."""
-    delimiter, quote = options.get("delimiter", ","), options.get("quote_char", '"')
-    encoding, errors = options.get("encoding", "utf-8"), "strict"
-    if encoding.lower().endswith("lossy"):
-        encoding, errors = "utf-8", "replace"
-    with path.open("rb") as raw:
-        first_line = raw.readline()
-    if first_line.startswith(codecs.BOM_UTF8):
-        encoding = "utf-8-sig"
-    with path.open(encoding=encoding, errors=errors, newline="") as file:
-        preamble = [line.rstrip("\r\n") for line in islice(file, options.get("starting_from_line", 0))]
-        rows = list(islice(filter(None, csv.reader(file, delimiter=delimiter, quotechar=quote)), SCANNED_ROWS))
-    if not rows:
-        raise CannotSampleError("it is empty")
-    has_header = options.get("has_headers", True)
-    names = rows.pop(0) if has_header else [f"column_{place + 1}" for place in range(len(rows[0]))]
-    data = [[_cell(row, place) for row in rows] for place in range(len(names))]
-    columns = [InlineColumn(name=name, data_type=_inferred(cells)) for name, cells in zip(names, data, strict=True)]
-    return {
-        "format": "csv",
-        "table": {"columns": columns, "data": data},
-        "header": has_header,
-        "preamble": preamble,
-        "delimiter": delimiter,
-        "quote": quote,
-        "newline": "\r\n" if first_line.endswith(b"\r\n") else "\n",
-        "encoding": encoding,
-    }
-
-
-def _cell(row: list[str], place: int) -> str | None:
-    if place >= len(row):
-        return None
-    return row[place] or None
-
-
-def _inferred(cells: Sequence[str | None]) -> str:
-    """The type of the values that a column of text holds."""
-    text = io.BytesIO()
-    pl.DataFrame({"cells": cells}, {"cells": pl.String}).write_csv(text)
-    frame = pl.read_csv(text.getvalue(), try_parse_dates=True, infer_schema_length=None, ignore_errors=True)
-    return str(frame.dtypes[0])
-
-
-def _excel_head(path: Path, options: Settings) -> FileSpec:
-    if options.get("start_column"):
-        raise CannotSampleError("a table that does not start in column A cannot be varied")
-    skipped, has_header = options.get("start_row", 0), options.get("has_headers", True)
-    rows = {"header_row": skipped} if has_header else {"header_row": None, "skip_rows": skipped}
-    sheet = options.get("sheet_name") or None
-    frame = pl.read_excel(
-        path,
-        sheet_name=sheet,
-        has_header=has_header,
-        read_options={**rows, "n_rows": SCANNED_ROWS},
-        drop_empty_cols=False,
-        infer_schema_length=None,
-    )
-    preamble = ["above the table"] * skipped
-    return {
-        "format": "excel",
-        "table": _table(frame),
-        "header": has_header,
-        "preamble": preamble,
-        "sheet": sheet or "Sheet1",
-    }
-
-
 def _carry_stored(case: Case, path: str, spec: FileSpec) -> None:
     """A database, a catalog table or an earlier output, which the case has so far carried as a copy."""
     if "source" not in spec:
@@ -275,7 +207,7 @@ def _carry_stored(case: Case, path: str, spec: FileSpec) -> None:
         used = {word.lower() for word in (*flow_words(case), *words_in(case.script.text if case.script else ""))}
         frames = read_tables(Path(path), spec, SCANNED_ROWS)
         names = [name for name in frames if set(re.findall(r"\w+", name.lower())) <= used]
-        tables = {name: _table(frames[name]) for name in names}
+        tables = {name: as_table(frames[name]) for name in names}
         if spec["format"] == "sqlite":
             _declare_types(Path(path), spec, tables)
         spec["tables"] = tables
@@ -283,20 +215,14 @@ def _carry_stored(case: Case, path: str, spec: FileSpec) -> None:
     elif spec["format"] == "delta":
         if any(_reads_history(node.settings or {}) for node in case.nodes):
             raise CannotSampleError("the flow reads earlier versions of a catalog table")
-        spec["table"] = _table(pl.scan_delta(path).head(SCANNED_ROWS).collect())
+        spec["table"] = as_table(pl.scan_delta(path).head(SCANNED_ROWS).collect())
         del spec["source"]
     elif case.script and "overwritten" in spec:  # a script may count on the sheets of a workbook that it updates
-        case.files[path] = {"format": "excel", "sheets_before": _sheet_names(path)}
+        case.files[path] = {"format": "excel", "sheets_before": _sheet_names(case, Path(path))}
     elif any(path == mirror.output_file(case, node) for node in case.nodes) and not _is_named_by_code(case, path):
         del case.files[path]  # an output that is there already is one of the variations
     elif spec["format"] == "copy" and path.endswith(".parquet"):
-        case.files[path] = _read_head(Path(path), "parquet", {})
-
-
-def _sheet_names(workbook: str) -> list[str]:
-    import openpyxl
-
-    return list(openpyxl.load_workbook(workbook, read_only=True).sheetnames)
+        case.files[path] = read_head(Path(path), "parquet", {})
 
 
 def _is_named_by_code(case: Case, path: str) -> bool:
@@ -315,22 +241,6 @@ def _declare_types(path: Path, spec: FileSpec, tables: dict[str, InlineTable]) -
             for column in table["columns"]:
                 fitting = (dtype for word, dtype in _DECLARED.items() if word in declared.get(column["name"], ""))
                 column["data_type"] = next(fitting, column["data_type"])
-
-
-def _table(frame: pl.DataFrame) -> InlineTable:
-    columns = [InlineColumn(name=name, data_type=str(dtype)) for name, dtype in frame.schema.items()]
-    return {"columns": columns, "data": [_cells(column, frame[column["name"]]) for column in columns]}
-
-
-def _cells(column: InlineColumn, values: pl.Series) -> list[Any]:
-    """A file can hold more than a manual input can: lists and structs too."""
-    if inline := to_table(values.to_frame()):
-        return list(inline["data"][0])
-    with suppress(*CAUGHT):
-        cells: list[Any] = json.loads(json.dumps(values.to_list(), default=str))
-        if to_frame({"columns": [column], "data": [cells]}).to_series().equals(values, check_dtypes=True):
-            return cells
-    raise CannotSampleError(f"a flow file cannot hold the values of {values.name!r}")
 
 
 def _keep_few_rows(case: Case) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+import xlsxwriter
 from click.testing import CliRunner
 from helpers import chain, parity, save, source
 from hypothesis import HealthCheck, given, settings
@@ -158,6 +159,44 @@ def test_a_sample_keeps_the_sheets_of_a_workbook_that_a_script_updates(worker, t
     assert verdict_on_the_sample(worker, tmp_path, flow, code) == "match"
 
 
+@pytest.mark.parametrize(
+    ("sheets", "choice"),
+    [([None], "sheet_name='North'"), (["South"], "sheet_id=3"), (["North", "South"], "sheet_name=['North', 'South']")],
+)
+def test_a_script_finds_the_sheets_of_a_sample_as_it_finds_the_real_ones(worker, tmp_path, sheets, choice):
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        for number, name in enumerate(["North", "Secret", "South"]):
+            book.add_worksheet(name).write_column(0, 0, ["n", number + 10])
+    readers = [reading(tmp_path / "in.xlsx", "excel", at, sheet_name=name) for at, name in enumerate(sheets, start=1)]
+    union = Node(3, "union", {"union_input": {}}, [Edge(Port(node.id)) for node in readers])
+    read = f"pl.read_excel('in.xlsx', {choice})"
+    frame = f"pl.concat({read}.values())" if len(sheets) > 1 else read
+    (script := tmp_path / "mine.py").write_text(f"import polars as pl\ndef run_etl_pipeline(): return {frame}")
+    flow = save(Case([*readers, union] if len(sheets) > 1 else readers), tmp_path / "flow.yaml")
+    found = Variations(load_case(flow, Setup(script=script)), worker)
+    assert len(found.inputs) == len(sheets)
+    assert "Secret" not in str(found.case.files)
+    assert worker.diagnose(found.case, Request((Side.SCRIPT,))).outcomes[Side.SCRIPT].verdict == "match"
+
+
+def test_a_sample_leaves_out_what_lies_beside_the_range_of_a_sheet(worker, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        sheet = book.add_worksheet()
+        for place, row in enumerate([["title"], ["k", "n", "note"], ["a", 1, "x"], ["b", 2, "y"], ["total", 3]]):
+            sheet.write_row(place, 0, row)
+    case = chain(reading(tmp_path / "in.xlsx", "excel", start_row=1, end_row=3, end_column=1))
+    small = Variations(case, worker).case
+    assert [table["data"] for table in small.tables()] == [[["a", "b"], [1, 2]]]
+    assert worker.tables(small, [Port(1)]) == worker.tables(case, [Port(1)])
+
+
+def test_a_compressed_csv_file_is_varied(worker, tmp_path):
+    (tmp_path / "data.csv.gz").write_bytes(gzip.compress(b"a\n1\n"))
+    found = Variations(chain(reading(tmp_path / "data.csv.gz", "csv")), worker)
+    assert [source.name for source in found.inputs] == ["`data.csv.gz`"]
+    assert worker.tables(found.case, [Port(1)])[Port(1)]["data"] == [[1]]
+
+
 def test_a_catalog_table_a_stand_in_and_nested_columns_are_sampled_too(worker, tmp_path):
     rows = pl.DataFrame({"n": range(100), "tags": [["a", "b"]] * 100})
     rows.write_delta(tmp_path / "orders")
@@ -191,8 +230,8 @@ def test_a_table_that_exists_already_is_a_variation(worker, where):
 
 
 def test_an_input_that_cannot_be_varied_is_named(worker, tmp_path):
-    (tmp_path / "data.csv.gz").write_bytes(gzip.compress(b"a\n1\n"))
-    found = Variations(chain(reading(tmp_path / "data.csv.gz", "csv")), worker)
+    pl.DataFrame({"skipped": [0], "a": [1]}).write_excel(tmp_path / "data.xlsx")
+    found = Variations(chain(reading(tmp_path / "data.xlsx", "excel", start_column=1)), worker)
     assert [reason.partition(":")[0] for reason in found.left_alone] == ["the file of node 1"]
     assert worker.tables(found.case, [Port(1)])[Port(1)]["data"] == [[1]]
 

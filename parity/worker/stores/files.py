@@ -15,7 +15,7 @@ import polars as pl
 
 from parity.errors import InputError
 from parity.failure import CAUGHT, Failure
-from parity.flow.shapes import FileSpec
+from parity.flow.shapes import FileSpec, InlineTable
 from parity.flow.tables import to_frame
 from parity.worker.stores.databases import write_database
 from parity.worker.stores.stand_ins import UnclearError, read_stand_in
@@ -95,10 +95,10 @@ def _double_the_last_rows(workbook: Path, sheets: list[str]) -> None:
         book.save(workbook)
 
 
-def _rows(spec: FileSpec, columns: list[list[Any]]) -> list[Any]:
+def _rows(spec: FileSpec, table: InlineTable, columns: list[list[Any]]) -> list[Any]:
     rows: list[Any] = [[line] for line in spec.get("preamble", [])]
     if spec.get("header", True):
-        rows.append([column["name"] for column in spec["table"]["columns"]])
+        rows.append([column["name"] for column in table["columns"]])
     rows.extend(zip(*columns, strict=True))
     return rows
 
@@ -111,7 +111,7 @@ def _csv(spec: FileSpec) -> str:
         quotechar=spec.get("quote", '"'),
         lineterminator=spec.get("newline", "\n"),
     )
-    writer.writerows(_rows(spec, spec["table"]["data"]))
+    writer.writerows(_rows(spec, spec["table"], spec["table"]["data"]))
     writer.writerows(spec.get("ragged", []))
     return text.getvalue()
 
@@ -119,14 +119,15 @@ def _csv(spec: FileSpec) -> str:
 def _excel(spec: FileSpec) -> bytes:
     import xlsxwriter  # type: ignore[import-untyped]
 
+    tables = {spec.get("sheet", "Sheet1"): spec["table"]} if "table" in spec else spec.get("tables", {})
+    sheets: dict[str, list[Any]] = {name: [["other"], [1]] for name in spec.get("sheets_before", [])}
+    for name, table in tables.items():
+        sheets[name] = _rows(spec, table, [column.to_list() for column in to_frame(table)])
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, _EXCEL_OPTIONS) as book:
-        for name in spec.get("sheets_before", []):
-            book.add_worksheet(name).write_column(0, 0, ["other", 1])
-        if "table" in spec:
-            typed_columns = [column.to_list() for column in to_frame(spec["table"])]
-            sheet = book.add_worksheet(spec.get("sheet", "Sheet1"))
-            for place, row in enumerate(_rows(spec, typed_columns)):
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for place, row in enumerate(rows):
                 sheet.write_row(place, 0, row)
     return content.getvalue()
 
