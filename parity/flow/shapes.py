@@ -73,6 +73,7 @@ class FileSpec(_Formatted, total=False):
     newline: str
     ragged: list[list[Any]]  # further rows, of any length
     sheet: str
+    margin: int  # empty columns to the left of the table
     sheets_before: list[str]  # one that holds a table keeps its place among them
 
     # Databases

@@ -19,6 +19,7 @@ from parity.flow.shapes import FileSpec, InlineColumn, InlineTable
 from parity.flow.tables import to_frame, to_table
 
 SCANNED_ROWS = 10_000  # of each input: as many as the engine infers a CSV file's types from
+_TOP_ROWS = 50  # of a table on a sheet, which tell in which column it starts
 
 
 class CannotSampleError(Exception):
@@ -88,23 +89,27 @@ def _inferred(cells: Sequence[str | None]) -> str:
 
 
 def _excel_head(path: Path, options: Settings) -> FileSpec:
-    if options.get("start_column"):
-        raise CannotSampleError("a table that does not start in column A cannot be varied")
-    skipped, has_header = options.get("start_row", 0), options.get("has_headers", True)
-    rows = {"header_row": skipped} if has_header else {"header_row": None, "skip_rows": skipped}
+    """The table keeps its place. Above it, a row is blank where it was, since a reader may skip those by itself."""
+    import openpyxl
+
+    skipped, has_header = options.get("start_row") or 0, options.get("has_headers", True)
     sheet, last_row = options.get("sheet_name") or None, options.get("end_row") or SCANNED_ROWS
+    book = openpyxl.load_workbook(path, read_only=True)
+    top = list((book[sheet] if sheet else book.worksheets[0]).iter_rows(max_row=skipped + _TOP_ROWS, values_only=True))
+    margin = min((place for row in top[skipped:] for place, cell in enumerate(row) if cell is not None), default=0)
+
+    reading: Settings = {"header_row": skipped} if has_header else {"header_row": None, "skip_rows": skipped}
+    reading["n_rows"] = min(last_row + 1 - skipped - has_header, SCANNED_ROWS)
     frame = pl.read_excel(
         path,
         sheet_name=sheet,
         has_header=has_header,
-        read_options={**rows, "n_rows": min(last_row + 1 - skipped - has_header, SCANNED_ROWS)},
+        read_options=reading,
         drop_empty_cols=False,
         infer_schema_length=None,
     )
-    if last_column := options.get("end_column"):
-        frame = frame[:, : last_column + 1]
-    spec: FileSpec = {"format": "excel", "table": as_table(frame), "header": has_header}
-    spec["preamble"] = ["above the table"] * skipped
+    spec: FileSpec = {"format": "excel", "table": as_table(frame), "header": has_header, "margin": margin}
+    spec["preamble"] = ["above the table" if any(row) else "" for row in top[:skipped]]
     return {**spec, "sheet": sheet} if sheet else spec
 
 

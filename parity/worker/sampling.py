@@ -137,7 +137,12 @@ def _with_the_other_sheets(case: Case, reading: _Reading, readings: list[_Readin
     if own["format"] != "excel":
         return own
     names = _sheet_names(case, reading.path)
-    layout: FileSpec = {"format": "excel", "header": own["header"], "preamble": own["preamble"]}
+    layout: FileSpec = {
+        "format": "excel",
+        "header": own["header"],
+        "preamble": own["preamble"],
+        "margin": own["margin"],
+    }
     alike = [other.spec for other in readings if other.path == reading.path and layout.items() <= other.spec.items()]
     tables = {spec.get("sheet", names[0]): spec["table"] for spec in alike}
     if len(tables) > 1:

@@ -5,6 +5,7 @@ import json
 import re
 import sqlite3
 import time
+import zlib
 from contextlib import closing
 from pathlib import Path
 
@@ -179,14 +180,17 @@ def test_a_script_finds_the_sheets_of_a_sample_as_it_finds_the_real_ones(worker,
     assert worker.diagnose(found.case, Request((Side.SCRIPT,))).outcomes[Side.SCRIPT].verdict == "match"
 
 
-def test_a_sample_leaves_out_what_lies_beside_the_range_of_a_sheet(worker, tmp_path):
+@pytest.mark.parametrize(("title", "column"), [("title", 0), ("title", 2), (None, 0), (None, 1)])
+def test_a_sample_has_the_rows_of_a_sheets_range_in_their_place(worker, tmp_path, title, column):
     with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
         sheet = book.add_worksheet()
-        for place, row in enumerate([["title"], ["k", "n", "note"], ["a", 1, "x"], ["b", 2, "y"], ["total", 3]]):
-            sheet.write_row(place, 0, row)
-    case = chain(reading(tmp_path / "in.xlsx", "excel", start_row=1, end_row=3, end_column=1))
+        sheet.write(0, 0, title)
+        for place, row in enumerate([["k", "n"], ["a", 1], ["b", 2], ["total", 3]], start=1):
+            sheet.write_row(place, column, row)
+    case = chain(reading(tmp_path / "in.xlsx", "excel", start_row=1, end_row=3, start_column=column))
     small = Variations(case, worker).case
     assert [table["data"] for table in small.tables()] == [[["a", "b"], [1, 2]]]
+    assert [bool(spec["preamble"][0]) for spec in small.files.values()] == [bool(title)]
     assert worker.tables(small, [Port(1)]) == worker.tables(case, [Port(1)])
 
 
@@ -230,8 +234,8 @@ def test_a_table_that_exists_already_is_a_variation(worker, where):
 
 
 def test_an_input_that_cannot_be_varied_is_named(worker, tmp_path):
-    pl.DataFrame({"skipped": [0], "a": [1]}).write_excel(tmp_path / "data.xlsx")
-    found = Variations(chain(reading(tmp_path / "data.xlsx", "excel", start_column=1)), worker)
+    (tmp_path / "data.csv.z").write_bytes(zlib.compress(b"a\n1\n"))
+    found = Variations(chain(reading(tmp_path / "data.csv.z", "csv")), worker)
     assert [reason.partition(":")[0] for reason in found.left_alone] == ["the file of node 1"]
     assert worker.tables(found.case, [Port(1)])[Port(1)]["data"] == [[1]]
 

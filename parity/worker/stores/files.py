@@ -128,7 +128,7 @@ def _excel(spec: FileSpec) -> bytes:
         for name, rows in sheets.items():
             sheet = book.add_worksheet(name)
             for place, row in enumerate(rows):
-                sheet.write_row(place, 0, row)
+                sheet.write_row(place, spec.get("margin", 0), row)
     return content.getvalue()
 
 
