@@ -126,6 +126,8 @@ class Flow:
     def varying(self, groups: Sequence[str]) -> set[str]:
         """The columns, loose ones aside, that differ between two rows of some group."""
         frame, groups = self.frame, list(groups)
+        if frame.is_empty():  # it may have no columns either, and Polars sorts such a frame by any name
+            return set()
         distinct = count_distinct(frame, groups)
         if distinct == frame.height:
             return set()

@@ -12,6 +12,7 @@ from parity.check.status import Status
 from parity.flow.case import Case, Edge, Node, Port
 from parity.flow.loading import load_case
 from parity.flow.setup import Setup
+from parity.oracle.promise import Flow, Promise
 from parity.oracle.steady import breach_of_steady
 from parity.outcome import Request
 from parity.sides import Side
@@ -116,3 +117,8 @@ def test_one_more_order_of_the_ties_breaks_nothing_that_is_steady(values, limit,
 
     results = list(map(result, range(200)))
     assert breach_of_steady(results, result(200 + seed), ["id", "k"], frozenset("k"), has_an_order=True) is None
+
+
+def test_a_frame_without_columns_is_in_order_whatever_it_is_sorted_by():
+    below_closed_gates = Flow(Port(1), Promise(total=False), pl.DataFrame)
+    assert below_closed_gates.sorted_by(["a"]).total

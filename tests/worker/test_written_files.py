@@ -140,10 +140,12 @@ def test_a_parquet_type_is_data_where_another_reader_sees_it_otherwise():
     assert old_times != parquet(frame)
 
 
-def test_a_delta_table_with_an_array_is_read_back(tmp_path):
-    rows = pl.DataFrame({"a": [[1, 2], None], "part": ["x", "y"]}, {"a": pl.Array(pl.Int64, 2), "part": pl.String})
-    rows.write_delta(tmp_path / "t", delta_write_options={"partition_by": "part"})
-    assert delta_tables(tmp_path)["table t"].sort("part").rows() == rows.rows()
+@pytest.mark.parametrize("folder", ["plain", "with space"])
+@pytest.mark.parametrize(("dtype", "part"), [(pl.Array(pl.Int64, 2), "part"), (pl.List(pl.Int64), "a:/b")])
+def test_a_delta_table_that_polars_cannot_read_is_read_back(tmp_path, folder, dtype, part):
+    rows = pl.DataFrame({"a": [[3, 4], [1, 2], None], part: [None, "x/ %20", "y"]}, {"a": dtype, part: pl.String})
+    rows.write_delta(tmp_path / folder / "t", delta_write_options={"partition_by": part})
+    assert delta_tables(tmp_path / folder)["table t"].sort(part).rows() == rows.rows()
 
 
 def test_a_delta_table_that_cannot_be_opened_is_described_by_its_error(tmp_path):

@@ -2,8 +2,9 @@
 
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 import polars as pl
 
@@ -115,13 +116,20 @@ def _database_table(case: Case, node: Node, target: Settings) -> Tables:
 
 
 def _read_delta(folder: Path) -> pl.DataFrame:
-    from deltalake import DeltaTable
-
     try:
         # Polars' own reader does not find a table whose path holds anything that a URL escapes, such as a space.
         return pl.read_delta(folder, use_pyarrow=quote(str(folder)) != str(folder))
-    except CAUGHT:  # no reader of Delta takes every Array column that its writer does
-        return pl.read_parquet(DeltaTable(folder).file_uris(), hive_partitioning=True)
+    except CAUGHT:  # the writer takes more than the readers do: an Array column, or a slash in a partition's name
+        return pl.concat(_delta_parts(folder), how="diagonal_relaxed")
+
+
+def _delta_parts(folder: Path) -> Iterator[pl.DataFrame]:
+    """Each file that the table's log lists, with the values of its partition."""
+    from deltalake import DeltaTable
+
+    for file in pl.DataFrame(DeltaTable(folder).get_add_actions()).iter_rows(named=True):
+        rows = pl.read_parquet((folder / unquote(file["path"])).read_bytes())
+        yield rows.with_columns(pl.lit(value).alias(name) for name, value in (file.get("partition") or {}).items())
 
 
 def _catalog_tables(target: Settings) -> Tables:
