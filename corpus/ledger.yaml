@@ -595,6 +595,12 @@ entries:
     flows:
       known/closed-union-keeps-schema-725f.yaml: [polars]
       known/closed-union-keeps-schema-6f8e.yaml: [polars, flowframe, project]
+  - nodes: join
+    symptoms: mismatch/gate
+    when: {how: [right, full, outer]}
+    undo: {edit: freeze, input: skipped}
+    flows:
+      known/closed-union-keeps-schema-6f0a.yaml: [polars]
 
 - id: code-reads-reordered-columns
   title: Polars code that takes a column by its place gets another one below a join or a select, whose export reorders
@@ -3642,6 +3648,7 @@ entries:
       known/adjacent-parameters-column-order.yaml: [notebook]
       known/schema-parameter-in-code-above.yaml: [notebook]
       known/unknown-operator-behind-closed-gate.yaml: [notebook]
+      known/closed-union-keeps-schema-6f0a.yaml: [notebook]
   - nodes: flow_input
     symptoms: code-error/NameError name is not defined
     undo: {edit: export, replace: {import flowfile as ff\n: \g<0>flow = ff.create_flow_graph()\n}}
