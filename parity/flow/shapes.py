@@ -79,6 +79,7 @@ class FileSpec(_Formatted, total=False):
     # Databases
     table_name: str  # of `table`; "t" by default
     tables: dict[str, InlineTable]
+    unique: dict[str, list[list[str]]]  # each table's keys, as columns. A row that repeats a key is left out
     connection: str  # the name of its stored connection; the file's stem by default
 
     # Delta tables

@@ -9,6 +9,7 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
+import duckdb
 import polars as pl
 import pytest
 import xlsxwriter
@@ -149,6 +150,31 @@ def test_a_sample_keeps_the_numbers_of_an_empty_table_and_the_scripts_own_tables
     statements = "delete from totals; insert into totals values (1.5); insert into runs values (1)"
     code = f"import sqlite3\nsqlite3.connect('shop.db').executescript({statements!r})"
     assert verdict_on_the_sample(worker, tmp_path, flow, code) == "match"
+
+
+KEYED = [
+    "create table totals (k bigint primary key, x double)",
+    "create table totals (k bigint, x double, unique (k))",
+    "create table totals (k bigint, x double); create unique index one on totals (k)",
+]
+
+
+@pytest.mark.parametrize("schema", KEYED)
+@pytest.mark.parametrize("module", [sqlite3, duckdb])
+def test_a_sample_keeps_the_keys_that_an_upsert_needs(worker, tmp_path, module, schema):
+    with closing(module.connect(tmp_path / "shop.db")) as database:
+        for statement in [*schema.split(";"), "insert into totals values (1, 0.5), (2, 0.5)"]:
+            database.execute(statement)
+        database.commit()
+    connection = {"database_type": module.__name__.rstrip("3"), "database": str(tmp_path / "shop.db")}
+    target = {"connection_mode": "inline", "database_connection": connection, "table_name": "totals"}
+    writer = ("database_writer", {"database_write_settings": target | {"if_exists": "replace"}})
+    flow = chain(source(k=[1, 2], x=[1.5, 2.5]), writer)
+    for action, verdict in [("update set x = excluded.x", "match"), ("nothing", "mismatch")]:
+        upsert = f"insert into totals values (1, 1.5), (2, 2.5) on conflict (k) do {action}"
+        steps = f"shop = connect('shop.db')\nshop.execute({upsert!r})\nshop.commit()\nshop.close()"
+        code = f"from {module.__name__} import connect\n{steps}"
+        assert verdict_on_the_sample(worker, tmp_path, flow, code) == verdict
 
 
 def test_a_sample_keeps_the_sheets_of_a_workbook_that_a_script_updates(worker, tmp_path):

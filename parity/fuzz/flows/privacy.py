@@ -130,6 +130,7 @@ def _without_what_it_does_not_need(checker: Checker, failing: Breakage) -> tuple
         failing = if_it_still_breaks(checker, replace(failing, own=cut(whole))) or failing
     # A column that the flow or its script names stays, or the repro would go on failing once the bug is mended.
     named = {*flow_words(failing.own), *words_in(whole.script.text if whole.script else "")}
+    named.update(texts_of([[*spec.get("unique", {}).values()] for spec in whole.files.values()]))  # as does a key
     names = [name for name in column_names(failing.own) if name not in named]
 
     def drop(case: Case, kept: list[str]) -> Case:

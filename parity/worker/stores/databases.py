@@ -25,6 +25,24 @@ _LIST_TABLES = {
     "duckdb": "select if(table_schema = 'main', table_name, table_schema || '.' || table_name) "
     "from information_schema.tables",
 }
+# A row for each column of each key: the table, the key and the column.
+_LIST_KEYS = {
+    "sqlite": """
+        select t.name, '', c.name from sqlite_master t, pragma_table_info(t.name) c where t.type = 'table' and c.pk
+        union all
+        select t.name, i.name, c.name from sqlite_master t, pragma_index_list(t.name) i, pragma_index_info(i.name) c
+        where t.type = 'table' and i."unique" and not i.partial and i.origin != 'pk'
+    """,
+    "duckdb": """
+        select if(schema_name = 'main', table_name, schema_name || '.' || table_name), key, trim(unnest(names), '"')
+        from (
+            select schema_name, table_name, constraint_name as key, constraint_column_names as names
+            from duckdb_constraints() where constraint_type in ('PRIMARY KEY', 'UNIQUE')
+            union all
+            select schema_name, table_name, index_name, expressions::varchar[] from duckdb_indexes() where is_unique
+        )
+    """,
+}
 
 
 def connect(path: Path, spec: FileSpec) -> "closing[Any]":
@@ -47,7 +65,8 @@ def write_database(path: Path, spec: FileSpec) -> None:
             database.execute("pragma journal_mode = delete")  # takes in a copied log, so that one file holds all
         add_table = _add_to_sqlite if spec["format"] == "sqlite" else _add_to_duckdb
         for name, table in tables.items():
-            add_table(database, name, table)
+            columns = {column["name"] for column in table["columns"]}
+            add_table(database, name, table, [*filter(columns.issuperset, spec.get("unique", {}).get(name, []))])
         for name in spec.get("overwritten", []) if "source" in spec else []:
             _double_a_row(database, _quoted(name) if spec["format"] == "sqlite" else _in_duckdb(name))
 
@@ -63,20 +82,28 @@ def _double_a_row(database: Any, table: str) -> None:
             return
 
 
-def _add_to_sqlite(database: sqlite3.Connection, name: str, table: InlineTable) -> None:
+def _add_to_sqlite(database: sqlite3.Connection, name: str, table: InlineTable, keys: list[list[str]]) -> None:
     fields = [f"{_quoted(c['name'])} {_SQLITE_TYPES.get(c['data_type'], 'TEXT')}" for c in table["columns"]]
     marks = ", ".join("?" for _ in fields)
+    fields += [f"unique ({', '.join(map(_quoted, key))})" for key in keys]
+    rows = zip(*table["data"], strict=True)
     with database:
         database.execute(f"create table {_quoted(name)} ({', '.join(fields)})")
-        database.executemany(f"insert into {_quoted(name)} values ({marks})", zip(*table["data"], strict=True))
+        database.executemany(f"insert or ignore into {_quoted(name)} values ({marks})", rows)
 
 
-def _add_to_duckdb(database: Any, name: str, table: InlineTable) -> None:
+def _add_to_duckdb(database: Any, name: str, table: InlineTable, keys: list[list[str]]) -> None:
     schema, _, _ = name.rpartition(".")
     if schema:
         database.execute(f"create schema if not exists {_quoted(schema)}")
-    database.register("given_rows", to_frame(table))
+    rows = to_frame(table)
+    for key in keys:
+        rows = rows.filter(pl.struct(key).is_first_distinct() | pl.any_horizontal(pl.col(key).is_null()))
+    database.register("given_rows", rows)
     database.execute(f"create table {_in_duckdb(name)} as select * from given_rows")
+    for number, key in enumerate(keys):
+        index = _quoted(f"key {number} of {name}")
+        database.execute(f"create unique index {index} on {_in_duckdb(name)} ({', '.join(map(_quoted, key))})")
 
 
 def read_tables(path: Path, spec: FileSpec, limit: int) -> dict[str, pl.DataFrame]:
@@ -90,6 +117,19 @@ def read_tables(path: Path, spec: FileSpec, limit: int) -> dict[str, pl.DataFram
                 columns = _sqlite_columns(database, f"select * from {_quoted(name)} limit {limit}")
                 tables[name] = pl.DataFrame(columns, strict=False)
     return tables
+
+
+def read_keys(path: Path, spec: FileSpec) -> dict[str, list[list[str]]]:
+    """The primary and unique keys of each table that the spec holds. One on an expression is left out."""
+    keys: dict[str, dict[str, list[str]]] = {name: {} for name in spec["tables"]}
+    with connect(path, spec) as database:
+        for name, key, column in database.execute(_LIST_KEYS[spec["format"]]).fetchall():
+            keys.get(name, {}).setdefault(key, []).append(column)
+    found = {}
+    for name, table in spec["tables"].items():
+        columns = {column["name"] for column in table["columns"]}
+        found[name] = list(filter(columns.issuperset, keys[name].values()))
+    return found
 
 
 def read_written_table(path: Path, spec: FileSpec, name: str) -> pl.DataFrame | None:

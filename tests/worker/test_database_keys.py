@@ -1,0 +1,28 @@
+"""The keys of a carried database's tables."""
+
+import pytest
+
+from parity.worker.stores.databases import connect, read_keys, read_tables, write_database
+
+COLUMNS = [{"name": name, "data_type": "Int64"} for name in ("shop id", "day", "order")]
+TABLE = {"columns": COLUMNS, "data": [[1, 1, 1, None, None], [1, 1, 2, 3, 3], [1, 2, 3, 4, 5]]}
+
+pytestmark = pytest.mark.parametrize("kind", ["sqlite", "duckdb"])
+
+
+def test_a_row_that_repeats_a_key_is_left_out_but_nulls_repeat_nothing(tmp_path, kind):
+    unique = {"t": [["shop id", "day"], ["order"]]}
+    spec = {"format": kind, "tables": {"t": TABLE}, "unique": unique}
+    write_database(tmp_path / "shop.db", spec)
+    assert read_tables(tmp_path / "shop.db", spec, 10)["t"]["order"].to_list() == [1, 3, 4, 5]
+    assert sorted(read_keys(tmp_path / "shop.db", spec)["t"]) == sorted(unique["t"])
+
+
+def test_only_a_unique_index_on_plain_columns_is_a_key(tmp_path, kind):
+    spec = {"format": kind, "tables": {"t": TABLE}}
+    write_database(tmp_path / "shop.db", spec)
+    with connect(tmp_path / "shop.db", spec) as database:
+        database.execute("create index plain on t (day)")
+        database.execute("""create unique index computed on t (day, (coalesce("order", 0) || 'a, [b'))""")
+        database.execute("create table unused (k integer primary key)")
+    assert read_keys(tmp_path / "shop.db", spec) == {"t": []}
