@@ -53,7 +53,7 @@ class Draw:
         self.draw = draw
         self._turn = turn  # of the sweep, if this case belongs to it
         self._options_taken = 0
-        self._words = [word for word in words if isinstance(word, str)]
+        self.words = [word for word in words if isinstance(word, str)]
         self._amounts = [word for word in words if not isinstance(word, str)]
         self._numbers = [word for word in words if isinstance(word, int) and 0 < word <= MAX_COUNT]
         self.mixes_features = features is None
@@ -172,7 +172,7 @@ class Draw:
         return max(usual, self.length(most=_LONGEST_LIST) or 0)
 
     def _word(self) -> str | None:
-        return self.pick(self._words) if self._words and self.chance(_WORD_SHARE) else None
+        return self.pick(self.words) if self.words and self.chance(_WORD_SHARE) else None
 
     # Columns and names
 

@@ -13,6 +13,8 @@ from parity.strategies import nodes  # noqa: F401 - registers the generators
 from parity.strategies.draw import NODE_KINDS, Word
 from parity.strategies.novel import Novelty, register_new_node_types
 
+Preference = Callable[[Node, list[Profile]], bool]  # gets a new node and its inputs
+
 
 @dataclass
 class Recipe:
@@ -21,7 +23,7 @@ class Recipe:
     peek: Callable[[Case], list[Profile] | None]  # the engine's outputs for the last node; None if it rejects that
     weights: Mapping[str, float]  # by node type
     avoid: Callable[[Case, Node, list[Profile]], bool] | None = None
-    prefers: Callable[[Node, list[Profile]], bool] | None = None  # such a one of `Aim.candidates` is tried first
+    prefers: Preference | None = None  # such a one of `Aim.candidates` is tried first
     novelties: Sequence[Novelty] = ()
     words: Sequence[Word] = ()  # mixed into names, texts and numbers
     functions: Collection[str] = ()  # that formulas are to call more often than the others

@@ -122,7 +122,9 @@ class CallDrawer:
         return self.g.chance(round(share, 2))
 
     def _value(self, method: Method, parameter: MethodParameter) -> str:
-        return self.filled(self.g.pick(_templates(method, parameter)))
+        templates = _templates(method, parameter)
+        named = [template for template in templates if template.strip("'") in self.g.words]  # by the changed code
+        return self.filled(self.g.pick(named if named and self.g.chance(0.5) else templates))
 
     def filled(self, template: str) -> str:
         return WORD.sub(lambda word: self._drawn(word[1]), template)

@@ -39,6 +39,7 @@ _FAN_SHARE = 0.4
 _OWN_SHARE = 0.15  # of the programs use what plain Polars lacks
 _WRITTEN_OUT_WEIGHT = 12  # Flowfile has code of its own for such a method, and only hands the others on to Polars
 _CONSUMED_SHARE = 0.3  # of the frames that a wanted method gives
+_SELF_MERGE_SHARE = 0.15  # of the joins and concatenations get one frame twice
 _MERGES = (f"{FRAME}.join", f"{MODULE}.concat")
 _PARAMETER_TYPES = {"Int64": "integer", "Float64": "float", "String": "string"}
 _TRIES = 4  # for a method that was drawn by chance
@@ -159,10 +160,12 @@ class _Program:
         code = f"ff.{self.g.pick(CONSTRUCTORS)}({sources.table(self.g, names, self._types)!r})"
         return self._keep(code, self._peek(code, on_polars=True) or Profile((), 0))
 
-    def _other_frame(self) -> Frame:
+    def _other_frame(self, this: Frame) -> Frame:
         """A second table shares the first one's types, and some or all of its names."""
         g = self.g
-        if g.chance(0.5 if len(self._frames) > 1 else 0.15):
+        if g.chance(_SELF_MERGE_SHARE):
+            return this
+        if len(self._frames) > 1 and g.chance(0.4):
             return g.pick(self._frames)
         return self._new_branch()
 
@@ -190,7 +193,9 @@ class _Program:
         on_polars = frame.is_on_polars and all(is_in_polars(key, self.recipe.api) for key in keys)
         for attempt in range(tries):
             wanted = self.wanted if attempt < tries - 2 else ()  # the method is worth a call without them too
-            drawer = CallDrawer(self.g, self.recipe.api, frame, lambda: other or self._other_frame(), on_polars, wanted)
+            drawer = CallDrawer(
+                self.g, self.recipe.api, frame, lambda: other or self._other_frame(frame), on_polars, wanted
+            )
             drawer.keyword_factor = 1 - attempt / tries
             with suppress(UnfitError):
                 code, term = self._call(method, drawer)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 from flows import sorted_rows, unique
-from helpers import GENERATOR, chain, copy_flowfile, source
+from helpers import GENERATOR, chain, copy_flowfile, save, source
 
 from parity.check.checker import Checker
 from parity.findings.scoreboard import RunSummary
@@ -16,7 +16,9 @@ from parity.flow.loading import load_case
 from parity.fuzz.aim.against import Against
 from parity.fuzz.aim.aimer import Aimer
 from parity.fuzz.aim.changes import Changes
+from parity.fuzz.aim.hints import Hints
 from parity.fuzz.aim.mutations import Mutator
+from parity.fuzz.aim.pins import Pins
 from parity.fuzz.aim.screen import screen
 from parity.fuzz.assembly import new_board
 from parity.fuzz.loop import Budget
@@ -220,3 +222,18 @@ def test_mutants_vary_rows_settings_and_neighbours_and_leave_their_parent_alone(
     assert any(mutant.node(1) == parent.node(1) and mutant.node(2) != parent.node(2) for mutant in mutants)
     assert any(mutant.node(2).inputs != parent.node(2).inputs for mutant in mutants)
     assert any(mutant.finals()[0].id != 2 for mutant in mutants)
+
+
+def test_the_corpus_gives_each_flow_with_a_node_type_once(tmp_path):
+    save(chain(source(a=[1]), ("record_count", {})), tmp_path / "counted.yaml")
+    save(chain(source(a=[1])), tmp_path / "plain.yaml")
+    pins = Pins([tmp_path], random.Random(0))
+    assert [node.type for node in pins.take("record_count").nodes] == ["manual_input", "record_count"]
+    assert pins.take("record_count") is None
+
+
+def test_a_method_that_shares_its_name_with_a_formula_function_does_not_lead_to_formulas(worker, tmp_path):
+    edit = ("flowfile_frame/flow_frame.py", "and not rechunk and not has_duplicate_sources", "and not rechunk")
+    changes = Changes.between(find_target(str(copy_flowfile(tmp_path, edit))), worker.target)
+    assert "concat" in worker.about.functions
+    assert "formula" not in Hints(changes, worker.about, weights_for(worker.about)).node_types

@@ -12,7 +12,7 @@ from parity.check.checker import Checker
 from parity.check.examination import Examination
 from parity.errors import InputError
 from parity.flow import freezing
-from parity.flow.case import Case, Node
+from parity.flow.case import Case, Node, places
 from parity.flow.node_types import node_type
 from parity.flow.program_text import calls_in
 from parity.flow.signatures import Api
@@ -20,14 +20,16 @@ from parity.fuzz.aim.against import KEPT_SHARE, Against
 from parity.fuzz.aim.changes import Area, Changes, Line
 from parity.fuzz.aim.goals import Goal, Goals
 from parity.fuzz.aim.hints import COLUMN_TYPES
+from parity.fuzz.aim.pins import Pins
 from parity.fuzz.aim.pool import Depth, Seed
 from parity.fuzz.aim.screen import Screened, screen
 from parity.fuzz.plan import Drawn, Order, Plan, is_slow
 from parity.fuzz.state import SearchState
 from parity.outcome import About, Arc, Profile, Request
+from parity.runner.support import lacking
 from parity.sides import ROUND_TRIPS, Side
 from parity.strategies.api.conventions import left_out
-from parity.strategies.recipes import Aim, Recipe
+from parity.strategies.recipes import Aim, Preference, Recipe
 
 FIRST_TRIES = 3  # of the lead to a function with changed lines that no case has reached, before anything else
 TRIES_OF_A_TYPE = 6  # that is new or changed, and that no case has got compared
@@ -38,6 +40,9 @@ _SURVEYING = {"survey": 0.35, "lead": 0.05, "near": 0.6}
 _CLOSING_IN = {"survey": 0.12, "lead": 0.08, "near": 0.8}
 SURVEY_CASES = 60
 TYPED_SHARE = 0.15  # of the cases near a seed, until its node type has met every column type
+PIN_SHARE = 0.15  # of the cases near a seed, until the corpus has no more flows with its node type
+ALIKE_SHARE = 0.7  # of the fans after a seed prefer one of its options
+ALIKE_CANDIDATES = 12
 MUTANT_SHARE = 0.55  # of the cases near a seed; the others are fresh ones like it
 # Of the cases near a seed: a line that ran may show its effect only in some later nodes.
 CONSUMERS_SHARES = {Depth.NEAR: 0, Depth.EXECUTED: 0.2, Depth.DIFFERS: 0.15, Depth.INSIDE: 0.7}
@@ -74,6 +79,7 @@ class Aimer(Against):
         self._goals = Goals(changes)
         self._lock = threading.Lock()
         self._replays = deque(case for case in self.kept if self._is_wanted(case))
+        self._pins = Pins(plan.steering.folders, plan.rng(0, "pins"))
         self._untried = deque([name for name in sorted(self.uncompared) if name in plan.weights] * TRIES_OF_A_TYPE)
         self._survey = itertools.count()
         self._surveyed = 0
@@ -156,7 +162,9 @@ class Aimer(Against):
         return rng.choices(list(shares), list(shares.values()))[0]
 
     def _near(self, goal: Goal, seed: Seed, number: int, checker: Checker, rng: random.Random) -> _Aimed:
-        """The next column type for the seed's node type, a mutant of the seed, or a fresh case that is like it."""
+        """A pin or the next column type for the seed's node type, a mutant of the seed, or a fresh case like it."""
+        if seed.case.nodes and rng.random() < PIN_SHARE and (pin := self._pin(self._target(seed.case, rng).kind)):
+            return _Aimed(number, pin, Order(), goal=goal)
         if seed.case.nodes and rng.random() < CONSUMERS_SHARES[seed.depth]:
             target = seed.case.nodes[-1] if seed.depth is Depth.INSIDE else self._target(seed.case, rng)
             return _Aimed(number, self.mutator(number, checker).consumed(seed.case, target), seed.order, goal=goal)
@@ -170,7 +178,26 @@ class Aimer(Against):
             if rng.random() < MUTANT_SHARE:
                 return self._mutant(goal, seed, number, checker, rng)
         order = self.varied(self._sibling(seed, number, checker.worker.api, rng), rng, seed.order.aim.also)
-        return self._fresh(goal, order, number, checker)
+        models = [node for node in seed.case.nodes if node.kind == order.aim.fan]
+        is_alike = models and not seed.is_wide and rng.random() < ALIKE_SHARE
+        prefers = self._shares_an_option(rng.choice(models), rng) if is_alike else None
+        if prefers:
+            order = replace(order, aim=replace(order.aim, turn=None, candidates=ALIKE_CANDIDATES))
+        return self._fresh(goal, order, number, checker, prefers)
+
+    def _pin(self, kind: str) -> Case | None:
+        with self._lock:
+            pin = self._pins.take(kind)
+        return pin if pin and self._is_wanted(pin) and not lacking(self.plan.flowfile, pin) else None
+
+    def _shares_an_option(self, model: Node, rng: random.Random) -> Preference | None:
+        """The more options a setting has, as an operator does, the less likely a fresh node is to meet the model's."""
+        options = self.plan.flowfile.settings.get(model.type, {})
+        choices = [(place.name, place.value) for place in places(model.settings) if options.get(place.name)]
+        if not choices:
+            return None
+        (wanted,) = rng.choices(choices, [len(options[name]) for name, _ in choices])
+        return lambda node, _: any((place.name, place.value) == wanted for place in places(node.settings))
 
     def _mutant(self, goal: Goal, seed: Seed, number: int, checker: Checker, rng: random.Random) -> _Aimed:
         if not seed.is_split and (heads := seed.heads()):
@@ -184,7 +211,9 @@ class Aimer(Against):
         mutant = self.mutator(number, checker).mutant(seed.case, target, features, rows_matter)
         return _Aimed(number, mutant, seed.order, goal=goal)
 
-    def _fresh(self, goal: Goal, order: Order, number: int, checker: Checker) -> _Aimed:
+    def _fresh(
+        self, goal: Goal, order: Order, number: int, checker: Checker, prefers: Preference | None = None
+    ) -> _Aimed:
         """The engine need not be asked whether it accepts the nodes of a fan, unless one could end a whole script."""
         recipe = self.recipe(checker)
 
@@ -194,7 +223,7 @@ class Aimer(Against):
             goes_unseen = is_familiar and not last.routes and Area.FRAME not in self.changes.areas
             return [] if goes_unseen else recipe.peek(case)
 
-        drawn = self.plan.fill(number, order, checker.worker, replace(recipe, peek=peek))
+        drawn = self.plan.fill(number, order, checker.worker, replace(recipe, peek=peek, prefers=prefers))
         return _Aimed(number, drawn.case, order, goal=goal)
 
     def recipe(self, checker: Checker) -> Recipe:

@@ -60,7 +60,9 @@ class Hints:
         watched, read = changes.watched_functions, changes.names_read
         words = {word.lower() for word in changes.words if isinstance(word, str)}
         last_names = {function.last_name for function in watched}
-        self.functions = (words | last_names) & set(flowfile.functions)  # of the formula language
+        # The formula language is a package of its own. A method of Flowfile's may only share a name, as `concat` does.
+        outside = {function.last_name for function in watched if function.file.partition("/")[0] not in PACKAGES}
+        self.functions = (words | outside) & set(flowfile.functions)  # of that language
         self.names_its_node_type = all(_named_in([function.name], node_types) for function in watched)
         named = self._named_by(watched) + [name for name in node_types if name in words]
         users = (found for name in changes.imported for level in changes.callers(name).levels[1:3] for found in level)
