@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import count
 
 from parity.flow.case import Node, Place, places
 from parity.flow.setup import typed_argument
@@ -35,7 +36,8 @@ def _parameter_name(g: Draw) -> str:
     elif g.chance(0.3):  # one name inside another
         names = _SIMILAR_NAMES
     free = [name for name in names if name not in taken]
-    return g.pick(free) if free else f"p{len(taken) + 1}"
+    numbered = (f"p{number}" for number in count(len(taken) + 1))  # a flow that is varied may have any names
+    return g.pick(free) if free else next(name for name in numbered if name not in taken)
 
 
 def declare_parameter(g: Draw, kind: str, value: str, others: Sequence[str]) -> str:

@@ -31,7 +31,10 @@ from parity.outcome import Request
 from parity.runner.client import GENERATED, Worker
 from parity.runner.target import find_target
 from parity.sides import EXPORTERS, Side
+from parity.strategies.draw import strategy_of
+from parity.strategies.parameters import declare_parameter
 from parity.strategies.recipes import weights_for
+from parity.strategies.seeded import example
 
 pytestmark = pytest.mark.slow
 
@@ -237,3 +240,11 @@ def test_a_method_that_shares_its_name_with_a_formula_function_does_not_lead_to_
     changes = Changes.between(find_target(str(copy_flowfile(tmp_path, edit))), worker.target)
     assert "concat" in worker.about.functions
     assert "formula" not in Hints(changes, worker.about, weights_for(worker.about)).node_types
+
+
+def test_a_mutant_gets_no_second_parameter_of_one_name():
+    def declared(g):
+        g.case.settings["parameters"] = [{"name": "p2", "type": "boolean", "default_value": "true"}]
+        return declare_parameter(g, "string", "a", ["b"])
+
+    assert "p2" not in {example(strategy_of(declared, ()), seed) for seed in range(10)}
