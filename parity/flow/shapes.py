@@ -80,6 +80,7 @@ class FileSpec(_Formatted, total=False):
     table_name: str  # of `table`; "t" by default
     tables: dict[str, InlineTable]
     unique: dict[str, list[list[str]]]  # each table's keys, as columns. A row that repeats a key is left out
+    row_ids: dict[str, str]  # each SQLite table's `integer primary key`. A row with another value there is left out
     connection: str  # the name of its stored connection; the file's stem by default
 
     # Delta tables

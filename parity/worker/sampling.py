@@ -20,7 +20,7 @@ from parity.flow.inputs import flow_words, input_tables, keep_rows, words_in
 from parity.flow.keys import key_groups
 from parity.flow.shapes import FileSpec, InlineTable
 from parity.worker.file_heads import SCANNED_ROWS, CannotSampleError, as_table, read_head
-from parity.worker.stores.databases import connect, read_keys, read_tables
+from parity.worker.stores.databases import connect, read_keys, read_row_ids, read_tables
 
 FIRST_ROWS = 8
 MAX_ROWS = 40
@@ -218,6 +218,8 @@ def _carry_stored(case: Case, path: str, spec: FileSpec) -> None:
         spec["tables"] = tables
         if case.script:  # whose upsert needs them
             spec["unique"] = read_keys(Path(path), spec)
+            if spec["format"] == "sqlite":
+                spec["row_ids"] = read_row_ids(Path(path), spec)
         del spec["source"]
     elif spec["format"] == "delta":
         if any(_reads_history(node.settings or {}) for node in case.nodes):

@@ -177,6 +177,16 @@ def test_a_sample_keeps_the_keys_that_an_upsert_needs(worker, tmp_path, module, 
         assert verdict_on_the_sample(worker, tmp_path, flow, code) == verdict
 
 
+def test_a_script_may_count_on_sqlite_to_number_its_rows(worker, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "shop.db")) as database:
+        database.execute("create table totals (k integer primary key, x double)")
+    connection = {"database_type": "sqlite", "database": str(tmp_path / "shop.db")}
+    target = {"connection_mode": "inline", "database_connection": connection, "table_name": "totals"}
+    writer = ("database_writer", {"database_write_settings": target | {"if_exists": "append"}})
+    code = "import sqlite3\nsqlite3.connect('shop.db').executescript('insert into totals (x) values (1.5)')"
+    assert verdict_on_the_sample(worker, tmp_path, chain(source(k=[1], x=[1.5]), writer), code) == "match"
+
+
 def test_a_sample_keeps_the_sheets_of_a_workbook_that_a_script_updates(worker, tmp_path):
     pl.DataFrame({"n": [1]}).write_excel(tmp_path / "o.xlsx")
     output = {"name": "o.xlsx", "directory": str(tmp_path), "file_type": "excel", "write_mode": "update"}

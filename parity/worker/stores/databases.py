@@ -63,10 +63,13 @@ def write_database(path: Path, spec: FileSpec) -> None:
         if spec["format"] == "sqlite":
             database.execute("pragma synchronous = off")
             database.execute("pragma journal_mode = delete")  # takes in a copied log, so that one file holds all
-        add_table = _add_to_sqlite if spec["format"] == "sqlite" else _add_to_duckdb
         for name, table in tables.items():
             columns = {column["name"] for column in table["columns"]}
-            add_table(database, name, table, [*filter(columns.issuperset, spec.get("unique", {}).get(name, []))])
+            keys = list(filter(columns.issuperset, spec.get("unique", {}).get(name, [])))
+            if spec["format"] == "sqlite":
+                _add_to_sqlite(database, name, table, keys, spec.get("row_ids", {}).get(name))
+            else:
+                _add_to_duckdb(database, name, table, keys)
         for name in spec.get("overwritten", []) if "source" in spec else []:
             _double_a_row(database, _quoted(name) if spec["format"] == "sqlite" else _in_duckdb(name))
 
@@ -82,11 +85,15 @@ def _double_a_row(database: Any, table: str) -> None:
             return
 
 
-def _add_to_sqlite(database: sqlite3.Connection, name: str, table: InlineTable, keys: list[list[str]]) -> None:
+def _add_to_sqlite(database: Any, name: str, table: InlineTable, keys: list[list[str]], row_id: str | None) -> None:
     fields = [f"{_quoted(c['name'])} {_SQLITE_TYPES.get(c['data_type'], 'TEXT')}" for c in table["columns"]]
     marks = ", ".join("?" for _ in fields)
     fields += [f"unique ({', '.join(map(_quoted, key))})" for key in keys]
-    rows = zip(*table["data"], strict=True)
+    rows = list(zip(*table["data"], strict=True))
+    for place, column in enumerate(table["columns"]):
+        if column["name"] == row_id:  # SQLite numbers a row that has a null there
+            fields[place] = f"{_quoted(column['name'])} integer primary key"
+            rows = [row for row in rows if isinstance(row[place], int | None)]
     with database:
         database.execute(f"create table {_quoted(name)} ({', '.join(fields)})")
         database.executemany(f"insert or ignore into {_quoted(name)} values ({marks})", rows)
@@ -130,6 +137,16 @@ def read_keys(path: Path, spec: FileSpec) -> dict[str, list[list[str]]]:
         columns = {column["name"] for column in table["columns"]}
         found[name] = list(filter(columns.issuperset, keys[name].values()))
     return found
+
+
+def read_row_ids(path: Path, spec: FileSpec) -> dict[str, str]:
+    """The `integer primary key` of each SQLite table that the spec holds. It is the one primary key with no index."""
+    query = """
+        select t.name, c.name from sqlite_master t, pragma_table_info(t.name) c
+        where t.type = 'table' and c.pk and not exists (select 1 from pragma_index_list(t.name) where origin = 'pk')
+    """
+    with connect(path, spec) as database:
+        return {name: column for name, column in database.execute(query) if name in spec["tables"]}
 
 
 def read_written_table(path: Path, spec: FileSpec, name: str) -> pl.DataFrame | None:
