@@ -85,7 +85,9 @@ def _double_a_row(database: Any, table: str) -> None:
             return
 
 
-def _add_to_sqlite(database: Any, name: str, table: InlineTable, keys: list[list[str]], row_id: str | None) -> None:
+def _add_to_sqlite(
+    database: sqlite3.Connection, name: str, table: InlineTable, keys: list[list[str]], row_id: str | None
+) -> None:
     fields = [f"{_quoted(c['name'])} {_SQLITE_TYPES.get(c['data_type'], 'TEXT')}" for c in table["columns"]]
     marks = ", ".join("?" for _ in fields)
     fields += [f"unique ({', '.join(map(_quoted, key))})" for key in keys]
